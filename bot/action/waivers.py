@@ -1,7 +1,8 @@
 """The `/waive` comments of a pull request, by the App's rules.
 
-With no store, nothing says what a commenter saw or first wrote. So a waiver must name a finding by its id, which binds
-it to the offending code, and its comment must never have been edited.
+With no store, nothing says what a commenter saw or first wrote. So a waiver's comment must never have been edited,
+and must give the finding's whole fingerprint. An author can search for two findings whose fingerprints start alike,
+have the harmless one waived, and then push the other.
 """
 
 from collections.abc import Iterator, Sequence
@@ -57,6 +58,6 @@ def _waive(
 ) -> dict[str, Waiver]:
     if comment.edited:
         raise Refused("The comment has been edited. Write the command again in a new one.")
-    if command.target == named[0].rule:
-        raise Refused("The Action takes a finding's id, not a rule. Write: /waive <id> <reason>")
+    if command.target != named[0].fingerprint:
+        raise Refused("The Action takes a whole fingerprint, not a rule or an id. Copy the command from this summary.")
     return authority.waive(command, person, policy, named)

@@ -12,9 +12,7 @@ from bot.cli.output import show, write
 from checks.render import github, markdown, sarif, text
 from checks.verdict import Verdict
 
-# The Action keeps no record of the whole fingerprint behind an id, so it offers an id too long to be forged.
-_LONG_ID = 24
-_MOST_COMMANDS = 100
+_MOST_COMMANDS = 100  # the next run offers the rest
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +45,7 @@ def _how_to_waive(verdict: Verdict) -> str:
     if verdict.observing or not verdict.blocking:
         return ""
     lines = [
-        f"- {markdown.code(f'/waive {finding.fingerprint[:_LONG_ID]} <reason>')} for {markdown.code(finding.rule)}"
+        f"- {markdown.code(f'/waive {finding.fingerprint} <reason>')} for {markdown.code(finding.rule)}"
         for finding in verdict.blocking[:_MOST_COMMANDS]
     ]
     how = "A maintainer writes its command in a new comment on the pull request, then re-runs this job."

@@ -30,8 +30,8 @@ class Result(NamedTuple):
     outputs: dict
 
     @property
-    def ids(self):
-        return re.findall(r"`/waive (\w{24}) <reason>`", self.summary)
+    def fingerprints(self):
+        return re.findall(r"`/waive (\w{64}) <reason>`", self.summary)
 
 
 class Runner:
@@ -143,7 +143,7 @@ def test_a_re_run_reads_the_present_description_and_configuration(shop):
 def test_only_a_maintainers_unedited_comment_waives(shop):
     pull = shop.open(SKIP)
     job = job_of(pull)
-    (name,) = job.run().ids
+    (name,) = job.run().fingerprints
     for _ in range(100):
         pull.add_comment("Looks good.", "rita")
     for who in ("rita", "stranger", "wes", "helper[bot]"):
@@ -156,7 +156,7 @@ def test_only_a_maintainers_unedited_comment_waives(shop):
     for why in ("write access", "Only an admin", "A bot", "not a rule", "needs a reason", "has been edited"):
         assert why in refused.summary
 
-    pull.comment(f"/waive {name[:8]} Moved to the nightly run.", "max")
+    pull.comment(f"/waive {name} Moved to the nightly run.", "max")
     pull.comment(f"/unwaive {name}", "stranger")
     waived = job.run()
     assert waived.status == 0 and "Waived by max: Moved to the nightly run." in waived.summary
@@ -165,16 +165,29 @@ def test_only_a_maintainers_unedited_comment_waives(shop):
     assert job.run().status == 1
 
 
+def test_the_start_of_a_fingerprint_waives_nothing_and_can_take_a_waiver_back(shop):
+    pull = shop.open(SKIP)
+    job = job_of(pull)
+    (whole,) = job.run().fingerprints
+    pull.comment("\n".join(f"/waive {whole[:digits]} Agreed." for digits in (8, 24, 63)), "max")
+    refused = job.run()
+    assert refused.status == 1 and refused.summary.count("takes a whole fingerprint") == 3
+    pull.comment(f"/waive {whole} Agreed.", "max")
+    assert job.run().status == 0
+    pull.comment(f"/unwaive {whole[:8]}", "max")
+    assert job.run().status == 1
+
+
 def test_a_comment_with_no_time_of_update_is_unedited(shop):
     pull = shop.open(SKIP)
     job = job_of(pull)
-    del pull.comment(f"/waive {job.run().ids[0]} Agreed.", "max")["updated_at"]
+    del pull.comment(f"/waive {job.run().fingerprints[0]} Agreed.", "max")["updated_at"]
     assert job.run().status == 0
 
 
 def test_a_waiver_survives_a_push_and_covers_nothing_new(shop):
     pull = shop.open(SKIP, by="ada")
-    pull.comment(f"/waive {job_of(pull).run().ids[0]} Mine.", "ada")
+    pull.comment(f"/waive {job_of(pull).run().fingerprints[0]} Mine.", "ada")
     pull.push(cart_tests(skipped=["total", "count"], top="# Lines shift.\n"))
     result = job_of(pull).run()
     assert result.log.endswith("CHANGES_REQUESTED: 1 error, 1 waived (1 self-waived)\n")
@@ -186,9 +199,9 @@ def test_a_merge_group_of_three_with_each_ones_waivers(shop, method):
     job = Runner(shop, shop.queue([first, second, third], method).head)
     result = job.run()
     assert result.status == 1 and "Pull request 1: test_total" in result.summary
-    second.comment(f"/waive {result.ids[0]} On another pull request.", "max")
+    second.comment(f"/waive {result.fingerprints[0]} On another pull request.", "max")
     assert job.run().status == 1
-    first.comment(f"/waive {result.ids[0]} Agreed.", "max")
+    first.comment(f"/waive {result.fingerprints[0]} Agreed.", "max")
     assert job.run().status == 0
 
 
@@ -202,7 +215,7 @@ def test_a_merge_group_fails_when_a_pull_request_cannot_be_read(shop):
 
 def test_a_merge_group_does_not_lend_the_waivers_that_a_subject_names(shop):
     other = shop.open(SKIP)
-    other.comment(f"/waive {job_of(other).run().ids[0]} Agreed.", "max")
+    other.comment(f"/waive {job_of(other).run().fingerprints[0]} Agreed.", "max")
     pull = shop.open({"notes.txt": "a"})
     pull.push(SKIP, message=f"Fix the total (#{other.number})")
     pull.push({"more.txt": "b"})
@@ -228,7 +241,7 @@ def test_when_the_api_fails_it_says_so_and_nothing_passes_by_it(shop):
     shop.github.fail("GET /repos/.*/pulls/1", times=1)
     first = job.run()
     assert "Not checked" not in first.summary
-    pull.comment(f"/waive {first.ids[0]} Agreed.", "max")
+    pull.comment(f"/waive {first.fingerprints[0]} Agreed.", "max")
 
     shop.github.fail("GET /repos/", status=403, times=100, message="Resource not accessible by integration")
     result = job.run()
