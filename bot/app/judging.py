@@ -17,7 +17,7 @@ from checks import isolation
 from checks.change import Change, Range
 from checks.config.model import CONFIG_PATH, Config, Gate
 from checks.config.source import ConfigFile, governing_config
-from checks.documents.report import Field, gate_row, is_blank, reports_in
+from checks.documents.report.parse import Field, gate_row, is_blank, reports_in
 from checks.engine import judge
 from checks.errors import CannotRun, Unreadable
 from checks.finding import Finding, Severity, Side

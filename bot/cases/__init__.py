@@ -23,8 +23,8 @@ def granted_cases(repository: str) -> Callable[[Change], CaseSource]:
 
 def _open(repository: str | None, change: Change) -> CaseSource:
     from bot.cases.adapters import connect
-    from checks.documents.automation import MARKDOWN, automation_in
-    from checks.documents.case_files import cases_in_git
+    from checks.documents.case.automation import MARKDOWN, automation_in
+    from checks.documents.case.files import cases_in_git
 
     settings = automation_in(change.tip)
     if settings.adapter == MARKDOWN:

@@ -10,7 +10,7 @@ from bot.cases.grants import VARIABLE, Grant, read_grants
 from bot.cases.service import is_loopback, plain_url
 from checks.cases import CaseAdapter, SourceUnavailable
 from checks.config.source import AUTOMATION_PATH
-from checks.documents.automation import MARKDOWN, Automation
+from checks.documents.case.automation import MARKDOWN, Automation
 from checks.errors import CannotRun
 from checks.text import shortened
 

@@ -15,7 +15,7 @@ from bot.cases.fields import MOST_NESTING, MOST_STEPS, mentions, number_of, plai
 from bot.cases.service import Service, basic, documented
 from checks.cases import Case, CaseUnavailable, Evidence, SourceUnavailable, Status, Step
 from checks.config.source import AUTOMATION_PATH
-from checks.documents.automation import Automation
+from checks.documents.case.automation import Automation
 
 _CLOUD = "https://dev.azure.com"
 _VERSION = "api-version=7.1"

@@ -9,9 +9,9 @@ from pathlib import Path
 from bot.cases.fields import mentions
 from checks.cases import CaseUnavailable, Evidence, Status
 from checks.documents import markdown
-from checks.documents.automation import Automation
-from checks.documents.case_files import Folder, MarkdownCases
-from checks.documents.spec import title_of
+from checks.documents.case.automation import Automation
+from checks.documents.case.files import Folder, MarkdownCases
+from checks.documents.spec.parse import title_of
 from checks.errors import Unreadable
 from checks.limits import FILE_BYTES
 from checks.text import decode, lines_of

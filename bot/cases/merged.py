@@ -8,14 +8,14 @@ from bot.cases.service import Outage
 from checks.cases import CaseAdapter, CaseUnavailable, Evidence, SourceUnavailable, Status
 from checks.change import Change
 from checks.config.model import Gate
-from checks.documents.automation import MARKDOWN, automation_in
-from checks.documents.case_ids import id_key, keys_in
-from checks.documents.report import GATE_SEPARATOR, Field, reports_in
-from checks.documents.report_values import Colour, outcome_of
+from checks.documents.case.automation import MARKDOWN, automation_in
+from checks.documents.case.ids import id_key, keys_in
+from checks.documents.report.parse import GATE_SEPARATOR, Field, reports_in
+from checks.documents.report.standing import why_self_filled
+from checks.documents.report.values import Colour, outcome_of
 from checks.git.snapshot import Snapshot
-from checks.rules.report.standing import why_self_filled
-from checks.rules.spec.review import reviews
 from checks.text import shortened
+from checks.tracing.review import reviews
 
 
 class Outcome(NamedTuple):
@@ -39,7 +39,7 @@ def record_merge(change: Change, repository: str, link: str) -> tuple[Outcome, .
     if not wants_record(change.tip):
         return ()
     specs = (review.spec for review in change.derive(reviews) if review.implemented)
-    ids = {id_key(each): each for spec in specs if spec.status and spec.status.is_implementable for each in spec.ids}
+    ids = {id_key(each): each for spec in specs if spec.is_implementable for each in spec.ids}
     outcomes = []
     adapter: CaseAdapter | None = None
     for case_id in ids.values():

@@ -10,7 +10,7 @@ from bot.cases.files import CaseFiles, save_result
 from bot.cli.output import add_format, write
 from checks.cases import Case, CaseAdapter, CaseUnavailable, Evidence, Status
 from checks.config.source import AUTOMATION_PATH
-from checks.documents.automation import MARKDOWN, Automation, read_automation
+from checks.documents.case.automation import MARKDOWN, Automation, read_automation
 from checks.errors import CannotRun
 
 _UNSYNCED = "test-results/unsynced"

@@ -11,13 +11,13 @@ from bot.cli.inputs import add_config, add_repo, config_file
 from bot.cli.output import write
 from checks.config.model import CONFIG_PATH, Config, Gate, Override, Patterns, Required
 from checks.config.source import config_in, detected_preset, read_config
-from checks.documents.report import TEMPLATE as RUN_REPORT
+from checks.documents.plan.fields import TEMPLATE as PLAN_FIELDS
+from checks.documents.report.parse import TEMPLATE as RUN_REPORT
 from checks.finding import Severity
 from checks.git.local import open_checkout, uncommitted
 from checks.git.snapshot import Snapshot
 from checks.render.inert import code, fence
 from checks.rule import Rule, families, rules_of
-from checks.rules.plan.missing_field import TEMPLATE as PLAN_FIELDS
 
 _OPENING = f"""\
 # Keep the tests honest

@@ -20,8 +20,8 @@ from checks.git.snapshot import Snapshot
 from checks.lint import settled
 from checks.render import text
 from checks.rules.tdd import mixed_phase, order, tpp_order
-from checks.rules.tdd.coverage import Coverage
-from checks.rules.tdd.steps import Phase, Step, steps_in
+from checks.tdd.runs import Coverage
+from checks.tdd.steps import Phase, Step, steps_in
 from checks.text import counted, shortened
 
 

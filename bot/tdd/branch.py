@@ -8,7 +8,7 @@ from checks.documents.task_plan import TASK_ID, TaskPlan, plan_name, plans_by_ta
 from checks.errors import CannotRun, Unreadable
 from checks.git.local import Checkout, uncommitted
 from checks.git.snapshot import Snapshot
-from checks.rules.tdd.steps import Phase, Step
+from checks.tdd.steps import Phase, Step
 
 
 class Cycle(NamedTuple):

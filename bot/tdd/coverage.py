@@ -3,7 +3,7 @@
 import json
 from xml.etree import ElementTree
 
-from checks.rules.tdd.coverage import Coverage, Share
+from checks.tdd.runs import Coverage, Share
 from checks.text import decode
 
 _NONE = Share(0, 0)

@@ -11,8 +11,8 @@ from checks.documents.kind import Fault
 from checks.errors import CannotRun
 from checks.finding import Severity
 from checks.rules.tdd import coverage, green_failed, red_passed
-from checks.rules.tdd.coverage import Coverage
-from checks.rules.tdd.steps import Phase, Step
+from checks.tdd.runs import Coverage
+from checks.tdd.steps import Phase, Step
 
 _NOT_STARTED = (126, 127)  # what a shell answers for a command that it cannot find or run
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from checks.change import Change
 from checks.documents.blocks import Block, Document, Fence, Heading, Item, Paragraph, Table, numbered, under
-from checks.documents.case_ids import id_key
-from checks.documents.case_steps import named_steps, own_steps, share_of, words_of
+from checks.documents.case.ids import id_key
+from checks.documents.case.steps import named_steps, own_steps, share_of, words_of
 from checks.documents.inline import plain
-from checks.documents.spec_paths import may_be_spec
+from checks.documents.spec.paths import may_be_spec
 from checks.documents.tickets import tickets
 from checks.errors import Unreadable
 
@@ -53,7 +53,7 @@ def clarifications(change: Change) -> tuple[Clarification, ...]:
     """Those that name a ticket, from the description and the changed specs. Use it through `change.derive`."""
     found = list(change.derive(described))
     if any(map(may_be_spec, change.files)):
-        from checks.documents.spec_files import changed_specs
+        from checks.documents.spec.files import changed_specs
 
         for spec in changed_specs(change):
             found += clarifications_in(spec.document, spec.path, spec.keys)

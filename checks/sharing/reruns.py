@@ -77,7 +77,7 @@ def _claims(change: Change) -> list[_Claim]:
         return []
     from checks.documents import markdown
     from checks.documents.blocks import Item, Paragraph, Table
-    from checks.documents.report import without_reports
+    from checks.documents.report.parse import without_reports
     from checks.errors import Unreadable
 
     try:

@@ -22,6 +22,7 @@ ALLOWED = {
     Name.SKIP: ("false", "true"),
 }
 PROHIBITED = {Name.AUTOMATION: "manual", Name.VALIDATION: "visual"}
+TEMPLATE = {Name.AUTOMATION: "automated", Name.VALIDATION: "programmatic", Name.SKIP: "false", Name.ARTIFACTS: "[]"}
 
 
 class Field(NamedTuple):

@@ -50,7 +50,7 @@ def line_removed(change: Change) -> Iterator[Report]:
 def _covering(change: Change) -> dict[str, str]:
     if not any(SPECS_FOLDER in path for path in change.head.paths):
         return {}
-    from checks.documents.spec_extension import covering_specs
+    from checks.documents.spec.extension import covering_specs
 
     return covering_specs(change)
 

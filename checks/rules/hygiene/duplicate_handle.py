@@ -6,8 +6,8 @@ from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
 from checks.rules.hygiene.page_objects import page_objects
-from checks.rules.spec.added import added
-from checks.rules.spec.handles import By, handles_in
+from checks.suite.added import added
+from checks.suite.handles import By, handles_in
 from checks.suite.project import Module, projects
 from checks.syntax.node import Kind, Node
 from checks.text import shortened

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.spec.added import added
+from checks.suite.added import added
 from checks.suite.project import Module
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show, words

@@ -7,8 +7,8 @@ from checks.roles import Role
 from checks.rule import rule
 from checks.rules.hygiene.page_objects import page_objects
 from checks.rules.hygiene.reasons import has_reason
-from checks.rules.spec.added import added, excerpt
-from checks.rules.spec.handles import By, Handle, handles_in
+from checks.suite.added import added, excerpt
+from checks.suite.handles import By, Handle, handles_in
 from checks.suite.project import Module
 from checks.syntax.node import Node
 from checks.text import shortened

@@ -34,7 +34,7 @@ def reporter_undeclared(change: Change) -> Iterator[Finding]:
 
 def _visible(description: str) -> str:
     from checks.documents.inline import uncommented
-    from checks.documents.report import without_reports
+    from checks.documents.report.parse import without_reports
 
     return " ".join(re.findall(r"[a-z0-9]+", uncommented(without_reports(description)).lower()))
 

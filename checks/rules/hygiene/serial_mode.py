@@ -2,17 +2,16 @@ import re
 from collections.abc import Iterator
 
 from checks.change import Change
-from checks.documents.spec import Part, Spec
+from checks.documents.spec.model import BUCKETS, Part, Spec
 from checks.finding import Finding, Severity
 from checks.git.snapshot import Snapshot
 from checks.rule import rule
 from checks.rules.hygiene import COMMANDS, RUNNER_CONFIG
-from checks.rules.spec.code import CodedTest, declared
-from checks.rules.spec.missing_section import BUCKETS
-from checks.rules.spec.review import reviews
 from checks.suite.outline import Found
 from checks.syntax.node import Kind
 from checks.syntax.show import show
+from checks.tracing.code import CodedTest, declared
+from checks.tracing.review import reviews
 
 _SHARED = re.compile(rf"(?:{BUCKETS['generate-shared-with-cleanup']})", re.IGNORECASE)
 _ANY_BUCKET = re.compile("|".join(BUCKETS.values()), re.IGNORECASE)

@@ -6,7 +6,7 @@ from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
 from checks.rules.hygiene.reasons import has_reason
-from checks.rules.spec.added import added, excerpt
+from checks.suite.added import added, excerpt
 from checks.suite.project import Module
 from checks.syntax.node import Kind, Node, links
 from checks.syntax.show import show, words

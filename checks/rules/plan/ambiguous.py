@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
 from checks.change import Change
+from checks.documents.plan.changes import introduced
 from checks.documents.plan.phases import Phase
 from checks.finding import Excerpt, Finding, Severity
 from checks.rule import rule
-from checks.rules.plan.changes import introduced
 
 
 @rule("plan.ambiguous", Severity.WARNING)

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
 from checks.change import Change
+from checks.documents.plan.changes import introduced
 from checks.documents.plan.fields import ALLOWED, PROHIBITED, Field, Name
 from checks.documents.plan.phases import Phase
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.plan.changes import introduced
 from checks.text import shortened
 
 

@@ -3,23 +3,21 @@
 from collections.abc import Iterator
 
 from checks.documents.kind import Fault, Kind, Source
+from checks.documents.plan.changes import Faults, unclosed_fences
+from checks.documents.plan.paths import SUFFIXES, always_plan, may_be_plan
 from checks.documents.plan.phases import Plan, read_plans
 from checks.errors import Unreadable
 from checks.finding import Unchecked
 from checks.rules.plan import (
-    SUFFIXES,
-    always_plan,
     ambiguous,
     interactive,
     invalid_field,
-    may_be_plan,
     missing_field,
     no_exit_check,
     not_automated,
     unjustified_skip,
     unstructured_artifact,
 )
-from checks.rules.plan.changes import Faults, unclosed_fences
 
 _RULES: dict[str, Faults] = {
     "plan.missing-field": missing_field.faults,

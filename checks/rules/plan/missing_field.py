@@ -1,13 +1,11 @@
 from collections.abc import Iterator
 
 from checks.change import Change
-from checks.documents.plan.fields import Name
+from checks.documents.plan.changes import changed_plans, unmatched
+from checks.documents.plan.fields import TEMPLATE, Name
 from checks.documents.plan.phases import Phase
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.plan.changes import changed_plans, unmatched
-
-TEMPLATE = {Name.AUTOMATION: "automated", Name.VALIDATION: "programmatic", Name.SKIP: "false", Name.ARTIFACTS: "[]"}
 
 
 @rule("plan.missing-field", Severity.ERROR)

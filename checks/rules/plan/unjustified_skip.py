@@ -2,11 +2,11 @@ import re
 from collections.abc import Iterator
 
 from checks.change import Change
+from checks.documents.plan.changes import introduced
 from checks.documents.plan.fields import Name
 from checks.documents.plan.phases import Phase
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.plan.changes import introduced
 
 _NO_REASON = re.compile(
     r"[{<][^{}<>]*[}>]|\b(?:todo|tbd|fixme|none|n/?a|reason|justification|because|if needed)\b", re.I

@@ -2,11 +2,11 @@ import re
 from collections.abc import Iterator
 
 from checks.change import Change
+from checks.documents.plan.changes import introduced
 from checks.documents.plan.fields import Name
 from checks.documents.plan.phases import Phase
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.plan.changes import introduced
 
 _STRUCTURED = re.compile(r"\.(?:xml|jsonl?|ndjson|sarif|trx|tap|info)\b|lcov|junit", re.I)
 

@@ -23,7 +23,7 @@ def _idle(change: "Change") -> str | None:
     config, pull = change.config, change.pull
     asked = config.report_required is Required.ALWAYS or config.is_pipeline() or config.overrides or wants_gate(config)
     if asked or pull.attestation or "report" in (pull.description or "").lower():
-        from checks.rules.report.demand import demand_of
+        from checks.documents.report.demand import demand_of
 
         demand = change.derive(demand_of)
         if demand.reports or demand.required or demand.gate is not Gate.OFF or demand.unreadable or pull.attestation:
@@ -33,7 +33,7 @@ def _idle(change: "Change") -> str | None:
 
 def _notes(change: "Change") -> Iterator[Report]:
     if _idle(change) is None:
-        from checks.rules.report.standing import notes
+        from checks.documents.report.standing import notes
 
         yield from notes(change)
 

@@ -2,12 +2,12 @@ from collections.abc import Iterator
 
 from checks.change import Change
 from checks.config.model import Gate
-from checks.documents.report import Field, is_blank
+from checks.documents.report.demand import demand_of
+from checks.documents.report.parse import Field, is_blank
 from checks.finding import Finding, Severity
 from checks.pull import Venue
 from checks.rule import rule
 from checks.rules.report import wants_gate
-from checks.rules.report.demand import demand_of
 from checks.text import counted, shortened
 
 

@@ -2,15 +2,15 @@ from collections.abc import Iterator
 
 from checks.change import Change
 from checks.config.model import Gate
-from checks.documents.report import GATE_SEPARATOR, Field, Report, is_blank
-from checks.documents.report_values import (
+from checks.documents.report.demand import demand_of, in_each_report
+from checks.documents.report.parse import GATE_SEPARATOR, Field, Report, is_blank
+from checks.documents.report.values import (
     Colour,
     outcome_of,
 )
 from checks.documents.tickets import tickets
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.report.demand import demand_of, in_each_report
 from checks.text import shortened
 
 

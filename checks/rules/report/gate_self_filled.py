@@ -2,13 +2,13 @@ from collections.abc import Iterator
 
 from checks.change import Change
 from checks.config.model import Gate
-from checks.documents.report import Field
+from checks.documents.report.demand import demand_of
+from checks.documents.report.parse import Field
+from checks.documents.report.standing import why_self_filled
 from checks.finding import Finding, Severity
 from checks.pull import Venue
 from checks.rule import rule
 from checks.rules.report import wants_gate
-from checks.rules.report.demand import demand_of
-from checks.rules.report.standing import why_self_filled
 from checks.text import shortened
 
 

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
 from checks.change import Change
-from checks.documents.report import Field, Report
-from checks.documents.report_values import (
+from checks.documents.report.demand import in_each_report
+from checks.documents.report.parse import Field, Report
+from checks.documents.report.values import (
     Colour,
     is_none,
     is_placeholder,
@@ -11,7 +12,6 @@ from checks.documents.report_values import (
 )
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.report.demand import in_each_report
 from checks.text import counted, shortened
 
 

@@ -2,8 +2,9 @@ import re
 from collections.abc import Iterator
 
 from checks.change import Change
-from checks.documents.report import Field, Report, is_blank
-from checks.documents.report_values import (
+from checks.documents.report.demand import in_each_report
+from checks.documents.report.parse import Field, Report, is_blank
+from checks.documents.report.values import (
     FAILURE_TYPES,
     Colour,
     failure_type_of,
@@ -17,7 +18,6 @@ from checks.documents.report_values import (
 from checks.documents.tickets import tickets
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.report.demand import in_each_report
 from checks.text import shortened
 
 _ROUTE = re.compile(

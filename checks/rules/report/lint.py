@@ -5,9 +5,9 @@ from functools import partial
 
 from checks.documents import markdown
 from checks.documents.kind import Fault, Kind, Source
-from checks.documents.report import Report, reports_of
+from checks.documents.report.demand import Faults
+from checks.documents.report.parse import Report, reports_of
 from checks.rules.report import gate_red, inconsistent, invalid_field, missing, missing_field, not_green, rerun_cap
-from checks.rules.report.demand import Faults
 
 
 def _reports(source: Source) -> tuple[Report, ...]:

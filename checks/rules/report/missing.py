@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
 from checks.change import Change
-from checks.documents.report import TEMPLATE
+from checks.documents.report.demand import demand_of
+from checks.documents.report.parse import TEMPLATE
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.report.demand import demand_of
 
 
 @rule("report.missing", Severity.ERROR)

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
 from checks.change import Change
-from checks.documents.report import Field, Report, row_template
+from checks.documents.report.demand import in_each_report
+from checks.documents.report.parse import Field, Report, row_template
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.report.demand import in_each_report
 from checks.text import counted
 
 

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
 from checks.change import Change
-from checks.documents.report import Field, Report
-from checks.documents.report_values import (
+from checks.documents.report.demand import in_each_report
+from checks.documents.report.parse import Field, Report
+from checks.documents.report.values import (
     Colour,
     failure_type_of,
     outcome_of,
@@ -10,7 +11,6 @@ from checks.documents.report_values import (
 from checks.documents.tickets import tickets
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.report.demand import in_each_report
 
 # Other rows quote output and paths, which are full of things that look like tickets.
 _NAMING = (Field.LOCAL, Field.GATE, Field.FAILED_STEP, Field.FAILURE_TYPE, Field.RECOMMENDATION)

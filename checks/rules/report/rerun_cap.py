@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 
 from checks.change import Change
-from checks.documents.report import Field, Report
-from checks.documents.report_values import (
+from checks.documents.report.demand import in_each_report
+from checks.documents.report.parse import Field, Report
+from checks.documents.report.values import (
     reruns_of,
 )
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.report.demand import in_each_report
 from checks.text import shortened
 
 MOST_RERUNS = 2

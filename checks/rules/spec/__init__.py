@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from checks.change import Change
-from checks.documents.spec_paths import may_be_spec
+from checks.documents.spec.paths import may_be_spec
 from checks.roles import Role
 from checks.rule import Family, Report
 
@@ -39,7 +39,7 @@ def _notes(change: Change) -> Iterable[Report]:
     if _idle(change) is not None:
         return ()
 
-    from checks.rules.spec.side_by_side import notes
+    from checks.tracing.side_by_side import notes
 
     return notes(change)
 

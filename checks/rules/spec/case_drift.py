@@ -5,17 +5,16 @@ from functools import partial
 
 from checks.cases import Case, Step
 from checks.change import Change
-from checks.documents.case_ids import id_key, ids_in
-from checks.documents.case_steps import likeness, share_of
-from checks.documents.clarifications import Clarification, clarifications_in, described
-from checks.documents.spec import Part, Spec, SpecStatus
-from checks.documents.spec_map import Disposition, MapRow
+from checks.documents.case.steps import likeness, share_of
+from checks.documents.spec.coverage_map import Disposition, MapRow
+from checks.documents.spec.model import Part, Spec, SpecStatus
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.spec.pairing import MOST_COMPARISONS, pair
-from checks.rules.spec.review import reviews
-from checks.rules.spec.sources import sources
 from checks.text import shortened
+from checks.tracing.excuses import clarifying, excused
+from checks.tracing.pairing import pair
+from checks.tracing.review import reviews
+from checks.tracing.sources import sources
 
 _REQUIREMENT = re.compile(r"\b(?:must|shall|should|never|ha(?:s|ve) to|(?:is|are) required to|needs? to)\b", re.I)
 _SET_UP = re.compile(
@@ -41,38 +40,14 @@ def case_drift(change: Change) -> Iterator[Finding]:
     Where the description is not known, as in a commit hook, the rule only warns.
     """
     for review in change.derive(reviews):
-        for case_id in review.spec.ids if is_compared(review.spec) else ():
+        for case_id in review.spec.ids if review.spec.is_compared else ():
             case = change.derive(sources).case(case_id)
             if case is not None and case.steps:
                 yield from review.own(partial(_faults, change, case))
 
 
-def is_compared(spec: Spec) -> bool:
-    return bool(spec.rows) and (
-        spec.status is None or spec.status.is_implementable or spec.status is SpecStatus.COVERED
-    )
-
-
-def clarifying(change: Change, spec: Spec) -> list[Clarification]:
-    """The spec's own, and those of the description that are not about another of the change's cases."""
-    found = list(clarifications_in(spec.document, spec.path, spec.keys))
-    for each in change.derive(described):
-        named = set(map(id_key, ids_in(each.text)))
-        if named & spec.keys or not any(named & review.spec.keys for review in change.derive(reviews)):
-            found.append(each)
-    return found
-
-
-def excused(case: Case, clarified: list[Clarification]) -> set[int]:
-    """The numbers of the steps that are named."""
-    numbers = {number for each in clarified for number in each.steps}
-    worded = [each for each in clarified if not each.steps][: MOST_COMPARISONS // len(case.steps)]
-    steps = enumerate(case.steps, 1)
-    return numbers | {number for number, step in steps if any(c.names_step(number, step.action) for c in worded)}
-
-
 def _faults(change: Change, case: Case, spec: Spec) -> Iterator[Finding]:
-    if not is_compared(spec):
+    if not spec.is_compared:
         return
     clarified = clarifying(change, spec)
     pairing = pair(case, spec)

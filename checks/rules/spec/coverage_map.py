@@ -2,12 +2,12 @@ import re
 from collections.abc import Iterator
 
 from checks.change import Change
-from checks.documents.spec import Spec
-from checks.documents.spec_map import Disposition, MapRow, is_blank
+from checks.documents.spec.coverage_map import Disposition, MapRow, is_blank
+from checks.documents.spec.model import Spec
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.spec.review import reviews
 from checks.text import shortened
+from checks.tracing.review import reviews
 
 _CHOICES = "asserted, already-covered, clarification, blocked or out-of-scope"
 _NEED_A_REASON = {

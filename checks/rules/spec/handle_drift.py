@@ -2,16 +2,16 @@ import re
 from collections.abc import Iterator
 
 from checks.change import Change
-from checks.documents.spec import Spec
+from checks.documents.spec.model import Spec
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.spec.added import added, excerpt
-from checks.rules.spec.borrowed import borrowed, within_reach
-from checks.rules.spec.code import CodedTest
-from checks.rules.spec.handles import By, Handle, handles_in
-from checks.rules.spec.review import Review, reviews
+from checks.suite.added import added, excerpt
+from checks.suite.handles import By, Handle, handles_in
 from checks.syntax.node import Node
 from checks.text import shortened
+from checks.tracing.borrowed import borrowed, within_reach
+from checks.tracing.code import CodedTest
+from checks.tracing.review import Review, reviews
 
 
 @rule("spec.handle-drift", Severity.WARNING)

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from checks.documents import markdown
 from checks.documents.kind import Fault, Kind, Source
-from checks.documents.spec import read_spec
-from checks.documents.spec_files import spec_or_none
-from checks.documents.spec_paths import has_spec_name, may_be_spec
+from checks.documents.spec.parse import read_spec, spec_or_none
+from checks.documents.spec.paths import has_spec_name, may_be_spec
 from checks.finding import Severity, Unchecked
 from checks.rules.spec import coverage_map, missing_section, name, status
 

@@ -3,16 +3,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from checks.change import Change
-from checks.documents.spec import Part, Spec, SpecStatus
+from checks.documents.spec.model import BUCKETS, Part, Spec, SpecStatus
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.spec.review import reviews
+from checks.tracing.review import reviews
 
-BUCKETS = {
-    "reuse-existing": r"reuse[-_ ]existing|existing \(re-?use\)",
-    "generate-per-test": r"generate[-_ ]per[-_ ]test|must generate",
-    "generate-shared-with-cleanup": r"generate[-_ ]shared(?:[-_ ]with[-_ ]clean-?up)?|must clean[- ]?up",
-}
 _COLUMNS = "| Case element | Expected result | Covered by | Asserted where | Disposition |\n|---|---|---|---|---|"
 # What each part tells the implementer, and how it is written.
 _PARTS = {
@@ -44,7 +39,7 @@ def missing_section(change: Change) -> Iterator[Finding]:
 
 
 def faults(spec: Spec, implemented: bool = False) -> Iterator[Finding]:
-    if spec.status is None or not spec.status.is_implementable:
+    if not spec.is_implementable:
         return
     # A defect-found spec often waits for its fix, and is completed then.
     at_most = Severity.WARNING if spec.status is SpecStatus.DEFECT and not implemented else Severity.ERROR

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
 from checks.change import Change
-from checks.documents.spec import Spec, SpecStatus
-from checks.documents.spec_paths import has_spec_name
+from checks.documents.spec.model import Spec, SpecStatus
+from checks.documents.spec.paths import has_spec_name
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.spec.review import reviews
+from checks.tracing.review import reviews
 
 
 @rule("spec.name", Severity.WARNING)

@@ -1,15 +1,11 @@
 from collections.abc import Iterator
 
 from checks.change import Change
-from checks.documents.case_ids import ids_in
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.spec.code import CodedTest, changed_tests
-from checks.rules.spec.review import reviews
-from checks.rules.spec.sources import sources
 from checks.text import counted, shortened
-
-_MOST_IDS = 5  # of one test that are looked up; its labels may hold any number of tickets
+from checks.tracing.code import CodedTest
+from checks.tracing.unspecified import cases_of, without_spec
 
 
 @rule("spec.no-source", Severity.OFF, Severity.NOTICE)
@@ -34,14 +30,3 @@ def no_source(change: Change) -> Iterator[Finding]:
             tests[0].line,
             tokens=tuple(test.name for test in tests),
         )
-
-
-def without_spec(change: Change) -> list[CodedTest]:
-    specified = {test for review in change.derive(reviews) for test in review.tests}
-    return [test for test in change.derive(changed_tests) if test.is_new and test not in specified]
-
-
-def cases_of(change: Change, test: CodedTest) -> list[str]:
-    """The ids that a test carries, less those that the source is known not to have."""
-    ids = list(dict.fromkeys(case_id for label in test.labels for case_id in ids_in(label)))[:_MOST_IDS]
-    return [case_id for case_id in ids if not change.derive(sources).lacks(case_id)]

@@ -2,14 +2,14 @@ import re
 from collections.abc import Iterator
 
 from checks.change import Change
-from checks.documents.case_ids import id_key
-from checks.documents.spec import Part, Spec, SpecStatus
-from checks.documents.spec_fields import labelled_in
+from checks.documents.case.ids import id_key
+from checks.documents.spec.fields import labelled_in
+from checks.documents.spec.model import Part, Spec, SpecStatus
 from checks.documents.tickets import tickets
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.spec.review import Review, reviews
 from checks.text import shortened
+from checks.tracing.review import Review, reviews
 
 _WHY_NOT = {
     SpecStatus.COVERED: "another test already proves the case",

@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 
 from checks.change import Change
-from checks.documents.spec import Part, Spec
-from checks.documents.spec_extension import Extension, extensions
+from checks.documents.spec.extension import Extension, extensions
+from checks.documents.spec.model import Part, Spec
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.spec.code import CodedTest, base_tests, changed_tests
-from checks.rules.spec.review import reviews
+from checks.tracing.code import CodedTest, base_tests, changed_tests
+from checks.tracing.review import reviews
 
 
 @rule("spec.tag-chain", Severity.ERROR)

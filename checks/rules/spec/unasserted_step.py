@@ -1,15 +1,14 @@
-import re
 from collections.abc import Iterator
 
 from checks.change import Change
-from checks.documents.spec import Spec, SpecStatus
-from checks.documents.spec_map import Disposition, MapRow
+from checks.documents.spec.coverage_map import MapRow
+from checks.documents.spec.model import Spec
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.spec.code import CodedTest
-from checks.rules.spec.markers import Coded, Marker, coded
-from checks.rules.spec.review import reviews, unseen
 from checks.text import counted, shortened
+from checks.tracing.code import CodedTest
+from checks.tracing.markers import Coded, Marker, coded
+from checks.tracing.review import reviews, unseen
 
 
 @rule("spec.unasserted-step", Severity.ERROR)
@@ -26,27 +25,14 @@ def unasserted_step(change: Change) -> Iterator[Finding]:
     something like verifyTotal whose code is not in the repository.
     """
     for review in change.derive(reviews):
-        if review.implemented and review.tests and review.spec.status and review.spec.status.is_implementable:
+        if review.implemented and review.tests and review.spec.is_implementable:
             old = _faults(change, review.before, review.tests_before) if review.before and review.tests_before else ()
             yield from unseen(_faults(change, review.spec, review.tests), old)
 
 
-def asserted(spec: Spec) -> list[MapRow]:
-    return [row for row in spec.rows if is_due(row, spec)]
-
-
-def is_due(row: MapRow, spec: Spec) -> bool:
-    """Whether this spec's own test must check a row. An extension leaves some to the test that it builds on."""
-    if row.disposition is not Disposition.ASSERTED or not row.is_step:
-        return False
-    told = f"{row.covered_by} {row.where or ''} {row.said}".lower()
-    inherited = re.search(r"existing|covering", told) and not re.search(r"\b(?:new|gap)\b", told)
-    return not (spec.status is SpecStatus.EXTEND and inherited)
-
-
 def _faults(change: Change, spec: Spec, tests: tuple[CodedTest, ...]) -> Iterator[Finding]:
     code = coded(change, tests)
-    rows = asserted(spec)
+    rows = [row for row in spec.rows if spec.is_due(row)]
     places = [code.at(row, spec) for row in rows]
     if not code.by_number and sum(map(bool, places)) * 2 <= len(rows):
         yield from _unmarked(spec, rows, code, tests[0])

@@ -19,7 +19,7 @@ def _idle(change: "Change") -> str | None:
     if any(
         word in commit.subject.upper() for commit in change.commits for word in ("TDD", "(RED", "(GREEN", "(REFACTOR")
     ):
-        from checks.rules.tdd.steps import steps_of
+        from checks.tdd.steps import steps_of
 
         if change.derive(steps_of):
             return None

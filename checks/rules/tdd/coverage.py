@@ -1,26 +1,12 @@
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.tdd.steps import Step
+from checks.tdd.runs import Coverage
+from checks.tdd.steps import Step
 
 LEAST_PERCENT = {"lines": 95, "branches": 90}
-
-
-class Share(NamedTuple):
-    covered: int
-    total: int
-
-    def __str__(self) -> str:
-        """Rounded down, so that a share under its floor never shows as the floor."""
-        return f"{1000 * self.covered // self.total / 10:g}%" if self.total else "none counted"
-
-
-class Coverage(NamedTuple):
-    lines: Share
-    branches: Share
 
 
 @rule("tdd.coverage", Severity.ERROR)

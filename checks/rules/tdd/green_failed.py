@@ -3,7 +3,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.tdd.steps import Phase, Step
+from checks.tdd.steps import Phase, Step
 
 
 @rule("tdd.green-failed", Severity.ERROR)

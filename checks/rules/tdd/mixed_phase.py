@@ -3,7 +3,7 @@ from collections.abc import Iterable, Iterator
 from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.tdd.steps import Step, own_steps
+from checks.tdd.steps import Step, own_steps
 
 
 @rule("tdd.mixed-phase", Severity.ERROR)

@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.tdd.steps import Phase, Step, steps_of
+from checks.tdd.steps import Phase, Step, steps_of
 
 
 @rule("tdd.order", Severity.ERROR)

@@ -4,9 +4,9 @@ from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.roles import Role
 from checks.rule import rule
-from checks.rules.tdd.edits import Product, edit_of
-from checks.rules.tdd.steps import Phase, Step, own_steps
 from checks.suite.project import load_together, projects
+from checks.tdd.edits import Product, edit_of
+from checks.tdd.steps import Phase, Step, own_steps
 
 
 @rule("tdd.red-touches-source", Severity.ERROR)

@@ -5,7 +5,7 @@ from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
 from checks.rules.tdd import is_task_plan
-from checks.rules.tdd.steps import own_steps
+from checks.tdd.steps import own_steps
 
 _CONVENTIONAL = re.compile(r"(?:[a-z]+|(?i:feat|fix|test|refactor|docs|chore|perf))(?:\([^()]+\))?!?: \S")
 

@@ -5,7 +5,7 @@ from checks.documents.task_plan import TaskPlan, plan_name, plans_by_task, read_
 from checks.errors import Unreadable
 from checks.finding import Finding, Severity, Unchecked
 from checks.rule import rule
-from checks.rules.tdd.steps import own_steps
+from checks.tdd.steps import own_steps
 
 
 @rule("tdd.task-plan", Severity.WARNING)

@@ -6,8 +6,8 @@ from checks.finding import Finding, Severity, Side, Unchecked
 from checks.roles import Role
 from checks.rule import rule
 from checks.rules.masking.analysis import losses
-from checks.rules.tdd.steps import Phase, Step, own_steps
 from checks.suite.project import projects
+from checks.tdd.steps import Phase, Step, own_steps
 from checks.weakening.product import product_change
 
 _REMOVALS = ("masking.test-removed", "masking.assertion-removed")

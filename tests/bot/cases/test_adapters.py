@@ -7,7 +7,7 @@ import pytest
 from bot.cases.adapters import connect
 from bot.cases.grants import Grant, read_grants
 from checks.cases import SourceUnavailable
-from checks.documents.automation import Automation, read_automation
+from checks.documents.case.automation import Automation, read_automation
 from checks.errors import CannotRun
 from tests.vendors import Rail
 

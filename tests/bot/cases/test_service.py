@@ -7,7 +7,7 @@ import pytest
 from bot.cases.adapters import connect
 from bot.cases.service import Outage, Service
 from checks.cases import CaseUnavailable
-from checks.documents.automation import Automation
+from checks.documents.case.automation import Automation
 from tests.vendors import Rail, Vendor
 
 

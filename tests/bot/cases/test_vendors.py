@@ -4,7 +4,7 @@ import pytest
 
 from bot.cases.adapters import VENDORS, connect
 from checks.cases import CaseUnavailable, Evidence, Status, Step
-from checks.documents.automation import Automation
+from checks.documents.case.automation import Automation
 from tests.vendors import Azure, Rail, Xray, Zephyr
 
 PULL = Evidence("GREEN 3/3 by lee.", "https://git.example.invalid/acme/shop/pull/1")

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.tdd.coverage import parse_coverage
-from checks.rules.tdd.coverage import Share
+from checks.tdd.runs import Share
 
 
 @pytest.mark.parametrize(

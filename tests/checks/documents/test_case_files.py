@@ -4,11 +4,11 @@ from hypothesis import strategies as st
 
 from checks.cases import Step
 from checks.documents import markdown
-from checks.documents.automation import Automation
-from checks.documents.case_files import cases_in_git, read_case
-from checks.documents.case_ids import id_key, keys_in
-from checks.documents.case_steps import named_steps, own_steps
-from checks.documents.case_text import scenario_of, steps_of
+from checks.documents.case.automation import Automation
+from checks.documents.case.files import cases_in_git, read_case
+from checks.documents.case.ids import id_key, keys_in
+from checks.documents.case.steps import named_steps, own_steps
+from checks.documents.case.text import scenario_of, steps_of
 from tests.repo import changing
 
 STEPS = (Step("Open the cart", "It is empty"), Step("Add a lamp", "It shows 1"))

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from checks.documents.markdown import parse
-from checks.documents.report import TEMPLATE, Field, gate_row, reports_of, without_reports
+from checks.documents.report.parse import TEMPLATE, Field, gate_row, reports_of, without_reports
 from checks.engine import judge
 from checks.pull import Attestation, Pull, Venue
 from checks.rules.report import inconsistent, invalid_field, missing_field, not_green, rerun_cap

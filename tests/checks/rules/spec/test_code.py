@@ -2,7 +2,7 @@
 
 import pytest
 
-from checks.documents.spec_extension import covering_specs
+from checks.documents.spec.extension import covering_specs
 from checks.pull import Pull
 from tests.repo import changing, gate
 from tests.shop import AFS, CASE, CODE, SPEC, STEPS, TEST, WHOLE, changed, said

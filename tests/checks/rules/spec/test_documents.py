@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from checks.config.model import Config
 from checks.documents import markdown
 from checks.documents.kind import Source
-from checks.documents.spec import read_spec
+from checks.documents.spec.parse import read_spec
 from checks.rules.spec import coverage_map, missing_section
 from checks.rules.spec.lint import KIND
 from tests.repo import truegreen

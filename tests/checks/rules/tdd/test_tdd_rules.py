@@ -4,7 +4,7 @@ from checks.change import Change, Range
 from checks.documents.task_plan import read_task_plan
 from checks.engine import judge
 from checks.pull import Pull
-from checks.rules.tdd.steps import phases_in
+from checks.tdd.steps import phases_in
 from tests.repo import edited, found, gate
 
 CODE, TESTS = "fees.py", "tests/test_fees.py"

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from checks.documents.blocks import Block, Heading, Item, Paragraph, Table
-from checks.documents.case_steps import named_steps, own_steps
+from checks.documents.case.steps import named_steps, own_steps
 from checks.documents.inline import plain
 
 

@@ -5,21 +5,12 @@ from functools import cached_property
 
 from checks.change import Change
 from checks.documents import markdown
-from checks.documents.blocks import Document
-from checks.documents.case_ids import id_key, keys_in
-from checks.documents.spec import Part, Spec, read_spec
-from checks.documents.spec_paths import has_spec_name, id_in_name, may_be_spec
+from checks.documents.case.ids import id_key, keys_in
+from checks.documents.spec.model import Spec
+from checks.documents.spec.parse import spec_or_none
+from checks.documents.spec.paths import id_in_name, may_be_spec
 from checks.errors import Unreadable
 from checks.git.snapshot import Snapshot
-
-
-def spec_or_none(path: str, text: str, document: Document) -> Spec | None:
-    """The folder also holds written cases, which have steps and neither a spec's status nor its map."""
-    spec = read_spec(path, text, document)
-    if spec.status is not None or Part.MAP in spec.parts:
-        return spec
-    is_case = bool(spec.steps) or "step" in text.lower()
-    return spec if has_spec_name(path) and (not is_case or Part.HANDLES in spec.parts) else None
 
 
 class Shelf:

@@ -4,14 +4,14 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from checks.change import Change
-from checks.documents.case_ids import id_key, ids_in, keys_in
-from checks.documents.spec_paths import may_be_spec
+from checks.documents.case.ids import id_key, ids_in, keys_in
+from checks.documents.spec.paths import may_be_spec
 from checks.errors import Unreadable
 from checks.git.snapshot import Snapshot
 from checks.roles import Role
 
 if TYPE_CHECKING:
-    from checks.documents.spec import Spec
+    from checks.documents.spec.model import Spec
 
 _FILE = re.compile(r"(?<![\w./@-])[\w./@-]{1,300}")
 
@@ -32,8 +32,8 @@ def extensions(change: Change) -> tuple[Extension, ...]:
     if not tests or not any("test-specs/" in path and may_be_spec(path) for path in change.head.paths):
         return ()
 
-    from checks.documents.spec import SpecStatus
-    from checks.documents.spec_files import announced_keys, changed_specs, earlier, head_shelf
+    from checks.documents.spec.files import announced_keys, changed_specs, earlier, head_shelf
+    from checks.documents.spec.model import SpecStatus
 
     added = frozenset().union(*(_keys(change.head, path) - _keys(change.base, path) for path in tests))
     asked = added | announced_keys(change)
@@ -52,7 +52,7 @@ def extensions(change: Change) -> tuple[Extension, ...]:
 
 def _covering(change: Change, spec: "Spec") -> tuple[str, ...]:
     """The files that the extension target names, or else those that carry the cases that it names."""
-    from checks.documents.spec import Part
+    from checks.documents.spec.model import Part
 
     tests = [path for path in change.base.paths if change.role(path) is Role.TEST]
     target = spec.passage(Part.TARGET)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from checks.cases import Case, Step
-from checks.documents.case_ids import id_key, ids_in
-from checks.documents.case_steps import likeness, share_of
-from checks.documents.spec import Spec
-from checks.documents.spec_map import MapRow
+from checks.documents.case.ids import id_key, ids_in
+from checks.documents.case.steps import likeness, share_of
+from checks.documents.spec.coverage_map import MapRow
+from checks.documents.spec.model import Spec
 
 ALIKE = 0.4  # of two texts that speak of the same step
 PLAINLY_ALIKE = 0.7

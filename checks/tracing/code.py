@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from checks.change import Change
-from checks.documents.case_ids import id_key, ids_in, keys_in
-from checks.documents.spec import Spec
+from checks.documents.case.ids import id_key, ids_in, keys_in
+from checks.documents.spec.model import Spec
 from checks.finding import Side
 from checks.roles import Role
 from checks.suite.outline import Found, Group, outline

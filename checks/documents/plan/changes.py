@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from checks.change import Change
+from checks.documents.plan.paths import always_plan, may_be_plan
 from checks.documents.plan.phases import Phase, Plan, read_plans
 from checks.errors import Unreadable
 from checks.finding import Finding, Unchecked
 from checks.git.snapshot import Snapshot
-from checks.rules.plan import always_plan, may_be_plan
 
 Faults = Callable[[Phase], Iterable[Finding]]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from checks.change import Change
 from checks.config.model import Gate, Required
-from checks.documents.report import Report, reports_in
+from checks.documents.report.parse import Report, reports_in
 from checks.errors import Unreadable
 from checks.finding import Finding
 from checks.git.repository import Commit

@@ -10,16 +10,15 @@ from typing import NamedTuple
 from checks.cases import Case, CaseUnavailable, Step
 from checks.change import Change
 from checks.documents import markdown
-from checks.documents.automation import Automation
 from checks.documents.blocks import Block, Document, Fence, Heading, Item, Paragraph, Section, Table
-from checks.documents.case_ids import id_key, keys_in
-from checks.documents.case_steps import own_steps
-from checks.documents.case_text import items_of, scenario_of, split_step, steps_of
+from checks.documents.case.automation import Automation
+from checks.documents.case.ids import id_key, keys_in
+from checks.documents.case.steps import own_steps
+from checks.documents.case.text import items_of, scenario_of, split_step, steps_of
 from checks.documents.inline import plain
-from checks.documents.spec import ID_LABEL, STEPS_HEADING, title_of
-from checks.documents.spec_fields import front_matter, labelled_in
-from checks.documents.spec_files import spec_or_none
-from checks.documents.spec_paths import has_spec_name, id_in_name, may_be_spec
+from checks.documents.spec.fields import front_matter, labelled_in
+from checks.documents.spec.parse import ID_LABEL, STEPS_HEADING, spec_or_none, title_of
+from checks.documents.spec.paths import has_spec_name, id_in_name, may_be_spec
 from checks.errors import Unreadable
 from checks.git.snapshot import Snapshot
 
@@ -178,7 +177,7 @@ def _table_steps(table: Table) -> Iterator[Step]:
 
 
 def _as_text(blocks: Iterable[Block]) -> str:
-    """Blocks as the plain lists that `case_text` reads."""
+    """Blocks as the plain lists that `text.py` reads."""
     lines = []
     for block in blocks:
         words = block.text if isinstance(block, Fence) else plain(block.text)

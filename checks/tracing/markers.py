@@ -7,18 +7,18 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from checks.change import Change
-from checks.documents.case_steps import likeness, named_steps, own_steps
-from checks.documents.spec import Spec
-from checks.documents.spec_map import MapRow
-from checks.rules.spec.code import CodedTest, declared, untagged
-from checks.rules.spec.pairing import ALIKE, CLEAR_LEAD, MOST_COMPARISONS, PLAINLY_ALIKE
-from checks.rules.spec.soft_failures import collected
+from checks.documents.case.steps import likeness, named_steps, own_steps
+from checks.documents.spec.coverage_map import MapRow
+from checks.documents.spec.model import Spec
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Check, Place
 from checks.suite.outline import Found
 from checks.suite.reading import read
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show, words
+from checks.tracing.code import CodedTest, declared, untagged
+from checks.tracing.pairing import ALIKE, CLEAR_LEAD, MOST_COMPARISONS, PLAINLY_ALIKE
+from checks.tracing.soft_failures import collected
 
 _STEP_CALLS = frozenset({"step", "Step", "startStep", "addStep", "logStep", "start_step"})
 _LOG_CALLS = frozenset({"log", "info", "print", "println", "debug"})

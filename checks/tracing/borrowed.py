@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from checks.change import Change
-from checks.rules.spec.code import CodedTest, declared
-from checks.rules.spec.handles import Handle, handles_in
+from checks.suite.handles import Handle, handles_in
 from checks.suite.project import Module, projects
 from checks.syntax.node import Kind, Node
+from checks.tracing.code import CodedTest, declared
 
 Members = Mapping[str, list[Handle]]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from checks.change import Change
 from checks.config.model import Gate
+from checks.documents.report.demand import demand_of
 from checks.finding import Table, Unchecked
 from checks.pull import Attestation, Venue
-from checks.rules.report.demand import demand_of
 from checks.text import shortened
 
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from checks.change import Change
-from checks.documents.case_ids import ids_in
-from checks.documents.spec import Spec, SpecStatus
-from checks.documents.spec_extension import extensions
-from checks.documents.spec_files import Shelf, changed_specs, earlier, head_shelf
+from checks.documents.case.ids import ids_in
+from checks.documents.spec.extension import extensions
+from checks.documents.spec.files import Shelf, changed_specs, earlier, head_shelf
+from checks.documents.spec.model import Spec, SpecStatus
 from checks.finding import Finding
-from checks.rules.spec.code import CodedTest, carrying, changed_tests
+from checks.tracing.code import CodedTest, carrying, changed_tests
 
 
 class Review(NamedTuple):
@@ -70,6 +70,4 @@ def reviews(change: Change) -> tuple[Review, ...]:
 
 def _is_superseded(spec: Spec, shelf: Shelf) -> bool:
     """One case can have several files. Its tests belong to those that may be implemented, where there are any."""
-    if spec.status is not None and spec.status.is_implementable:
-        return False
-    return any(other.status is not None and other.status.is_implementable for other in shelf.of_cases(spec.keys))
+    return not spec.is_implementable and any(other.is_implementable for other in shelf.of_cases(spec.keys))

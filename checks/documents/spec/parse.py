@@ -1,76 +1,17 @@
-"""An Automation-Friendly Spec (AFS): a written case, translated for whoever automates it."""
+"""From a spec's Markdown to its status, ids, parts and steps."""
 
 import re
-from collections.abc import Iterator, Mapping
-from enum import StrEnum
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from checks.documents.blocks import Block, Document, Heading, Item, Section
-from checks.documents.case_ids import id_key, ids_in
-from checks.documents.case_steps import own_steps
+from checks.documents.case.ids import id_key, ids_in
+from checks.documents.case.steps import own_steps
 from checks.documents.inline import plain
-from checks.documents.spec_fields import Field, front_matter, labelled_in
-from checks.documents.spec_map import AXIS_2, MapRow, axis_1
-from checks.documents.spec_paths import id_in_name
-
-
-class SpecStatus(StrEnum):
-    READY = "ready-for-automation"
-    EXTEND = "extend-existing"
-    DEFECT = "defect-found"
-    COVERED = "already-covered"
-    BLOCKED = "blocked"
-    OUT_OF_SCOPE = "out-of-scope-by-author"
-    UN_AUTOMATABLE = "un-automatable"
-
-    @property
-    def is_implementable(self) -> bool:
-        return self in (SpecStatus.READY, SpecStatus.EXTEND, SpecStatus.DEFECT)
-
-
-class Part(StrEnum):
-    USER_SET = "user set"
-    TEST_DATA = "test data"
-    MAP = "Coverage Map"
-    HANDLES = "handles"
-    DEFECTS = "known defects"
-    CLEANUP = "cleanup"
-    TARGET = "extension target"
-    GAPS = "gap assertions"
-
-
-class Passage(NamedTuple):
-    """Where a spec gives one of its parts."""
-
-    line: int
-    text: str  # plain, with its headings
-    loose: bool = False  # only a remark, where a section or a labelled value belongs
-
-
-class Spec(NamedTuple):
-    path: str
-    ids: tuple[str, ...]  # several for a family of cases; none for an ad-hoc spec
-    status: SpecStatus | None
-    stated: Field | None  # the status as written
-    parts: Mapping[Part, Passage]
-    rows: tuple[MapRow, ...]
-    has_axis_2: bool
-    steps: Mapping[int, str]  # the spec's own steps, which the code's markers follow
-    document: Document
-    text: str  # all of it, as written
-
-    @property
-    def keys(self) -> frozenset[str]:
-        return frozenset(map(id_key, self.ids))
-
-    @property
-    def label(self) -> str:
-        return ", ".join(self.ids) or self.path.rpartition("/")[2]
-
-    def passage(self, part: Part) -> str:
-        return self.parts[part].text if part in self.parts else ""
-
+from checks.documents.spec.coverage_map import AXIS_2, axis_1
+from checks.documents.spec.fields import Field, front_matter, labelled_in
+from checks.documents.spec.model import Part, Passage, Spec, SpecStatus
+from checks.documents.spec.paths import has_spec_name, id_in_name
 
 ID_LABEL = re.compile(r"(?:tms|tms case|case|test case|source case)(?: ids?| keys?)|tms cases?|tms|ids?|key")
 STEPS_HEADING = re.compile(r"\b(?:steps|test flow|execution flow|test outline|procedure|scenario)\b", re.IGNORECASE)
@@ -214,3 +155,12 @@ def _steps(sections: list[Section]) -> Iterator[tuple[int, str]]:
     distinct = len({item.number for item in items}) == len(items)
     for at, item in enumerate(items, 1):
         yield (item.number or 0) if distinct else at, " ".join(plain(item.text).split())
+
+
+def spec_or_none(path: str, text: str, document: Document) -> Spec | None:
+    """The folder also holds written cases, which have steps and neither a spec's status nor its map."""
+    spec = read_spec(path, text, document)
+    if spec.status is not None or Part.MAP in spec.parts:
+        return spec
+    is_case = bool(spec.steps) or "step" in text.lower()
+    return spec if has_spec_name(path) and (not is_case or Part.HANDLES in spec.parts) else None

@@ -4,18 +4,17 @@ from collections.abc import Iterator
 
 from checks.cases import Case
 from checks.change import Change
-from checks.documents.spec import Spec
-from checks.documents.spec_files import head_shelf
-from checks.documents.spec_map import Disposition, MapRow
+from checks.documents.spec.coverage_map import Disposition, MapRow
+from checks.documents.spec.files import head_shelf
+from checks.documents.spec.model import Spec
 from checks.finding import Table, Unchecked
-from checks.rules.spec.case_drift import clarifying, excused, is_compared
-from checks.rules.spec.markers import Coded, coded
-from checks.rules.spec.no_source import cases_of, without_spec
-from checks.rules.spec.pairing import pair
-from checks.rules.spec.review import reviews
-from checks.rules.spec.sources import sources
-from checks.rules.spec.unasserted_step import is_due
 from checks.text import shortened
+from checks.tracing.excuses import clarifying, excused
+from checks.tracing.markers import Coded, coded
+from checks.tracing.pairing import pair
+from checks.tracing.review import reviews
+from checks.tracing.sources import sources
+from checks.tracing.unspecified import cases_of, without_spec
 
 _HEADER = ("Case step", "Spec row", "Checked at")
 
@@ -26,7 +25,7 @@ def notes(change: Change) -> Iterator[Table | Unchecked]:
         spec = review.spec
         for line in spec.document.unclosed if spec.path in change.files else ():
             yield Unchecked(spec.path, f"The fence on line {line} never closes, so some of the text was not read.")
-        if is_compared(spec):
+        if spec.is_compared:
             code = coded(change, review.tests) if review.tests else None
             compared += spec.ids
             for case_id in spec.ids or (spec.label,):
@@ -62,7 +61,7 @@ def _row(row: MapRow) -> str:
 
 
 def _checked(row: MapRow, spec: Spec, code: Coded | None) -> str:
-    due = is_due(row, spec)
+    due = spec.is_due(row)
     if code is None:
         return "no test yet" if due else "-"
     markers = code.at(row, spec) if due or row.disposition in (Disposition.NONE, Disposition.FREE_TEXT) else []

@@ -2,9 +2,9 @@
 
 from checks.cases import Case, CaseSource, CaseUnavailable, SourceUnavailable
 from checks.change import Change
-from checks.documents.automation import MARKDOWN, automation_in
-from checks.documents.case_files import cases_in_git
-from checks.documents.case_ids import id_key
+from checks.documents.case.automation import MARKDOWN, automation_in
+from checks.documents.case.files import cases_in_git
+from checks.documents.case.ids import id_key
 from checks.finding import Unchecked
 
 

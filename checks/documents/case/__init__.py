@@ -1,0 +1,1 @@
+"""Written test cases: where a team keeps them, their ids and their steps."""

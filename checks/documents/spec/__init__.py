@@ -1,0 +1,1 @@
+"""Automation-Friendly Specs (AFS): written cases, translated for whoever automates them."""

@@ -1,0 +1,1 @@
+"""A branch's commits as the phases of red-green-refactor cycles."""
