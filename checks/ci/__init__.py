@@ -1,5 +1,9 @@
-"""How a repository runs its tests: which tests, on which jobs, and whether their failure turns the run red.
+"""What a change to CI files, scripts, settings and set-up code stops checking. `losses` is the way in.
 
-`services` reads CI files into lanes of steps. `trace` follows each step through `shell` scripts and `tasks` to the
-`runners` that it starts. `compare` sets the runs of the base against those of the head.
+1. `files` reads each side's files, and tells which of the changed ones have a say in how tests run.
+2. `switches` compares what holds wherever it stands: coverage floors, conftest hooks, lists of known failures.
+3. `runs` follows each side's CI jobs through their scripts and tasks to the test runners.
+4. `compare` pairs the base's runs with the head's, and says what each no longer checks.
+
+`model` holds the values that pass between these. `selection` tells which test files a run or a filter takes.
 """

@@ -1,11 +1,12 @@
 """Everything that a change to CI files, scripts, settings and set-up code stops checking."""
 
 from checks.change import Change
-from checks.ci.floors import lowered_floors, unmeasured
-from checks.ci.harness import listed, switched
+from checks.ci.files.kinds import bears_on_runs
+from checks.ci.files.tree import Tree
 from checks.ci.model import Loss
 from checks.ci.selection import Selection
-from checks.ci.tree import Tree
+from checks.ci.switches.floors import lowered_floors
+from checks.ci.switches.harness import listed, switched
 from checks.finding import Unchecked
 from checks.languages import is_known
 from checks.lazy import regex
@@ -32,7 +33,7 @@ def losses_of(change: Change, paths: list[str]) -> tuple[list[Loss], list[Unchec
         *listed(paths, base, head, selection),
     ]
     if conftests := [path for path in code if f"/{path}".endswith("/conftest.py")]:
-        from checks.ci.hooks import hooked
+        from checks.ci.switches.conftest_hooks import hooked
 
         found += hooked(conftests, base, head, selection)
     if others := [
@@ -46,12 +47,12 @@ def losses_of(change: Change, paths: list[str]) -> tuple[list[Loss], list[Unchec
 
 
 def _of_runs(paths: list[str], base: Tree, head: Tree, selection: Selection) -> list[Loss]:
-    from checks.ci.compare import losses
-    from checks.ci.pairing import Pairing
-    from checks.ci.survey import bears_on_runs, runs_of
+    from checks.ci.compare.pairing import Pairing
+    from checks.ci.compare.runs import lost_by_runs
+    from checks.ci.runs.survey import runs_of
 
     bearing = [path for path in paths if bears_on_runs(path, base, head)]
     if not bearing:
         return []
     pairing = Pairing(runs_of(base, bearing), runs_of(head, bearing))
-    return [*losses(pairing, selection), *unmeasured(pairing, head)]
+    return list(lost_by_runs(pairing, selection))

@@ -6,6 +6,9 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
+from checks.lazy import regex
+from checks.text import shortened
+
 _OPENS = "⟨"
 
 
@@ -42,6 +45,8 @@ class Gap(Enum):
 
 
 class Hole(NamedTuple):
+    """A gap, where it was made."""
+
     gap: Gap
     cause: str  # the offending text, as it is written
     place: Place
@@ -67,6 +72,8 @@ class Meaning(Enum):
 
 
 class Option(NamedTuple):
+    """A runner's flag or setting, or a retry around it."""
+
     meaning: Meaning
     value: str
     written: str
@@ -89,6 +96,8 @@ class Dialect(Enum):
 
 
 class Step(NamedTuple):
+    """A script, with all that its job or task says of how it runs."""
+
     script: str
     place: Place
     dialect: Dialect = Dialect.PLAIN
@@ -96,6 +105,13 @@ class Step(NamedTuple):
     variables: Mapping[str, str] = {}
     holes: tuple[Hole, ...] = ()
     options: tuple[Option, ...] = ()  # retries
+
+
+class Task(NamedTuple):
+    """A package script, a make target or the like."""
+
+    steps: tuple[Step, ...] = ()  # a script takes the task's arguments as "$@"
+    needs: tuple[str, ...] = ()  # other tasks of the same file
 
 
 class Origin(Enum):
@@ -118,6 +134,9 @@ class Lane(NamedTuple):
         values = ", ".join(value for _, value in sorted(self.leg))
         return f"{self.path}: {self.job}" + (f" ({values})" if values else "")
 
+    def same_job(self, other: "Lane") -> bool:
+        return (self.origin, self.path, self.job) == (other.origin, other.path, other.job)
+
 
 class Job(NamedTuple):
     lane: Lane
@@ -127,6 +146,9 @@ class Job(NamedTuple):
 UNKNOWN = "unknown"  # a command that cannot be followed, and may or may not run tests
 OTHER = "other"  # a command that runs tests by its name, with a runner whose flags are not known
 LINT = "lint"
+
+# A name that says that a task or an action runs the suite.
+MAIN_TASK = regex(r"(?i)(?<![a-z])(run)?(tests?|specs?|e2e|check|ci|unit|integration|verify)(?![a-z])")
 
 
 class Run(NamedTuple):
@@ -145,6 +167,15 @@ class Run(NamedTuple):
         return " ".join(self.words)
 
     @property
+    def title(self) -> str:
+        """The command, for a message."""
+        return shortened(re.sub("⟨[^⟩]*⟩", "…", self.command), 60)
+
+    @property
+    def in_ci(self) -> bool:
+        return self.lane.origin is Origin.SERVICE
+
+    @property
     def hole(self) -> Hole | None:
         return min(self.holes, key=lambda hole: hole.gap.value, default=None)
 
@@ -154,6 +185,16 @@ class Run(NamedTuple):
 
     def having(self, *meanings: Meaning) -> list[Option]:
         return [option for option in self.options if option.meaning in meanings]
+
+    def values(self, meaning: Meaning) -> set[str]:
+        return {option.value for option in self.having(meaning)}
+
+    def added_since(self, old: "Run") -> list[Option]:
+        had = {option.key for option in old.options}
+        return [option for option in self.options if option.key not in had]
+
+    def in_another_job(self, old: "Run") -> bool:
+        return self.in_ci and not self.lane.same_job(old.lane)
 
 
 class Loss(NamedTuple):

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from checks.change import Change
+from checks.ci.files.tree import Tree
 from checks.ci.model import Meaning, Option, Place, Run, is_vague
-from checks.ci.runners.patterns import glob
-from checks.ci.runners.table import BY_TOOL
-from checks.ci.tree import Tree
+from checks.ci.runs.runners.patterns import glob
+from checks.ci.runs.runners.table import BY_TOOL
 from checks.lazy import regex
 from checks.roles import Role
 
@@ -62,6 +62,9 @@ class Selection:
             each = (self.of_project(run, project) for project in projects if run.tool in BY_TOOL)
             self._files[key] = frozenset().union(*each)
         return self._files[key]
+
+    def files_of(self, runs: Iterable[Run]) -> Files:
+        return frozenset().union(*{self.files(run) for run in runs})
 
     def of_project(self, whole: Run, project: str) -> Files:
         """A project's own limits stand in place of the run's."""

@@ -1,0 +1,56 @@
+"""What the head's runs no longer check, of all that the base's runs did."""
+
+import re
+from collections.abc import Iterator
+
+from checks.ci.compare.dropped import dropped_from_ci, dropped_from_task
+from checks.ci.compare.filtered import filtered_out
+from checks.ci.compare.loosened import loosened
+from checks.ci.compare.narrowed import narrowed
+from checks.ci.compare.pairing import Pair, Pairing
+from checks.ci.compare.ungated import ungated
+from checks.ci.compare.unmeasured import unmeasured
+from checks.ci.model import LINT, MAIN_TASK, Gap, Loss, Origin, Run
+from checks.ci.selection import Selection
+from checks.lazy import regex
+
+_SIDE_TASK = regex(r"(?i)watch|debug|update|dev\b|fast|quick|local|only|\bui\b|clean|snap|bench|fix|head(ed|ful)")
+
+
+def lost_by_runs(pairing: Pairing, selection: Selection) -> Iterator[Loss]:
+    later = pairing.after_merge()
+    # A job that gates no merge may go, but while it runs it must not pass for nothing.
+    running = (
+        pair for pair in later.pairs() if pair.twin and all(hole.gap is not Gap.NEVER for hole in pair.twin.holes)
+    )
+    for among, pair in [*((pairing, pair) for pair in pairing.pairs()), *((later, pair) for pair in running)]:
+        weighty = _is_weighty(pair.old)
+        for loss in _losses(pair, among, selection):
+            yield loss._replace(
+                certain=loss.certain and weighty, evidence=(*loss.evidence, f"In {pair.old.lane.label}")
+            )
+    yield from unmeasured(pairing, selection.head)
+
+
+def _is_weighty(run: Run) -> bool:
+    """A script for someone's own convenience gates nothing, and a linter is no test."""
+    lane = run.lane
+    main = MAIN_TASK.search(lane.job) or re.search(r"tox\.\w+$", lane.path)
+    return run.tool != LINT and (lane.origin is not Origin.TASK or bool(main and not _SIDE_TASK.search(lane.job)))
+
+
+def _losses(pair: Pair, pairing: Pairing, selection: Selection) -> Iterator[Loss]:
+    old, twin = pair.old, pair.twin
+    if twin and twin.hole and (not twin.gates or not old.hole):
+        yield from ungated(pair, twin.hole, pairing, selection)
+    if twin and twin.gates:
+        yield from loosened(old, twin)
+    if old.tool == LINT or (twin and not twin.gates):
+        return
+    yield from filtered_out(pair, pairing, selection)
+    if twin:
+        yield from narrowed(pair, twin, pairing, selection)
+    elif old.in_ci:
+        yield from dropped_from_ci(pair, pairing, selection)
+    elif old.lane.origin is Origin.TASK:
+        yield from dropped_from_task(pair, pairing, selection)

@@ -1,0 +1,1 @@
+"""One side's files as text and as trees of settings, each read once."""

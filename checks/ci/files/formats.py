@@ -1,0 +1,171 @@
+"""Reading YAML, JSON, TOML, INI and XML into values."""
+
+import json
+import re
+from bisect import bisect
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from checks.ci.files.values import MISSING, Value
+from checks.lazy import regex
+from checks.text import lines_of
+
+if TYPE_CHECKING:
+    import yaml
+
+
+class Malformed(ValueError):
+    """The message says what is wrong with the text."""
+
+
+def reader_of(path: str) -> Callable[[str], Value] | None:
+    """The reader for the format that a file's name says. It raises Malformed."""
+    if path.endswith((".yml", ".yaml")):
+        return read_yaml
+    if path.endswith((".json", ".jsonc", ".nycrc", ".c8rc")):
+        return read_json
+    if path.endswith(".toml"):
+        return read_toml
+    if path.endswith((".ini", ".cfg", ".properties", ".coveragerc")):
+        return read_ini
+    return read_xml if path.endswith((".xml", ".xml.dist", ".csproj", ".props", ".targets", ".runsettings")) else None
+
+
+def read_yaml(text: str) -> Value:
+    from checks import safe_yaml
+
+    # GitLab puts a component's inputs in a document of their own, ahead of the jobs.
+    if (header := re.search(r"^---[ \t]*$", text, re.M)) and re.search(r"^spec:", text[: header.start()], re.M):
+        text = "\n" * text.count("\n", 0, header.end()) + text[header.end() :]
+    try:
+        root = safe_yaml.compose(text)
+    except safe_yaml.BadYaml as error:
+        raise Malformed(f"It is not valid YAML: {error}.") from None
+    return _from_yaml(root) if root else MISSING
+
+
+def _from_yaml(node: "yaml.Node") -> Value:
+    line = node.start_mark.line + 1
+    if isinstance(node.value, str):
+        block = getattr(node, "style", None) in ("|", ">")
+        return Value(None if node.tag.endswith(":null") else node.value, line + block)
+    if node.tag == "!reference":
+        return Value({"!reference": Value([_from_yaml(item) for item in node.value])}, line)
+    if not any(isinstance(item, tuple) for item in node.value):
+        return Value({} if node.tag.endswith(":map") else [_from_yaml(item) for item in node.value], line)
+    merged: dict[str, Value] = {}
+    own: dict[str, Value] = {}
+    for key, value in node.value:
+        if key.value == "<<":
+            for source in _from_yaml(value).items:
+                merged = source.keyed | merged
+        elif isinstance(key.value, str):
+            own[key.value] = _from_yaml(value)
+    return Value(merged | own, line)
+
+
+_JSON_EXTRAS = regex(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?|,(?=\s*+[}\]])')
+
+
+def read_json(text: str) -> Value:
+    """Comments and trailing commas are allowed, as many tools allow them."""
+    try:
+        plain = _JSON_EXTRAS.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+        return _Locator(plain).value(json.loads(plain, strict=False)) if plain.strip() else MISSING
+    except (ValueError, RecursionError) as error:
+        raise Malformed(f"It is not valid JSON: {error}.") from None
+
+
+def read_toml(text: str) -> Value:
+    import tomllib
+
+    try:
+        return _Locator(re.sub(r"(?m)^[ \t]*+#.*", "", text)).value(tomllib.loads(text))
+    except (ValueError, RecursionError) as error:
+        raise Malformed(f"It is not valid TOML: {error}.") from None
+
+
+class _Locator:
+    """The standard parsers keep no lines, so each key and string is looked for after the one before it."""
+
+    _REACH = 20_000
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.breaks = [found.start() for found in re.finditer("\n", text)]
+        self.at = 0
+
+    def seek(self, word: str) -> int:
+        found = self.text.find(word, self.at, self.at + self._REACH)
+        self.at = found if found >= 0 else self.at
+        return bisect(self.breaks, self.at - 1) + 1
+
+    def value(self, data: Any, key: str = "") -> Value:
+        line = self.seek(key)
+        if isinstance(data, dict):
+            return Value({name: self.value(inner, name) for name, inner in data.items()}, line)
+        if isinstance(data, list):
+            return Value([self.value(item, item if isinstance(item, str) else "") for item in data], line)
+        return Value(data if data is None or isinstance(data, str) else str(data).lower(), line)
+
+
+def read_ini(text: str) -> Value:
+    """A value keeps one line for each of the file's, so that a command's line can be told."""
+    sections: dict[str, dict[str, tuple[int, list[str]]]] = {}
+    section = sections.setdefault("", {})
+    rows: list[str] | None = None
+    depth = 0
+    for number, line in enumerate(lines_of(text), 1):
+        bare = line.strip()
+        indent = len(line) - len(line.lstrip())
+        if not bare or bare[0] in "#;":
+            if rows is not None:
+                rows.append("")
+        elif rows is not None and indent > depth:
+            rows.append(bare)
+        elif bare[0] == "[" and "]" in bare:
+            section, rows = sections.setdefault(bare[1 : bare.index("]")].strip(), {}), None
+        elif found := re.match(r"([^=:]++)[=:](.*)", bare):
+            rows, depth = [found[2].strip()], indent
+            section[found[1].strip()] = (number, rows)
+    return Value(
+        {
+            name: Value({key: Value("\n".join(body).rstrip(), line) for key, (line, body) in keys.items()})
+            for name, keys in sections.items()
+        }
+    )
+
+
+def read_xml(text: str) -> Value:
+    """An element holds a list for each kind of child, "@name" for an attribute and "#" for text beside those."""
+    from xml.parsers import expat
+
+    parser = expat.ParserCreate("utf-8")
+    stack: list[tuple[dict[str, Value], list[str], int]] = [({}, [], 1)]
+
+    def start(_: str, attributes: dict[str, str]) -> None:
+        if len(stack) > 100:
+            raise Malformed("It is nested too deeply.")
+        line = parser.CurrentLineNumber
+        stack.append(({f"@{name}": Value(value, line) for name, value in attributes.items()}, [], line))
+
+    def end(name: str) -> None:
+        children, pieces, line = stack.pop()
+        content = Value("".join(pieces).strip(), line)
+        element = Value({**children, "#": content}, line) if children else content
+        earlier = stack[-1][0].setdefault(name, element)
+        if isinstance(earlier.data, list):
+            earlier.data.append(element)
+        elif earlier is not element:
+            stack[-1][0][name] = Value([earlier, element], earlier.line)
+
+    def refuse(*_: object) -> None:
+        raise Malformed("It declares XML entities, which truegreen does not expand.")
+
+    parser.StartElementHandler, parser.EndElementHandler, parser.EntityDeclHandler = start, end, refuse
+    parser.CharacterDataHandler = lambda piece: stack[-1][1].append(piece)
+    try:
+        parser.Parse(text.encode(errors="replace"), True)
+    except expat.ExpatError as error:
+        raise Malformed(f"It is not valid XML: {error}.") from None
+    return Value(stack[0][0])

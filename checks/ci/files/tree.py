@@ -1,0 +1,104 @@
+"""One side of a change, with each file parsed once for both sides."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from checks import isolation
+from checks.ci.files.formats import Malformed, reader_of
+from checks.ci.files.javascript import exported_settings
+from checks.ci.files.values import MISSING, Value
+from checks.errors import Unreadable
+from checks.finding import Unchecked
+from checks.git.snapshot import Snapshot
+from checks.suite.project import Module, Project
+
+T = TypeVar("T")
+S = TypeVar("S")
+
+
+class Tree:
+    def __init__(self, snapshot: Snapshot, other: "Tree | None" = None) -> None:
+        """`other` is the other side of the change."""
+        self.snapshot = snapshot
+        self.unchecked: list[Unchecked] = []
+        self._done: dict[object, Any] = {}
+        self._parsed: dict[object, Any] = other._parsed if other else {}
+
+    def __contains__(self, path: str) -> bool:
+        return path in self.snapshot
+
+    @cached_property
+    def folders(self) -> frozenset[str]:
+        found = {""}
+        for path in self.snapshot.paths:
+            while (path := path.rpartition("/")[0]) not in found:
+                found.add(path)
+        return frozenset(found)
+
+    def first(self, folder: str, *names: str) -> str | None:
+        """The first of these files that a folder holds."""
+        return next((path for name in names if (path := f"{folder}/{name}".lstrip("/")) in self), None)
+
+    def nearest(self, folder: str, *names: str) -> str | None:
+        """The same, looking upward from the folder."""
+        while not (path := self.first(folder, *names)) and folder:
+            folder = folder.rpartition("/")[0]
+        return path
+
+    def text(self, path: str | None) -> str:
+        return self.read(path, str, "")
+
+    def read(self, path: str | None, reader: Callable[[str], T], otherwise: T) -> T:
+        """What a reader makes of a file's text. One that it cannot read is noted as unchecked."""
+        if path is None or path not in self:
+            return otherwise
+        key = (reader, self.snapshot.entries[path].blob)
+        if key not in self._parsed:
+            try:
+                self._parsed[key] = reader(self.snapshot.text(path) or "")
+            except Unreadable as error:
+                self._parsed[key] = Malformed(error.reason)
+            except Malformed as error:
+                self._parsed[key] = error
+        return self._settled(key, path, otherwise)
+
+    def isolated(self, job: Callable[[S], T], item: S, path: str, otherwise: T) -> T:
+        """The result of work that a file's text could crash or hang."""
+        key = (job, item)
+        if key not in self._parsed:
+            result = isolation.run(job, item)
+            self._parsed[key] = Malformed(result.reason) if isinstance(result, isolation.Failed) else result
+        return self._settled(key, path, otherwise)
+
+    def values(self, path: str | None) -> Value:
+        """A settings file, in whichever format its name says."""
+        if path and (reader := reader_of(path)):
+            return self.read(path, reader, MISSING)
+        if path and path.endswith((".js", ".cjs", ".mjs", ".ts", ".cts", ".mts")):
+            return self.once(path, lambda: exported_settings(module) if (module := self.module(path)) else MISSING)
+        return MISSING
+
+    def module(self, path: str) -> Module | None:
+        """A file of code, parsed."""
+        project = Project(self.snapshot)
+        module = project.module(path)
+        if path in project.unreadable:
+            self.cannot_read(path, project.unreadable[path])
+        return module
+
+    def once(self, key: object, work: Callable[[], T]) -> T:
+        if key not in self._done:
+            self._done[key] = work()
+        result: T = self._done[key]
+        return result
+
+    def cannot_read(self, path: str, reason: str) -> None:
+        self.unchecked.append(Unchecked(path, reason))
+
+    def _settled(self, key: object, path: str, otherwise: T) -> T:
+        result: T | Malformed = self._parsed[key]
+        if not isinstance(result, Malformed):
+            return result
+        self.cannot_read(path, str(result))
+        return otherwise

@@ -1,0 +1,262 @@
+"""A runner's settings files, in each of their homes, as the options that they add to every run."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+
+from checks.ci.files.formats import read_ini
+from checks.ci.files.kinds import HOMES
+from checks.ci.files.tree import Tree
+from checks.ci.files.values import Value
+from checks.ci.model import Meaning, Option, Place, inside, is_vague
+from checks.ci.runs.runners import table
+from checks.ci.runs.runners.flags import options_of, stated
+from checks.ci.runs.runners.patterns import anywhere, class_name, expression, folder_named, glob, glob_or_expression
+from checks.ci.runs.runners.table import BY_TOOL, Flag, ignore, only
+from checks.ci.runs.shell.words import split
+from checks.lazy import regex
+
+_KEYS: Mapping[str, Mapping[str, Flag]] = {
+    "pytest": {
+        "testpaths": only(glob, "testpaths"),
+        "python_files": only(anywhere, "names"),
+        "norecursedirs": ignore(folder_named),
+        "reruns": table.RETRIES,
+        "retries": table.RETRIES,
+    },
+    "jest": {
+        "roots": only(glob, "roots"),
+        "testMatch": only(lambda value, folder: (glob if value[0] == "<" else anywhere)(value, folder), "names"),
+        "testRegex": only(expression, "names"),
+        "testPathIgnorePatterns": ignore(expression),
+        "modulePathIgnorePatterns": ignore(expression),
+        "testNamePattern": table.KEEP,
+        "testFailureExitCode": Flag(Meaning.FORGIVE),
+        "passWithNoTests": table.EMPTY_PASSES,
+        "collectCoverage": table.MEASURE,
+    },
+    "vitest": {
+        "include": only(glob, "names"),
+        "dir": only(glob, "roots"),
+        "exclude": ignore(glob),
+        "testNamePattern": table.KEEP,
+        "retry": table.RETRIES,
+        "update": table.REWRITE,
+        "passWithNoTests": table.EMPTY_PASSES,
+        "dangerouslyIgnoreUnhandledErrors": table.EMPTY_PASSES,
+    },
+    "mocha": {
+        "spec": only(glob),
+        "ignore": ignore(glob),
+        "exclude": ignore(glob),
+        "grep": table.KEEP,
+        "fgrep": table.KEEP,
+        "retries": table.RETRIES,
+        "dry-run": table.NOTHING,
+        "pass-on-failing-test-suite": table.FORGIVE,
+    },
+    "playwright": {
+        "testDir": only(glob, "roots"),
+        "testMatch": only(glob_or_expression, "names"),
+        "testIgnore": ignore(glob_or_expression),
+        "grep": table.KEEP,
+        "grepInvert": table.DROP,
+        "retries": table.RETRIES,
+        "ignoreSnapshots": table.REWRITE,
+    },
+    "cypress": {
+        "specPattern": only(glob, "names"),
+        "excludeSpecPattern": ignore(anywhere),
+        "ignoreTestFiles": ignore(anywhere),
+        "retries": table.RETRIES,
+        "runMode": table.RETRIES,
+    },
+    "maven": {
+        "skip": table.NOTHING,
+        "skipTests": table.NOTHING,
+        "skipExec": table.NOTHING,
+        "testFailureIgnore": table.FORGIVE,
+        "rerunFailingTestsCount": table.RETRIES,
+        "groups": table.TAGGED,
+        "excludedGroups": table.UNTAGGED,
+        "include": only(class_name, "names"),
+        "exclude": ignore(class_name),
+    },
+}
+_SECTIONS = {"pytest": ("pytest", "tool:pytest"), "jest": ("jest",), "mocha": ("mocha",)}
+_SHARED = ("pyproject.toml", "tox.ini", "setup.cfg", "package.json")
+
+
+def home_of(tree: Tree, tool: str, folder: str) -> str | None:
+    """The file whose settings a runner takes when it starts in a folder."""
+    while True:
+        for name in HOMES.get(tool, ()):
+            path = inside(folder, name)
+            if path in tree and (name not in _SHARED or _section(tree, tool, path)):
+                return path
+        if not folder or tool != "pytest":
+            return None
+        folder = folder.rpartition("/")[0]
+
+
+def settings_of(tree: Tree, tool: str, path: str | None, folder: str) -> Iterator[Option]:
+    if path is None:
+        return
+    if path.endswith((".rspec", ".opts")):
+        yield from _arguments(tool, Value(tree.text(path)), path, folder)
+    elif tool in _READERS:
+        yield from _READERS[tool](tree, path, path.rpartition("/")[0])
+    elif tool in _KEYS:
+        yield from _keyed(tool, _section(tree, tool, path), path, path.rpartition("/")[0])
+
+
+def _section(tree: Tree, tool: str, path: str) -> Value:
+    root = tree.values(path)
+    if tool == "pytest" and not root:
+        root = tree.read(path, read_ini, root)
+    if path.endswith("pyproject.toml"):
+        return root["tool"][tool]["ini_options"] or root["tool"][tool]
+    if tool == "pytest" or path.endswith(_SHARED):
+        return next((root[name] for name in _SECTIONS.get(tool, ()) if root[name]), Value())
+    return root["test"] if tool == "vitest" and (root["test"] or "vitest" not in path) else root
+
+
+def _keyed(tool: str, section: Value, path: str, folder: str) -> Iterator[Option]:
+    moved = (section["rootDir"] or section["root"]).text
+    folder = inside(folder, moved) if moved and not is_vague(moved) else folder
+    keys = section.keyed | section["e2e"].keyed
+    keys |= Value(keys)["retries"].keyed
+    for key, flag in _KEYS[tool].items():
+        if section["invert"].is_true and flag.meaning is Meaning.KEEP:
+            flag = table.DROP
+        for item in keys.get(key, Value()).items:
+            for value in item.text.split() if tool == "pytest" else [item.text]:
+                yield from stated(flag, value, f"{key}: {value}", Place(path, item.line), folder)
+    yield from _arguments(tool, section["addopts"], path, folder)
+    projects = (section["projects"] or section["workspace"]).items
+    for at, project in enumerate(projects):
+        own = project["test"] or project
+        name = own["name"].text or own["displayName"].text
+        place = Place(path, project.line)
+        options = list(_keyed(tool, own if own.keyed else Value({"...": own}), path, folder))
+        everything = Option(Meaning.ONLY, ".", name, place, "project", "^/")
+        for option in (everything, *options):
+            if option.meaning in (Meaning.ONLY, Meaning.IGNORE):
+                yield option._replace(project=name or str(at))
+            elif option.meaning is Meaning.RETRIES or len(projects) == 1:
+                yield option
+        if name:
+            yield Option(Meaning.KEEP, name, f"project {name}", place, "projects")
+    # Playwright's projects spread in their devices, which hold no choice of tests.
+    if (section["..."] and tool != "playwright") or section["preset"] or section["extends"].text not in ("", "true"):
+        unseen = "⟨settings from elsewhere⟩"
+        if not any(flag.group == "names" and key in keys for key, flag in _KEYS[tool].items()):
+            yield Option(Meaning.ONLY, unseen, unseen, Place(path, section.line), "names")
+
+
+def _arguments(tool: str, value: Value, path: str, folder: str) -> Iterator[Option]:
+    words = [
+        (word, Place(path, item.line + row))
+        for item in value.items
+        for row, line in enumerate(item.text.split("\n"))
+        for word in split(line.partition(" #")[0])
+        if not line.startswith("#")
+    ]
+    yield from options_of(BY_TOOL[tool], words, folder)
+
+
+def _maven(tree: Tree, path: str, folder: str) -> Iterator[Option]:
+    project = tree.values(path)["project"]
+    properties = project["properties"]
+    always = [each for each in project["profiles"]["profile"].items if each["activation"]["activeByDefault"].is_true]
+    for part in [project, *always]:
+        flags = [
+            (f"-D{name}={value.text}", Place(path, value.line)) for name, value in part["properties"].keyed.items()
+        ]
+        yield from options_of(BY_TOOL["maven"], flags, folder)
+        for plugin in part["build"].find("plugin"):
+            name = plugin["artifactId"].text
+            # Where a plugin has executions, one of them may well run what another leaves out.
+            if name in ("maven-surefire-plugin", "maven-failsafe-plugin") and len(plugin.find("configuration")) == 1:
+                for trail, value in plugin.find("configuration")[0].walk():
+                    flag = _KEYS["maven"].get(trail[-1]) if trail else None
+                    text = properties[value.text[2:-1]].text if value.text.startswith("${") else value.text
+                    if flag and text and (name == "maven-surefire-plugin" or flag in (table.FORGIVE, table.RETRIES)):
+                        written = f"<{trail[-1]}>{text}</{trail[-1]}>"
+                        yield from stated(flag, text, written, Place(path, value.line), folder)
+
+
+def _phpunit(tree: Tree, path: str, folder: str) -> Iterator[Option]:
+    root = tree.values(path)["phpunit"]
+    suites = root.find("testsuite")
+    rows = [(only(glob, "roots"), item) for suite in suites for item in suite["directory"].items + suite["file"].items]
+    listed = {(item["#"] or item).text.strip("./") for _, item in rows}
+    rows += [(ignore(glob), i) for suite in suites for i in suite["exclude"].items if i.text.strip("./") not in listed]
+    rows += [(table.UNTAGGED, item) for item in root["groups"]["exclude"]["group"].items]
+    rows += [(table.TAGGED, item) for item in root["groups"]["include"]["group"].items]
+    for flag, item in rows:
+        text = (item["#"] or item).text
+        yield from stated(flag, text, text, Place(path, item.line), folder)
+
+
+def _nextest(tree: Tree, path: str, folder: str) -> Iterator[Option]:
+    for value in tree.values(path)["profile"].find("retries"):
+        count = (value["count"] or value).text
+        yield from stated(table.RETRIES, count, f"retries = {count}", Place(path, value.line), folder)
+
+
+_GRADLE = {
+    "ignoreFailures": table.FORGIVE,
+    "maxRetries": table.RETRIES,
+    "exclude": ignore(class_name),
+    "excludeTestsMatching": table.DROP,
+    "excludeTags": table.UNTAGGED,
+    "excludeCategories": table.UNTAGGED,
+    "excludeGroups": table.UNTAGGED,
+    "include": only(class_name, "names"),
+    "includeTestsMatching": only(class_name, "names"),
+    "includeTags": table.TAGGED,
+}
+_TEST_TASK = regex(
+    r"""(?<![\w.])(tasks\.)?test\s*+[{.]|withType\W{1,3}Test\b|(named|getByName)(<Test>)?\(["']test["']"""
+)
+_GRADLE_PIECE = regex(r"""//[^\n]*+|/\*.{0,5000}?\*/|(?:"[^"\n]*+"|'[^'\n]*+'|/(?![/*])|[^{}\n;/])++\{?|\}|\n""", re.S)
+
+
+def _gradle(tree: Tree, path: str, folder: str) -> Iterator[Option]:
+    """The statements that configure the `test` task, outside any condition."""
+    blocks: list[str] = []
+    place = Place(path, 1)
+    for piece in _GRADLE_PIECE.findall(tree.text(path)):
+        place = place.below(piece.count("\n"))
+        statement = piece.strip()
+        if statement == "}":
+            del blocks[-1:]
+        elif statement.endswith("{"):
+            blocks.append(statement)
+        elif statement[:1] not in "/" and any(map(_TEST_TASK.search, [*blocks, statement])):
+            if any(re.match(r"if\b|else\b", block) for block in blocks):
+                continue
+            name, rest = (re.findall(r"^(?:[\w.]*\.(?!set))?(\w++)(.*)", statement) or [("", "")])[0]
+            if (name in ("enabled", "isEnabled") and "false" in rest) or (name == "false" and "onlyIf" in blocks[-1]):
+                yield Option(Meaning.NOTHING, "", statement, place)
+            for value in re.findall(r"""["']([^"']*+)["']""", rest) or re.findall(r"\btrue\b|\d++", rest):
+                yield from stated(_GRADLE.get(name, table.VALUED), value, statement, place, folder)
+
+
+def _rakefile(tree: Tree, path: str, folder: str) -> Iterator[Option]:
+    for number, line in enumerate(tree.text(path).split("\n"), 1):
+        code, place = line.partition(" #")[0].strip(), Place(path, number)
+        if re.match(r"\w+\.fail_on_error\s*=\s*false", code) and "RSpec::Core::RakeTask" in tree.text(path):
+            yield Option(Meaning.FORGIVE, "", code, place)
+        if found := re.match(r"\w+\.(?:test_files\b.*?(?:\.exclude| - )|exclude_pattern)(.*)", code):
+            for value in re.findall(r"""["']([^"']++)["']""", found[1]):
+                yield from stated(ignore(glob), value, code, place, folder)
+
+
+_READERS: Mapping[str, Callable[[Tree, str, str], Iterator[Option]]] = {
+    "maven": _maven,
+    "gradle": _gradle,
+    "phpunit": _phpunit,
+    "cargo": _nextest,
+    "rake": _rakefile,
+}

@@ -1,0 +1,277 @@
+"""Following each command's exit status through a script, to see whether its failure can fail the script.
+
+A status is the set of commands that it may speak for. It flows into `$?`, variables and conditions, and a command
+counts once any path carries it to the script's exit. So a doubt never reads as a swallowed failure.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from checks.ci.model import Dialect, Gap, inside, vague
+from checks.ci.runs.shell.parse import EMPTY, Shape, Shell
+from checks.ci.runs.shell.words import holds, names_in, split
+from checks.lazy import regex
+
+Status = frozenset[int]
+_CLEAN: Status = frozenset()
+_MOST_COMMANDS = 5_000
+_ASSIGNMENT = regex(r"([A-Za-z_]\w*+)(\+?)=(.*)", re.S)
+_GIVES_UP = regex(r"false|throw|die|fail\w*|abort|fatal|error\w*|bail|travis_terminate|kill")
+
+
+class Excuse(NamedTuple):
+    gap: Gap
+    cause: str
+    row: int
+
+
+class Call(NamedTuple):
+    words: tuple[str, ...]
+    row: int
+    folder: str
+    variables: Mapping[str, str]
+    excuse: Excuse | None = None  # why its failure does not fail the script
+    retry: tuple[int, str, int] | None = None  # how many more attempts it gets, the cause and its row
+
+
+class _Scope(NamedTuple):
+    arguments: Sequence[str]
+    tested: bool = False  # in a condition, where errexit does not apply
+    blame: Status = _CLEAN  # the commands whose failure may have led here
+    certain: bool = True  # reached on every run
+    dead: Excuse | None = None
+    retry: tuple[int, str, int] | None = None
+    functions: tuple[str, ...] = ()
+
+
+def calls_of(
+    script: Shell, dialect: Dialect, folder: str, variables: Mapping[str, str], arguments: Sequence[str] = ()
+) -> list[Call]:
+    flow = _Flow(dialect, folder, variables)
+    last = flow.run(script, _Scope(arguments))
+    counted = _CLEAN if flow.trapped else flow.escaped | last
+    return [
+        call
+        if call.excuse or at in counted
+        else call._replace(excuse=flow.trapped or flow.excuses.get(at) or flow.overtaken(call))
+        for at, call in enumerate(flow.calls)
+    ]
+
+
+class _Flow:
+    def __init__(self, dialect: Dialect, folder: str, variables: Mapping[str, str]) -> None:
+        self.errexit = dialect in (Dialect.ERREXIT, Dialect.PIPEFAIL)
+        self.pipefail = dialect is Dialect.PIPEFAIL
+        self.folder = folder
+        self.variables = dict(variables)
+        self.carried: dict[str, Status] = {}
+        self.functions: dict[str, Shell] = {}
+        self.calls: list[Call] = []
+        self.excuses: dict[int, Excuse] = {}
+        self.escaped = self.waiting = self.returned = _CLEAN
+        self.ended: Excuse | None = None
+        self.loosened: Excuse | None = None
+        self.trapped: Excuse | None = None
+        self.budget = _MOST_COMMANDS
+
+    def overtaken(self, call: Call) -> Excuse:
+        return self.ended or Excuse(Gap.FORGIVEN, "a later command that sets the exit status", call.row)
+
+    def run(self, node: Shell, scope: _Scope) -> Status:
+        self.budget -= 1
+        status = self._run(node, scope) if self.budget > 0 else self.carried.get("?", _CLEAN)
+        if node.shape in (Shape.COMMAND, Shape.PIPE, Shape.SUBSHELL) and self.errexit and not scope.tested:
+            self.escaped |= status
+        if node != EMPTY:
+            self.carried["?"] = status
+        return status
+
+    def _run(self, node: Shell, scope: _Scope) -> Status:
+        asking = scope._replace(tested=True)
+        match node.shape:
+            case Shape.COMMAND:
+                return self._command(node, scope)
+            case Shape.AND | Shape.OR:
+                return self._either(node, scope)
+            case Shape.IF:
+                return self._branch(node, scope)
+            case Shape.LOOP:
+                return self._loop(node, scope)
+            case Shape.PIPE:
+                statuses = [self.run(part, asking) for part in node.parts]
+                every = self.carried["PIPESTATUS"] = _CLEAN.union(*statuses)
+                self._excuse(every - statuses[-1], "a pipe without pipefail", node.row)
+                return every if self.pipefail else statuses[-1]
+            case Shape.NOT:
+                status = self.run(node.parts[0], asking)
+                self._excuse(status, "!", node.row)
+                return status if scope.tested else _CLEAN
+            case Shape.BACKGROUND:
+                self.waiting |= self.run(node.parts[0], asking)
+                self._excuse(self.waiting, "&", node.row)
+            case Shape.SUBSHELL:
+                kept = self.folder, self.errexit, self.ended, self.escaped
+                status = self.run(node.parts[0], scope) | (self.escaped - kept[3])
+                self.folder, self.errexit, self.ended, self.escaped = kept
+                return status
+            case Shape.FUNCTION:
+                self.functions[node.words[0]] = node.parts[0]
+            case Shape.SEQUENCE:
+                return [_CLEAN, *(self.run(part, scope) for part in node.parts)][-1]
+        return _CLEAN
+
+    def _either(self, node: Shell, scope: _Scope) -> Status:
+        left, right = node.parts
+        known = self._known(left, scope)
+        start = len(self.calls)
+        first = self.run(left, scope._replace(tested=True))
+        middle = len(self.calls)
+        goes_on = known if known is None or node.shape is Shape.AND else not known
+        second = self.run(right, self._under(scope, left, goes_on, first))
+        if node.shape is Shape.AND:
+            return first | second
+        self._excuse(first, f"|| {_written(right)}", right.row or node.row)
+        if start < middle < len(self.calls) and self.calls[middle - 1].words[:2][:1] == self.calls[middle].words[:1]:
+            again, tried = self.calls[middle], self.calls[middle - 1]
+            if set(tried.words) <= set(again.words) or {"--lf", "--last-failed", "--only-failures"} & set(again.words):
+                more = (tried.retry[0] if tried.retry else 0) + 1
+                self.calls[middle] = again._replace(words=tried.words, retry=(more, f"|| {_written(right)}", again.row))
+        return second
+
+    def _branch(self, node: Shell, scope: _Scope) -> Status:
+        condition, then, otherwise = node.parts
+        known = self._known(condition, scope)
+        asked = self.run(condition, scope._replace(tested=True))
+        self._excuse(asked, f"if {_written(condition)}", node.row)
+        first = self.run(then, self._under(scope, condition, known, asked))
+        self.carried["?"] = asked
+        return first | self.run(otherwise, self._under(scope, condition, None if known is None else not known, asked))
+
+    def _loop(self, node: Shell, scope: _Scope) -> Status:
+        condition, body = node.parts
+        name, *written = node.words or ("",)
+        values = split(" ".join(written), self.variables, scope.arguments)
+        counting = all(re.fullmatch(r"\d+|\{\d+\.\.\w+\}|⟨seq.*", value) for value in values)
+        if counting and (_leaves(body) or (condition != EMPTY and not node.words)):
+            bound = re.findall(r"\d{1,6}", " ".join(values))
+            scope = scope._replace(retry=(max(int(bound[-1]) - 1, 1) if bound else 1, "a loop", node.row))
+        asked = self.run(condition, scope._replace(tested=True))
+        status = _CLEAN
+        for value in values if 0 < len(values) <= 20 and not counting else [vague(name)]:
+            self.variables[name] = value
+            status |= self.run(body, scope._replace(certain=False, blame=scope.blame | asked))
+        return status | asked
+
+    def _under(self, scope: _Scope, condition: Shell, entered: bool | None, asked: Status) -> _Scope:
+        never = Excuse(Gap.NEVER, _written(condition), condition.row) if entered is False else None
+        return scope._replace(
+            blame=scope.blame | asked, certain=scope.certain and bool(entered), dead=scope.dead or never
+        )
+
+    def _known(self, node: Shell, scope: _Scope) -> bool | None:
+        if node.shape is Shape.SEQUENCE and len(node.parts) == 1:
+            return self._known(node.parts[0], scope)
+        if node.shape is not Shape.COMMAND or self._read(node.words):
+            return None
+        return holds(split(" ".join(node.words), self.variables, scope.arguments))
+
+    def _read(self, words: Sequence[str]) -> Status:
+        return _CLEAN.union(*(self.carried.get(name, _CLEAN) for name in names_in(words)))
+
+    def _excuse(self, status: Status, cause: str, row: int) -> None:
+        for at in status:
+            self.excuses.setdefault(at, Excuse(Gap.FORGIVEN, cause, row))
+
+    def _command(self, node: Shell, scope: _Scope) -> Status:
+        read = self._read(node.words)
+        written = list(node.words)
+        own: dict[str, str] = {}
+        while written and (found := _ASSIGNMENT.fullmatch(written[0])):
+            value = " ".join(
+                split(
+                    found[3].removeprefix("(").removesuffix(")" * found[3].startswith("(")),
+                    self.variables,
+                    scope.arguments,
+                )
+            )
+            own[found[1]] = f"{self.variables.get(found[1], '')} {value}" if found[2] else value
+            del written[0]
+        if not written:
+            return self._assign(node, own, read, scope)
+        words = split(" ".join(written), self.variables, scope.arguments)
+        if (status := self._builtin(words or [":"], node, read, scope)) is not None:
+            return status
+        dead = scope.dead or (self.ended and self.ended._replace(gap=Gap.NEVER))
+        self.calls.append(Call(tuple(words), node.row, self.folder, self.variables | own, dead, scope.retry))
+        status = frozenset([len(self.calls) - 1])
+        if self.loosened and not self.errexit and not scope.tested:
+            self.excuses[len(self.calls) - 1] = self.loosened
+        return status | scope.blame if _GIVES_UP.fullmatch(words[0]) else status
+
+    def _assign(self, node: Shell, values: dict[str, str], read: Status, scope: _Scope) -> Status:
+        status = self.run(node.parts[0], scope._replace(tested=True)) if node.parts else _CLEAN
+        for name, value in values.items() if not scope.dead else ():
+            # Flags that are added on some runs are taken as given; any other doubtful value is unknown.
+            grows = value.startswith(self.variables.get(name, "")) and " -" in f" {value}"
+            self.variables[name] = value if scope.certain or grows else vague(name)
+            self.carried[name] = read | scope.blame | (_CLEAN if scope.certain else self.carried.get(name, _CLEAN))
+        return status
+
+    def _builtin(self, words: list[str], node: Shell, read: Status, scope: _Scope) -> Status | None:
+        name, *rest = words
+        if name in self.functions and name not in scope.functions:
+            outer, self.returned = self.returned, _CLEAN
+            inner = scope._replace(arguments=rest, functions=(*scope.functions, name), blame=scope.blame | read)
+            status, self.returned = self.run(self.functions[name], inner) | self.returned, outer
+            return status
+        if name in ("exit", "return"):
+            status = self.carried.get("?", _CLEAN) if not rest else read | (_CLEAN if rest == ["0"] else scope.blame)
+            if name == "return":
+                self.returned |= status
+            elif not scope.dead:
+                self.escaped |= status
+                if scope.certain and not self.ended:
+                    self.ended = Excuse(Gap.FORGIVEN, " ".join(node.words), node.row)
+            return status
+        if name in ("[", "[[", "test", "((", "let"):
+            if name in ("((", "let") and (counter := re.search(r"(\w++)\s*+(\+\+|[+|]?=(?!=))", " ".join(node.words))):
+                self.carried[counter[1]] = read | scope.blame
+            return read
+        if name == "set" and not scope.dead:
+            self._set(rest, node.row)
+        elif name in ("cd", "pushd") and rest:
+            self.variables["OLDPWD"] = self.folder
+            self.folder = "" if rest[-1] == "-" else inside(self.folder, rest[-1])
+        elif name == "popd":
+            self.folder = self.variables.get("OLDPWD", "")
+        elif name == "trap" and rest and re.fullmatch(r"\s*exit 0;?\s*", rest[0]) and {"EXIT", "ERR", "0"} & set(rest):
+            self.trapped = Excuse(Gap.FORGIVEN, " ".join(node.words), node.row)
+        elif name == "trap" and "ERR" in rest:
+            self.errexit = True
+        elif name == "wait":
+            return self.waiting
+        elif name in ("echo", "printf", "touch") and not scope.tested:
+            self.escaped |= read if re.search("=|^touch", " ".join(words)) else _CLEAN  # kept for a later step
+        elif name not in ("true", ":", "trap", "set", "echo", "printf", "break", "continue"):
+            return None
+        return _CLEAN
+
+    def _set(self, words: list[str], row: int) -> None:
+        sign = ""
+        for word in words:
+            sign = word[0] if word[:1] in ("-", "+") else sign
+            if word == "errexit" or re.fullmatch(r"[-+][a-df-z]*e[a-z]*", word):
+                self.errexit = sign == "-"
+                self.loosened = Excuse(Gap.FORGIVEN, " ".join(["set", *words]), row)
+            elif word == "pipefail":
+                self.pipefail = sign == "-"
+
+
+def _written(node: Shell) -> str:
+    return " ".join(node.words) if node.shape is Shape.COMMAND else "; ".join(map(_written, node.parts))
+
+
+def _leaves(node: Shell) -> bool:
+    """Whether a loop's body stops the loop once something has passed."""
+    return node.words[:1] == ("break",) or node.words == ("exit", "0") or any(map(_leaves, node.parts))

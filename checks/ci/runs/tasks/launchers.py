@@ -1,0 +1,126 @@
+"""Commands that only start something else: wrappers, package managers and task runners."""
+
+import re
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
+from itertools import pairwise
+from typing import NamedTuple
+
+from checks.ci.files.tree import Tree
+from checks.ci.model import inside, is_vague
+from checks.ci.runs.tasks import tasks_in
+from checks.ci.runs.tasks.tox import names as tox_names
+from checks.lazy import regex
+
+_WRAPPER = regex(
+    r"(sudo|env|time|nice|nohup|exec|command|timeout|xvfb-run|dbus-run-session|cross-env|dotenv|npx|bunx|pnpx|uvx"
+    r"|travis_retry|travis_wait|retry|nyc(?! (check-coverage|report|merge))"
+    r"|c8(?! (check-coverage|report))|istanbul cover"
+    r"|(uv|poetry|pipenv|pipx|conda|micromamba|pixi|coverage|rustup|mise) run"
+    r"|bundle exec|(npm|pnpm|yarn|composer) (exec|dlx)"
+    r"|(python|pypy|py|php|ruby|jruby)[\d.]*+|⟨\w*(?i:python|runner|prefix|bin)\w*⟩|⟨[\w.]*⟩(?= -m ))(?= )"
+)
+_WRAPPER_VALUED = regex(
+    r"-[WXdnIp]|--(with|group|extra|python|package|project|reporter|source|rcfile|include|exclude|omit|only-group"
+    r"|lines|branches|functions|statements|server-args|name|require|env-file|resolution)"
+)
+_PACKAGERS = ("npm", "pnpm", "yarn", "bun", "composer", "deno")
+_FOLDER_FLAGS = ("-C", "--directory", "--prefix", "--dir", "--cwd", "--working-dir", "-d")
+_MANY_PACKAGES = regex(r"-r|--recursive|-F|--filter.*|-w|-ws|--workspaces?(=.*)?|workspaces?")
+_TASK_FILES = {
+    "make": ("GNUmakefile", "Makefile", "makefile"),
+    "just": ("justfile", "Justfile", ".justfile"),
+    "task": ("Taskfile.yml", "Taskfile.yaml"),
+    "tox": ("tox.ini", "tox.toml", "pyproject.toml"),
+    "nox": ("noxfile.py",),
+    "poe": ("pyproject.toml",),
+    "pdm": ("pyproject.toml",),
+    "hatch": ("pyproject.toml",),
+}
+
+
+class Launch(NamedTuple):
+    """Tasks of one file that a command starts."""
+
+    path: str
+    names: Sequence[str]
+    arguments: Sequence[str] = ()
+    variables: Mapping[str, str] = {}
+    forgiving: str = ""  # a flag that ignores their failure
+
+
+def program(word: str) -> str:
+    return re.sub(r"\.(exe|cmd|bat)$", "", word.replace("\\", "/").rpartition("/")[2])
+
+
+def unwrapped(words: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
+    """A command's wrappers, and the command that they start."""
+    at = 0
+    while at < len(words) and (found := _WRAPPER.match(" ".join([program(words[at]), *words[at + 1 : at + 3]]))):
+        at += found[0].count(" ") + 1
+        while at < len(words) and re.fullmatch(r"-.*|\w+=.*|[\d.]+[smh]?", words[at]):
+            if words[at] == "-c":
+                return words, ()
+            at += 2 if _WRAPPER_VALUED.fullmatch(words[at]) else 1
+    return words[:at], words[at:]
+
+
+def launched(
+    tree: Tree, words: Sequence[str], folder: str, variables: Mapping[str, str]
+) -> Launch | Sequence[str] | None:
+    """The tasks that a command starts, or the command that it hands on to."""
+    name, rest = program(words[0]).replace("gmake", "make"), list(words[1:])
+    for flag in _FOLDER_FLAGS:
+        if flag in rest[:-1] and "--" not in rest[: rest.index(flag)]:
+            folder = inside(folder, rest.pop(rest.index(flag) + 1))
+            rest.remove(flag)
+    if name in _PACKAGERS:
+        return _package_script(tree, name, rest, folder)
+    if name in ("run-s", "run-p", "npm-run-all", "concurrently") and (path := tree.nearest(folder, "package.json")):
+        asked = [re.sub(r"^p?npm[: ](run )?", "", word) for word in rest if word.count("*") < 4]
+        return Launch(path, [task for task in tasks_in(tree, path) if any(fnmatchcase(task, one) for one in asked)])
+    if name not in _TASK_FILES or not (path := tree.nearest(folder, *_TASK_FILES[name])):
+        return None
+    own, passed = (rest[: rest.index("--")], rest[rest.index("--") + 1 :]) if "--" in rest else (rest, [])
+    plain = [word for word in own if word[:1] != "-" and "=" not in word and not word.isdecimal()]
+    if name in ("tox", "nox"):
+        if {"--notest", "--install-only", "-l", "--list", "list", "--version"} & set(own):
+            return Launch(path, ())
+        asked = [after for word, after in pairwise(own) if re.fullmatch(r"-\w*e|-s|--sessions?", word)]
+        chosen = ",".join(asked or [word[2:] for word in own if word[:2] == "-e"]) or variables.get("TOXENV", "")
+        every = not chosen or chosen == "ALL" or all(map(is_vague, chosen.split("-")))
+        return Launch(path, [""] if every else tox_names(chosen), passed, {"TOXENV": "" if every else chosen})
+    if name == "make":
+        forgiving = next((word for word in own if word in ("-i", "--ignore-errors", "-n", "--dry-run")), "")
+        return Launch(path, plain or [""], [word for word in own if "=" in word], forgiving=forgiving)
+    plain = plain[1:] if plain[:1] == ["run"] and name in ("pdm", "hatch") else plain
+    after = rest[rest.index(plain[0]) + 1 :] if plain else []
+    tasks = tasks_in(tree, path)
+    if name in ("pdm", "hatch") and plain and plain[0] not in tasks:
+        return [plain[0], *after] if "run" in rest else None
+    return Launch(
+        path, [*plain[:1], *(w for w in plain[1:] if w in tasks)] or [""], [w for w in after if w not in tasks]
+    )
+
+
+def _package_script(tree: Tree, manager: str, words: list[str], folder: str) -> Launch | Sequence[str] | None:
+    path = tree.nearest(folder, {"composer": "composer.json", "deno": "deno.json"}.get(manager, "package.json"))
+    named = False
+    while words and (words[0][:1] == "-" or words[0] in ("run", "run-script", "task")):
+        if _MANY_PACKAGES.fullmatch(words[0]):
+            return None
+        named = words.pop(0)[0] != "-" or named
+    if (
+        not words
+        or (manager in ("bun", "deno") and not named)
+        or (manager == "npm" and any(map(_MANY_PACKAGES.fullmatch, words)))
+    ):
+        return None
+    name, *rest = words
+    name = "test" if name in ("t", "tst", "cit", "it") and not named else name
+    if path and name in tasks_in(tree, path) and (named or name not in ("install", "ci", "publish")):
+        passed = rest[rest.index("--") + 1 :] if "--" in rest else [] if manager == "npm" else rest
+        return Launch(path, [name], passed)
+    if "--if-present" in rest:
+        return Launch(path or "", ())
+    return words if manager in ("yarn", "pnpm", "bun") and not re.match(r"test|workspace", name) else None

@@ -1,0 +1,107 @@
+"""tox's environments."""
+
+import re
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import islice, product
+
+from checks.ci.files.tree import Tree
+from checks.ci.files.values import Value
+from checks.ci.model import Dialect, Gap, Hole, Place, Step, Task, is_vague, vague
+from checks.lazy import regex
+
+_MOST_NAMES = 200
+_CONDITION = regex(r"([\w{}.!,-]++):(?:\s++|$)")
+
+
+def environments(tree: Tree, path: str, variables: Mapping[str, str], arguments: Sequence[str]) -> dict[str, Task]:
+    """The environments that `TOXENV` asks for, or else all that the file names."""
+    root = tree.values(path)
+    if path.endswith(".toml"):
+        top = root["tool"]["tox"] if path.endswith("pyproject.toml") else root
+        sections = {"testenv": top["env_run_base"]} | {f"testenv:{name}": env for name, env in top["env"].keyed.items()}
+    else:
+        top, sections = root["tox"], root.keyed
+    if not top and not sections.get("testenv") and not path.endswith(".ini"):
+        return {}
+    listed = [name for item in (top["envlist"] or top["env_list"]).items for name in names(item.text)]
+    own = {name: value for key, value in sections.items() if key.startswith("testenv:") for name in names(key[8:])}
+    common = sections.get("testenv", Value())
+    factors = [found[1] for line in common["commands"].text.split("\n") if (found := _CONDITION.match(line))]
+    unlisted = [name for text in factors for name in names(text) if not any(_applies(name, each) for each in listed)]
+    # Environments that differ only in their versions run the same commands.
+    listed = list(
+        {tuple(_applies(text, name) for text in factors) + (name,) * (name in own): name for name in listed}.values()
+    )
+    tasks = {"": Task(needs=tuple(listed or ["py"]))}
+    for name in names(variables.get("TOXENV", "")) or dict.fromkeys([*(listed or ["py"]), *own, *unlisted]):
+        settings = Value(common.keyed | own.get(name, Value()).keyed)
+        tasks[name] = Task(tuple(_steps(settings, sections, name, path, arguments)))
+    return tasks
+
+
+def names(text: str) -> list[str]:
+    """`py{311,312}-unit, lint` as three names."""
+    found: list[str] = []
+    for name in re.findall(r"(?:\{[^{}]*+\}|[^\s,{}])++", text):
+        choices = [re.split(r"\s*,\s*", part) if at % 2 else [part] for at, part in enumerate(re.split("[{}]", name))]
+        found += map("".join, islice(product(*choices), _MOST_NAMES))
+    return found[:_MOST_NAMES]
+
+
+@lru_cache(maxsize=4096)
+def _applies(condition: str, name: str) -> bool:
+    factors = name.split("-")
+    return any(all((f.lstrip("!") in factors) != f.startswith("!") for f in one.split("-")) for one in names(condition))
+
+
+def _lines(value: Value, name: str) -> Iterator[tuple[int, str]]:
+    """The logical lines of a setting that hold for an environment."""
+    if isinstance(value.data, list):
+        for command in value.data:
+            words = [shlex.quote(word.text) if word.text else _posargs(word) for word in command.items]
+            yield command.line, " ".join(words)
+        return
+    number = value.line
+    for line in re.split(r"(?<!\\)\n", value.text):
+        condition = _CONDITION.match(line)
+        if line and (not condition or _applies(condition[1], name)):
+            yield number, line[condition.end() :] if condition else line
+        number += line.count("\n") + 1
+
+
+def _posargs(word: Value) -> str:
+    return "{posargs:" + " ".join(item.text for item in word["default"].items) + "}"
+
+
+def _steps(
+    settings: Value, sections: Mapping[str, Value], name: str, path: str, arguments: Sequence[str]
+) -> Iterator[Step]:
+    def value(found: re.Match[str]) -> str:
+        key, _, rest = found[1].partition(":") if found[1] else ("posargs", "", "")
+        if key == "posargs":
+            return '"$@"' if arguments else rest
+        if key == "env":
+            variable, given, default = rest.partition(":")
+            return f"${{{variable}:-{default}}}" if given else f"${variable}"
+        if other := re.fullmatch(r"\[(.+)\](\w+)", found[1] or ""):
+            return " && ".join(line for _, line in _lines(sections.get(other[1], Value())[other[2]], name))
+        return {"toxinidir": ".", "tox_root": ".", "envpython": "python", "/": "/"}.get(key, vague(key))
+
+    def filled(text: str) -> str:
+        for _ in range(3):
+            text = re.sub(r"(?<!\$)\{([^{}]*+)\}|(?<=\s)\[\]", value, text)[:20_000]
+        return text
+
+    pairs = (line.partition("=") for _, line in _lines(settings["setenv"] or settings["set_env"], name))
+    variables = {key.strip(): filled(text.strip()) for key, _, text in pairs if "{" not in text}
+    folder = filled((settings["changedir"] or settings["change_dir"]).text)
+    outcome = [number for number, line in _lines(settings["ignore_outcome"], name) if line.lower() == "true"]
+    for number, line in _lines(settings["commands"], name):
+        place = Place(path, number)
+        holes = [Hole(Gap.FORGIVEN, "ignore_outcome = true", Place(path, at)) for at in outcome]
+        holes += [Hole(Gap.FORGIVEN, "a leading -", place)] if line.startswith("-") else []
+        yield Step(
+            filled(line.lstrip("- ")), place, Dialect.PLAIN, "" if is_vague(folder) else folder, variables, tuple(holes)
+        )

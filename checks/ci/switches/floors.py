@@ -1,0 +1,175 @@
+"""Coverage floors, wherever they stand: settings, flags, variables and test helpers."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from checks.ci.files.tree import Tree
+from checks.ci.files.values import Value
+from checks.ci.model import Loss, Place
+from checks.lazy import regex
+
+_MOST_FLOORS = 200  # of one file
+_METRIC = regex(r"(?i)line|branch|function|statement|method|region|file")
+_NAMES = (
+    r"(?:cov[-_]?)?fail[-_]?under[\w-]*+|cover-min-percentage|coverage\.thresholds?\.\w++|minBound|p:Threshold"
+    r"|(?:min(?:imum)?|required|expected|target)[-_]?(?:[a-z]++[-_])?(?:line|branch)?cov(?:erage)?[\w-]*+"
+    r"|cov(?:erage)?[-_.]?(?:[a-z]++[-_])?(?:min(?:imum)?|threshold|floor|target|limit|required)[\w-]*+"
+)
+NUMBER = r"-?\d{1,6}+(?:\.\d{1,6}+)?"
+_NAMED = regex(rf"""(?i)(?<![a-z0-9])({_NAMES})(?![\w-])""")
+_PLAIN = regex(rf"""["'\s:=?(>{{]{{1,20}}+(?:([a-z]++): *+)?({NUMBER})(?:,\s*+([a-z]++): *+({NUMBER}))?""")
+_VARIABLE = regex(r"""["' :=($%{]{1,12}+(?:env\.)?([A-Z][A-Z_]++)\b""")
+_COMPUTED = regex(r"(?<=[ (:,-])\d{1,3}+(?:\.\d{1,6}+)?(?=[ ),}]|$)")
+# These words mean a floor only beside a coverage tool.
+_BESIDE = (
+    (r"\b(nyc|c8|istanbul|tap|borp)\b", rf"--(?P<name>lines|branches|functions|statements)[= ](?P<number>{NUMBER})"),
+    (r"\b(nyc|c8|tap|vitest)\b", r"(?P<name>--|--coverage\.thresholds\.)(?P<number>100)\b"),
+    (r"--test\b", rf"--test-coverage-(?P<name>[a-z]++)[= ](?P<number>{NUMBER})"),
+    (r"--coverage|coverlet", rf"--(?P<name>min|threshold)[= ](?P<number>{NUMBER})"),
+    (
+        r"(?i)jacoco|kover",
+        rf"""\b(?P<name>minimum|minValue)(?:\s*+=\s*+(?:BigDecimal\()?"?|>|\.set\()(?P<number>{NUMBER})""",
+    ),
+    (r"(?i)coverlet|CollectCoverage", rf"<(?P<name>Threshold)>(?P<number>{NUMBER})"),
+)
+_COMMENT = regex(r"(?m)(?:^|(?<=\s))(?:#|//|;(?= )).*|<!--(?:[^-]|-(?!->)){0,5000}+-->")
+_SETTINGS = regex(
+    r"(^|/)(package\.json|\.(nyc|c8)rc(\.\w+)?|\.?codecov\.ya?ml|(jest|vitest|vite|karma|nyc)[\w.-]*\.conf[\w.-]*)$"
+)
+_UNDER = {"coverageThreshold", "thresholds", "check", "coverage", "nyc", "c8"}
+_HOMES = (
+    ".coveragerc",
+    "pyproject.toml",
+    "setup.cfg",
+    "tox.ini",
+    "package.json",
+    ".nycrc",
+    ".nycrc.json",
+    ".c8rc.json",
+)
+_RUNNER_HOMES = tuple(
+    f"{tool}.config.{end}" for tool in ("jest", "vitest", "vite") for end in ("js", "ts", "mjs", "mts", "cjs")
+)
+FLOOR_HOMES = _HOMES + _RUNNER_HOMES
+_ENFORCES = regex(r"""check-?[cC]overage(?!["']?\s*+[:=]\s*+false)""")
+
+
+class Floor(NamedTuple):
+    metric: str
+    scope: str  # the files that it is for, where it is not for all
+    percent: float
+    written: str
+    place: Place
+
+    def is_for(self, other: "Floor") -> bool:
+        """Whether both are floors under the same thing."""
+        return (self.metric, self.scope) == (other.metric, other.scope)
+
+
+def floors_in(tree: Tree, path: str) -> list[Floor]:
+    text = _code(tree, path)
+    if not re.search(r"(?i)cov|under|thresh|minimum|--100|--lines|lines\W", path + text):
+        return []
+    found = list(_written(text, path))
+    if _SETTINGS.search(path):
+        found += _settings(tree.values(path), path)
+    return list({(floor.metric, floor.scope, floor.percent, floor.place): floor for floor in found}.values())
+
+
+def _code(tree: Tree, path: str) -> str:
+    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), tree.text(path))
+
+
+def _floor(name: str, number: str, written: str, place: Place, scope: str = "") -> Floor:
+    metrics = [metric.lower() for metric in _METRIC.findall(name) if metric.lower() != "line"]
+    percent = float(number) * (100 if "." in number and 0 < float(number) <= 1 else 1)
+    return Floor(" ".join(metrics) or "line", scope, percent, " ".join(written.split()), place)
+
+
+def _written(text: str, path: str) -> Iterator[Floor]:
+    def place(found: re.Match[str]) -> Place:
+        return Place(path, text.count("\n", 0, found.start()) + 1)
+
+    for found in islice(_NAMED.finditer(text), _MOST_FLOORS):
+        name, rest = found[1], text[found.end() : found.end() + 200]
+        line = rest.partition("\n")[0]
+        variable = _VARIABLE.match(line)
+        if plain := _PLAIN.match(rest):
+            for metric, number in (plain.group(1, 2), plain.group(3, 4)):
+                yield from [_floor(name + (metric or ""), number, name + plain[0], place(found))] if number else ()
+        elif variable and (given := re.search(rf"""\b{variable[1]}["' :=?-]{{1,6}}({NUMBER})""", text)):
+            yield _floor(name, given[1], given[0], place(given))
+        elif re.match(r"[ =:(]*+[^-\s]", line) and re.search(r"\?|\|\||fetch|getenv|environ|\bif\b", line):
+            yield from (_floor(name, number, name + line, place(found)) for number in _COMPUTED.findall(line))
+    for tool, pattern in _BESIDE:
+        for found in islice(re.finditer(pattern, text), _MOST_FLOORS) if re.search(tool, text) else ():
+            yield _floor(found["name"], found["number"], found[0], place(found))
+
+
+def _settings(root: Value, path: str) -> Iterator[Floor]:
+    whole = re.search(r"(nyc|c8)(rc|\.conf)", path)
+    for trail, value in root.walk():
+        number = value.text.removesuffix("%")
+        if trail[-1:] == ("100",) and value.is_true:
+            trail, number = (*trail[:-1], "lines"), "100"
+        named = trail and trail[-1] in ("lines", "branches", "functions", "statements", "target")
+        if named and (whole or _UNDER & set(trail)) and "watermarks" not in trail and re.fullmatch(NUMBER, number):
+            scope = "/".join(key for key in trail[:-1] if re.search("[/*.]", key) or key == "patch")
+            yield _floor(trail[-1], number, f"{trail[-1]}: {value.text}", Place(path, value.line), scope)
+        elif trail[-1:] == ("informational",) and value.is_true and "codecov" in path:
+            yield Floor("line", "patch" * ("patch" in trail), 0, "informational: true", Place(path, value.line))
+
+
+def lowered_floors(paths: Sequence[str], base: Tree, head: Tree) -> Iterator[Loss]:
+    gone: list[Floor] = []
+    born: list[Floor] = []
+    kept: list[Floor] = []
+    for path in paths:
+        new = floors_in(head, path)
+        for floor in floors_in(base, path):
+            same = next((other for other in new if other.is_for(floor) and other.percent == floor.percent), None)
+            (kept if same else gone).append(same or floor)
+            new = [other for other in new if other is not same]
+        born += new
+        yield from _unenforced(path, paths, base, head)
+    if not gone:
+        return
+    standing = kept + [floor for path in FLOOR_HOMES if path not in paths for floor in floors_in(head, path)]
+    for floor in gone:
+        heirs = [other for other in born if other.is_for(floor)]
+        heir = min(
+            heirs, key=lambda h: (h.place.path != floor.place.path, abs(h.place.line - floor.place.line)), default=None
+        )
+        if heir and heir.percent < floor.percent and floor.percent not in [other.percent for other in heirs]:
+            yield _lowered(floor, heir)
+        elif not heir and floor.percent and not _is_made_up_for(floor, born, standing):
+            # A floor for some files may go with those files, and a whole file with the package that it was for.
+            certain = not floor.scope and (floor.place.path in head or "/" not in floor.place.path)
+            message = f"The floor of {floor.percent:g}% for {floor.metric} coverage is gone: {floor.written}."
+            yield Loss(message, "Put the floor back.", floor.place, floor.written, certain, deleted=True)
+
+
+def _is_made_up_for(floor: Floor, born: list[Floor], standing: list[Floor]) -> bool:
+    """A new floor may be another tool's, with other metrics."""
+    others = born + [other for other in standing if other.metric == floor.metric]
+    return any(other.percent >= floor.percent and other.scope in ("", floor.scope) for other in others)
+
+
+def _lowered(old: Floor, new: Floor) -> Loss:
+    message = f"The floor for {old.metric} coverage falls from {old.percent:g}% to {new.percent:g}%: {new.written}."
+    return Loss(message, "Keep the floor, and test the code that fell short of it.", new.place, new.written)
+
+
+def _unenforced(path: str, paths: Sequence[str], base: Tree, head: Tree) -> Iterator[Loss]:
+    """nyc and c8 hold to their floors only when told to check them."""
+    text = _code(base, path)
+    found = _ENFORCES.search(text)
+    if found and path in head and not any(_ENFORCES.search(_code(head, other)) for other in [*paths, *_HOMES]):
+        certain = not any(
+            floors_in(head, other) != floors_in(base, other) and floors_in(head, other) for other in paths
+        )
+        place = Place(path, text.count("\n", 0, found.start()) + 1)
+        message = "Coverage is no longer held to its floor: check-coverage is off."
+        yield Loss(message, "Switch it on again.", place, found[0], certain, deleted=True)
