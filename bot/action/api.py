@@ -9,7 +9,7 @@ from urllib.parse import quote
 import aiohttp
 
 from bot.action.job import Job
-from bot.app.authority import Access
+from bot.app.commands.authority import Access
 from bot.github.errors import Rejected, Unavailable
 from bot.github.model import MALFORMED, Comment, Place, PullRequest
 from bot.github.transport import Answer, Transport

@@ -4,9 +4,9 @@ from bot.action.api import Api
 from bot.action.history import fetch, queue_branches
 from bot.action.job import Job
 from bot.action.waivers import with_waivers
-from bot.app.events import Group
 from bot.cases import open_cases
 from bot.github.errors import GitHubError
+from bot.github.merge_queue import Group
 from bot.github.model import PullRequest, Repo
 from checks.change import Change, Range
 from checks.engine import judge
@@ -37,8 +37,7 @@ def gate(job: Job, repository: Repository) -> Verdict:
 def _of_group(job: Job, group: Group, repository: Repository) -> Verdict:
     """A queue may require only its last commit to pass, so every step down to the base branch is judged."""
     from bot.action.queue import steps_in  # with these comes the server's database code
-    from bot.app.merge_group import combined
-    from bot.app.run import Run
+    from bot.app.run import Run, combined
 
     api = Api(job)
     tip = fetch(repository, group.base_ref, group.head)

@@ -4,7 +4,7 @@ import json
 import os
 from dataclasses import dataclass, field
 
-from bot.app.events import Group
+from bot.github.merge_queue import Group
 from bot.github.model import MALFORMED, PullRequest, sha_of
 from checks.errors import CannotRun
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from bot.action.api import Api
-from bot.app.merge_group import Step, steps_of
 from bot.github.errors import Rejected
+from bot.github.merge_queue import Step, steps_of
 from checks.git.repository import Commit
 
 

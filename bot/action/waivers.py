@@ -8,9 +8,9 @@ have the harmless one waived, and then push the other.
 from collections.abc import Iterator, Sequence
 
 from bot.action.api import Api
-from bot.app import authority
-from bot.app.authority import Access, Person, Refused
-from bot.app.commands import Command, Verb, commands_in, may_hold_command
+from bot.app.commands import authority
+from bot.app.commands.authority import Access, Person, Refused
+from bot.app.commands.parsing import Command, Verb, commands_in, may_hold_command
 from bot.github.errors import GitHubError
 from bot.github.model import Comment, PullRequest
 from checks import isolation

@@ -11,12 +11,13 @@ import aiohttp
 import structlog
 from aiohttp import web
 
+from bot.app import health
 from bot.app.credentials import Credentials
-from bot.app.housekeeping import keep_house
-from bot.app.queue import Queue
-from bot.app.routes import SERVICE, routes
-from bot.app.service import Service
+from bot.app.dispatch.queue import Queue
+from bot.app.receive import webhook
+from bot.app.service import SERVICE, Service
 from bot.app.settings import DRAIN_SECONDS, WEBHOOK_BYTES, Settings
+from bot.app.upkeep.clock import keep_house
 from bot.web.pages import Pages
 from checks.errors import CannotRun
 
@@ -41,7 +42,7 @@ async def _serve(service: Service, credentials: Credentials | None, host: str, p
     app = web.Application(client_max_size=WEBHOOK_BYTES.value + 1)
     app[SERVICE] = service
     pages = Pages(service)
-    app.add_routes([*routes, *pages.routes()])
+    app.add_routes([*webhook.routes, *health.routes, *pages.routes()])
     queue = Queue(service)
 
     async def work() -> None:

@@ -1,26 +1,21 @@
-"""The running App's parts, and what one job is given of them."""
+"""The running App's parts."""
 
 import asyncio
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import TypeVar, TypeVarTuple
+from collections.abc import Iterable
 
 import aiohttp
+from aiohttp import web
 
 from bot.app import metrics
 from bot.app.credentials import Credentials
-from bot.app.events import Addressed, Event, Subject
-from bot.app.settings import RETRIES, Settings
+from bot.app.events import Addressed
+from bot.app.settings import Settings
 from bot.app.store import inbox
 from bot.app.store.database import Database
-from bot.app.workers import Workers
+from bot.app.worker.pool import Workers
 from bot.github.cache import GitCache
-from bot.github.client import Api, GitHub
-from bot.github.model import Repo
+from bot.github.client import GitHub
 from bot.github.transport import Transport
-
-T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
 
 
 class Service:
@@ -55,49 +50,4 @@ class Service:
         self.work_waits.set()
 
 
-class NotYet(Exception):
-    """The job cannot go on just now, through no fault. It is tried again shortly."""
-
-
-@dataclass(frozen=True)
-class Job:
-    """One attempt at dealing with an event."""
-
-    service: Service
-    subject: Subject
-    delivery: str
-    received: float
-    failures: int  # of earlier attempts
-
-    @property
-    def repo(self) -> Repo:
-        return self.subject.repo
-
-    @property
-    def number(self) -> int:
-        return self.subject.number
-
-    @property
-    def db(self) -> Database:
-        return self.service.db
-
-    @property
-    def api(self) -> Api:
-        return self.service.github.in_repo(self.repo)
-
-    @property
-    def out_of_patience(self) -> bool:
-        """Whether a fault has lasted so long that people should be told. Attempts go on all the same."""
-        return self.failures >= RETRIES.value
-
-    async def follow(self, event: Event, delay: float = 0) -> None:
-        """Add an event to this job's own subject, which this same job then deals with."""
-        await self.db.run(inbox.add, [(self.subject, event)], self.delivery, delay)
-
-    async def tell(self, numbers: Iterable[int], event: Event) -> None:
-        """Add an event for other pull requests of the repository."""
-        if events := [(Subject(self.repo, number), event) for number in numbers]:
-            await self.service.enqueue(events, self.delivery)
-
-    async def in_worker(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        return await self.service.workers.call(self.repo.installation, function, *arguments)
+SERVICE = web.AppKey("service", Service)  # where a route finds it

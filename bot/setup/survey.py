@@ -4,13 +4,13 @@ from collections.abc import AsyncIterator, Awaitable
 from typing import NamedTuple
 from urllib.parse import quote
 
-from bot.app.manifest import manifest
 from bot.github.client import Api, GitHub
 from bot.github.errors import GitHubError, Rejected
 from bot.github.model import MALFORMED, Json
 from bot.setup import protection, registration
 from bot.setup.addresses import GitHubHost
 from bot.setup.diagnosis import Diagnosis, State, failed, ok
+from bot.setup.manifest import manifest
 
 _RECENT_DELIVERIES = 100
 _LISTED_REPOSITORIES = 8

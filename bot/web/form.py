@@ -5,9 +5,9 @@ import secrets
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bot.app.manifest import manifest
 from bot.app.settings import Settings
 from bot.setup.addresses import GitHubHost, is_local, web_address, why_unreachable
+from bot.setup.manifest import manifest
 
 CLOUD = "https://github.com"
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from bot.app.decisions import Decision
+from bot.app.commands.decisions import Decision
 from bot.app.store import codec
 from bot.app.store.database import sql
 from bot.github.model import Repo

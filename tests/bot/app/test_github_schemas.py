@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft4Validator
 
-from bot.app.events import Commented, Evaluate, Group, Pushed, Rerun, SweepInstallation, Uninstalled, events_of
-from bot.app.manifest import manifest
+from bot.app.events import Commented, Evaluate, Pushed, Rerun, SweepInstallation, Uninstalled
+from bot.app.receive.payloads import events_of
+from bot.github.merge_queue import Group
+from bot.setup.manifest import manifest
 from tests.standin import App, eventually
 from tests.standin.shop import CONFIG, FILES, SKIP, cart_tests
 

@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-from bot.app.manifest import manifest
+from bot.setup.manifest import manifest
 from tests.bot.web.visitor import link_of, submit, visit
 from tests.standin import App, StandIn, eventually
 from tests.standin.registry import Registry

@@ -1,0 +1,104 @@
+"""What people decided, and which of it is in force. Pure."""
+
+from collections.abc import Callable, Mapping, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.app.commands.authority import UNCHECKED, Person, may_waive, names
+from checks.config.model import Gate, SelfWaiver
+from checks.finding import Waiver
+from checks.pull import Attestation
+
+
+class Act(StrEnum):
+    WAIVE = "waive"
+    WAIVE_UNCHECKED = "waive-unchecked"
+    UNWAIVE = "unwaive"
+    GATE = "gate"
+    OPEN_ROW = "open-row"  # the description's independent-verdict row, as the pull request opened
+    EDIT_ROW = "edit-row"
+    FIND_ROW = "find-row"  # the App found it filled, and heard of no edit that did so
+
+
+class Decision(NamedTuple):
+    act: Act
+    by: Person
+    at: float  # by GitHub's clock
+    target: str = ""  # a fingerprint; for `unwaive`, an id or a rule
+    rule: str = ""
+    text: str = ""  # the reason, or the verdict
+    head: str = ""
+    base_ref: str = ""
+    diff: str = ""  # a hash of the pull request's own diff at that head
+
+    def waiver(self, source: str = "") -> Waiver:
+        return Waiver(self.by.login, self.text, self.by.is_author, source)
+
+
+def waivers_in_force(decisions: Sequence[Decision], policy: SelfWaiver) -> dict[str, Decision]:
+    """By fingerprint. `decisions` are in the order in which they were made.
+
+    The policy is today's: what an author could waive under a lax base does not follow to a strict one.
+    """
+    held: dict[str, Decision] = {}
+    for decision in decisions:
+        if decision.act is Act.WAIVE and may_waive(decision.by, policy):
+            held[decision.target] = decision
+        elif decision.act is Act.UNWAIVE:
+            held = {mark: waiver for mark, waiver in held.items() if not names(decision.target, mark, waiver.rule)}
+    return held
+
+
+def waivers_of(own: Sequence[Decision], standing: Mapping[Decision, int], policy: SelfWaiver) -> dict[str, Waiver]:
+    """A pull request's waivers, over those that merged pull requests left."""
+    held = waivers_in_force([*standing, *own], policy)
+    return {mark: held[mark].waiver(f"#{standing[held[mark]]}" if held[mark] in standing else "") for mark in held}
+
+
+def unchecked_waiver(decisions: Sequence[Decision], head: str, base_ref: str, policy: SelfWaiver) -> Waiver | None:
+    """An admin's leave for exactly this commit to pass unchecked."""
+    held = None
+    for decision in decisions:
+        if decision.act is Act.UNWAIVE and decision.target == UNCHECKED:
+            held = None
+        elif decision.act is Act.WAIVE_UNCHECKED and (decision.head, decision.base_ref) == (head, base_ref):
+            held = decision.waiver() if may_waive(decision.by, policy) else held
+    return held
+
+
+def attestation(
+    decisions: Sequence[Decision], row: str | None, policy: Gate, is_stale: Callable[[Decision], bool]
+) -> Attestation | None:
+    """The independent verdict in force: the later of the last `/gate` and the description's present `row`.
+
+    A row that cannot count never displaces a `/gate` that does.
+    """
+
+    def counts(decision: Decision) -> bool:
+        barred = decision.by.is_author and policy is Gate.SECOND_PERSON
+        return decision.act is not Act.OPEN_ROW and bool(decision.by.access) and not barred
+
+    edits = (edit.at for edit in decisions if edit.act is Act.EDIT_ROW and edit.text and counts(edit))
+    overruled = max(edits, default=0)  # so that blanking the row brings back no older `/gate`
+    commands = [decision for decision in decisions if decision.act is Act.GATE and decision.at >= overruled]
+    given = max(reversed(commands), key=counts, default=None)
+    written = _writing_of(row, decisions)
+    if written and written.by.is_bot:
+        written = row = None
+    if written and (given is None or (counts(written), written.at) > (counts(given), given.at)):
+        given = written
+    given = given or found_row(decisions, row)
+    if given is None:
+        return None if row is None else Attestation(row, by="")
+    return Attestation(given.text, given.by.login, given.by.is_author, given.act is Act.OPEN_ROW, is_stale(given))
+
+
+def found_row(decisions: Sequence[Decision], row: str | None) -> Decision | None:
+    return next((decision for decision in decisions if decision.act is Act.FIND_ROW and decision.text == row), None)
+
+
+def _writing_of(row: str | None, decisions: Sequence[Decision]) -> Decision | None:
+    """The edit that gave the row its present value. None where the last edit that we know of gave it another."""
+    edits = [decision for decision in decisions if decision.act in (Act.OPEN_ROW, Act.EDIT_ROW)]
+    last_second = [edit for edit in edits if edit.at == edits[-1].at and edit.text == row]
+    return max(reversed(last_second), key=lambda edit: edit.act is Act.EDIT_ROW, default=None)

@@ -1,0 +1,33 @@
+"""Taking in an edit of the independent verdict's row in a description."""
+
+from bot.app.commands.authority import NOBODY, Access, Person
+from bot.app.commands.decisions import Act, Decision
+from bot.app.commands.recording import diff_at, person_of, record
+from bot.app.events import Described, Evaluate
+from bot.app.job import Job
+from bot.app.store.ledger import Entry
+from bot.app.worker.texts import keeps_a_verdict, row_of
+
+
+async def take_description(job: Job, event: Described) -> None:
+    pull, before = event.pull, event.before
+    row = await job.in_worker(row_of, pull.body)
+    if row == (None if before is None else await job.in_worker(row_of, before)):
+        return
+    if before is None:
+        act, person, diff = Act.OPEN_ROW, Person(pull.author, Access.NONE, is_author=True), ""
+    else:
+        act, person = Act.EDIT_ROW, await _editor(job, event, before)
+        diff = await diff_at(job, pull, pull.head, pull.base_ref) if row else ""
+    at = pull.updated_at or job.received
+    decision = Decision(act, person, at, text=row or "", head=pull.head, base_ref=pull.base_ref, diff=diff)
+    await job.db.run(record, job, f"description-{job.delivery}", Entry((decision,)), [Evaluate(force=bool(row))])
+
+
+async def _editor(job: Job, event: Described, before: str) -> Person:
+    """Whose word the edited row is. It is nobody's if a stranger wrote it, or part of it was there already."""
+    person = await person_of(job, event.by, event.pull)
+    if person.is_bot:
+        return person
+    shared = await job.in_worker(keeps_a_verdict, before, event.pull.body)
+    return NOBODY if shared or not (person.access or person.is_author) else person

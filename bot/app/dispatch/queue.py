@@ -1,0 +1,181 @@
+"""Running jobs on DBOS, which gives each subject to one process at a time and carries on after a kill.
+
+A job holds only its subject's key. The events stay in the inbox, so a job that is repeated, or ends early, loses none.
+"""
+
+import asyncio
+import contextvars
+import sqlite3
+import time
+import uuid
+from collections.abc import Awaitable, Callable
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+import structlog
+from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
+
+from bot.app.dispatch.handlers import Jobs
+from bot.app.service import Service
+from bot.app.settings import RETENTION_SECONDS
+from bot.app.store import inbox
+from bot.app.store.database import DatabaseDown
+from bot.app.upkeep.clock import every
+
+if TYPE_CHECKING:
+    from bot.app.dispatch.replicas import Membership
+
+log = structlog.get_logger()
+
+# Stored jobs are found again by these names, so they never change, whatever the release.
+_VERSION = "v1"
+_QUEUE = "subjects"
+_ALONE = "only"
+
+_FILE_NAME = "jobs.sqlite"
+_POLL_SECONDS = 0.25
+_STRANDED_SECONDS = 3
+_FINISHED_JOB_SECONDS = 600
+_ACTIVE = ["ENQUEUED", "PENDING"]
+_ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+
+_run: Callable[[str], Awaitable[None]]
+
+
+@DBOS.step(name="work")
+async def _work(subject: str) -> None:
+    await _run(subject)
+
+
+@DBOS.workflow(name="job", max_recovery_attempts=10)
+async def _job(subject: str) -> None:
+    await _work(subject)
+
+
+class Queue:
+    def __init__(self, service: Service) -> None:
+        url = service.settings.database_url
+        self._service = service
+        self._jobs = Jobs(service)
+        self._name = uuid.uuid4().hex if url else _ALONE
+        self._membership: Membership | None = None
+        if url:
+            from bot.app.dispatch import replicas  # it imports psycopg, which SQLite does without
+
+            self._membership = replicas.Membership(url, self._name, self._cancel_jobs)
+        self._running: set[asyncio.Task[None]] = set()
+        self._chores: list[asyncio.Task[None]] = []
+        self._closed = False
+
+    async def start(self) -> None:
+        """Call it once there are credentials: DBOS at once resumes what the last process left."""
+        global _run
+        _run = self._run
+        if self._membership:
+            await self._membership.join()
+        DBOS(config=self._config())
+        DBOS.launch()  # inside the running loop, so that jobs run on it
+        await DBOS.register_queue_async(_QUEUE, partition_concurrency=1, polling_interval_sec=_POLL_SECONDS)
+        chores = [
+            self._dispatch_forever(),
+            every(_STRANDED_SECONDS, self._rescue),
+            every(min(60, RETENTION_SECONDS.value), self._expire),
+        ]
+        if self._membership:
+            chores += [self._membership.keep(), every(1, self._take_over)]
+        self._chores = [asyncio.create_task(chore) for chore in chores]
+
+    async def drain(self, seconds: float) -> None:
+        """Finish what has been accepted, for so long at most. The rest waits for the next process."""
+        if not self._chores:
+            return
+        since = time.time()
+        with suppress(TimeoutError, DatabaseDown):
+            async with asyncio.timeout(seconds):
+                while await self._service.db.run(inbox.any_due, since):
+                    await asyncio.sleep(0.1)
+                self._closed = True
+                if self._running:
+                    await asyncio.wait(self._running)
+        self._closed = True
+        self._cancel_jobs()
+        for chore in self._chores:
+            chore.cancel()
+        await asyncio.sleep(0.1)  # for DBOS to record how they ended
+
+    def _config(self) -> DBOSConfig:
+        settings = self._service.settings
+        config = DBOSConfig(
+            name="truegreen",
+            application_version=_VERSION,
+            executor_id=self._name,
+            serializer=DBOSPortableJSONSerializer(),
+            enable_otlp=False,
+            log_level="WARNING",
+        )
+        if settings.database_url:
+            return config | DBOSConfig(system_database_url=settings.database_url, sys_db_pool_size=8)
+        path = settings.data_dir / _FILE_NAME
+        with closing(sqlite3.connect(path)) as connection:
+            connection.execute("PRAGMA journal_mode=WAL")
+        return config | DBOSConfig(system_database_url=f"sqlite:///{path}", sys_db_pool_size=1)
+
+    async def _run(self, subject: str) -> None:
+        if self._closed or (self._membership and not self._membership.held):
+            return
+        # A context of its own, or DBOS would take all that the job does for part of its step.
+        task = asyncio.create_task(self._jobs.work_through(subject), context=contextvars.Context())
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+        await asyncio.wait([task])
+        if not task.cancelled() and (error := task.exception()):
+            log.error("job stopped", cause=str(error), exc_info=not isinstance(error, DatabaseDown) and error)
+        self._service.work_waits.set()
+        asyncio.get_running_loop().call_later(0.03, DBOS.wake_queue, _QUEUE)  # the subject's next job may now start
+
+    def _cancel_jobs(self) -> None:
+        for task in self._running:
+            task.cancel()
+
+    async def _dispatch_forever(self) -> None:
+        waits = self._service.work_waits
+
+        async def dispatch() -> None:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_POLL_SECONDS):
+                    await waits.wait()
+            waits.clear()
+            rows = await self._service.db.run(inbox.undispatched)
+            for row in {row.subject: row for row in rows}.values():
+                with (
+                    SetWorkflowID(f"{row.subject}/{row.id}/{row.round}"),
+                    SetEnqueueOptions(queue_partition_key=row.subject),
+                ):
+                    await DBOS.enqueue_workflow_async(_QUEUE, _job, row.subject)
+                DBOS.wake_queue(_QUEUE)
+            if rows:
+                await self._service.db.run(inbox.mark_dispatched, rows)
+
+        await every(0, dispatch)
+
+    async def _rescue(self) -> None:
+        """Dispatch again the events whose job ended without them, as when the database was down."""
+        if subjects := await self._service.db.run(inbox.dispatched_subjects):
+            active = await DBOS.list_workflows_async(status=_ACTIVE, load_input=False, load_output=False)
+            await self._service.db.run(inbox.dispatch_again, subjects - {job.queue_partition_key for job in active})
+
+    async def _take_over(self) -> None:
+        assert self._membership
+        pending = await DBOS.list_workflows_async(status="PENDING", load_input=False, load_output=False)
+        for replica in {job.executor_id for job in pending if job.executor_id} - {self._name}:
+            async with self._membership.if_dead(replica) as dead:
+                if dead:
+                    jobs = await DBOS.recover_workflows_async([replica])
+                    log.warning("took over", replica=replica, jobs=len(jobs))
+
+    async def _expire(self) -> None:
+        before = datetime.fromtimestamp(time.time() - min(_FINISHED_JOB_SECONDS, RETENTION_SECONDS.value), UTC)
+        query = {"status": _ENDED, "end_time": before.isoformat(), "load_input": False, "load_output": False}
+        while old := await DBOS.list_workflows_async(limit=200, **query):  # type: ignore[arg-type]
+            await DBOS.delete_workflows_async([job.workflow_id for job in old])

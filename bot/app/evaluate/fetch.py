@@ -1,0 +1,108 @@
+"""Getting a change's code and configuration from GitHub."""
+
+import asyncio
+import base64
+import hashlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any, NamedTuple
+
+from bot.app.job import Job
+from bot.app.store import owners
+from bot.github.clone import Clone, Damaged, TokenRefused, check_size
+from bot.github.errors import Rejected
+from bot.github.hosts import is_local_git, serves_git
+from bot.github.merge_queue import Stamp, stamp_of
+from bot.github.model import PullRequest
+from checks.change import Range
+from checks.config.model import CONFIG_PATH
+from checks.config.source import AUTOMATION_PATH, SPECS_FOLDER
+from checks.errors import CannotRun
+from checks.limits import CONFIG_BYTES
+
+OWNER_REPO = ".github"
+
+
+class Base(NamedTuple):
+    """A base branch, as it is now."""
+
+    tip: str
+    owner_config: bytes | None  # where the branch has no configuration of its own
+    config_mark: str  # changes when anything that configures the gate does
+
+
+@asynccontextmanager
+async def cloned(job: Job, url: str = "") -> AsyncIterator[Clone]:
+    """The repository's clone, which is not evicted meanwhile."""
+    url, cache = url or job.repo.clone_url, job.service.cache
+    api_url = job.service.github.transport.api_url
+    if not (serves_git(api_url, url) or is_local_git(api_url, url)):
+        raise CannotRun(
+            "The repository's clone_url is not on the configured GitHub's host, and truegreen sends its token to no "
+            "other. Ask whoever runs truegreen to check TRUEGREEN_GITHUB_API_URL."
+        )
+    token = await job.api.token() if serves_git(api_url, url) else ""
+    try:
+        async with cache.using(job.repo) as path:
+            yield Clone(path, url, token)
+    except TokenRefused:
+        job.api.drop_token(token)
+        raise
+    except Damaged:
+        await asyncio.to_thread(cache.evict, cache.path_of(job.repo))
+        raise
+
+
+async def fetch_base(job: Job, clone: Clone, base_ref: str, head: str | None = None, head_ref: str = "") -> Base:
+    """Fetch a base branch, and a head with it."""
+
+    def fetch() -> tuple[str, list[bytes]]:
+        tip = clone.fetch(base_ref, head, head_ref)
+        check_size(clone.path)
+        paths = (CONFIG_PATH, AUTOMATION_PATH, SPECS_FOLDER.rstrip("/"))
+        return tip, clone.repository().git("ls-tree", tip, "--", *paths).splitlines()
+
+    tip, rows = await asyncio.to_thread(fetch)
+    has_own = any(row.endswith(b"\t" + CONFIG_PATH.encode()) for row in rows)
+    owner_config = None if has_own else await _owner_config(job)
+    facts = [row.partition(b"\t")[2] if b" tree " in row else row for row in rows]  # a folder counts by being there
+    return Base(tip, owner_config, hashlib.sha256(repr((facts, owner_config)).encode()).hexdigest())
+
+
+def head_ref_of(pull: PullRequest) -> str:
+    return f"refs/pull/{pull.number}/head"
+
+
+async def own_commits(clone: Clone, tip: str, head: str) -> tuple[Range, tuple[Stamp, ...]]:
+    def read() -> tuple[Range, tuple[Stamp, ...]]:
+        repository = clone.repository()
+        return Range.of(repository, tip, head), tuple(map(stamp_of, repository.commits(head, f"^{tip}")))
+
+    return await asyncio.to_thread(read)
+
+
+async def _owner_config(job: Job) -> bytes | None:
+    """A 404 or 422 means that there is none. Any other failure is raised: the defaults must never stand in for it."""
+    installation = job.repo.installation
+    if cached := await job.db.run(owners.cached, installation):
+        return cached.content
+    api = job.service.github.as_installation(installation, repositories=[OWNER_REPO], permissions={"contents": "read"})
+    try:
+        content = await api.get(f"/repos/{job.repo.owner}/{OWNER_REPO}/contents/{CONFIG_PATH}", _file_content)
+    except Rejected as error:
+        if error.status not in (404, 422):
+            raise Rejected(error.status, f"The owner-wide configuration cannot be read. {error}") from None
+        content = None
+    await job.db.run(owners.save, installation, content)
+    return content
+
+
+def _file_content(data: Any) -> bytes:
+    name = f"{CONFIG_PATH} in the owner's {OWNER_REPO} repository"
+    if isinstance(data, bytes):
+        return data
+    if isinstance(data, list) or data.get("type", "file") != "file":
+        raise CannotRun(f"{name} is no file. Put the configuration itself there.")
+    if data.get("encoding") == "none":  # GitHub sends no content above 1 MB
+        raise CannotRun(f"{name} is larger than {CONFIG_BYTES.size}. Shorten it.")
+    return base64.b64decode(data["content"])

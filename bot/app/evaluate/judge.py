@@ -1,0 +1,96 @@
+"""From one pull request to its run: fetch, judge, and apply what people decided."""
+
+import hashlib
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+import structlog
+
+from bot.app.commands import decisions
+from bot.app.evaluate.fetch import Base, cloned, fetch_base, head_ref_of, own_commits
+from bot.app.job import Job
+from bot.app.logs import redacted
+from bot.app.run import Run
+from bot.app.store import ledger, runs
+from bot.app.store.database import DatabaseDown
+from bot.app.worker.process import internal_error
+from bot.app.worker.verdict import Judged, Task, judge_task
+from bot.github.clone import Clone
+from bot.github.errors import GitHubError, NoAccess, RateLimited
+from bot.github.model import PullRequest
+from checks.change import Range
+from checks.errors import CannotRun
+
+log = structlog.get_logger()
+
+
+def inputs_of(pull: PullRequest) -> str:
+    """A hash of all that GitHub tells us of a pull request and that bears on its verdict or comments."""
+    facts = (pull.head, pull.base_ref, pull.base_sha, pull.title, pull.body, pull.draft)
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()
+
+
+def blank_run(job: Job, pull: PullRequest) -> Run:
+    return Run(
+        job.repo, pull.number, pull.head, pull.base_ref, pull.title, pull.url, pull.draft, inputs=inputs_of(pull)
+    )
+
+
+async def assess(job: Job, pull: PullRequest) -> Run:
+    async def work() -> Run:
+        async with cloned(job, pull.clone_url) as clone:
+            base = await fetch_base(job, clone, pull.base_ref, pull.head, head_ref_of(pull))
+            return await judge_pull(job, clone, base, pull)
+
+    return await with_unchecked_waiver(job, await or_error(job, blank_run(job, pull), work))
+
+
+async def judge_pull(job: Job, clone: Clone, base: Base, pull: PullRequest, queued: Range | None = None) -> Run:
+    """Judge a pull request whose head has been fetched; with `queued`, its step in a merge group."""
+    run = replace(blank_run(job, pull), tip=base.tip, config_mark=base.config_mark)
+    try:
+        span, commits = await own_commits(clone, base.tip, pull.head)
+        run = replace(run, merge_base=span.base, commits=commits)
+        made = await job.db.run(ledger.decisions, job.repo, pull.number)
+        settled = await job.db.run(ledger.settled, job.repo, [commit.sha for commit in commits], base.config_mark)
+        first_sight = not made and not await job.db.run(runs.any_of, job.repo, pull.number)
+        task = Task(clone, job.repo, pull, span, base.owner_config, tuple(made), settled, queued, first_sight)
+        judged: Judged = await job.in_worker(judge_task, task)
+    except CannotRun as error:
+        return replace(run, error=str(error))
+    if judged.found:
+        await job.db.run(ledger.append, job.repo, pull.number, f"found-{time.time()}", ledger.Entry((judged.found,)))
+    verdict = judged.verdict
+    if verdict.findings:
+        standing = await job.db.run(ledger.standing, job.repo, [finding.fingerprint for finding in verdict.findings])
+        verdict = verdict.waived(decisions.waivers_of(made, standing, judged.policy.self_waiver))
+    return replace(run, verdict=verdict, error=judged.error, anchors=judged.anchors, policy=judged.policy)
+
+
+async def or_error(job: Job, blank: Run, work: Callable[[], Awaitable[Run]]) -> Run:
+    """The work's run, or one that says what stopped it. A fault that may pass is raised while patience lasts."""
+    try:
+        return await work()
+    except CannotRun as error:
+        return replace(blank, error=str(error))
+    except (RateLimited, NoAccess, DatabaseDown):
+        raise
+    except Exception as error:
+        if not job.out_of_patience:
+            raise
+        return passing_fault(blank, error)
+
+
+def passing_fault(blank: Run, error: Exception) -> Run:
+    if not isinstance(error, GitHubError):
+        log.error("evaluation failed", exc_info=error)
+    cause = redacted(str(error)) if isinstance(error, GitHubError) else internal_error(error)
+    return replace(blank, error=cause, inputs="")
+
+
+async def with_unchecked_waiver(job: Job, run: Run) -> Run:
+    if not run.error:
+        return run
+    made = await job.db.run(ledger.decisions, job.repo, run.number)
+    return replace(run, error_waiver=decisions.unchecked_waiver(made, run.head, run.base_ref, run.policy.self_waiver))

@@ -1,0 +1,73 @@
+"""Judging a merge queue's commit, one pull request's step at a time."""
+
+import asyncio
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from bot.app.evaluate.fetch import cloned, fetch_base, head_ref_of
+from bot.app.evaluate.judge import judge_pull, or_error, with_unchecked_waiver
+from bot.app.job import Job
+from bot.app.publish.check_run import check_run_on
+from bot.app.run import Run, combined
+from bot.app.store import runs
+from bot.github.errors import NoAccess, Rejected, Unavailable
+from bot.github.merge_queue import Group, chain_of, steps_of
+from bot.github.model import PullRequest
+from checks.change import Range
+from checks.errors import CannotRun
+
+_MOST_ATTEMPTS = 8  # a failed check has taken the group out of the queue, and its commit will soon be gone
+
+
+async def judge_group(job: Job, group: Group) -> None:
+    blank = Run(job.repo, 0, group.head, group.base_ref, "Merge group", group=group, inputs=group.head)
+    async with check_run_on(job, group.head) as check:
+        previous = await job.db.run(runs.of_group, job.repo, group.head)
+        told = job.out_of_patience and previous is not None and previous.is_passing_fault
+        if not told:
+            await check.open()
+        run = await or_error(job, blank, lambda: _judge(job, group, blank))
+        if check.unfinished or not (told and run.is_passing_fault):
+            await check.publish(run)
+    if run.is_passing_fault and job.failures < _MOST_ATTEMPTS:
+        raise Unavailable(run.error)
+
+
+async def _judge(job: Job, group: Group, blank: Run) -> Run:
+    async with cloned(job) as clone:
+        base = await fetch_base(job, clone, group.base_ref, group.head, group.head_ref)
+        chain = await asyncio.to_thread(chain_of, clone.repository(), base.tip, group)
+        listed = {pull.number: pull for pull in await _candidates(job, group)}
+        refs = await asyncio.to_thread(clone.branches, f"gh-readonly-queue/{group.base_ref}/")
+        endings = await job.db.run(_endings, job, list(listed))
+        judged = []
+        for step in steps_of(chain, {**refs, group.head_ref: group.head}, list(listed.values()), endings):
+            pull = listed.get(step.number) or await job.read_pull(step.number)
+            await asyncio.to_thread(clone.fetch_commit, pull.head, head_ref_of(pull))
+            run = await judge_pull(job, clone, base, pull, Range(base.tip, step.base, step.head, step.head))
+            judged.append(await with_unchecked_waiver(job, run))
+    if failed := next((run for run in judged if run.error and not run.error_waiver), None):
+        raise CannotRun(f"Pull request {failed.number}: {failed.error}")
+    return replace(blank, verdict=combined(judged), tip=base.tip, url=judged[-1].url)
+
+
+async def _candidates(job: Job, group: Group) -> list[PullRequest]:
+    try:
+        return [pull for pull in await job.open_pulls() if pull.base_ref == group.base_ref]
+    except Rejected as error:
+        if isinstance(error, NoAccess):
+            raise
+        return []
+
+
+def _endings(db: Connection, job: Job, numbers: list[int]) -> dict[str, int | None]:
+    """By a commit's mark, the one pull request that ends on it, or None for a commit in the middle of one."""
+    found: dict[str, list[int]] = {}
+    middle: set[str] = set()
+    for number in numbers:
+        if (run := runs.latest(db, job.repo, number)) and run.commits:
+            found.setdefault(run.commits[-1].mark, []).append(number)
+            middle.update(commit.mark for commit in run.commits[:-1])
+    last = {mark: owners[0] for mark, owners in found.items() if len(owners) == 1}
+    return {**dict.fromkeys(middle - found.keys()), **last}

@@ -1,0 +1,187 @@
+"""Bringing a pull request's check run up to date with the pull request as it is now."""
+
+import asyncio
+import time
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from bot.app.evaluate.judge import assess, inputs_of, passing_fault
+from bot.app.events import Evaluate, Merged, Rerun, Review, Subject
+from bot.app.job import Job, NotYet
+from bot.app.publish.check_run import CheckRun, check_run_on
+from bot.app.run import Run
+from bot.app.store import inbox, owners, pulls, runs, turns
+from bot.app.store.database import DatabaseDown
+from bot.github.errors import NoAccess, RateLimited, Rejected, Unavailable
+from bot.github.model import PullRequest
+
+_LAG_SECONDS = 5  # GitHub's API can trail its webhooks
+_LULL_SECONDS = 0.5
+_LULLS = 10
+
+
+async def evaluate(job: Job, request: Evaluate) -> None:
+    try:
+        run = await _evaluate(job, request)
+    except (RateLimited, NoAccess, NotYet, DatabaseDown):
+        raise
+    except Exception as error:
+        if job.out_of_patience:
+            await _report(job, request, error)
+        raise
+    if run and run.is_passing_fault:
+        raise Unavailable(run.error)
+
+
+async def _evaluate(job: Job, request: Evaluate) -> Run | None:
+    pull = await _read(job)
+    for head in await job.db.run(turns.unfinished, job.subject):
+        if head != pull.head or not pull.open:
+            await _abandon(job, head)
+    if pull.merged:
+        await job.follow(Merged(pull))
+    if not pull.open:
+        return None
+    if request.head not in ("", pull.head) and not job.failures:
+        await job.follow(Evaluate(quiet=request.quiet), _LAG_SECONDS)
+    run = None
+    if request.force or not await job.db.run(_is_current, job, pull, request):
+        async with check_run_on(job, pull.head) as check:
+            run = await _judge_and_publish(job, check, pull)
+        if run is None:
+            await _wait_for_lull(job)
+            await job.follow(request._replace(head=""))
+            return None
+    await job.follow(Review(request.quiet))
+    return run
+
+
+async def rerun(job: Job, event: Rerun) -> None:
+    """The button says only which commit: a fork's payload names no pull request."""
+    await job.db.run(owners.forget, job.repo.installation)
+    numbers = await job.db.run(pulls.open_at, job.repo, event.head)
+    queued = await job.db.run(runs.of_group, job.repo, event.head)
+    if queued and queued.group:
+        await job.service.enqueue([(Subject(job.repo, commit=event.head), queued.group)], job.delivery)
+    elif not numbers:
+        numbers = [pull.number for pull in await job.open_pulls() if pull.head == event.head]
+    await job.tell(numbers, Evaluate(event.head, force=True))
+
+
+async def _judge_and_publish(job: Job, check: CheckRun, pull: PullRequest) -> Run | None:
+    """The run, or a passing fault that any on the commit met. None where the pull request changed meanwhile."""
+    previous = await job.db.run(runs.latest, job.repo, pull.number)
+    told = job.out_of_patience and previous is not None and previous.head == pull.head and previous.is_passing_fault
+    if not told:  # a fault that is already on show gets no new run for each retry
+        await check.open()
+    run = await assess(job, pull)
+    others = await _others_on_commit(job, pull)
+    fault = next((each for each in (run, *others) if each.is_passing_fault), None)
+    if fault and told and previous and not check.unfinished and previous.error_waiver == run.error_waiver:
+        return fault
+    if previous and _could_be_mistaken(previous, run):
+        await asyncio.sleep(1 - time.time() % 1)
+    now = await _read(job)
+    if now.head != pull.head:
+        await check.abandon()
+    if inputs_of(now._replace(base_sha=pull.base_sha)) != inputs_of(pull):
+        return None
+    await check.publish(replace(run, inputs="") if fault else run, others)
+    if not now.open:
+        await job.follow(Evaluate(quiet=True))
+    return fault or run
+
+
+def _could_be_mistaken(previous: Run, run: Run) -> bool:
+    """Whether a command meant for the previous run would also fit this one, and cover more.
+
+    GitHub dates a comment to the second. Publishing such a run as a second begins keeps the two apart.
+    """
+    if previous.error or run.error:
+        return bool(previous.error and run.error) and previous.head != run.head
+    old = {finding.fingerprint: finding.rule for finding in previous.verdict.blocking}
+    if previous.head != run.head and any(rule.startswith("report.gate-") for rule in old.values()):
+        return True
+    return any(found.fingerprint not in old and found.rule in old.values() for found in run.verdict.blocking)
+
+
+async def _others_on_commit(job: Job, pull: PullRequest) -> list[Run]:
+    """A pass against a lax base must not count for a strict one."""
+    found = []
+    for number in await job.db.run(pulls.open_at, job.repo, pull.head):
+        if number == pull.number:
+            continue
+        try:
+            other = await job.read_pull(number)
+        except Rejected as error:
+            if error.status != 404:
+                raise
+            continue
+        if other.open and other.head == pull.head:
+            stored = await job.db.run(runs.latest, job.repo, number)
+            found.append(stored if stored and stored.inputs == inputs_of(other) else await assess(job, other))
+    return found
+
+
+async def _report(job: Job, request: Evaluate, error: Exception) -> None:
+    """Fail the check on the commit that is waiting for one, although the pull request itself may be unreadable."""
+    known = await job.db.run(pulls.known, job.repo, job.number)
+    previous = await job.db.run(runs.latest, job.repo, job.number)
+    heads = await job.db.run(turns.unfinished, job.subject)
+    if not heads and (known is None or known.state == "open"):
+        head = request.head or (known.head if known else "")
+        stands = previous and previous.head == head and (previous.is_passing_fault or not request.force)
+        heads = [head] if head and not stands else []
+    for head in heads:
+        async with check_run_on(job, head) as check:
+            await check.publish(passing_fault(Run(job.repo, job.number, head), error))
+
+
+async def _read(job: Job) -> PullRequest:
+    pull = await job.read_pull(job.number)
+    await job.db.run(_remember, job, pull)
+    return pull
+
+
+def _remember(db: Connection, job: Job, pull: PullRequest) -> None:
+    before = pulls.known(db, job.repo, pull.number)
+    pulls.remember(db, job.repo._replace(clone_url=pull.clone_url or job.repo.clone_url), pull)
+    if before and before.state == "open" and (before.head != pull.head or not pull.open):
+        runs.outdate(db, job.repo, pull.number)
+        _ask_those_left(db, job, before.head)
+
+
+def _ask_those_left(db: Connection, job: Job, head: str) -> None:
+    """The verdict on a commit that this pull request has left may have been its own."""
+    left = [(Subject(job.repo, number), Evaluate(force=True)) for number in pulls.open_at(db, job.repo, head)]
+    inbox.add(db, left, job.delivery)
+
+
+async def _abandon(job: Job, head: str) -> None:
+    try:
+        async with check_run_on(job, head) as check:
+            await check.abandon()
+    except NotYet:
+        return  # whoever has the turn carries the run on
+    await job.db.run(_ask_those_left, job, head)
+
+
+def _is_current(db: Connection, job: Job, pull: PullRequest, request: Evaluate) -> bool:
+    """Whether GitHub already shows the verdict on exactly this, as after a doubled delivery or a burst of pushes."""
+    brief = runs.briefs(db, job.repo, [pull.number]).get(pull.number)
+    if brief is None or brief.inputs != inputs_of(pull) or request.config_mark not in ("", brief.config_mark):
+        return False
+    if turns.unfinished(db, job.subject):
+        return False
+    return not (brief.outcome == runs.ERROR and request.head == pull.head)  # a redelivery tries again
+
+
+async def _wait_for_lull(job: Job) -> None:
+    """Pushes are coming faster than they can be judged, so let them end."""
+    count = 0
+    for _ in range(_LULLS):
+        count, before = len(await job.db.run(inbox.waiting, job.subject.key)), count
+        if count == before:
+            return
+        await asyncio.sleep(_LULL_SECONDS)

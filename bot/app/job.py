@@ -1,0 +1,71 @@
+"""What the handler of an event is given."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TypeVar, TypeVarTuple
+
+from bot.app.events import Event, Subject
+from bot.app.service import Service
+from bot.app.settings import RETRIES
+from bot.app.store import inbox
+from bot.app.store.database import Database
+from bot.github.client import Api
+from bot.github.model import PullRequest, Repo
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+
+class NotYet(Exception):
+    """The job cannot go on just now, through no fault. It is tried again shortly."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """One attempt at dealing with an event."""
+
+    service: Service
+    subject: Subject
+    delivery: str
+    received: float
+    failures: int  # of earlier attempts
+
+    @property
+    def repo(self) -> Repo:
+        return self.subject.repo
+
+    @property
+    def number(self) -> int:
+        return self.subject.number
+
+    @property
+    def db(self) -> Database:
+        return self.service.db
+
+    @property
+    def api(self) -> Api:
+        return self.service.github.in_repo(self.repo)
+
+    @property
+    def out_of_patience(self) -> bool:
+        """Whether a fault has lasted so long that people should be told. Attempts go on all the same."""
+        return self.failures >= RETRIES.value
+
+    async def follow(self, event: Event, delay: float = 0) -> None:
+        """Add an event to this job's own subject, which this same job then deals with."""
+        await self.db.run(inbox.add, [(self.subject, event)], self.delivery, delay)
+
+    async def tell(self, numbers: Iterable[int], event: Event) -> None:
+        """Add an event for other pull requests of the repository."""
+        if events := [(Subject(self.repo, number), event) for number in numbers]:
+            await self.service.enqueue(events, self.delivery)
+
+    async def read_pull(self, number: int) -> PullRequest:
+        return await self.api.get(f"{self.repo.path}/pulls/{number}", PullRequest.of)
+
+    async def open_pulls(self) -> list[PullRequest]:
+        listing = self.api.pages(f"{self.repo.path}/pulls", PullRequest.of, state="open")
+        return [pull async for pull in listing if pull.open]
+
+    async def in_worker(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        return await self.service.workers.call(self.repo.installation, function, *arguments)

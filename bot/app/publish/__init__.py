@@ -1,0 +1,1 @@
+"""The last stage: all that the App writes on GitHub. Each write is safe to repeat."""

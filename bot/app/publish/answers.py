@@ -1,0 +1,40 @@
+"""Answering a command: a reaction where it was accepted, and a reply that says why where it was refused."""
+
+from functools import partial
+
+from bot.app.events import Answer
+from bot.app.job import Job
+from bot.app.publish.markers import keys_of, marked
+from bot.github.errors import Rejected
+from bot.github.model import Comment, Place
+from checks.render.markdown import escape
+
+_MOST_REFUSALS = 10
+
+
+async def answer(job: Job, event: Answer) -> None:
+    comment = event.comment
+    if event.refusals:
+        await _reply(job, comment, "\n\n".join(map(escape, event.refusals[:_MOST_REFUSALS])))
+    elif comment.place is Place.REVIEW:  # the API has no reactions for a review's summary
+        await _reply(job, comment, "Done: the command in that review was accepted.")
+    if event.accepted and comment.place is not Place.REVIEW:
+        path = f"{job.repo.path}/{_kind(comment)}/comments/{comment.id}/reactions"
+        await job.api.send("POST", path, {"content": "+1"}, repeatable=True)  # GitHub keeps one of a kind
+
+
+async def _reply(job: Job, comment: Comment, text: str) -> None:
+    listing = f"{job.repo.path}/{_kind(comment)}/{job.number}/comments"
+    try:
+        async for other in job.api.pages(listing, partial(Comment.of, comment.place)):
+            if comment.key in await keys_of(job, other):
+                return
+    except Rejected:
+        if job.failures:  # an earlier attempt may have posted it
+            return
+    path = f"{listing}/{comment.parent or comment.id}/replies" if comment.place is Place.THREAD else listing
+    await job.api.send("POST", path, {"body": marked([comment.key], text)})
+
+
+def _kind(comment: Comment) -> str:
+    return "pulls" if comment.place is Place.THREAD else "issues"

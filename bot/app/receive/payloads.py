@@ -1,0 +1,106 @@
+"""Which events a webhook's payload holds. Pure."""
+
+from bot.app.commands.parsing import may_hold_command
+from bot.app.events import (
+    Addressed,
+    Commented,
+    CommentEdited,
+    Described,
+    Evaluate,
+    Event,
+    Pushed,
+    Rerun,
+    Subject,
+    SweepInstallation,
+    SweepRepository,
+    Uninstalled,
+)
+from bot.github.merge_queue import Group
+from bot.github.model import Comment, Json, Place, PullRequest, Repo, User, sha_of, text_of
+
+_CHANGES = ("opened", "synchronize", "closed")
+_REQUESTS = ("reopened", "edited", "ready_for_review")
+_COMMENTS = {
+    "issue_comment": (Place.CONVERSATION, "comment", "created"),
+    "pull_request_review_comment": (Place.THREAD, "comment", "created"),
+    "pull_request_review": (Place.REVIEW, "review", "submitted"),
+}
+
+
+def events_of(name: str, payload: Json) -> list[Addressed]:
+    """Nothing for a webhook that is of no concern. Raises one of MALFORMED for a payload of the wrong shape."""
+    if not payload.get("installation"):
+        return []
+    installation = int(payload["installation"]["id"])
+    if name in ("installation", "installation_repositories"):
+        return _of_installation(installation, payload)
+    read = _READERS.get(name)
+    if not (read or name in _COMMENTS):
+        return []
+    repo = Repo.of(installation, payload["repository"])
+    return read(repo, payload) if read else _of_comment(repo, payload, *_COMMENTS[name])
+
+
+def _of_installation(installation: int, payload: Json) -> list[Addressed]:
+    whole, action = Subject.of_installation(installation), payload["action"]
+    if action == "deleted":
+        return [(whole, Uninstalled())]
+    removed = [Subject(Repo.of(installation, data)) for data in payload.get("repositories_removed") or ()]
+    events: list[Addressed] = [(subject, Uninstalled()) for subject in removed]
+    if action in ("created", "added", "unsuspend", "new_permissions_accepted"):
+        named = payload.get("repositories") or payload.get("repositories_added") or ()
+        events += [(Subject(Repo.of(installation, data)), SweepRepository()) for data in named]
+        events.append((whole, SweepInstallation()))
+    return events
+
+
+def _of_pull_request(repo: Repo, payload: Json) -> list[Addressed]:
+    action = payload["action"]
+    if action not in _CHANGES + _REQUESTS:
+        return []
+    pull = PullRequest.of({"number": payload.get("number"), **payload["pull_request"]})
+    events: list[Event] = [Evaluate(pull.head, force=action in _REQUESTS)]
+    edit = (payload.get("changes") or {}).get("body")
+    before = None if edit is None else text_of(edit.get("from"))
+    if (action == "opened" or edit is not None) and "gate" in f"{before} {pull.body}".lower():
+        events.append(Described(pull, User.of(payload.get("sender")), before))
+    return [(Subject(repo, pull.number), event) for event in events]
+
+
+def _of_comment(repo: Repo, payload: Json, place: Place, key: str, written: str) -> list[Addressed]:
+    about = payload["issue" if place is Place.CONVERSATION else "pull_request"]
+    if place is Place.CONVERSATION and about.get("pull_request") is None:
+        return []
+    comment, subject = Comment.of(place, payload[key]), Subject(repo, int(about["number"]))
+    if payload["action"] not in (written, "edited") or not may_hold_command(comment.body):
+        return []
+    return [(subject, Commented(comment) if payload["action"] == written else CommentEdited(comment.key))]
+
+
+def _of_check(repo: Repo, payload: Json) -> list[Addressed]:
+    if payload["action"] not in ("rerequested", "requested_action"):
+        return []
+    check = payload.get("check_run") or payload["check_suite"]
+    return [(Subject(repo), Rerun(sha_of(check["head_sha"])))]
+
+
+def _of_merge_group(repo: Repo, payload: Json) -> list[Addressed]:
+    if payload["action"] != "checks_requested":
+        return []
+    group = Group.of(payload["merge_group"])
+    return [(Subject(repo, commit=group.head), group)]
+
+
+def _of_push(repo: Repo, payload: Json) -> list[Addressed]:
+    if payload.get("deleted") or not payload["ref"].startswith("refs/heads/"):
+        return []
+    return [(Subject(repo), Pushed(payload["ref"].removeprefix("refs/heads/")))]
+
+
+_READERS = {
+    "pull_request": _of_pull_request,
+    "check_run": _of_check,
+    "check_suite": _of_check,
+    "merge_group": _of_merge_group,
+    "push": _of_push,
+}

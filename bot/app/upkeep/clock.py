@@ -1,0 +1,62 @@
+"""What the App does by the clock."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+
+import structlog
+
+from bot.app import metrics
+from bot.app.events import Subject, SweepApp
+from bot.app.service import Service
+from bot.app.settings import CATCH_UP_SECONDS, RETENTION_SECONDS
+from bot.app.store import inbox, retention
+from bot.app.store.database import DatabaseDown
+from bot.app.upkeep.uninstall import drop_stray_clones
+
+log = structlog.get_logger()
+
+_TRIM_SECONDS = 2
+_EXPIRY_SECONDS = 600
+
+
+async def keep_house(service: Service) -> None:
+    """Runs until it is cancelled."""
+    await service.configured.wait()
+    thorough = True
+
+    async def catch_up() -> None:
+        nonlocal thorough
+        add = inbox.add if thorough else inbox.add_missing
+        await service.db.run(add, [(Subject.of_installation(0), SweepApp(thorough))], "catch-up")
+        service.work_waits.set()
+        thorough = False
+
+    async def trim() -> None:
+        service.workers.retire_spares()
+        await asyncio.to_thread(service.cache.trim)
+        metrics.CACHE_SIZE.set(service.cache.size)
+
+    async def expire() -> None:
+        await service.db.run(retention.expire, time.time() - RETENTION_SECONDS.value)
+        await drop_stray_clones(service)
+
+    await asyncio.gather(
+        every(CATCH_UP_SECONDS.value, catch_up),
+        every(_TRIM_SECONDS, trim),
+        every(min(_EXPIRY_SECONDS, RETENTION_SECONDS.value), expire),
+    )
+
+
+async def every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+    """Do a chore now and ever after. No failure ends that."""
+    while True:
+        pause = seconds
+        try:
+            await chore()
+        except DatabaseDown:
+            pause = 1
+        except Exception:
+            log.exception("chore failed", chore=chore.__name__)
+            pause = max(seconds, 1)
+        await asyncio.sleep(pause)

@@ -1,0 +1,124 @@
+"""Warm processes in which the engine runs, so that a crash, a hang or a leak costs the server nothing."""
+
+import asyncio
+import os
+import pickle
+import signal
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar, TypeVarTuple, cast
+from weakref import WeakValueDictionary
+
+import structlog
+
+import bot
+from bot.app import credentials
+from bot.app.settings import EVALUATION_SECONDS, WORKERS
+from bot.app.worker.process import Outcome, framed
+from checks.errors import CannotRun
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+log = structlog.get_logger()
+
+_WITHHELD = (credentials.KEY, credentials.KEY_FILE, credentials.SECRET, "TRUEGREEN_DATABASE_URL")
+_CALLS = 500  # then a worker is replaced, so that memory stays level
+_HEAVY_SECONDS = 10  # as it is after a call this long, which has probably grown it
+_SPARE_SECONDS = 60
+
+
+class _Worker:
+    def __init__(self, process: asyncio.subprocess.Process) -> None:
+        self.process = process
+        self.calls = 0
+        self.used = time.monotonic()
+
+    @classmethod
+    async def start(cls) -> "_Worker":
+        """With `-P`, in a neutral folder, so that no file of anyone's is imported in place of ours."""
+        path = [str(Path(bot.__file__).parents[1]), *filter(os.path.isabs, sys.path)]
+        code = f"import sys; sys.path[:] = {path!r}; from bot.app.worker.process import main; main()"
+        environment = {name: value for name, value in os.environ.items() if name not in _WITHHELD}
+        pipe = asyncio.subprocess.PIPE
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-c", code),
+            stdin=pipe,
+            stdout=pipe,
+            stderr=asyncio.subprocess.DEVNULL,
+            cwd="/",
+            env=environment,
+            start_new_session=True,
+        )
+        return cls(process)
+
+    async def ask(self, question: object) -> Outcome:
+        stdin, stdout = self.process.stdin, self.process.stdout
+        assert stdin and stdout
+        stdin.write(framed(question))
+        await stdin.drain()
+        outcome: Outcome = pickle.loads(await stdout.readexactly(int.from_bytes(await stdout.readexactly(8))))
+        self.calls += 1
+        self.used = time.monotonic()
+        return outcome
+
+    def kill(self) -> None:
+        """With its parsers. Once it is gone its id may be another's, and they end by themselves."""
+        if self.process.returncode is None:
+            with suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+
+
+class Workers:
+    def __init__(self) -> None:
+        self._idle: list[_Worker] = []
+        self._places = asyncio.Semaphore(WORKERS.value)
+        self._shares: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
+
+    async def warm(self) -> None:
+        self._idle.append(await _Worker.start())
+
+    async def call(self, installation: int, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """Call a module-level function in a worker. One is always left for the other installations."""
+        share = self._shares.setdefault(installation, asyncio.Semaphore(max(WORKERS.value - 1, 1)))
+        async with share, self._places:
+            # The first worker may have died of something else, and so may every idle one: try again in a new one.
+            outcome = await self._ask(self._idle.pop() if self._idle else await _Worker.start(), (function, arguments))
+            outcome = outcome or await self._ask(await _Worker.start(), (function, arguments))
+        if outcome is None:
+            raise CannotRun("The evaluation crashed twice, perhaps for want of memory. Split the change.")
+        if outcome.trace:
+            log.error("worker failed", exception=outcome.trace)
+        if outcome.error:
+            raise outcome.error
+        return cast(T, outcome.value)
+
+    async def _ask(self, worker: _Worker, question: object) -> Outcome | None:
+        started, fit = time.monotonic(), False
+        try:
+            async with asyncio.timeout(EVALUATION_SECONDS.value):
+                outcome = await worker.ask(question)
+            fit = worker.calls < _CALLS and worker.used - started < _HEAVY_SECONDS and not outcome.trace
+            return outcome
+        except TimeoutError:
+            raise CannotRun(
+                f"The evaluation took more than {EVALUATION_SECONDS.value} s. "
+                f"Split the change, or ask whoever runs truegreen to raise {EVALUATION_SECONDS.variable}."
+            ) from None
+        except (asyncio.IncompleteReadError, ConnectionError):
+            log.warning("worker died")
+            return None
+        finally:
+            self._idle.append(worker) if fit else worker.kill()
+
+    def retire_spares(self) -> None:
+        while len(self._idle) > 1 and self._idle[0].used < time.monotonic() - _SPARE_SECONDS:
+            self._idle.pop(0).kill()
+
+    async def close(self) -> None:
+        while self._idle:
+            (worker := self._idle.pop()).kill()
+            await worker.process.wait()

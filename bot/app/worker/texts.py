@@ -1,0 +1,30 @@
+"""Parsing what people wrote: comments and descriptions."""
+
+from bot.app.commands.parsing import Command, commands_in
+from checks import isolation
+from checks.documents.report.parse import Field, gate_row, is_blank, reports_in
+from checks.errors import CannotRun, Unreadable
+
+
+def read_commands(body: str) -> list[Command]:
+    found = isolation.run(commands_in, body)
+    if isinstance(found, isolation.Failed):
+        raise CannotRun("The comment cannot be read. Write the command in a comment of its own.")
+    return found
+
+
+def row_of(description: str) -> str | None:
+    """The independent verdict that a description holds. The report rules speak of one that cannot be read."""
+    try:
+        return gate_row(description) if "gate" in description.lower() else None
+    except Unreadable:
+        return None
+
+
+def keeps_a_verdict(before: str, after: str) -> bool:
+    """Whether an edit left one of several Run Reports' verdicts as it was. The whole is then not the editor's word."""
+    try:
+        old, new = ([report.value(Field.GATE) for report in reports_in(text)] for text in (before, after))
+    except Unreadable:
+        return False
+    return len(new) > 1 and any(value in old and not is_blank(value) for value in new)

@@ -1,0 +1,93 @@
+"""Which pull request each of a merge group's commits belongs to.
+
+GitHub does not say which pull requests a group holds, and a queue may be set to require only its last commit to pass.
+So the steps are read from git, all the way down to the base branch.
+"""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from bot.github.model import Json, PullRequest, sha_of
+from checks.errors import CannotRun
+from checks.git.repository import Commit, Repository
+
+_QUEUE_REF = re.compile(r"/pr-([0-9]{1,9})-[^/]*\Z")
+_SUBJECT = re.compile(r"\AMerge pull request #([0-9]{1,9})\b|\(#([0-9]{1,9})\)\Z")
+
+
+class Group(NamedTuple):
+    """A commit of the merge queue's that waits for its check."""
+
+    head: str
+    head_ref: str
+    base_sha: str  # its parent, which may be an earlier entry of the queue
+    base_ref: str
+
+    @classmethod
+    def of(cls, data: Json) -> "Group":
+        base_ref = data["base_ref"].removeprefix("refs/heads/")
+        return cls(sha_of(data["head_sha"]), str(data["head_ref"]), sha_of(data["base_sha"]), base_ref)
+
+
+class Step(NamedTuple):
+    number: int
+    base: str
+    head: str
+
+
+class Stamp(NamedTuple):
+    """A commit, with a hash of its author and message, by which it is known after a rebase."""
+
+    sha: str
+    mark: str
+
+
+def stamp_of(commit: Commit) -> Stamp:
+    return Stamp(commit.sha, hashlib.sha256(ascii((commit.author, commit.message)).encode()).hexdigest()[:16])
+
+
+def chain_of(repository: Repository, tip: str, group: Group) -> list[Commit]:
+    """The queue's commits, oldest first. Where the base's tip holds them all by now, the group's own."""
+    chain = repository.commits("--first-parent", group.head, f"^{tip}")
+    return chain or repository.commits("--first-parent", group.head, f"^{group.base_sha}")
+
+
+def steps_of(
+    chain: Sequence[Commit], refs: Mapping[str, str], pulls: Sequence[PullRequest], endings: Mapping[str, int | None]
+) -> list[Step]:
+    """Split the queue's commits by pull request. One that names none belongs to the next that does, as in a rebase.
+
+    What GitHub made (the queue's branches, a merge's parent) outranks a message, which an author can write.
+    """
+    by_ref = {sha: int(match[1]) for name, sha in refs.items() if (match := _QUEUE_REF.search(name))}
+    by_head = {pull.head: pull.number for pull in pulls}
+    sure = [by_ref.get(commit.sha) or by_head.get((commit.sha, *commit.parents[1:])[-1]) for commit in chain]
+    taken, inside = set(sure), _accounted_for(chain, refs)
+    if set(by_ref.values()) <= set(endings.values()):
+        # A branch's name is no contract. Where its pull request's commits are known, no other commit is among them.
+        inside &= {commit.sha for commit in chain if stamp_of(commit).mark in endings}
+    steps: list[Step] = []
+    start = chain[0].parents[0] if chain and chain[0].parents else ""
+    for commit, number in zip(chain, sure, strict=True):
+        if number is None and commit.sha not in inside:
+            match = _SUBJECT.search(commit.subject)
+            told = endings.get(stamp_of(commit).mark, int(match[1] or match[2]) if match else None)
+            plausible = told not in taken and (not pulls or told in by_head.values())
+            number = told if plausible else None
+        if number is not None:
+            steps.append(Step(number, start, commit.sha))
+            taken.add(number)
+            start = commit.sha
+    if not steps or not steps[0].base or steps[-1].head != chain[-1].sha:
+        raise CannotRun("It is not known which pull request this merge group is for. Queue the pull request again.")
+    return steps
+
+
+def _accounted_for(chain: Sequence[Commit], branches: Mapping[str, str]) -> set[str]:
+    """A queue's branch is named `pr-<number>-<the commit that it was built on>`, so it holds all that follows that."""
+    starts = {commit.parents[0]: index for index, commit in enumerate(chain) if commit.parents}
+    ends = {commit.sha: index for index, commit in enumerate(chain)}
+    spans = ((starts.get(name.rpartition("-")[2]), ends.get(tip)) for name, tip in branches.items())
+    return {commit.sha for start, end in spans if start is not None and end is not None for commit in chain[start:end]}

@@ -1,0 +1,68 @@
+"""Stored data must stay readable by every later release."""
+
+import pytest
+from sqlalchemy import create_engine, inspect, text
+
+from bot.app.commands.authority import Access, Person
+from bot.app.commands.decisions import Act, Decision
+from bot.app.logs import redacted
+from bot.app.run import Run
+from bot.app.store import codec, schema
+from bot.app.store.ledger import Entry
+from bot.github.model import Repo
+from checks.errors import CannotRun
+from checks.finding import Excerpt, Finding, Severity, Side, Suggestion, Table, Unchecked, Waiver
+from checks.verdict import FamilyState, Verdict
+
+# As the first release wrote them. These never change: a field that is renamed would lose people's waivers.
+ENTRY = """{"version":1,"value":{"decisions":[{"act":"waive","by":{"login":"max","access":1,"is_author":true,
+"is_bot":false},"at":5.0,"target":"ab","rule":"r.s","text":"why","head":"h","base_ref":"main","diff":"d"}],
+"order":7,"refused":"eve"}}"""
+RUN = """{"version":1,"value":{"repo":{"installation":1,"id":2,"full_name":"a/b","clone_url":"u"},"number":3,"head":"h",
+"token":"t","added_later":1,"verdict":{"findings":[{"message":"m","fix":"f","path":"p","line":4,"side":"base",
+"before":{"path":"p","line":4,"text":"old"},"evidence":["e"],"suggestion":{"first":1,"last":2,"text":"s"},"rule":"r.s",
+"severity":2,"fingerprint":"ab","waiver":{"by":"max","reason":"why","own":true,"source":"#1"}}],
+"unchecked":[{"path":null,"reason":"big"}],"families":[{"name":"r","idle":null}],
+"tables":[{"title":"T","header":["a"],"rows":[["b"]]}],"observing":true}}}"""
+
+
+def test_what_the_first_release_stored_is_read():
+    decision = Decision(Act.WAIVE, Person("max", Access.WRITE, True), 5.0, "ab", "r.s", "why", "h", "main", "d")
+    assert codec.loads(Entry, ENTRY) == Entry((decision,), 7, "eve")
+    shown = {"before": Excerpt("p", 4, "old"), "evidence": ("e",), "suggestion": Suggestion(1, 2, "s")}
+    settled = {
+        "rule": "r.s",
+        "severity": Severity.WARNING,
+        "fingerprint": "ab",
+        "waiver": Waiver("max", "why", True, "#1"),
+    }
+    finding = Finding("m", "f", "p", 4, Side.BASE, **shown, **settled)
+    verdict = Verdict(
+        (finding,), (Unchecked(None, "big"),), (FamilyState("r"),), (Table("T", ("a",), (("b",),)),), True
+    )
+    run = codec.loads(Run, RUN)
+    assert run == Run(Repo(1, 2, "a/b", "u"), 3, "h", verdict=verdict, token="t")
+    assert run.verdict.findings[0].severity is Severity.WARNING
+    assert codec.loads(Run, codec.dumps(run)) == run
+
+
+def test_migrations_run_once_in_order_and_an_older_release_refuses_a_newer_schema(monkeypatch):
+    with create_engine("sqlite://").begin() as db:
+        schema.migrate(db)
+        assert set(inspect(db).get_table_names()) == {*schema.TABLES, "schema_version"}
+        db.execute(text("INSERT INTO settled VALUES (1, 2, 'sha', 'last', '')"))
+        with monkeypatch.context() as newer:
+            newer.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, ("ALTER TABLE settled ADD note TEXT",)))
+            schema.migrate(db)
+            schema.migrate(db)
+        assert db.execute(text("SELECT sha, note FROM settled")).all() == [("sha", None)]
+        with pytest.raises(CannotRun, match="newer release"):
+            schema.migrate(db)
+
+
+@pytest.mark.parametrize(
+    "secret",
+    ["ghs_42_abcdefghijklmnop.qr-st", "eyJhbGciOiJSUzI1NiJ9.e30.c2ln", "eC1hY2Nlc3MtdG9rZW46Z2hz", "user:hunter2"],
+)
+def test_a_secret_in_a_librarys_error_is_kept_from_the_log(secret):
+    assert redacted(f"failed at https://{secret}@host") == "failed at https://***@host"
