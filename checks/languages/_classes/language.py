@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import ClassVar
 from weakref import WeakKeyDictionary
@@ -28,7 +28,8 @@ _NOTHING = Node(Kind.FUNCTION, "", (Node(Kind.PARAMS), EMPTY))
 
 class ClassLanguage(Language):
     implicit_self = True
-    extensions: ClassVar[tuple[str, ...]]
+    extensions: ClassVar[tuple[str, ...]]  # of the files whose classes it can use
+    has_extension_functions: ClassVar[bool] = False
     # Calls that are named like assertions and check nothing by themselves, such as `assertThat(value)`.
     openers: ClassVar[re.Pattern[str]]
 
@@ -85,6 +86,11 @@ class ClassLanguage(Language):
         return [other for other in known[self.extensions, folder] if other != path]
 
 
+def _language(scope: Scope) -> ClassLanguage:
+    assert isinstance(scope.module.language, ClassLanguage)
+    return scope.module.language
+
+
 def _is_shared(path: str, project: Project) -> bool:
     role = project.role(path)
     if role is Role.TEST:
@@ -101,7 +107,7 @@ def target(call: Node, scope: Scope, depth: int = 0) -> Definition | None:
         found = holder.member(call.name)
     else:  # an untyped variable may still be named after its class
         found = scope.definition(call.callee) if receiver.text.endswith(_ROLES) else None
-    if found is None and receiver is not None and not scope.path.endswith((".java", ".php")):
+    if found is None and receiver is not None and _language(scope).has_extension_functions:
         found = _extension(call.name, scope)
     if found is None or found.node.kind != Kind.FUNCTION:
         return None
@@ -203,12 +209,12 @@ def base_names(scope: Scope) -> list[str]:
     return [base.name for owner in ancestors(scope) for base in owner.kids[0].kids]
 
 
-def is_unused_base(node: Node, scope: Scope, extensions: Sequence[str]) -> bool:
+def is_unused_base(node: Node, scope: Scope) -> bool:
     """Whether no class extends an abstract one, so that its tests never run. A library may ship such a base."""
     if SHARED.search(f"{node.text}.x"):
         return False
     project = scope.module.project
-    paths = [path for path in project.test_code if path.endswith(tuple(extensions))]
+    paths = [path for path in project.test_code if path.endswith(_language(scope).extensions)]
     if len(paths) > _MOST_AMBIENT:
         return False
     project.files.load(paths)

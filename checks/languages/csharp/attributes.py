@@ -94,10 +94,10 @@ def _is_passed_over(node: Node, applied: Sequence[Attribute], scope: Scope) -> b
     if has(node, "partial") or not used & {"Fact", "Theory", "Test", "TestMethod"}:
         return False
     if has(node, "abstract"):
-        return is_unused_base(node, scope, (".cs",))
+        return is_unused_base(node, scope)
     if "TestMethod" in used:
         is_marked = any("TestClass" in name for a in applied for name in a.names)
-        return not is_marked and "Base" not in node.text and is_unused_base(node, scope, (".cs",))
+        return not is_marked and "Base" not in node.text and is_unused_base(node, scope)
     return "Test" not in used and not has(node, "public")
 
 

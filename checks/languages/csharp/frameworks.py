@@ -6,7 +6,7 @@ from functools import partial
 
 from checks.languages._classes.language import ClassLanguage
 from checks.languages._classes.syntax import TYPES
-from checks.languages.csharp import directives
+from checks.languages.csharp import CONVENTIONS, directives
 from checks.languages.csharp.assertions import checks_of
 from checks.languages.csharp.attributes import declared, row_of, skips
 from checks.languages.csharp.syntax import HANDLERS
@@ -22,7 +22,8 @@ _FRAMEWORKS = r"Xunit|NUnit|Microsoft\.VisualStudio\.TestTools|OpenQA\.Selenium|
 class CSharp(ClassLanguage):
     name = "C#"
     handlers = HANDLERS
-    extensions = (".cs",)
+    extensions = CONVENTIONS.extensions
+    has_extension_functions = True
     openers = re.compile(r"Expect")
     test_code = re.compile(rf"^[ \t]*using (?:{_FRAMEWORKS})\b", re.MULTILINE)
     defined_names = re.compile(

@@ -1,5 +1,5 @@
 """Go: testing, testify, Ginkgo and Gomega, gocheck, quicktest, gotest.tools and GoConvey."""
 
-from checks.languages.go.frameworks import Go
+from checks.languages.conventions import Conventions
 
-LANGUAGE = Go()
+CONVENTIONS = Conventions(reader="Go", extensions=(".go",), builds=(r"(^|/)go\.(mod|sum)$",))

@@ -78,7 +78,7 @@ def _is_passed_over(node: Node, applied: Sequence[Node], scope: Scope) -> bool:
     if not any(mark.name.endswith("Test") for member in node.body.kids for mark in member.decorators):
         return False
     if has(node, "abstract"):
-        return is_unused_base(node, scope, (".java", ".kt")) and "interface " + node.text not in scope.module.text
+        return is_unused_base(node, scope) and "interface " + node.text not in scope.module.text
     is_inner = has(node, "inner") if scope.path.endswith(".kt") else scope.owner and not has(node, "static")
     return bool(is_inner) and all(annotation.name != "Nested" for annotation in applied)
 

@@ -1,5 +1,11 @@
 """Kotlin: kotlin.test, Kotest and MockK, and all that Java's tests use."""
 
-from checks.languages.kotlin.frameworks import Kotlin
+from checks.languages.conventions import Conventions
 
-LANGUAGE = Kotlin()
+CONVENTIONS = Conventions(
+    reader="Kotlin",
+    extensions=(".kt", ".kts"),
+    test_classes=(r"(Tests?|Specs?|IT|TestCase|^Test[A-Z]\w*)\.kt$",),
+    builds=(r"\.gradle\.kts$",),
+    marked=True,
+)

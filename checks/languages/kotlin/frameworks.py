@@ -20,6 +20,7 @@ from checks.syntax.node import Kind, Node, Tree
 class Kotlin(Java):
     name = "Kotlin"
     handlers = HANDLERS
+    has_extension_functions = True
     test_code = re.compile(
         r"^import (?:org\.(?:junit|testng|openqa\.selenium)|kotlin\.test|io\.kotest)\.", re.MULTILINE
     )

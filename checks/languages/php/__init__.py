@@ -1,5 +1,11 @@
 """PHP: PHPUnit and Pest."""
 
-from checks.languages.php.frameworks import PHP
+from checks.languages.conventions import Conventions
 
-LANGUAGE = PHP()
+CONVENTIONS = Conventions(
+    reader="PHP",
+    extensions=(".php",),
+    test_classes=(r"(Tests?|Specs?|IT|TestCase)\.php$",),
+    builds=(r"(^|/)(composer\.jsonc?|phpunit[\w.]*)$",),
+    marked=True,
+)

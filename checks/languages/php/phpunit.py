@@ -52,7 +52,7 @@ def declared(node: Node, scope: Scope) -> Declared | None:
         if not re.search(r"Test|Cest$", node.text) and not any("Test" in base for base in bases):
             return None
         is_class = f"trait {node.text}" not in scope.module.text
-        is_unused = is_class and has(node, "abstract") and is_unused_base(node, scope, (".php",))
+        is_unused = is_class and has(node, "abstract") and is_unused_base(node, scope)
         return Declared(Part.GROUP, node.text, node, marks + [Mark(Effect.DROP, node.kids[0])] * is_unused, tags=tags)
     if scope.instance is None or scope.instance.owner is None:
         return None

@@ -1,5 +1,13 @@
 """Python: pytest and unittest."""
 
-from checks.languages.python.frameworks import Python
+from checks.languages.conventions import Conventions
 
-LANGUAGE = Python()
+CONVENTIONS = Conventions(
+    reader="Python",
+    extensions=(".py",),
+    helpers=(r"(^|/)conftest\.py$", r"^pages/.*[._]page\.py$"),
+    builds=(
+        r"(^|/)((setup|noxfile)\.py|Pipfile[^/]*|(pyproject|tox|pytest|uv)\.toml)$",
+        r"(^|/)(requirements|constraints)[\w-]*(/[\w/-]+)?\.(txt|in)$",
+    ),
+)

@@ -1,5 +1,11 @@
 """Ruby: RSpec, Minitest in both styles, test-unit and Rails."""
 
-from checks.languages.ruby.frameworks import Ruby
+from checks.languages.conventions import Conventions
 
-LANGUAGE = Ruby()
+CONVENTIONS = Conventions(
+    reader="Ruby",
+    extensions=(".rb",),
+    helpers=(r"(^|/)spec_helper\.\w+$",),
+    builds=(r"(^|/)(Rakefile|Gemfile)[^/]*$", r"\.gemspec$"),
+    marked=True,
+)

@@ -1,5 +1,12 @@
 """Rust: `#[test]` and its async kin, inline test modules, rstest, test-case and tests made by macros."""
 
-from checks.languages.rust.frameworks import Rust
+from checks.languages.conventions import Conventions
 
-LANGUAGE = Rust()
+CONVENTIONS = Conventions(
+    reader="Rust",
+    extensions=(".rs",),
+    builds=(r"(^|/)Cargo\.toml$",),
+    placed=True,
+    marked=True,
+    inline=True,
+)
