@@ -3,26 +3,43 @@
 import posixpath
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from checks.languages.rust.items import names_file
+from checks.lazy import regex
 from checks.suite.condition import ALWAYS, Condition, atom, both, either, implies, negation
 from checks.suite.model import Effect, Mark
-from checks.suite.project import Module
+from checks.suite.project import Module, Project
 from checks.suite.scope import Scope
 from checks.syntax.node import Kind, Node
 
 _WORD = re.compile(r"\w+")
+_TOP_LEVEL_TEST = regex(r"^#\[(?:\w+::)*(?:test|rstest|test_case)\b", re.MULTILINE)
+_SHIPS = regex(r"^(?:pub|impl)\b", re.MULTILINE)
 _MOST_FILES = 6
 
 
-def _manifest(module: Module) -> str | None:
-    folders = ((path.removesuffix("Cargo.toml"), path) for path in module.project.named("Cargo.toml"))
-    return max((path for folder, path in folders if module.path.startswith(folder)), key=len, default=None)
+def manifest_of(path: str, project: Project) -> str | None:
+    above = (found for found in project.named("Cargo.toml") if path.startswith(found.removesuffix("Cargo.toml")))
+    return max(above, key=len, default=None)
+
+
+def is_for_tests(path: str, project: Project) -> bool:
+    """Whether a whole file is test code. A module of the product with inline tests is not: it holds their subject."""
+    if project.role(path).is_test_code:
+        return True
+    text = project.text(path)
+    return _TOP_LEVEL_TEST.search(text) is not None and not _SHIPS.search(text)
+
+
+def compiled(attributes: Iterable[Node], scope: Scope) -> Condition:
+    """Where the `cfg`s among an item's attributes let it exist."""
+    return both(*(scope.condition(given) for a in attributes if a.dotted == "cfg" for given in a.arguments[:1]))
 
 
 def target_marks(module: Module) -> Iterator[Mark]:
     """The `required-features` of the `[[test]]` that a file is."""
-    path = _manifest(module)
+    path = manifest_of(module.path, module.project)
     text = module.project.text(path) if path else ""
     if path is None or "required-features" not in text:
         return
@@ -41,8 +58,11 @@ def target_marks(module: Module) -> Iterator[Mark]:
             yield Mark(Effect.SKIP, Node(Kind.OTHER, "required-features", (), line, line), negation(needed), path=path)
 
 
-def is_needed(condition: Condition, item: Node, scope: Scope) -> bool:
-    """Whether an item could not be compiled anyway where a condition fails, for want of the product code it names."""
+def is_needed(condition: Condition, item: Node, scope: Scope, parent: str = "") -> bool:
+    """Whether an item could not be compiled anyway where a condition fails, for want of the product code it names.
+
+    Where the condition stands on the `mod` line of a whole file, `parent` holds that line.
+    """
     module, project = scope.module, scope.module.project
     source = module.source(item.line, item.end)
     used = set(_WORD.findall(source))
@@ -50,12 +70,13 @@ def is_needed(condition: Condition, item: Node, scope: Scope) -> bool:
         used |= set(_WORD.findall(module.source(helper.body.line, helper.end))) if helper.text in used else set()
     imports = [node for node in module.scope.imports if node.kids[0].text in used]
     used |= {word for node in imports for word in _WORD.findall(node.text)}
-    manifest = _manifest(module)
+    manifest = manifest_of(module.path, module.project)
     files = [module.path, *([f"{manifest.removesuffix('Cargo.toml')}src/lib.rs"] if manifest else [])]
     if not project.role(module.path).is_test_code:  # the modules that it stands in
         folder = posixpath.dirname(module.path)
         files += (f"{folder}/mod.rs", f"{folder}.rs")
         used |= set(_WORD.findall(module.path))
+    files += [parent] if parent else []
     files += filter(None, (project.imported(node.text, module.path) for node in imports))
     gates: dict[str, list[Condition]] = {}
     for path in [path for path in dict.fromkeys(files) if path in project.files][:_MOST_FILES]:
@@ -80,12 +101,18 @@ def _gates(block: Node, when: Condition, scope: Scope, wanted: set[str]) -> Iter
     for node in block.kids:
         if node.kind == Kind.IF:
             yield from _gates(node.kids[1], both(when, scope.condition(node.kids[0])), scope, wanted)
-        elif node.kind == Kind.IMPORT and node.kids[0].text in wanted:
+        elif node.kind == Kind.IMPORT and node.kids[0].text in wanted and not _names_tests(node, scope):
             yield node.kids[0].text, when
         elif node.kind in (Kind.FUNCTION, Kind.CLASS) and not scope.module.language.is_test_only(node):
-            tests = (given for a in node.decorators if a.dotted == "cfg" for given in a.arguments[:1])
-            own = both(when, *map(scope.condition, tests))
+            own = both(when, compiled(node.decorators, scope))
             if node.text in wanted:
                 yield node.text, own
             if node.kind == Kind.CLASS:
                 yield from _gates(node.body, own, scope, wanted)
+
+
+def _names_tests(node: Node, scope: Scope) -> bool:
+    """The condition on `mod tests;` is no reason for itself."""
+    project = scope.module.project
+    child = project.imported(node.text, scope.path) if names_file(node) else None
+    return child is not None and is_for_tests(child, project)

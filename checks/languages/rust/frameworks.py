@@ -9,6 +9,7 @@ from checks.languages.rust.declarations import case, declared, inner_marks, is_t
 from checks.languages.rust.features import target_marks
 from checks.languages.rust.items import INNER
 from checks.languages.rust.macros import MACRO, TESTING
+from checks.languages.rust.modules import ROOTS, module_marks, switched
 from checks.languages.rust.syntax import HANDLERS
 from checks.suite.language import Declared, Language, Table
 from checks.suite.model import Check, Mark
@@ -17,14 +18,15 @@ from checks.suite.scope import Definition, Scope
 from checks.syntax.grammar import grammar_of
 from checks.syntax.node import Kind, Node
 
-_ROOTS = ("lib.rs", "main.rs", "mod.rs")
 _MAY_HOLD_MACROS = re.compile(r"(macro|util|common|support|helper)[\w/]*\.rs$|/(mod|main|lib|tests?)\.rs$")
 
 
 class Rust(Language):
     name = "Rust"
     handlers = HANDLERS
-    test_code = re.compile(r"#!?\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|test_case)\b)")
+    test_code = re.compile(
+        r"#!?\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|test_case)\b)|\n\s{0,40}mod (?:\w+_)?tests?;"
+    )
     defined_names = re.compile(r"macro_rules! *(\w+)")
     self_names = frozenset({"self", "Self"})
     implicit_self = True
@@ -39,7 +41,10 @@ class Rust(Language):
         return inner_marks(node, scope)
 
     def file_marks(self, scope: Scope) -> Iterable[Mark]:
-        return target_marks(scope.module)
+        return [*target_marks(scope.module), *module_marks(scope.module)]
+
+    def switched(self, path: str, base: Project, head: Project) -> Iterable[str]:
+        return switched(path, base, head)
 
     def checks(self, node: Node, scope: Scope) -> Sequence[Check]:
         return checks_of(node, scope)
@@ -100,7 +105,9 @@ class Rust(Language):
     def locate(self, module: str, path: str, project: Project) -> Iterable[str]:
         first, *rest = module.split("::")
         folder = posixpath.dirname(path)
-        own = folder if posixpath.basename(path) in _ROOTS else path.removesuffix(".rs")
+        if module.endswith(".rs"):
+            return [posixpath.normpath(posixpath.join(folder, module))]
+        own = folder if posixpath.basename(path) in ROOTS else path.removesuffix(".rs")
         if first == "crate":
             starts = list(_upwards(folder))
         elif first == "super":
@@ -108,7 +115,7 @@ class Rust(Language):
         else:
             starts, rest = [own, folder], rest if first == "self" else [first, *rest]
         stems = [posixpath.join(start, *rest) for start in starts]
-        options = (option for stem in stems for option in (f"{stem}.rs", *(posixpath.join(stem, r) for r in _ROOTS)))
+        options = (option for stem in stems for option in (f"{stem}.rs", *(posixpath.join(stem, r) for r in ROOTS)))
         return (option for option in options if option != path)
 
     def ambient(self, path: str, project: Project) -> Iterable[str]:

@@ -36,6 +36,9 @@ def _attributed(node: Node, attributes: list[Node]) -> Node:
     if node.kind in (Kind.FUNCTION, Kind.CLASS) and node.text:
         return node._replace(kids=(*node.kids, *attributes), line=min(node.line, attributes[0].line))
     for attribute in attributes:
+        if attribute.dotted == "path" and attribute.arguments and node.kind == Kind.IMPORT:
+            node = node._replace(text=attribute.arguments[0].text)
+    for attribute in attributes:
         if attribute.dotted == "cfg" and attribute.arguments:
             test = attribute.arguments[0]._replace(line=attribute.line, end=attribute.end)
             node = Node(Kind.IF, "", (test, to.as_block(node), EMPTY), attribute.line, node.end)
@@ -103,6 +106,12 @@ def holder(lower: Lowering, syntax: "Syntax") -> Node:
         return _imported(lower.node(syntax, Kind.IMPORT), ["self", name], name, "")
     bases = lower.node(syntax, Kind.LIST, MODULE if syntax.type == "mod_item" else "")
     return lower.node(syntax, Kind.CLASS, name, [bases, block(lower, body) if body else EMPTY])
+
+
+def names_file(node: Node) -> bool:
+    """Whether it is a `mod name;` line: an IMPORT of `self::name`, or of the file that its `#[path]` gives."""
+    is_whole = node.kind == Kind.IMPORT and node.kids[0].text != "*" and not node.kids[1].text
+    return is_whole and (node.text.startswith("self::") or node.text.endswith(".rs"))
 
 
 def field(lower: Lowering, syntax: "Syntax") -> Node:
