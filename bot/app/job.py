@@ -55,10 +55,11 @@ class Job:
         """Add an event to this job's own subject, which this same job then deals with."""
         await self.db.run(inbox.add, [(self.subject, event)], self.delivery, delay)
 
-    async def tell(self, numbers: Iterable[int], event: Event) -> None:
+    async def tell(self, numbers: Iterable[int], event: Event, spacing: float = 0) -> None:
         """Add an event for other pull requests of the repository."""
-        if events := [(Subject(self.repo, number), event) for number in numbers]:
-            await self.service.enqueue(events, self.delivery)
+        await self.service.enqueue(
+            [(Subject(self.repo, number), event) for number in numbers], self.delivery, spacing=spacing
+        )
 
     async def read_pull(self, number: int) -> PullRequest:
         return await self.api.get(f"{self.repo.path}/pulls/{number}", PullRequest.of)

@@ -2,7 +2,6 @@
 
 import asyncio
 import fcntl
-import shutil
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +17,8 @@ from bot.app.receive import webhook
 from bot.app.service import SERVICE, Service
 from bot.app.settings import DRAIN_SECONDS, WEBHOOK_BYTES, Settings
 from bot.app.upkeep.clock import keep_house
+from bot.setup import machine
+from bot.setup.diagnosis import State
 from bot.web.pages import Pages
 from checks.errors import CannotRun
 
@@ -25,8 +26,8 @@ log = structlog.get_logger()
 
 
 async def serve(settings: Settings, credentials: Credentials | None, host: str, port: int) -> None:
-    if shutil.which("git") is None:
-        raise CannotRun("git is not on PATH. Install git 2.33 or newer.")
+    if (git := machine.git()).state is State.FAILED:
+        raise CannotRun(f"{git.message} {git.fix}")
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)

@@ -1,7 +1,7 @@
 """The running App's parts."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import aiohttp
 from aiohttp import web
@@ -45,9 +45,13 @@ class Service:
         assert self._github, "no job runs before there are credentials"
         return self._github
 
-    async def enqueue(self, events: Iterable[Addressed], delivery: str, delay: float = 0) -> None:
-        await self.db.run(inbox.add, events, delivery, delay)
-        self.work_waits.set()
+    async def enqueue(
+        self, events: Sequence[Addressed], delivery: str, delay: float = 0, spacing: float = 0, always: bool = True
+    ) -> None:
+        """Store events, due `spacing` seconds apart. Unless `always`, one whose like is waiting is left out."""
+        if events:
+            await self.db.run(inbox.add if always else inbox.add_missing, events, delivery, delay, spacing)
+            self.work_waits.set()
 
 
 SERVICE = web.AppKey("service", Service)  # where a route finds it

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from bot.cases.grants import read_grants
 from bot.github.hosts import serves_api
 from checks.errors import CannotRun
 from checks.limits import MIB, Limit
@@ -53,9 +54,10 @@ def _address(environment: Mapping[str, str], variable: str) -> str:
     return url
 
 
-def check_limits(environment: Mapping[str, str] = os.environ) -> None:
+def check_variables(environment: Mapping[str, str] = os.environ) -> None:
     """Refuse a bad value at the start, not in the middle of someone's pull request."""
     for name in environment:
         if name.startswith("TRUEGREEN_MAX_") or (name.startswith("TRUEGREEN_") and name.endswith("_SECONDS")):
             Limit(name, 0).value  # noqa: B018
     WORKERS.value, RETRIES.value  # noqa: B018
+    read_grants(environment)

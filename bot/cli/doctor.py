@@ -2,14 +2,13 @@
 
 import argparse
 import json
-import os
 import re
 import sys
 from collections import Counter
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 
 from bot.cli.output import add_format, style_of, write
-from bot.setup.diagnosis import Diagnosis, State, failed, ok, skipped
+from bot.setup.diagnosis import Diagnosis, State
 from checks.errors import CannotRun
 from checks.render.text import BOLD, DIM, GREEN, RED, YELLOW, Style
 from checks.text import counted
@@ -30,6 +29,8 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     import asyncio
 
+    from bot.setup.examination import examine
+
     if options.ruleset:
         write(json.dumps(_ruleset(), indent=2) + "\n")
         return 0
@@ -38,7 +39,7 @@ def run(options: argparse.Namespace) -> int:
 
     async def report() -> list[Diagnosis]:
         found = []
-        async for diagnosis in _examine(repository, options.branch):
+        async for diagnosis in examine(repository, options.branch):
             found.append(diagnosis)
             if options.format == "text":
                 write(_lines(diagnosis, style))
@@ -72,62 +73,6 @@ def _ruleset() -> dict[str, object]:
     if not (credentials and credentials.app_id.isdecimal()):
         raise CannotRun("The ruleset needs the App's numeric id. Finish the set-up, or set the App's variables.")
     return ruleset(int(credentials.app_id))
-
-
-async def _examine(repository: str | None, branch: str | None) -> AsyncIterator[Diagnosis]:
-    import aiohttp
-
-    from bot.app.credentials import FILE_NAME, read_credentials
-    from bot.app.settings import Settings, check_limits
-    from bot.cases.grants import read_grants
-    from bot.github.client import GitHub
-    from bot.github.transport import Transport
-    from bot.setup import machine, survey
-
-    yield machine.git()
-    try:
-        settings = Settings.read()
-        check_limits()
-        read_grants(os.environ)
-    except CannotRun as error:
-        yield _refused("settings", error)
-        yield skipped("github", "Nothing more can be checked until the settings are valid.")
-        return
-    yield ok("settings", "The TRUEGREEN_ variables are valid.")
-    yield machine.data_folder(settings)
-    yield await machine.database(settings)
-
-    unasked = skipped("github", "Permissions, events, deliveries and branches need a key that GitHub takes.")
-    try:
-        if not (credentials := read_credentials(settings.data_dir)):
-            raise CannotRun(
-                f"There are no credentials in the environment or in {settings.data_dir / FILE_NAME}. "
-                "Run `truegreen serve`, and open the link that it prints."
-            )
-    except CannotRun as error:
-        yield _refused("key", error)
-        yield unasked
-        return
-    settings = settings.with_addresses(credentials.api_url, credentials.public_url)
-    async with aiohttp.ClientSession() as session:
-        github = GitHub(Transport(session, settings.api_url), credentials.app_id, credentials.private_key)
-        key, app = await survey.identify(github, settings.public_url)
-        yield key
-        if app is None:
-            yield unasked
-            return
-        async for diagnosis in app.of_app():
-            yield diagnosis
-        if repository:
-            yield await app.of_repository(repository, branch)
-        else:
-            yield skipped("required", "Name a repository to ask this: truegreen doctor OWNER/REPO")
-
-
-def _refused(check: str, error: CannotRun) -> Diagnosis:
-    """Such a message gives the cause, then the fix."""
-    cause, stop, fix = str(error).partition(". ")
-    return failed(check, cause + stop.strip(), fix)
 
 
 def _lines(diagnosis: Diagnosis, style: Style) -> str:

@@ -20,13 +20,11 @@ def run(options: argparse.Namespace) -> NoReturn:
 
     from bot.app.credentials import read_credentials
     from bot.app.logs import start_logging
-    from bot.app.settings import Settings, check_limits
-    from bot.cases.grants import read_grants
+    from bot.app.settings import Settings, check_variables
 
     settings = Settings.read()
     credentials = read_credentials(settings.data_dir)
-    check_limits()
-    read_grants(os.environ)
+    check_variables()
     start_logging()
 
     from bot.app.server import serve

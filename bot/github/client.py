@@ -20,8 +20,8 @@ from bot.github.transport import Answer, Transport
 
 T = TypeVar("T")
 
-_PAUSES = (0.2, 0.5, 1.0)
-_SHORT_WAIT = 3
+PAUSES = (0.2, 0.5, 1.0)  # seconds between the attempts at one request
+_SHORT_WAIT = 3  # seconds
 _TOKEN_MARGIN = 15 * 60  # a token must outlast the evaluation that it is handed to
 _NEW_TOKEN_SECONDS = 5  # for so long GitHub may still refuse a token that it has just issued
 _MOST_PAGES = 1_000
@@ -132,7 +132,7 @@ class Api:
     async def send(self, method: str, path: str, body: object = None, repeatable: bool = False) -> Answer:
         """A write that may have taken effect is sent again only if it is `repeatable`. A refused one always is."""
         what = f"{method} {urlsplit(path).path}"
-        pauses = list(_PAUSES)
+        pauses = list(PAUSES)
         while True:
             await self._respect_limit()
             token = None if self._scope is None else await self._github.token(self._installation, self._scope)

@@ -9,7 +9,9 @@ class Unavailable(GitHubError):
     """It may work later. A write that ended so may still have taken effect."""
 
 
-class RateLimited(Unavailable):
+class RateLimited(GitHubError):
+    """The request had no effect, and must not be sent again for a while."""
+
     def __init__(self, until: float) -> None:
         super().__init__("GitHub's rate limit is used up.")
         self.until = until  # seconds since the epoch

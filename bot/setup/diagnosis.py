@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from checks.errors import CannotRun
+
 
 class State(StrEnum):
     OK = "ok"
@@ -28,6 +30,12 @@ def warning(check: str, message: str, fix: str) -> Diagnosis:
 
 def failed(check: str, message: str, fix: str) -> Diagnosis:
     return Diagnosis(check, State.FAILED, message, fix)
+
+
+def refused(check: str, error: CannotRun) -> Diagnosis:
+    """What would stop the server. Such a message gives the cause, then the fix."""
+    cause, stop, fix = str(error).partition(". ")
+    return failed(check, cause + stop.strip(), fix)
 
 
 def skipped(check: str, message: str) -> Diagnosis:

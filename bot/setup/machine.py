@@ -5,14 +5,13 @@ import re
 import stat
 import subprocess
 
-import sqlalchemy
 from sqlalchemy import Connection
 
 from bot.app.credentials import FILE_NAME as CREDENTIALS_FILE
 from bot.app.settings import Settings
 from bot.app.store import database as store
 from bot.app.store.schema import MIGRATIONS, version_of
-from bot.setup.diagnosis import Diagnosis, failed, ok, warning
+from bot.setup.diagnosis import Diagnosis, failed, ok, refused, warning
 from checks.errors import CannotRun
 
 _OLDEST_GIT = (2, 33)
@@ -54,6 +53,8 @@ async def database(settings: Settings) -> Diagnosis:
         return failed("database", "The database's address is not valid.", str(error))
     try:
         return await db.run(_examine)
+    except CannotRun as error:
+        return refused("database", error)
     except store.DatabaseDown as error:
         fix = (
             "See that PostgreSQL is running and takes writes, and that TRUEGREEN_DATABASE_URL names it."
@@ -71,10 +72,7 @@ def _examine(db: Connection) -> Diagnosis:
     name = f"{'PostgreSQL' if postgres else 'SQLite'} {'.'.join(map(str, release))}"
     if postgres and release < (_OLDEST_POSTGRESQL,):
         return failed("database", f"{name} is too old.", f"Upgrade it to {_OLDEST_POSTGRESQL} or newer.")
-    version = version_of(db) if sqlalchemy.inspect(db).has_table("schema_version") else 0
-    if version > len(MIGRATIONS):
-        message = f"The database has schema version {version}, and this release knows only {len(MIGRATIONS)}."
-        return failed("database", message, "Run the newer release, or restore the backup from before the upgrade.")
+    version = version_of(db)
     if version < len(MIGRATIONS):
         return ok("database", f"{name}. `truegreen serve` brings its schema up to date when it starts.")
     store.ping(db)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from bot.app.publish.check_run import NAME as CHECK_NAME
+from bot.app.publish.output import CHECK_NAME
 from bot.setup.diagnosis import Diagnosis, failed, ok, warning
 
 

@@ -15,7 +15,7 @@ from bot.app.job import Job
 from bot.app.publish.markers import is_marked
 from bot.app.publish.review import read_back
 from bot.app.run import Policy, Run
-from bot.app.store import ledger, owners, pulls, remarks, runs
+from bot.app.store import ledger, merges, owners, pulls, remarks, runs
 from bot.app.store.ledger import Entry
 from bot.app.worker.texts import read_commands
 from bot.github.model import Comment, PullRequest
@@ -81,8 +81,8 @@ async def _scene(job: Job, comment: Comment) -> _Scene:
     pull = await job.read_pull(job.number)
     at = comment.written_at or job.received
     by = min(at + 1, job.received)  # GitHub drops the fraction of the second
-    surely = await job.db.run(runs.shown, job.repo, job.number, by, True)
-    possibly = await job.db.run(runs.shown, job.repo, job.number, by, False)
+    surely = await job.db.run(runs.shown, job.repo, job.number, by, surely=True)
+    possibly = await job.db.run(runs.shown, job.repo, job.number, by, surely=False)
     person = await person_of(job, comment.user, pull)
     return _Scene(pull, person, at, surely, possibly, await _thread(job, comment, possibly))
 
@@ -135,7 +135,7 @@ async def _unwaive(job: Job, command: Command, scene: _Scene) -> list[Decision]:
     if scene.pull.merged:
         held = waivers_in_force(await job.db.run(ledger.decisions, job.repo, job.number), SelfWaiver.WRITE)
         named = [mark for mark, waiver in held.items() if authority.names(target, mark, waiver.rule)]
-        await job.db.run(ledger.drop_standing, job.repo, named)
+        await job.db.run(merges.drop_standing, job.repo, named)
         await job.tell(await job.db.run(_relying_on, job, named), Evaluate(force=True))
     return [Decision(Act.UNWAIVE, scene.person, scene.at, target)]
 

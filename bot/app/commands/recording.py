@@ -12,7 +12,7 @@ from bot.app.job import Job
 from bot.app.store import inbox, ledger
 from bot.app.store.ledger import Entry
 from bot.app.worker.diff_mark import diff_mark
-from bot.github.errors import NoAccess, RateLimited, Rejected, Unavailable
+from bot.github.errors import NoAccess, Rejected, Unavailable
 from bot.github.model import PullRequest, User
 from checks.errors import CannotRun
 
@@ -45,7 +45,7 @@ async def diff_at(job: Job, pull: PullRequest, head: str, base_ref: str) -> str:
             return await job.in_worker(diff_mark, clone, base, head)
     except CannotRun:
         return ""
-    except Unavailable as error:
-        if isinstance(error, RateLimited) or not job.out_of_patience:
+    except Unavailable:
+        if not job.out_of_patience:
             raise
         return ""

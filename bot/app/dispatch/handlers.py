@@ -10,7 +10,7 @@ import structlog
 
 from bot.app import events
 from bot.app.commands import comments, description
-from bot.app.evaluate import merge_group, pull_request
+from bot.app.evaluate import merge_group, pull_request, rerun
 from bot.app.events import Evaluate, Event, Review
 from bot.app.job import Job, NotYet
 from bot.app.publish import answers, review
@@ -19,7 +19,7 @@ from bot.app.settings import DAY
 from bot.app.store import inbox
 from bot.app.store.database import DatabaseDown
 from bot.app.store.inbox import Item
-from bot.app.upkeep import catch_up, merged, uninstall
+from bot.app.upkeep import cases, catch_up, merged, uninstall
 from bot.github.errors import GitHubError, NoAccess, RateLimited, Rejected
 from bot.github.merge_queue import Group
 
@@ -36,9 +36,9 @@ _HANDLERS: dict[type, Callable[[Job, Any], Awaitable[None]]] = {
     events.Evaluate: pull_request.evaluate,
     events.Merged: merged.take_merge,
     events.Review: review.review,
-    events.RecordCases: merged.record_cases,
+    events.RecordCases: cases.record_cases,
     Group: merge_group.judge_group,
-    events.Rerun: pull_request.rerun,
+    events.Rerun: rerun.rerun,
     events.Pushed: catch_up.take_push,
     events.SweepRepository: catch_up.sweep_repository,
     events.SweepInstallation: catch_up.sweep_installation,

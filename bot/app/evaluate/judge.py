@@ -2,27 +2,19 @@
 
 import hashlib
 import time
-from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-import structlog
-
 from bot.app.commands import decisions
+from bot.app.evaluate.faults import or_error
 from bot.app.evaluate.fetch import Base, cloned, fetch_base, head_ref_of, own_commits
 from bot.app.job import Job
-from bot.app.logs import redacted
 from bot.app.run import Run
-from bot.app.store import ledger, runs
-from bot.app.store.database import DatabaseDown
-from bot.app.worker.process import internal_error
+from bot.app.store import ledger, merges, runs
 from bot.app.worker.verdict import Judged, Task, judge_task
 from bot.github.clone import Clone
-from bot.github.errors import GitHubError, NoAccess, RateLimited
 from bot.github.model import PullRequest
 from checks.change import Range
 from checks.errors import CannotRun
-
-log = structlog.get_logger()
 
 
 def inputs_of(pull: PullRequest) -> str:
@@ -37,7 +29,7 @@ def blank_run(job: Job, pull: PullRequest) -> Run:
     )
 
 
-async def assess(job: Job, pull: PullRequest) -> Run:
+async def fetch_and_judge(job: Job, pull: PullRequest) -> Run:
     async def work() -> Run:
         async with cloned(job, pull.clone_url) as clone:
             base = await fetch_base(job, clone, pull.base_ref, pull.head, head_ref_of(pull))
@@ -53,7 +45,7 @@ async def judge_pull(job: Job, clone: Clone, base: Base, pull: PullRequest, queu
         span, commits = await own_commits(clone, base.tip, pull.head)
         run = replace(run, merge_base=span.base, commits=commits)
         made = await job.db.run(ledger.decisions, job.repo, pull.number)
-        settled = await job.db.run(ledger.settled, job.repo, [commit.sha for commit in commits], base.config_mark)
+        settled = await job.db.run(merges.settled, job.repo, [commit.sha for commit in commits], base.config_mark)
         first_sight = not made and not await job.db.run(runs.any_of, job.repo, pull.number)
         task = Task(clone, job.repo, pull, span, base.owner_config, tuple(made), settled, queued, first_sight)
         judged: Judged = await job.in_worker(judge_task, task)
@@ -63,30 +55,9 @@ async def judge_pull(job: Job, clone: Clone, base: Base, pull: PullRequest, queu
         await job.db.run(ledger.append, job.repo, pull.number, f"found-{time.time()}", ledger.Entry((judged.found,)))
     verdict = judged.verdict
     if verdict.findings:
-        standing = await job.db.run(ledger.standing, job.repo, [finding.fingerprint for finding in verdict.findings])
+        standing = await job.db.run(merges.standing, job.repo, [finding.fingerprint for finding in verdict.findings])
         verdict = verdict.waived(decisions.waivers_of(made, standing, judged.policy.self_waiver))
     return replace(run, verdict=verdict, error=judged.error, anchors=judged.anchors, policy=judged.policy)
-
-
-async def or_error(job: Job, blank: Run, work: Callable[[], Awaitable[Run]]) -> Run:
-    """The work's run, or one that says what stopped it. A fault that may pass is raised while patience lasts."""
-    try:
-        return await work()
-    except CannotRun as error:
-        return replace(blank, error=str(error))
-    except (RateLimited, NoAccess, DatabaseDown):
-        raise
-    except Exception as error:
-        if not job.out_of_patience:
-            raise
-        return passing_fault(blank, error)
-
-
-def passing_fault(blank: Run, error: Exception) -> Run:
-    if not isinstance(error, GitHubError):
-        log.error("evaluation failed", exc_info=error)
-    cause = redacted(str(error)) if isinstance(error, GitHubError) else internal_error(error)
-    return replace(blank, error=cause, inputs="")
 
 
 async def with_unchecked_waiver(job: Job, run: Run) -> Run:

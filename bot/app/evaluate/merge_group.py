@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
+from bot.app.evaluate.faults import or_error
 from bot.app.evaluate.fetch import cloned, fetch_base, head_ref_of
-from bot.app.evaluate.judge import judge_pull, or_error, with_unchecked_waiver
+from bot.app.evaluate.judge import judge_pull, with_unchecked_waiver
 from bot.app.job import Job
 from bot.app.publish.check_run import check_run_on
 from bot.app.run import Run, combined

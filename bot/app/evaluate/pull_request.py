@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from bot.app.evaluate.judge import assess, inputs_of, passing_fault
-from bot.app.events import Evaluate, Merged, Rerun, Review, Subject
+from bot.app.evaluate.faults import passing_fault, should_show
+from bot.app.evaluate.judge import fetch_and_judge, inputs_of
+from bot.app.events import Evaluate, Merged, Review, Subject
 from bot.app.job import Job, NotYet
 from bot.app.publish.check_run import CheckRun, check_run_on
 from bot.app.run import Run
-from bot.app.store import inbox, owners, pulls, runs, turns
-from bot.app.store.database import DatabaseDown
-from bot.github.errors import NoAccess, RateLimited, Rejected, Unavailable
+from bot.app.store import inbox, pulls, runs, turns
+from bot.github.errors import Rejected, Unavailable
 from bot.github.model import PullRequest
 
 _LAG_SECONDS = 5  # GitHub's API can trail its webhooks
@@ -24,14 +24,12 @@ _LULLS = 10
 async def evaluate(job: Job, request: Evaluate) -> None:
     try:
         run = await _evaluate(job, request)
-    except (RateLimited, NoAccess, NotYet, DatabaseDown):
-        raise
     except Exception as error:
-        if job.out_of_patience:
-            await _report(job, request, error)
+        if should_show(job, error):
+            await _show_fault(job, request, error)
         raise
     if run and run.is_passing_fault:
-        raise Unavailable(run.error)
+        raise Unavailable(run.error)  # so that the event is tried again
 
 
 async def _evaluate(job: Job, request: Evaluate) -> Run | None:
@@ -43,7 +41,7 @@ async def _evaluate(job: Job, request: Evaluate) -> Run | None:
         await job.follow(Merged(pull))
     if not pull.open:
         return None
-    if request.head not in ("", pull.head) and not job.failures:
+    if request.head not in ("", pull.head) and not job.failures:  # the event is late, or else the API is
         await job.follow(Evaluate(quiet=request.quiet), _LAG_SECONDS)
     run = None
     if request.force or not await job.db.run(_is_current, job, pull, request):
@@ -57,25 +55,13 @@ async def _evaluate(job: Job, request: Evaluate) -> Run | None:
     return run
 
 
-async def rerun(job: Job, event: Rerun) -> None:
-    """The button says only which commit: a fork's payload names no pull request."""
-    await job.db.run(owners.forget, job.repo.installation)
-    numbers = await job.db.run(pulls.open_at, job.repo, event.head)
-    queued = await job.db.run(runs.of_group, job.repo, event.head)
-    if queued and queued.group:
-        await job.service.enqueue([(Subject(job.repo, commit=event.head), queued.group)], job.delivery)
-    elif not numbers:
-        numbers = [pull.number for pull in await job.open_pulls() if pull.head == event.head]
-    await job.tell(numbers, Evaluate(event.head, force=True))
-
-
 async def _judge_and_publish(job: Job, check: CheckRun, pull: PullRequest) -> Run | None:
     """The run, or a passing fault that any on the commit met. None where the pull request changed meanwhile."""
     previous = await job.db.run(runs.latest, job.repo, pull.number)
     told = job.out_of_patience and previous is not None and previous.head == pull.head and previous.is_passing_fault
     if not told:  # a fault that is already on show gets no new run for each retry
         await check.open()
-    run = await assess(job, pull)
+    run = await fetch_and_judge(job, pull)
     others = await _others_on_commit(job, pull)
     fault = next((each for each in (run, *others) if each.is_passing_fault), None)
     if fault and told and previous and not check.unfinished and previous.error_waiver == run.error_waiver:
@@ -85,9 +71,9 @@ async def _judge_and_publish(job: Job, check: CheckRun, pull: PullRequest) -> Ru
     now = await _read(job)
     if now.head != pull.head:
         await check.abandon()
-    if inputs_of(now._replace(base_sha=pull.base_sha)) != inputs_of(pull):
+    if inputs_of(now._replace(base_sha=pull.base_sha)) != inputs_of(pull):  # the base's moving on spoils nothing
         return None
-    await check.publish(replace(run, inputs="") if fault else run, others)
+    await check.publish(replace(run, inputs="") if fault else run, others)  # with no inputs, it is judged again
     if not now.open:
         await job.follow(Evaluate(quiet=True))
     return fault or run
@@ -120,11 +106,12 @@ async def _others_on_commit(job: Job, pull: PullRequest) -> list[Run]:
             continue
         if other.open and other.head == pull.head:
             stored = await job.db.run(runs.latest, job.repo, number)
-            found.append(stored if stored and stored.inputs == inputs_of(other) else await assess(job, other))
+            current = stored if stored and stored.inputs == inputs_of(other) else None
+            found.append(current or await fetch_and_judge(job, other))
     return found
 
 
-async def _report(job: Job, request: Evaluate, error: Exception) -> None:
+async def _show_fault(job: Job, request: Evaluate, error: Exception) -> None:
     """Fail the check on the commit that is waiting for one, although the pull request itself may be unreadable."""
     known = await job.db.run(pulls.known, job.repo, job.number)
     previous = await job.db.run(runs.latest, job.repo, job.number)

@@ -10,19 +10,17 @@ import structlog
 
 from bot.app import metrics
 from bot.app.job import Job, NotYet
-from bot.app.publish.output import ANNOTATIONS_A_REQUEST, SUPERSEDED, Output, bare, output_of
+from bot.app.publish.output import ANNOTATIONS_A_REQUEST, CHECK_NAME, SUPERSEDED, Output, bare, output_of
 from bot.app.run import Run
 from bot.app.settings import EVALUATION_SECONDS
 from bot.app.store import runs, turns
+from bot.github.client import PAUSES
 from bot.github.clone import FETCH_SECONDS
-from bot.github.errors import RateLimited, Rejected, Unavailable
+from bot.github.errors import Rejected, Unavailable
 from bot.github.model import Json
-
-NAME = "truegreen"
 
 log = structlog.get_logger()
 
-_PAUSES = (0.2, 0.5, 1.0)
 _ANSWER_SECONDS = 0.25  # a run counts as shown from this long before GitHub's answer came
 
 
@@ -38,6 +36,10 @@ class _Listed(NamedTuple):
         app = str((data.get("app") or {}).get("id") or "")
         return cls(int(data["id"]), data.get("status") == "completed", int(count), app)
 
+    def may_be_of(self, app_id: str) -> bool:
+        """An App may also be known by its client id, which the listing does not give."""
+        return self.app in ("", app_id) or not app_id.isdigit()
+
 
 class CheckRun:
     """One turn at publishing on a commit."""
@@ -52,12 +54,12 @@ class CheckRun:
 
     async def open(self) -> int:
         """Show a run in progress. A finished run cannot be reopened, so it is a new one or one left unfinished."""
-        pauses = list(_PAUSES)
+        pauses = list(PAUSES)
         while self._id is None:
             try:
                 self._id = (await self._adopt() if self.unfinished else None) or await self._create()
-            except Unavailable as error:
-                if isinstance(error, RateLimited) or not pauses:
+            except Unavailable:
+                if not pauses:
                     raise
                 await asyncio.sleep(pauses.pop(0))
             else:
@@ -93,7 +95,7 @@ class CheckRun:
     async def _create(self) -> int:
         self.unfinished = True
         body = {
-            "name": NAME,
+            "name": CHECK_NAME,
             "head_sha": self.head,
             "status": "in_progress",
             "external_id": str(self.job.number or "merge-group"),
@@ -107,8 +109,8 @@ class CheckRun:
         """The unfinished run that can be carried on, if there is one. Any other is ended first, so that it is older."""
         path, app = f"{self.job.repo.path}/commits/{self.head}/check-runs", self.job.service.github.app_id
         try:
-            listing = self.job.api.pages(path, _Listed.of, "check_runs", check_name=NAME, filter="all")
-            ours = sorted([run async for run in listing if not (run.app and app.isdigit() and run.app != app)])
+            listing = self.job.api.pages(path, _Listed.of, "check_runs", check_name=CHECK_NAME, filter="all")
+            ours = sorted([run async for run in listing if run.may_be_of(app)])
         except Rejected:
             return self._left
         usable = ours[-1] if ours and not ours[-1].finished and not ours[-1].annotations else None
@@ -144,14 +146,14 @@ class CheckRun:
 
     async def _append(self, path: str, state: Json, words: Json, annotations: Sequence[Json], held: int) -> None:
         """Updates append their annotations, so after a lost answer these go again only if GitHub lacks them."""
-        api, pauses = self.job.api, list(_PAUSES)
+        api, pauses = self.job.api, list(PAUSES)
         while True:
             body = {**state, "output": {**words, **({"annotations": annotations} if annotations else {})}}
             try:
                 await api.send("PATCH", path, body, repeatable=not annotations)
                 return
-            except Unavailable as error:
-                if isinstance(error, RateLimited) or not (pauses and annotations):
+            except Unavailable:
+                if not (pauses and annotations):
                     raise
             await asyncio.sleep(pauses.pop(0))
             try:

@@ -11,6 +11,7 @@ from checks.render.wording import waiver_note
 from checks.text import shortened, visible
 from checks.verdict import Conclusion
 
+CHECK_NAME = "truegreen"
 ANNOTATIONS_A_REQUEST = 50  # GitHub's limit
 _ANNOTATION_REQUESTS = {True: 20, False: 4}  # by whether anything blocks; a clean pull request must stay cheap
 _LEVELS = {Severity.ERROR: "failure", Severity.WARNING: "warning", Severity.NOTICE: "notice"}

@@ -62,8 +62,7 @@ async def _receive(request: web.Request, delivery: str) -> tuple[int, str]:
     except (*MALFORMED, RecursionError, OverflowError):
         return 400, "The body is not the JSON that GitHub sends for this event."
     try:
-        if events:
-            await asyncio.wait_for(service.enqueue(events, delivery), _STORE_SECONDS)
+        await asyncio.wait_for(service.enqueue(events, delivery), _STORE_SECONDS)
     except (DatabaseDown, TimeoutError):
         return 503, "The database is down, so the event was not stored."
     return 202, "Accepted." if events else "Accepted, with nothing to do."

@@ -51,11 +51,11 @@ def add(db: Connection, events: Iterable[Addressed], delivery: str, delay: float
         )
 
 
-def add_missing(db: Connection, events: Iterable[Addressed], delivery: str, spacing: float = 0) -> None:
+def add_missing(db: Connection, events: Iterable[Addressed], delivery: str, delay: float, spacing: float) -> None:
     """Add those events of which the same kind is not waiting already."""
     waiting = {tuple(row) for row in sql(db, "SELECT DISTINCT subject, kind FROM inbox")}
     new = [(subject, event) for subject, event in events if (subject.key, type(event).__name__) not in waiting]
-    add(db, new, delivery, spacing=spacing)
+    add(db, new, delivery, delay, spacing)
 
 
 def waiting(db: Connection, subject: str) -> list[Item]:

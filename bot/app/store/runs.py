@@ -14,6 +14,11 @@ from bot.github.model import Repo
 
 ERROR = "error"
 
+# The `confirmed` column: what is known of a run on GitHub.
+_SENT = -1  # it may be shown, but no answer said so
+_OUTDATED = 0  # it was shown, and something else may have been since
+_SHOWING = 1
+
 
 class Brief(NamedTuple):
     inputs: str
@@ -28,10 +33,10 @@ def add(db: Connection, run: Run) -> None:
     """
     sql(
         db,
-        """INSERT INTO runs
+        f"""INSERT INTO runs
            (installation, repo, token, number, head, inputs, config_mark, outcome, sent, published, confirmed, data)
            VALUES (:installation, :repo, :token, :number, :head, :inputs, :config_mark, :outcome,
-                   :now, :now, -1, :data)""",
+                   :now, :now, {_SENT}, :data)""",
         installation=run.repo.installation,
         repo=run.repo.id,
         token=run.token,
@@ -46,12 +51,15 @@ def add(db: Connection, run: Run) -> None:
 
 
 def confirm(db: Connection, run: Run, published: float) -> None:
-    sql(db, "UPDATE runs SET confirmed = 1, published = :at WHERE token = :token", at=published, token=run.token)
+    query = f"UPDATE runs SET confirmed = {_SHOWING}, published = :at WHERE token = :token"
+    sql(db, query, at=published, token=run.token)
 
 
 def outdate(db: Connection, repo: Repo, number: int) -> None:
     """GitHub may since have shown something else on these runs' commits."""
-    query = "UPDATE runs SET confirmed = 0 WHERE repo = :repo AND number = :number AND confirmed = 1"
+    query = (
+        f"UPDATE runs SET confirmed = {_OUTDATED} WHERE repo = :repo AND number = :number AND confirmed = {_SHOWING}"
+    )
     sql(db, query, repo=repo.id, number=number)
 
 
@@ -76,10 +84,10 @@ def any_of(db: Connection, repo: Repo, number: int) -> bool:
     return sql(db, query, repo=repo.id, number=number).first() is not None
 
 
-def shown(db: Connection, repo: Repo, number: int, before: float, surely: bool) -> Run | None:
+def shown(db: Connection, repo: Repo, number: int, before: float, *, surely: bool) -> Run | None:
     """The run that GitHub showed at a time: `surely`, or possibly, as a slow answer leaves the moment open."""
-    where = f"repo = :repo AND number = :number AND {'confirmed >= 0 AND published' if surely else 'sent'} < :before"
-    return _newest(db, where, repo=repo.id, number=number, before=before)
+    when = f"confirmed <> {_SENT} AND published < :before" if surely else "sent < :before"
+    return _newest(db, f"repo = :repo AND number = :number AND {when}", repo=repo.id, number=number, before=before)
 
 
 def of_group(db: Connection, repo: Repo, head: str) -> Run | None:
@@ -90,7 +98,7 @@ def briefs(db: Connection, repo: Repo, numbers: list[int]) -> dict[int, Brief]:
     """What the latest run of each pull request judged, where GitHub is known to show that run."""
     rows = sql(
         db,
-        """SELECT number, inputs, config_mark, outcome FROM runs WHERE confirmed = 1 AND id IN
+        f"""SELECT number, inputs, config_mark, outcome FROM runs WHERE confirmed = {_SHOWING} AND id IN
            (SELECT max(id) FROM runs WHERE repo = :repo AND number IN :numbers GROUP BY number)""",
         repo=repo.id,
         numbers=numbers,

@@ -1,6 +1,6 @@
 """The tables, and the migrations that make them. Times are seconds since the epoch; `data` is JSON (see codec.py)."""
 
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection, inspect, text
 
 from checks.errors import CannotRun
 
@@ -59,11 +59,6 @@ def migrate(db: Connection) -> None:
         db.execute(text("SELECT pg_advisory_xact_lock(hashtextextended('truegreen schema', 0))"))
     db.execute(text("CREATE TABLE IF NOT EXISTS schema_version (version INTEGER NOT NULL)"))
     version = version_of(db)
-    if version > len(MIGRATIONS):
-        raise CannotRun(
-            f"The database has schema version {version}, and this truegreen knows only {len(MIGRATIONS)}. "
-            "Run the newer release, or restore the backup from before the upgrade."
-        )
     # An id is never used twice, because it names a job.
     serial = "BIGSERIAL PRIMARY KEY" if postgres else "INTEGER PRIMARY KEY AUTOINCREMENT"
     for number, statements in enumerate(MIGRATIONS[version:], version + 1):
@@ -73,4 +68,13 @@ def migrate(db: Connection) -> None:
 
 
 def version_of(db: Connection) -> int:
-    return db.execute(text("SELECT max(version) FROM schema_version")).scalar() or 0
+    """0 for an empty database. Raises CannotRun for one that a newer release has migrated."""
+    if not inspect(db).has_table("schema_version"):
+        return 0
+    version = db.execute(text("SELECT max(version) FROM schema_version")).scalar() or 0
+    if version > len(MIGRATIONS):
+        raise CannotRun(
+            f"The database has schema version {version}, and this release knows only {len(MIGRATIONS)}. "
+            "Run the newer release, or restore the backup from before the upgrade."
+        )
+    return version

@@ -10,7 +10,7 @@ from bot.app import metrics
 from bot.app.events import Subject, SweepApp
 from bot.app.service import Service
 from bot.app.settings import CATCH_UP_SECONDS, RETENTION_SECONDS
-from bot.app.store import inbox, retention
+from bot.app.store import retention
 from bot.app.store.database import DatabaseDown
 from bot.app.upkeep.uninstall import drop_stray_clones
 
@@ -27,9 +27,7 @@ async def keep_house(service: Service) -> None:
 
     async def catch_up() -> None:
         nonlocal thorough
-        add = inbox.add if thorough else inbox.add_missing
-        await service.db.run(add, [(Subject.of_installation(0), SweepApp(thorough))], "catch-up")
-        service.work_waits.set()
+        await service.enqueue([(Subject.of_installation(0), SweepApp(thorough))], "catch-up", always=thorough)
         thorough = False
 
     async def trim() -> None:

@@ -4,24 +4,20 @@ import asyncio
 import os
 from itertools import takewhile
 
-import structlog
 from sqlalchemy import Connection
 
 from bot.app.commands.decisions import waivers_in_force
-from bot.app.evaluate.fetch import cloned, fetch_base, head_ref_of, own_commits
+from bot.app.evaluate.fetch import cloned
 from bot.app.events import Evaluate, Merged, RecordCases, Subject
 from bot.app.job import Job
 from bot.app.run import Run
-from bot.app.store import inbox, ledger, pulls, runs
+from bot.app.store import inbox, ledger, merges, pulls, runs
 from bot.app.store.ledger import Entry
-from bot.app.worker.verdict import Task, record_task
 from bot.cases.grants import read_grants
-from bot.github.errors import RateLimited, Unavailable
+from bot.github.errors import Unavailable
 from bot.github.merge_queue import stamp_of
 from bot.github.model import PullRequest
 from checks.errors import CannotRun
-
-log = structlog.get_logger()
 
 _MERGED = "merged"  # the ledger's source for the merge itself
 
@@ -48,7 +44,7 @@ async def _as_merged(job: Job, pull: PullRequest, run: Run) -> list[str]:
             walk = ("--first-parent", f"--max-count={len(run.commits)}", pull.merge_commit)
             recent = await asyncio.to_thread(clone.repository().commits, *walk)
     except (CannotRun, Unavailable) as error:
-        if isinstance(error, RateLimited) or (isinstance(error, Unavailable) and not job.failures):
+        if isinstance(error, Unavailable) and not job.failures:
             raise
         return [pull.merge_commit]
     copies = takewhile(lambda commit: stamp_of(commit).mark in marks, reversed(recent))
@@ -61,9 +57,9 @@ def _settle(db: Connection, job: Job, pull: PullRequest, run: Run, commits: dict
     # A finding without a file is about this description or these commits. Another's may have the same fingerprint.
     in_code = [finding for finding in run.verdict.findings if finding.path is not None and finding.family != "report"]
     standing = {finding.fingerprint for finding in in_code} & held.keys()
-    ledger.set_standing(db, repo, pull.number, [held[mark] for mark in standing])
+    merges.set_standing(db, repo, pull.number, [held[mark] for mark in standing])
     # Anyone with write access can give a branch of their own a lax configuration, and merge into that.
-    ledger.settle(db, repo, commits, "" if pull.into_default else run.config_mark)
+    merges.settle(db, repo, commits, "" if pull.into_default else run.config_mark)
     ledger.append(db, repo, pull.number, _MERGED, Entry())
     helped = [known.number for known in pulls.open_in(db, repo) if _may_gain(db, job, known, standing, set(commits))]
     inbox.add(db, [(Subject(repo, number), Evaluate(force=True)) for number in helped], job.delivery)
@@ -78,22 +74,3 @@ def _may_gain(db: Connection, job: Job, known: pulls.Known, waived: set[str], co
         return True
     blocking = {finding.fingerprint for finding in run.verdict.blocking}
     return bool(blocking & waived or (blocking and commits & {commit.sha for commit in run.commits}))
-
-
-async def record_cases(job: Job, event: RecordCases) -> None:
-    """Safe to repeat: an adapter looks for the pull request's link before it writes."""
-    pull = event.pull
-    try:
-        async with cloned(job, pull.clone_url) as clone:
-            base = await fetch_base(job, clone, pull.base_ref, pull.head, head_ref_of(pull))
-            span, _ = await own_commits(clone, event.tip, pull.head)
-            made = tuple(await job.db.run(ledger.decisions, job.repo, pull.number))
-            task = Task(clone, job.repo, pull, span, base.owner_config, made, frozenset())
-            outcomes = await job.in_worker(record_task, task)
-    except CannotRun as error:
-        log.warning("cases not recorded", cause=str(error))
-        return
-    for outcome in outcomes:
-        log.info("case", **outcome)
-    if any(outcome["retry"] for outcome in outcomes):
-        raise Unavailable("The source of cases is out of service.")

@@ -1,0 +1,40 @@
+"""When an evaluation's failure is kept quiet and retried, and when the check run says that it could not check."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+import structlog
+
+from bot.app.job import Job, NotYet
+from bot.app.logs import redacted
+from bot.app.run import Run
+from bot.app.store.database import DatabaseDown
+from bot.app.worker.process import internal_error
+from bot.github.errors import GitHubError, NoAccess, RateLimited
+from checks.errors import CannotRun
+
+log = structlog.get_logger()
+
+
+def should_show(job: Job, error: Exception) -> bool:
+    """A fault is shown once it has lasted, unless it is one that would stop the check run too."""
+    return job.out_of_patience and not isinstance(error, RateLimited | NoAccess | NotYet | DatabaseDown)
+
+
+async def or_error(job: Job, blank: Run, work: Callable[[], Awaitable[Run]]) -> Run:
+    """The work's run, or one that says what stopped it. A fault that may pass is raised while patience lasts."""
+    try:
+        return await work()
+    except CannotRun as error:
+        return replace(blank, error=str(error))
+    except Exception as error:
+        if not should_show(job, error):
+            raise
+        return passing_fault(blank, error)
+
+
+def passing_fault(blank: Run, error: Exception) -> Run:
+    if not isinstance(error, GitHubError):
+        log.error("evaluation failed", exc_info=error)
+    cause = redacted(str(error)) if isinstance(error, GitHubError) else internal_error(error)
+    return replace(blank, error=cause, inputs="")
