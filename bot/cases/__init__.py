@@ -1,6 +1,7 @@
 """Case adapters: the test management systems that hold written cases and take results.
 
-Every `check` imports this module, so the adapters load only when a rule asks for a case.
+Every `check` imports this module, so the adapters load only when a rule asks for a remote case. The engine reads
+Markdown cases itself.
 """
 
 import os
@@ -12,7 +13,7 @@ from checks.change import Change
 
 
 def open_cases(change: Change) -> CaseSource:
-    """The source that the base branch names, with the credentials of whoever runs the command."""
+    """The remote source that the base branch names, with the credentials of whoever runs the command."""
     return _open(None, change)
 
 
@@ -23,10 +24,6 @@ def granted_cases(repository: str) -> Callable[[Change], CaseSource]:
 
 def _open(repository: str | None, change: Change) -> CaseSource:
     from bot.cases.adapters import connect
-    from checks.documents.case.automation import MARKDOWN, automation_in
-    from checks.documents.case.files import cases_in_git
+    from checks.documents.case.automation import automation_in
 
-    settings = automation_in(change.tip)
-    if settings.adapter == MARKDOWN:
-        return cases_in_git(change, settings)
-    return connect(settings, os.environ, repository)
+    return connect(automation_in(change.tip), os.environ, repository)

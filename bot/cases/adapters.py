@@ -1,34 +1,17 @@
 """Choosing an adapter, and deciding which host gets which credential."""
 
 import re
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
 from urllib.parse import urlsplit
 
-from bot.cases import azure, testrail, xray, zephyr
 from bot.cases.grants import VARIABLE, Grant, read_grants
 from bot.cases.service import is_loopback, plain_url
+from bot.cases.vendors import VENDORS, Vendor
 from checks.cases import CaseAdapter, SourceUnavailable
 from checks.config.source import AUTOMATION_PATH
 from checks.documents.case.automation import MARKDOWN, Automation
 from checks.errors import CannotRun
 from checks.text import shortened
-
-
-class Vendor(NamedTuple):
-    address: Callable[[Automation], str]  # "" where the settings leave it to the operator
-    open: Callable[[str, str, Automation], CaseAdapter]  # from an address, a credential and the settings
-    variable: str
-    words: str  # what the name of a variable meant for this vendor holds
-    hosts: tuple[str, ...]  # the vendor's own
-
-
-VENDORS = {
-    "testrail": Vendor(testrail.address, testrail.TestRail, "TESTRAIL_CREDS", "TEST_?RAIL", (".testrail.io",)),
-    "zephyr-scale": Vendor(zephyr.address, zephyr.Zephyr, "ZEPHYR_TOKEN", "ZEPHYR", (".zephyrscale.smartbear.com",)),
-    "xray": Vendor(xray.address, xray.Xray, "XRAY_CLIENT", "XRAY", (".cloud.getxray.app",)),
-    "azure-test-plans": Vendor(azure.address, azure.Azure, "AZURE_DEVOPS_PAT", "DEVOPS|^A(Z)?DO_", (".dev.azure.com",)),
-}
 
 
 def connect(settings: Automation, environment: Mapping[str, str], repository: str | None = None) -> CaseAdapter:

@@ -3,31 +3,43 @@
 import json
 import os
 import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 
 from bot.cases.fields import mentions
 from checks.cases import CaseUnavailable, Evidence, Status
+from checks.disk import text_on_disk
 from checks.documents import markdown
 from checks.documents.case.automation import Automation
-from checks.documents.case.files import Folder, MarkdownCases
+from checks.documents.case.files import MarkdownCases
 from checks.documents.spec.parse import title_of
-from checks.errors import Unreadable
-from checks.limits import FILE_BYTES
 from checks.text import decode, lines_of
+
+
+class _Folder:
+    """The files under one folder of a work tree. Cases may be hidden or ignored by git, so only links are left out."""
+
+    def __init__(self, root: Path, folder: str) -> None:
+        self._root = root
+        files = (Path(at, name) for at, _, names in os.walk(_inside(root, folder)) for name in names)
+        self.paths = tuple(sorted(file.relative_to(root).as_posix() for file in files if not file.is_symlink()))
+
+    def __contains__(self, path: str) -> bool:
+        return path in self.paths
+
+    def load(self, paths: Iterable[str]) -> None:
+        """A disk needs no batches."""
+
+    def text(self, path: str) -> str | None:
+        return text_on_disk(str(self._root / path), path)
 
 
 class CaseFiles(MarkdownCases):
     def __init__(self, root: Path, settings: Automation) -> None:
+        super().__init__(settings.cases_dir, _Folder(root, settings.cases_dir))
         self._root = root
         self._settings = settings
-        paths = [
-            path.relative_to(root).as_posix()
-            for folder, _, names in os.walk(_inside(root, settings.cases_dir))
-            for name in names
-            if not (path := Path(folder, name)).is_symlink()
-        ]
-        super().__init__(settings.cases_dir, Folder(sorted(paths), self._text))
 
     def update_execution(self, case_id: str, status: Status, evidence: Evidence) -> bool:
         """Add a line under the case's Executions heading, and keep the same facts as JSON."""
@@ -48,7 +60,9 @@ class CaseFiles(MarkdownCases):
         ending = b"\r" if b"\r\n" in content else b""
         lines = (content if content.endswith(b"\n") else content + ending + b"\n").split(b"\n")
         at = section.end if section else len(lines_of(text))
-        added = ["", "## Executions", "", entry] if section is None else [entry] if section.blocks else ["", entry]
+        added = [entry] if section and section.blocks else ["", entry]
+        if section is None:
+            added = ["", "## Executions", *added]
         lines[at:at] = [line.encode() + ending for line in added]
         save_result(self._root, self._settings.json_dir, case_id, status, evidence)
         scratch = self._root / f"{path}.{os.getpid()}.tmp"
@@ -56,14 +70,6 @@ class CaseFiles(MarkdownCases):
         scratch.chmod((self._root / path).stat().st_mode)
         scratch.replace(self._root / path)
         return True
-
-    def _text(self, path: str) -> str:
-        try:
-            if (self._root / path).stat().st_size > FILE_BYTES.value:
-                raise Unreadable(path, f"Larger than {FILE_BYTES.size}.")
-            return decode((self._root / path).read_bytes())
-        except OSError as error:
-            raise Unreadable(path, f"{error.strerror}.") from None
 
 
 def save_result(root: Path, folder: str, case_id: str, status: Status, evidence: Evidence) -> Path:

@@ -6,13 +6,13 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from bot.cases.service import plain_url
+from bot.cases.vendors import VENDORS
 from checks.errors import CannotRun
 from checks.safe_yaml import BadYaml, load
 from checks.text import decode
 
 VARIABLE = "TRUEGREEN_CASE_SOURCES"
 _FILE_VARIABLE = "TRUEGREEN_CASE_SOURCES_FILE"
-_ADAPTERS = ("testrail", "zephyr-scale", "xray", "azure-test-plans")
 
 
 class Grant(NamedTuple):
@@ -53,8 +53,8 @@ def read_grants(environment: Mapping[str, str]) -> tuple[Grant, ...]:
 def _grant(entry: object, where: str) -> Grant:
     if not isinstance(entry, dict) or set(entry) != set(Grant._fields):
         raise CannotRun(f"{where} must have exactly these keys: {', '.join(Grant._fields)}.")
-    if entry["adapter"] not in _ADAPTERS:
-        raise CannotRun(f"{where} has an unknown adapter. Use one of {', '.join(_ADAPTERS)}.")
+    if str(entry["adapter"]) not in VENDORS:
+        raise CannotRun(f"{where} has an unknown adapter. Use one of {', '.join(VENDORS)}.")
     url = plain_url(str(entry["url"]))
     if url is None:
         raise CannotRun(f"{where} needs a url such as https://host/path, with no user, query or fragment.")

@@ -10,8 +10,8 @@ from checks.change import Change
 from checks.config.model import Gate
 from checks.documents.case.automation import MARKDOWN, automation_in
 from checks.documents.case.ids import id_key, keys_in
-from checks.documents.report.parse import GATE_SEPARATOR, Field, reports_in
-from checks.documents.report.standing import why_self_filled
+from checks.documents.report.demand import demand_of
+from checks.documents.report.standing import verdicts_in, why_self_filled
 from checks.documents.report.values import Colour, outcome_of
 from checks.git.snapshot import Snapshot
 from checks.text import shortened
@@ -58,10 +58,11 @@ def _result(change: Change, case_id: str) -> tuple[Status, str]:
     given, gate = change.pull.attestation, change.config.gate_at()
     if given is None or given.stale or (gate is not Gate.OFF and why_self_filled(given, gate)):
         raise CaseUnavailable("The pull request merged with no independent verdict in force.")
-    values = given.value.split(GATE_SEPARATOR)
+    reports = change.derive(demand_of).reports
+    values = verdicts_in(given, reports)
     if len(values) > 1:  # one verdict for each Run Report
-        own = (report for report in reports_in(change.pull.description or "") if id_key(case_id) in keys_in(report.tag))
-        values = [value for report in own if (value := " ".join(report.value(Field.GATE).split())) in values]
+        own = (report.independent_verdict for report in reports if id_key(case_id) in keys_in(report.tag))
+        values = [value for value in own if value in values]
     outcome = outcome_of(values[0]) if len(values) == 1 else None
     if outcome is None:
         raise CaseUnavailable(f"The independent verdict does not say how {case_id} ended.")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bot.cases.adapters import connect
 from bot.cases.files import CaseFiles, save_result
+from bot.cli.inputs import add_repo
 from bot.cli.output import add_format, write
 from checks.cases import Case, CaseAdapter, CaseUnavailable, Evidence, Status
 from checks.config.source import AUTOMATION_PATH
@@ -23,7 +24,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     record = actions.add_parser("record", help=summary, description=summary)
     for action in (show, record):
         action.add_argument("id", metavar="ID", help="the case's id, such as SHOP-201 or C42")
-        action.add_argument("--repo", default=".", metavar="DIR", help="a folder of the repository (default: this one)")
+        add_repo(action)
     add_format(show, ("text", "json"))
     statuses = [str(status) for status in Status]
     record.add_argument("status", metavar="STATUS", type=str.lower, choices=statuses, help=", ".join(statuses))
@@ -83,9 +84,8 @@ def _as_text(case: Case) -> str:
         "Cleanup": case.cleanup,
         "Links": "\n".join(f"- {link}" for link in case.links),
     }
-    return (
-        "\n\n".join([f"{case.id}: {case.name}", *(f"{name}\n{text}" for name, text in sections.items() if text)]) + "\n"
-    )
+    parts = [f"{case.id}: {case.name}", *(f"{name}\n{text}" for name, text in sections.items() if text)]
+    return "\n\n".join(parts) + "\n"
 
 
 def _record(root: Path, settings: Automation, case_id: str, status: Status, evidence: Evidence) -> None:

@@ -12,7 +12,7 @@ from bot.cli.output import write
 from checks.config.model import CONFIG_PATH, Config, Gate, Override, Patterns, Required
 from checks.config.source import config_in, detected_preset, read_config
 from checks.documents.plan.fields import TEMPLATE as PLAN_FIELDS
-from checks.documents.report.parse import TEMPLATE as RUN_REPORT
+from checks.documents.report.model import TEMPLATE as RUN_REPORT
 from checks.finding import Severity
 from checks.git.local import open_checkout, uncommitted
 from checks.git.snapshot import Snapshot

@@ -2,27 +2,26 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
 
+from bot.cli.inputs import add_repo
 from bot.cli.output import add_format, show, style_of, write
 from bot.cli.progress import progress
-from bot.tdd.branch import Cycle, cycles_of, plan_of, task_named
+from bot.tdd import summary
+from bot.tdd.branch import Cycle, cycles_of, plan_of, steps_between, task_named
 from bot.tdd.proof import Orders, Proof, prove
 from bot.tdd.workshop import workshop
 from checks.config.source import governing_config
-from checks.documents.kind import Fault
 from checks.engine import verdict_of
 from checks.errors import CannotRun
-from checks.finding import Severity, Table, Unchecked
-from checks.git.local import commit_of, default_branch, open_checkout
-from checks.git.repository import Repository
+from checks.finding import Finding, Severity
+from checks.git.local import Checkout, commit_of, default_branch, open_checkout
 from checks.git.snapshot import Snapshot
-from checks.lint import settled
 from checks.render import text
-from checks.rules.tdd import mixed_phase, order, tpp_order
-from checks.tdd.runs import Coverage
-from checks.tdd.steps import Phase, Step, steps_in
-from checks.text import counted, shortened
+from checks.rule import Report
+from checks.tdd.runs import PLAN, RUN, STEPS
+from checks.verdict import Conclusion, Verdict
+
+_LONGEST_TIMEOUT = 1e9  # seconds; this also keeps out inf, which a wait cannot take
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +40,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="the longest that one run may take (default: 1800)",
     )
-    add("--repo", default=".", metavar="DIR", help="the repository (default: this one)")
+    add_repo(parser)
     add("--base", metavar="REF", help="the branch that this one left (default: the default branch)")
     add("--head", default="HEAD", metavar="REF", help="the branch to prove (default: HEAD)")
     add_format(parser)
@@ -49,102 +48,66 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     task = task_named(options.task) if options.task else None
-    if not 0 < options.timeout < 1e9:
+    if not 0 < options.timeout < _LONGEST_TIMEOUT:
         raise CannotRun("--timeout must be a number of seconds above zero.")
     checkout = open_checkout(options.repo)
     repository = checkout.repository
     head = commit_of(repository, options.head)
-    path, plan = plan_of(task, checkout, head) if task else ("", None)
+    plan = plan_of(task, checkout, head) if task else None
     base = commit_of(repository, options.base) if options.base else default_branch(repository)
-    steps = _steps(repository, base, head, task, whole_history=not options.base)
-    cycles = cycles_of(steps, plan)
-    if cycles and not 1 <= options.from_cycle <= len(cycles):
-        raise CannotRun(
-            f"Cycle {options.from_cycle} is out of range. Give --from-cycle a number from 1 to {len(cycles)}."
-        )
-    wanted = cycles[options.from_cycle - 1 :]
-    if not wanted or not (options.dry_run or wanted[0].steps):
-        which = f" for cycle {options.from_cycle} of {task}" if task else ""
-        raise CannotRun(f"The branch has no tagged commit{which}. End a subject with [TDD:RED], or check --base.")
-    faults: list[Fault] = [("tdd.tpp-order", found) for found in tpp_order.faults(path, plan)] if plan else []
+    cycles = cycles_of(steps_between(repository, base, head, task, whole_history=not options.base), plan)
+    wanted = _wanted(cycles, task, options)
     config = governing_config(Snapshot(repository, base), None, None, None)
+    reports = list(PLAN.apply([plan] if plan else [], config))
     if options.dry_run:
-        verdict = verdict_of([*settled(faults, config), _listing(wanted)], config)
-        if options.format != "text":
-            return show(verdict, options.format)
-        lines = [*text.table_lines(verdict.tables[0], style_of(sys.stdout)), *(f.message for f in verdict.findings)]
-        write("".join(f"{line}\n" for line in (*lines, "Nothing was run.")))
-        return 0
-    if not (options.run or "").strip():
-        raise CannotRun('There is no command to run. Give one with --run, such as --run "pytest", or pass --dry-run.')
+        return _show_listing(verdict_of([*reports, summary.listing(wanted)], config), options.format)
 
-    severity = Severity.WARNING if options.warn_only_coverage else Severity.ERROR
-    orders = Orders(options.run, options.timeout, options.coverage, severity)
-    made = [cycle for cycle in wanted if cycle.steps]
-    proofs = []
-    with workshop(checkout) as place:
-        for cycle in made if options.orchestrated else progress(made, len(made), "cycles"):
-            proofs.append(prove(cycle, place, orders))
-            if options.orchestrated:
-                write(_line(proofs[-1], len(cycles)))
-    proved = [step for cycle in made for step in cycle.steps]
-    faults += [("tdd.order", found) for found in order.faults(proved)]
-    faults += [("tdd.mixed-phase", found) for found in mixed_phase.faults(proved)]
-    faults += [fault for proof in proofs for fault in proof.faults(orders)]
-    verdict = verdict_of([*settled(faults, config), *_report(proofs, cycles, task)], config)
+    proofs = _proofs(checkout, [cycle for cycle in wanted if cycle.steps], len(cycles), options)
+    reports += STEPS.apply([[step for proof in proofs for step in proof.cycle.steps]], config)
+    reports += RUN.apply([result for proof in proofs for result in proof.results], config)
+    if options.warn_only_coverage:
+        reports = [_lenient(report) for report in reports]
+    verdict = verdict_of([*reports, *summary.summary(proofs, cycles, task)], config)
     if not options.orchestrated:
         return show(verdict, options.format)
     if verdict.findings or verdict.unchecked:
         sys.stderr.write(text.render(verdict, style_of(sys.stderr)))
-    return int(bool(verdict.blocking) and not verdict.observing)
+    return int(verdict.conclusion is not Conclusion.SUCCESS)
 
 
-def _steps(repository: Repository, base: str, head: str, task: str | None, whole_history: bool) -> list[Step]:
-    """On the default branch itself, its whole history is the branch."""
-    steps = steps_in(repository.commits(head, f"^{base}") or (repository.commits(head) if whole_history else ()))
-    named = [step for step in steps if task is None or step.task == task]
-    return named if any(step.task for step in steps) else list(steps)
+def _wanted(cycles: list[Cycle], task: str | None, options: argparse.Namespace) -> list[Cycle]:
+    first = options.from_cycle
+    if cycles and not 1 <= first <= len(cycles):
+        raise CannotRun(f"Cycle {first} is out of range. Give --from-cycle a number from 1 to {len(cycles)}.")
+    wanted = cycles[first - 1 :]
+    if not wanted or not (options.dry_run or wanted[0].steps):
+        which = f" for cycle {first} of {task}" if task else ""
+        raise CannotRun(f"The branch has no tagged commit{which}. End a subject with [TDD:RED], or check --base.")
+    return wanted
 
 
-def _line(proof: Proof, total: int) -> str:
-    phases = " ".join(f"{phase} {proof.outcome(phase)}" for phase in Phase)
-    return f"Cycle {proof.cycle.number}/{total}: {phases} → {proof.cycle.steps[-1].commit.sha[:7]}\n"
+def _show_listing(verdict: Verdict, form: str) -> int:
+    if form != "text":
+        return show(verdict, form)
+    lines = [*text.table_lines(verdict.tables[0], style_of(sys.stdout)), *(f.message for f in verdict.findings)]
+    write("".join(f"{line}\n" for line in (*lines, "Nothing was run.")))
+    return 0
 
 
-def _commits(cycle: Cycle, phase: Phase) -> str:
-    return " ".join(step.commit.sha[:7] for step in cycle.steps if phase in step.phases)
+def _proofs(checkout: Checkout, cycles: list[Cycle], total: int, options: argparse.Namespace) -> list[Proof]:
+    if not (options.run or "").strip():
+        raise CannotRun('There is no command to run. Give one with --run, such as --run "pytest", or pass --dry-run.')
+    orders = Orders(options.run, options.timeout, options.coverage)
+    proofs = []
+    with workshop(checkout) as place:
+        for cycle in cycles if options.orchestrated else progress(cycles, len(cycles), "cycles"):
+            proofs.append(prove(cycle, place, orders))
+            if options.orchestrated:
+                write(summary.line(proofs[-1], total))
+    return proofs
 
 
-def _listing(cycles: list[Cycle]) -> Table:
-    rows = tuple(
-        (
-            f"Cycle {cycle.number}",
-            shortened(cycle.title, 60),
-            shortened(cycle.planned.written, 40) if cycle.planned and cycle.planned.written else "not given",
-            *(_commits(cycle, phase) or "-" for phase in Phase),
-        )
-        for cycle in cycles
-    )
-    return Table("Cycles", ("Cycle", "Title", "TPP level", *Phase), rows)
-
-
-def _report(proofs: list[Proof], cycles: list[Cycle], task: str | None) -> Iterator[Table | Unchecked]:
-    rows = tuple(
-        (
-            f"{proof.cycle.number}/{len(cycles)}",
-            shortened(proof.cycle.title, 40),
-            *(f"{_commits(proof.cycle, phase)} {proof.outcome(phase)}".strip() for phase in Phase),
-        )
-        for proof in proofs
-    )
-    yield Table("Cycles", ("Cycle", "Title", *Phase), rows)
-    measured = [r.coverage for proof in proofs for r in proof.results if isinstance(r.coverage, Coverage)]
-    if measured:
-        yield Table("Final coverage", ("Lines", "Branches"), (tuple(map(str, measured[-1])),))
-        if not measured[-1].branches.total:
-            yield Unchecked(None, "The coverage report counts no branches. If the code has any, have them measured.")
-    if earlier := proofs[0].cycle.number - 1:
-        yield Unchecked(None, f"--from-cycle left out the first {counted(earlier, 'cycle')}.")
-    yield from (Unchecked(None, f"Cycle {c.number} of the plan has no commit yet.") for c in cycles if not c.steps)
-    if task and not proofs[0].cycle.steps[0].task:
-        yield Unchecked(None, f"No commit names a task, so every tagged commit was taken to belong to {task}.")
+def _lenient(report: Report) -> Report:
+    if isinstance(report, Finding) and report.rule == "tdd.coverage":
+        return report._replace(severity=min(report.severity, Severity.WARNING))
+    return report

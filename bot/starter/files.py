@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from bot.starter.survey import Survey
-from checks.documents.report.parse import TEMPLATE as RUN_REPORT
+from checks.documents.report.model import TEMPLATE as RUN_REPORT
 
 
 def configuration(found: Survey) -> str:

@@ -3,22 +3,27 @@
 from itertools import zip_longest
 from typing import NamedTuple
 
-from checks.documents import task_plan
-from checks.documents.task_plan import TASK_ID, TaskPlan, plan_name, plans_by_task, read_task_plan
+from checks.documents.task_plan.parse import Cycle as Planned
+from checks.documents.task_plan.parse import TaskPlan, read_task_plan
+from checks.documents.task_plan.paths import TASK_ID, plan_name, plans_by_task
 from checks.errors import CannotRun, Unreadable
 from checks.git.local import Checkout, uncommitted
+from checks.git.repository import Repository
 from checks.git.snapshot import Snapshot
-from checks.tdd.steps import Phase, Step
+from checks.tdd.steps import Phase, Step, steps_in
 
 
 class Cycle(NamedTuple):
     number: int
     steps: tuple[Step, ...]  # none where it is only planned
-    planned: task_plan.Cycle | None
+    planned: Planned | None
 
     @property
     def title(self) -> str:
         return self.planned.title if self.planned else self.steps[0].commit.subject
+
+    def commits(self, phase: Phase) -> str:
+        return " ".join(step.commit.sha[:7] for step in self.steps if phase in step.phases)
 
 
 def task_named(given: str) -> str:
@@ -27,8 +32,8 @@ def task_named(given: str) -> str:
     return given.upper()
 
 
-def plan_of(task: str, checkout: Checkout, head: str) -> tuple[str, TaskPlan]:
-    """The task's plan and its path: at the head, or else in the work tree, where it may wait to be committed."""
+def plan_of(task: str, checkout: Checkout, head: str) -> TaskPlan:
+    """The task's plan: at the head, or else in the work tree, where it may wait to be committed."""
     found = _plan_in(Snapshot(checkout.repository, head), task)
     if found is None and checkout.work_tree:
         with uncommitted(checkout, staged=False) as (repository, tree):
@@ -37,17 +42,24 @@ def plan_of(task: str, checkout: Checkout, head: str) -> tuple[str, TaskPlan]:
         raise CannotRun(
             f"The plan of {task} is missing: no folder holds {plan_name(task)}. Add it, or give no task id."
         )
-    if not found[1].cycles:
-        raise CannotRun(f'{found[0]} has no cycles. List them under "TDD Cycles", as "Cycle 1: title" and so on.')
+    if not found.cycles:
+        raise CannotRun(f'{found.path} has no cycles. List them under "TDD Cycles", as "Cycle 1: title" and so on.')
     return found
 
 
-def _plan_in(snapshot: Snapshot, task: str) -> tuple[str, TaskPlan] | None:
+def _plan_in(snapshot: Snapshot, task: str) -> TaskPlan | None:
     path = plans_by_task(snapshot.paths).get(task)
     try:
-        return (path, read_task_plan(path, snapshot.text(path) or "")) if path else None
+        return read_task_plan(path, snapshot.text(path) or "") if path else None
     except Unreadable as error:
         raise CannotRun(f"{path} cannot be read. {error.reason}") from None
+
+
+def steps_between(repository: Repository, base: str, head: str, task: str | None, whole_history: bool) -> list[Step]:
+    """On the default branch itself, its whole history is the branch."""
+    steps = steps_in(repository.commits(head, f"^{base}") or (repository.commits(head) if whole_history else ()))
+    named = [step for step in steps if task is None or step.task == task]
+    return named if any(step.task for step in steps) else list(steps)
 
 
 def cycles_of(steps: list[Step], plan: TaskPlan | None) -> list[Cycle]:

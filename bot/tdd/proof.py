@@ -1,17 +1,13 @@
-"""Running the user's command at each commit of a cycle, and what the results mean."""
+"""Running the user's command at each commit of a cycle."""
 
 import os
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.tdd.branch import Cycle
 from bot.tdd.coverage import parse_coverage
-from bot.tdd.workshop import Run, Workshop
-from checks.documents.kind import Fault
+from bot.tdd.workshop import Workshop
 from checks.errors import CannotRun
-from checks.finding import Severity
-from checks.rules.tdd import coverage, green_failed, red_passed
-from checks.tdd.runs import Coverage
+from checks.tdd.runs import Result
 from checks.tdd.steps import Phase, Step
 
 _NOT_STARTED = (126, 127)  # what a shell answers for a command that it cannot find or run
@@ -21,17 +17,6 @@ class Orders(NamedTuple):
     command: str
     seconds: float
     coverage_file: str | None
-    coverage_severity: Severity
-
-
-class Result(NamedTuple):
-    step: Step
-    run: Run
-    coverage: Coverage | str | None  # a string says why none could be read
-
-    @property
-    def passed(self) -> bool:
-        return self.run.status == 0
 
 
 class Proof(NamedTuple):
@@ -45,14 +30,6 @@ class Proof(NamedTuple):
         if phase is Phase.RED:
             return "PASS_UNEXPECTED" if any(passed) else "FAIL_EXPECTED"
         return "PASS" if all(passed) else "FAIL"
-
-    def faults(self, orders: Orders) -> Iterator[Fault]:
-        for result in self.results:
-            step, run, measured = result
-            yield from (("tdd.red-passed", found) for found in red_passed.faults(step, result.passed))
-            yield from (("tdd.green-failed", found) for found in green_failed.faults(step, result.passed, run.output))
-            for found in coverage.faults(step, measured) if measured else ():
-                yield "tdd.coverage", found._replace(at_most=orders.coverage_severity)
 
 
 def prove(cycle: Cycle, place: Workshop, orders: Orders) -> Proof:
@@ -75,16 +52,15 @@ def _result(cycle: Cycle, step: Step, place: Workshop, orders: Orders) -> Result
     if run.status in _NOT_STARTED:
         said = f" It said: {run.output[-1]}" if run.output else ""
         raise CannotRun(f"The command could not start {where}. Correct --run; only committed files are there.{said}")
-    if not (orders.coverage_file and step.phase is Phase.GREEN and run.status == 0):
-        return Result(step, run, None)
+    result = Result(step, run.status == 0, run.output)
+    if not (orders.coverage_file and step.phase is Phase.GREEN and result.passed):
+        return result
     if _stamp(file) in (None, before):
-        return Result(step, run, f"the command did not write {orders.coverage_file}")
+        return result._replace(no_coverage=f"the command did not write {orders.coverage_file}")
     with open(file, "rb") as stream:
-        return Result(
-            step,
-            run,
-            parse_coverage(stream.read()) or f"{orders.coverage_file} counts no lines, or is of no known format",
-        )
+        if coverage := parse_coverage(stream.read()):
+            return result._replace(coverage=coverage)
+    return result._replace(no_coverage=f"{orders.coverage_file} counts no lines, or is of no known format")
 
 
 def _stamp(file: str) -> int | None:

@@ -1,10 +1,10 @@
-"""A kind of document that `truegreen lint` reads. A family offers one as `KIND` in its module `lint.py`."""
+"""A kind of document that `truegreen lint` reads. Each has a `lint.py` in its package."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from checks.config.model import Config
-from checks.finding import Finding, Unchecked
+from checks.rule import Report
 
 
 class Source(NamedTuple):
@@ -17,11 +17,8 @@ class Source(NamedTuple):
     named: bool = False  # the user named this very file, and not a folder around it
 
 
-Fault = tuple[str, Finding]  # with its rule's id
-
-
 class Kind(NamedTuple):
     name: str  # as given to `--as`
     suffixes: tuple[str, ...]  # which files of a folder are worth opening
     claims: Callable[[Source], bool]  # whether its path or content shows it to be of this kind
-    lint: Callable[[Source], Iterable[Fault | Unchecked]]  # may raise Unreadable
+    lint: Callable[[Source], Iterable[Report]]  # may raise Unreadable

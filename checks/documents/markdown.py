@@ -1,18 +1,23 @@
 """Reading Markdown as GitHub does: CommonMark with tables. `blocks.py` describes the result."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from checks import isolation
 from checks.documents.blocks import Block, Document, Fence, Heading, Item, Paragraph, Row, Table
 from checks.documents.inline import uncommented
 from checks.errors import Unreadable
+from checks.finding import Unchecked
+from checks.git.snapshot import Files
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
+
+T = TypeVar("T")
+Parser = Callable[[str, str], T]  # a module's function, from a path and a text
 
 _MOST_NESTING = 100
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w\"'#-])(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
@@ -21,25 +26,57 @@ _CHECKBOX = re.compile(r"\[([ xX~✓✔-])\](?:[ \t]+|$)")
 _SECTION = re.compile(r"#{2,6} \S|# Phase \d")
 
 
+class Readings(NamedTuple, Generic[T]):
+    """What became of some files, by path."""
+
+    read: dict[str, T]
+    unreadable: dict[str, str]  # with the reason
+
+
 def read(path: str, text: str) -> Document:
     """Parse one document in a child process. Raises Unreadable."""
-    document = read_each({path: text})[path]
-    if isinstance(document, Unreadable):
-        raise document
-    return document
+    return read_with(_as_document, path, text)
 
 
-def read_each(texts: Mapping[str, str]) -> dict[str, Document | Unreadable]:
-    """Parse documents, given by path, on all cores."""
+def read_with(parser: Parser[T], path: str, text: str) -> T:
+    """Like `read`, for a kind of document. Its patterns are under the child's time limit too."""
+    (result,) = _isolated(parser, {path: text})
+    if isinstance(result, isolation.Failed):
+        raise Unreadable(path, result.reason)
+    return result
+
+
+def read_files(parser: Parser[T], files: Files, paths: Sequence[str]) -> Readings[T]:
+    """Parse those of the paths that are there, on all cores."""
+    found: Readings[T] = Readings({}, {})
+    texts = {}
+    files.load(paths)
+    for path in paths:
+        try:
+            if (text := files.text(path)) is not None:
+                texts[path] = text
+        except Unreadable as error:
+            found.unreadable[path] = error.reason
+    for path, result in zip(texts, _isolated(parser, texts), strict=True):
+        if isinstance(result, isolation.Failed):
+            found.unreadable[path] = result.reason
+        else:
+            found.read[path] = result
+    return found
+
+
+def _isolated(parser: Parser[T], texts: Mapping[str, str]) -> list[T | isolation.Failed]:
     if texts:
-        preload()
-    results = zip(texts, isolation.run_each(parse, texts.values()), strict=True)
-    return {path: Unreadable(path, r.reason) if isinstance(r, isolation.Failed) else r for path, r in results}
+        _commonmark()  # imported before the children fork, so that they need not
+    return isolation.run_each(partial(_apply, parser), texts.items())
 
 
-def preload() -> None:
-    """Import the parser now, so that each forked child need not."""
-    _parser()
+def _apply(parser: Parser[T], file: tuple[str, str]) -> T:
+    return parser(*file)
+
+
+def _as_document(path: str, text: str) -> Document:
+    return parse(text)
 
 
 def parse(text: str) -> Document:
@@ -61,6 +98,11 @@ def parse(text: str) -> Document:
     return Document(tuple(blocks), front[1] if front else None, tuple(unclosed))
 
 
+def unclosed_fences(path: str, lines: Sequence[int]) -> list[Unchecked]:
+    reason = "The code fence on line {} never closes. It was taken to end at the next heading; close it to be sure."
+    return [Unchecked(path, reason.format(line)) for line in lines]
+
+
 def with_line_feeds(text: str) -> str:
     """A file whose lines all end in a carriage return is one line to git. It is numbered as an editor shows it."""
     text = text.replace("\r\n", "\n")
@@ -68,7 +110,7 @@ def with_line_feeds(text: str) -> str:
 
 
 @cache
-def _parser() -> "MarkdownIt":
+def _commonmark() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     # Inline parsing is the slow half, and it keeps no line numbers.
@@ -86,7 +128,7 @@ class _Reader:
         self.hidden = False
 
     def blocks(self) -> Iterator[Block]:
-        tokens = _parser().parse("".join(f"{text}\n" for _, text in self.lines))
+        tokens = _commonmark().parse("".join(f"{text}\n" for _, text in self.lines))
         if any(token.level >= _MOST_NESTING - 1 for token in tokens):
             raise RecursionError  # past its limit the parser drops the rest of the document without a word
         for at, token in enumerate(tokens):

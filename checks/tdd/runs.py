@@ -1,6 +1,11 @@
-"""What running the tests at one commit showed. Only `truegreen tdd` runs them."""
+"""What `truegreen tdd` sees when it runs the tests, and the rules that it applies."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from checks.checklist import Checklist
+from checks.documents.task_plan.parse import TaskPlan
+from checks.tdd.steps import Step
 
 
 class Share(NamedTuple):
@@ -15,3 +20,18 @@ class Share(NamedTuple):
 class Coverage(NamedTuple):
     lines: Share
     branches: Share
+
+
+class Result(NamedTuple):
+    """The tests at one commit."""
+
+    step: Step
+    passed: bool
+    output: tuple[str, ...]  # its last lines
+    coverage: Coverage | None = None
+    no_coverage: str = ""  # why there is none, where it was asked for
+
+
+PLAN = Checklist[TaskPlan]("tdd")
+STEPS = Checklist[Sequence[Step]]("tdd")
+RUN = Checklist[Result]("tdd")

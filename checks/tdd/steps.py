@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from checks.change import Change
-from checks.documents.task_plan import TASK_ID
+from checks.documents.task_plan.paths import TASK_ID
 from checks.git.repository import Commit
 from checks.text import shortened
 

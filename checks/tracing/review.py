@@ -1,10 +1,12 @@
 """Which specs a change is about, and which of their faults are its own."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from checks.change import Change
+from checks.checklist import Faults
 from checks.documents.case.ids import ids_in
+from checks.documents.history import unseen
 from checks.documents.spec.extension import extensions
 from checks.documents.spec.files import Shelf, changed_specs, earlier, head_shelf
 from checks.documents.spec.model import Spec, SpecStatus
@@ -28,15 +30,10 @@ class Review(NamedTuple):
         """Whether the change is the first to implement it, and so takes the spec on with all its faults."""
         return self.implemented and not self.tests_before
 
-    def own(self, faults: Callable[[Spec], Iterable[Finding]]) -> Iterator[Finding]:
+    def own(self, faults: Faults[Spec]) -> Iterator[Finding]:
         """The spec's faults, less those that it had at the base."""
         old = () if self.before is None or self.first else faults(self.before)
         return unseen(faults(self.spec), old)
-
-
-def unseen(faults: Iterable[Finding], old: Iterable[Finding]) -> Iterator[Finding]:
-    known = {(fault.subject, fault.tokens) for fault in old}
-    return (fault for fault in faults if (fault.subject, fault.tokens) not in known)
 
 
 def reviews(change: Change) -> tuple[Review, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from checks.cases import Case
 from checks.change import Change
+from checks.documents.markdown import unclosed_fences
 from checks.documents.spec.coverage_map import Disposition, MapRow
 from checks.documents.spec.files import head_shelf
 from checks.documents.spec.model import Spec
@@ -23,8 +24,8 @@ def notes(change: Change) -> Iterator[Table | Unchecked]:
     compared: list[str] = []
     for review in change.derive(reviews):
         spec = review.spec
-        for line in spec.document.unclosed if spec.path in change.files else ():
-            yield Unchecked(spec.path, f"The fence on line {line} never closes, so some of the text was not read.")
+        if spec.path in change.files:
+            yield from unclosed_fences(spec.path, spec.document.unclosed)
         if spec.is_compared:
             code = coded(change, review.tests) if review.tests else None
             compared += spec.ids
@@ -33,7 +34,7 @@ def notes(change: Change) -> Iterator[Table | Unchecked]:
                 title = f"{case_id}: {shortened(case.name)}" if case else case_id
                 yield Table(title, _HEADER, tuple(_rows(change, case, spec, code)))
     yield from change.derive(sources).unchecked(compared)
-    yield from (Unchecked(path, error.reason) for path, error in change.derive(head_shelf).unreadable.items())
+    yield from (Unchecked(path, reason) for path, reason in change.derive(head_shelf).unreadable.items())
     tests = (test for test in without_spec(change) if change.config.is_pipeline(test.path))
     if bare := dict.fromkeys(case_id for test in tests for case_id in cases_of(change, test)):
         reason = f"There is no spec for {', '.join(bare)}, so the new tests of that id were compared with nothing."

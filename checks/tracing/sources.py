@@ -21,7 +21,8 @@ class Sources:
         key = id_key(case_id)
         if key not in self._cases and not self._outage:
             try:
-                self._cases[key] = self._opened().fetch_case(case_id)
+                self._source = self._source or _open(self._change)
+                self._cases[key] = self._source.fetch_case(case_id)
             except SourceUnavailable as error:
                 self._outage = str(error)
             except CaseUnavailable as error:
@@ -54,18 +55,14 @@ class Sources:
             return f"No case file under {settings.cases_dir or '.'}/ has that id."
         return f"{settings.adapter} has no case with that id, or does not show it to these credentials."
 
-    def _opened(self) -> CaseSource:
-        if self._source is None:
-            change = self._change
-            self._source = change.open_cases(change) if change.open_cases else _offline(change)
-        return self._source
 
-
-def _offline(change: Change) -> CaseSource:
+def _open(change: Change) -> CaseSource:
     settings = automation_in(change.tip)
-    if settings.adapter != MARKDOWN:
+    if settings.adapter == MARKDOWN:
+        return cases_in_git(change, settings)
+    if change.open_cases is None:
         raise SourceUnavailable("This command reads only markdown cases, and the repository keeps its cases elsewhere.")
-    return cases_in_git(change, settings)
+    return change.open_cases(change)
 
 
 def sources(change: Change) -> Sources:

@@ -2,7 +2,9 @@
 
 from bot.app.commands.parsing import Command, commands_in
 from checks import isolation
-from checks.documents.report.parse import Field, gate_row, is_blank, reports_in
+from checks.documents.report.model import Field
+from checks.documents.report.parse import gate_row, reports_in
+from checks.documents.report.values import is_blank
 from checks.errors import CannotRun, Unreadable
 
 

@@ -5,7 +5,7 @@ Other tools read this file too, so keys and adapters that truegreen does not kno
 
 import posixpath
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from checks.cases import SourceUnavailable
 from checks.config.source import AUTOMATION_PATH
@@ -55,11 +55,11 @@ def read_automation(content: bytes) -> Automation:
         raise SourceUnavailable(f"{AUTOMATION_PATH} is not valid YAML ({error}). Correct it.") from None
     tms = _mapping(root.get("tms"), "tms")
     evidence = root.get("evidence")
-    given = {name: _word(tms.get(name)) for name in Automation._fields}
+    given: dict[str, Any] = {name: _word(tms.get(name)) for name in Automation._fields}
     given["base_url"] = _word(tms.get("zephyr_base_url")) or given["base_url"]
     given["json_dir"] = _word(evidence.get("json_dir")) if isinstance(evidence, dict) else ""
-    record = given.pop("record_on_merge").lower() in ("true", "yes", "on")
-    found = Automation(record_on_merge=record)._replace(**{k: v for k, v in given.items() if v})  # type: ignore[arg-type]
+    given["record_on_merge"] = given["record_on_merge"].lower() in ("true", "yes", "on")
+    found = Automation(**{name: value for name, value in given.items() if value})
     return found._replace(
         adapter=found.adapter.lower().replace("_", "-"),
         transport=found.transport.lower(),

@@ -1,10 +1,9 @@
 """A plan as its phases."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from checks import isolation
 from checks.documents import markdown
 from checks.documents.blocks import Block, Document, Heading, Item
 from checks.documents.inline import labelled, plain
@@ -12,7 +11,6 @@ from checks.documents.plan.commands import Command, commands_in
 from checks.documents.plan.fields import Field, Name, fields_in
 from checks.documents.plan.mentions import Mention, mentions_in
 from checks.documents.plan.titles import Title, Topic, title_of
-from checks.errors import Unreadable
 
 
 class Step(NamedTuple):
@@ -21,6 +19,7 @@ class Step(NamedTuple):
 
 
 class Phase(NamedTuple):
+    path: str
     number: str
     title: str
     line: int
@@ -49,17 +48,9 @@ class Plan(NamedTuple):
     unclosed: tuple[int, ...]
 
 
-def read_plans(texts: Mapping[str, str]) -> dict[str, Plan | Unreadable]:
-    """Read plans, given by path, in child processes."""
-    if texts:
-        markdown.preload()
-    results = zip(texts, isolation.run_each(parse_plan, texts.values()), strict=True)
-    return {path: Unreadable(path, r.reason) if isinstance(r, isolation.Failed) else r for path, r in results}
-
-
-def parse_plan(text: str) -> Plan:
+def parse_plan(path: str, text: str) -> Plan:
     document = markdown.parse(text)
-    phases = tuple(_phase(title, blocks) for title, blocks in _phase_sections(document))
+    phases = tuple(_phase(path, title, blocks) for title, blocks in _phase_sections(document))
     has_fields = any(phase.fields for phase in phases) or bool(fields_in(document.blocks))
     return Plan(phases, has_fields, document.unclosed)
 
@@ -114,7 +105,7 @@ def _is_part(title: Title, open_: list[_Open]) -> bool:
     return outer.topic is Topic.TESTING or (outer.number == title.number and title.topic is not Topic.TESTING)
 
 
-def _phase(title: Title, blocks: list[Block]) -> Phase:
+def _phase(path: str, title: Title, blocks: list[Block]) -> Phase:
     fields = fields_in(blocks)
     tests = title.topic is Topic.TESTING or (bool(fields) and title.topic is not Topic.OTHER)
     validates = not tests and title.topic is Topic.VALIDATION
@@ -123,7 +114,7 @@ def _phase(title: Title, blocks: list[Block]) -> Phase:
     mentions = tuple(mention for mention in mentions_in(linted) if mention.line not in declared)
     commands = tuple(command for command in commands_in(linted) if command.line not in declared)
     steps = tuple(_steps([block for block in blocks if block.line not in declared]))
-    return Phase(title.number, title.text, blocks[0].line, tests, validates, fields, steps, mentions, commands)
+    return Phase(path, title.number, title.text, blocks[0].line, tests, validates, fields, steps, mentions, commands)
 
 
 def _steps(blocks: list[Block]) -> Iterator[Step]:

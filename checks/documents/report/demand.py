@@ -1,12 +1,14 @@
 """Which Run Reports a change has, and whether it needs one and an independent verdict."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from checks.change import Change
-from checks.config.model import Gate, Required
-from checks.documents.report.parse import Report, reports_in
+from checks.checklist import Faults
+from checks.config.model import Config, Gate, Required
+from checks.documents.report.model import Report
+from checks.documents.report.parse import reports_in
 from checks.errors import Unreadable
 from checks.finding import Finding
 from checks.git.repository import Commit
@@ -21,8 +23,6 @@ _DEPENDENCY_BOT = re.compile(
 _REVERT = re.compile(r"Revert \"|revert(?:\([^()]*\))?!?: |Reverts (?:[\w.-]+/[\w.-]+)?#\d", re.I)
 _REVERTED = re.compile(r"^This reverts commit ([0-9a-f]{7,64})\b", re.MULTILINE)
 
-Faults = Callable[[Report], Iterable[Finding]]
-
 
 class Demand(NamedTuple):
     reports: tuple[Report, ...]
@@ -31,7 +31,7 @@ class Demand(NamedTuple):
     unreadable: str | None  # why the description could not be read
 
 
-def in_each_report(change: Change, faults: Faults) -> Iterator[Finding]:
+def in_each_report(change: Change, faults: Faults[Report]) -> Iterator[Finding]:
     for report in change.derive(demand_of).reports:
         yield from (found._replace(line=None) for found in faults(report))
 
@@ -52,15 +52,24 @@ def demand_of(change: Change) -> Demand:
         touched = {path for commit in fresh for path in _paths(change, commit)}
         tests = [path for path in tests if path in touched]
     excused = _by_dependency_bot(change, fresh) or _is_revert(change, fresh)
-    required = not excused and (
-        config.report_required is Required.ALWAYS
-        or (config.report_required is Required.AUTO and any(map(config.is_pipeline, tests)))
-    )
-    gate = next((gate for path in tests or [""] if (gate := config.gate_at(path or None)) is not Gate.OFF), Gate.OFF)
-    if gate is Gate.OFF and config.gate is Gate.AUTO and "report.gate-pending" in config.rules:
-        gate = Gate.FILLED
-    asked_for = config.gate is not Gate.AUTO and bool(tests) and not excused
-    return Demand(reports, required, gate if reports or required or asked_for else Gate.OFF, unreadable)
+    required = not excused and _is_required(config, tests)
+    gate_asked_for = not excused and config.gate is not Gate.AUTO and bool(tests)
+    gate = _gate_for(config, tests) if reports or required or gate_asked_for else Gate.OFF
+    return Demand(reports, required, gate, unreadable)
+
+
+def _is_required(config: Config, tests: list[str]) -> bool:
+    if config.report_required is Required.AUTO:
+        return any(map(config.is_pipeline, tests))
+    return config.report_required is Required.ALWAYS
+
+
+def _gate_for(config: Config, tests: list[str]) -> Gate:
+    """In a monorepo one changed test under a gate is enough. Naming the rule asks for the mildest gate."""
+    for gate in map(config.gate_at, tests) if tests else [config.gate_at()]:
+        if gate is not Gate.OFF:
+            return gate
+    return Gate.FILLED if config.gate is Gate.AUTO and "report.gate-pending" in config.rules else Gate.OFF
 
 
 def _paths(change: Change, commit: Commit) -> set[str]:

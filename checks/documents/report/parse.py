@@ -2,81 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
 from checks.documents import markdown
-from checks.documents.blocks import Block, Document, Fence, Heading, Paragraph, Table, numbered
+from checks.documents.blocks import Block, Fence, Heading, Paragraph, Table, numbered
 from checks.documents.inline import plain
-from checks.text import shortened
+from checks.documents.report.model import Field, Report, Row
+from checks.documents.report.values import is_blank
 
 DESCRIPTION = "the description"  # its name in errors, as it has no path
 GATE_SEPARATOR = " ; "
-
-
-class Field(StrEnum):
-    LOCAL = "Implementer-local verdict"
-    GATE = "Independent-gate verdict"
-    DURATION = "Duration"
-    STEPS = "Steps passed"
-    FAILED_STEP = "Failed step"
-    FAILURE_TYPE = "Failure type"
-    HANDLE = "Handle that failed"
-    CONSOLE = "Console errors"
-    NETWORK = "Network failures"
-    ARTIFACTS = "Artifacts"
-    RERUNS = "Reruns"
-    BASELINE = "Final run duration baseline"
-    RECOMMENDATION = "Recommendation"
-
-
-_HINTS = {
-    Field.LOCAL: "{GREEN N/M, RED N/M or BLOCKED}",
-    Field.GATE: "",
-    Field.DURATION: "{time}",
-    Field.STEPS: "{step names}",
-    Field.FAILED_STEP: "{step, method and file:line, or none}",
-    Field.FAILURE_TYPE: "{infrastructure, product-isolated, product-blocking or n/a}",
-    Field.HANDLE: "{selector or field path and its timeout, or n/a}",
-    Field.CONSOLE: "{errors, or none}",
-    Field.NETWORK: "{failed requests, or none}",
-    Field.ARTIFACTS: "{paths, or none}",
-    Field.RERUNS: "{count, and the root cause of each}",
-    Field.BASELINE: "{time}",
-    Field.RECOMMENDATION: "{analyst rerun, implementer fix, merge, or a bug to file}",
-}
-
-
-def row_template(field: Field) -> str:
-    return f"- **{field}:** {_HINTS[field]}".rstrip() + "\n"
-
-
-TEMPLATE = "## Run Report — {tag}\n" + "".join(map(row_template, Field))
-
-
-class Row(NamedTuple):
-    field: Field | None  # None for a row that newer templates add
-    line: int
-    value: str  # plain text; each item nested under the label is a line of it
-
-
-class Report(NamedTuple):
-    tag: str
-    line: int
-    end: int  # the last line of its last row
-    rows: tuple[Row, ...]
-
-    def row(self, field: Field) -> Row | None:
-        return next((row for row in self.rows if row.field is field), None)
-
-    @property
-    def name(self) -> str:
-        return f"The Run Report for {shortened(self.tag, 40)}" if self.tag else "The Run Report"
-
-    def value(self, field: Field) -> str:
-        row = self.row(field)
-        return row.value if row else ""
 
 
 def _key(label: str) -> str:
@@ -96,25 +32,21 @@ _LABELS: dict[str, Field | None] = {_key(field): field for field in Field} | {
 }
 _TITLE = re.compile(r"\W{0,8}run[ -]report(?:\W*$|\s*[-‐‑‒–—―−:(\[|·]+\s*|\s+(?:for\s+)?(?=\S*[@#\d]))", re.I)
 _BOLD_LABEL = re.compile(r"\s*(?:\*\*|__)([^*_\n]{1,60})(?:\*\*|__)[ \t]*[-–—]?")
-_BLANK = re.compile(
-    r"[\W_]*+(?:(?:none|n/?a|pending|awaiting|tbd|to be|(?:left |leave )?blank|not yet|not run)\b.*)?", re.I | re.S
-)
-_NOTE = re.compile(r"[(\[{<][^()\[\]{}<>]*[)\]}>]", re.S)
-_RUNS = re.compile(r"\b(?:GREEN|RED)\W{1,3}\d", re.I)
 
 
 @lru_cache(maxsize=8)
-def reports_in(description: str) -> tuple[Report, ...]:
-    """Raises Unreadable."""
-    if "report" not in description.lower():
+def reports_in(text: str, path: str | None = None) -> tuple[Report, ...]:
+    """Those of a description, or of the file at `path`. Raises Unreadable."""
+    if "report" not in text.lower():
         return ()
-    return reports_of(markdown.read(DESCRIPTION, description))
+    reports = markdown.read_with(parse_reports, path or DESCRIPTION, text)
+    return tuple(report._replace(path=path) for report in reports)
 
 
-def reports_of(document: Document) -> tuple[Report, ...]:
+def parse_reports(path: str, text: str) -> tuple[Report, ...]:
     """A report that is quoted, fenced or commented out is not one."""
     found = []
-    for heading, blocks in document.sections():
+    for heading, blocks in markdown.parse(text).sections():
         title = " ".join(plain(heading.text).split())
         if opening := _TITLE.match(title):
             # A heading of another report ends this one, whatever its level.
@@ -122,7 +54,7 @@ def reports_of(document: Document) -> tuple[Report, ...]:
             rows, end = _rows(blocks[:stop])
             if rows or stop == len(blocks):
                 tag = title[opening.end() :].strip(" )]")
-                found.append(Report(tag, heading.line, max(end, heading.end), rows))
+                found.append(Report(path, tag, heading.line, max(end, heading.end), rows))
     return tuple(found)
 
 
@@ -131,15 +63,8 @@ def gate_row(description: str) -> str | None:
 
     With several reports it is None until all are filled, and then their distinct values, joined by " ; ".
     """
-    values = [" ".join(report.value(Field.GATE).split()) for report in reports_in(description)]
+    values = [report.independent_verdict for report in reports_in(description)]
     return None if not values or any(map(is_blank, values)) else GATE_SEPARATOR.join(dict.fromkeys(values))
-
-
-def is_blank(verdict: str) -> bool:
-    """Whether an independent verdict is still to be given. A note in brackets, as templates leave, is blank."""
-    if _BLANK.fullmatch(verdict) or re.match(r"\W*(?:GREEN|RED) N/[MN]\b", verdict):
-        return True
-    return _NOTE.fullmatch(verdict) is not None and not _RUNS.match(verdict, 1)
 
 
 def without_reports(description: str) -> str:

@@ -1,13 +1,23 @@
 """Where the independent verdict stands, and what could not be known of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from checks.change import Change
 from checks.config.model import Gate
 from checks.documents.report.demand import demand_of
+from checks.documents.report.model import Report
+from checks.documents.report.parse import GATE_SEPARATOR
+from checks.documents.report.values import outcome_of
 from checks.finding import Table, Unchecked
 from checks.pull import Attestation, Venue
 from checks.text import shortened
+
+
+def verdicts_in(given: Attestation, reports: Iterable[Report]) -> list[str]:
+    """The App joins the rows of several reports. Text that is no verdict is a remark on the one before it."""
+    first, *others = given.value.split(GATE_SEPARATOR)
+    rows = {report.independent_verdict for report in reports}
+    return [first, *(other for other in others if outcome_of(other) or other in rows)]
 
 
 def why_self_filled(given: Attestation, gate: Gate) -> str | None:

@@ -36,6 +36,11 @@ _NONE = re.compile(
 _OUTCOME = re.compile(
     r"(?:\([^()]*\))?\W*+(?:(GREEN|RED)[\s(:—–-]{1,3}(\d{1,6}) ?(?:/|of) ?(\d{1,6})(?![\w/]|\.\d)|(BLOCKED)\b)", re.I
 )
+_BLANK = re.compile(
+    r"[\W_]*+(?:(?:none|n/?a|pending|awaiting|tbd|to be|(?:left |leave )?blank|not yet|not run)\b.*)?", re.I | re.S
+)
+_NOTE = re.compile(r"[(\[{<][^()\[\]{}<>]*[)\]}>]", re.S)
+_RUNS = re.compile(r"\b(?:GREEN|RED)\W{1,3}\d", re.I)
 _ALTERNATIVE = re.compile(r"(?:\||\bor\b|/) ?(?:GREEN|RED|BLOCKED)\b")
 _TIME = re.compile(
     r"\d ?(?:ms|s|m|h|msecs?|secs?|mins?|hrs?|(?:milli)?seconds?|minutes?|hours?)(?![a-z])|\d:\d\d", re.I
@@ -58,6 +63,18 @@ _NO_CAUSE = ("", "none", "n a", "na", "unknown", "tbd", "todo")
 
 def is_none(value: str) -> bool:
     return _NONE.match(value) is not None
+
+
+def is_empty(value: str) -> bool:
+    """A dash alone says nothing, unlike "none"."""
+    return not value.strip("-–— ")
+
+
+def is_blank(verdict: str) -> bool:
+    """Whether an independent verdict is still to be given. A note in brackets, as templates leave, is blank."""
+    if _BLANK.fullmatch(verdict) or re.match(r"\W*(?:GREEN|RED) N/[MN]\b", verdict):
+        return True
+    return _NOTE.fullmatch(verdict) is not None and not _RUNS.match(verdict, 1)
 
 
 def outcome_of(value: str) -> Outcome | None:

@@ -29,7 +29,7 @@ def covering_specs(change: Change) -> dict[str, str]:
 def extensions(change: Change) -> tuple[Extension, ...]:
     """The extensions that this change is making. Once its tag is in the covering file, an extension is history."""
     tests = change.changed(Role.TEST)
-    if not tests or not any("test-specs/" in path and may_be_spec(path) for path in change.head.paths):
+    if not tests or not any(map(may_be_spec, change.head.paths)):
         return ()
 
     from checks.documents.spec.files import announced_keys, changed_specs, earlier, head_shelf

@@ -9,7 +9,6 @@ from checks.documents.case.ids import id_key, keys_in
 from checks.documents.spec.model import Spec
 from checks.documents.spec.parse import spec_or_none
 from checks.documents.spec.paths import id_in_name, may_be_spec
-from checks.errors import Unreadable
 from checks.git.snapshot import Snapshot
 
 
@@ -19,25 +18,15 @@ class Shelf:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._read: dict[str, Spec | None] = {}
-        self.unreadable: dict[str, Unreadable] = {}
-        self.paths = [path for path in snapshot.paths if "test-specs/" in path and may_be_spec(path)]
+        self.unreadable: dict[str, str] = {}  # with the reason
+        self.paths = [path for path in snapshot.paths if may_be_spec(path)]
 
     def at(self, paths: Iterable[str]) -> list[Spec]:
         wanted = [path for path in dict.fromkeys(paths) if may_be_spec(path) and path in self._snapshot]
         fresh = [path for path in wanted if path not in self._read]
-        self._snapshot.load(fresh)
-        self._read |= dict.fromkeys(fresh)
-        texts = {}
-        for path in fresh:
-            try:
-                texts[path] = self._snapshot.text(path) or ""
-            except Unreadable as error:
-                self.unreadable[path] = error
-        for path, document in markdown.read_each(texts).items():
-            if isinstance(document, Unreadable):
-                self.unreadable[path] = document
-            else:
-                self._read[path] = spec_or_none(path, texts[path], document)
+        found = markdown.read_files(spec_or_none, self._snapshot, fresh)
+        self._read |= dict.fromkeys(fresh) | found.read
+        self.unreadable |= found.unreadable
         return [spec for path in wanted if (spec := self._read[path])]
 
     @cached_property

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from checks.documents import markdown
 from checks.documents.blocks import Block, Document, Heading, Item, Section
 from checks.documents.case.ids import id_key, ids_in
 from checks.documents.case.steps import own_steps
@@ -31,7 +32,8 @@ _ACCOUNT = re.compile(r"\$\{?\w{0,40}USER\w{0,40}\}?")
 _MAP_HEADER = re.compile(r"^case element", re.IGNORECASE)
 
 
-def read_spec(path: str, text: str, document: Document) -> Spec:
+def parse_spec(path: str, text: str) -> Spec:
+    document = markdown.parse(text)
     sections = _sections(document)
     fields = [*front_matter(document), *labelled_in(document.blocks)]
     metadata = _metadata(document, sections)
@@ -51,6 +53,15 @@ def read_spec(path: str, text: str, document: Document) -> Spec:
     status = status_of(stated.value) if stated else None
     steps = dict(_steps(sections))
     return Spec(path, _ids(path, metadata), status, stated, parts, rows, axis_2 is not None, steps, document, text)
+
+
+def spec_or_none(path: str, text: str) -> Spec | None:
+    """The folder also holds written cases, which have steps and neither a spec's status nor its map."""
+    spec = parse_spec(path, text)
+    if spec.status is not None or Part.MAP in spec.parts:
+        return spec
+    is_case = bool(spec.steps) or "step" in text.lower()
+    return spec if has_spec_name(path) and (not is_case or Part.HANDLES in spec.parts) else None
 
 
 def status_of(value: str) -> SpecStatus | None:
@@ -155,12 +166,3 @@ def _steps(sections: list[Section]) -> Iterator[tuple[int, str]]:
     distinct = len({item.number for item in items}) == len(items)
     for at, item in enumerate(items, 1):
         yield (item.number or 0) if distinct else at, " ".join(plain(item.text).split())
-
-
-def spec_or_none(path: str, text: str, document: Document) -> Spec | None:
-    """The folder also holds written cases, which have steps and neither a spec's status nor its map."""
-    spec = read_spec(path, text, document)
-    if spec.status is not None or Part.MAP in spec.parts:
-        return spec
-    is_case = bool(spec.steps) or "step" in text.lower()
-    return spec if has_spec_name(path) and (not is_case or Part.HANDLES in spec.parts) else None

@@ -12,7 +12,7 @@ _LAST_ID = regex(rf"_({_ID})\.\w+\Z|[_-]([A-Z][A-Z0-9]{{1,19}}-[0-9]{{1,9}})[\w-
 
 def may_be_spec(path: str) -> bool:
     """Whether a file is where specs are, and is no note. It may still prove to be a case, or a README."""
-    return _IN_FOLDER.search(path) is not None
+    return "test-specs/" in path.lower() and _IN_FOLDER.search(path) is not None
 
 
 def has_spec_name(path: str) -> bool:

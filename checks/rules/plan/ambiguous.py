@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from checks.change import Change
 from checks.documents.plan.changes import introduced
+from checks.documents.plan.lint import LINT
 from checks.documents.plan.phases import Phase
 from checks.finding import Excerpt, Finding, Severity
 from checks.rule import rule
@@ -16,14 +17,16 @@ def ambiguous(change: Change) -> Iterator[Finding]:
     return introduced(change, faults)
 
 
+@LINT.add(ambiguous)
 def faults(phase: Phase) -> Iterator[Finding]:
     for mention in phase.mentions:
         if not mention.directive:
             yield Finding(
                 f'"{mention.words}" in {phase.name} may leave a step to a person.',
                 "If it does, write the step as a command. If not, reword it so that nobody takes it that way.",
-                line=mention.line,
+                phase.path,
+                mention.line,
                 subject=phase.title,
                 tokens=(mention.words.lower(), mention.text),
-                after=Excerpt("", mention.line, mention.text),
+                after=Excerpt(phase.path, mention.line, mention.text),
             )

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from checks.change import Change
 from checks.documents.plan.changes import introduced
+from checks.documents.plan.lint import LINT
 from checks.documents.plan.phases import Phase
 from checks.finding import Excerpt, Finding, Severity
 from checks.rule import rule
@@ -19,15 +20,17 @@ def interactive(change: Change) -> Iterator[Finding]:
     return introduced(change, faults)
 
 
+@LINT.add(interactive)
 def faults(phase: Phase) -> Iterator[Finding]:
     for mention in phase.mentions:
         if mention.directive:
             yield Finding(
                 f'"{mention.words}" leaves a step of {phase.name} to a person, so an unattended run will not do it.',
                 "Write the step as a command that always runs and fails on a wrong result, or take it out.",
-                line=mention.line,
+                phase.path,
+                mention.line,
                 subject=phase.title,
                 tokens=(mention.words.lower(), phase.title if mention.line == phase.line else mention.text),
-                after=Excerpt("", mention.line, mention.text),
+                after=Excerpt(phase.path, mention.line, mention.text),
                 at_most=Severity.ERROR if phase.tests else Severity.WARNING,
             )

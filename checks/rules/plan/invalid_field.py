@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from checks.change import Change
 from checks.documents.plan.changes import introduced
 from checks.documents.plan.fields import ALLOWED, PROHIBITED, Field, Name
+from checks.documents.plan.lint import LINT
 from checks.documents.plan.phases import Phase
 from checks.finding import Finding, Severity
 from checks.rule import rule
@@ -19,6 +20,7 @@ def invalid_field(change: Change) -> Iterator[Finding]:
     return introduced(change, faults)
 
 
+@LINT.add(invalid_field)
 def faults(phase: Phase) -> Iterator[Finding]:
     for field in phase.fields:
         partly = field.name is Name.AUTOMATION and any(word.startswith(("semi", "part")) for word in field.words)
@@ -28,7 +30,8 @@ def faults(phase: Phase) -> Iterator[Finding]:
             yield Finding(
                 f"In {phase.name}, {field.name} {given}. It must be {wanted}.",
                 "Automate the steps that need a person, then say automated." if partly else "Correct the value.",
-                line=field.line,
+                phase.path,
+                field.line,
                 subject=phase.title,
                 tokens=(field.name, *field.words, ""),
             )

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from checks.change import Change
 from checks.documents.plan.changes import changed_plans, unmatched
 from checks.documents.plan.fields import TEMPLATE, Name
+from checks.documents.plan.lint import LINT
 from checks.documents.plan.phases import Phase
 from checks.finding import Finding, Severity
 from checks.rule import rule
@@ -17,22 +18,24 @@ def missing_field(change: Change) -> Iterator[Finding]:
 
     An old phase answers for them once it gains an open step or loses a field, and not for ticks or rewording.
     """
-    for path, phase, before in change.derive(changed_plans).phases:
+    for phase, before in change.derive(changed_plans).phases:
         if (
             before is None
             or (before.tests, before.validates) != (phase.tests, phase.validates)
             or set(_missing(phase)) - set(_missing(before))
             or _gains_work(phase, before)
         ):
-            yield from (found._replace(path=path) for found in faults(phase))
+            yield from faults(phase)
 
 
+@LINT.add(missing_field)
 def faults(phase: Phase) -> Iterator[Finding]:
     if (phase.tests or phase.validates) and (missing := _missing(phase)):
         yield Finding(
             f"{phase.name} lacks {', '.join(missing)}, so nothing says that it can run with nobody there.",
             "Add the missing fields to this phase.",
-            line=phase.line,
+            phase.path,
+            phase.line,
             subject=phase.title,
             tokens=tuple(missing),
             template="".join(f"- {name}: {TEMPLATE[name]}\n" for name in missing),

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from checks.change import Change
 from checks.documents.plan.changes import introduced
+from checks.documents.plan.lint import LINT
 from checks.documents.plan.phases import Phase
 from checks.finding import Excerpt, Finding, Severity
 from checks.rule import rule
@@ -18,12 +19,14 @@ def no_exit_check(change: Change) -> Iterator[Finding]:
     return introduced(change, faults)
 
 
+@LINT.add(no_exit_check)
 def faults(phase: Phase) -> Iterator[Finding]:
     if phase.tests and not phase.commands:
         yield Finding(
             f"{phase.name} has no command, so nothing in it can fail.",
             "Add the command that runs its tests, as in: pytest || exit 1",
-            line=phase.line,
+            phase.path,
+            phase.line,
             subject=phase.title,
             tokens=("no command", ""),
         )
@@ -32,8 +35,9 @@ def faults(phase: Phase) -> Iterator[Finding]:
             yield Finding(
                 f'{phase.name} goes on if "{shortened(command.text)}" fails.',
                 'End the command with "|| exit 1", or start its block with "set -eo pipefail".',
-                line=command.line,
+                phase.path,
+                command.line,
                 subject=phase.title,
                 tokens=(command.text,),
-                after=Excerpt("", command.line, command.text),
+                after=Excerpt(phase.path, command.line, command.text),
             )

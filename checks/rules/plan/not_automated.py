@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from checks.change import Change
 from checks.documents.plan.changes import introduced
 from checks.documents.plan.fields import ALLOWED, PROHIBITED
+from checks.documents.plan.lint import LINT
 from checks.documents.plan.phases import Phase
 from checks.finding import Finding, Severity
 from checks.rule import rule
@@ -18,13 +19,15 @@ def not_automated(change: Change) -> Iterator[Finding]:
     return introduced(change, faults)
 
 
+@LINT.add(not_automated)
 def faults(phase: Phase) -> Iterator[Finding]:
     for field in phase.fields:
         if (value := PROHIBITED.get(field.name)) in field.words:
             yield Finding(
                 f'{phase.name} declares {field.name} "{value}", so it cannot run with nobody there.',
                 f"Check it with a command that fails, then say {' or '.join(ALLOWED[field.name])}.",
-                line=field.line,
+                phase.path,
+                field.line,
                 subject=phase.title,
                 tokens=(field.name, ""),
             )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from checks.change import Change
 from checks.documents.plan.changes import introduced
 from checks.documents.plan.fields import Name
+from checks.documents.plan.lint import LINT
 from checks.documents.plan.phases import Phase
 from checks.finding import Finding, Severity
 from checks.rule import rule
@@ -23,13 +24,15 @@ def unjustified_skip(change: Change) -> Iterator[Finding]:
     return introduced(change, faults)
 
 
+@LINT.add(unjustified_skip)
 def faults(phase: Phase) -> Iterator[Finding]:
     for field in phase.fields_named(Name.SKIP) if phase.tests else ():
         if field.words == ("true",) and not any(map(str.isalpha, _NO_REASON.sub("", field.remark))):
             yield Finding(
                 f'{phase.name} says "skip_allowed: true" and gives no reason, so its tests may never run.',
                 "Set it to false, or add the reason, as in: skip_allowed: true (needs a card reader).",
-                line=field.line,
+                phase.path,
+                field.line,
                 subject=phase.title,
                 tokens=(field.name, ""),
             )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from checks.change import Change
 from checks.documents.plan.changes import introduced
 from checks.documents.plan.fields import Name
+from checks.documents.plan.lint import LINT
 from checks.documents.plan.phases import Phase
 from checks.finding import Finding, Severity
 from checks.rule import rule
@@ -20,13 +21,15 @@ def unstructured_artifact(change: Change) -> Iterator[Finding]:
     return introduced(change, faults)
 
 
+@LINT.add(unstructured_artifact)
 def faults(phase: Phase) -> Iterator[Finding]:
     for field in phase.fields_named(Name.ARTIFACTS) if phase.tests else ():
         if field.entries and not any(map(_STRUCTURED.search, field.entries)):
             yield Finding(
                 f"No artifact of {phase.name} is JUnit XML, JSON, LCOV or TAP, so no program can read its results.",
                 "Have the runner write one of those, and list it.",
-                line=field.line,
+                phase.path,
+                field.line,
                 subject=phase.title,
                 tokens=(field.name, ""),
             )

@@ -3,7 +3,8 @@ from collections.abc import Iterator
 from checks.change import Change
 from checks.config.model import Gate
 from checks.documents.report.demand import demand_of
-from checks.documents.report.parse import Field, is_blank
+from checks.documents.report.model import Field
+from checks.documents.report.values import is_blank
 from checks.finding import Finding, Severity
 from checks.pull import Venue
 from checks.rule import rule

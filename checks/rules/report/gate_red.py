@@ -2,12 +2,13 @@ from collections.abc import Iterator
 
 from checks.change import Change
 from checks.config.model import Gate
+from checks.documents.kind import Source
 from checks.documents.report.demand import demand_of, in_each_report
-from checks.documents.report.parse import GATE_SEPARATOR, Field, Report, is_blank
-from checks.documents.report.values import (
-    Colour,
-    outcome_of,
-)
+from checks.documents.report.lint import LINT_FILE
+from checks.documents.report.model import Field, Report
+from checks.documents.report.parse import reports_in
+from checks.documents.report.standing import verdicts_in
+from checks.documents.report.values import Colour, is_blank, outcome_of
 from checks.documents.tickets import tickets
 from checks.finding import Finding, Severity
 from checks.rule import rule
@@ -21,25 +22,29 @@ def gate_red(change: Change) -> Iterator[Finding]:
     That verdict is the merge signal: someone other than the author ran the tests, each time in a clean process. It
     only warns when it is itself RED N/N, the same failure in every run, and names the defect's ticket.
     """
-    given, runs = change.pull.attestation, change.config.gate_runs
+    given, demand, runs = change.pull.attestation, change.derive(demand_of), change.config.gate_runs
     if given is None:
-        yield from in_each_report(change, lambda report: faults(report, runs))
-    elif not given.stale or change.derive(demand_of).gate is Gate.OFF:
-        # The App joins the rows of several reports. Text that is no verdict is a remark on the one before it.
-        first, *others = given.value.split(GATE_SEPARATOR)
-        own = {ticket for report in change.derive(demand_of).reports for ticket in tickets(report.tag)}
-        rows = {" ".join(report.value(Field.GATE).split()) for report in change.derive(demand_of).reports}
-        for value in (first, *(other for other in others if outcome_of(other) or other in rows)):
+        yield from in_each_report(change, lambda report: _in_row(report, runs))
+    elif not given.stale or demand.gate is Gate.OFF:
+        own = {ticket for report in demand.reports for ticket in tickets(report.tag)}
+        for value in verdicts_in(given, demand.reports):
             yield from _judged(value, runs, own)
 
 
-def faults(report: Report, runs: int) -> Iterator[Finding]:
+@LINT_FILE.add(gate_red)
+def faults(source: Source) -> Iterator[Finding]:
+    for report in reports_in(source.text, source.path):
+        yield from _in_row(report, source.config.gate_runs)
+
+
+def _in_row(report: Report, runs: int) -> Iterator[Finding]:
     row = report.row(Field.GATE)
     if row and not is_blank(row.value):
-        yield from _judged(row.value, runs, set(tickets(report.tag)), row.line)
+        for found in _judged(row.value, runs, set(tickets(report.tag))):
+            yield found._replace(path=report.path, line=row.line)
 
 
-def _judged(value: str, least: int, case_ids: set[str], line: int | None = None) -> Iterator[Finding]:
+def _judged(value: str, least: int, case_ids: set[str]) -> Iterator[Finding]:
     outcome = outcome_of(value)
     steady = outcome is not None and outcome.matching == outcome.runs and (outcome.runs or 0) >= least
     if outcome and steady and outcome.colour is Colour.GREEN:
@@ -54,4 +59,4 @@ def _judged(value: str, least: int, case_ids: set[str], line: int | None = None)
             f"the verdict is RED {least}/{least} with its ticket."
         )
     severity = Severity.WARNING if defect else Severity.ERROR
-    yield Finding(message, fix, line=line, subject=Field.GATE, tokens=(" ".join(value.split()),), at_most=severity)
+    yield Finding(message, fix, subject=Field.GATE, tokens=(" ".join(value.split()),), at_most=severity)

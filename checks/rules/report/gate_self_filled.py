@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from checks.change import Change
 from checks.config.model import Gate
 from checks.documents.report.demand import demand_of
-from checks.documents.report.parse import Field
+from checks.documents.report.model import Field
 from checks.documents.report.standing import why_self_filled
 from checks.finding import Finding, Severity
 from checks.pull import Venue

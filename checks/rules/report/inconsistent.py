@@ -2,14 +2,9 @@ from collections.abc import Iterator
 
 from checks.change import Change
 from checks.documents.report.demand import in_each_report
-from checks.documents.report.parse import Field, Report
-from checks.documents.report.values import (
-    Colour,
-    is_none,
-    is_placeholder,
-    outcome_of,
-    reruns_of,
-)
+from checks.documents.report.lint import LINT
+from checks.documents.report.model import Field, Report
+from checks.documents.report.values import Colour, is_empty, is_none, is_placeholder, outcome_of, reruns_of
 from checks.finding import Finding, Severity
 from checks.rule import rule
 from checks.text import counted, shortened
@@ -25,13 +20,15 @@ def inconsistent(change: Change) -> Iterator[Finding]:
     return in_each_report(change, faults)
 
 
+@LINT.add(inconsistent)
 def faults(report: Report) -> Iterator[Finding]:
     for field, fault in _contradictions(report):
         row = report.row(field)
         yield Finding(
             f"{report.name} {fault}.",
             "Run the tests again if need be, and report what happened.",
-            line=row.line if row else report.line,
+            report.path,
+            row.line if row else report.line,
             subject=report.tag,
             tokens=(field, fault),
         )
@@ -54,7 +51,7 @@ def _contradictions(report: Report) -> Iterator[tuple[Field, str]]:
     elif local.colour is Colour.GREEN and local.matching < local.runs:
         yield Field.LOCAL, f"says {local}, but a test that failed a run is not green"
     step = report.value(Field.FAILED_STEP)
-    if local.colour is Colour.GREEN and step.strip("-–— ") and not is_none(step) and not is_placeholder(step):
+    if local.colour is Colour.GREEN and not (is_empty(step) or is_none(step) or is_placeholder(step)):
         yield Field.FAILED_STEP, f'says {local}, and yet names a failed step: "{shortened(step)}"'
     for field in (Field.FAILED_STEP, Field.FAILURE_TYPE) if local.colour is Colour.RED else ():
         if is_none(report.value(field)):

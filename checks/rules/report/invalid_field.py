@@ -3,11 +3,14 @@ from collections.abc import Iterator
 
 from checks.change import Change
 from checks.documents.report.demand import in_each_report
-from checks.documents.report.parse import Field, Report, is_blank
+from checks.documents.report.lint import LINT
+from checks.documents.report.model import Field, Report
 from checks.documents.report.values import (
     FAILURE_TYPES,
     Colour,
     failure_type_of,
+    is_blank,
+    is_empty,
     is_none,
     is_placeholder,
     is_time,
@@ -40,9 +43,10 @@ def invalid_field(change: Change) -> Iterator[Finding]:
     return (f for f in in_each_report(change, faults) if not (superseded and f.tokens[0] == Field.GATE))
 
 
+@LINT.add(invalid_field)
 def faults(report: Report) -> Iterator[Finding]:
     for field, line, value in report.rows:
-        if field is None or not value.strip("-–— ") or (field is Field.GATE and is_blank(value)):
+        if field is None or is_empty(value) or (field is Field.GATE and is_blank(value)):
             continue
         severity, fix = Severity.ERROR, "Write what happened in the run."
         if is_placeholder(value, quotes_output=field in _QUOTING) or _lists_choices(field, value):
@@ -53,7 +57,7 @@ def faults(report: Report) -> Iterator[Finding]:
         else:
             continue
         message = f'{report.name} gives {field} as "{shortened(value)}", {fault}.'
-        yield Finding(message, fix, line=line, subject=report.tag, tokens=(field, value), at_most=severity)
+        yield Finding(message, fix, report.path, line, subject=report.tag, tokens=(field, value), at_most=severity)
 
 
 def _lists_choices(field: Field, value: str) -> bool:

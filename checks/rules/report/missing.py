@@ -1,8 +1,11 @@
 from collections.abc import Iterator
 
 from checks.change import Change
+from checks.documents.kind import Source
 from checks.documents.report.demand import demand_of
-from checks.documents.report.parse import TEMPLATE
+from checks.documents.report.lint import LINT_FILE
+from checks.documents.report.model import TEMPLATE
+from checks.documents.report.parse import reports_in
 from checks.finding import Finding, Severity
 from checks.rule import rule
 
@@ -18,13 +21,19 @@ def missing(change: Change) -> Iterator[Finding]:
     """
     demand, description = change.derive(demand_of), change.pull.description
     if demand.required and not demand.reports and description is not None:
-        yield absent(description, "The description")
+        yield _absent(description, "The description")
 
 
-def absent(text: str, what: str) -> Finding:
+@LINT_FILE.add(missing)
+def faults(source: Source) -> Iterator[Finding]:
+    if not reports_in(source.text, source.path):
+        yield _absent(source.text, "This file")._replace(path=source.path, line=1)
+
+
+def _absent(text: str, what: str) -> Finding:
     hidden = " It must stand under its own heading, outside comments, quotes and code fences."
     return Finding(
         f"{what} has no Run Report, so nothing says that these tests were run, or how they ended.",
-        "Run the tests, then add this report and fill it in." + hidden * ("run report" in text.lower()),
+        "Run the tests, then add this report and fill it in." + (hidden if "run report" in text.lower() else ""),
         template=TEMPLATE,
     )

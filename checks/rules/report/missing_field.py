@@ -2,7 +2,9 @@ from collections.abc import Iterator
 
 from checks.change import Change
 from checks.documents.report.demand import in_each_report
-from checks.documents.report.parse import Field, Report, row_template
+from checks.documents.report.lint import LINT
+from checks.documents.report.model import Field, Report, row_template
+from checks.documents.report.values import is_empty
 from checks.finding import Finding, Severity
 from checks.rule import rule
 from checks.text import counted
@@ -18,22 +20,25 @@ def missing_field(change: Change) -> Iterator[Finding]:
     return in_each_report(change, faults)
 
 
+@LINT.add(missing_field)
 def faults(report: Report) -> Iterator[Finding]:
     if absent := [field for field in Field if report.row(field) is None]:
         yield Finding(
             f"{report.name} lacks {counted(len(absent), 'row')}: {', '.join(absent)}.",
             'Add what is missing. Write "none" or "n/a" where a row does not apply.',
-            line=report.line,
+            report.path,
+            report.line,
             subject=report.tag,
             tokens=tuple(absent),
             template="".join(map(row_template, absent)),
         )
     for row in report.rows:
-        if row.field and row.field is not Field.GATE and not row.value.strip("-–— "):
+        if row.field and row.field is not Field.GATE and is_empty(row.value):
             yield Finding(
                 f"{report.name} leaves {row.field} empty.",
                 'Fill it in. Write "none" or "n/a" if it does not apply.',
-                line=row.line,
+                report.path,
+                row.line,
                 subject=report.tag,
                 tokens=(row.field, "empty"),
             )

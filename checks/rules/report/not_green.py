@@ -2,12 +2,9 @@ from collections.abc import Iterator
 
 from checks.change import Change
 from checks.documents.report.demand import in_each_report
-from checks.documents.report.parse import Field, Report
-from checks.documents.report.values import (
-    Colour,
-    failure_type_of,
-    outcome_of,
-)
+from checks.documents.report.lint import LINT
+from checks.documents.report.model import Field, Report
+from checks.documents.report.values import Colour, failure_type_of, outcome_of
 from checks.documents.tickets import tickets
 from checks.finding import Finding, Severity
 from checks.rule import rule
@@ -26,6 +23,7 @@ def not_green(change: Change) -> Iterator[Finding]:
     return in_each_report(change, faults)
 
 
+@LINT.add(not_green)
 def faults(report: Report) -> Iterator[Finding]:
     row = report.row(Field.LOCAL)
     local = outcome_of(row.value) if row else None
@@ -43,4 +41,4 @@ def faults(report: Report) -> Iterator[Finding]:
         message = f"{report.name} says {local}, so the test does not pass for its own author."
         fix = "Fix the cause, run the tests again, and update the report."
     severity = Severity.WARNING if defect else Severity.ERROR
-    yield Finding(message, fix, line=row.line, subject=report.tag, tokens=(str(local),), at_most=severity)
+    yield Finding(message, fix, report.path, row.line, subject=report.tag, tokens=(str(local),), at_most=severity)

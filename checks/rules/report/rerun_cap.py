@@ -2,10 +2,9 @@ from collections.abc import Iterator
 
 from checks.change import Change
 from checks.documents.report.demand import in_each_report
-from checks.documents.report.parse import Field, Report
-from checks.documents.report.values import (
-    reruns_of,
-)
+from checks.documents.report.lint import LINT
+from checks.documents.report.model import Field, Report
+from checks.documents.report.values import reruns_of
 from checks.finding import Finding, Severity
 from checks.rule import rule
 from checks.text import shortened
@@ -22,6 +21,7 @@ def rerun_cap(change: Change) -> Iterator[Finding]:
     return in_each_report(change, faults)
 
 
+@LINT.add(rerun_cap)
 def faults(report: Report) -> Iterator[Finding]:
     row = report.row(Field.RERUNS)
     reruns = reruns_of(row.value) if row else None
@@ -37,7 +37,8 @@ def faults(report: Report) -> Iterator[Finding]:
     yield Finding(
         f"{report.name} counts {fault}. One cause may have {MOST_RERUNS} at most.",
         "Fix the cause or pass it on, then report a fresh run.",
-        line=row.line,
+        report.path,
+        row.line,
         subject=report.tag,
         tokens=(row.value,),
     )

@@ -30,7 +30,7 @@ def _idle(change: Change) -> str | None:
     tests = change.changed(Role.TEST, Role.SUPPORT)
     if any(map(change.config.is_pipeline, tests)):
         return None
-    if tests and any("test-specs/" in path and may_be_spec(path) for path in change.head.paths):
+    if tests and any(map(may_be_spec, change.head.paths)):
         return None
     return "No spec changed, and no test that could implement one. Specs live under test-specs/."
 

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from checks.change import Change
 from checks.documents.spec.coverage_map import Disposition, MapRow, is_blank
+from checks.documents.spec.lint import LINT
 from checks.documents.spec.model import Spec
 from checks.finding import Finding, Severity
 from checks.rule import rule
@@ -31,6 +32,7 @@ def coverage_map(change: Change) -> Iterator[Finding]:
         yield from review.own(faults)
 
 
+@LINT.add(coverage_map)
 def faults(spec: Spec) -> Iterator[Finding]:
     lines = {row.line for row in spec.rows}
     rest = "\n".join(line for number, line in enumerate(spec.text.split("\n"), 1) if number not in lines)

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from checks.change import Change
+from checks.documents.spec.lint import LINT
 from checks.documents.spec.model import BUCKETS, Part, Spec, SpecStatus
 from checks.finding import Finding, Severity
 from checks.rule import rule
@@ -35,10 +36,15 @@ def missing_section(change: Change) -> Iterator[Finding]:
     already-covered spec needs none of this.
     """
     for review in change.derive(reviews):
-        yield from review.own(partial(faults, implemented=review.implemented))
+        yield from review.own(partial(_faults, implemented=review.implemented))
 
 
-def faults(spec: Spec, implemented: bool = False) -> Iterator[Finding]:
+@LINT.add(missing_section)
+def faults(spec: Spec) -> Iterator[Finding]:
+    return _faults(spec, implemented=False)
+
+
+def _faults(spec: Spec, implemented: bool) -> Iterator[Finding]:
     if not spec.is_implementable:
         return
     # A defect-found spec often waits for its fix, and is completed then.

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from checks.change import Change
+from checks.documents.spec.lint import LINT
 from checks.documents.spec.model import Spec, SpecStatus
 from checks.documents.spec.paths import has_spec_name
 from checks.finding import Finding, Severity
@@ -21,6 +22,7 @@ def name(change: Change) -> Iterator[Finding]:
             yield from faults(review.spec)
 
 
+@LINT.add(name)
 def faults(spec: Spec) -> Iterator[Finding]:
     if not has_spec_name(spec.path):
         prefix = {SpecStatus.EXTEND: "lextend", SpecStatus.COVERED: "lcovered", None: "l<priority>"}

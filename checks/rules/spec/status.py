@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from checks.change import Change
 from checks.documents.case.ids import id_key
 from checks.documents.spec.fields import labelled_in
+from checks.documents.spec.lint import LINT
 from checks.documents.spec.model import Part, Spec, SpecStatus
 from checks.documents.tickets import tickets
 from checks.finding import Finding, Severity
@@ -36,13 +37,19 @@ def status(change: Change) -> Iterator[Finding]:
     covers it is clean.
     """
     for review in change.derive(reviews):
-        yield from review.own(unknown)
+        yield from review.own(_unknown)
         if _takes_on(review):
             yield from _forbidden(review)
-            yield from unhandled(review.spec, Severity.ERROR)
+            yield from _unhandled(review.spec, Severity.ERROR)
 
 
-def unknown(spec: Spec) -> Iterator[Finding]:
+@LINT.add(status)
+def faults(spec: Spec) -> Iterator[Finding]:
+    yield from _unknown(spec)
+    yield from _unhandled(spec, Severity.WARNING)  # nothing shows that a test is written from it yet
+
+
+def _unknown(spec: Spec) -> Iterator[Finding]:
     if spec.status is None:
         said = shortened(spec.stated.value, 40) if spec.stated else ""
         yield Finding(
@@ -57,7 +64,7 @@ def unknown(spec: Spec) -> Iterator[Finding]:
         )
 
 
-def unhandled(spec: Spec, at_most: Severity) -> Iterator[Finding]:
+def _unhandled(spec: Spec, at_most: Severity) -> Iterator[Finding]:
     if spec.status is not SpecStatus.DEFECT or spec.stated is None:
         return
     told = f"{spec.stated.value} {spec.passage(Part.DEFECTS)} " + " ".join(row.remark for row in spec.rows)

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from checks.change import Change
+from checks.documents.history import unseen
 from checks.documents.spec.coverage_map import MapRow
 from checks.documents.spec.model import Spec
 from checks.finding import Finding, Severity
@@ -8,7 +9,7 @@ from checks.rule import rule
 from checks.text import counted, shortened
 from checks.tracing.code import CodedTest
 from checks.tracing.markers import Coded, Marker, coded
-from checks.tracing.review import reviews, unseen
+from checks.tracing.review import reviews
 
 
 @rule("spec.unasserted-step", Severity.ERROR)

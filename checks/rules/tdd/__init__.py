@@ -2,15 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from checks.documents.task_plan.paths import is_task_plan
 from checks.rule import Family
 
 if TYPE_CHECKING:
     from checks.change import Change
-
-
-def is_task_plan(path: str) -> bool:
-    name = path.rpartition("/")[2].lower()
-    return name.startswith("task-plan-") and name.endswith(".md")
 
 
 def _idle(change: "Change") -> str | None:

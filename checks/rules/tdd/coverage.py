@@ -3,8 +3,7 @@ from collections.abc import Iterable, Iterator
 from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.tdd.runs import Coverage
-from checks.tdd.steps import Step
+from checks.tdd.runs import RUN, Result
 
 LEAST_PERCENT = {"lines": 95, "branches": 90}
 
@@ -19,13 +18,16 @@ def coverage(change: Change) -> Iterable[Finding]:
     return ()
 
 
-def faults(step: Step, measured: Coverage | str) -> Iterator[Finding]:
-    """`measured` is a string where no coverage could be read, and says why."""
-    if isinstance(measured, str):
+@RUN.add(coverage)
+def faults(result: Result) -> Iterator[Finding]:
+    step = result.step
+    if result.no_coverage:
+        message = f"{step.name} has no coverage: {result.no_coverage}."
         fix = "Have the command write that file, as LCOV, Cobertura, JaCoCo or coverage.py JSON."
-        yield Finding(f"{step.name} has no coverage: {measured}.", fix, subject=step.commit.subject, tokens=("none",))
+        yield Finding(message, fix, subject=step.commit.subject, tokens=("none",))
+    if result.coverage is None:
         return
-    for (name, least), share in zip(LEAST_PERCENT.items(), measured, strict=True):
+    for (name, least), share in zip(LEAST_PERCENT.items(), result.coverage, strict=True):
         if 100 * share.covered < least * share.total:
             yield Finding(
                 f"{step.name} covers {share} of {name} ({share.covered:,} of {share.total:,}), and needs {least}%.",

@@ -1,9 +1,10 @@
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.tdd.steps import Phase, Step
+from checks.tdd.runs import RUN, Result
+from checks.tdd.steps import Phase
 
 
 @rule("tdd.green-failed", Severity.ERROR)
@@ -15,11 +16,13 @@ def green_failed(change: Change) -> Iterable[Finding]:
     return ()
 
 
-def faults(step: Step, passed: bool, output: Sequence[str]) -> Iterator[Finding]:
-    if step.phase in (Phase.GREEN, Phase.REFACTOR) and not passed:
+@RUN.add(green_failed)
+def faults(result: Result) -> Iterator[Finding]:
+    step = result.step
+    if step.phase in (Phase.GREEN, Phase.REFACTOR) and not result.passed:
         yield Finding(
             f"{step.name} is {step.phase}, and the tests fail there.",
             "Amend the commit so that they pass. If they need files that git does not hold, have --run make them.",
             subject=step.commit.subject,
-            evidence=tuple(output),
+            evidence=result.output,
         )

@@ -1,13 +1,14 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
+from checks.tdd.runs import STEPS
 from checks.tdd.steps import Step, own_steps
 
 
 @rule("tdd.mixed-phase", Severity.ERROR)
-def mixed_phase(change: Change) -> Iterator[Finding]:
+def mixed_phase(change: Change) -> Iterable[Finding]:
     """One commit's subject carries several phases, as in [TDD:RED+GREEN].
 
     One phase is one commit. When a test and its code arrive together, no commit shows the test failing.
@@ -15,7 +16,8 @@ def mixed_phase(change: Change) -> Iterator[Finding]:
     return faults(own_steps(change))
 
 
-def faults(steps: Iterable[Step]) -> Iterator[Finding]:
+@STEPS.add(mixed_phase)
+def faults(steps: Sequence[Step]) -> Iterator[Finding]:
     for step in steps:
         if step.phase is None:
             yield Finding(

@@ -3,6 +3,7 @@ from collections.abc import Iterator, Sequence
 from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
+from checks.tdd.runs import STEPS
 from checks.tdd.steps import Phase, Step, steps_of
 
 
@@ -13,10 +14,15 @@ def order(change: Change) -> Iterator[Finding]:
     Code with no failing test before it was not test-driven, and a RED left open merges a failing test. Several GREENs
     may follow one RED, with other commits between. Work in progress, in the work tree or the index, may end on a RED.
     """
-    return faults(change.derive(steps_of), change.in_progress)
+    return _faults(change.derive(steps_of), change.in_progress)
 
 
-def faults(steps: Sequence[Step], in_progress: bool = False) -> Iterator[Finding]:
+@STEPS.add(order)
+def faults(steps: Sequence[Step]) -> Iterator[Finding]:
+    return _faults(steps, in_progress=False)
+
+
+def _faults(steps: Sequence[Step], in_progress: bool) -> Iterator[Finding]:
     first_red = next((at for at, step in enumerate(steps) if Phase.RED in step.phases), len(steps))
     last_green = max((at for at, step in enumerate(steps) if Phase.GREEN in step.phases), default=-1)
     for at, step in enumerate(steps):

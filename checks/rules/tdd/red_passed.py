@@ -3,7 +3,8 @@ from collections.abc import Iterable, Iterator
 from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.tdd.steps import Phase, Step
+from checks.tdd.runs import RUN, Result
+from checks.tdd.steps import Phase
 
 
 @rule("tdd.red-passed", Severity.ERROR)
@@ -15,8 +16,10 @@ def red_passed(change: Change) -> Iterable[Finding]:
     return ()
 
 
-def faults(step: Step, passed: bool) -> Iterator[Finding]:
-    if step.phase is Phase.RED and passed:
+@RUN.add(red_passed)
+def faults(result: Result) -> Iterator[Finding]:
+    step = result.step
+    if step.phase is Phase.RED and result.passed:
         yield Finding(
             f"{step.name} is RED, and the tests pass there, so its test asks for nothing new.",
             "Write a test that fails without the GREEN commit, and make sure that the command runs it.",

@@ -2,9 +2,9 @@ import re
 from collections.abc import Iterator
 
 from checks.change import Change
+from checks.documents.task_plan.paths import is_task_plan
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.tdd import is_task_plan
 from checks.tdd.steps import own_steps
 
 _CONVENTIONAL = re.compile(r"(?:[a-z]+|(?i:feat|fix|test|refactor|docs|chore|perf))(?:\([^()]+\))?!?: \S")

@@ -1,7 +1,9 @@
 from collections.abc import Iterator
 
 from checks.change import Change
-from checks.documents.task_plan import TaskPlan, plan_name, plans_by_task, read_task_plan
+from checks.documents.task_plan.lint import LINT
+from checks.documents.task_plan.parse import TaskPlan, read_task_plan
+from checks.documents.task_plan.paths import plan_name, plans_by_task
 from checks.errors import Unreadable
 from checks.finding import Finding, Severity, Unchecked
 from checks.rule import rule
@@ -19,7 +21,7 @@ def task_plan(change: Change) -> Iterator[Finding | Unchecked]:
     for task in tasks:
         if path := plans.get(task):
             try:
-                yield from faults(path, read_task_plan(path, change.head.text(path) or ""))
+                yield from faults(read_task_plan(path, change.head.text(path) or ""))
             except Unreadable as error:
                 yield Unchecked(path, error.reason)
         else:
@@ -27,8 +29,9 @@ def task_plan(change: Change) -> Iterator[Finding | Unchecked]:
             yield Finding(message, "Add the plan, or correct the id.", subject=task, tokens=("missing",))
 
 
-def faults(path: str, plan: TaskPlan) -> Iterator[Finding]:
+@LINT.add(task_plan)
+def faults(plan: TaskPlan) -> Iterator[Finding]:
     if not plan.has_section:
         message = "This task plan has no TDD Cycles section, so its commits have no cycles to follow."
         fix = 'Add "## TDD Cycles", with a heading "Cycle 1: title" and a TPP Level for each cycle.'
-        yield Finding(message, fix, path, 1, tokens=("no section",))
+        yield Finding(message, fix, plan.path, 1, tokens=("no section",))

@@ -2,11 +2,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from checks.change import Change
-from checks.documents.task_plan import LEVELS, TaskPlan, read_task_plan
-from checks.errors import Unreadable
+from checks.documents import markdown
+from checks.documents.history import unseen
+from checks.documents.task_plan.lint import LINT
+from checks.documents.task_plan.parse import LEVELS, TaskPlan, parse_task_plan
+from checks.documents.task_plan.paths import is_task_plan
 from checks.finding import Finding, Severity, Unchecked
 from checks.rule import rule
-from checks.rules.tdd import is_task_plan
+from checks.tdd.runs import PLAN
 
 
 @rule("tdd.tpp-order", Severity.WARNING)
@@ -18,23 +21,16 @@ def tpp_order(change: Change) -> Iterator[Finding | Unchecked]:
     passed over.
     """
     paths = [path for path in change.files if is_task_plan(path)]
-    old: set[tuple[str, ...]] = set()
-    for snapshot in (change.base, change.head):
-        snapshot.load(paths)
-        for path in paths:
-            try:
-                text = snapshot.text(path)
-                found = list(faults(path, read_task_plan(path, text))) if text else []
-            except Unreadable as error:
-                yield from [Unchecked(path, error.reason)] * (snapshot is change.head)
-                continue
-            if snapshot is change.base:
-                old.update(fault.tokens for fault in found)
-            else:
-                yield from (fault for fault in found if fault.tokens not in old)
+    base, head = (markdown.read_files(parse_task_plan, snapshot, paths) for snapshot in (change.base, change.head))
+    yield from (Unchecked(path, reason) for path, reason in head.unreadable.items())
+    old = [found for plan in base.read.values() for found in faults(plan)]
+    for plan in head.read.values():
+        yield from unseen(faults(plan), old)
 
 
-def faults(path: str, plan: TaskPlan) -> Iterator[Finding]:
+@PLAN.add(tpp_order)
+@LINT.add(tpp_order)
+def faults(plan: TaskPlan) -> Iterator[Finding]:
     known = [(cycle, cycle.level) for cycle in plan.cycles if cycle.level]
     for (earlier, high), (later, low) in pairwise(known):
         if low < high and later.number != "1":  # numbering starts anew for each part of a plan
@@ -42,7 +38,7 @@ def faults(path: str, plan: TaskPlan) -> Iterator[Finding]:
                 f"Cycle {later.number} ({LEVELS[low - 1]}) is simpler than cycle {earlier.number} "
                 f"({LEVELS[high - 1]}), which comes before it.",
                 "Put the simpler cycle first.",
-                path,
+                plan.path,
                 later.line,
                 subject=later.title,
                 tokens=(earlier.title, LEVELS[high - 1], later.title, LEVELS[low - 1]),

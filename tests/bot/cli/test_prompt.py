@@ -1,5 +1,5 @@
 from checks.config.model import CONFIG_PATH
-from checks.documents.report.parse import TEMPLATE
+from checks.documents.report.model import TEMPLATE
 from checks.rule import all_rules
 from tests.repo import truegreen
 

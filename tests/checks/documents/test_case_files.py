@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from checks.cases import Step
-from checks.documents import markdown
 from checks.documents.case.automation import Automation
-from checks.documents.case.files import cases_in_git, read_case
+from checks.documents.case.files import cases_in_git
 from checks.documents.case.ids import id_key, keys_in
+from checks.documents.case.parse import parse_case
 from checks.documents.case.steps import named_steps, own_steps
 from checks.documents.case.text import scenario_of, steps_of
 from tests.repo import changing
@@ -28,7 +28,7 @@ STEPS = (Step("Open the cart", "It is empty"), Step("Add a lamp", "It shows 1"))
     ],
 )
 def test_each_way_to_write_steps(text):
-    case = read_case("CART-1", "tasks/CART-1.md", markdown.parse(f"# CART-1: Steps to a lamp\n\n{text}\n"))
+    case = parse_case("CART-1", "tasks/CART-1.md", f"# CART-1: Steps to a lamp\n\n{text}\n")
     assert (case.name, case.steps) == ("Steps to a lamp", STEPS)
 
 
@@ -88,4 +88,4 @@ def test_any_text_can_be_read(parts):
     text = "".join(parts)
     assert all(isinstance(step, Step) for step in (*steps_of(text, text), *scenario_of(text)[1]))
     assert all(0 <= number < 1000 for number in (*own_steps(text)[0], *named_steps(text)))
-    assert read_case("A-1", "A-1.md", markdown.parse(text)).id == "A-1"
+    assert parse_case("A-1", "A-1.md", text).id == "A-1"

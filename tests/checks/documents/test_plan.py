@@ -8,7 +8,7 @@ from checks.documents.plan.titles import Topic, title_of
 
 
 def phase(body):
-    return parse_plan(f"### Phase 1: Testing\n\n{body}\n").phases[0]
+    return parse_plan("plan.md", f"### Phase 1: Testing\n\n{body}\n").phases[0]
 
 
 @pytest.mark.parametrize(
@@ -45,9 +45,10 @@ def test_other_headings_are_no_phases(heading):
 
 def test_samples_and_second_tellings_are_no_test_phases():
     plan = parse_plan(
+        "plan.md",
         "## Steps\n### Phase 1: Build\n```md\n### Phase 9: Testing\n```\n"
         "### Phase 2: Testing\n#### Phase 2.1: Unit Tests\n"
-        "## Success Criteria\n### Phase 2: Testing\n"
+        "## Success Criteria\n### Phase 2: Testing\n",
     )
     assert [(found.line, found.tests) for found in plan.phases] == [(2, False), (6, True), (9, False)]
 
@@ -221,7 +222,7 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
 def test_any_text_gives_lines_that_lie_within_it(body):
     text = f"# Phase 0: Tests\n{body}"
-    for found in parse_plan(text).phases:
+    for found in parse_plan("plan.md", text).phases:
         assert all(
             found.line <= part.line <= text.count("\n") + 1 for part in found.fields + found.mentions + found.commands
         )

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from checks.documents.markdown import parse
-from checks.documents.report.parse import TEMPLATE, Field, gate_row, reports_of, without_reports
+from checks.documents.report.model import TEMPLATE, Field
+from checks.documents.report.parse import gate_row, parse_reports, without_reports
 from checks.engine import judge
 from checks.pull import Attestation, Pull, Venue
 from checks.rules.report import inconsistent, invalid_field, missing_field, not_green, rerun_cap
@@ -258,6 +258,6 @@ PIECES = [
 @given(st.dictionaries(st.sampled_from(list(GREEN)), st.lists(st.sampled_from(PIECES)).map("".join)))
 def test_any_values_give_findings_that_lie_within_the_report(values):
     text = report(**values)
-    for read in reports_of(parse(text)):
+    for read in parse_reports("run.md", text):
         for rule in (inconsistent, invalid_field, missing_field, not_green, rerun_cap):
             assert all(1 <= finding.line <= text.count("\n") for finding in rule.faults(read))

@@ -7,11 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from checks.config.model import Config
-from checks.documents import markdown
 from checks.documents.kind import Source
-from checks.documents.spec.parse import read_spec
+from checks.documents.spec.lint import SPEC as KIND
+from checks.documents.spec.parse import parse_spec
 from checks.rules.spec import coverage_map, missing_section
-from checks.rules.spec.lint import KIND
 from tests.repo import truegreen
 from tests.shop import AFS, CASE, CODE, ROWS, SPEC, TEST, WHOLE, changed, said
 
@@ -25,7 +24,7 @@ def lint(*edits, path=SPEC):
         assert old in text
         text = text.replace(old, new)
     faults = KIND.lint(Source(path, text, Config(), lambda _: None))
-    return [f"{rule.partition('.')[2]} {fault.subject}{'?' * (fault.at_most < 3)}".strip() for rule, fault in faults]
+    return [f"{fault.rule.partition('.')[2]} {fault.subject}{'?' * (fault.at_most < 3)}".strip() for fault in faults]
 
 
 @pytest.mark.parametrize(
@@ -150,6 +149,6 @@ def test_a_defect_needs_its_ticket_and_its_handling():
 @given(st.lists(st.sampled_from([*AFS[SPEC].splitlines(keepends=True), "---\n", "|", "  a:\n", "**", "\n", "> "])))
 def test_any_shuffle_of_a_spec_gives_findings_on_its_lines(parts):
     text = "".join(parts)
-    spec = read_spec(SPEC, text, markdown.parse(text))
+    spec = parse_spec(SPEC, text)
     for fault in (*missing_section.faults(spec), *coverage_map.faults(spec)):
         assert 1 <= fault.line <= text.count("\n") + 1

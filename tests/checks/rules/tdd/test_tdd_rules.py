@@ -1,7 +1,7 @@
 import pytest
 
 from checks.change import Change, Range
-from checks.documents.task_plan import read_task_plan
+from checks.documents.task_plan.parse import read_task_plan
 from checks.engine import judge
 from checks.pull import Pull
 from checks.tdd.steps import phases_in

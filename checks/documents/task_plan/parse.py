@@ -10,8 +10,6 @@ from checks.documents.inline import plain
 
 LEVELS = ("degenerate", "constant", "constant+", "scalar", "statements", "conditional", "collection", "recursion")
 
-TASK_ID = re.compile(r"(?<![a-z0-9])TASK-(\d{4}-\d{4}-\d{3})(?!\d)", re.I)
-_FILE = re.compile(r"task-plan-(?:(?:task-)?(\d{4}-\d{4}-\d{3})|task-(\d{3})-story-(\d{4}-\d{4}))\.md", re.I)
 _SECTION = re.compile(r"\bTDD cycles?\b", re.I)
 _CYCLE = re.compile(r"[\W\d]*+(?:TDD )?cycle #?(\d+(?:\.\d+)*)\b[ :.)—–-]*(.*)", re.I)
 _LEVEL = re.compile(
@@ -30,28 +28,20 @@ class Cycle(NamedTuple):
 
 
 class TaskPlan(NamedTuple):
+    path: str
     has_section: bool
     cycles: tuple[Cycle, ...]
 
 
-def plan_name(task: str) -> str:
-    return f"task-plan-{task.upper().removeprefix('TASK-')}.md"
-
-
-def plans_by_task(paths: Iterable[str]) -> dict[str, str]:
-    """The path of each task's plan, by its id in capitals."""
-    found: dict[str, str] = {}
-    for path in paths:
-        if name := _FILE.fullmatch(path.rpartition("/")[2]):
-            found.setdefault(f"TASK-{name[1] or f'{name[3]}-{name[2]}'}", path)
-    return found
-
-
 def read_task_plan(path: str, text: str) -> TaskPlan:
     """Raises Unreadable."""
-    document = markdown.read(path, text)
+    return markdown.read_with(parse_task_plan, path, text)
+
+
+def parse_task_plan(path: str, text: str) -> TaskPlan:
+    document = markdown.parse(text)
     has_section = any(_SECTION.search(plain(section.heading.text)) for section in document.sections())
-    return TaskPlan(has_section, tuple(_headed(document)) or tuple(_tabled(document)))
+    return TaskPlan(path, has_section, tuple(_headed(document)) or tuple(_tabled(document)))
 
 
 def _headed(document: Document) -> Iterator[Cycle]:

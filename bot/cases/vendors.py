@@ -1,0 +1,24 @@
+"""The remote adapters, by the name that `tms.adapter` gives them."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bot.cases import azure, testrail, xray, zephyr
+from checks.cases import CaseAdapter
+from checks.documents.case.automation import Automation
+
+
+class Vendor(NamedTuple):
+    address: Callable[[Automation], str]  # "" where the settings leave it to the operator
+    open: Callable[[str, str, Automation], CaseAdapter]  # from an address, a credential and the settings
+    variable: str
+    words: str  # what the name of a variable meant for this vendor holds
+    hosts: tuple[str, ...]  # the vendor's own
+
+
+VENDORS = {
+    "testrail": Vendor(testrail.address, testrail.TestRail, "TESTRAIL_CREDS", "TEST_?RAIL", (".testrail.io",)),
+    "zephyr-scale": Vendor(zephyr.address, zephyr.Zephyr, "ZEPHYR_TOKEN", "ZEPHYR", (".zephyrscale.smartbear.com",)),
+    "xray": Vendor(xray.address, xray.Xray, "XRAY_CLIENT", "XRAY", (".cloud.getxray.app",)),
+    "azure-test-plans": Vendor(azure.address, azure.Azure, "AZURE_DEVOPS_PAT", "DEVOPS|^A(Z)?DO_", (".dev.azure.com",)),
+}

@@ -1,0 +1,86 @@
+"""The files that `truegreen lint` is to read: on disk, on standard input or in the index."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from checks.config.model import CONFIG_PATH
+from checks.disk import text_in, text_on_disk
+from checks.errors import CannotRun
+from checks.finding import Unchecked
+from checks.git.local import open_checkout, uncommitted
+from checks.git.snapshot import Snapshot
+
+_NOT_WALKED = (".git", "node_modules", ".venv", "venv", "__pycache__")
+
+
+class Target(NamedTuple):
+    shown: str  # as the user would name it
+    root: str
+    path: str  # from the root
+    named: bool  # the user named this very file, and not a folder around it
+    read: Callable[[str], str | None]
+
+
+def on_disk(paths: list[str], suffixes: tuple[str, ...]) -> Iterator[Target | Unchecked]:
+    for given in paths:
+        if given != "-" and not os.path.exists(given):
+            raise CannotRun(f"{given} does not exist. Name a document, or a folder of them.")
+    for given in paths:
+        if given == "-":
+            yield Target("stdin", _root(os.getcwd()), "stdin", True, _from_stdin)
+        elif not os.path.isdir(given):
+            yield _target(given, named=True)
+        else:
+            refused: list[OSError] = []
+            for folder, folders, names in os.walk(given, onerror=refused.append):
+                folders[:] = sorted(name for name in folders if name not in _NOT_WALKED)
+                wanted = sorted(name for name in names if name.lower().endswith(suffixes))
+                yield from (_target(os.path.join(folder, name), named=False) for name in wanted)
+            yield from (Unchecked(_printable(error.filename), f"{error.strerror}.") for error in refused)
+
+
+def staged(paths: list[str], suffixes: tuple[str, ...]) -> Iterator[Target | Unchecked]:
+    """The documents that the next commit adds or changes; with paths, those among them."""
+    checkout = open_checkout(".")
+    with uncommitted(checkout, staged=True) as (repository, tree):
+        root = checkout.work_tree or "."
+        index = Snapshot(repository, tree)
+        limits = [os.path.relpath(os.path.realpath(path), root) for path in paths] or ["."]
+        for file in repository.differences(repository.resolve("HEAD") or repository.empty_tree(), tree):
+            within = any(limit in (".", file.path) or file.path.startswith(f"{limit}/") for limit in limits)
+            if file.head and within and file.path.lower().endswith(suffixes):
+                shown = _printable(os.path.relpath(os.path.join(root, file.path)))
+                yield Target(shown, root, file.path, file.path in limits, index.text)
+
+
+def _target(file: str, named: bool) -> Target:
+    root = _root(os.path.dirname(os.path.abspath(file)))
+    path = os.path.relpath(file, root)
+    printable = _printable(path)
+
+    def read(other: str) -> str | None:
+        return text_on_disk(os.path.join(root, path if other == printable else other), other)
+
+    return Target(_printable(os.path.normpath(file)), root, printable, named, read)
+
+
+def _printable(path: str) -> str:
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+@cache
+def _root(folder: str) -> str:
+    """The top of the project that holds a folder; failing that the working folder, or the file system's top."""
+    at = folder
+    while not any(os.path.exists(os.path.join(at, mark)) for mark in (".git", CONFIG_PATH)):
+        if at == os.path.dirname(at):
+            return os.getcwd() if os.path.commonpath([folder, os.getcwd()]) == os.getcwd() else at
+        at = os.path.dirname(at)
+    return at
+
+
+def _from_stdin(path: str) -> str | None:
+    return text_in(sys.stdin.buffer, path) if path == "stdin" else None

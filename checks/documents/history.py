@@ -1,0 +1,38 @@
+"""A document beside its old self: which part became which, and which faults are new."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from checks.finding import Finding
+
+T = TypeVar("T")
+
+
+def paired(
+    now: Sequence[T], old: Sequence[T], identities: Iterable[Callable[[T], Hashable]]
+) -> tuple[list[T | None], list[T]]:
+    """The old self of each present part, and the old parts that are left over.
+
+    `identities` are the ways to know a part again, surest first. One that gives None knows nothing of that part.
+    """
+    twins: list[T | None] = [None] * len(now)
+    left = dict(enumerate(old))
+    for identity in identities:
+        waiting: dict[Hashable, list[int]] = {}
+        for index in reversed(left):
+            waiting.setdefault(identity(left[index]), []).append(index)
+        waiting.pop(None, None)
+        for at, part in enumerate(now):
+            if twins[at] is None and (candidates := waiting.get(identity(part))):
+                twins[at] = left.pop(candidates.pop())
+    return twins, list(left.values())
+
+
+def unseen(faults: Iterable[Finding], old: Iterable[Finding]) -> Iterator[Finding]:
+    """The faults that the base did not have. One old fault excuses one like it, and no more."""
+    known = Counter((fault.subject, fault.tokens) for fault in old)
+    for fault in faults:
+        known[fault.subject, fault.tokens] -= 1
+        if known[fault.subject, fault.tokens] < 0:
+            yield fault

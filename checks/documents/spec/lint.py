@@ -1,0 +1,28 @@
+"""A whole spec, for `truegreen lint`: the rules that need no code and no case."""
+
+from collections.abc import Iterator
+
+from checks.checklist import Checklist
+from checks.documents import markdown
+from checks.documents.kind import Kind, Source
+from checks.documents.spec.model import Spec
+from checks.documents.spec.parse import parse_spec, spec_or_none
+from checks.documents.spec.paths import has_spec_name, may_be_spec
+from checks.rule import Report
+
+LINT = Checklist[Spec]("spec")
+
+
+def _claims(source: Source) -> bool:
+    if not may_be_spec(source.path) and not has_spec_name(source.path):
+        return False
+    return markdown.read_with(spec_or_none, source.path, source.text) is not None
+
+
+def _lint(source: Source) -> Iterator[Report]:
+    spec = markdown.read_with(parse_spec, source.path, source.text)
+    yield from markdown.unclosed_fences(spec.path, spec.document.unclosed)
+    yield from LINT.apply([spec], source.config)
+
+
+SPEC = Kind("spec", (".md", ".markdown"), _claims, _lint)

@@ -1,0 +1,1 @@
+"""Task plans: the TDD cycles that a task is to take."""

@@ -1,0 +1,27 @@
+"""How tasks and their plans are named. Every check imports this, so it parses nothing."""
+
+import re
+from collections.abc import Iterable
+
+from checks.lazy import regex
+
+TASK_ID = regex(r"(?<![a-z0-9])TASK-(\d{4}-\d{4}-\d{3})(?!\d)", re.I)
+_FILE = regex(r"task-plan-(?:(?:task-)?(\d{4}-\d{4}-\d{3})|task-(\d{3})-story-(\d{4}-\d{4}))\.md", re.I)
+
+
+def is_task_plan(path: str) -> bool:
+    name = path.rpartition("/")[2].lower()
+    return name.startswith("task-plan-") and name.endswith(".md")
+
+
+def plan_name(task: str) -> str:
+    return f"task-plan-{task.upper().removeprefix('TASK-')}.md"
+
+
+def plans_by_task(paths: Iterable[str]) -> dict[str, str]:
+    """The path of each task's plan, by its id in capitals."""
+    found: dict[str, str] = {}
+    for path in paths:
+        if name := _FILE.fullmatch(path.rpartition("/")[2]):
+            found.setdefault(f"TASK-{name[1] or f'{name[3]}-{name[2]}'}", path)
+    return found
