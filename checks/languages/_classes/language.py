@@ -7,7 +7,8 @@ from itertools import chain
 from typing import ClassVar
 from weakref import WeakKeyDictionary
 
-from checks.languages._classes.syntax import EXTENDS, RETURNS, TYPES
+from checks.languages._classes.syntax import EXTENDS, RETURNS, TYPES, type_arguments
+from checks.lazy import regex
 from checks.roles import Role
 from checks.suite.language import Language
 from checks.suite.project import Project
@@ -16,8 +17,8 @@ from checks.syntax.node import EMPTY, SCALARS, Comment, Kind, Node, Tree
 
 _DEEPEST = 12  # links of a chain of page objects
 _MOST_AMBIENT = 600
-SHARED = re.compile(r"(Base|Abstract|Common|Contract|TestCase|Trait)\w*\.\w+$")
-_PAGE = re.compile(r"(Page|PageObject|Screen|Steps|Robot|Assert|Assertions)\.\w+$")
+SHARED = regex(r"(Base|Abstract|Common|Contract|TestCase|Trait)\w*\.\w+$")
+_PAGE = regex(r"(Page|PageObject|Screen|Steps|Robot|Assert|Assertions)\.\w+$")
 _PLAIN_TYPES = {"String", "CharSequence", "Object", "Any", "Int", "Integer", "Long", "Double", "Float", "Boolean", "T"}
 _OWN = ("this", "super", "base", "parent")
 _ROLES = ("Page", "page", "Steps", "Helper", "Screen")
@@ -171,7 +172,7 @@ def class_of(node: Node, scope: Scope, depth: int = 0) -> Scope | None:
         kind = function and function.node.keyword(RETURNS)
         if function and kind:
             return class_of(kind, function.scope, depth + 1)
-        given = [*node.arguments[-1:], *(node.keyword(TYPES) or EMPTY).kids]  # a factory: `open(CartPage.class)`
+        given = [*node.arguments[-1:], *type_arguments(node)]  # a factory: `open(CartPage.class)`
         return class_of(given[-1], scope, depth + 1) if given and given[-1].name[:1].isupper() else None
     if found is not None and found.node.kind == Kind.CALL and found.node.text != "?":
         return class_of(found.node, found.scope, depth + 1)

@@ -3,12 +3,13 @@
 Beside its annotations, a FUNCTION or CLASS carries its modifiers as OTHER leaves, and these KEYWORDs.
 """
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Final
 
-from checks.syntax.lowering import Lowering, as_block, named, unescaped
+from checks.languages.shapes import branching, joined, statements
+from checks.lazy import regex
+from checks.syntax.lowering import Lowering, as_block, unescaped
 from checks.syntax.lowering import binary as plain_binary
 from checks.syntax.node import EMPTY, TRUE, Kind, Node
 
@@ -21,20 +22,7 @@ TYPES: Final = "<>"  # a LIST of type parameters; on a CALL, of type arguments
 DECLARED: Final = ":"  # the operator of an ASSIGN that declares a field with no one value
 
 _MODIFIERS = frozenset({"public", "protected", "private", "internal", "static", "abstract", "partial", "inner"})
-_UNICODE = re.compile(r"(?<!\\)\\u(?![dD][89a-fA-F]|00[01])([0-9a-fA-F]{4})")  # neither half a letter nor a control
-_LONGEST_CHAIN = 30  # of IFs inside each other; the arms of a longer switch stand side by side
-
-
-def child(syntax: "Syntax | None", *types: str) -> "Syntax | None":
-    return next((kid for kid in syntax.children if kid.type in types), None) if syntax else None
-
-
-def children(syntax: "Syntax | None", *types: str) -> list["Syntax"]:
-    return [kid for kid in syntax.children if kid.type in types] if syntax else []
-
-
-def last(lower: Lowering, syntax: "Syntax") -> Node:
-    return lower(next(reversed(named(syntax)), None))
+_UNICODE = regex(r"(?<!\\)\\u(?![dD][89a-fA-F]|00[01])([0-9a-fA-F]{4})")  # neither half a letter nor a control
 
 
 def number(lower: Lowering, syntax: "Syntax") -> Node:
@@ -47,11 +35,6 @@ def number(lower: Lowering, syntax: "Syntax") -> Node:
 def decoded(text: str) -> str:
     """A string's value, whether its letters are written out or escaped."""
     return unescaped(_UNICODE.sub(lambda found: chr(int(found[1], 16)), text)) if "\\" in text else text
-
-
-def statements(place: Node, nodes: Iterable[Node]) -> Node:
-    """A block, with the blocks among its statements spliced in."""
-    return place.made(Kind.BLOCK, "", *(inner for node in nodes for inner in as_block(node).kids))
 
 
 def typed(name: Node, kind: Node) -> Node:
@@ -73,6 +56,14 @@ def modifiers(place: Node, said: Iterable[str]) -> list[Node]:
 def has(definition: Node, *said: str) -> bool:
     """Whether a function or class has one of these modifiers."""
     return any(node.kind == Kind.OTHER and node.text in said for node in definition.decorators)
+
+
+def type_arguments(call: Node) -> tuple[Node, ...]:
+    return (call.keyword(TYPES) or EMPTY).kids
+
+
+def type_argument(call: Node) -> Node | None:
+    return next(iter(type_arguments(call)), None)
 
 
 def keyword(name: str, value: Node) -> list[Node]:
@@ -125,15 +116,6 @@ def binary(lower: Lowering, syntax: "Syntax") -> Node:
     return node._replace(text="+") if node.text == "." else node
 
 
-def stepped(place: Node, target: Node, operator: str) -> Node:
-    """`count++` as `count += 1`."""
-    return place.made(Kind.ASSIGN, f"{operator[:1]}=", target, place.made(Kind.NUMBER, "1"))
-
-
-def update(lower: Lowering, syntax: "Syntax") -> Node:
-    return stepped(lower.node(syntax, Kind.OTHER), last(lower, syntax), "+" if child(syntax, "++") else "-")
-
-
 def counting_loop(start: str) -> Callable[[Lowering, "Syntax"], Node]:
     """For `for (start; condition; update)`. The step comes first, so that its variable is unknown in the body."""
 
@@ -153,13 +135,6 @@ def is_small(node: Node) -> bool:
     return next(islice(node.walk(), 24, None), None) is None
 
 
-def any_of(tests: Sequence[Node]) -> Node:
-    if len(tests) == 1:
-        return tests[0]
-    half = len(tests) // 2
-    return tests[0].made(Kind.BINARY, "or", any_of(tests[:half]), any_of(tests[half:]))
-
-
 def switch(subject: Node, arms: Iterable[tuple[Sequence[Node], Node]], falls: bool = False) -> Node:
     """Each arm has its tests, none for the default, and its body. A test with an EMPTY left side is of the subject."""
     tested = subject if is_small(subject) else subject.made(Kind.NAME, "it")
@@ -173,7 +148,7 @@ def switch(subject: Node, arms: Iterable[tuple[Sequence[Node], Node]], falls: bo
         if falls:
             body = body._replace(kids=tuple(node for node in body.kids if node[:2] != (Kind.JUMP, "break")))
         if tests:
-            branches.append((any_of(pending), body))
+            branches.append((joined(pending[0], "or", pending), body))
         else:
             otherwise = body
         pending = []
@@ -198,14 +173,6 @@ def matching(subject: Node, test: Node) -> Node:
 
 def case(value: Node, operator: str = "==") -> Node:
     return value.made(Kind.BINARY, operator, EMPTY, value)
-
-
-def branching(branches: Sequence[tuple[Node, Node]], otherwise: Node) -> Node:
-    if len(branches) > _LONGEST_CHAIN:
-        return statements(branches[0][0], [*(branching([branch], EMPTY) for branch in branches), otherwise])
-    for test, body in reversed(branches):
-        otherwise = Node(Kind.IF, "", (test, body, otherwise), test.line, max(body.end, otherwise.end))
-    return otherwise
 
 
 def loop_over(call: Node, items: Node, function: Node) -> Node:

@@ -17,7 +17,8 @@ from checks.languages._classes.assertions import (
     throws,
 )
 from checks.languages._classes.language import target
-from checks.languages._classes.syntax import TYPES
+from checks.languages._classes.syntax import type_argument
+from checks.lazy import regex
 from checks.suite.matchers import facet, failure, length, matched, matcher_name, negate
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Scope
@@ -26,7 +27,7 @@ from checks.syntax.node import EMPTY, Kind, Node, links
 from checks.syntax.show import show
 from checks.syntax.values import number
 
-_CLASSES = re.compile(r"(Classic|Collection|String|File)?Assert|Should")
+_CLASSES = regex(r"(Classic|Collection|String|File)?Assert|Should")
 _GROUPS = {"Multiple", "MultipleAsync", "EnterMultipleScope", "All", "Collection"}
 _NO_ARGUMENTS = {"true", "false", "null", "empty", "single", "zero", "positive", "negative", "nullorempty"}
 _EXPECTED_FIRST = {"equal", "same", "equivalent", "contains", "contain", "startswith", "endswith", "matches", "match"}
@@ -68,13 +69,9 @@ def _is_inside_own(call: Node, scope: Scope) -> bool:
     return found is not None and found.scope.path == scope.path and found.node.line <= call.line <= found.node.end
 
 
-def _kind(call: Node) -> Node | None:
-    return next(iter((call.keyword(TYPES) or EMPTY).kids), None)
-
-
 def _static(node: Node, holder: str, scope: Scope) -> list[Check]:
     """`Assert.Equal(expected, actual)` and its kin."""
-    name, kind = node.name, _kind(node)
+    name, kind = node.name, type_argument(node)
     key, negated = matcher_name(name)
     given = (*filter(None, map(node.keyword, ("expected", "actual", "condition"))), *node.arguments)
     if name == "Fail":
@@ -145,7 +142,9 @@ def _constraint(subject: Node, constraint: Node, scope: Scope) -> list[Check]:
     checks: list[Check] = []
     whole, negated = subject, False
     if root.text == "Throws":
-        typed = (_kind(link) or link.kids[1] for link in chain[:2] if link.name.endswith("Of") and link.kids[1:])
+        typed = (
+            type_argument(link) or link.kids[1] for link in chain[:2] if link.name.endswith("Of") and link.kids[1:]
+        )
         kind = next(typed, None) or next((link for link in chain[:1] if link.name.endswith("Exception")), None)
         is_quiet = any(link.name == "Nothing" for link in chain)
         checks.append(throws(subject, kind and kind.made(Kind.NAME, kind.name), scope, is_quiet))
@@ -154,7 +153,7 @@ def _constraint(subject: Node, constraint: Node, scope: Scope) -> list[Check]:
     elif subject.kind == Kind.FUNCTION:
         whole = subject = last_value(subject)
     for link in chain:
-        name, given = link.name, link.arguments or tuple(filter(None, [_kind(link)]))
+        name, given = link.name, link.arguments or tuple(filter(None, [type_argument(link)]))
         if name in ("Not", "No", "None"):
             negated = not negated
         elif name == "Within" and checks and checks[-1].expected:
@@ -210,7 +209,7 @@ def _chained(node: Node, scope: Scope) -> list[Check]:
 
 
 def _link(node: Node, subject: Node, scope: Scope, name: str) -> list[Check]:
-    given, kind = node.arguments, _kind(node)
+    given, kind = node.arguments, type_argument(node)
     key, negated = matcher_name(name)
     if key.startswith("throw"):
         act = scope.value(subject) if subject.kind == Kind.NAME and scope.value(subject).kind == Kind.CALL else subject

@@ -1,11 +1,12 @@
 """Lowering the expressions of C#."""
 
-import re
 import textwrap
 from typing import TYPE_CHECKING
 
 from checks.languages._classes import syntax as common
-from checks.languages._classes.syntax import TYPES, child, children
+from checks.languages._classes.syntax import TYPES
+from checks.languages.shapes import child, children, last, statements, update
+from checks.lazy import regex
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, NULL, Kind, Node
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 NEW = "new"  # the callee of `new(...)`, whose type is given elsewhere
 
-_COLLECTION = re.compile(r"\w*(List|Set|Collection|Array|TheoryData|Enumerable)|new")
+_COLLECTION = regex(r"\w*(List|Set|Collection|Array|TheoryData|Enumerable)|new")
 _ROWS = {"TestCaseData", "TheoryDataRow"}
 _RECEIVER = Node(Kind.NAME, "?")  # what stands before `?.`
 
@@ -73,11 +74,11 @@ def _conditional_access(lower: Lowering, syntax: "Syntax") -> Node:
             return holder
         return node._replace(kids=(attached(node.kids[0]), *node.kids[1:]), line=holder.line) if node.kids else node
 
-    return attached(common.last(lower, syntax))
+    return attached(last(lower, syntax))
 
 
 def argument(lower: Lowering, syntax: "Syntax") -> Node:
-    value, name = common.last(lower, syntax), lower.field_text(syntax, "name")
+    value, name = last(lower, syntax), lower.field_text(syntax, "name")
     return lower.node(syntax, Kind.KEYWORD, name, [value]) if name else value
 
 
@@ -150,7 +151,7 @@ def _anonymous_object(lower: Lowering, syntax: "Syntax") -> Node:
 
 def _affixed(lower: Lowering, syntax: "Syntax") -> Node:
     if child(syntax, "++", "--"):
-        return common.update(lower, syntax)
+        return update(lower, syntax)
     return to.unary(lower, syntax) if syntax.type.startswith("prefix") else to.inner(lower, syntax)
 
 
@@ -198,7 +199,7 @@ def switch(lower: Lowering, syntax: "Syntax") -> Node:
                 tests.append(lower(kid))
             elif kid.type != "discard":
                 body.append(lower(kid))
-        arms.append((tests, common.statements(lower.node(arm, ""), body) if is_statement or not body else body[-1]))
+        arms.append((tests, statements(lower.node(arm, ""), body) if is_statement or not body else body[-1]))
     return common.switch(to.inner(lower, syntax), arms, falls=is_statement)
 
 
@@ -220,7 +221,7 @@ EXPRESSIONS: dict[str, Handler] = {
     **dict.fromkeys(("boolean_literal", "null_literal"), to.leaf(Kind.CONSTANT)),
     **dict.fromkeys(_STRINGS, _string),
     **dict.fromkeys(_WRAPPERS.split(), to.inner),
-    **dict.fromkeys(("qualified_name", "alias_qualified_name", "cast_expression"), common.last),
+    **dict.fromkeys(("qualified_name", "alias_qualified_name", "cast_expression"), last),
     **dict.fromkeys(("initializer_expression", "collection_expression", "tuple_expression"), to.holding(Kind.LIST)),
     **dict.fromkeys(("tuple_pattern", "parenthesized_variable_designation"), to.holding(Kind.LIST)),
     **dict.fromkeys(("argument", "attribute_argument"), argument),
@@ -234,7 +235,7 @@ EXPRESSIONS: dict[str, Handler] = {
     **dict.fromkeys(("and_pattern", "or_pattern"), to.binary),
     "binary_expression": common.binary,
     "assignment_expression": common.assignment,
-    "declaration_expression": common.last,
+    "declaration_expression": last,
     "conditional_expression": to.shaped(Kind.IF, "condition", "consequence", "alternative"),
     "interpolated_string_expression": _template,
     "member_access_expression": _access,

@@ -5,16 +5,17 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from checks.languages._classes.language import ClassLanguage
-from checks.languages._classes.syntax import TYPES
+from checks.languages._classes.syntax import type_arguments
 from checks.languages.csharp import CONVENTIONS, directives
 from checks.languages.csharp.assertions import checks_of
 from checks.languages.csharp.attributes import declared, row_of, skips
 from checks.languages.csharp.syntax import HANDLERS
+from checks.lazy import regex
 from checks.suite.language import Declared, Table
 from checks.suite.model import Check, Mark
 from checks.suite.scope import Scope
 from checks.syntax.grammar import grammar_of
-from checks.syntax.node import EMPTY, Node, Tree
+from checks.syntax.node import Node, Tree
 
 _FRAMEWORKS = r"Xunit|NUnit|Microsoft\.VisualStudio\.TestTools|OpenQA\.Selenium|Microsoft\.Playwright|FluentAssertions"
 
@@ -24,9 +25,9 @@ class CSharp(ClassLanguage):
     handlers = HANDLERS
     extensions = CONVENTIONS.extensions
     has_extension_functions = True
-    openers = re.compile(r"Expect")
-    test_code = re.compile(rf"^[ \t]*using (?:{_FRAMEWORKS})\b", re.MULTILINE)
-    defined_names = re.compile(
+    openers = regex(r"Expect")
+    test_code = regex(rf"^[ \t]*using (?:{_FRAMEWORKS})\b", re.MULTILINE)
+    defined_names = regex(
         r"^(?: {0,4}|\t)(?:[a-z]+ ){0,4}(?:class|interface|struct|record) (\w+)"
         r"|\bclass (\w+Attribute)\b|\b(\w++)(?:<[\w, ]{1,80}>)?\(\s{0,40}this ",
         re.MULTILINE,
@@ -58,5 +59,5 @@ class CSharp(ClassLanguage):
     def swallows(self, node: Node, scope: Scope) -> bool:
         if node.dotted in ("Record.Exception", "Record.ExceptionAsync"):
             return True
-        kinds = (node.keyword(TYPES) or EMPTY).kids if node.name.startswith(("Throw", "Catch")) else ()
+        kinds = type_arguments(node) if node.name.startswith(("Throw", "Catch")) else ()
         return any(kind.name in self.failure_types for kind in kinds)

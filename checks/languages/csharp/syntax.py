@@ -1,12 +1,13 @@
 """Lowering the declarations and statements of C#."""
 
-import re
 from typing import TYPE_CHECKING
 
 from checks.languages._classes import syntax as common
 from checks.languages._classes.exceptions import demanding
-from checks.languages._classes.syntax import EXTENDS, TYPES, child, children
+from checks.languages._classes.syntax import EXTENDS, TYPES
 from checks.languages.csharp.expressions import EXPRESSIONS, NEW, switch
+from checks.languages.shapes import child, children, last, statements
+from checks.lazy import regex
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
@@ -14,13 +15,13 @@ from checks.syntax.node import EMPTY, Kind, Node
 if TYPE_CHECKING:
     from tree_sitter import Node as Syntax
 
-_TEST_ATTRIBUTE = re.compile(r"Fact|Theory|Test|Ignore|NUnit")
+_TEST_ATTRIBUTE = regex(r"Fact|Theory|Test|Ignore|NUnit")
 
 
 def _using(lower: Lowering, syntax: "Syntax") -> Node:
     """Only an alias or `using static` brings in a name that could not be found without it."""
     alias, place = lower.field_text(syntax, "name"), lower.node(syntax, Kind.IMPORT)
-    name = common.last(lower, syntax).text
+    name = last(lower, syntax).text
     if not alias and not child(syntax, "static"):
         return EMPTY
     return place.made(Kind.IMPORT, name, place.made(Kind.NAME, alias or "*"), place.made(Kind.NAME, name))
@@ -51,7 +52,7 @@ def _parameters(lower: Lowering, syntax: "Syntax | None") -> list[Node]:
 
 def _parameter(lower: Lowering, syntax: "Syntax") -> Node:
     name = common.typed(lower.field(syntax, "name"), lower.field(syntax, "type"))
-    return lower.node(syntax, Kind.ASSIGN, "=", [name, common.last(lower, syntax)]) if child(syntax, "=") else name
+    return lower.node(syntax, Kind.ASSIGN, "=", [name, last(lower, syntax)]) if child(syntax, "=") else name
 
 
 def _function(lower: Lowering, syntax: "Syntax") -> Node:
@@ -64,7 +65,7 @@ def _function(lower: Lowering, syntax: "Syntax") -> Node:
     body = demanding(body)
     if base := child(child(syntax, "constructor_initializer"), "argument_list"):
         call = lower.node(base, Kind.CALL, "", [lower.node(base, Kind.NAME, "base"), *lower.kids(base)])
-        body = common.statements(body, [call, body])
+        body = statements(body, [call, body])
     name = "constructor" if syntax.type == "constructor_declaration" else lower.field_text(syntax, "name")
     if syntax.type.endswith("operator_declaration"):
         name = f"operator {lower.field_text(syntax, 'operator') or lower.text(kind)}"
@@ -95,7 +96,7 @@ def _class(lower: Lowering, syntax: "Syntax") -> Node:
     listed = (kid for kid in named(child(syntax, "base_list")) if kid.type != "argument_list")
     fields = [common.variable(field, field, EMPTY, True) for field in _fields(lower, syntax)]
     body = lower.field(syntax, "body")
-    body = common.members(common.statements(body, [*fields, body]))
+    body = common.members(statements(body, [*fields, body]))
     kids = [lower.node(name, Kind.LIST, "", map(lower, listed)), body, *_decorators(lower, syntax)]
     node = lower.node(syntax, Kind.CLASS, lower.field_text(syntax, "name"), kids)
     if node.text.endswith("Attribute") and any(_TEST_ATTRIBUTE.search(base.name) for base in kids[0].kids):
@@ -122,9 +123,9 @@ def _variables(lower: Lowering, syntax: "Syntax") -> Node:
     is_field = syntax.parent is not None and syntax.parent.type.endswith("field_declaration")
     declared = []
     for kid in children(syntax, "variable_declarator"):
-        value = _valued(common.last(lower, kid), kind) if child(kid, "=") else EMPTY
+        value = _valued(last(lower, kid), kind) if child(kid, "=") else EMPTY
         declared.append(common.variable(place, common.typed(to.inner(lower, kid), kind), value, is_field))
-    return common.statements(place, declared)
+    return statements(place, declared)
 
 
 def _declaration(lower: Lowering, syntax: "Syntax") -> Node:
@@ -139,7 +140,7 @@ def _property(lower: Lowering, syntax: "Syntax") -> Node:
     bodies = [common.returning(body) for kid in accessors if (body := lower.field(kid, "body")) is not EMPTY]
     if not bodies:
         return common.variable(place, common.typed(name, kind), _valued(lower.field(syntax, "value"), kind), True)
-    kids = [place.made(Kind.PARAMS), common.statements(place, bodies), *common.result(kind)]
+    kids = [place.made(Kind.PARAMS), statements(place, bodies), *common.result(kind)]
     return place.made(Kind.FUNCTION, name.text, *kids)
 
 
@@ -153,7 +154,7 @@ def _catch(lower: Lowering, syntax: "Syntax") -> Node:
     kinds = lower.node(syntax, Kind.LIST, "", [lower.field(caught, "type")] if caught else [])
     name = lower.field_text(caught, "name") if caught else ""
     body = lower.field(syntax, "body")
-    body = common.statements(body, [*lower.kids(child(syntax, "catch_filter_clause")), body])
+    body = statements(body, [*lower.kids(child(syntax, "catch_filter_clause")), body])
     return lower.node(syntax, Kind.CATCH, name, [kinds, body])
 
 
@@ -171,7 +172,7 @@ def _yield(lower: Lowering, syntax: "Syntax") -> Node:
 
 def _namespace(lower: Lowering, syntax: "Syntax") -> Node:
     name = syntax.child_by_field_name("name")
-    return common.statements(lower.node(syntax, Kind.BLOCK), (lower(kid) for kid in named(syntax) if kid != name))
+    return statements(lower.node(syntax, Kind.BLOCK), (lower(kid) for kid in named(syntax) if kid != name))
 
 
 _BLOCKS = "compilation_unit block declaration_list enum_member_declaration_list using_statement ERROR"
@@ -184,8 +185,8 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("local_function_statement", "lambda_expression", "anonymous_method_expression"), _function),
     **dict.fromkeys((f"{kind}_declaration" for kind in _CLASSES), _class),
     **dict.fromkeys(("expression_statement", "global_statement", "primary_constructor_base_type"), to.inner),
-    **dict.fromkeys(("finally_clause", "lock_statement", "labeled_statement", "type_parameter"), common.last),
-    **dict.fromkeys(("checked_statement", "unsafe_statement"), common.last),
+    **dict.fromkeys(("finally_clause", "lock_statement", "labeled_statement", "type_parameter"), last),
+    **dict.fromkeys(("checked_statement", "unsafe_statement"), last),
     **dict.fromkeys(("empty_statement", "preproc_pragma", "preproc_nullable", "preproc_line"), to.nothing),
     **dict.fromkeys(("namespace_declaration", "file_scoped_namespace_declaration"), _namespace),
     **dict.fromkeys(("field_declaration", "event_field_declaration", "local_declaration_statement"), _declaration),

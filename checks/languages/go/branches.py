@@ -1,17 +1,17 @@
 """Lowering Go's `if`, `switch` and `select`, all into IFs."""
 
-import re
 from typing import TYPE_CHECKING
 
 from checks.languages.go.literals import type_of
+from checks.languages.shapes import branching, children, joined
+from checks.lazy import regex
 from checks.syntax.lowering import Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
 
 if TYPE_CHECKING:
     from tree_sitter import Node as Syntax
 
-_TIMEOUT = re.compile(r"time\.After\(|(?i:ctx|context)(\(\))?\.Done\(\)|\.C$|(?i:timeout|deadline)$")
-_MOST_ARMS = 60  # a longer chain of IFs would nest too deeply
+_TIMEOUT = regex(r"time\.After\(|(?i:ctx|context)(\(\))?\.Done\(\)|\.C$|(?i:timeout|deadline)$")
 
 
 def after(start: Node, node: Node) -> Node:
@@ -33,21 +33,15 @@ def lower_if(lower: Lowering, syntax: "Syntax") -> Node:
 
 
 def _arm(lower: Lowering, case: "Syntax", *first: Node) -> Node:
-    lists = [lower(child) for child in named(case) if child.type == "statement_list"]
+    lists = [lower(listed) for listed in children(case, "statement_list")]
     statements = [node for listed in lists for node in listed.kids if node[:2] != (Kind.JUMP, "break")]
     return lower.node(case, Kind.BLOCK, "", [*first, *statements])
 
 
 def _chain(arms: list[tuple[Node | None, Node]]) -> Node:
     """Arms as IFs. The one with no test is taken last, wherever it stands."""
-    result = next((body for test, body in arms if test is None), EMPTY)
-    tested = [(test, body) for test, body in arms if test is not None]
-    if len(tested) > _MOST_ARMS:
-        each = [body.made(Kind.IF, "", test, body, EMPTY) for test, body in tested]
-        return Node(Kind.BLOCK, "", (*each, *result.kids), each[0].line, each[-1].end)
-    for test, body in reversed(tested):
-        result = body.made(Kind.IF, "", test, body, result)
-    return result
+    default = next((body for test, body in arms if test is None), EMPTY)
+    return branching([(test, body) for test, body in arms if test is not None], default)
 
 
 def lower_switch(lower: Lowering, syntax: "Syntax") -> Node:
@@ -66,10 +60,7 @@ def lower_switch(lower: Lowering, syntax: "Syntax") -> Node:
         tests = [o if subject is EMPTY else o.made(Kind.BINARY, op, subject, o) for o in options]
         if len(tests) > 1 and subject is not EMPTY:
             tests = [tests[0].made(Kind.BINARY, "in", subject, tests[0].made(Kind.LIST, "", *options))]
-        test = next(iter(tests), None)
-        for other in tests[1:_MOST_ARMS]:
-            test = other.made(Kind.BINARY, "or", test or other, other)
-        arms.append((test, _arm(lower, case)))
+        arms.append((joined(tests[0], "or", tests) if tests else None, _arm(lower, case)))
     return lower.node(syntax, Kind.BLOCK, "", [node for node in (*start, _chain(arms)) if node is not EMPTY])
 
 

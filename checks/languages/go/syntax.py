@@ -1,11 +1,12 @@
 """Lowering Go. A type and its methods become a CLASS, and a method's receiver is its last parameter."""
 
-import re
 from typing import TYPE_CHECKING
 
 from checks.languages.go import branches
 from checks.languages.go.literals import NUMBERS, Literals, selected, type_of
 from checks.languages.go.panics import with_panic_checks
+from checks.languages.shapes import children, update
+from checks.lazy import regex
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, SCALARS, TRUE, Kind, Node
@@ -13,8 +14,8 @@ from checks.syntax.node import EMPTY, SCALARS, TRUE, Kind, Node
 if TYPE_CHECKING:
     from tree_sitter import Node as Syntax
 
-_MAP_VARIABLE = re.compile(rb"\b(\w{1,80}) (?::?= )?(?:make\()?map\[")
-_VERSION = re.compile(r"[/.]v\d+$")
+_MAP_VARIABLE = regex(rb"\b(\w{1,80}) (?::?= )?(?:make\()?map\[")
+_VERSION = regex(r"[/.]v\d+$")
 
 
 def handlers() -> dict[str, Handler]:
@@ -35,7 +36,7 @@ class _File:
 
     def source(self, lower: Lowering, syntax: "Syntax") -> Node:
         self.maps = {name.decode() for name in _MAP_VARIABLE.findall(lower.source)}
-        for spec in (spec for child in named(syntax) if child.type == "type_declaration" for spec in named(child)):
+        for spec in (spec for types in children(syntax, "type_declaration") for spec in named(types)):
             self.literals.declare(lower, spec)
         return _with_classes(to.block(lower, syntax))
 
@@ -127,7 +128,8 @@ def _parameters(lower: Lowering, syntax: "Syntax | None") -> list[Node]:
         kind = type_of(lower, child.child_by_field_name("type"))
         for name in [lower.text(name) for name in child.children_by_field_name("name")] or ["_"]:
             parameter = lower.node(child, Kind.NAME, name, [kind] if kind.dotted else [])
-            found.append(parameter.made(Kind.SPREAD, "", parameter) if child.type[0] == "v" else parameter)
+            is_variadic = child.type == "variadic_parameter_declaration"
+            found.append(parameter.made(Kind.SPREAD, "", parameter) if is_variadic else parameter)
     return found
 
 
@@ -175,12 +177,6 @@ def _variable(lower: Lowering, syntax: "Syntax") -> Node:
     return _assigned(place, "=", target, value)
 
 
-def _stepping(op: str) -> Handler:
-    return lambda lower, syntax: lower.node(
-        syntax, Kind.ASSIGN, op, [to.inner(lower, syntax), lower.node(syntax, Kind.NUMBER, "1")]
-    )
-
-
 def _call(lower: Lowering, syntax: "Syntax") -> Node:
     callee, arguments = lower.field(syntax, "function"), lower.kids(syntax.child_by_field_name("arguments"))
     name = callee.dotted
@@ -188,9 +184,8 @@ def _call(lower: Lowering, syntax: "Syntax") -> Node:
         return arguments[0]
     if name == "panic":
         return lower.node(syntax, Kind.THROW, "", arguments)
-    if (
-        callee.text in ("Expect", "ExpectWithOffset", "Ω") and arguments
-    ):  # the reader knows that this checks nothing yet
+    if callee.text in ("Expect", "ExpectWithOffset", "Ω") and arguments:
+        # Under this name, the reader knows that it checks nothing yet.
         callee, arguments = callee._replace(text="expect"), arguments[callee.text.endswith("Offset") :]
     if name == "append" and len(arguments) > 1:
         return lower.node(syntax, Kind.BINARY, "+", [arguments[0], lower.node(syntax, Kind.LIST, "", arguments[1:])])
@@ -234,6 +229,7 @@ _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("short_var_declaration", "assignment_statement", "receive_statement"), _assignment),
     **dict.fromkeys(("expression_switch_statement", "type_switch_statement"), branches.lower_switch),
     **dict.fromkeys(("var_spec", "const_spec"), _variable),
+    **dict.fromkeys(("inc_statement", "dec_statement"), update),
     **dict.fromkeys(("true", "false"), to.leaf(Kind.CONSTANT)),
     "nil": to.leaf(Kind.CONSTANT, "null"),
     "statement_list": lambda lower, syntax: with_panic_checks(to.block(lower, syntax)),
@@ -249,8 +245,6 @@ _HANDLERS: dict[str, Handler] = {
     "variadic_argument": to.wrapping(Kind.SPREAD),
     "binary_expression": to.binary,
     "unary_expression": to.unary,
-    "inc_statement": _stepping("+="),
-    "dec_statement": _stepping("-="),
     "if_statement": branches.lower_if,
     "select_statement": branches.lower_select,
     "defer_statement": to.wrapping(Kind.UNARY, "defer"),

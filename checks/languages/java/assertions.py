@@ -15,23 +15,24 @@ from checks.languages._classes.assertions import (
     throws,
 )
 from checks.languages._classes.language import is_own
-from checks.languages._classes.syntax import TYPES
+from checks.languages._classes.syntax import type_argument
 from checks.languages.java import web
 from checks.languages.java.fluent import fluent_checks
 from checks.languages.java.hamcrest import hamcrest, is_matcher
 from checks.languages.java.syntax import announces
+from checks.lazy import regex
 from checks.suite.matchers import facet, failure, matched, matcher_name
 from checks.suite.model import Check
 from checks.suite.scope import Scope
 from checks.syntax.node import EMPTY, Kind, Node
 from checks.syntax.values import number
 
-OPENERS = re.compile(r"assert(That\w*|WithMessage|About|Softly|_)|expect(That)?|assertFailure")
+OPENERS = regex(r"assert(That\w*|WithMessage|About|Softly|_)|expect(That)?|assertFailure")
 
-_PAIRS = re.compile(r"assert(Not)?(Equals|Same|(Array|Iterable|Content)Equals|EqualsNoOrder|EqualsDeep|LinesMatch)")
-_SINGLES = re.compile(r"assert(True|False|(Not)?Null)")
-_THROWS = re.compile(r"assertThrows(Exactly)?|expectThrows|assertFails(With)?")
-_MARGIN = re.compile(r"(?i)delta|eps|tol|precision|margin|accuracy")
+_PAIRS = regex(r"assert(Not)?(Equals|Same|(Array|Iterable|Content)Equals|EqualsNoOrder|EqualsDeep|LinesMatch)")
+_SINGLES = regex(r"assert(True|False|(Not)?Null)")
+_THROWS = regex(r"assertThrows(Exactly)?|expectThrows|assertFails(With)?")
+_MARGIN = regex(r"(?i)delta|eps|tol|precision|margin|accuracy")
 
 
 def checks_of(node: Node, scope: Scope) -> Sequence[Check]:
@@ -55,7 +56,7 @@ def _assertion(node: Node, scope: Scope) -> list[Check]:
     if not name.startswith(("assert", "expect")):
         return []
     arguments = (*filter(None, (node.keyword("expected"), node.keyword("actual"))), *arguments)
-    kind = next(iter((node.keyword(TYPES) or EMPTY).kids), None)
+    kind = type_argument(node)
     if not arguments:
         return []
     if _PAIRS.fullmatch(name):

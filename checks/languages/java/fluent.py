@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from checks.languages._classes.assertions import THROWN, ignoring, listed, throws
-from checks.languages._classes.syntax import TYPES
+from checks.languages._classes.syntax import type_arguments
+from checks.lazy import regex
 from checks.suite.matchers import facet, failure, length, matched
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Scope
@@ -12,17 +13,17 @@ from checks.suite.web import web_checks
 from checks.syntax.node import EMPTY, Kind, Node, links
 from checks.syntax.show import show
 
-_OPENS = re.compile(r"assertThat(Object|List|Collection|Iterable|Path|Stream|Comparable|Json)?|expectThat")
+_OPENS = regex(r"assertThat(Object|List|Collection|Iterable|Path|Stream|Comparable|Json)?|expectThat")
 _THROWN_BY = {"assertThatThrownBy", "thenThrownBy", "assertThatCode", "thenCode", "isThrownBy", "assertFailure"}
-_OF_TYPE = re.compile(r"(?:assertThat|then)(\w*Exception)(OfType)?")
+_OF_TYPE = regex(r"(?:assertThat|then)(\w*Exception)(OfType)?")
 _TRUTH = {"assertWithMessage", "assert_", "assertAbout", "expect", "withMessage", "check", "about"}
 # Links that only word the failure, or change the subject's static type.
-_SETTINGS = re.compile(
+_SETTINGS = regex(
     r"as|describedAs|named|withFailMessage|overridingErrorMessage|withRepresentation|as(List|InstanceOf)|and"
     r"|using(Recursive\w+|DefaultComparator)|inHexadecimal|isWithin|isNotWithin"
 )
 _PARTS = {"hasMessageThat": "message", "hasCauseThat": "cause", "getCause": "cause", "havingCause": "cause"}
-_NAVIGATION = re.compile(
+_NAVIGATION = regex(
     r"(flat)?[eE]xtracting\w*|(flat)?[mM]ap|filteredOn\w*|first|last|element|get|cause|message|rootCause|asString|prop"
     r"|(using|ignoring|comparing|withComparator|withEquals)\w*|\w+That|node|inPath|content|value"
 )
@@ -108,7 +109,7 @@ def _thrown(chain: Sequence[Node], index: int, scope: Scope) -> list[Check]:
 
 
 def _link(node: Node, subject: Node, scope: Scope) -> list[Check]:
-    name, given, before = node.name, node.arguments or (node.keyword(TYPES) or EMPTY).kids, node.receiver or EMPTY
+    name, given, before = node.name, node.arguments or type_arguments(node), node.receiver or EMPTY
     if name in _PARTS or name == "size" or _SETTINGS.fullmatch(name) or _NAVIGATION.fullmatch(name):
         return []
     if name == "of" and before.name in ("isWithin", "isNotWithin"):

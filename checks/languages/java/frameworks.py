@@ -7,6 +7,7 @@ from checks.languages._classes.language import SHARED, ClassLanguage
 from checks.languages.java.annotations import assumed, declared
 from checks.languages.java.assertions import OPENERS, checks_of
 from checks.languages.java.syntax import HANDLERS
+from checks.lazy import regex
 from checks.suite.language import Declared
 from checks.suite.model import Check, Mark
 from checks.suite.scope import Scope
@@ -17,7 +18,7 @@ _FRAMEWORKS = (
     r"org\.(?:junit|testng|assertj|openqa\.selenium)|junit|io\.qameta|com\.(?:codeborne|microsoft\.playwright)"
 )
 _GROUPS = ("assertAll", "assertTimeout", "assertTimeoutPreemptively")
-_CATCHERS = re.compile(r"catchThrowable|runCatching|assertFails|shouldThrowAny|shouldFail")
+_CATCHERS = regex(r"catchThrowable|runCatching|assertFails|shouldThrowAny|shouldFail")
 
 
 class Java(ClassLanguage):
@@ -25,8 +26,8 @@ class Java(ClassLanguage):
     handlers = HANDLERS
     extensions = (".java", ".kt")
     openers = OPENERS
-    test_code = re.compile(rf"^import (?:static )?(?:{_FRAMEWORKS})\.", re.MULTILINE)
-    defined_names = re.compile(
+    test_code = regex(rf"^import (?:static )?(?:{_FRAMEWORKS})\.", re.MULTILINE)
+    defined_names = regex(
         r"^(?:\w+ ){0,4}(?:class|@?interface|enum|record|object) (\w+)"
         r"|^(?:\w+ ){0,4}(?:fun|val) (?:<[^\n(]{1,80}> )?(?:[\w<>?*, ]{1,80}\.)?(\w+)",
         re.MULTILINE,

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from checks.languages._classes import syntax as common
 from checks.languages._classes.exceptions import expecting
-from checks.languages._classes.syntax import child, children
+from checks.languages.shapes import child, children, last, statements, update
+from checks.lazy import regex
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
@@ -14,12 +15,12 @@ from checks.syntax.node import EMPTY, Kind, Node
 if TYPE_CHECKING:
     from tree_sitter import Node as Syntax
 
-_LISTS = re.compile(
+_LISTS = regex(
     r"(\w+\.)*((Immutable)?(List|Set)|(Int|Long|Double)?Stream|EnumSet|Arguments)\.of"
     r"|((\w+\.)*(Arrays|Collections|Lists|Sets|Arguments)\.)?"
     r"(asList|singleton(List)?|empty(List|Set)|new(ArrayList|HashSet)|arguments)"
 )
-_MAPS = re.compile(r"(\w+\.)*(Immutable)?Map\.of|((\w+\.)*Collections\.)?(singletonMap|emptyMap)")
+_MAPS = regex(r"(\w+\.)*(Immutable)?Map\.of|((\w+\.)*Collections\.)?(singletonMap|emptyMap)")
 _ANNOUNCEMENTS = ("expect", "expectMessage", "expectCause")
 
 
@@ -148,7 +149,7 @@ def _method(lower: Lowering, syntax: "Syntax") -> Node:
 
 
 def _initializer(lower: Lowering, syntax: "Syntax") -> Node:
-    return lower.node(syntax, Kind.FUNCTION, "static", [Node(Kind.PARAMS), common.last(lower, syntax)])
+    return lower.node(syntax, Kind.FUNCTION, "static", [Node(Kind.PARAMS), last(lower, syntax)])
 
 
 def _lambda(lower: Lowering, syntax: "Syntax") -> Node:
@@ -164,7 +165,7 @@ def _class(lower: Lowering, syntax: "Syntax") -> Node:
     components = lower.kids(syntax.child_by_field_name("parameters"))
     fields = [common.variable(name, name, EMPTY, is_field=True) for name in components]
     body = lower.field(syntax, "body")
-    body = common.members(common.statements(body, [*fields, body]))
+    body = common.members(statements(body, [*fields, body]))
     kids = [lower.node(syntax, Kind.LIST, "", bases), body, *_decorators(lower, syntax)]
     return lower.node(syntax, Kind.CLASS, lower.field_text(syntax, "name"), kids)
 
@@ -182,7 +183,7 @@ def _variables(lower: Lowering, syntax: "Syntax") -> Node:
         common.variable(place, common.typed(lower.field(kid, "name"), kind), lower.field(kid, "value"), is_field)
         for kid in syntax.children_by_field_name("declarator")
     )
-    return common.statements(place, declared)
+    return statements(place, declared)
 
 
 def _resource(lower: Lowering, syntax: "Syntax") -> Node:
@@ -195,7 +196,7 @@ def _resource(lower: Lowering, syntax: "Syntax") -> Node:
 def _try(lower: Lowering, syntax: "Syntax") -> Node:
     body = lower.field(syntax, "body")
     if resources := lower.kids(syntax.child_by_field_name("resources")):
-        body = common.statements(body, [*resources, body])
+        body = statements(body, [*resources, body])
     clauses = [lower(kid) for kid in children(syntax, "catch_clause", "finally_clause")]
     return lower.node(syntax, Kind.TRY, "", [body, *clauses]) if clauses else body
 
@@ -213,7 +214,7 @@ def _switch(lower: Lowering, syntax: "Syntax") -> Node:
     for group in groups:
         values = [value for label in children(group, "switch_label") for value in lower.kids(label)]
         body = [lower(kid) for kid in named(group) if kid.type != "switch_label"]
-        arm = body[0] if group.type == "switch_rule" and body else common.statements(lower.node(group, ""), body)
+        arm = body[0] if group.type == "switch_rule" and body else statements(lower.node(group, ""), body)
         arms.append(([common.case(value) for value in values], arm))
     falls = any(group.type != "switch_rule" for group in groups)
     return common.switch(lower.field(syntax, "condition"), arms, falls)
@@ -241,8 +242,8 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("true", "false", "null_literal"), to.leaf(Kind.CONSTANT)),
     **dict.fromkeys(("string_literal", "character_literal"), _string),
     **dict.fromkeys(("parenthesized_expression", "generic_type", "class_literal"), to.inner),
-    **dict.fromkeys(("finally_clause", "labeled_statement", "synchronized_statement", "cast_expression"), common.last),
-    **dict.fromkeys(("annotated_type", "yield_statement"), common.last),
+    **dict.fromkeys(("finally_clause", "labeled_statement", "synchronized_statement", "cast_expression"), last),
+    **dict.fromkeys(("annotated_type", "yield_statement"), last),
     **dict.fromkeys(("package_declaration", "receiver_parameter"), to.nothing),
     **dict.fromkeys(("scoped_identifier", "scoped_type_identifier"), _qualified),
     **dict.fromkeys(("annotation", "marker_annotation"), _annotation),
@@ -271,7 +272,7 @@ HANDLERS: dict[str, Handler] = {
     "array_creation_expression": _new_array,
     "binary_expression": common.binary,
     "unary_expression": to.unary,
-    "update_expression": common.update,
+    "update_expression": update,
     "instanceof_expression": _instance_of,
     "assignment_expression": common.assignment,
     "resource": _resource,

@@ -1,12 +1,13 @@
 """Lowering the expressions of Kotlin."""
 
-import re
 import textwrap
 from typing import TYPE_CHECKING
 
 from checks.languages._classes import syntax as common
-from checks.languages._classes.syntax import TYPES, child, children
+from checks.languages._classes.syntax import TYPES
 from checks.languages.java.syntax import built
+from checks.languages.shapes import child, children, last, statements, stepped
+from checks.lazy import regex
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
@@ -14,10 +15,10 @@ from checks.syntax.node import EMPTY, Kind, Node
 if TYPE_CHECKING:
     from tree_sitter import Node as Syntax
 
-_LISTS = re.compile(r"(list|set|array|sequence|\w+(List|Set|Array))Of|empty(List|Set|Array)|row|Pair|Triple")
-_MAPS = re.compile(r"(map|\w+Map)Of|emptyMap")
+_LISTS = regex(r"(list|set|array|sequence|\w+(List|Set|Array))Of|empty(List|Set|Array)|row|Pair|Triple")
+_MAPS = regex(r"(map|\w+Map)Of|emptyMap")
 _LOOPS = {"forEach", "onEach", "forAll", "forEachIndexed"}
-_VARIABLE = re.compile(r"(?<!\\)\$([A-Za-z_]\w*)")
+_VARIABLE = regex(r"(?<!\\)\$([A-Za-z_]\w*)")
 _WORDS = dict.fromkeys(("true", "false", "null"), Kind.CONSTANT) | dict.fromkeys(("break", "continue"), Kind.JUMP)
 
 
@@ -59,7 +60,7 @@ def _navigation(lower: Lowering, syntax: "Syntax") -> Node:
 
 
 def _argument(lower: Lowering, syntax: "Syntax") -> Node:
-    value = common.last(lower, syntax)
+    value = last(lower, syntax)
     return lower.node(syntax, Kind.KEYWORD, to.inner(lower, syntax).text, [value]) if child(syntax, "=") else value
 
 
@@ -99,9 +100,7 @@ def _plainer(node: Node) -> Node:
         rows = receiver or node.made(Kind.LIST, "", *given[:-1])
         return common.loop_over(node, rows, function._replace(kids=(head, function.body)))
     if name in ("let", "also", "use") and receiver is not None and common.is_small(receiver):
-        body = common.statements(
-            function.body, [receiver.made(Kind.ASSIGN, "=", parameters[0], receiver), function.body]
-        )
+        body = statements(function.body, [receiver.made(Kind.ASSIGN, "=", parameters[0], receiver), function.body])
         return node._replace(kids=(node.callee, function._replace(kids=(Node(Kind.PARAMS), body))))
     return built(node)
 
@@ -119,14 +118,14 @@ def _infix(lower: Lowering, syntax: "Syntax") -> Node:
 def _tested(lower: Lowering, syntax: "Syntax") -> Node:
     """`is` and `in`, in an expression or, with no left side, in a `when`."""
     operator = "instanceof" if child(syntax, "is", "!is") else "in"
-    test = lower.node(syntax, Kind.BINARY, operator, [lower.field(syntax, "left"), common.last(lower, syntax)])
+    test = lower.node(syntax, Kind.BINARY, operator, [lower.field(syntax, "left"), last(lower, syntax)])
     return test.made(Kind.UNARY, "not", test) if child(syntax, "!is", "!in") else test
 
 
 def _unary(lower: Lowering, syntax: "Syntax") -> Node:
     operator, operand = lower.field_text(syntax, "operator"), lower.field(syntax, "argument")
     if operator in ("++", "--"):
-        return common.stepped(lower.node(syntax, Kind.ASSIGN), operand, operator)
+        return stepped(lower.node(syntax, Kind.ASSIGN), operand, operator)
     if operator == "!!":
         return operand
     return lower.node(syntax, Kind.UNARY, to.operator(operator), [operand])
@@ -135,7 +134,7 @@ def _unary(lower: Lowering, syntax: "Syntax") -> Node:
 def _lambda(lower: Lowering, syntax: "Syntax") -> Node:
     parameters = lower.node(syntax, Kind.PARAMS, "", lower.kids(child(syntax, "lambda_parameters")))
     body = (lower(kid) for kid in named(syntax) if kid.type != "lambda_parameters")
-    return lower.node(syntax, Kind.FUNCTION, "", [parameters, common.statements(parameters, body)])
+    return lower.node(syntax, Kind.FUNCTION, "", [parameters, statements(parameters, body)])
 
 
 def _if(lower: Lowering, syntax: "Syntax") -> Node:
@@ -154,8 +153,8 @@ def _when(lower: Lowering, syntax: "Syntax") -> Node:
             lower(test) if subject is None or test.type.endswith("_test") else common.case(lower(test))
             for test in entry.children_by_field_name("condition")
         ]
-        arms.append((tests, common.last(lower, entry)))
-    return common.switch(common.last(lower, subject) if subject else EMPTY, arms)
+        arms.append((tests, last(lower, entry)))
+    return common.switch(last(lower, subject) if subject else EMPTY, arms)
 
 
 def _return(lower: Lowering, syntax: "Syntax") -> Node:
@@ -171,7 +170,7 @@ EXPRESSIONS: dict[str, Handler] = {
     **dict.fromkeys(("number_literal", "float_literal"), common.number),
     **dict.fromkeys(("string_literal", "multiline_string_literal"), _string),
     **dict.fromkeys(("parenthesized_expression", "as_expression", "nullable_type", "parenthesized_type"), to.inner),
-    **dict.fromkeys(("type_projection", "annotated_expression", "labeled_expression"), common.last),
+    **dict.fromkeys(("type_projection", "annotated_expression", "labeled_expression"), last),
     **dict.fromkeys(("is_expression", "in_expression", "type_test", "range_test"), _tested),
     **dict.fromkeys(("call_expression", "constructor_invocation"), call),
     "identifier": _identifier,
@@ -179,7 +178,7 @@ EXPRESSIONS: dict[str, Handler] = {
     "user_type": _type,
     "this_expression": to.leaf(Kind.NAME, "this"),
     "super_expression": to.leaf(Kind.NAME, "super"),
-    "callable_reference": common.last,
+    "callable_reference": last,
     "collection_literal": to.holding(Kind.LIST),
     "index_expression": to.holding(Kind.INDEX),
     "spread_expression": to.wrapping(Kind.SPREAD),

@@ -9,6 +9,7 @@ from checks.languages.java.frameworks import Java
 from checks.languages.kotlin import kotest
 from checks.languages.kotlin.repairs import clarified, mended
 from checks.languages.kotlin.syntax import HANDLERS
+from checks.lazy import regex
 from checks.suite.language import Declared
 from checks.suite.model import Check, Effect, Mark
 from checks.suite.project import Project
@@ -21,9 +22,7 @@ class Kotlin(Java):
     name = "Kotlin"
     handlers = HANDLERS
     has_extension_functions = True
-    test_code = re.compile(
-        r"^import (?:org\.(?:junit|testng|openqa\.selenium)|kotlin\.test|io\.kotest)\.", re.MULTILINE
-    )
+    test_code = regex(r"^import (?:org\.(?:junit|testng|openqa\.selenium)|kotlin\.test|io\.kotest)\.", re.MULTILINE)
 
     def grammar(self, path: str) -> object:
         return grammar_of("tree_sitter_kotlin")

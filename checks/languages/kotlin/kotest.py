@@ -5,20 +5,21 @@ from collections.abc import Iterator, Sequence
 
 from checks.languages._classes.assertions import NEVER_CALLED, ONCE, last_value, listed, received, throws
 from checks.languages._classes.language import base_names
-from checks.languages._classes.syntax import TYPES
+from checks.languages._classes.syntax import type_argument
 from checks.languages._classes.tables import table
 from checks.languages.kotlin.syntax import SPECS
+from checks.lazy import regex
 from checks.suite.condition import negation
 from checks.suite.language import Declared, Part
 from checks.suite.matchers import facet, matched, matcher_name
 from checks.suite.model import Check, Effect, Mark
 from checks.suite.scope import Scope
-from checks.syntax.node import EMPTY, Kind, Node, links
+from checks.syntax.node import Kind, Node, links
 from checks.syntax.show import show
 from checks.syntax.values import items, number
 
-_BLOCKS = re.compile(r"(?i)([xf]?)(test|it|should|expect|scenario|then|context|describe|feature|given|when|and|group)")
-_HOOK = re.compile(r"(before|after)(Test|Each|Any|Spec|Container|EachTest|Group)")
+_BLOCKS = regex(r"(?i)([xf]?)(test|it|should|expect|scenario|then|context|describe|feature|given|when|and|group)")
+_HOOK = regex(r"(before|after)(Test|Each|Any|Spec|Container|EachTest|Group)")
 _MATCHERS = {
     **dict.fromkeys(("equalcomparing", "equalcomparingfields", "equaljson"), "equal"),
     "containexactly": "containsExactly",
@@ -96,7 +97,7 @@ def _settings(node: Node, scope: Scope) -> Iterator[Mark]:
 
 def checks_of(node: Node, scope: Scope) -> Sequence[Check]:
     name, subject, given = node.name, node.receiver, node.arguments
-    kind = next(iter((node.keyword(TYPES) or EMPTY).kids), None)
+    kind = type_argument(node)
     if re.fullmatch(r"should(Not)?Throw\w*|shouldFail", name) and (given or subject):
         act = given[-1] if given and given[-1].kind == Kind.FUNCTION else subject or given[0]
         check = throws(act, kind, scope, negated="Not" in name)
@@ -109,7 +110,7 @@ def checks_of(node: Node, scope: Scope) -> Sequence[Check]:
     if name in ("should", "shouldNot", "shouldHave", "shouldNotHave"):
         if not given or given[0].kind != Kind.CALL:
             return ()
-        name, kind = given[0].name, next(iter((given[0].keyword(TYPES) or EMPTY).kids), None)
+        name, kind = given[0].name, type_argument(given[0])
         given = given[0].arguments
     key = matcher_name(name)[0]
     if key == "" and given and given[0].name == "plusOrMinus" and given[0].receiver:

@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING
 
 from checks.languages._classes import syntax as common
 from checks.languages._classes.exceptions import expecting
-from checks.languages._classes.syntax import EXTENDS, TYPES, child, children
+from checks.languages._classes.syntax import EXTENDS, TYPES
 from checks.languages.java.syntax import announces
 from checks.languages.kotlin.expressions import EXPRESSIONS
+from checks.languages.shapes import child, children, last, statements
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
@@ -26,7 +27,7 @@ def _import(lower: Lowering, syntax: "Syntax") -> Node:
 
 
 def _annotation(lower: Lowering, syntax: "Syntax") -> Node:
-    node = common.last(lower, syntax)
+    node = last(lower, syntax)
     return lower.node(syntax, Kind.CALL, "", node.kids if node.kind == Kind.CALL else [node])
 
 
@@ -93,7 +94,7 @@ def _class(lower: Lowering, syntax: "Syntax") -> Node:
             base.made(Kind.CALL, "", base.made(Kind.NAME, "super"), *base.kids[1:]) for base in bases if base.kids[1:]
         ]
     names = place.made(Kind.LIST, "", *(base.callee if base.kind == Kind.CALL else base for base in bases))
-    kids = [names, common.members(common.statements(place, body)), *_decorators(lower, syntax)]
+    kids = [names, common.members(statements(place, body)), *_decorators(lower, syntax)]
     return lower.node(syntax, Kind.CLASS, lower(child(syntax, "identifier")).text, kids)
 
 
@@ -101,7 +102,7 @@ def _constructor(lower: Lowering, syntax: "Syntax") -> list[Node]:
     """A primary constructor, and its parameters as fields."""
     given = named(child(child(syntax, "primary_constructor"), "class_parameters"))
     names = [_variable(lower, kid) for kid in given]
-    defaults = [common.last(lower, kid) if child(kid, "=") else EMPTY for kid in given]
+    defaults = [last(lower, kid) if child(kid, "=") else EMPTY for kid in given]
     fields = [name.made(Kind.ASSIGN, common.DECLARED, name, value) for name, value in zip(names, defaults, strict=True)]
     head = lower.node(syntax, Kind.PARAMS, "", names)
     return [*fields, names[0].made(Kind.FUNCTION, "constructor", head, EMPTY)] if names else []
@@ -123,13 +124,13 @@ def _property(lower: Lowering, syntax: "Syntax") -> Node:
             value = steps[0] if len(steps) == 1 else value
     bodies = [lower(child(kid, "function_body")) for kid in children(syntax, "getter", "setter")]
     if any(body.kind == Kind.BLOCK and body.kids for body in bodies):
-        return place.made(Kind.FUNCTION, target.text, Node(Kind.PARAMS), common.statements(place, [value, *bodies]))
+        return place.made(Kind.FUNCTION, target.text, Node(Kind.PARAMS), statements(place, [value, *bodies]))
     is_field = syntax.parent is not None and syntax.parent.type != "block"
     return common.variable(place, target, bodies[0] if bodies and value is EMPTY else value, is_field)
 
 
 def _alias(lower: Lowering, syntax: "Syntax") -> Node:
-    return lower.node(syntax, Kind.ASSIGN, "=", [lower(child(syntax, "identifier")), common.last(lower, syntax)])
+    return lower.node(syntax, Kind.ASSIGN, "=", [lower(child(syntax, "identifier")), last(lower, syntax)])
 
 
 def _for(lower: Lowering, syntax: "Syntax") -> Node:

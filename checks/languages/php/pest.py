@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from checks.languages._classes.assertions import PHP_TYPES, is_text, last_value, on_message, throws
 from checks.languages._classes.tables import provided, table
 from checks.languages.php.phpunit import row_of
+from checks.languages.shapes import closure
 from checks.suite.condition import ALWAYS, CI, atom, negation, on_system
 from checks.suite.language import Declared, Part
 from checks.suite.matchers import facet, matched, matcher_name
@@ -35,7 +36,7 @@ def declared(node: Node, scope: Scope) -> Declared | None:
     name = title.text or show(title).strip('"')
     marks = [mark for link in settings for mark in _marks(link, scope)]
     if body is None and any(link.name == "expect" or link.name.startswith("assert") for link in settings):
-        body = node.made(Kind.FUNCTION, "", Node(Kind.PARAMS), node.made(Kind.BLOCK, "", node))
+        body = closure(node, node)
     datasets = [given for link in settings if link.name == "with" for given in link.arguments]
     parameters = body.kids[0].kids if body else ()
     tables = [t for given in datasets for t in table(parameters if len(datasets) == 1 else (), _rows(given, scope))]

@@ -17,6 +17,7 @@ from checks.languages._classes.language import base_names, is_unused_base
 from checks.languages._classes.syntax import has
 from checks.languages._classes.tables import provided, provider, table
 from checks.languages.php.syntax import announces
+from checks.lazy import regex
 from checks.suite.condition import atom, negation, on_system
 from checks.suite.language import Declared, Part
 from checks.suite.matchers import facet, failure, is_matcher, matched, matcher_name, negate
@@ -25,9 +26,7 @@ from checks.suite.scope import Scope
 from checks.syntax.node import EMPTY, Kind, Node, links
 from checks.syntax.values import number
 
-_HOOK = re.compile(
-    r"(?i)_?set_?up(_?before_?class)?|_?tear_?down(_?after_?class)?|assertP(re|ost)Conditions|_before|_after"
-)
+_HOOK = regex(r"(?i)_?set_?up(_?before_?class)?|_?tear_?down(_?after_?class)?|assertP(re|ost)Conditions|_before|_after")
 _OWN = ("this", "Assert", "TestCase", "PHPUnit", "parent", "PHPUnit_Framework_Assert")
 _ONE_ARGUMENT = {"true", "false", "null", "empty", "json", "nan", "finite", "fileexists", "fileexist", "list"}
 _RENAMED = {

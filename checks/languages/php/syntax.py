@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from checks.languages._classes import syntax as common
 from checks.languages._classes.exceptions import expecting
-from checks.languages._classes.syntax import child, children
 from checks.languages.php.docblocks import annotations
+from checks.languages.shapes import branching, child, children, last, statements, update
+from checks.lazy import regex
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node as Syntax
 
 _SELF = {"$this": "this", "self": "this", "static": "this"}
-_ANNOUNCEMENT = re.compile(r"expect(Exception|Error|Warning|Notice|Deprecation)\w*|setExpectedException\w*")
+_ANNOUNCEMENT = regex(r"expect(Exception|Error|Warning|Notice|Deprecation)\w*|setExpectedException\w*")
 _TEXT = ("string_content", "escape_sequence", "nowdoc_string")
 
 
@@ -57,7 +58,7 @@ def _use(lower: Lowering, syntax: "Syntax") -> Node:
         path = [part for part in f"{prefix}\\{lower.text(named(clause)[0])}".split("\\") if part] or [""]
         names = (lower.field_text(clause, "alias") or path[-1], path[-1])
         imports.append(place.made(Kind.IMPORT, ".".join(path), *(place.made(Kind.NAME, name) for name in names)))
-    return common.statements(place, imports)
+    return statements(place, imports)
 
 
 def _member(lower: Lowering, syntax: "Syntax") -> Node:
@@ -85,7 +86,7 @@ def _new(lower: Lowering, syntax: "Syntax") -> Node:
 
 
 def _argument(lower: Lowering, syntax: "Syntax") -> Node:
-    value, name = common.last(lower, syntax), lower.field_text(syntax, "name")
+    value, name = last(lower, syntax), lower.field_text(syntax, "name")
     return lower.node(syntax, Kind.KEYWORD, name, [value]) if name else value
 
 
@@ -159,16 +160,16 @@ def _properties(lower: Lowering, syntax: "Syntax") -> Node:
     fields = []
     for element in children(syntax, "property_element", "const_element") or [syntax]:
         name = lower.text(element.child_by_field_name("name") or child(element, "name")).lstrip("$")
-        value = common.last(lower, element) if child(element, "=") else EMPTY
+        value = last(lower, element) if child(element, "=") else EMPTY
         fields.append(common.variable(place, common.typed(place.made(Kind.NAME, name), kind), value, is_field=True))
-    return common.statements(place, fields)
+    return statements(place, fields)
 
 
 def _if(lower: Lowering, syntax: "Syntax") -> Node:
     clauses = [syntax, *children(syntax, "else_if_clause")]
     branches = [(lower.field(clause, "condition"), lower.field(clause, "body")) for clause in clauses]
     otherwise = child(syntax, "else_clause")
-    return common.branching(branches, lower.field(otherwise, "body") if otherwise else EMPTY)
+    return branching(branches, lower.field(otherwise, "body") if otherwise else EMPTY)
 
 
 def _conditional(lower: Lowering, syntax: "Syntax") -> Node:
@@ -197,7 +198,7 @@ def _switch(lower: Lowering, syntax: "Syntax") -> Node:
     arms = []
     for arm in named(syntax.child_by_field_name("body")):
         value = arm.child_by_field_name("value")
-        body = common.statements(lower.node(arm, Kind.BLOCK), (lower(kid) for kid in named(arm) if kid != value))
+        body = statements(lower.node(arm, Kind.BLOCK), (lower(kid) for kid in named(arm) if kid != value))
         arms.append(([common.case(lower(value))] if value else [], body))
     return common.switch(lower.field(syntax, "condition"), arms, falls=True)
 
@@ -242,7 +243,7 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("simple_parameter", "variadic_parameter", "property_promotion_parameter"), _parameter),
     **dict.fromkeys(("property_declaration", "const_declaration", "enum_case"), _properties),
     **dict.fromkeys(("array_element_initializer", "pair"), _element),
-    **dict.fromkeys(("cast_expression", "finally_clause"), common.last),
+    **dict.fromkeys(("cast_expression", "finally_clause"), last),
     **dict.fromkeys(("while_statement", "do_statement"), to.shaped(Kind.WHILE, "condition", "body")),
     **dict.fromkeys(("return_statement", "exit_statement"), to.holding(Kind.RETURN)),
     "string": _plain_string,
@@ -258,7 +259,7 @@ HANDLERS: dict[str, Handler] = {
     "subscript_expression": _subscript,
     "binary_expression": common.binary,
     "unary_op_expression": to.unary,
-    "update_expression": common.update,
+    "update_expression": update,
     "conditional_expression": _conditional,
     "match_expression": _match,
     "yield_expression": _yield,

@@ -1,5 +1,6 @@
 """The spec style's ways to define things, rewritten as the plain variables and functions that they amount to."""
 
+from checks.languages.shapes import closure
 from checks.syntax.node import EMPTY, Kind, Node
 
 GROUPS = frozenset({"describe", "context", "feature", "example_group", "sub_test_case", "with_them"})
@@ -26,7 +27,7 @@ def plain(node: Node, lets: _Lets) -> Node:
     if name in (*_NESTED_USES, *_INLINE_USES) and first.text:
         use = node.made(Kind.CALL, "", first.made(Kind.NAME, first.text), *(k for k in node.kids[2:] if k is not block))
         body = node.made(Kind.BLOCK, "", *(_group(block, {}, EMPTY).body.kids if block else ()), use)
-        group = node.made(Kind.FUNCTION, "", Node(Kind.PARAMS), body)
+        group = closure(node, *body.kids)
         return body if name in _INLINE_USES else node.made(Kind.CALL, "", Node(Kind.NAME, "context"), first, group)
     if block is None:
         return node

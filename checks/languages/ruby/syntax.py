@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from checks.languages.ruby import texts
+from checks.languages.shapes import branching, children, joined
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, NULL, TRUE, Kind, Node
@@ -15,7 +16,6 @@ _LOOPS = {"each", "each_pair", "each_with_index", "each_entry", "reverse_each", 
 _MIXES = ("include", "prepend", "extend")
 _VALUES = (Kind.CALL, Kind.BINARY, Kind.UNARY, Kind.ATTR, Kind.INDEX, Kind.LIST, Kind.MAP, Kind.CONSTANT, Kind.NAME)
 _STATING = ("test", "assert", "expect", "verify", "it_", "should")  # methods whose value nobody takes
-_MOST_ARMS = 60  # a longer chain of IFs would nest too deeply
 
 
 def _body(lower: Lowering, syntax: "Syntax") -> Node:
@@ -187,21 +187,14 @@ def _case(lower: Lowering, syntax: "Syntax") -> Node:
 
 
 def _arms(lower: Lowering, syntax: "Syntax", subject: Node) -> Node:
-    result = next((lower(child) for child in named(syntax) if child.type == "else"), EMPTY)
-    arms = [child for child in named(syntax) if child.type in ("when", "in_clause")]
-    each = []
-    for arm in reversed(arms):
+    branches = []
+    for arm in children(syntax, "when", "in_clause"):
+        place = lower.node(arm, Kind.IF)
         options = [lower(pattern) for pattern in arm.children_by_field_name("pattern") if pattern.is_named]
-        tests = [option if subject is EMPTY else _matches(subject, option) for option in options[:_MOST_ARMS]] or [TRUE]
-        test = tests[0]
-        for other in tests[1:]:
-            test = other.made(Kind.BINARY, "or", test, other)
-        body = lower.block(arm.child_by_field_name("body"))
-        if len(arms) > _MOST_ARMS:
-            each.append(lower.node(arm, Kind.IF, "", [test, body, EMPTY]))
-        else:
-            result = lower.node(arm, Kind.IF, "", [test, body, result])
-    return lower.node(syntax, Kind.BLOCK, "", [*each[::-1], *result.kids]) if each else result
+        tests = [option if subject is EMPTY else _matches(subject, option) for option in options]
+        test = joined(place, "or", tests) if tests else place.made(Kind.CONSTANT, "true")
+        branches.append((test, lower.block(arm.child_by_field_name("body"))))
+    return branching(branches, next(map(lower, children(syntax, "else")), EMPTY))
 
 
 def _matches(subject: Node, option: Node) -> Node:

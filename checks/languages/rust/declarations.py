@@ -6,6 +6,7 @@ from checks.languages.rust.assertions import SHOULD_PANIC
 from checks.languages.rust.features import is_needed
 from checks.languages.rust.items import INNER, MODULE
 from checks.languages.rust.macros import ITEMS, MACRO, REPEATS, TESTING
+from checks.languages.shapes import closure
 from checks.suite.condition import ALWAYS, Condition, both, negation
 from checks.suite.language import Declared, Part, Table
 from checks.suite.model import Accepts, Check, Effect, Mark
@@ -99,7 +100,7 @@ def _as_run(function: Node, attributes: Sequence[Node], scope: Scope) -> Node:
     for attribute, when in _applied(attributes, scope):
         if attribute.name == SHOULD_PANIC and when == ALWAYS:
             texts = [part.made(Kind.KEYWORD, "expected", part) for part in attribute.walk() if part.kind == Kind.STRING]
-            inner = function.made(Kind.FUNCTION, "", Node(Kind.PARAMS), function.body._replace(kids=statements))
+            inner = closure(function, *statements)
             statements = (attribute.made(Kind.CALL, "", Node(Kind.NAME, SHOULD_PANIC), *texts[:1], inner),)
     if statements is function.body.kids:
         return function
@@ -153,7 +154,7 @@ def _made_by_macro(call: Node, scope: Scope) -> Declared | None:
     if parameters.text == REPEATS and 0 < size < len(arguments) and len(arguments) % size == 0:
         chunks = [arguments[start : start + size] for start in range(0, len(arguments), size)]
         calls = [Node(Kind.CALL, MACRO, (call.callee, *chunk), chunk[0].line, chunk[-1].end) for chunk in chunks]
-        return Declared(Part.GROUP, "", _function(call, *calls))
+        return Declared(Part.GROUP, "", closure(call, *calls))
     first = arguments[0]
     labelled = first.text == "name" or macro.node.text != call.name
     named = arguments[1] if labelled and arguments[1:] else first.kids[-1] if first.kind == Kind.IF else first
@@ -169,7 +170,7 @@ def _made_by_macro(call: Node, scope: Scope) -> Declared | None:
     checks = (
         [] if fits or not data else [Check(call.callee, Accepts.CUSTOM, call.made(Kind.LIST, "", *data), how=call.name)]
     )
-    return Declared(Part.TEST, name, _function(call, call), marks, checks=checks)
+    return Declared(Part.TEST, name, closure(call, call), marks, checks=checks)
 
 
 def _passed_marks(call: Node, first: Node, scope: Scope) -> Iterator[Mark]:
@@ -179,10 +180,6 @@ def _passed_marks(call: Node, first: Node, scope: Scope) -> Iterator[Mark]:
     heading = scope.module.source(call.line, first.end)
     if "#[ignore" in heading.partition("!")[2].partition(first.text or ",")[0]:
         yield Mark(Effect.SKIP, call._replace(end=first.end))
-
-
-def _function(place: Node, *statements: Node) -> Node:
-    return place.made(Kind.FUNCTION, "", Node(Kind.PARAMS), place.made(Kind.BLOCK, "", *statements))
 
 
 def _test_in(macro: Definition, depth: int) -> Definition | None:

@@ -13,7 +13,7 @@ from checks.suite.project import Module, Project
 from checks.suite.scope import Scope
 from checks.syntax.node import Kind, Node
 
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 _TOP_LEVEL_TEST = regex(r"^#\[(?:\w+::)*(?:test|rstest|test_case)\b", re.MULTILINE)
 _SHIPS = regex(r"^(?:pub|impl)\b", re.MULTILINE)
 _MOST_FILES = 6

@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from checks.languages.rust.patterns import guarded
+from checks.languages.shapes import joined
 from checks.syntax import lowering as to
 from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import Lowering, named
@@ -264,10 +265,8 @@ def predicate(node: Node) -> Node:
     if node.kind == Kind.CALL and node.name == "not" and node.arguments:
         return node.made(Kind.UNARY, "not", predicate(node.arguments[0]))
     if node.kind == Kind.CALL and node.name in ("all", "any"):
-        result, *rest = [predicate(part) for part in node.arguments[:40]] or [TRUE if node.name == "all" else FALSE]
-        for part in rest:
-            result = node.made(Kind.BINARY, "and" if node.name == "all" else "or", result, part)
-        return result
+        parts = [predicate(part) for part in node.arguments] or [TRUE if node.name == "all" else FALSE]
+        return joined(node, "and" if node.name == "all" else "or", parts)
     key, value = (node.kids[0].text, node.kids[1]) if node.kind == Kind.ASSIGN else (node.text, None)
     if key == "target_family" and value is not None:
         key, value = value.text, None

@@ -5,6 +5,7 @@
 
 from typing import TYPE_CHECKING
 
+from checks.languages.shapes import LONGEST_CHAIN
 from checks.syntax.lowering import Lowering, named
 from checks.syntax.node import EMPTY, NULL, SCALARS, TRUE, Kind, Node
 
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
 
 PRESENT = ("Some", "Ok")
 KEPT = "kept"  # the text of an `unwrap_err` CALL whose error is kept, to be looked at
-_MOST_ARMS = 60  # a longer chain of IFs would nest too deeply
 
 
 def there(value: Node) -> Node:
@@ -138,7 +138,7 @@ def lower_match(lower: Lowering, syntax: "Syntax") -> Node:
         guard = lower.field(head, "condition")
         test = guarded(_quiet(value) if index else value, pattern, None if guard is EMPTY else given(guard)[0])
         arms.append((lower.node(arm, Kind.IF), test, starting(bindings(value, pattern), lower.field(arm, "value"))))
-    if len(arms) > _MOST_ARMS or len(arms) < 2:
+    if len(arms) > LONGEST_CHAIN or len(arms) < 2:
         return lower.node(syntax, Kind.BLOCK, "", [branch(place, test, body, EMPTY) for place, test, body in arms])
     result = arms.pop()[2]
     for place, test, body in reversed(arms):

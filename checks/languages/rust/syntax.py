@@ -1,9 +1,10 @@
 """Lowering Rust. Borrows and clones mean nothing here, and `?` is `unwrap`."""
 
-import re
 from typing import TYPE_CHECKING
 
 from checks.languages.rust import items, macros, patterns
+from checks.languages.shapes import joined, last
+from checks.lazy import regex
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, NULL, TRUE, Kind, Node
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 _CONVERSIONS = {"to_string", "to_owned", "into", "to_vec", "as_bytes", "as_slice", "as_ref", "iter", "into_iter"}
 _INFERRED = {"collect", "sum", "Ok", "Err", "new", "into", "channel"}  # whose types may as well stand on a `let`
-_CONTINUED = re.compile(r"\\\r?\n\s*")
+_CONTINUED = regex(r"\\\r?\n\s*")
 
 
 def _let(lower: Lowering, syntax: "Syntax") -> Node:
@@ -126,11 +127,7 @@ def _binary(lower: Lowering, syntax: "Syntax") -> Node:
 
 
 def _unary(lower: Lowering, syntax: "Syntax") -> Node:
-    return _last(lower, syntax) if syntax.children[0].type == "*" else to.unary(lower, syntax)
-
-
-def _last(lower: Lowering, syntax: "Syntax") -> Node:
-    return lower(next(reversed(named(syntax)), None))
+    return last(lower, syntax) if syntax.children[0].type == "*" else to.unary(lower, syntax)
 
 
 def _if(lower: Lowering, syntax: "Syntax") -> Node:
@@ -159,13 +156,7 @@ def _return(lower: Lowering, syntax: "Syntax") -> Node:
 
 
 def _joining(op: str) -> Handler:
-    def handle(lower: Lowering, syntax: "Syntax") -> Node:
-        result, *rest = lower.kids(syntax) or [NULL]
-        for part in rest[:40]:
-            result = lower.node(syntax, Kind.BINARY, op, [result, part])
-        return result
-
-    return handle
+    return lambda lower, syntax: joined(lower.node(syntax, Kind.BINARY), op, lower.kids(syntax) or [NULL])
 
 
 def _range(lower: Lowering, syntax: "Syntax") -> Node:
@@ -190,7 +181,7 @@ _LISTS = ("tuple_expression", "array_expression", "tuple_pattern", "slice_patter
 HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("source_file", "block", "declaration_list", "ERROR"), items.block),
     **dict.fromkeys((*_WRAPPERS, "generic_function", "generic_type_with_turbofish", "bracketed_type"), to.inner),
-    **dict.fromkeys((*_BORROWS, "const_block", "captured_pattern"), _last),
+    **dict.fromkeys((*_BORROWS, "const_block", "captured_pattern"), last),
     **dict.fromkeys(("empty_statement", "label", "visibility_modifier", "extern_crate_declaration"), to.nothing),
     **dict.fromkeys(_NAMES, _name),
     **dict.fromkeys(("_", "remaining_field_pattern"), to.leaf(Kind.NAME, "_")),
