@@ -13,19 +13,8 @@ NEVER_CALLED = Node(Kind.NUMBER, "0")
 # However a test gets hold of an exception, it is known by this name, so that one style can replace another.
 THROWN = Node(Kind.NAME, "thrown")
 
-PHP_TYPES = {
-    "array",
-    "string",
-    "int",
-    "bool",
-    "float",
-    "numeric",
-    "object",
-    "callable",
-    "iterable",
-    "resource",
-    "scalar",
-}
+PHP_TYPES = {"array", "string", "int", "bool", "float", "numeric", "object"}
+PHP_TYPES |= {"callable", "iterable", "resource", "scalar"}
 
 _CATCHES = regex(
     r"(assert|expect|should|Should)(Throws?|Fails)\w{0,40}|Throws?(Any|Exception|Exactly)?(Async)?"
@@ -67,12 +56,10 @@ def plainly(check: Check, scope: Scope) -> Check:
 
 def _predicate(call: Node) -> Check | None:
     name, given = call.name, call.arguments
+    if name == "Any" and call.receiver and given:
+        return Check(call.receiver, Accepts.SUBSET, given[0])
     if name == "Any" and call.receiver:
-        return (
-            Check(call.receiver, Accepts.SUBSET, given[0])
-            if given
-            else Check(call.receiver, Accepts.PRESENCE, how="some")
-        )
+        return Check(call.receiver, Accepts.PRESENCE, how="some")
     if name in ("in_array", "array_key_exists") and given[1:]:
         return Check(given[1], Accepts.SUBSET, given[0])
     if name in ("strpos", "str_contains") and given[1:]:

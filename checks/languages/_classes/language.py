@@ -44,11 +44,9 @@ class ClassLanguage(Language):
             return numbers[min(line, len(numbers) - 1)]
 
         def moved(node: Node) -> Node:
-            return (
-                Node(*node[:2], tuple(map(moved, node.kids)), counted(node.line), counted(node.end))
-                if node != EMPTY
-                else node
-            )
+            if node == EMPTY:
+                return node
+            return Node(node.kind, node.text, tuple(map(moved, node.kids)), counted(node.line), counted(node.end))
 
         root, comments, broken = self.parse_lines(path, text.replace("\r", "\n"))
         comments = tuple(Comment(counted(line), counted(end), said) for line, end, said in comments)
@@ -124,9 +122,12 @@ def target(call: Node, scope: Scope, depth: int = 0) -> Definition | None:
 def is_own(call: Node, scope: Scope) -> bool:
     """Whether the test code defines a call itself, although a framework has one of that name."""
     found = target(call, scope) if call.receiver is None or call.receiver.kind == Kind.NAME else None
-    if found is None or not _fits(found.node, call, scope):
-        return False
-    return not (found.scope.path == scope.path and found.node.line <= call.line <= found.node.end)
+    return found is not None and _fits(found.node, call, scope) and not stands_in(call, found, scope)
+
+
+def stands_in(call: Node, function: Definition, scope: Scope) -> bool:
+    """Whether a call is inside a function, as where a project's `assertEquals` hands on to the framework's."""
+    return function.scope.path == scope.path and function.node.line <= call.line <= function.node.end
 
 
 def _overload(found: Definition, call: Node, scope: Scope) -> Definition:
@@ -134,7 +135,7 @@ def _overload(found: Definition, call: Node, scope: Scope) -> Definition:
     rivals = [Definition(node, home) for home in homes for node in home.overloads.get(found.node.text, ())]
     fitting = [rival for rival in rivals if _fits(rival.node, call, scope)] if len(rivals) > 1 else []
     # An overload that calls its own name means another one, far more often than itself.
-    others = (r for r in fitting if r.scope.path != scope.path or not r.node.line <= call.line <= r.node.end)
+    others = (rival for rival in fitting if not stands_in(call, rival, scope))
     return next(others, next(iter(fitting), found))
 
 

@@ -21,6 +21,7 @@ EXTENDS: Final = "extends"  # the name by which an extension function knows its 
 TYPES: Final = "<>"  # a LIST of type parameters; on a CALL, of type arguments
 DECLARED: Final = ":"  # the operator of an ASSIGN that declares a field with no one value
 
+_SMALL = 24  # nodes: a chain of a few calls
 _MODIFIERS = frozenset({"public", "protected", "private", "internal", "static", "abstract", "partial", "inner"})
 _UNICODE = regex(r"(?<!\\)\\u(?![dD][89a-fA-F]|00[01])([0-9a-fA-F]{4})")  # neither half a letter nor a control
 
@@ -132,7 +133,7 @@ def counting_loop(start: str) -> Callable[[Lowering, "Syntax"], Node]:
 
 def is_small(node: Node) -> bool:
     """Only a small expression is ever repeated: nested repeats would double the tree at every level."""
-    return next(islice(node.walk(), 24, None), None) is None
+    return next(islice(node.walk(), _SMALL, None), None) is None
 
 
 def switch(subject: Node, arms: Iterable[tuple[Sequence[Node], Node]], falls: bool = False) -> Node:

@@ -27,8 +27,10 @@ def _is_row(node: Node, width: int) -> bool:
 
 def provider(name: str, holder: Node | None, scope: Scope) -> Definition | None:
     """A member of the test's own class, or of the named one."""
-    home = class_of(holder, scope) if holder else None
-    return home.member(name) if home else None if holder else scope.lookup(name)
+    if holder is None:
+        return scope.lookup(name)
+    home = class_of(holder, scope)
+    return home.member(name) if home else None
 
 
 def provided(source: Definition | None, depth: int = 0) -> list[Node]:

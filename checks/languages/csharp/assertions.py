@@ -16,7 +16,7 @@ from checks.languages._classes.assertions import (
     received,
     throws,
 )
-from checks.languages._classes.language import target
+from checks.languages._classes.language import stands_in, target
 from checks.languages._classes.syntax import type_argument
 from checks.lazy import regex
 from checks.suite.matchers import facet, failure, length, matched, matcher_name, negate
@@ -54,19 +54,13 @@ def checks_of(node: Node, scope: Scope) -> Sequence[Check]:
         is_known = node.name.startswith(("Throws", "That", "Fail")) or _is_classic(node.name)
         holder = holder if is_known else ""
     checks = _static(node, holder, scope) if _CLASSES.fullmatch(holder) else _chained(node, scope)
-    if checks and target(node, scope) is not None and not _is_inside_own(node, scope):
+    if checks and (own := target(node, scope)) and not stands_in(node, own, scope):
         return ()
     return [plainly(check, scope) for check in checks]
 
 
 def _is_classic(name: str) -> bool:
     return matcher_name(name)[0] in _NO_ARGUMENTS | _EXPECTED_FIRST
-
-
-def _is_inside_own(call: Node, scope: Scope) -> bool:
-    """A project's `Assert.Equal` that hands on to the framework's."""
-    found = target(call, scope)
-    return found is not None and found.scope.path == scope.path and found.node.line <= call.line <= found.node.end
 
 
 def _static(node: Node, holder: str, scope: Scope) -> list[Check]:
@@ -129,11 +123,9 @@ def _matched(name: str, subject: Node, given: Sequence[Node], negated: bool = Fa
         subject = facet(subject, "Where", given[0])
     if key in ("empty", "single", "true", "false", "null", "containsingle", "nullorempty", "nullorwhitespace"):
         given = ()
-    return (
-        matched(_RENAMED[key], subject, given, negated != denied)
-        if key in _RENAMED
-        else matched(name, subject, given, negated)
-    )
+    if key in _RENAMED:
+        return matched(_RENAMED[key], subject, given, negated != denied)
+    return matched(name, subject, given, negated)
 
 
 def _constraint(subject: Node, constraint: Node, scope: Scope) -> list[Check]:

@@ -8,7 +8,7 @@ from checks.languages._classes.language import ClassLanguage
 from checks.languages._classes.syntax import type_arguments
 from checks.languages.csharp import CONVENTIONS, directives
 from checks.languages.csharp.assertions import checks_of
-from checks.languages.csharp.attributes import declared, row_of, skips
+from checks.languages.csharp.declarations import declared, row_of, statement_marks
 from checks.languages.csharp.syntax import HANDLERS
 from checks.lazy import regex
 from checks.suite.language import Declared, Table
@@ -48,7 +48,7 @@ class CSharp(ClassLanguage):
         return declared(statement, scope)
 
     def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
-        return skips(node, scope)
+        return statement_marks(node, scope)
 
     def checks(self, node: Node, scope: Scope) -> Sequence[Check]:
         return checks_of(node, scope)

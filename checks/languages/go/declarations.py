@@ -154,9 +154,8 @@ def _ginkgo(call: Node, scope: Scope) -> Declared | None:
     if name not in _GINKGO or not arguments or "ginkgo" not in scope.module.text:
         return None
     body = next((argument for argument in arguments if argument.kind == Kind.FUNCTION), None)
-    title = (
-        arguments[0].text if arguments[0].kind == Kind.STRING else "" if arguments[0] is body else show(arguments[0])
-    )
+    first = arguments[0]
+    title = first.text if first.kind == Kind.STRING or first is body else show(first)
     entries = call.made(Kind.LIST, "", *(argument for argument in arguments if argument.name in _ENTRIES))
     tables = [Table(body.kids[0], entries)] if body and entries.kids else []
     labels = [label.text for argument in arguments if argument.name == "Label" for label in argument.arguments]
@@ -171,7 +170,7 @@ def _decorations(call: Node) -> Iterator[Mark]:
             yield Mark(Effect.RETRY, argument, times=(number(argument.arguments[0]) or 2) - 1)
 
 
-def entry(item: Node) -> tuple[Node, list[Mark]]:
+def row_of(item: Node) -> tuple[Node, list[Mark]]:
     """A row of a Ginkgo table."""
     if item.kind != Kind.CALL or item.name not in _ENTRIES:
         return item, []

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 
 from checks.languages.go.assertions import checks_of, is_handle, only_guards
 from checks.languages.go.constraints import build_marks
-from checks.languages.go.declarations import declared, entry, statement_marks
-from checks.languages.go.main import main_marks
+from checks.languages.go.declarations import declared, row_of, statement_marks
 from checks.languages.go.syntax import handlers
+from checks.languages.go.testmain import main_marks
 from checks.lazy import regex
 from checks.suite.language import Declared, Language, Table
 from checks.suite.model import Check, Mark
@@ -53,7 +53,7 @@ class Go(Language):
         return only_guards(check)
 
     def row(self, item: Node, table: Table, scope: Scope) -> tuple[Node, Sequence[Mark]]:
-        return entry(item)
+        return row_of(item)
 
     def called(self, call: Node, scope: Scope) -> Definition | None:
         """A method may stand in any file of its package, and its receiver's type is seldom written out."""

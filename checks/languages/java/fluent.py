@@ -142,11 +142,8 @@ def _link(node: Node, subject: Node, scope: Scope) -> list[Check]:
     if name in ("contains", "doesNotContain") and len(given) > 1:
         return [check for item in given for check in matched(name, subject, [item])]
     if "PlaywrightAssertions" in scope.module.text and not name.startswith(("isEq", "isTrue", "isFalse")):
-        return (
-            []
-            if name == "not"
-            else web_checks(name.replace("contains", "contain"), subject, given, before.name == "not")
-        )
+        matcher = name.replace("contains", "contain")
+        return [] if name == "not" else web_checks(matcher, subject, given, before.name == "not")
     return matched(_RENAMED.get(name, name), subject, given)
 
 

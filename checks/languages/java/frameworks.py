@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from checks.languages._classes.language import SHARED, ClassLanguage
-from checks.languages.java.annotations import assumed, declared
 from checks.languages.java.assertions import OPENERS, checks_of
+from checks.languages.java.declarations import declared, statement_marks
 from checks.languages.java.syntax import HANDLERS
 from checks.lazy import regex
 from checks.suite.language import Declared
@@ -17,6 +17,7 @@ from checks.syntax.node import Kind, Node
 _FRAMEWORKS = (
     r"org\.(?:junit|testng|assertj|openqa\.selenium)|junit|io\.qameta|com\.(?:codeborne|microsoft\.playwright)"
 )
+_COLLECTED = regex(r"(^|/)(Test|IT)\w*\.java$|(Tests?|IT|Case|Spec|Should)\.java$")
 _GROUPS = ("assertAll", "assertTimeout", "assertTimeoutPreemptively")
 _CATCHERS = regex(r"catchThrowable|runCatching|assertFails|shouldThrowAny|shouldFail")
 
@@ -39,16 +40,14 @@ class Java(ClassLanguage):
 
     def collects(self, path: str) -> bool:
         """The names that Maven's Surefire and Failsafe take by default, and those of base classes."""
-        is_named = re.search(r"(^|/)(Test|IT)\w*\.java$|(Tests?|IT|Case|Spec|Should)\.java$", path) or SHARED.search(
-            path
-        )
+        is_named = _COLLECTED.search(path) or SHARED.search(path)
         return is_named is not None and "src/main/" not in path
 
     def declares(self, statement: Node, scope: Scope) -> Declared | None:
         return declared(statement, scope)
 
     def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
-        return assumed(node, scope)
+        return statement_marks(node, scope)
 
     def checks(self, node: Node, scope: Scope) -> Sequence[Check]:
         return checks_of(node, scope)

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 from checks.languages._classes.assertions import plainly
 from checks.languages._classes.language import target
 from checks.languages.java.frameworks import Java
-from checks.languages.kotlin import kotest
+from checks.languages.kotlin.assertions import checks_of
+from checks.languages.kotlin.declarations import declared, statement_marks
 from checks.languages.kotlin.repairs import clarified, mended
 from checks.languages.kotlin.syntax import HANDLERS
 from checks.lazy import regex
 from checks.suite.language import Declared
-from checks.suite.model import Check, Effect, Mark
+from checks.suite.model import Check, Mark
 from checks.suite.project import Project
 from checks.suite.scope import Scope
 from checks.syntax.grammar import grammar_of
@@ -38,17 +39,15 @@ class Kotlin(Java):
         return re.search(r"(^|/)src/(main|\w+Main)/", path) is None
 
     def declares(self, statement: Node, scope: Scope) -> Declared | None:
-        return super().declares(statement, scope) or kotest.declared(statement, scope)
+        return super().declares(statement, scope) or declared(statement, scope)
 
     def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
-        if node.kind == Kind.CALL and node.dotted == "retry" and node.arguments[1:] and "kotest" in scope.module.text:
-            return [Mark(Effect.RETRY, node._replace(end=node.line))]
-        return super().marks(node, scope)
+        return statement_marks(node, scope) or super().marks(node, scope)
 
     def checks(self, node: Node, scope: Scope) -> Sequence[Check]:
         if node.kind != Kind.CALL:
             return ()
-        made = kotest.checks_of(node, scope)
+        made = checks_of(node, scope)
         if made and target(node, scope) is None:
             return [plainly(check, scope) for check in made]
         return super().checks(node, scope)

@@ -33,9 +33,8 @@ def _annotation(lower: Lowering, syntax: "Syntax") -> Node:
 
 def _decorators(lower: Lowering, syntax: "Syntax") -> list[Node]:
     listed = named(child(syntax, "modifiers"))
-    said = [lower.text(kid) for kid in listed if kid.type != "annotation"] + ["abstract"] * bool(
-        child(syntax, "interface")
-    )
+    said = [lower.text(kid) for kid in listed if kid.type != "annotation"]
+    said += ["abstract"] if child(syntax, "interface") else []
     annotations = [node for kid in listed if kid.type == "annotation" and (node := lower(kid)).name != "Suppress"]
     return [*annotations, *common.modifiers(lower.node(syntax, Kind.OTHER), said)]
 

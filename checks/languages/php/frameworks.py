@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from checks.languages._classes.assertions import plainly
-from checks.languages._classes.language import SHARED, ClassLanguage, target
-from checks.languages.php import pest, phpunit
+from checks.languages._classes.language import SHARED, ClassLanguage
+from checks.languages.php.assertions import checks_of
+from checks.languages.php.declarations import declared, file_marks, statement_marks
 from checks.languages.php.syntax import HANDLERS
 from checks.lazy import regex
 from checks.suite.language import Declared
@@ -13,7 +13,7 @@ from checks.suite.model import Check, Mark
 from checks.suite.project import Project
 from checks.suite.scope import Scope
 from checks.syntax.grammar import grammar_of
-from checks.syntax.node import Kind, Node
+from checks.syntax.node import Node
 
 
 class PHP(ClassLanguage):
@@ -36,19 +36,16 @@ class PHP(ClassLanguage):
         return path.endswith(("Test.php", "Cest.php")) or SHARED.search(path) is not None
 
     def declares(self, statement: Node, scope: Scope) -> Declared | None:
-        return phpunit.declared(statement, scope) or pest.declared(statement, scope)
+        return declared(statement, scope)
 
     def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
-        return phpunit.skips(node)
+        return statement_marks(node)
 
     def file_marks(self, scope: Scope) -> Iterable[Mark]:
-        return pest.file_marks(scope)
+        return file_marks(scope)
 
     def checks(self, node: Node, scope: Scope) -> Sequence[Check]:
-        if node.kind != Kind.CALL:
-            return ()
-        made = phpunit.checks_of(node, scope) or pest.checks_of(node, scope)
-        return () if made and target(node, scope) else [plainly(check, scope) for check in made]
+        return checks_of(node, scope)
 
     def locate(self, module: str, path: str, project: Project) -> Iterable[str]:
         """Composer maps a namespace to any folder, so even the bare file name is tried."""

@@ -68,7 +68,7 @@ class Ruby(Language):
         if receiver is not None and receiver.text != "self" and not owner[:1].isupper():
             return None
         project = scope.module.project
-        for helper in () if owner else _in_groups(scope.module.scope, call.name):
+        if not owner and (helper := next(_in_groups(scope.module.scope, call.name), None)):
             return helper  # shared examples use the helpers of the groups that include them
         for path in project.definers(call.name, scope.module):
             for holder in _classes(module.scope) if (module := project.module(path)) else ():

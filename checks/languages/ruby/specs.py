@@ -66,9 +66,8 @@ def _group(block: Node, outer: _Lets, described: Node) -> Node:
         node.kids[0].text: node for node in statements if node.kind == Kind.ASSIGN and node.kids[0].kind == Kind.NAME
     }
     changed = set(own)
-    while changed and (
-        resting := {name: node for name, node in outer.items() if name not in own and _uses(node, changed)}
-    ):
+    while changed:
+        resting = {name: node for name, node in outer.items() if name not in own and _uses(node, changed)}
         statements[:0] = resting.values()
         own |= resting
         changed = set(resting)

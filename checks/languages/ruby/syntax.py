@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from checks.languages.ruby import texts
+from checks.languages.ruby import literals
 from checks.languages.shapes import branching, children, joined
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
@@ -255,8 +255,8 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(_VARIABLES, to.leaf(Kind.NAME)),
     **dict.fromkeys(("integer", "float", "rational", "complex"), to.leaf(Kind.NUMBER)),
     **dict.fromkeys(("true", "false"), to.leaf(Kind.CONSTANT)),
-    **dict.fromkeys(("string", "bare_string", "bare_symbol", "delimited_symbol", "chained_string"), texts.string),
-    **dict.fromkeys(("simple_symbol", "hash_key_symbol"), texts.symbol),
+    **dict.fromkeys(("string", "bare_string", "bare_symbol", "delimited_symbol", "chained_string"), literals.string),
+    **dict.fromkeys(("simple_symbol", "hash_key_symbol"), literals.symbol),
     **dict.fromkeys((*_LISTS, "destructured_parameter", "destructured_left_assignment"), to.holding(Kind.LIST)),
     **dict.fromkeys(_SPREADS, to.wrapping(Kind.SPREAD)),
     **dict.fromkeys(("method", "singleton_method"), _method),
@@ -273,8 +273,8 @@ HANDLERS: dict[str, Handler] = {
     "nil": to.leaf(Kind.CONSTANT, "null"),
     "singleton_class": lambda lower, syntax: lower.field(syntax, "body"),
     "parenthesized_statements": _bracketed,
-    "heredoc_beginning": texts.heredoc,
-    "regex": texts.regex,
+    "heredoc_beginning": literals.heredoc,
+    "regex": literals.regex,
     "hash": to.holding(Kind.MAP),
     "pair": _pair,
     "range": _range,

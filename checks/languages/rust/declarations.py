@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from checks.languages.rust.assertions import SHOULD_PANIC
-from checks.languages.rust.features import is_needed
+from checks.languages.rust.constraints import is_needed
 from checks.languages.rust.items import INNER, MODULE
 from checks.languages.rust.macros import ITEMS, MACRO, REPEATS, TESTING
 from checks.languages.shapes import closure
@@ -85,7 +85,7 @@ def attribute_marks(attributes: Sequence[Node], scope: Scope) -> Iterator[Mark]:
             yield Mark(Effect.RETRY, attribute, when, times=counts[0] if counts else 2)
 
 
-def inner_marks(statement: Node, scope: Scope) -> Iterator[Mark]:
+def statement_marks(statement: Node, scope: Scope) -> Iterator[Mark]:
     """`#![cfg(...)]`, on the file or the module that it stands in."""
     if statement[:2] == (Kind.OTHER, INNER):
         yield from attribute_marks(statement.kids, scope)
@@ -129,7 +129,7 @@ def _tables(function: Node) -> Iterator[Table]:
         yield Table(function.made(Kind.LIST, "", *names), function.made(Kind.LIST, "", *rows))
 
 
-def case(item: Node, scope: Scope) -> tuple[Node, list[Mark]]:
+def row_of(item: Node, scope: Scope) -> tuple[Node, list[Mark]]:
     if item[:2] != (Kind.OTHER, _CASE):
         return item, []
     return item.kids[0], list(attribute_marks(item.kids[1:], scope))

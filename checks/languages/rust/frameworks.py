@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from checks.languages.rust.assertions import SHOULD_PANIC, checks_of
-from checks.languages.rust.declarations import case, declared, inner_marks, is_test, rule_of
-from checks.languages.rust.features import target_marks
+from checks.languages.rust.constraints import target_marks
+from checks.languages.rust.declarations import declared, is_test, row_of, rule_of, statement_marks
 from checks.languages.rust.items import INNER
 from checks.languages.rust.macros import MACRO, TESTING
 from checks.languages.rust.modules import ROOTS, module_marks, switched
@@ -39,7 +39,7 @@ class Rust(Language):
         return declared(statement, scope)
 
     def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
-        return inner_marks(node, scope)
+        return statement_marks(node, scope)
 
     def file_marks(self, scope: Scope) -> Iterable[Mark]:
         return [*target_marks(scope.module), *module_marks(scope.module)]
@@ -51,7 +51,7 @@ class Rust(Language):
         return checks_of(node, scope)
 
     def row(self, item: Node, table: Table, scope: Scope) -> tuple[Node, Sequence[Mark]]:
-        return case(item, scope)
+        return row_of(item, scope)
 
     def called(self, call: Node, scope: Scope) -> Definition | None:
         """The product's own functions are not followed, though they stand in the same file."""

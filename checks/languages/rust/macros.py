@@ -106,11 +106,9 @@ def _piece(lower: Lowering, tokens: list["Syntax"]) -> Node:
     statements = _statements(lower, code, line)
     if statements:
         return statements[0] if len(statements) == 1 else statements[0].made(Kind.BLOCK, "", *statements)
-    held = (
-        [node for token in tokens if token.type == "token_tree" for node in arguments(lower, token)]
-        if (not isinstance(lower, _Fragment) and len(tokens) > 1)
-        else []
-    )
+    held: list[Node] = []
+    if len(tokens) > 1 and not isinstance(lower, _Fragment):
+        held = [node for token in tokens if token.type == "token_tree" for node in arguments(lower, token)]
     words = " ".join(lower.text(token) for token in tokens if not held or token.type != "token_tree")
     return Node(Kind.OTHER, " ".join(words.split()), tuple(held), line, lower.node(tokens[-1], Kind.OTHER).end)
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checks.languages.rust.features import compiled, is_for_tests, is_needed, manifest_of
+from checks.languages.rust.constraints import compiled, is_for_tests, is_needed, manifest_of
 from checks.languages.rust.items import INNER, MODULE, names_file
 from checks.languages.rust.macros import MACRO
 from checks.lazy import regex

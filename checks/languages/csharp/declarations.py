@@ -198,11 +198,11 @@ def _sets_skip(block: Node, scope: Scope, is_getter: bool) -> Condition:
         elif node.kind == Kind.RETURN and is_getter and node.kids and node.kids[0].name != "Skip":
             found.append(both(reached, _is_given(scope.value(node.kids[0]), scope)))
         else:
-            found += (both(reached, mark.when) for mark in skips(node, scope))
+            found += (both(reached, mark.when) for mark in statement_marks(node, scope))
     return either(*found)
 
 
-def skips(node: Node, scope: Scope) -> Iterator[Mark]:
+def statement_marks(node: Node, scope: Scope) -> Iterator[Mark]:
     """Skips in a test's body."""
     if node.kind == Kind.THROW and node.kids:
         if any(re.fullmatch(r"(Skip|Ignore|(Assert)?Inconclusive)\w*Exception", n.name) for n in links(node.kids[0])):

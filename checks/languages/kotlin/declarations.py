@@ -1,18 +1,16 @@
-"""How Kotest and Spek declare a test, and how Kotest and MockK write a check."""
+"""How Kotest and Spek declare a test. Annotated tests are declared as in Java."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from checks.languages._classes.assertions import NEVER_CALLED, ONCE, last_value, listed, received, throws
+from checks.languages._classes.assertions import last_value
 from checks.languages._classes.language import base_names
-from checks.languages._classes.syntax import type_argument
 from checks.languages._classes.tables import table
 from checks.languages.kotlin.syntax import SPECS
 from checks.lazy import regex
 from checks.suite.condition import negation
 from checks.suite.language import Declared, Part
-from checks.suite.matchers import facet, matched, matcher_name
-from checks.suite.model import Check, Effect, Mark
+from checks.suite.model import Effect, Mark
 from checks.suite.scope import Scope
 from checks.syntax.node import Kind, Node, links
 from checks.syntax.show import show
@@ -20,15 +18,6 @@ from checks.syntax.values import items, number
 
 _BLOCKS = regex(r"(?i)([xf]?)(test|it|should|expect|scenario|then|context|describe|feature|given|when|and|group)")
 _HOOK = regex(r"(before|after)(Test|Each|Any|Spec|Container|EachTest|Group)")
-_MATCHERS = {
-    **dict.fromkeys(("equalcomparing", "equalcomparingfields", "equaljson"), "equal"),
-    "containexactly": "containsExactly",
-    **dict.fromkeys(("containexactlyinanyorder", "containonly"), "containsInAnyOrder"),
-    **dict.fromkeys(("containall", "containinorder"), "containsAll"),
-    "singleton": "single",
-    "blank": "empty",
-    **dict.fromkeys(("in", "one"), "oneOf"),
-}
 
 
 def declared(node: Node, scope: Scope) -> Declared | None:
@@ -69,11 +58,8 @@ def _declares(node: Node) -> bool:
         return False
     opening = node.kids[0] if node.kind == Kind.BINARY else links(node)[0]
     is_titled = opening.kind in (Kind.STRING, Kind.TEMPLATE) and node.name in ("", "config", "should", "When", "when")
-    return (
-        is_titled
-        or opening.name == "withData"
-        or (bool(opening.arguments[1:] or node.name == "config") and bool(_BLOCKS.fullmatch(opening.name)))
-    )
+    is_block = _BLOCKS.fullmatch(opening.name) is not None and (len(opening.arguments) > 1 or node.name == "config")
+    return is_titled or is_block or opening.name == "withData"
 
 
 def _prefix_marks(node: Node, prefix: str, title: str) -> Iterator[Mark]:
@@ -95,41 +81,7 @@ def _settings(node: Node, scope: Scope) -> Iterator[Mark]:
         yield Mark(Effect.RETRY, retries, times=number(retries) or 1)
 
 
-def checks_of(node: Node, scope: Scope) -> Sequence[Check]:
-    name, subject, given = node.name, node.receiver, node.arguments
-    kind = type_argument(node)
-    if re.fullmatch(r"should(Not)?Throw\w*|shouldFail", name) and (given or subject):
-        act = given[-1] if given and given[-1].kind == Kind.FUNCTION else subject or given[0]
-        check = throws(act, kind, scope, negated="Not" in name)
-        return [check, *(matched("equal", facet(Node(Kind.NAME, "thrown"), "message"), given[:1]) if given[1:] else ())]
-    if re.fullmatch(r"(coV|v)erify(Order|Sequence|All)?", name) and given and given[-1].kind == Kind.FUNCTION:
-        return _verified(node, given[-1])
-    if subject is None or not re.fullmatch(r"should([A-Z]\w*)?|`?should [\w ]+", name):
-        return ()
-    negated = matcher_name(name)[1]
-    if name in ("should", "shouldNot", "shouldHave", "shouldNotHave"):
-        if not given or given[0].kind != Kind.CALL:
-            return ()
-        name, kind = given[0].name, type_argument(given[0])
-        given = given[0].arguments
-    key = matcher_name(name)[0]
-    if key == "" and given and given[0].name == "plusOrMinus" and given[0].receiver:
-        return matched("near", subject, [given[0].receiver, *given[0].arguments], negated)
-    if key == "message":
-        return matched("equal", facet(subject, "message"), given, negated)
-    if key == "singleelement":
-        return matched("equal", subject, [listed(node, given)], negated)
-    given = (kind,) if kind and not given else given
-    return matched(_MATCHERS.get(key, key or "equal"), subject, given, negated)
-
-
-def _verified(node: Node, block: Node) -> list[Check]:
-    limits = ((node.keyword(name), how) for name, how in (("exactly", "equal"), ("atMost", "atMost")))
-    times, how = next((limit for limit in limits if limit[0]), (node.keyword("atLeast") or ONCE, "atLeast"))
-    checks = []
-    for call in block.body.kids:
-        if call.name == "wasNot" and call.receiver:
-            checks += received(call.receiver, (), NEVER_CALLED)
-        elif call.kind == Kind.CALL:
-            checks += received(call.callee, call.arguments, times, how)
-    return checks
+def statement_marks(node: Node, scope: Scope) -> list[Mark]:
+    if node.kind == Kind.CALL and node.dotted == "retry" and node.arguments[1:] and "kotest" in scope.module.text:
+        return [Mark(Effect.RETRY, node._replace(end=node.line))]
+    return []

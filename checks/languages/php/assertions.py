@@ -1,32 +1,29 @@
-"""What PHPUnit calls a test, a skip, a table and a check."""
+"""How PHPUnit, Pest, Mockery and Prophecy write a check."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from checks.languages._classes.assertions import (
     NEVER_CALLED,
+    ONCE,
     PHP_TYPES,
     THROWN,
     counted,
+    is_text,
     listed,
     on_message,
+    plainly,
     received,
     throws,
 )
-from checks.languages._classes.language import base_names, is_unused_base
-from checks.languages._classes.syntax import has
-from checks.languages._classes.tables import provided, provider, table
+from checks.languages._classes.language import target
 from checks.languages.php.syntax import announces
-from checks.lazy import regex
-from checks.suite.condition import atom, negation, on_system
-from checks.suite.language import Declared, Part
 from checks.suite.matchers import facet, failure, is_matcher, matched, matcher_name, negate
-from checks.suite.model import Accepts, Check, Effect, Mark
+from checks.suite.model import Accepts, Check
 from checks.suite.scope import Scope
 from checks.syntax.node import EMPTY, Kind, Node, links
 from checks.syntax.values import number
 
-_HOOK = regex(r"(?i)_?set_?up(_?before_?class)?|_?tear_?down(_?after_?class)?|assertP(re|ost)Conditions|_before|_after")
 _OWN = ("this", "Assert", "TestCase", "PHPUnit", "parent", "PHPUnit_Framework_Assert")
 _ONE_ARGUMENT = {"true", "false", "null", "empty", "json", "nan", "finite", "fileexists", "fileexist", "list"}
 _RENAMED = {
@@ -37,77 +34,19 @@ _RENAMED = {
     "stringstart": "startsWith",
     "internaltype": "type",
 }
+_PEST_RENAMED = {
+    "matcharray": "contain",
+    "equalcanonicalizing": "containsInAnyOrder",
+    "equalwithdelta": "near",
+    "in": "oneOf",
+}
 
 
-def declared(node: Node, scope: Scope) -> Declared | None:
-    if node.kind not in (Kind.CLASS, Kind.FUNCTION) or not node.text:
-        return None
-    applied = [_named(mark, scope) for mark in node.decorators if mark.kind == Kind.CALL]
-    names = {mark.name for mark in applied}
-    marks = [mark for attribute in applied for mark in _marks(attribute)]
-    tags = [given.text for mark in applied if mark.name in ("Group", "Ticket") for given in mark.arguments]
-    if node.kind == Kind.CLASS:
-        bases = base_names(scope.of_class(node))
-        if not re.search(r"Test|Cest$", node.text) and not any("Test" in base for base in bases):
-            return None
-        is_class = f"trait {node.text}" not in scope.module.text
-        is_unused = is_class and has(node, "abstract") and is_unused_base(node, scope)
-        return Declared(Part.GROUP, node.text, node, marks + [Mark(Effect.DROP, node.kids[0])] * is_unused, tags=tags)
-    if scope.instance is None or scope.instance.owner is None:
-        return None
-    if _HOOK.fullmatch(node.text) or names & {"Before", "After", "BeforeClass", "AfterClass"}:
-        return Declared(Part.HOOK, node.text, node)
-    is_cest = scope.instance.owner.text.endswith("Cest") and not node.text.startswith("_")
-    if has(node, "private", "protected", "abstract") or not (
-        node.text.startswith("test") or "Test" in names or is_cest
-    ):
-        return None
-    rows = [row for attribute in applied for row in _rows(attribute, scope)]
-    checks = [check for attribute in applied for check in expected(attribute, scope)]
-    return Declared(Part.TEST, node.text, node, marks, table(node.kids[0].kids, list(map(row_of, rows))), tags, checks)
-
-
-def _named(attribute: Node, scope: Scope) -> Node:
-    name = scope.qualified(attribute).rpartition(".")[2]
-    return attribute._replace(kids=(attribute.made(Kind.NAME, name), *map(scope.value, attribute.kids[1:])))
-
-
-def _marks(attribute: Node) -> Iterator[Mark]:
-    name, given = attribute.name, " ".join(argument.text for argument in attribute.arguments)
-    if name.startswith("RequiresOperatingSystem") and given.isalpha():
-        yield Mark(Effect.SKIP, attribute, negation(on_system(given)))
-    elif name == "RequiresPhpExtension":
-        yield Mark(Effect.SKIP, attribute, negation(atom(f'extension_loaded("{given}")')))
-    elif name.startswith("Requires"):
-        wanted = re.sub(r"^>= *", "", given).replace(" ", "")
-        yield Mark(Effect.SKIP, attribute, negation(atom(f"{name.removeprefix('Requires')} {wanted}")))
-    elif name in ("Skip", "Incomplete"):
-        yield Mark(Effect.SKIP, attribute)
-    elif name.startswith("Retry"):
-        yield Mark(Effect.RETRY, attribute, times=number(Node(Kind.NUMBER, given)) or 1)
-
-
-def skips(node: Node) -> Iterator[Mark]:
-    is_thrown = node.kind == Kind.THROW and any(re.match(r"(Skipped|Incomplete)\w*", kid.name) for kid in node.kids)
-    if is_thrown or (node.kind == Kind.CALL and node.name in ("markTestSkipped", "markTestIncomplete")):
-        yield Mark(Effect.SKIP, node)
-
-
-def _rows(attribute: Node, scope: Scope) -> list[Node]:
-    given = attribute.arguments
-    if attribute.name == "TestWith":
-        return list(given[:1])
-    if attribute.name == "DataProviderExternal" and len(given) == 2:
-        return provided(provider(given[1].text, given[0], scope))
-    if attribute.name != "DataProvider" or not given:
-        return []
-    holder, _, name = given[0].text.partition(" ")[0].removesuffix("()").rpartition("::")
-    return provided(provider(name, Node(Kind.NAME, holder.rpartition("\\")[2]) if holder else None, scope))
-
-
-def row_of(row: Node) -> Node:
-    """A row's keys only name its values."""
-    return row.made(Kind.LIST, "", *(pair.kids[-1] for pair in row.kids)) if row.kind == Kind.MAP else row
+def checks_of(node: Node, scope: Scope) -> Sequence[Check]:
+    if node.kind != Kind.CALL:
+        return ()
+    made = _phpunit_checks(node, scope) or _pest_checks(node, scope)
+    return () if made and target(node, scope) else [plainly(check, scope) for check in made]
 
 
 def expected(call: Node, scope: Scope) -> list[Check]:
@@ -132,7 +71,7 @@ def _class_name(node: Node) -> Node:
     return node.made(Kind.NAME, node.text.rpartition("\\")[2]) if node.kind == Kind.STRING else node
 
 
-def checks_of(node: Node, scope: Scope) -> list[Check]:
+def _phpunit_checks(node: Node, scope: Scope) -> list[Check]:
     name, receiver = node.name, node.receiver
     is_own = receiver is None or receiver.dotted in _OWN or receiver.dotted == "$I"
     if name == "fail" and is_own:
@@ -161,7 +100,7 @@ def _assertion(node: Node, scope: Scope) -> list[Check]:
     if not given:
         return []
     if node.name == "assertThat" and given[1:]:
-        return constraint(given[0], scope.value(given[1]))
+        return _constraint(given[0], scope.value(given[1]))
     if key in PHP_TYPES:
         return matched("type", given[0], [node.made(Kind.STRING, key)], negated)
     if key in _ONE_ARGUMENT or len(given) == 1:
@@ -177,12 +116,12 @@ def _assertion(node: Node, scope: Scope) -> list[Check]:
     return matched(_RENAMED.get(key, key), subject, [wanted], negated)
 
 
-def constraint(subject: Node, node: Node) -> list[Check]:
+def _constraint(subject: Node, node: Node) -> list[Check]:
     given = node.arguments
     if node.name == "logicalNot" and given:
-        return [negate(check) for check in constraint(subject, given[0])]
+        return [negate(check) for check in _constraint(subject, given[0])]
     if node.name == "logicalAnd":
-        return [check for each in given for check in constraint(subject, each)]
+        return [check for each in given for check in _constraint(subject, each)]
     if node.name == "logicalOr":
         return [Check(subject, Accepts.ONE_OF, listed(node, given))]
     if node.name == "anything":
@@ -197,10 +136,8 @@ def _mocked(node: Node) -> list[Check]:
     chain = links(node)
     opening = next((link for link in chain if link.name in ("expects", "shouldReceive", "shouldHaveReceived")), None)
     if name in ("shouldBeCalled", "shouldBeCalledOnce", "shouldNotBeCalled") and chain[-2].kind == Kind.CALL:
-        times = (
-            (NEVER_CALLED, "equal") if "Not" in name else (counted(None)[0], "equal" if "Once" in name else "atLeast")
-        )
-        return received(chain[-2].callee, chain[-2].arguments, *times)
+        how = "atLeast" if name == "shouldBeCalled" else "equal"
+        return received(chain[-2].callee, chain[-2].arguments, NEVER_CALLED if "Not" in name else ONCE, how)
     if name in ("shouldNotReceive", "shouldNotHaveReceived") and given and node.receiver:
         return received(facet(node.receiver, given[0].text), (), NEVER_CALLED)
     if opening is None or opening.receiver is None or not opening.arguments:
@@ -216,3 +153,39 @@ def _mocked(node: Node) -> list[Check]:
         bound = chain[-2].name  # `atLeast()->once()`
         return received(method, (), count, bound if bound in ("atLeast", "atMost") else "equal")
     return []
+
+
+def pest_throws(act: Node, given: Sequence[Node], scope: Scope, negated: bool) -> list[Check]:
+    kind = next((argument for argument in given[:1] if argument.kind == Kind.NAME), None)
+    messages = [argument for argument in given[:2] if is_text(argument)]
+    return [throws(act, kind, scope, negated), *(check for text in messages for check in on_message("contain", text))]
+
+
+def _pest_checks(node: Node, scope: Scope) -> list[Check]:
+    """`expect($order)->total->toBe(5)->and($cart)->not->toBeEmpty()`."""
+    if not re.match(r"to[A-Z]", node.name) or node.receiver is None:
+        return []
+    whole = subject = None
+    negated = False
+    for link in links(node)[:-1]:
+        if link.kind == Kind.CALL and link.arguments and (link.name == "expect" or (link.name == "and" and whole)):
+            whole = subject = link.arguments[0]
+        elif link.name == "not":
+            negated = True
+        elif re.match(r"to(Be|Have|Equal|Match|Contain|Start|End|Throw)", link.name):
+            subject, negated = whole, False
+        elif subject is not None:
+            member = facet(subject, link.name)
+            subject = link._replace(kids=(member, *link.kids[1:])) if link.kind == Kind.CALL else member
+    key, given = matcher_name(node.name)[0], node.arguments
+    if subject is None or node.name in ("toArray", "toString", "toJson"):
+        return []
+    if key == "throw":
+        return pest_throws(subject, given, scope, negated)
+    if key in PHP_TYPES:
+        return matched("type", subject, [node.made(Kind.STRING, key)], negated)
+    if key == "key" and given[1:]:
+        return matched("equal", node.made(Kind.INDEX, "", subject, given[0]), given[1:2], negated)
+    if key == "contain":
+        return [check for item in given for check in matched(key, subject, [item], negated)]
+    return matched(_PEST_RENAMED.get(key, node.name), subject, given, negated)

@@ -132,7 +132,7 @@ def _condition(about: str, annotation: Node, scope: Scope) -> Condition:
     return atom(f"{' '.join(words(about))} {', '.join(details)}".strip())
 
 
-def assumed(call: Node, scope: Scope) -> Iterator[Mark]:
+def statement_marks(call: Node, scope: Scope) -> Iterator[Mark]:
     """Assumptions, and the exceptions that abort a test."""
     if call.kind == Kind.THROW and call.kids:
         if call.kids[0].name in ("SkipException", "AssumptionViolatedException", "TestAbortedException"):
