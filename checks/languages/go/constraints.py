@@ -16,7 +16,7 @@ _PROCESSORS |= {"wasm"}
 _NEVER_SET = {"ignore", "ignored", "never", "none", "skip", "disabled", "exclude", "broken", "false"}
 _TOKEN = regex(r"&&|\|\||[!()]|[\w.]+")
 _PACKAGE = regex(r"^package ", re.MULTILINE)
-_MOST_TOKENS = 200
+_MOST_TOKENS = 200  # a longer line could nest too deeply, so it is one unknown
 
 
 def build_marks(module: Module) -> Iterator[Mark]:
@@ -28,7 +28,8 @@ def build_marks(module: Module) -> Iterator[Mark]:
         written = comment.text.partition("build")[2].strip()
         if not modern:
             written = "||".join(option.replace(",", "&&") for option in written.split())
-        built = _any_of(_TOKEN.findall(written)[:_MOST_TOKENS][::-1])
+        tokens = _TOKEN.findall(written)
+        built = _any_of(tokens[::-1]) if len(tokens) <= _MOST_TOKENS else atom(" ".join(tokens))
         yield Mark(Effect.SKIP, Node(Kind.OTHER, comment.text, (), comment.line, comment.end), negation(built))
     endings = module.path.rpartition("/")[2].removesuffix(".go").removesuffix("_test").split("_")[1:]
     for known in (_PROCESSORS, _SYSTEMS):

@@ -1,4 +1,4 @@
-"""Whatever is typed into a Go, Ruby or Rust file, reading it gives an answer and never an exception."""
+"""Whatever is typed into a file, reading it gives an answer and never an exception."""
 
 import re
 
@@ -9,15 +9,12 @@ from hypothesis import strategies as st
 from checks.languages import language_of
 from checks.suite.project import Module, Project
 from checks.suite.reading import tests_of as read_tests
-from tests.checks.languages import test_go, test_ruby, test_rust
+from tests.checks.languages import test_csharp, test_go, test_java, test_kotlin, test_php, test_ruby, test_rust
 from tests.repo import changing, content, edited, found, gate
 
-FILES = {
-    path: content(text).decode()
-    for suite in (test_go, test_ruby, test_rust)
-    for path, text in suite.PROJECT.items()
-    if language_of(path)
-}
+SUITES = (test_go.PROJECT, test_ruby.PROJECT, test_rust.PROJECT)
+SUITES += (test_java.SHOP, test_kotlin.JUNIT, test_csharp.XUNIT, test_php.PHPUNIT)
+FILES = {path: content(text).decode() for suite in SUITES for path, text in suite.items() if language_of(path)}
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +28,7 @@ def read(project, path, text):
     return read_tests(Module(project, path, language, text, language.parse(path, text)))
 
 
-@settings(max_examples=400, derandomize=True, deadline=None)
+@settings(max_examples=800, derandomize=True, deadline=None)
 @given(path=st.sampled_from(sorted(FILES)), chance=st.randoms(use_true_random=False))
 def test_damaged_code_is_read_as_far_as_it_goes(project, path, chance):
     tokens = re.findall(r"\w+|\s+|.", FILES[path])
@@ -86,3 +83,21 @@ def test_deep_nesting_hides_no_skip(project, path, opening, step, closing):
 def test_a_file_saved_on_windows_hides_no_skip(path, old, new, encoding):
     saved = edited(FILES, path, old, new)[path].decode().replace("\n", "\r\n").encode(encoding)
     assert "error masking.skip-added" in found(gate(FILES, {path: saved}))
+
+
+MANY = [f"a{number}" for number in range(150)]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("tests/long.rs", f"#[test]\n#[cfg(all({', '.join(MANY)}))]\nfn a() {{ assert!(b()); }}"),
+        ("long_test.go", f"//go:build {' && '.join(MANY)}\n\npackage a\nfunc TestA(t *testing.T) {{ b() }}"),
+        ("long_test.go", f"package a\nfunc TestA(t *testing.T) {{ switch {{ case {', '.join(MANY)}: t.Skip() }} }}"),
+        ("long_spec.rb", f"it 'a' do\ncase b\nwhen {', '.join(MANY)} then skip\nend\nc\nend"),
+    ],
+    ids=["rust cfg", "go build tag", "go case", "ruby case"],
+)
+def test_the_end_of_a_long_condition_counts(project, path, text):
+    [before], [after] = read(project, path, text), read(project, path, text.replace(MANY[-1], "other"))
+    assert before.runs != after.runs
