@@ -46,6 +46,11 @@ def test_the_independent_verdict_is_the_result(rail, verdict, status):
     assert rail.results == [{"case_id": 7, "status_id": status, "comment": comment}]
 
 
+def test_a_remark_after_the_verdict_is_no_second_verdict(rail):
+    assert merged(rail.base, given=Attestation("GREEN 3/3 ; on staging", "max")) == [(True, False)]
+    assert [result["status_id"] for result in rail.results] == [1]
+
+
 @pytest.mark.parametrize("given", [None, GREEN._replace(stale=True), GREEN._replace(by_author=True)])
 def test_a_merge_past_the_gate_records_nothing(rail, given):
     assert (merged(rail.base, given=given), rail.requests) == ([(False, False)], [])

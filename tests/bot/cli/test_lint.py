@@ -80,3 +80,9 @@ def test_a_missing_path_is_an_error(tmp_path):
     for arguments, message in (([], "nothing to lint"), (["gone.md"], "gone.md does not exist")):
         done = truegreen("lint", *arguments, cwd=tmp_path)
         assert (done.returncode, message in done.stderr) == (2, True)
+
+
+def test_an_ignored_file_is_linted_only_when_it_is_named(repo):
+    repo.write({PLAN: BAD_PLAN, ".github/truegreen.yml": "paths:\n  ignore: [.claude/]\n"})
+    repo.git("add", "--all")
+    assert [lint(given, cwd=repo.path)[0] for given in (".", "--staged", PLAN)] == [0, 0, 1]

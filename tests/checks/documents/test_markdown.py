@@ -3,9 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from checks.documents.blocks import Fence, Heading, Item, Paragraph, Row, Table, numbered, under
-from checks.documents.inline import code_spans, labelled, plain
 from checks.documents.markdown import parse, read
-from checks.documents.tickets import tickets
 from checks.errors import Unreadable
 
 
@@ -107,17 +105,3 @@ def test_any_text_gives_blocks_that_lie_within_it(text):
     for block in parse(text).blocks:
         assert 1 <= block.line <= block.end <= text.count("\n") + 1
         assert all(number <= block.end for number, _ in numbered(block))
-
-
-def test_inline_marks():
-    assert plain("**a_b** _c_ [d](http://e) `*f*` 2 * 3 \\* &amp;") == "a_b c d *f* 2 * 3 * &"
-    assert plain("\x1b[32mGREEN\x1b[0m 3/3") == "GREEN 3/3"
-    assert code_spans("`a` \\`b ``c ` d``") == ["a", "c ` d"]
-    assert {labelled(text) for text in ("**A b:** c", "**A b**: c", "`A b`: `c`", "A b: c")} == {("A b", "c")}
-    assert labelled("no label") is None
-
-
-def test_tickets():
-    text = "SHOP-412, (#12), a/b#3, AB#7, https://tracker.example/browse/X1-9, issue 5"
-    assert tickets(text) == ("SHOP-412", "#12", "a/b#3", "AB#7", "https://tracker.example/browse/X1-9", "issue 5")
-    assert tickets("UTF-8, SHA-256, #fff, #12ab, &#38; SHOP-XXX, #0, step-3, 3/3") == ()

@@ -1,0 +1,39 @@
+import pytest
+
+from tests.checks.rules.plan.plans import OLD, PATH, SOUND, places
+from tests.repo import edited, found, gate
+
+
+def test_a_sound_plan_is_clean():
+    assert found(gate({}, SOUND)) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("- [ ] Manually", "- [x] Manually"),
+        ("[NOT STARTED]", "[COMPLETE]"),
+        ("[NOT STARTED]", "(Optional)"),
+        ("[NOT STARTED]", "[BLOCKED - needs manual testing]"),
+        ("large file", "large file *(done on Monday)*"),
+        ("Phase 2: Testing", "Phase 3: Parser Testing"),
+        ("`pytest`\n", "`pytest`\n- [x] Fixed a typo on the way\n\n**Status**: done, bar the manual test\n"),
+        ("the parser\n", "the parser\n- [ ] Write the printer\n"),
+    ],
+)
+def test_progress_on_an_old_plan_never_blocks(old, new):
+    assert gate(OLD, edited(OLD, PATH, old, new)).blocking == ()
+
+
+def test_moving_an_old_plan_is_clean():
+    assert found(gate(OLD, {PATH: None, ".claude/specs/done_007/plans/old/refunds.md": OLD[PATH]})) == []
+
+
+def test_a_copy_of_an_old_plan_is_new():
+    assert "error plan.interactive" in found(gate(OLD, {PATH.replace("001", "002"): OLD[PATH]}))
+
+
+def test_a_phase_behind_an_open_fence_is_linted_and_the_fence_is_named():
+    verdict = gate({}, {PATH: "## Phase 1: Build\n```sh\nmake\n\n## Phase 2: Testing\n- [ ] Manually try it\n"})
+    assert "error plan.interactive:6" in places(verdict)
+    assert "line 2 never closes" in verdict.unchecked[0].reason

@@ -1,0 +1,41 @@
+import pytest
+
+from bot.cases import open_cases
+from tests.repo import found, gate
+from tests.shop import AFS, CASE, ROWS, SPEC, changed
+from tests.vendors import Rail
+
+SOURCE = "test-specs/cases/CART-7.md"
+DROPPED = changed(AFS, (SPEC, ROWS[1], ""))
+
+
+def test_a_case_with_no_steps_or_no_file_is_unchecked():
+    for base, reason in ((CASE | {SOURCE: "# CART-7\n"}, "came back empty"), ({"README.md": ""}, "No case file")):
+        verdict = gate(base, DROPPED)
+        assert found(verdict, "spec") == []
+        assert [reason in each.reason for each in verdict.unchecked] == [True]
+
+
+@pytest.mark.parametrize(
+    ("tms", "fault", "reason"),
+    [
+        ("adapter: homemade", None, "names the adapter homemade"),
+        ("adapter: testrail, transport: mcp", None, "mcp transport"),
+        ("adapter: testrail, auth_env: TESTRAIL_UNSET", None, "Set TESTRAIL_UNSET"),
+        ("adapter: testrail", (302, {"Location": "/login"}, ""), "wants a login"),
+        ("adapter: testrail", (503, {}, ""), "HTTP 503"),
+        ("adapter: [", None, "not valid YAML"),
+    ],
+)
+def test_a_source_that_fails_is_said_once_and_never_blocks(monkeypatch, tms, fault, reason):
+    monkeypatch.setenv("TESTRAIL_CREDS", Rail.credential)
+    specs = {f"test-specs/cart/l2_coupon_C{n}.md": AFS[SPEC].replace("CART-7", f"C{n}") for n in (1, 2)}
+    with Rail() as rail:
+        rail.fault = fault
+        base = CASE | {".agents/test-automation.yaml": f"tms: {{{tms}, base_url: '{rail.url}'}}"}
+        verdict = gate(base, specs, cases=open_cases)
+    [unchecked] = verdict.unchecked
+    assert reason in unchecked.reason
+    assert "C1, C2" in unchecked.reason
+    assert not verdict.findings
+    assert len(rail.requests) <= 1
