@@ -10,6 +10,7 @@ default_permissions:
   merge_queues: read    # hear of merge groups
   metadata: read        # read a commenter's permission
   pull_requests: write  # post review comments, replies and reactions
+  statuses: write       # never used, but GitHub asks it of an App that a ruleset names as a check's source
 
 default_events:
   - check_run

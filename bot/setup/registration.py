@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from bot.github.model import Json
 from bot.setup.addresses import GitHubHost, why_unreachable
-from bot.setup.diagnosis import Diagnosis, failed, ok, warning
+from bot.setup.diagnosis import Diagnosis, State, failed, ok, warning
 from checks.text import counted
 
 _LEVELS = {"read": 1, "write": 2, "admin": 3}
 # GitHub sends these to every App with `checks: write`, and may leave them out of its list.
 _WITH_CHECKS = {"check_run", "check_suite"}
+# The App works without it, but GitHub does not then offer it as the source of a ruleset's check.
+_FOR_RULESETS = "statuses: write"
 
 
 def settings_url(app: Json, github: GitHubHost) -> str:
@@ -29,7 +31,7 @@ def install_url(app: Json, github: GitHubHost) -> str:
 def permissions(app: Json, manifest: Json, settings: str) -> Diagnosis:
     if lacking := _lacking(app, manifest):
         fix = f"Grant that at {settings}/permissions, then accept it on each installation."
-        return failed("permissions", f"The App lacks {lacking}.", fix)
+        return _lack("permissions", "The App", lacking, fix)
     return ok("permissions", f"The App has all {len(manifest['default_permissions'])} that it needs.")
 
 
@@ -84,7 +86,8 @@ def installations(installed: Sequence[Json], manifest: Json, install: str) -> Di
     if not faults:
         return ok("installations", f"The App is installed on {counted(len(installed), 'account')}.")
     others = f" Others at fault: {len(faults) - 1}." if faults[1:] else ""
-    return faults[0]._replace(message=faults[0].message + others)
+    worst = max(faults, key=lambda fault: fault.state is State.FAILED)
+    return worst._replace(message=worst.message + others)
 
 
 def _fault(installation: Json, manifest: Json) -> Diagnosis | None:
@@ -94,8 +97,14 @@ def _fault(installation: Json, manifest: Json) -> Diagnosis | None:
         return failed("installations", f"The installation on {name} is suspended.", f"Unsuspend it at {url}")
     if lacking := _lacking(installation, manifest):
         fix = f"Once the App asks for that, an owner of {name} must accept it at {url}"
-        return failed("installations", f"The installation on {name} lacks {lacking}.", fix)
+        return _lack("installations", f"The installation on {name}", lacking, fix)
     return None
+
+
+def _lack(check: str, holder: str, lacking: str, fix: str) -> Diagnosis:
+    if lacking == _FOR_RULESETS:
+        return warning(check, f"{holder} lacks {lacking}, which a ruleset needs to name it as the check's source.", fix)
+    return failed(check, f"{holder} lacks {lacking}.", fix)
 
 
 def _lacking(holder: Json, manifest: Json) -> str:

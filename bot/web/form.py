@@ -20,6 +20,7 @@ _PURPOSES = {
     "merge_queues": "Check merge groups",
     "metadata": "See who may waive",
     "pull_requests": "Comment on the lines at fault",
+    "statuses": "Be named in a ruleset as the check's source",
 }
 
 

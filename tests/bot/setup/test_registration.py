@@ -102,3 +102,13 @@ def test_each_kind_of_failed_delivery_has_its_own_fix(recent, state, words):
 def test_the_installations(installed, state, words):
     found = registration.installations(installed, MANIFEST, registration.install_url(APP, GITHUB))
     assert (found.state, words in found.message + found.fix) == (state, True)
+
+
+def test_lacking_only_what_a_ruleset_needs_is_a_warning_that_hides_no_failure():
+    manifest = {"default_permissions": {**MANIFEST["default_permissions"], "statuses": "write"}}
+    found = registration.permissions(APP, manifest, SETTINGS)
+    assert (found.state, "ruleset" in found.message) == ("warning", True)
+    assert registration.permissions({**APP, "permissions": {"checks": "write"}}, manifest, SETTINGS).state == "failed"
+    suspended = {**INSTALLATION, "suspended_at": "2020-01-01T00:00:00Z"}
+    assert registration.installations([INSTALLATION], manifest, "").state == "warning"
+    assert registration.installations([INSTALLATION, suspended], manifest, "").state == "failed"
