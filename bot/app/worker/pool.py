@@ -28,7 +28,12 @@ log = structlog.get_logger()
 _WITHHELD = (credentials.KEY, credentials.KEY_FILE, credentials.SECRET, "TRUEGREEN_DATABASE_URL")
 _CALLS = 500  # then a worker is replaced, so that memory stays level
 _HEAVY_SECONDS = 10  # as it is after a call this long, which has probably grown it
+_QUICK_SECONDS = 5  # a call that takes longer may go on only if it leaves a worker for the quick ones
 _SPARE_SECONDS = 60
+
+
+class _TooSlow(Exception):
+    """A call turned out slow while slow ones had all the workers that they may."""
 
 
 class _Worker:
@@ -75,19 +80,29 @@ class _Worker:
 class Workers:
     def __init__(self) -> None:
         self._idle: list[_Worker] = []
+        self._all_but_one = max(WORKERS.value - 1, 1)
         self._places = asyncio.Semaphore(WORKERS.value)
+        self._slow_places = asyncio.Semaphore(self._all_but_one)
         self._shares: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
 
     async def warm(self) -> None:
         self._idle.append(await _Worker.start())
 
     async def call(self, installation: int, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """Call a module-level function in a worker. One is always left for the other installations."""
-        share = self._shares.setdefault(installation, asyncio.Semaphore(max(WORKERS.value - 1, 1)))
-        async with share, self._places:
-            # The first worker may have died of something else, and so may every idle one: try again in a new one.
-            outcome = await self._ask(self._idle.pop() if self._idle else await _Worker.start(), (function, arguments))
-            outcome = outcome or await self._ask(await _Worker.start(), (function, arguments))
+        """Call a module-level function in a worker. It must be safe to repeat.
+
+        One worker is always left for the other installations, and one for quick calls. No call says in advance that
+        it is slow, so one that would take that worker is stopped, and starts again when its turn comes.
+        """
+        question = function, arguments
+        async with self._shares.setdefault(installation, asyncio.Semaphore(self._all_but_one)):
+            try:
+                async with self._places:
+                    outcome = await self._ask_on_trial(question)
+            except _TooSlow:
+                log.info("slow evaluation waits for a worker")
+                async with self._slow_places, self._places:
+                    outcome = await self._ask_twice(question)
         if outcome is None:
             raise CannotRun("The evaluation crashed twice, perhaps for want of memory. Split the change.")
         if outcome.trace:
@@ -95,6 +110,25 @@ class Workers:
         if outcome.error:
             raise outcome.error
         return cast(T, outcome.value)
+
+    async def _ask_on_trial(self, question: object) -> Outcome | None:
+        """Raises _TooSlow."""
+        asking = asyncio.create_task(self._ask_twice(question))
+        try:
+            await asyncio.wait([asking], timeout=_QUICK_SECONDS)
+            if asking.done():
+                return asking.result()
+            if self._slow_places.locked():
+                raise _TooSlow
+            async with self._slow_places:
+                return await asking
+        finally:
+            asking.cancel()  # which kills its worker
+
+    async def _ask_twice(self, question: object) -> Outcome | None:
+        """The first worker may have died of something else, and so may every idle one. So the second is a new one."""
+        outcome = await self._ask(self._idle.pop() if self._idle else await _Worker.start(), question)
+        return outcome or await self._ask(await _Worker.start(), question)
 
     async def _ask(self, worker: _Worker, question: object) -> Outcome | None:
         started, fit = time.monotonic(), False
@@ -112,7 +146,10 @@ class Workers:
             log.warning("worker died")
             return None
         finally:
-            self._idle.append(worker) if fit else worker.kill()
+            if fit:
+                self._idle.append(worker)
+            else:
+                worker.kill()
 
     def retire_spares(self) -> None:
         while len(self._idle) > 1 and self._idle[0].used < time.monotonic() - _SPARE_SECONDS:

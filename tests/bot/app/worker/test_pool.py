@@ -1,0 +1,41 @@
+import asyncio
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from structlog.testing import capture_logs
+
+from bot.app.worker import pool
+from tests.standin.waiting import PATIENCE
+
+
+@pytest.fixture
+async def workers(monkeypatch):
+    monkeypatch.setattr(pool, "_QUICK_SECONDS", 0.2)
+    yield (workers := pool.Workers())
+    await workers.close()
+
+
+async def answer(pipe, call):
+    """Let a call that reads a named pipe end, whenever it comes to do so."""
+    while not call.done():
+        with suppress(OSError):  # nobody reads it just now
+            os.close(os.open(pipe, os.O_WRONLY | os.O_NONBLOCK))
+        await asyncio.sleep(0.02)
+    return call.result()
+
+
+async def test_slow_calls_of_two_installations_leave_a_worker_for_a_third_and_all_end(workers, tmp_path, monkeypatch):
+    pipes = [tmp_path / name for name in "abcd"]
+    for pipe in pipes:
+        os.mkfifo(pipe)
+    async with asyncio.timeout(PATIENCE), asyncio.TaskGroup() as tasks:
+        with capture_logs() as logs:
+            slow = [tasks.create_task(workers.call(n % 2, Path.read_text, pipe)) for n, pipe in enumerate(pipes)]
+            while len(logs) < 2:  # two go on, and two wait for their turn
+                await asyncio.sleep(0.02)
+        monkeypatch.setattr(pool, "_QUICK_SECONDS", PATIENCE)  # on a busy machine, a worker's start is not quick
+        assert await workers.call(2, len, "quick") == 5
+        assert not any(call.done() for call in slow)
+        assert await asyncio.gather(*map(answer, pipes, slow)) == [""] * 4
