@@ -20,7 +20,7 @@ from checks.text import shortened
 REQUEST_SECONDS = Limit("TRUEGREEN_GITHUB_TIMEOUT_SECONDS", 12)
 API_VERSION = "2022-11-28"
 _REDIRECTS = 3
-_UNSTATED_WAIT = 60  # what GitHub asks for when a rate limit names no time
+UNSTATED_WAIT = 60  # what GitHub asks for when a rate limit names no time
 
 
 class Answer(NamedTuple):
@@ -49,7 +49,7 @@ class Answer(NamedTuple):
         if self.remaining == 0 and reset is not None:
             return max(reset - time.time(), 0) + 1
         limited = self.status == 429 or self.remaining == 0 or "rate limit" in self.message.lower()
-        return _UNSTATED_WAIT if limited else None
+        return UNSTATED_WAIT if limited else None
 
     def _number(self, header: str) -> float | None:
         text = self.headers.get(header, "").strip()

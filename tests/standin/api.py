@@ -191,20 +191,36 @@ def create_review(request, repo, number):
 
 
 def _diff_lines(repo, base, head):
-    """Where a comment may stand. Like GitHub's diff, and unlike the engine's, this follows renames."""
+    """Where a comment may stand."""
     lines = set()
+    for path, patch in _patches(repo, base, head).items():
+        files = PatchSet(f"--- a\n+++ b\n{patch}\n" if patch else "")
+        for line in (line for file in files for hunk in file for line in hunk):
+            side, number = ("LEFT", line.source_line_no) if line.is_removed else ("RIGHT", line.target_line_no)
+            lines.add((path, side, number))
+    return lines
+
+
+def _patches(repo, base, head):
+    """Each changed file's hunks. Like GitHub's diff, and unlike the engine's, this follows renames."""
+    patches = {}
     for names in _changed(repo, base, head):
         patch = repo.git("--literal-pathspecs", "diff", "-M", f"{base}...{head}", "--", *names)
-        hunks = "--- a\n+++ b\n" + patch[patch.find("\n@@") + 1 :] + "\n" if "\n@@" in patch else ""
-        for line in (line for file in PatchSet(hunks) for hunk in file for line in hunk):
-            side, number = ("LEFT", line.source_line_no) if line.is_removed else ("RIGHT", line.target_line_no)
-            lines.add((names[-1], side, number))
-    return lines
+        shown = "\n@@" in patch and names[-1] not in repo.too_large
+        patches[names[-1]] = patch[patch.find("\n@@") + 1 :] if shown else ""
+    return patches
 
 
 def _changed(repo, base, head):
     fields = iter(repo.git("diff", "-M", "-z", "--name-status", f"{base}...{head}").split("\0")[:-1])
     return [[next(fields) for _ in range(2 if status[0] == "R" else 1)] for status in fields]
+
+
+@route("GET", "/repos/{repo}/pulls/{number}/files", needs="pull_requests:read")
+def list_files(request, repo, number):
+    pull = pull_of(repo, number)
+    patches = _patches(repo, repo.branches[pull.base], pull.head)
+    return request.page([{"filename": path, **({"patch": patch} if patch else {})} for path, patch in patches.items()])
 
 
 @route("GET", "/repos/{repo}/pulls/{number}/reviews", needs="pull_requests:read")

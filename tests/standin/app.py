@@ -4,10 +4,12 @@ import json
 import os
 import re
 import signal
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import urllib.error
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -93,6 +95,11 @@ class App:
     def settle(self, seconds=PATIENCE):
         """Wait until every event that has been accepted is dealt with."""
         eventually(lambda: self.metric("truegreen_queue_depth") == 0, "an empty queue", seconds)
+
+    def rows(self, query, file="truegreen.sqlite"):
+        """Run SQL on one of its SQLite databases."""
+        with closing(sqlite3.connect(self.data_dir / file, timeout=30)) as db, db:
+            return db.execute(query).fetchall()
 
     def family(self):
         """The server and all its descendants."""

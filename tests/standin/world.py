@@ -27,6 +27,7 @@ class Repository:
         self.people = dict(PEOPLE)
         self.protocol = 2
         self.upload = {"allowFilter": "true", "allowAnySHA1InWant": "true"}
+        self.too_large = set()  # the paths whose diff GitHub does not show
         self.pulls = {}
         self.check_runs = []
         self.branches = {}

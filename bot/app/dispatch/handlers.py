@@ -76,8 +76,8 @@ class Jobs:
                 await _HANDLERS[type(event)](job, event)
             except DatabaseDown:
                 raise
-            except NotYet:
-                await service.db.run(inbox.postpone, batch, time.time() + 0.5, failures)
+            except NotYet as pending:
+                await service.db.run(inbox.postpone, batch, time.time() + pending.seconds, failures)
                 return
             except RateLimited as error:
                 log.warning("rate limited", seconds=round(error.until - time.time()))

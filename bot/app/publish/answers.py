@@ -5,6 +5,7 @@ from functools import partial
 from bot.app.events import Answer
 from bot.app.job import Job
 from bot.app.publish.markers import keys_of, marked
+from bot.app.publish.pace import keep_pace, post
 from bot.github.errors import Rejected
 from bot.github.model import Comment, Place
 from checks.render.markdown import escape
@@ -14,13 +15,14 @@ _MOST_REFUSALS = 10
 
 async def answer(job: Job, event: Answer) -> None:
     comment = event.comment
+    await keep_pace(job)
     if event.refusals:
         await _reply(job, comment, "\n\n".join(map(escape, event.refusals[:_MOST_REFUSALS])))
     elif comment.place is Place.REVIEW:  # the API has no reactions for a review's summary
         await _reply(job, comment, "Done: the command in that review was accepted.")
     if event.accepted and comment.place is not Place.REVIEW:
         path = f"{job.repo.path}/{_kind(comment)}/comments/{comment.id}/reactions"
-        await job.api.send("POST", path, {"content": "+1"}, repeatable=True)  # GitHub keeps one of a kind
+        await post(job, path, {"content": "+1"}, repeatable=True)  # GitHub keeps one of a kind
 
 
 async def _reply(job: Job, comment: Comment, text: str) -> None:
@@ -33,7 +35,7 @@ async def _reply(job: Job, comment: Comment, text: str) -> None:
         if job.failures:  # an earlier attempt may have posted it
             return
     path = f"{listing}/{comment.parent or comment.id}/replies" if comment.place is Place.THREAD else listing
-    await job.api.send("POST", path, {"body": marked([comment.key], text)})
+    await post(job, path, {"body": marked([comment.key], text)})
 
 
 def _kind(comment: Comment) -> str:

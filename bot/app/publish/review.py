@@ -8,19 +8,18 @@ import structlog
 
 from bot.app.events import Review
 from bot.app.job import Job
+from bot.app.publish.drafts import Draft, drafts_of, review_of
 from bot.app.publish.markers import keys_of, marked
-from bot.app.run import Anchor, Run
+from bot.app.publish.pace import keep_pace, post
+from bot.app.run import Run
 from bot.app.store import pulls, remarks, runs
 from bot.app.store.remarks import Remark
-from bot.github.errors import RateLimited, Rejected
-from bot.github.model import Comment, Json, Place
-from checks.finding import Finding, Side
-from checks.render import markdown
-from checks.render.markdown import code, escape
-from checks.render.wording import place, waiver_note
-from checks.text import counted, shortened
-
-MOST_COMMENTS = 15  # for a pull request, over its whole life
+from bot.github.diff import diffs_of
+from bot.github.errors import RateLimited, Rejected, Unavailable
+from bot.github.model import Comment, Place
+from bot.github.transport import UNSTATED_WAIT
+from checks.render.markdown import escape
+from checks.render.wording import waiver_note
 
 log = structlog.get_logger()
 
@@ -36,10 +35,13 @@ async def review(job: Job, event: Review) -> None:
         return
     known = await job.db.run(pulls.known, job.repo, job.number)
     may_post = not (event.quiet or run.draft or run.verdict.observing) and known and known.state == "open"
-    if (may_post and _new(run, made)) or not all(remark.posted for remark in made.values()):
+    will_post = may_post and drafts_of(run, made)
+    if will_post:
+        await keep_pace(job)
+    if will_post or not all(remark.posted for remark in made.values()):
         made = await read_back(job, run)
-    if may_post and (new := _new(run, made)):
-        await _post(job, run, new)
+    if may_post and (drafts := drafts_of(run, made)):
+        await _post_review(job, run, drafts)
         made = await read_back(job, run)
     for remark in made.values():
         if remark.id is not None and (note := _note(run, remark)) != remark.note:
@@ -78,53 +80,44 @@ async def _listed(job: Job, where: Place, listing: str) -> AsyncIterator[tuple[s
                 yield mark, comment
 
 
-def _new(run: Run, made: dict[str, Remark]) -> list[tuple[Finding, Anchor]]:
-    anchors = {anchor.fingerprint: anchor for anchor in run.anchors if anchor.fingerprint not in made}
-    new = [(found, anchors[found.fingerprint]) for found in run.verdict.blocking if found.fingerprint in anchors]
-    return new[: max(MOST_COMMENTS - len(made), 0)]
-
-
-async def _post(job: Job, run: Run, new: list[tuple[Finding, Anchor]]) -> None:
-    drafts = [
-        Remark(found.fingerprint, found.path or "", markdown.comment(found, _suggestible(anchor)))
-        for found, anchor in new
-    ]
-    marks = [draft.fingerprint for draft in drafts]
-    comments = [_comment(draft, anchor) for draft, (_, anchor) in zip(drafts, new, strict=True)]
-    opening = f"{counted(len(run.verdict.blocking), 'finding')} to resolve. The `truegreen` check lists them all."
-    path, common = f"{job.repo.path}/pulls/{job.number}/reviews", {"commit_id": run.head, "event": "COMMENT"}
-    await job.db.run(remarks.save, job.repo, job.number, drafts)
+async def _post_review(job: Job, run: Run, drafts: list[Draft]) -> None:
+    """They go on record first, so that after a lost answer it is known that they may have been posted."""
+    sent = [Remark(draft.finding.fingerprint, draft.path, draft.body) for draft in drafts]
+    await job.db.run(remarks.save, job.repo, job.number, sent)
     try:
-        try:
-            await job.api.send("POST", path, {**common, "body": opening, "comments": comments})
-        except Rejected as error:
-            if error.status != 422:
-                raise
-            if "too quickly" in str(error):
-                raise RateLimited(time.time() + 60) from None
-            # GitHub's diff need not equal ours, and one line that it lacks costs the whole review.
-            listing = "\n".join(_entry(found) for found, _ in new)
-            await job.api.send("POST", path, {**common, "body": marked(marks, f"{opening}\n\n{listing}")})
+        await _send(job, run, drafts)
     except (Rejected, RateLimited):
-        await job.db.run(remarks.forget, job.repo, job.number, marks)
+        await job.db.run(remarks.forget, job.repo, job.number, [remark.fingerprint for remark in sent])
         raise
-    await job.db.run(remarks.save, job.repo, job.number, [draft._replace(posted=True) for draft in drafts])
+    await job.db.run(remarks.save, job.repo, job.number, [remark._replace(posted=True) for remark in sent])
 
 
-def _suggestible(anchor: Anchor) -> tuple[int, int] | None:
-    return (anchor.first, anchor.last) if anchor.side is Side.HEAD else None
+async def _send(job: Job, run: Run, drafts: list[Draft]) -> None:
+    """One line that GitHub's diff lacks costs the whole review, and the refusal does not say which.
+
+    So the second try places only the comments that its diff shows, and the last places none.
+    """
+    placed = drafts
+    while True:
+        try:
+            await post(job, f"{job.repo.path}/pulls/{job.number}/reviews", review_of(run, drafts, placed))
+            return
+        except Rejected as error:
+            if error.status == 422 and "too quickly" in str(error):
+                raise RateLimited(time.time() + UNSTATED_WAIT) from None
+            if error.status != 422 or not placed:
+                raise
+        shown = await _shown(job, drafts) if placed == drafts else []
+        placed = [] if shown == placed else shown
 
 
-def _comment(draft: Remark, anchor: Anchor) -> Json:
-    side = "LEFT" if anchor.side is Side.BASE else "RIGHT"
-    span = {"start_line": anchor.first, "start_side": side} if anchor.first < anchor.last else {}
-    body = marked([draft.fingerprint], draft.body)
-    return {"path": draft.path, "line": anchor.last, "side": side, **span, "body": body}
-
-
-def _entry(finding: Finding) -> str:
-    where = code(shortened(place(finding), 300))
-    return f"- {code(finding.rule)} in {where} · id {code(finding.id)}\\\n  {escape(shortened(finding.message, 500))}"
+async def _shown(job: Job, drafts: list[Draft]) -> list[Draft]:
+    try:
+        diffs = await diffs_of(job.api, job.repo, job.number, {draft.path for draft in drafts})
+    except (Rejected, Unavailable) as error:
+        log.warning("files cannot be listed", cause=str(error))
+        return []
+    return [each for each in drafts if diffs[each.path].shows(each.anchor.side, each.anchor.first, each.anchor.last)]
 
 
 def _note(run: Run, remark: Remark) -> str:

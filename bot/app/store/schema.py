@@ -7,7 +7,8 @@ from checks.errors import CannotRun
 _OWNED = "installation BIGINT NOT NULL, repo BIGINT NOT NULL"
 _TIME = "DOUBLE PRECISION NOT NULL"
 
-# Append only: a released migration never changes.
+# Append only: a released migration never changes. Replicas of the release before go on running while it is applied,
+# so it may add tables, indexes and columns with defaults, and must take none away.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         f"""CREATE TABLE inbox (id {{serial}}, {_OWNED}, subject TEXT NOT NULL, address TEXT NOT NULL,
@@ -36,6 +37,10 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             PRIMARY KEY (repo, number, fingerprint))""",
         f"CREATE TABLE owner_configs ({_OWNED}, content TEXT, fetched {_TIME}, PRIMARY KEY (installation))",
     ),
+    (
+        f"CREATE TABLE posts ({_OWNED}, sent {_TIME})",
+        "CREATE INDEX posts_installation ON posts (installation, sent)",
+    ),
 )
 
 # Every table that holds something of an installation's.
@@ -50,6 +55,7 @@ TABLES = (
     "settled",
     "remarks",
     "owner_configs",
+    "posts",
 )
 
 

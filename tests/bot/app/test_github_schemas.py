@@ -12,7 +12,7 @@ from bot.app.receive.payloads import events_of
 from bot.github.merge_queue import Group
 from bot.setup.manifest import manifest
 from tests.standin import App, eventually
-from tests.standin.shop import CONFIG, FILES, SKIP, cart_tests
+from tests.standin.shop import CONFIG, FILES, SKIP, TESTS, cart_tests
 
 CACHE = Path(__file__).parents[3] / ".cache/github"
 
@@ -87,11 +87,14 @@ def test_every_request_that_the_app_sends_fits_githubs_description(spec, own_git
             pull.command("/waive masking.skip-added intended", by="max", reply_to=thread)
             pull.command("/gate", by="max", reply_to=thread)
         pull.push(SKIP)
+        app.settle()
+        shop.too_large.add(TESTS)
+        shop.open(cart_tests(["empty"]))
         shop.queue([pull]).verdict()
         app.settle()
     requests = [request for request in github.requests if not request.path.startswith("/git/")]
     assert [(request.path, found) for request in requests if (found := problems(spec, request))] == []
-    assert len({operation_of(spec, request)["operationId"] for request in requests}) == 23
+    assert len({operation_of(spec, request)["operationId"] for request in requests}) == 24
     assert {request.headers["X-GitHub-Api-Version"] for request in requests} == {"2022-11-28"}
 
     review = github.calls("POST .*/reviews")[0]

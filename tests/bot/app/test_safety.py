@@ -2,8 +2,7 @@
 
 import base64
 import random
-import sqlite3
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -19,11 +18,6 @@ def stored(app):
         with suppress(OSError):
             files.append(path.read_bytes())
     return b"".join(files)
-
-
-def rows(app, query):
-    with closing(sqlite3.connect(app.data_dir / "truegreen.sqlite")) as db:
-        return db.execute(query).fetchall()
 
 
 def test_no_token_or_key_reaches_a_log_a_file_or_a_command_line(app, github, shop):
@@ -87,7 +81,7 @@ def test_uninstalling_deletes_the_installations_data_and_no_others(app, github, 
     del github.installations[shop.installation]
     github.emit("installation", {"action": "deleted", "installation": {"id": shop.installation}})
     app.settle()
-    held = [table for table in TABLES if rows(app, f"SELECT 1 FROM {table} WHERE installation = {shop.installation}")]
+    held = [table for table in TABLES if app.rows(f"SELECT 1 FROM {table} WHERE installation = {shop.installation}")]
     assert held == ["inbox"]  # a reminder to look once more
     assert not (app.data_dir / f"git/{shop.installation}").exists()
     assert f"reason-of-{shop.installation}".encode() not in stored(app)
@@ -102,11 +96,11 @@ def test_removing_a_repository_deletes_its_data_alone(app, github, shop):
     payload = {"action": "removed", "installation": {"id": shop.installation}, "repositories_removed": [shop.json()]}
     late = github.emit("installation_repositories", payload)
     app.settle()
-    assert rows(app, f"SELECT 1 FROM runs WHERE repo = {shop.id}"), "it is still installed there"
+    assert app.rows(f"SELECT 1 FROM runs WHERE repo = {shop.id}"), "it is still installed there"
     del github.repositories[shop.full_name]
     github.send(late)
     app.settle()
-    assert rows(app, f"SELECT repo FROM runs WHERE installation = {shop.installation}") == [(kept.id,)]
+    assert app.rows(f"SELECT repo FROM runs WHERE installation = {shop.installation}") == [(kept.id,)]
     assert [path.stem for path in app.data_dir.glob(f"git/{shop.installation}/*.git")] == [str(kept.id)]
 
 
@@ -193,10 +187,9 @@ def test_old_runs_and_jobs_expire_but_waivers_do_not(tight):
     pull.verdict()
     pull.command("/waive masking.skip-added intended", by="max")
     pull.verdict("success")
-    eventually(lambda: len(rows(tight, f"SELECT 1 FROM runs WHERE repo = {shop.id}")) == 1)
+    eventually(lambda: len(tight.rows(f"SELECT 1 FROM runs WHERE repo = {shop.id}")) == 1)
     pull.close()
-    eventually(lambda: not rows(tight, f"SELECT 1 FROM runs WHERE repo = {shop.id}"))
-    with closing(sqlite3.connect(tight.data_dir / "jobs.sqlite")) as jobs:
-        eventually(lambda: not jobs.execute("SELECT 1 FROM workflow_status").fetchall())
+    eventually(lambda: not tight.rows(f"SELECT 1 FROM runs WHERE repo = {shop.id}"))
+    eventually(lambda: not tight.rows("SELECT 1 FROM workflow_status", "jobs.sqlite"))
     pull.reopen()
     assert pull.verdict()["conclusion"] == "success"

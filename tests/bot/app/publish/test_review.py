@@ -8,6 +8,8 @@ import pytest
 from tests.standin import eventually
 from tests.standin.shop import FILES, SKIP, TESTS, cart_tests
 
+LARGE = "tests/test_large.py"
+
 
 def test_a_deleted_line_gets_its_comment_on_the_left(shop):
     pull = shop.open(cart_tests(without=["count"]))
@@ -90,6 +92,44 @@ def test_a_refused_anchor_falls_back_to_one_review_without_lines(app, github, sh
     [review] = pull.reviews
     assert f"{TESTS}:6" in review["body"]
     assert pull.review_comments == []
+
+
+def in_two_files(github):
+    """A repository whose diff of one test file GitHub does not show, and a change that skips a test in both."""
+    shop = github.repository({**FILES, LARGE: FILES[TESTS].replace("[1, 2]", "[2, 1]")})
+    shop.too_large.add(LARGE)
+    return shop, {**SKIP, LARGE: SKIP[TESTS].replace("[1, 2]", "[2, 1]")}
+
+
+@pytest.mark.parametrize("lost", [False, True], ids=["answered", "answer lost"])
+def test_one_refused_anchor_leaves_the_other_comments_on_their_lines(app, github, lost):
+    shop, change = in_two_files(github)
+    listing = github.hold(f"GET /repos/{shop.full_name}/pulls/1/files")
+    pull = shop.open(change)
+    listing.reached()
+    github.fail(f"POST /repos/{shop.full_name}/pulls/1/reviews", times=lost, after=True)
+    listing.end()
+    pull.command("/recheck", by="wes")
+    app.settle()
+    [review], [comment] = pull.reviews, pull.review_comments
+    assert (comment["path"], comment["line"]) == (TESTS, 6)
+    assert (f"{LARGE}:6" in review["body"], TESTS in review["body"]) == (True, False)
+    pull.push(cart_tests())
+    eventually(lambda: "**Fixed**" in comment["body"])
+
+
+@pytest.mark.parametrize(
+    ("method", "route", "status", "times"),
+    [("GET", "files", 404, 1), ("GET", "files", 500, 100), ("POST", "reviews", 422, 2)],
+)
+def test_where_the_refused_anchor_cannot_be_told_the_summary_lists_them_all(app, github, method, route, status, times):
+    shop, change = in_two_files(github)
+    github.fail(f"{method} /repos/{shop.full_name}/pulls/1/{route}", status, times)
+    pull = shop.open(change)
+    pull.verdict("failure")
+    app.settle()
+    [review] = pull.reviews
+    assert (f"{LARGE}:6" in review["body"], f"{TESTS}:6" in review["body"], pull.review_comments) == (True, True, [])
 
 
 def test_a_review_that_github_forbids_costs_no_verdict(github, shop):

@@ -1,0 +1,61 @@
+"""What a review says. Pure."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from bot.app.publish.markers import marked
+from bot.app.run import Anchor, Run
+from bot.github.model import Json
+from checks.finding import Finding, Side
+from checks.render import markdown
+from checks.render.markdown import code, escape
+from checks.render.wording import place
+from checks.text import counted, shortened
+
+MOST_COMMENTS = 15  # for a pull request, over its whole life
+
+
+class Draft(NamedTuple):
+    """A finding that is to get a comment."""
+
+    finding: Finding
+    anchor: Anchor
+
+    @property
+    def path(self) -> str:
+        return self.finding.path or ""
+
+    @property
+    def body(self) -> str:
+        suggestible = (self.anchor.first, self.anchor.last) if self.anchor.side is Side.HEAD else None
+        return markdown.comment(self.finding, suggestible)
+
+
+def drafts_of(run: Run, made: Collection[str]) -> list[Draft]:
+    """`made` holds the fingerprints of the findings that have had their comment."""
+    anchors = {anchor.fingerprint: anchor for anchor in run.anchors if anchor.fingerprint not in made}
+    new = [Draft(found, anchors[found.fingerprint]) for found in run.verdict.blocking if found.fingerprint in anchors]
+    return new[: max(MOST_COMMENTS - len(made), 0)]
+
+
+def review_of(run: Run, drafts: Sequence[Draft], placed: Sequence[Draft]) -> Json:
+    """The request's body. Those that are `placed` stand on their lines, and the summary lists the rest."""
+    body = f"{counted(len(run.verdict.blocking), 'finding')} to resolve. The `truegreen` check lists them all."
+    if rest := [draft.finding for draft in drafts if draft not in placed]:
+        listing = "\n".join(map(_entry, rest))
+        body = marked([finding.fingerprint for finding in rest], f"{body}\n\n{listing}")
+    comments = {"comments": [_comment(draft) for draft in placed]} if placed else {}
+    return {"commit_id": run.head, "event": "COMMENT", "body": body, **comments}
+
+
+def _comment(draft: Draft) -> Json:
+    anchor = draft.anchor
+    side = "LEFT" if anchor.side is Side.BASE else "RIGHT"
+    span = {"start_line": anchor.first, "start_side": side} if anchor.first < anchor.last else {}
+    body = marked([anchor.fingerprint], draft.body)
+    return {"path": draft.path, "line": anchor.last, "side": side, **span, "body": body}
+
+
+def _entry(finding: Finding) -> str:
+    where = code(shortened(place(finding), 300))
+    return f"- {code(finding.rule)} in {where} · id {code(finding.id)}\\\n  {escape(shortened(finding.message, 500))}"
