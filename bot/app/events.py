@@ -1,7 +1,7 @@
 """What the App has to deal with.
 
 A delivery may come late, twice or out of order. So an event holds only what people did and cannot be read back;
-everything else is a hint to look at the present state. Events are stored under their class names.
+everything else is a hint to look at the present state.
 """
 
 from typing import NamedTuple
@@ -115,6 +115,27 @@ Event = (
     | SweepApp
     | Uninstalled
 )
+
+
+# The names under which the inbox stores events. A released one never changes, whatever becomes of its class.
+KINDS: dict[str, type[Event]] = {
+    "Evaluate": Evaluate,
+    "Commented": Commented,
+    "CommentEdited": CommentEdited,
+    "Described": Described,
+    "Answer": Answer,
+    "Review": Review,
+    "Merged": Merged,
+    "RecordCases": RecordCases,
+    "ReadComments": ReadComments,
+    "Group": Group,
+    "Rerun": Rerun,
+    "Pushed": Pushed,
+    "SweepRepository": SweepRepository,
+    "SweepInstallation": SweepInstallation,
+    "SweepApp": SweepApp,
+    "Uninstalled": Uninstalled,
+}
 
 
 class Subject(NamedTuple):

@@ -1,6 +1,7 @@
 """Typed values as stored JSON. Field names are the format: add fields with defaults, and never rename one.
 
-A reader ignores fields that it does not know, so replicas of two releases can share a database.
+No name of a class or a module is stored. A reader ignores fields that it does not know, so replicas of two releases
+can share a database. A change that an older reader would misread needs a new VERSION, and a migration (schema.py).
 """
 
 import dataclasses
@@ -10,6 +11,8 @@ import typing
 from enum import Enum
 from functools import cache
 from typing import Any, TypeVar
+
+from checks.errors import CannotRun
 
 T = TypeVar("T")
 
@@ -21,7 +24,10 @@ def dumps(value: object) -> str:
 
 
 def loads(kind: type[T], text: str) -> T:
-    value: T = _typed(kind, json.loads(text)["value"])
+    stored = json.loads(text)
+    if stored["version"] > VERSION:
+        raise CannotRun("The database holds data of a newer release of truegreen. Upgrade this replica.")
+    value: T = _typed(kind, stored["value"])
     return value
 
 

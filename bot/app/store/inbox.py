@@ -2,15 +2,15 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from bot.app.events import Addressed, Event, Subject
+from bot.app.events import KINDS, Addressed, Event, Subject
 from bot.app.store import codec
 from bot.app.store.database import sql
 
-_KINDS = {kind.__name__: kind for kind in get_args(Event)}
+_NAMES = {kind: name for name, kind in KINDS.items()}
 _BATCH = 500
 
 
@@ -43,7 +43,7 @@ def add(db: Connection, events: Iterable[Addressed], delivery: str, delay: float
             repo=subject.repo.id,
             subject=subject.key,
             address=codec.dumps(subject),
-            kind=type(event).__name__,
+            kind=_NAMES[type(event)],
             data=codec.dumps(event),
             delivery=delivery,
             now=now,
@@ -54,7 +54,7 @@ def add(db: Connection, events: Iterable[Addressed], delivery: str, delay: float
 def add_missing(db: Connection, events: Iterable[Addressed], delivery: str, delay: float, spacing: float) -> None:
     """Add those events of which the same kind is not waiting already."""
     waiting = {tuple(row) for row in sql(db, "SELECT DISTINCT subject, kind FROM inbox")}
-    new = [(subject, event) for subject, event in events if (subject.key, type(event).__name__) not in waiting]
+    new = [(subject, event) for subject, event in events if (subject.key, _NAMES[type(event)]) not in waiting]
     add(db, new, delivery, delay, spacing)
 
 
@@ -65,11 +65,11 @@ def waiting(db: Connection, subject: str) -> list[Item]:
         """SELECT id, address, kind, data, delivery, received, due, failures FROM inbox
            WHERE subject = :subject AND kind IN :kinds ORDER BY due, id LIMIT :most""",
         subject=subject,
-        kinds=list(_KINDS),
+        kinds=list(KINDS),
         most=_BATCH,
     )
     return [
-        Item(id, codec.loads(Subject, address), codec.loads(_KINDS[kind], data), *rest)
+        Item(id, codec.loads(Subject, address), codec.loads(KINDS[kind], data), *rest)
         for id, address, kind, data, *rest in rows
     ]
 

@@ -10,6 +10,7 @@ def diff_mark(clone: Clone, base: str, head: str) -> str:
 
     Git merges cleanly only where an untouched line parts the two sides' edits, so one line of context stays the same.
     Unlike `git patch-id` this counts white space, which can change what code does.
+    The ledger stores it, so it is made of plain values only, in a form that never changes.
     """
     repository = clone.repository()
     files = repository.differences(base, head)
@@ -23,6 +24,6 @@ def diff_mark(clone: Clone, base: str, head: str) -> str:
             lines = repository.git("diff", *options, old.blob, new.blob).split(b"\n")[4:]
             content: object = [b"@@" if line.startswith(b"@@") else line for line in lines], old.mode == new.mode
         else:
-            content = old is None, new
+            content = old is None, new and (new.mode, new.blob)
         mark.update(ascii((file.path, content)).encode())
     return mark.hexdigest()

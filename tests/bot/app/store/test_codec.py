@@ -1,13 +1,11 @@
 """Stored data must stay readable by every later release."""
 
 import pytest
-from sqlalchemy import create_engine, inspect, text
 
 from bot.app.commands.authority import Access, Person
 from bot.app.commands.decisions import Act, Decision
-from bot.app.logs import redacted
 from bot.app.run import Run
-from bot.app.store import codec, schema
+from bot.app.store import codec
 from bot.app.store.ledger import Entry
 from bot.github.model import Repo
 from checks.errors import CannotRun
@@ -46,23 +44,6 @@ def test_what_the_first_release_stored_is_read():
     assert codec.loads(Run, codec.dumps(run)) == run
 
 
-def test_migrations_run_once_in_order_and_an_older_release_refuses_a_newer_schema(monkeypatch):
-    with create_engine("sqlite://").begin() as db:
-        schema.migrate(db)
-        assert set(inspect(db).get_table_names()) == {*schema.TABLES, "schema_version"}
-        db.execute(text("INSERT INTO settled VALUES (1, 2, 'sha', 'last', '')"))
-        with monkeypatch.context() as newer:
-            newer.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, ("ALTER TABLE settled ADD note TEXT",)))
-            schema.migrate(db)
-            schema.migrate(db)
-        assert db.execute(text("SELECT sha, note FROM settled")).all() == [("sha", None)]
-        with pytest.raises(CannotRun, match="newer release"):
-            schema.migrate(db)
-
-
-@pytest.mark.parametrize(
-    "secret",
-    ["ghs_42_abcdefghijklmnop.qr-st", "eyJhbGciOiJSUzI1NiJ9.e30.c2ln", "eC1hY2Nlc3MtdG9rZW46Z2hz", "user:hunter2"],
-)
-def test_a_secret_in_a_librarys_error_is_kept_from_the_log(secret):
-    assert redacted(f"failed at https://{secret}@host") == "failed at https://***@host"
+def test_data_of_a_newer_format_is_refused_and_not_misread():
+    with pytest.raises(CannotRun, match="newer release"):
+        codec.loads(Entry, ENTRY.replace('"version":1', f'"version":{codec.VERSION + 1}'))

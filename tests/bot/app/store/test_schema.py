@@ -1,0 +1,97 @@
+"""Every later release must carry on from what a released one stored.
+
+first_rows.sql holds a row of each kind, with every field. If a test here fails, a stored name has changed: put it back.
+"""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import get_args
+
+import pytest
+from sqlalchemy import inspect, text
+
+from bot.app.commands.authority import Access
+from bot.app.commands.decisions import Act, Decision
+from bot.app.events import KINDS, Event, Subject
+from bot.app.run import Run
+from bot.app.store import codec, inbox, ledger, merges, owners, pulls, runs, schema
+from bot.app.store.ledger import Entry
+from bot.app.store.remarks import Remark
+from bot.github.model import Place, Repo
+from checks.config.model import Gate, SelfWaiver
+from checks.errors import CannotRun
+from checks.finding import Severity, Side
+
+ROWS = Path(__file__).with_name("first_rows.sql").read_text().split(";\n")[:-1]
+RECORDS = {"repositories": Repo, "runs": Run, "ledger": Entry, "standing_waivers": Decision, "remarks": Remark}
+REPO = Repo(1, 2, "a/b")
+
+
+@pytest.fixture
+def upgraded(db, monkeypatch):
+    with monkeypatch.context() as first:
+        first.setattr(schema, "MIGRATIONS", schema.MIGRATIONS[:1])
+        schema.migrate(db)
+    for row in ROWS:
+        db.exec_driver_sql(row)
+    schema.migrate(db)
+    return db
+
+
+def leaves(value, path=()):
+    if isinstance(value, dict | list):
+        items = value.items() if isinstance(value, dict) else enumerate(value)
+        return {leaf for key, item in items for leaf in leaves(item, (*path, key))}
+    return {(*path, value)}
+
+
+def test_a_released_migration_never_changes():
+    marks = [hashlib.sha256(" ".join(steps).encode()).hexdigest()[:12] for steps in schema.MIGRATIONS]
+    assert marks == ["16210058c8b7", "6d4b8100f593"]
+
+
+def test_the_first_schemas_rows_are_found_after_migrating(upgraded):
+    assert set(inspect(upgraded).get_table_names()) == {*schema.TABLES, "schema_version"}
+    assert {type(item.event) for item in inbox.waiting(upgraded, "1/2/3")} == set(get_args(Event))
+    assert [decision.act for decision in ledger.decisions(upgraded, REPO, 3)] == [Act.WAIVE]
+    assert list(merges.standing(upgraded, REPO, ["ab"]).values()) == [3]
+    assert merges.settled(upgraded, REPO, ["h"], "any") == {"h"}
+    assert pulls.open_at(upgraded, REPO, "h") == [3]
+    assert runs.briefs(upgraded, REPO, [3]) == {3: runs.Brief("i", "c", "failure")}
+    assert owners.cached(upgraded, 1).content == b"mode: observe"
+
+
+def test_no_stored_field_is_lost_in_reading(upgraded):
+    stored = [(KINDS[kind], data) for kind, data in upgraded.execute(text("SELECT kind, data FROM inbox"))]
+    stored.append((Subject, upgraded.scalar(text("SELECT address FROM inbox"))))
+    stored += [(kind, upgraded.scalar(text(f"SELECT data FROM {table}"))) for table, kind in RECORDS.items()]
+    for kind, data in stored:
+        again = codec.dumps(codec.loads(kind, data))
+        assert leaves(json.loads(data)["value"]) <= leaves(json.loads(again)["value"]), kind
+
+
+@pytest.mark.parametrize(
+    ("kind", "values"),
+    [
+        (Act, {"waive", "waive-unchecked", "unwaive", "gate", "open-row", "edit-row", "find-row"}),
+        (Access, {0, 1, 2}),
+        (Place, {"conversation", "thread", "review"}),
+        (Gate, {"off", "filled", "second-person"}),
+        (SelfWaiver, {"admin", "write", "never"}),
+        (Severity, {0, 1, 2, 3}),
+        (Side, {"base", "head"}),
+    ],
+)
+def test_no_stored_value_of_an_enum_goes(kind, values):
+    assert values <= {member.value for member in kind}
+
+
+def test_migrations_run_once_in_order_and_an_older_release_refuses_a_newer_schema(upgraded, monkeypatch):
+    with monkeypatch.context() as newer:
+        newer.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, ("ALTER TABLE settled ADD note TEXT",)))
+        schema.migrate(upgraded)
+        schema.migrate(upgraded)
+    assert upgraded.execute(text("SELECT sha, note FROM settled")).all() == [("h", None)]
+    with pytest.raises(CannotRun, match="newer release"):
+        schema.migrate(upgraded)
