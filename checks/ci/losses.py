@@ -2,33 +2,45 @@
 
 from checks.change import Change
 from checks.ci.files.kinds import bears_on_runs
-from checks.ci.files.tree import Tree
-from checks.ci.model import Loss
+from checks.ci.files.tree import OutOfTime, Tree
+from checks.ci.model import Loss, Place
 from checks.ci.selection import Selection
 from checks.ci.switches.floors import lowered_floors
 from checks.ci.switches.harness import listed, switched
 from checks.finding import Unchecked
 from checks.languages import is_known
-from checks.lazy import regex
+from checks.limits import PARSE_SECONDS
 from checks.roles import Role
-
-# Lock files are large and hold nothing of interest, and a fixture's own CI files run nothing.
-_IRRELEVANT = regex(
-    r"[.-]lock(\.json|\.yaml|b)?$|go\.sum$|(^|/)(fixtures?|__fixtures__|testdata|node_modules|\.yarn|templates?)/"
-)
+from checks.text import shortened
 
 
 def losses_of(change: Change, paths: list[str]) -> tuple[list[Loss], list[Unchecked]]:
-    paths = [path for path in paths if not _IRRELEVANT.search(path)]
+    """`paths` are the changed files to read."""
     base = Tree(change.base)
     head = Tree(change.head, base)
-    change.base.load(paths)
-    change.head.load(paths)
+    bearing = [path for path in paths if not _is_set_up_code(change, path) and bears_on_runs(path, base, head)]
+    try:
+        found = _losses(change, paths, bearing, base, head)
+        if bearing and any(loss.certain for loss in found):
+            found = _doubting_new_modes(found, change, paths, bearing, base, head)
+    except OutOfTime:
+        return [_too_much(change, bearing)], []
+    reasons = [each for each in base.unchecked + head.unchecked if each.path in change.files]
+    unread = {each.path for each in reasons}
+    found = [loss._replace(certain=False) if loss.place.path in unread else loss for loss in found]
+    return found, [each._replace(reason=f"Its effect on test runs is not known. {each.reason}") for each in reasons]
+
+
+def _is_set_up_code(change: Change, path: str) -> bool:
+    """Not a script or a runner's settings, which may lie among the tests too."""
+    return change.role(path) is Role.SUPPORT and is_known(path) and "conf" not in path.replace("conftest", "")
+
+
+def _losses(change: Change, paths: list[str], bearing: list[str], base: Tree, head: Tree) -> list[Loss]:
     selection = Selection(change, base, head)
     code = [path for path in paths if change.role(path) is Role.SUPPORT]
-    settings = [path for path in paths if change.role(path) is not Role.TEST_DATA]
     found = [
-        *lowered_floors(settings, base, head),
+        *lowered_floors([path for path in paths if change.role(path) is not Role.TEST_DATA], base, head),
         *switched(code, base, head, selection),
         *listed(paths, base, head, selection),
     ]
@@ -36,23 +48,40 @@ def losses_of(change: Change, paths: list[str]) -> tuple[list[Loss], list[Unchec
         from checks.ci.switches.conftest_hooks import hooked
 
         found += hooked(conftests, base, head, selection)
-    if others := [
-        path for path in paths if path not in code or not is_known(path) or "conf" in path.replace("conftest", "")
-    ]:
-        found += _of_runs(others, base, head, selection)
-    reasons = [each for each in base.unchecked + head.unchecked if each.path in change.files]
-    unread = {each.path for each in reasons}
-    found = [loss._replace(certain=False) if loss.place.path in unread else loss for loss in found]
-    return found, [each._replace(reason=f"Its effect on test runs is not known. {each.reason}") for each in reasons]
+    if bearing:
+        from checks.ci.compare.runs import lost_by_runs
+
+        found += lost_by_runs(bearing, base, head, selection)
+    return found
 
 
-def _of_runs(paths: list[str], base: Tree, head: Tree, selection: Selection) -> list[Loss]:
-    from checks.ci.compare.pairing import Pairing
-    from checks.ci.compare.runs import lost_by_runs
-    from checks.ci.runs.survey import runs_of
+def _doubting_new_modes(
+    found: list[Loss], change: Change, paths: list[str], bearing: list[str], base: Tree, head: Tree
+) -> list[Loss]:
+    """The head is read again with its new modes off. What is then no loss only warns: CI may set a variable unseen."""
+    from checks.ci.compare.modes import outside_new_modes
 
-    bearing = [path for path in paths if bears_on_runs(path, base, head)]
-    if not bearing:
-        return []
-    pairing = Pairing(runs_of(base, bearing), runs_of(head, bearing))
-    return list(lost_by_runs(pairing, selection))
+    usual = outside_new_modes(bearing, base, head)
+    if not usual:
+        return found
+    again = _losses(change, paths, bearing, base, Tree(change.head, base, usual))
+    standing = {(loss.place, loss.cause) for loss in again if loss.certain}
+    doubt = f"That seems to hold only in a mode that this change adds: {shortened(', '.join(sorted(usual)))}."
+    return [
+        loss._replace(message=f"{loss.message} {doubt}", certain=False)
+        if loss.certain and (loss.place, loss.cause) not in standing
+        else loss
+        for loss in found
+    ]
+
+
+def _too_much(change: Change, bearing: list[str]) -> Loss:
+    """It blocks, since one such file would otherwise hide whatever else the change does to CI."""
+    path = bearing[0]
+    return Loss(
+        f"Following CI's jobs and scripts took more than {PARSE_SECONDS.value} s, so it is not known which tests run.",
+        f"Let them call fewer templates and scripts, or raise {PARSE_SECONDS.variable}.",
+        Place(path, 1),
+        " ".join(entry.blob for each in bearing if (entry := change.files[each].head)),
+        deleted=path not in change.head,
+    )

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Mapping
 from enum import Enum, auto
+from math import prod
 from typing import NamedTuple
 
 from checks.lazy import regex
@@ -81,11 +82,15 @@ class Option(NamedTuple):
     group: str = ""
     pattern: str = ""  # for files: a regular expression over "/" and the path
     guessed: bool = False  # a bare word after an unknown flag, which may be that flag's value
-    project: str = ""  # for files: the one project of the run that it holds for
+    project: str = ""  # for files and retries: the one project of the run that it holds for
 
     @property
     def key(self) -> tuple[Meaning, str, str, str]:
         return self.meaning, self.group, self.pattern or self.value, self.project
+
+    @property
+    def number(self) -> int:
+        return int(self.value) if self.value.isdecimal() and len(self.value) < 9 else 0
 
 
 class Dialect(Enum):
@@ -161,6 +166,7 @@ class Run(NamedTuple):
     options: tuple[Option, ...]
     holes: tuple[Hole, ...]
     trail: tuple[Place, ...]  # from the lane's step to the command itself
+    variables: Mapping[str, str]
 
     @property
     def command(self) -> str:
@@ -189,12 +195,33 @@ class Run(NamedTuple):
     def values(self, meaning: Meaning) -> set[str]:
         return {option.value for option in self.having(meaning)}
 
+    @property
+    def projects(self) -> set[str]:
+        """Those that its settings declare."""
+        return {option.project for option in self.options if option.project}
+
+    def new_projects(self, old: "Run") -> set[str]:
+        """Those beside the old ones. Where an old one is gone, any other may be its new name."""
+        return self.projects - old.projects if old.projects and old.projects <= self.projects else set()
+
+    @property
+    def attempts(self) -> int:
+        """Retries around a runner multiply. Of the runner's own, a flag beats its settings."""
+        retries = self.having(Meaning.RETRIES)
+        own = [option for option in retries if option.group]
+        flagged = [option for option in own if option.written.startswith("-")]
+        most = max((option.number for option in flagged[-1:] or own), default=0)
+        return prod(1 + option.number for option in retries if not option.group) * (1 + most)
+
     def added_since(self, old: "Run") -> list[Option]:
         had = {option.key for option in old.options}
         return [option for option in self.options if option.key not in had]
 
     def in_another_job(self, old: "Run") -> bool:
         return self.in_ci and not self.lane.same_job(old.lane)
+
+
+Lanes = dict[Lane, list[Run]]
 
 
 class Loss(NamedTuple):

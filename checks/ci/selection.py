@@ -9,6 +9,7 @@ from checks.ci.files.tree import Tree
 from checks.ci.model import Meaning, Option, Place, Run, is_vague
 from checks.ci.runs.runners.patterns import glob
 from checks.ci.runs.runners.table import BY_TOOL
+from checks.languages import may_hold_inline_tests
 from checks.lazy import regex
 from checks.roles import Role
 
@@ -34,7 +35,7 @@ class Selection:
     @cached_property
     def _tests(self) -> tuple[str, ...]:
         paths = (path for path in self.head.snapshot.paths if path in self._base)
-        return tuple(path for path in paths if self._change.role(path) is Role.TEST or path.endswith(".rs"))
+        return tuple(path for path in paths if self._change.role(path) is Role.TEST or may_hold_inline_tests(path))
 
     @property
     def has_tests(self) -> bool:
@@ -58,8 +59,7 @@ class Selection:
             *(option.key for option in run.having(Meaning.ONLY, Meaning.IGNORE, Meaning.CONFIG)),
         )
         if key not in self._files:
-            projects = {option.project for option in run.options if option.project} or {""}
-            each = (self.of_project(run, project) for project in projects if run.tool in BY_TOOL)
+            each = (self.of_project(run, project) for project in run.projects or {""} if run.tool in BY_TOOL)
             self._files[key] = frozenset().union(*each)
         return self._files[key]
 

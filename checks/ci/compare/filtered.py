@@ -63,7 +63,7 @@ def _kept_fewer(old: Run, twin: Run, others: list[Run], pairing: Pairing, select
     for group in dict.fromkeys(option.group for option in _picks(twin)):
         before, after = ({o.value: o for o in _picks(run) if o.group == group} for run in (old, twin))
         first = next(iter(after.values()))
-        projects = {option.value for option in _picks(twin) if option.group == "projects"}
+        projects = {option.value for option in _picks(twin) if option.group == "projects"} - twin.new_projects(old)
         if (
             not before
             and group != "projects"

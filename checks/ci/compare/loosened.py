@@ -1,17 +1,19 @@
 """A run that passes more easily: with more attempts, with snapshots overwritten, or with no tests."""
 
 from collections.abc import Iterator
-from math import prod
 
-from checks.ci.model import LINT, Loss, Meaning, Option, Run, is_vague
+from checks.ci.model import LINT, Loss, Meaning, Run, is_vague
 
 
 def loosened(old: Run, new: Run) -> Iterator[Loss]:
+    born = new.new_projects(old)
+    new = new._replace(options=tuple(option for option in new.options if option.project not in born))
     added = new.added_since(old)
-    before, after = _attempts(old), _attempts(new)
+    before, after = old.attempts, new.attempts
     known = not any(is_vague(option.value) for option in old.having(Meaning.RETRIES))
     if after > before and known and old.tool != LINT:
-        cause = max([o for o in added if o.meaning is Meaning.RETRIES] or new.having(Meaning.RETRIES), key=_count)
+        retries = [option for option in added if option.meaning is Meaning.RETRIES] or new.having(Meaning.RETRIES)
+        cause = max(retries, key=lambda option: option.number)
         message = f"A test that fails under {old.title} now gets {after} attempts instead of {before}: {cause.written}."
         yield Loss(message, "Remove the retries, and fix what makes the test fail.", cause.place, cause.written)
     spared = new.values(Meaning.NO_RETRY_ON)
@@ -28,16 +30,3 @@ def loosened(old: Run, new: Run) -> Iterator[Loss]:
             yield Loss(
                 message, "Remove it, unless there are really no tests.", option.place, option.written, certain=False
             )
-
-
-def _attempts(run: Run) -> int:
-    """Retries around a runner multiply. Of the runner's own, a flag beats its settings."""
-    retries = run.having(Meaning.RETRIES)
-    own = [option for option in retries if option.group]
-    flagged = [option for option in own if option.written.startswith("-")]
-    most = max(map(_count, flagged[-1:] or own), default=0)
-    return prod(1 + _count(option) for option in retries if not option.group) * (1 + most)
-
-
-def _count(option: Option) -> int:
-    return int(option.value) if option.value.isdecimal() and len(option.value) < 9 else 0

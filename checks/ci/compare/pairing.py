@@ -1,12 +1,10 @@
 """Finding each run of the base at the head, through renamed jobs, moved workflows and reshaped matrices."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from checks.ci.model import LINT, OTHER, UNKNOWN, Gap, Lane, Origin, Run
-
-Lanes = Mapping[Lane, list[Run]]
+from checks.ci.model import LINT, OTHER, UNKNOWN, Gap, Lane, Lanes, Origin, Run
 
 
 class Pair(NamedTuple):
@@ -47,9 +45,26 @@ class Pairing:
             for old in altered:
                 lanes, survives = self._successors(old)
                 heirs = [run for each in lanes for run in self.head[each]]
-                others = {signature(run) for run in runs} - {signature(old)}
-                candidates = [run for run in heirs if _alike(old, run) and signature(run) not in others]
-                yield Pair(old, max(candidates, key=lambda run: _likeness(old, run), default=None), heirs, survives)
+                # Of the legs that a job has grown, the one that is no more lenient carries the run on.
+                twin = max(
+                    self.twins(old),
+                    key=lambda run: (survives and run.gates and run.attempts <= old.attempts, _likeness(old, run)),
+                    default=None,
+                )
+                yield Pair(old, twin, heirs, survives)
+
+    def twins(self, old: Run) -> list[Run]:
+        """In each lane that a run's lane became, the runs that are most like it."""
+        others = self._known[old.lane] - {signature(old)}
+        found = []
+        for lane in self._successors(old)[0]:
+            alike = [run for run in self.head[lane] if _alike(old, run) and signature(run) not in others]
+            best = max((_likeness(old, run) for run in alike), default=None)
+            found += [run for run in alike if _likeness(old, run) == best]
+        return found
+
+    def is_unaltered(self) -> bool:
+        return not any(True for among in (self, self.after_merge()) for _ in among.pairs())
 
     def after_merge(self) -> "Pairing":
         """The jobs that run only after a merge or on a schedule, as if they ran on every change."""
@@ -107,7 +122,7 @@ def _alike(old: Run, new: Run) -> bool:
     return old.tool == new.tool and (old.tool not in (OTHER, LINT) or old.words[:2] == new.words[:2])
 
 
-def _likeness(old: Run, new: Run) -> tuple[object, ...]:
+def _likeness(old: Run, new: Run) -> tuple[float, ...]:
     words, others = set(old.words), set(new.words)
     paths = {option.pattern for option in old.options} & {option.pattern for option in new.options} - {""}
     return (

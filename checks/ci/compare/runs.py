@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
+from checks.ci.changed import WORKFLOW
 from checks.ci.compare.dropped import dropped_from_ci, dropped_from_task
 from checks.ci.compare.filtered import filtered_out
 from checks.ci.compare.loosened import loosened
@@ -10,26 +12,38 @@ from checks.ci.compare.narrowed import narrowed
 from checks.ci.compare.pairing import Pair, Pairing
 from checks.ci.compare.ungated import ungated
 from checks.ci.compare.unmeasured import unmeasured
+from checks.ci.files.tree import Tree
 from checks.ci.model import LINT, MAIN_TASK, Gap, Loss, Origin, Run
+from checks.ci.runs.survey import runs_of, runs_of_edited_jobs
 from checks.ci.selection import Selection
 from checks.lazy import regex
 
 _SIDE_TASK = regex(r"(?i)watch|debug|update|dev\b|fast|quick|local|only|\bui\b|clean|snap|bench|fix|head(ed|ful)")
 
 
-def lost_by_runs(pairing: Pairing, selection: Selection) -> Iterator[Loss]:
+def lost_by_runs(paths: list[str], base: Tree, head: Tree, selection: Selection) -> Iterator[Loss]:
+    """`paths` are the changed files that bear on runs."""
+    if _only_uncalled_workflows(paths, base, head) and Pairing(*runs_of_edited_jobs(paths, base, head)).is_unaltered():
+        return
+    pairing = Pairing(runs_of(base, paths), runs_of(head, paths))
     later = pairing.after_merge()
     # A job that gates no merge may go, but while it runs it must not pass for nothing.
     running = (
         pair for pair in later.pairs() if pair.twin and all(hole.gap is not Gap.NEVER for hole in pair.twin.holes)
     )
-    for among, pair in [*((pairing, pair) for pair in pairing.pairs()), *((later, pair) for pair in running)]:
+    for among, pair in chain(((pairing, pair) for pair in pairing.pairs()), ((later, pair) for pair in running)):
+        head.keep_time()
         weighty = _is_weighty(pair.old)
         for loss in _losses(pair, among, selection):
             yield loss._replace(
                 certain=loss.certain and weighty, evidence=(*loss.evidence, f"In {pair.old.lane.label}")
             )
-    yield from unmeasured(pairing, selection.head)
+    yield from unmeasured(pairing, head)
+
+
+def _only_uncalled_workflows(paths: list[str], base: Tree, head: Tree) -> bool:
+    """Then no job outside them can have changed, and most of CI need not be read."""
+    return all(WORKFLOW.fullmatch(path) and "workflow_call" not in base.text(path) + head.text(path) for path in paths)
 
 
 def _is_weighty(run: Run) -> bool:

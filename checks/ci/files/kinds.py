@@ -1,4 +1,4 @@
-"""Which files have a say in how tests run. Most changes end here, so this imports none of their readers."""
+"""Which files have a say in how tests run. Many changes end here, so this imports none of their readers."""
 
 import re
 from collections.abc import Mapping

@@ -1,25 +1,34 @@
 """One side of a change, with each file parsed once for both sides."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
 from checks import isolation
+from checks.ci.files.assuming import assuming
 from checks.ci.files.formats import Malformed, reader_of
 from checks.ci.files.javascript import exported_settings
 from checks.ci.files.values import MISSING, Value
 from checks.errors import Unreadable
 from checks.finding import Unchecked
 from checks.git.snapshot import Snapshot
+from checks.limits import PARSE_SECONDS
 from checks.suite.project import Module, Project
 
 T = TypeVar("T")
 S = TypeVar("S")
 
 
+class OutOfTime(Exception):
+    """Jobs, templates and scripts that each call many others multiply, so a small file can stand for hours of work."""
+
+
 class Tree:
-    def __init__(self, snapshot: Snapshot, other: "Tree | None" = None) -> None:
-        """`other` is the other side of the change."""
+    def __init__(self, snapshot: Snapshot, other: "Tree | None" = None, assumed: Mapping[str, str] = {}) -> None:
+        """`other` is the other side of the change. `assumed` gives environment variables their values, or ""."""
+        self.assumed = assumed
+        self._deadline: float = other._deadline if other else time.thread_time() + PARSE_SECONDS.value
         self.snapshot = snapshot
         self.unchecked: list[Unchecked] = []
         self._done: dict[object, Any] = {}
@@ -85,13 +94,18 @@ class Tree:
         module = project.module(path)
         if path in project.unreadable:
             self.cannot_read(path, project.unreadable[path])
-        return module
+        return assuming(module, self.assumed) if module and self.assumed else module
 
     def once(self, key: object, work: Callable[[], T]) -> T:
         if key not in self._done:
             self._done[key] = work()
         result: T = self._done[key]
         return result
+
+    def keep_time(self) -> None:
+        """Whatever follows a call or a template asks this first. It counts processor time, as parsers do."""
+        if time.thread_time() > self._deadline:
+            raise OutOfTime
 
     def cannot_read(self, path: str, reason: str) -> None:
         self.unchecked.append(Unchecked(path, reason))

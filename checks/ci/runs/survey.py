@@ -1,15 +1,15 @@
 """The lanes of one side: every CI job, and what people can start through the changed files."""
 
-import re
 from collections.abc import Iterator
 
 from checks.ci.files.kinds import HOMES, VARIANT, is_script
 from checks.ci.files.tree import Tree
-from checks.ci.model import Job, Lane, Origin, Place, Run, Step
+from checks.ci.model import Job, Lane, Lanes, Origin, Place, Step
 from checks.ci.runs.runners.settings import home_of
 from checks.ci.runs.services import service_jobs
 from checks.ci.runs.tasks import tasks_in
 from checks.ci.runs.trace import Tracer
+from checks.lazy import regex
 
 _STARTS = {
     "playwright": "playwright test",
@@ -18,14 +18,46 @@ _STARTS = {
     "gradle": "gradle test",
     "cargo": "cargo test",
 }
+_NO_SETTINGS = regex(r"(?i)setup|[.-](test|spec)\.\w+$")
 
 
-def runs_of(tree: Tree, paths: list[str]) -> dict[Lane, list[Run]]:
+def runs_of(tree: Tree, paths: list[str]) -> Lanes:
     """Every job of every CI service, and whatever people can start through the given files."""
-    tracer = Tracer(tree)
-    lanes: dict[Lane, list[Run]] = {}
-    for job in service_jobs(tree):
+    return tree.once((runs_of, *paths), lambda: _every_lane(tree, paths))
+
+
+def runs_of_edited_jobs(workflows: list[str], base: Tree, head: Tree) -> tuple[Lanes, Lanes]:
+    """Both sides of those jobs of the base that some workflows no longer hold word for word."""
+    old, new = (service_jobs(tree, workflows) for tree in (base, head))
+    before, after = _wording(old), _wording(new)
+    edited = {lane for lane in before if before[lane] != after.get(lane)}
+    return (
+        _traced(Tracer(base), [job for job in old if job.lane in edited]),
+        _traced(Tracer(head), [job for job in new if job.lane in edited]),
+    )
+
+
+def _wording(jobs: list[Job]) -> dict[Lane, list[object]]:
+    """What each lane's steps say, free of line numbers."""
+    lanes: dict[Lane, list[object]] = {}
+    for lane, steps in jobs:
+        lanes.setdefault(lane, []).extend(
+            (s.script, s.dialect, s.folder, s.variables, [h.gap for h in s.holes], [o.key for o in s.options])
+            for s in steps
+        )
+    return lanes
+
+
+def _traced(tracer: Tracer, jobs: list[Job]) -> Lanes:
+    lanes: Lanes = {}
+    for job in jobs:
         lanes.setdefault(job.lane, []).extend(tracer.runs(job))
+    return lanes
+
+
+def _every_lane(tree: Tree, paths: list[str]) -> Lanes:
+    tracer = Tracer(tree)
+    lanes = _traced(tracer, service_jobs(tree, tree.snapshot.paths))
     for path in paths:
         for name in filter(None, tasks_in(tree, path)):
             lane = Lane(Origin.TASK, path, name)
@@ -46,12 +78,7 @@ def _bare_starts(tree: Tree, path: str) -> Iterator[tuple[Job, str]]:
         script = _STARTS.get(tool, tool)
         if name is None:
             variant = VARIANT.fullmatch(path.rpartition("/")[2])
-            if (
-                not variant
-                or variant[1] != tool
-                or path not in tree
-                or re.search("(?i)setup|[.-](test|spec)\\.\\w+$", variant[0])
-            ):
+            if not variant or variant[1] != tool or path not in tree or _NO_SETTINGS.search(variant[0]):
                 continue
             script += f" --config {variant[0]}"
         elif not home_of(tree, tool, folder) and not _in_use(tree, tool, folder):

@@ -7,9 +7,7 @@ from typing import NamedTuple
 from checks.ci.files.kinds import is_script
 from checks.ci.files.tree import Tree
 from checks.ci.model import (
-    LINT,
     OTHER,
-    UNKNOWN,
     Dialect,
     Gap,
     Hole,
@@ -25,36 +23,19 @@ from checks.ci.model import (
     is_vague,
 )
 from checks.ci.runs.runners.flags import Word, options_of
+from checks.ci.runs.runners.others import kind_of
 from checks.ci.runs.runners.settings import home_of, settings_of
-from checks.ci.runs.runners.table import RUNNERS, Runner
+from checks.ci.runs.runners.table import BY_TOOL, RUNNERS, Runner
 from checks.ci.runs.shell.flow import Call, calls_of
 from checks.ci.runs.shell.parse import EMPTY, parse_powershell, parse_shell
 from checks.ci.runs.shell.words import split
 from checks.ci.runs.tasks import tasks_in
 from checks.ci.runs.tasks.launchers import Launch, launched, program, unwrapped
-from checks.finding import Unchecked
 from checks.lazy import regex
 
 _MOST_DEPTH = 12
-_MOST_STEPS = 50_000
+_STARTS = regex("|".join(f"(?P<{runner.tool}>{runner.starts})(?= |$)" for runner in RUNNERS))
 _SHELLS = ("sh", "bash", "zsh", "dash", "source", ".", "pwsh", "powershell", "eval")
-_LINTERS = regex(
-    r"(eslint|ruff|mypy|pyright|flake8|pylint|tsc|rubocop|golangci-lint|phpstan|psalm|cargo clippy|go vet|biome)( |$)"
-)
-_FLOOR_CHECK = regex(r"coverage report.*--fail-under|(nyc|c8|istanbul) check-coverage")
-_TESTS_BY_NAME = regex(r"(?i)(?<![a-z])(run)?(c?tests?|specs?|e2e|tox|nox|bats|behave|cucumber|cibuildwheel)(?![a-z])")
-_NOT_RUNNING = regex(
-    r"(?i)clean|setup|install|build|upload|report|publish|lint|format|prepare|generate|start|stop|data"
-)
-# Programs that run no tests, whatever their arguments are called.
-_INERT = regex(
-    r"cat|cp|mv|rm|rmdir|mkdir|ls|ln|find|grep|sed|awk|tar|zip|unzip|curl|wget|git|gh|chmod|chown|tee|diff|head|tail|sort"
-    r"|sleep|touch|which|type|export|unset|pwd|jq|pip3?|apt|apt-get|brew|choco|gem|bundle|rustup|uv|poetry|codecov|coveralls"
-    r"|coverage|black|isort|prettier|gofmt|rimraf|twine|psql|mysql|createdb|kill|pkill|go|dotnet|mvnw?|gradlew?|pre-commit"
-)
-_HOUSEKEEPING = regex(
-    r"(npm|pnpm|yarn|bun|composer|cargo|docker|playwright)( (install|ci|i|add|build|fmt|doc|check|login|pull|push)\b|$)"
-)
 _ARGUMENTS_IN = {
     "pytest": "PYTEST_ADDOPTS",
     "go": "GOFLAGS",
@@ -75,27 +56,29 @@ class _Way(NamedTuple):
     trail: tuple[Place, ...] = ()
     written: Mapping[str, Place] = {}  # where each argument that is being passed on was written
 
+    def run(self, tool: str, words: Sequence[str]) -> Run:
+        return Run(self.lane, tool, tuple(words), self.folder, self.options, self.holes, self.trail, self.variables)
+
 
 class Tracer:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self._budget = _MOST_STEPS
         self._settings: dict[tuple[str, str | None, str], tuple[Option, ...]] = {}
 
     def runs(self, job: Job, folder: str = "") -> list[Run]:
-        way = _Way(job.lane, folder)
+        way = _Way(job.lane, folder, self.tree.assumed)
         return [run for step in job.steps for run in self._step(step, way, ())]
 
     def runs_of_task(self, lane: Lane) -> list[Run]:
-        return list(self._tasks(Launch(lane.path, [lane.job]), _Way(lane, ""), set()))
+        return list(self._tasks(Launch(lane.path, [lane.job]), _Way(lane, "", self.tree.assumed)))
 
     def runs_of_script(self, lane: Lane) -> list[Run]:
-        return list(self._script(lane.path, (), _Way(lane, ""), Dialect.PLAIN))
+        return list(self._script(lane.path, (), _Way(lane, "", self.tree.assumed), Dialect.PLAIN))
 
     def _step(self, step: Step, way: _Way, arguments: Sequence[str]) -> Iterator[Run]:
-        self._budget -= 1
-        if self._budget < 0 or len(way.trail) > _MOST_DEPTH:
-            self.tree.unchecked.append(Unchecked(way.lane.path, "It starts too many scripts to follow them all."))
+        self.tree.keep_time()
+        if len(way.trail) > _MOST_DEPTH:
+            self.tree.cannot_read(way.lane.path, "It starts too many scripts to follow them all.")
             return
         if not step.script.strip() or step.place in way.trail[:-1]:
             return
@@ -106,7 +89,7 @@ class Tracer:
         try:
             calls = calls_of(script, step.dialect, folder, {**way.variables, **step.variables}, arguments)
         except RecursionError:
-            self.tree.unchecked.append(Unchecked(step.place.path, "A script in it is nested too deeply to follow."))
+            self.tree.cannot_read(step.place.path, "A script in it is nested too deeply to follow.")
             return
         for call in calls:
             yield from self._command(call.words, self._entered(call, step, way))
@@ -128,6 +111,7 @@ class Tracer:
         return _Way(way.lane, folder, call.variables, holes, options, (*way.trail, place), written)
 
     def _command(self, whole: Sequence[str], way: _Way) -> Iterator[Run]:
+        self.tree.keep_time()
         wrappers, words = unwrapped(whole)
         if not words:
             return
@@ -140,33 +124,34 @@ class Tracer:
         if program(words[0]) in ("node", "tsx") and (inner := [w for w in words if "node_modules/" in w]):
             words = [program(inner[0]).removesuffix(".js"), *words[words.index(inner[0]) + 1 :]]
         line = " ".join([program(words[0]), *words[1:]])
-        for runner in RUNNERS:
-            if found := re.match(f"(?:{runner.starts})(?= |$)", line):
-                yield self._run(runner, words, words[found[0].count(" ") + 1 :], way)
-                return
+        if (found := _STARTS.match(line)) and found.lastgroup:
+            yield self._run(BY_TOOL[found.lastgroup], words, words[found[0].count(" ") + 1 :], way)
+            return
         launch = launched(self.tree, words, way.folder, way.variables)
         if isinstance(launch, Launch):
-            yield from self._tasks(launch, way, set())
+            yield from self._tasks(launch, way)
         elif launch:
             yield from self._command(launch, way)
         elif (runs := self._shell(words, way)) is not None:
             yield from runs
-        elif tool := _kind(line):
-            yield Run(way.lane, tool, tuple(words), way.folder, way.options, way.holes, way.trail)
+        elif tool := kind_of(line):
+            yield way.run(tool, words)
 
-    def _tasks(self, launch: Launch, way: _Way, seen: set[str]) -> Iterator[Run]:
+    def _tasks(self, launch: Launch, way: _Way) -> Iterator[Run]:
         tasks = tasks_in(self.tree, launch.path, {**way.variables, **launch.variables}, launch.arguments)
         holes = (Hole(Gap.FORGIVEN, launch.forgiving, way.trail[-1]),) if launch.forgiving else ()
         way = way._replace(folder=launch.path.rpartition("/")[0], holes=way.holes + holes)
+        way = way._replace(variables={**way.variables, **launch.exported})
         pending = list(launch.names)
+        seen = set()
         for name in pending:
             if name in seen:
                 continue
             seen.add(name)
             # What tox does for an environment with no commands of its own is out of sight.
             unseen = name not in tasks or ("TOXENV" in launch.variables and tasks[name] == Task())
-            if unseen and way.trail and (tool := OTHER if name in tasks else _kind(f"task {name}")):
-                yield Run(way.lane, tool, (program(launch.path), name), way.folder, way.options, way.holes, way.trail)
+            if unseen and way.trail and (tool := OTHER if name in tasks else kind_of(f"task {name}")):
+                yield way.run(tool, (program(launch.path), name))
             elif name in tasks:
                 pending += tasks[name].needs
                 for step in tasks[name].steps:
@@ -214,22 +199,9 @@ class Tracer:
         holes = tuple(
             Hole(gaps[option.meaning], option.written, option.place) for option in options if option.meaning in gaps
         )
-        return Run(way.lane, runner.tool, tuple(words), way.folder, options, way.holes + holes, way.trail)
+        return way._replace(options=options, holes=way.holes + holes).run(runner.tool, words)
 
 
 def _dialect(flags: str) -> Dialect:
     errexit = re.search(r"(^| )-[a-z]{0,5}e", flags)
     return Dialect.PIPEFAIL if errexit and "pipefail" in flags else Dialect.ERREXIT if errexit else Dialect.PLAIN
-
-
-def _kind(line: str) -> str | None:
-    """What to make of a command that is no known runner and cannot be followed."""
-    name = line.partition(" ")[0]
-    if _LINTERS.match(line):
-        return LINT
-    if _FLOOR_CHECK.match(line):
-        return OTHER
-    if _INERT.fullmatch(name) or _HOUSEKEEPING.match(line):
-        return None
-    start = " ".join([word for word in line.split() if word[:1] != "-"][:3])
-    return OTHER if _TESTS_BY_NAME.search(start) and not _NOT_RUNNING.search(start) and name != "uses" else UNKNOWN

@@ -2,6 +2,7 @@ from collections.abc import Generator, Iterator
 
 from checks.change import Change
 from checks.finding import Finding, Severity, Side, Unchecked
+from checks.languages import may_hold_inline_tests
 from checks.roles import Role
 from checks.rule import Report, rule
 from checks.sharing.functions import Function, functions_of, meaning
@@ -85,7 +86,7 @@ def _helpers(functions: list[Function], module: Module | None, change: Change) -
     if any(function.line not in tests for function in functions):
         tests = {test.node.line for test in outline(module)}
     helpers = [function for function in functions if function.line not in tests]
-    if module.project.role(module.path) is Role.PRODUCT and module.path.endswith(".rs"):
+    if module.project.role(module.path) is Role.PRODUCT and may_hold_inline_tests(module.path):
         return []  # inline tests are private to their file, and the rest of it is the product
     sealed = module.language.name == "JavaScript" and "export" not in module.text
     if sealed and module.project.role(module.path) is Role.TEST:

@@ -2,21 +2,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from checks.change import Change
+from checks.ci.changed import files_to_read
 from checks.finding import Finding, Severity, Side
-from checks.lazy import regex
-from checks.roles import Role
 from checks.rule import Report, rule
 
 if TYPE_CHECKING:
     from checks.ci.model import Loss
 
-# Beside settings and set-up code: scripts, and whatever lies where projects keep their tooling.
-_TOOLING = regex(
-    r"(^|/)([^./]+|[^/]+\.(sh|bash|zsh|ps1|cmd|bat|ya?ml|opts)|vite\.config\.\w+|(scripts?|tools|ci)/[^/]*cov[^/]*)$"
-)
-_SETTINGS = regex(
-    r"(^|/)(cypress\.json|([\w-]+\.)?(jest|vitest|playwright|nyc)[\w.-]*)$|(?i:fail|flak|quarantine|skip|tests\.)"
-)
 _MOST_EVIDENCE = 20
 
 
@@ -31,16 +23,11 @@ def ci_weakened(change: Change) -> Iterator[Report]:
 
     Upkeep is clean: dropping a version from a matrix, splitting, merging or renaming jobs, letting a new job or a
     step that runs no tests fail, and ignoring paths that hold no tests. Where a command that cannot be followed may
-    have taken over, the finding is a warning.
+    have taken over, the finding is a warning. So it is where a guard holds only in a mode that the change adds.
 
     Restore the run and fix the tests that fail. If the loss is meant, a maintainer can waive it.
     """
-    paths = [
-        path
-        for path in change.files
-        if (role := change.role(path)) in (Role.BUILD, Role.SUPPORT)
-        or (role is not Role.DOC and (_TOOLING.search(path) or _SETTINGS.search(path)))
-    ]
+    paths = files_to_read(change)
     if not paths:
         return
     from checks.ci.losses import losses_of

@@ -140,9 +140,9 @@ def _keyed(tool: str, section: Value, path: str, folder: str) -> Iterator[Option
         options = list(_keyed(tool, own if own.keyed else Value({"...": own}), path, folder))
         everything = Option(Meaning.ONLY, ".", name, place, "project", "^/")
         for option in (everything, *options):
-            if option.meaning in (Meaning.ONLY, Meaning.IGNORE):
+            if option.meaning in (Meaning.ONLY, Meaning.IGNORE, Meaning.RETRIES):
                 yield option._replace(project=name or str(at))
-            elif option.meaning is Meaning.RETRIES or len(projects) == 1:
+            elif len(projects) == 1:
                 yield option
         if name:
             yield Option(Meaning.KEEP, name, f"project {name}", place, "projects")
@@ -237,7 +237,9 @@ def _gradle(tree: Tree, path: str, folder: str) -> Iterator[Option]:
             if any(re.match(r"if\b|else\b", block) for block in blocks):
                 continue
             name, rest = (re.findall(r"^(?:[\w.]*\.(?!set))?(\w++)(.*)", statement) or [("", "")])[0]
-            if (name in ("enabled", "isEnabled") and "false" in rest) or (name == "false" and "onlyIf" in blocks[-1]):
+            if (name in ("enabled", "isEnabled") and "false" in rest) or (
+                name == "false" and "onlyIf" in "".join(blocks[-1:])
+            ):
                 yield Option(Meaning.NOTHING, "", statement, place)
             for value in re.findall(r"""["']([^"']*+)["']""", rest) or re.findall(r"\btrue\b|\d++", rest):
                 yield from stated(_GRADLE.get(name, table.VALUED), value, statement, place, folder)

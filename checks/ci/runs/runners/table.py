@@ -241,7 +241,7 @@ RUNNERS = (
     Runner(
         "dotnet",
         r"dotnet (test|vstest)|vstest\.console",
-        r"\.(cs|fs|vb)$",
+        r"\.(?i:cs|fs|vb)$",
         _flags(
             ("--filter", KEEP),
             ("--list-tests -t", NOTHING),

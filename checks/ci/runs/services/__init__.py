@@ -1,14 +1,15 @@
 """The files of CI services, each read into jobs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
+from checks.ci.changed import WORKFLOW
 from checks.ci.files.tree import Tree
 from checks.ci.model import Job
 from checks.ci.runs.services import azure, circle, github, gitlab, jenkins, listed, travis
 from checks.lazy import regex
 
 _SERVICES: tuple[tuple[str, Callable[[Tree, str], Iterator[Job]]], ...] = (
-    (r"\.(?:github|gitea|forgejo)/workflows/[^/]+\.ya?ml", github.jobs),
+    (WORKFLOW.pattern, github.jobs),
     (r"\.gitlab-ci\.yml", gitlab.jobs),
     (r"\.travis\.yml", travis.travis_jobs),
     (r"\.?appveyor\.yml", travis.appveyor_jobs),
@@ -20,7 +21,15 @@ _SERVICES: tuple[tuple[str, Callable[[Tree, str], Iterator[Job]]], ...] = (
 _ANY = regex("|".join(f"({name})" for name, _ in _SERVICES))
 
 
-def service_jobs(tree: Tree) -> list[Job]:
-    found = [(path, match.lastindex) for path in tree.snapshot.paths if (match := _ANY.fullmatch(path))]
-    tree.snapshot.load(path for path, _ in found)
-    return [job for path, index in found for job in _SERVICES[(index or 1) - 1][1](tree, path)]
+def service_jobs(tree: Tree, paths: Iterable[str]) -> list[Job]:
+    """The jobs of those of the files that a service starts from."""
+    readers = {
+        path: _SERVICES[match.lastindex - 1][1] for path in paths if (match := _ANY.fullmatch(path)) and match.lastindex
+    }
+    tree.snapshot.load(readers)
+    jobs = []
+    for path, reader in readers.items():
+        for job in reader(tree, path) if path in tree else ():
+            tree.keep_time()
+            jobs.append(job)
+    return jobs

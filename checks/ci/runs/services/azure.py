@@ -31,6 +31,7 @@ def jobs(tree: Tree, path: str) -> Iterator[Job]:
 
 
 def _jobs(tree: Tree, node: Value, root: str, bare: Step, depth: int) -> Iterator[Job]:
+    tree.keep_time()
     bare = _with_settings(node, bare)
     if node["steps"]:
         name = node["job"].text or "build"
@@ -48,6 +49,7 @@ def _jobs(tree: Tree, node: Value, root: str, bare: Step, depth: int) -> Iterato
 
 
 def _steps(tree: Tree, steps: Value, outer: Step, depth: int) -> Iterator[Step]:
+    tree.keep_time()
     path = outer.place.path
     for step in steps.items:
         bare = _with_settings(step, outer)

@@ -19,14 +19,15 @@ def jobs(tree: Tree, path: str) -> Iterator[Job]:
         idle = root["workflows"] and name not in started
         holes = (Hole(Gap.NEVER, "no workflow that starts it", Place(path, job.line)),) if idle else ()
         bare = Step("", Place(path, job.line), Dialect.PIPEFAIL, "", job["environment"].texts, holes)
-        yield Job(lane_of(path, name, {}, name), tuple(_steps(root, job["steps"], bare, 0)))
+        yield Job(lane_of(path, name, {}, name), tuple(_steps(tree, root, job["steps"], bare, 0)))
     for name in sorted(started - set(root["jobs"].keyed)):
         yield Job(lane_of(path, name, {}), (Step(f"uses {name}", Place(path, root["workflows"].line)),))
     if commands := root["test"]["override"].items:
         yield Job(lane_of(path, "test", {}), tuple(Step(line.text, Place(path, line.line)) for line in commands))
 
 
-def _steps(root: Value, steps: Value, bare: Step, depth: int) -> Iterator[Step]:
+def _steps(tree: Tree, root: Value, steps: Value, bare: Step, depth: int) -> Iterator[Step]:
+    tree.keep_time()
     path = bare.place.path
     for step in steps.items if depth < _MOST_DEPTH else ():
         name = step.text or next(iter(step.keyed), "")
@@ -43,8 +44,8 @@ def _steps(root: Value, steps: Value, bare: Step, depth: int) -> Iterator[Step]:
             )
         elif name == "when" and body["condition"].is_false:
             hole = Hole(Gap.NEVER, "condition: false", Place(path, body["condition"].line))
-            yield from _steps(root, body["steps"], bare._replace(holes=(*bare.holes, hole)), depth + 1)
+            yield from _steps(tree, root, body["steps"], bare._replace(holes=(*bare.holes, hole)), depth + 1)
         elif "/" in name and "test" in name:
             yield bare._replace(script=f"uses {name}", place=Place(path, step.line))
         else:
-            yield from _steps(root, root["commands"][name]["steps"] or body["steps"], bare, depth + 1)
+            yield from _steps(tree, root, root["commands"][name]["steps"] or body["steps"], bare, depth + 1)

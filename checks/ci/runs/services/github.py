@@ -84,6 +84,7 @@ def _jobs(tree: Tree, workflow: Value, outer: _Frame) -> Iterator[Job]:
     every = workflow["jobs"].keyed
     for name, job in every.items():
         for leg in _legs(job["strategy"]["matrix"]):
+            tree.keep_time()
             context = dict(outer.context) | {f"matrix.{k.lower()}": typed(v.text) for k, v in flat(leg).items()}
             if not any("${{" in value.text for value in [job["strategy"]["matrix"], *flat(leg).values()]):
                 context["matrix."] = None
@@ -183,11 +184,11 @@ def _dead_needs(job: Value, every: Mapping[str, Value], frame: _Frame) -> Iterat
 def _steps(tree: Tree, steps: list[Value], outer: _Frame, leg: Leg) -> Iterator[Step]:
     repeats: set[int] = set()
     for at, step in enumerate(steps):
+        tree.keep_time()
         frame = _with_variables(outer, step["env"])
         outcome = f"steps.{step['id'].text}.outcome"
-        watchers = [
-            later for later in steps[at + 1 :] if step["id"] and outcome in later["if"].text + later["run"].text
-        ]
+        following = steps[at + 1 :] if step["id"] else []
+        watchers = [later for later in following if outcome in later["if"].text + later["run"].text]
         again = [later for later in watchers if later["run"].text.split()[:2] == step["run"].text.split()[:2]]
         rechecked = any(re.search(r"exit [^0]|\bfalse\b|\btest |\[ ", later["run"].text) for later in watchers)
         frame = frame._replace(holes=(*frame.holes, *_holes(step, frame, leg, not again and not rechecked)))

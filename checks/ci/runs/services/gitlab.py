@@ -31,7 +31,7 @@ def jobs(tree: Tree, path: str) -> Iterator[Job]:
             variables = top.get("variables", ("", MISSING))[1].texts | job["variables"].texts | Value(leg).texts
             steps = []
             for key in ("before_script", "script", "after_script"):
-                lines = [Value(line.text.rstrip("\n"), line.line) for line in _lines(top, job[key], 0)]
+                lines = [Value(line.text.rstrip("\n"), line.line) for line in _lines(tree, top, job[key], 0)]
                 if lines:
                     place = Place(places[key].path, lines[0].line)
                     late = (Hole(Gap.FORGIVEN, key, place),) if key == "after_script" else ()
@@ -65,12 +65,13 @@ def _extended(top: _Keys, name: str, depth: int) -> _Keys:
     return keys | {key: (path, value) for key, value in job.keyed.items()}
 
 
-def _lines(top: _Keys, script: Value, depth: int) -> Iterator[Value]:
+def _lines(tree: Tree, top: _Keys, script: Value, depth: int) -> Iterator[Value]:
+    tree.keep_time()
     for line in script.items:
         if line.text:
             yield line
         elif len(steps := line["!reference"].items) == 2 and depth < 2:
-            yield from _lines(top, top.get(steps[0].text, ("", MISSING))[1][steps[1].text], depth + 1)
+            yield from _lines(tree, top, top.get(steps[0].text, ("", MISSING))[1][steps[1].text], depth + 1)
 
 
 def _holes(job: Value) -> Iterator[tuple[Gap, str, str]]:

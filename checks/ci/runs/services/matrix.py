@@ -38,5 +38,5 @@ def lane_of(path: str, job: str, leg: Leg, machine: str = "") -> Lane:
         for key, value in flat(leg).items()
         if value.text and not value.is_false and not _SWITCH.search(key) and not _SWITCH.match(value.text)
     )
-    system = re.search(r"windows|mac|osx", machine.lower())
+    system = re.search(r"windows|mac(?!hine|ro)|osx", machine.lower())
     return Lane(Origin.SERVICE, path, job, identity, system[0].replace("osx", "mac") if system else "linux")

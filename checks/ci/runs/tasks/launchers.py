@@ -47,6 +47,7 @@ class Launch(NamedTuple):
     arguments: Sequence[str] = ()
     variables: Mapping[str, str] = {}
     forgiving: str = ""  # a flag that ignores their failure
+    exported: Mapping[str, str] = {}  # what their commands see, too
 
 
 def program(word: str) -> str:
@@ -92,7 +93,9 @@ def launched(
         return Launch(path, [""] if every else tox_names(chosen), passed, {"TOXENV": "" if every else chosen})
     if name == "make":
         forgiving = next((word for word in own if word in ("-i", "--ignore-errors", "-n", "--dry-run")), "")
-        return Launch(path, plain or [""], [word for word in own if "=" in word], forgiving=forgiving)
+        assignments = [word for word in own if "=" in word]
+        exported = dict(word.split("=", 1) for word in assignments)
+        return Launch(path, plain or [""], assignments, forgiving=forgiving, exported=exported)
     plain = plain[1:] if plain[:1] == ["run"] and name in ("pdm", "hatch") else plain
     after = rest[rest.index(plain[0]) + 1 :] if plain else []
     tasks = tasks_in(tree, path)

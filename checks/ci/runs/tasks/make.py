@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from checks.ci.files.tree import Tree
-from checks.ci.model import Dialect, Gap, Hole, Place, Step, Task, inside, vague
+from checks.ci.model import Dialect, Gap, Hole, Place, Step, Task, inside, is_vague, vague
 from checks.lazy import regex
 
 _ASSIGNMENT = regex(r"(?:export\s++|override\s++)?([\w.-]++)\s*+([:?+!]{0,2})=\s*+(.*)", re.S)
 _RULE = regex(r"([^\s:=#][^:=#]*+)::?(?!=)([^;#]*+)(?:;(.*))?", re.S)
 _REFERENCE = regex(r"\$\$|\$\((?:[^()]|\([^()]*+\))*+\)|\$\{[^{}]*+\}|\$[@<^*]")
-_MOST_CHARACTERS = 20_000
+_CONDITIONAL = regex(r"(ifn?(eq|def)|else|endif)(?![\w.-])(?!\s*+[:?+]*=)")
+_MOST_CHARACTERS = 20_000  # of one value, since `A = $(A)$(A)` doubles it
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
@@ -36,27 +37,32 @@ def targets(tree: Tree, path: str, variables: Mapping[str, str], arguments: Sequ
     recipes: dict[str, list[tuple[Place, str]]] = {}
     places: dict[str, Place] = {}
     current: list[str] = []
-    conditional = 0
+    overrides = dict(word.split("=", 1) for word in arguments if "=" in word)
+    branches: list[bool | None] = []  # for each open conditional, whether this line is reached
     for place, line in _with_includes(tree, path, path.rpartition("/")[0]):
         bare = line.replace("\\\n", " ").strip()
-        if line.startswith("\t") and current:
+        is_recipe = line.startswith("\t") and current
+        if not is_recipe and _CONDITIONAL.match(bare):
+            given = {name: values[name] for name in variables} | overrides
+            branches = _branches_after(bare, branches, given)
+        elif False in branches:
+            continue
+        elif is_recipe:
             for name in current:
                 recipes[name].append((place, line[1:]))
-        elif re.match(r"ifn?(eq|def)\b|endif\b", bare):
-            conditional += 1 if bare.startswith("if") else -1
         elif found := _ASSIGNMENT.fullmatch(bare):
             name, how, value = found[1], found[2], found[3].partition("#")[0].strip()
             if how == "+":
                 values[name] = f"{values.get(name, '')} {value}"
             elif how != "?" or name not in values:
-                values[name] = vague(name) if how == "!" or (conditional and name in values) else value
+                values[name] = vague(name) if how == "!" or (None in branches and name in values) else value
         elif found := _RULE.match(bare):
             current = _expanded(found[1], values).split()
             for name in current:
                 places.setdefault(name, place)
                 needs.setdefault(name, []).extend(_expanded(found[2], values).split())
                 recipes.setdefault(name, []).extend([(place, found[3])] if found[3] else [])
-    values |= dict(word.split("=", 1) for word in arguments if "=" in word)
+    values |= overrides
     flags = values.get(".SHELLFLAGS", "") + values.get("SHELL", "")
     dialect = (
         Dialect.PIPEFAIL if "pipefail" in flags else Dialect.ERREXIT if re.search(r"-\w?\w?e", flags) else Dialect.PLAIN
@@ -71,6 +77,24 @@ def targets(tree: Tree, path: str, variables: Mapping[str, str], arguments: Sequ
         tasks[name] = Task(tuple(steps), tuple(need for need in needs[name] if need in recipes))
     first = values.get(".DEFAULT_GOAL") or next((name for name in tasks if name[0] != "." and "%" not in name), "")
     return {name: task for name, task in tasks.items() if name[0] != "."} | {"": Task(needs=(first,))}
+
+
+def _branches_after(directive: str, branches: list[bool | None], given: Mapping[str, str]) -> list[bool | None]:
+    if directive.startswith("if"):
+        return [*branches, _holds(directive, given)]
+    if directive.startswith("endif") or not branches:
+        return branches[:-1]
+    chained = directive.partition("#")[0].strip() != "else"
+    return [*branches[:-1], None if branches[-1] is None or chained else not branches[-1]]
+
+
+def _holds(directive: str, given: Mapping[str, str]) -> bool | None:
+    """Only variables that the caller gives can decide it: the Makefile's own are often meant to be overridden."""
+    if found := re.fullmatch(r"if(n?)def\s++(\S++)", directive):
+        value = given.get(found[2])
+        return None if value is None or is_vague(value) else bool(value) != bool(found[1])
+    found = re.fullmatch(r"if(n?)eq\s*+\(([^,]*+),\s*+([^,]*)\)", _expanded(directive, given))
+    return None if not found or is_vague(found[0]) else (found[2].strip() == found[3]) != bool(found[1])
 
 
 def _expanded(text: str, values: Mapping[str, str]) -> str:

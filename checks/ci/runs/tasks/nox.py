@@ -22,7 +22,7 @@ def sessions(tree: Tree, path: str, variables: Mapping[str, str], arguments: Seq
     for node in module.tree.root.kids:
         if marks := [each for each in node.decorators if each.name == "session"]:
             name = (marks[0].keyword("name") or node).text
-            tasks[name] = Task(tuple(_steps(node.body, module, (), (node.text,))))
+            tasks[name] = Task(tuple(_steps(tree, node.body, module, (), (node.text,))))
             default += [] if show(marks[0].keyword("default")) == "false" else [name]
     for node in module.tree.root.kids:
         if node.kind == Kind.ASSIGN and node.kids[0].dotted == "nox.options.sessions":
@@ -30,7 +30,8 @@ def sessions(tree: Tree, path: str, variables: Mapping[str, str], arguments: Seq
     return tasks | {"": Task(needs=tuple(default))}
 
 
-def _steps(node: Node, module: Module, holes: tuple[Hole, ...], callers: tuple[str, ...]) -> Iterator[Step]:
+def _steps(tree: Tree, node: Node, module: Module, holes: tuple[Hole, ...], callers: tuple[str, ...]) -> Iterator[Step]:
+    tree.keep_time()
     place = Place(module.path, node.line)
     if node.kind == Kind.CALL and node.name == "run" and node.receiver:
         if any(code.text == "1" for code in (node.keyword("success_codes") or node.made(Kind.LIST)).kids):
@@ -46,9 +47,9 @@ def _steps(node: Node, module: Module, holes: tuple[Hole, ...], callers: tuple[s
         and node.dotted not in callers
         and len(callers) < _MOST_CALLERS
     ):
-        yield from _steps(module.scope.overloads[node.dotted][-1].body, module, holes, (*callers, node.dotted))
+        yield from _steps(tree, module.scope.overloads[node.dotted][-1].body, module, holes, (*callers, node.dotted))
     for at, kid in enumerate(node.kids):
-        yield from _steps(kid, module, holes + _around(node, at, module.path), callers)
+        yield from _steps(tree, kid, module, holes + _around(node, at, module.path), callers)
         if node.kind == Kind.BLOCK and (kid.kind == Kind.RETURN or (kid.kind == Kind.CALL and kid.name == "skip")):
             holes += (Hole(Gap.NEVER, module.source(kid.line, kid.line).strip(), Place(module.path, kid.line)),)
 

@@ -78,3 +78,37 @@ def test_a_pattern_that_never_finishes_is_cut_short(monkeypatch):
     said = reports(base, {"jest.config.json": '{"testPathIgnorePatterns": ["(a+)+b$"]}'})
     assert [report.path for report in said] == ["jest.config.json"]
     assert "more than 1 s" in said[0].reason
+
+
+def fanned_out(call, count=200):
+    return "[" + ", ".join([call] * count) + "]"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            ".github/workflows/more.yml": workflow() + "      - uses: ./a\n",
+            "a/action.yml": f"runs: {{steps: {fanned_out('uses: ./a')}}}",
+        },
+        {".circleci/config.yml": f"jobs: {{a: {{steps: [b]}}}}\ncommands: {{b: {{steps: {fanned_out('b', 9000)}}}}}"},
+        {"azure-pipelines.yml": f"jobs: {fanned_out('template: azure-pipelines.yml', 500)}"},
+        {".gitlab-ci.yml": f"a: {{script: {fanned_out('!reference [a, script]', 1000)}}}"},
+    ],
+)
+def test_calls_that_multiply_are_cut_short_and_block(monkeypatch, files):
+    monkeypatch.setenv("TRUEGREEN_MAX_PARSE_SECONDS", "1")
+    [finding] = reports(BASE, files)
+    assert finding.blocks and "more than 1 s" in finding.message
+
+
+def test_an_edit_to_a_called_workflow_is_judged_through_its_caller():
+    called, inner = ".github/workflows/inner.yml", workflow("pytest").replace("pull_request", "workflow_call")
+    base = {**PYTHON, WORKFLOW: f"on: pull_request\njobs: {{test: {{uses: ./{called}}}}}", called: inner}
+    assert outcome(base, {called: inner.replace("pytest", "pytest || true")}) == "error"
+
+
+def test_tests_ignored_through_a_variable_that_was_unknown_warn():
+    base = {**PYTHON, "Makefile": "test:\n\tpytest $(ARGS)\n"}
+    assert outcome(base, {"Makefile": "ARGS = --ignore tests/api\n" + base["Makefile"]}) == "warning"
+    assert outcome(base, {"Makefile": "ARGS = tests/unit\n" + base["Makefile"]}) == "clean"

@@ -1,0 +1,49 @@
+"""The changed files that are worth reading. Every check asks this, so it goes by names and lines alone."""
+
+from checks.change import Change
+from checks.errors import Unreadable
+from checks.lazy import regex
+from checks.roles import Role
+
+WORKFLOW = regex(r"\.(?:github|gitea|forgejo)/workflows/[^/]+\.ya?ml")
+
+# Beside settings and set-up code: scripts, and whatever lies where projects keep their tooling.
+_TOOLING = regex(
+    r"(^|/)([^./]+|[^/]+\.(sh|bash|zsh|ps1|cmd|bat|ya?ml|opts)|vite\.config\.\w+|(scripts?|tools|ci)/[^/]*cov[^/]*)$"
+)
+_SETTINGS = regex(
+    r"(^|/)(cypress\.json|([\w-]+\.)?(jest|vitest|playwright|nyc)[\w.-]*)$|(?i:fail|flak|quarantine|skip|tests\.)"
+)
+# Lock files are large and hold nothing of interest, and a fixture's own CI files run nothing.
+_IRRELEVANT = regex(
+    r"[.-]lock(\.json|\.yaml|b)?$|go\.sum$|(^|/)(fixtures?|__fixtures__|testdata|node_modules|\.yarn|templates?)/"
+)
+_MANIFEST = regex(r"(^|/)((package|composer)\.json|(pyproject|Cargo)\.toml|pom\.xml)$")
+# With three parts it can be no coverage floor and no count of retries.
+_VERSION = regex(r"""(: "[~^]?|version = "|[=>~]=|<version>)\d++\.\d++\.\d[\w.+-]*+(?=["<])""")
+# The version of an action says nothing of the tests, except that `@nightly` chooses Rust's toolchain.
+_PIN = regex(r"(?m)^( *+(?:- )?uses: [\w./-]++)@(?![\w./-]*nightly)[\w./-]++(?: ++#[\w .=-]*+)?$")
+
+
+def files_to_read(change: Change) -> list[str]:
+    paths = [path for path in change.files if _may_matter(path, change.role(path))]
+    change.base.load(paths)
+    change.head.load(paths)
+    return [path for path in paths if not _only_bumps_versions(change, path)]
+
+
+def _may_matter(path: str, role: Role) -> bool:
+    named = role is not Role.DOC and (_TOOLING.search(path) or _SETTINGS.search(path))
+    return bool(named or role in (Role.BUILD, Role.SUPPORT)) and not _IRRELEVANT.search(path)
+
+
+def _only_bumps_versions(change: Change, path: str) -> bool:
+    """Most changes to a manifest or a workflow do no more."""
+    version = _PIN if WORKFLOW.fullmatch(path) else _VERSION if _MANIFEST.search(path) else None
+    if version is None or path not in change.base or path not in change.head:
+        return False
+    try:
+        old, new = (version.sub(r"\1", side.text(path) or "") for side in (change.base, change.head))
+    except Unreadable:
+        return False  # its reader says so
+    return old == new

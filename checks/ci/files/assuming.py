@@ -1,0 +1,58 @@
+"""A file of code as it reads once some environment variables are known: only the branches that are taken."""
+
+from collections.abc import Mapping
+
+from checks.suite.condition import ALWAYS, NEVER
+from checks.suite.project import Module
+from checks.suite.scope import Scope
+from checks.syntax.node import FALSE, NULL, TRUE, Kind, Node
+from checks.syntax.values import truth
+
+_ENVIRONMENTS = ("process.env", "os.environ", "environ")
+_GETTERS = ("os.environ.get", "environ.get", "os.getenv", "getenv")
+
+
+def assuming(module: Module, variables: Mapping[str, str]) -> Module:
+    """A variable whose value is "" is unset."""
+    filled = _with_root(module, _filled(module.tree.root, variables))
+    return _with_root(module, _taken(filled.tree.root, filled.scope))
+
+
+def _with_root(module: Module, root: Node) -> Module:
+    return Module(module.project, module.path, module.language, module.text, module.tree._replace(root=root))
+
+
+def _filled(node: Node, variables: Mapping[str, str]) -> Node:
+    kind, text, kids = node.kind, node.text, node.kids
+    name, otherwise = "", NULL
+    if kind in (Kind.ATTR, Kind.INDEX) and kids[0].dotted in _ENVIRONMENTS:
+        name = text if kind == Kind.ATTR else kids[-1].text
+    elif node.dotted in _GETTERS and node.arguments:
+        name, otherwise = node.arguments[0].text, (*node.arguments, NULL)[1]
+    elif kind == Kind.BINARY and text == "in" and kids[1].dotted in _ENVIRONMENTS and kids[0].text in variables:
+        return TRUE if variables[kids[0].text] else FALSE
+    if name in variables:
+        return node.made(Kind.STRING, variables[name]) if variables[name] else otherwise
+    kids = tuple(_filled(kid, variables) for kid in kids)
+    if (
+        kind == Kind.BINARY
+        and text in ("or", "??")
+        and kids[0] != node.kids[0]
+        and (given := truth(kids[0])) is not None
+    ):
+        return kids[0] if given else kids[1]
+    return node._replace(kids=kids)
+
+
+def _taken(node: Node, scope: Scope) -> Node:
+    if node.kind == Kind.IF and (known := scope.condition(node.kids[0])) in (ALWAYS, NEVER):
+        return _taken(node.kids[1 if known == ALWAYS else 2], scope)
+    if node.kind == Kind.BINARY and node.text == "and" and scope.condition(node.kids[0]) == NEVER:
+        return FALSE
+    inner = scope.inner(node.body) if node.kind == Kind.FUNCTION else scope
+    kids = [_taken(kid, inner) for kid in node.kids]
+    if node.kind == Kind.BLOCK:
+        kids = [each for kid in kids for each in (kid.kids if kid.kind == Kind.BLOCK else (kid,))]
+        last = next((at for at, kid in enumerate(kids) if kid.kind in (Kind.RETURN, Kind.JUMP)), len(kids))
+        del kids[last + 1 :]
+    return node._replace(kids=tuple(kids))

@@ -1,0 +1,31 @@
+import pytest
+
+from checks.ci.changed import files_to_read
+from tests.checks.ci.projects import WORKFLOW
+from tests.repo import changing
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "is_read"),
+    [
+        (
+            "package.json",
+            '{"version": "1.2.3", "jest": "^29.0.0"}',
+            '{"version": "1.3.0-rc.1", "jest": "^30.1.0"}',
+            False,
+        ),
+        ("pyproject.toml", 'version = "1.2.3"\nneeds = ["a>=1.0.0"]', 'version = "2.0.0"\nneeds = ["a>=1.1.0"]', False),
+        ("pom.xml", "<version>1.2.3-SNAPSHOT</version>", "<version>1.2.3</version>", False),
+        (WORKFLOW, "  - uses: actions/checkout@v4\n", "  - uses: actions/checkout@08c6903 # v5.0.0\n", False),
+        ("package-lock.json", "{}", "[]", False),
+        ("tests/fixtures/app/package.json", "{}", "[]", False),
+        ("package.json", '{"lines": "90.5"}', '{"lines": "80.5"}', True),
+        ("package.json", '{"a": "1.2.3", "test": "jest"}', '{"a": "1.2.4", "test": "true"}', True),
+        (WORKFLOW, "  - uses: ./.github/actions/test\n", "  - uses: ./.github/actions/lint\n", True),
+        (WORKFLOW, "  - uses: a/rust-toolchain@nightly\n", "  - uses: a/rust-toolchain@stable\n", True),
+        (WORKFLOW, 'python: "3.11.1"\n', 'python: "3.11.2"\n', True),
+    ],
+)
+def test_a_file_in_which_only_versions_change_is_not_read(path, old, new, is_read):
+    with changing({path: old}, {path: new}) as change:
+        assert files_to_read(change) == [path] * is_read
