@@ -18,6 +18,12 @@ _GC_THRESHOLDS = (100_000, 5, 5)
 
 def judge(change: Change) -> Verdict:
     gc.set_threshold(*_GC_THRESHOLDS)
+    with change.repository.kept_open():
+        verdict, trailers = apply_trailers(change, _by_rules(change))
+    return verdict._replace(tables=(*verdict.tables, trailers)) if trailers else verdict
+
+
+def _by_rules(change: Change) -> Verdict:
     config = change.config
     places = [None, *change.files] if config.overrides else [None]
     reports: list[Report] = []
@@ -32,8 +38,7 @@ def judge(change: Change) -> Verdict:
         if family.notes and config.rules.get(family.name) is not Severity.OFF:
             reports += _reports(family.notes, change)
         states.append(FamilyState(family.name, idle))
-    verdict, trailers = apply_trailers(change, verdict_of(reports, config, states))
-    return verdict._replace(tables=(*verdict.tables, trailers)) if trailers else verdict
+    return verdict_of(reports, config, states)
 
 
 def settle(rule: Rule, reports: Iterable[Report], config: Config) -> Iterator[Report]:

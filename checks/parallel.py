@@ -1,14 +1,13 @@
 """Sharing the engine's own work among the cores, for changes of many files."""
 
-import os
 import pickle
-import signal
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from typing import IO, Any, NoReturn, TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from checks import isolation
+from checks.child import Child, Line, can_fork, cores
 from checks.errors import CannotRun
 
 T = TypeVar("T")
@@ -20,49 +19,34 @@ _MOST_PROCESSES = 8  # each holds a batch of parsed files, so memory grows with 
 def in_shares(job: Callable[[Sequence[T]], R], items: Sequence[T], least: int) -> list[R]:
     """Give each core a run of at least `least` items. The job runs in a fork, so only its result comes back.
 
-    With too few items, or where threads make forking unsafe, it runs here on them all.
+    With too few items, or where forking is unsafe, it runs here on them all.
     """
-    count = min(isolation.cores(), _MOST_PROCESSES, len(items) // least)
-    if count < 2 or threading.active_count() > 1:
+    count = min(cores(), _MOST_PROCESSES, len(items) // least)
+    if count < 2 or not can_fork():
         return [job(items)]
     size = -(-len(items) // count)
     with ExitStack() as stack:
-        pipes = [_started(job, items[start : start + size], stack) for start in range(0, len(items), size)]
-        return [_result(pipe) for pipe in pipes]
+        children = []
+        for start in range(0, len(items), size):
+            children.append(Child(partial(_work, job, items[start : start + size])))
+            stack.callback(children[-1].kill)
+        return [_result(child) for child in children]
 
 
-def _started(job: Callable[[T], object], share: T, stack: ExitStack) -> IO[bytes]:
-    reading, writing = os.pipe()
-    pid = os.fork()
-    if pid == 0:
-        os.close(reading)
-        _work(job, share, writing)
-    os.close(writing)
-    stack.callback(os.waitpid, pid, 0)
-    stack.callback(os.kill, pid, signal.SIGKILL)
-    return stack.enter_context(open(reading, "rb"))
-
-
-def _work(job: Callable[[T], object], share: T, writing: int) -> NoReturn:
+def _work(job: Callable[[T], object], share: T, line: Line) -> None:
+    isolation.keep_to_one_core()
     try:
-        isolation.keep_to_one_core()
-        try:
-            answer = pickle.dumps(job(share))
-        except Exception as error:
-            answer = pickle.dumps(error)
-        with open(writing, "wb") as pipe:
-            pipe.write(answer)
-    finally:
-        os._exit(0)
+        answer = pickle.dumps(job(share))
+    except Exception as error:
+        answer = pickle.dumps(error)
+    line.send(answer)
 
 
-def _result(pipe: IO[bytes]) -> Any:
-    try:
-        result = pickle.load(pipe)
-    except (EOFError, pickle.UnpicklingError):
-        raise CannotRun(
-            "A process that was checking this change died, perhaps for lack of memory. Try again."
-        ) from None
+def _result(child: Child) -> Any:
+    answer = child.line.receive()
+    if answer is None:
+        raise CannotRun("A process that was checking this change died, perhaps for lack of memory. Try again.")
+    result = pickle.loads(answer)
     if isinstance(result, Exception):
         raise result
     return result

@@ -3,14 +3,15 @@
 import os
 import subprocess
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from typing import IO, NamedTuple
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from checks.errors import CannotRun
-from checks.limits import FILE_BYTES
+from checks.git.objects import MISSING, Objects
+from checks.git.objects import NoBlob as NoBlob
 from checks.text import decode
 
-_BATCH = 100  # ids written before their answers are read; few enough to fit any pipe
+_LONGEST_REF = 4000  # a question must fit the pipe to git
 
 
 class Entry(NamedTuple):
@@ -42,12 +43,6 @@ class Commit(NamedTuple):
         return self.message.partition("\n")[0]
 
 
-class NoBlob(NamedTuple):
-    """Why a blob's content cannot be had. It never means that the file is absent."""
-
-    reason: str
-
-
 class Repository:
     """`supply` is how a partial clone gets blobs: it is called with each batch of ids before they are read."""
 
@@ -61,6 +56,33 @@ class Repository:
         self.environment = dict(os.environ if environment is None else environment)
         self.environment.pop("GIT_DIFF_OPTS", None)
         self._supply = supply
+        self._spare: list[Objects] | None = None
+
+    @contextmanager
+    def kept_open(self) -> Iterator[None]:
+        """Within this, one git process serves every read of an object. Outside it, each batch starts its own."""
+        if self._spare is not None:
+            yield
+            return
+        spare = self._spare = []
+        try:
+            yield
+        finally:
+            self._spare = None
+            for objects in spare:
+                objects.close()
+
+    @contextmanager
+    def _objects(self) -> Iterator[Objects]:
+        objects = self._spare.pop() if self._spare and self._spare[-1].is_ready else None
+        objects = objects or Objects(self._command(["cat-file", "--batch"]), self.environment)
+        try:
+            yield objects
+        finally:
+            if self._spare is not None and objects.is_ready:
+                self._spare.append(objects)
+            else:
+                objects.close()
 
     def git(self, *arguments: str, stdin: bytes = b"") -> bytes:
         done = self.attempt(*arguments, stdin=stdin)
@@ -76,11 +98,10 @@ class Repository:
 
     def resolve(self, ref: str) -> str | None:
         """The commit that a name stands for."""
-        if "\0" in ref:
+        if "\0" in ref or "\n" in ref or len(ref) > _LONGEST_REF:
             return None
-        done = self.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
-        sha = done.stdout.decode().strip()
-        return sha if done.returncode == 0 and sha.isalnum() else None
+        with self._objects() as objects:
+            return next((sha for sha, _ in objects.read([f"{ref}^{{commit}}"])), None)
 
     def merge_base(self, one: str, other: str) -> str:
         done = self.attempt("merge-base", one, other)
@@ -147,50 +168,13 @@ class Repository:
         self.supply(pending)
         while pending:
             done = 0
-            for blob, content in self._stream(pending):
-                done += 1
-                yield blob, content
-            if done < len(pending):  # in a partial clone git gives up at a missing blob, instead of saying so
-                yield pending[done], _MISSING
+            with self._objects() as objects:
+                for _, content in objects.read(pending):
+                    yield pending[done], content
+                    done += 1
+            if done < len(pending):
+                yield pending[done], MISSING
             pending = pending[done + 1 :]
-
-    def _stream(self, ids: Sequence[str]) -> Iterator[tuple[str, bytes | NoBlob]]:
-        command = self._command(["cat-file", "--batch"])
-        pipe = subprocess.PIPE
-        process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=self.environment)
-        assert process.stdin and process.stdout
-        most = FILE_BYTES.value
-        try:
-            for start in range(0, len(ids), _BATCH):
-                batch = ids[start : start + _BATCH]
-                with suppress(BrokenPipeError):
-                    os.write(process.stdin.fileno(), "".join(f"{blob}\n" for blob in batch).encode())
-                for blob in batch:
-                    content = _next_blob(process.stdout, most)
-                    if content is None:
-                        return
-                    yield blob, content
-        finally:
-            process.kill()
-            process.stdin.close()
-            process.stdout.close()
-            process.wait()
-
-
-_MISSING = NoBlob("Its content is missing from the repository. Fetch it, then check again.")
-
-
-def _next_blob(stream: IO[bytes], most: int) -> bytes | NoBlob | None:
-    header = stream.readline().split()
-    if len(header) != 3:
-        return _MISSING if header else None
-    size = int(header[2])
-    if size <= most:
-        content = stream.read(size)
-        return content if stream.read(1) else None
-    for start in range(0, size + 1, 1 << 20):
-        stream.read(min(1 << 20, size + 1 - start))
-    return NoBlob(f"Larger than {FILE_BYTES.size}. Split it, or raise {FILE_BYTES.variable}.")
 
 
 def _as_paths(output: bytes) -> str:

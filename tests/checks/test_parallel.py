@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from checks.isolation import cores
+from checks.child import cores
 from tests.repo import truegreen
 
 pytestmark = pytest.mark.skipif(cores() < 2, reason="one core has nothing to share")
