@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from checks.cases import CaseSource
 from checks.config.model import CONFIG_PATH, Config
 from checks.config.source import ConfigFile, governing_config
 from checks.errors import CannotRun
@@ -14,6 +13,9 @@ from checks.git.snapshot import Origin, Snapshot
 from checks.limits import CHANGED_FILES
 from checks.pull import Pull
 from checks.roles import Role, is_code, role_of
+
+if TYPE_CHECKING:
+    from checks.cases import CaseSource
 
 T = TypeVar("T")
 
@@ -39,7 +41,7 @@ class Change:
         pull: Pull,
         config: Config | ConfigFile | None = None,
         fallback: ConfigFile | None = None,
-        cases: Callable[["Change"], CaseSource] | None = None,
+        cases: "Callable[[Change], CaseSource] | None" = None,
         overview: bool = True,
     ) -> None:
         """`config` stands in place of the base's file, and `fallback` serves where the base has none.
@@ -81,6 +83,10 @@ class Change:
         """The change's own commits, oldest first, merges included."""
         last = self.range.last_commit
         return tuple(self.repository.commits(last, f"^{self.range.tip}")) if last else ()
+
+    def read_ahead(self) -> None:
+        """Ask git now for what every verdict needs, for a caller that has other work to do meanwhile."""
+        _ = self.commits, self.head.entries
 
     def role(self, path: str) -> Role:
         role = role_of(path)

@@ -3,6 +3,7 @@
 import argparse
 import sys
 import threading
+from contextlib import ExitStack
 
 from bot.cases import open_cases
 from bot.cli.inputs import add_config, add_repo, config_file, read_file
@@ -13,9 +14,11 @@ from checks.errors import CannotRun
 from checks.git.local import commit_of, current_branch, default_branch, merging, open_checkout, uncommitted
 from checks.git.repository import Repository
 from checks.pull import Pull
-from checks.rule import rules_of
+from checks.rule import families, rules_of
 from checks.text import decode
 from checks.verdict import Verdict
+
+_TURN_SECONDS = 0.0002  # how long the importing thread may keep this one waiting once git has answered
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,36 +37,36 @@ def run(options: argparse.Namespace) -> int:
         raise CannotRun("--body and --config cannot both read standard input. Put one of them in a file.")
     description = None if options.body is None else decode(read_file(options.body, "--body"))
     config = config_file(options.config)
-    loading = _load_rules()
+
+    sys.setswitchinterval(_TURN_SECONDS)
+    importing = threading.Thread(target=_import_rules, daemon=True)
+    importing.start()
     checkout = open_checkout(options.repo)
-    repository = checkout.repository
-    overview = options.format == "markdown"  # what a check run shows
-
-    if options.head is not None:
-        head = commit_of(repository, options.head)
-        span = Range.of(repository, _tip(repository, options.base), head)
-        change = Change(
-            repository, span, Pull(description, branch=options.head), config, cases=open_cases, overview=overview
-        )
-        loading.join()
-        return _report(change, judge(change), options.format)
-
-    with uncommitted(checkout, options.staged) as (repository, tree):
-        incoming = merging(repository)
-        span = _in_progress(repository, options.base, tree, incoming)
-        pull = Pull(description, branch=current_branch(repository))
-        change = Change(repository, span, pull, config, cases=open_cases, overview=overview)
-        loading.join()
+    with ExitStack() as stack:
+        repository, incoming = checkout.repository, None
+        if options.head is None:
+            repository, tree = stack.enter_context(uncommitted(checkout, options.staged))
+        stack.enter_context(repository.kept_open())
+        if options.head is None:
+            incoming = merging(repository)
+            span, branch = _in_progress(repository, options.base, tree, incoming), current_branch(repository)
+        else:
+            head = commit_of(repository, options.head)
+            span, branch = Range.of(repository, _tip(repository, options.base), head), options.head
+        overview = options.format == "markdown"  # what a check run shows
+        change = Change(repository, span, Pull(description, branch=branch), config, cases=open_cases, overview=overview)
+        change.read_ahead()
+        importing.join()  # the engine can fork its parsers only from a lone thread
         verdict = _of_merge(change, incoming) if incoming and span.tip == span.last_commit else judge(change)
-    return _report(change, verdict, options.format)
+    if not change.files and options.format == "text":
+        print("No file that truegreen reads differs from the base. --base and --head choose others.", file=sys.stderr)
+    return show(verdict, options.format)
 
 
-def _load_rules() -> threading.Thread:
-    """Import the largest family while this thread waits for git. It must end before the engine forks its parsers."""
-    sys.setswitchinterval(0.0002)
-    loading = threading.Thread(target=rules_of, args=("masking",), daemon=True)
-    loading.start()
-    return loading
+def _import_rules() -> None:
+    """What nearly every run needs. It takes about as long as git does to answer, so the two are done together."""
+    families()
+    rules_of("masking")
 
 
 def _tip(repository: Repository, base: str | None) -> str:
@@ -90,9 +93,3 @@ def _of_merge(change: Change, incoming: str) -> Verdict:
     new = {(finding.rule, finding.path, finding.subject) for finding in other.findings}
     verdict = judge(change)
     return verdict._replace(findings=tuple(f for f in verdict.findings if (f.rule, f.path, f.subject) in new))
-
-
-def _report(change: Change, verdict: Verdict, form: str) -> int:
-    if not change.files and form == "text":
-        print("No file that truegreen reads differs from the base. --base and --head choose others.", file=sys.stderr)
-    return show(verdict, form)

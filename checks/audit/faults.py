@@ -60,8 +60,8 @@ class Case:
         scope = self.found.scope.inner()
         scope.bind(code.kids[0], None)
         body = Body(self.module.language, abridged=True)
-        marks = body.read(self.found, code, scope, None, first=False)
-        return body.checks, [*self.found.marks, *marks]
+        marks = body.read(self.found, code, scope, None)
+        return body.record.checks, [*self.found.marks, *marks]
 
     @property
     def checks(self) -> list[Check]:

@@ -1,17 +1,18 @@
 """Walking a test's body, and the helpers that it calls, for its checks, marks and actions."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from checks.suite.calling import entered, helper_called, is_checker, step_title, unknown_checks
 from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either, negation
-from checks.suite.failing import fails, is_failure, merely_throws, swallows, tries_again, way_out
+from checks.suite.failing import fails, merely_throws, swallows, tries_again, way_out
 from checks.suite.flow import IN_HOOK, IN_TEST, Flow
 from checks.suite.language import Language
-from checks.suite.matchers import raises, truths
-from checks.suite.model import Accepts, Action, Check, Effect, Mark
-from checks.suite.normal import normalised
+from checks.suite.matchers import raises
+from checks.suite.model import Check, Effect, Mark
+from checks.suite.record import Record
 from checks.suite.scope import Definition, Scope
-from checks.syntax.node import EMPTY, SCALARS, Kind, Node, is_literal
+from checks.syntax.node import EMPTY, SCALARS, Kind, Node
 from checks.syntax.show import show
 from checks.syntax.values import items
 
@@ -40,34 +41,42 @@ class Body:
     """Gathers what one test does, over all its rows."""
 
     def __init__(self, language: Language, abridged: bool) -> None:
-        self.abridged = abridged
-        self._statements = 0
         self.language = language
-        self.checks: list[Check] = []
-        self.actions: list[Action] = []
-        self._marks: list[Mark] = []
-        self._followed: set[object] = set()
-        self._run: set[int] = set()
-        self._own_scopes: dict[int, Scope] = {}
+        self.abridged = abridged
+        self.record = Record()
+        self._hooks: Sequence[Definition] = ()  # held, so that the ids of their nodes stay theirs
+        self._hook_marks: tuple[Mark, ...] = ()
+        self._statements = 0
         self._calls = 0
-        self._hook_marks: list[Mark] = []
+        self._followed: set[object] = set()  # the fixtures, and the functions passed by name, that have been read
+        self._run: set[int] = set()  # the functions that have been entered
+        self._own_scopes: dict[int, Scope] = {}  # the test's, and those of the callbacks written in it
 
-    def read(self, found: "Found", function: Node, scope: Scope, row: Node | None, first: bool) -> list[Mark]:
-        """Read one row, and give the marks met on the way. Hooks and fixtures are read with the first."""
-        self._calls = 0
-        if first:
-            self._marks = self._hook_marks
-            around = Flow(scope, entry=IN_HOOK)
-            for hook in (*found.hooks, *self.language.fixtures(function, found.scope, True)):
-                self._fixture(hook, around)
-        self._marks = list(self._hook_marks)
+    def copy(self) -> "Body":
+        other = Body(self.language, self.abridged)
+        other.record, other._hook_marks = self.record.copy(), self._hook_marks
+        other._statements, other._calls = self._statements, self._calls
+        other._followed, other._run = set(self._followed), set(self._run)
+        return other
+
+    def read_hooks(self, hooks: Sequence[Definition], scope: Scope) -> None:
+        """Read what runs around a test that stands in `scope`, ahead of its rows."""
+        self._hooks = hooks
+        for hook in hooks:
+            self._fixture(hook, Flow(scope, entry=IN_HOOK))
+        self._hook_marks = tuple(self.record.marks)
+
+    def read(self, found: "Found", function: Node, scope: Scope, row: Node | None) -> list[Mark]:
+        """Read one row, and give the marks met on the way, its hooks' included."""
+        self.record.marks = list(self._hook_marks)
         self._own_scopes = {id(scope): scope}
         flow = Flow(scope, row=row, calls=(id(function),))
         self._visit(function.body, flow)
         for check in found.declared.checks:
             subject = raises(function).subject if check.subject is EMPTY else check.subject
-            self._add(check._replace(subject=subject), found.node, flow)
-        return self._marks
+            self.record.add_check(check._replace(subject=subject), found.node, flow)
+        self._calls = 0
+        return self.record.marks
 
     def _fixture(self, fixture: Definition, flow: Flow) -> None:
         if fixture.node.kind == Kind.FUNCTION and id(fixture.node) not in self._followed:
@@ -92,7 +101,7 @@ class Body:
                 self._assign(node, flow)
             case Kind.ASSERT:
                 self._visit(node.kids[0], flow)
-                self._assert(node.kids[0], True, node, flow)
+                self.record.add_assertion(node.kids[0], True, node, flow)
             case Kind.IF:
                 return self._branch(node, flow)
             case Kind.FUNCTION:
@@ -105,7 +114,7 @@ class Body:
                 return self._with(node, flow)
             case Kind.RETURN | Kind.THROW | Kind.JUMP:
                 if kind == Kind.THROW:
-                    self._mark(node, flow)
+                    self.record.add_marks(node, flow)
                 for value in node.kids:
                     self._statement(value, flow, awaited=True)
                 return NEVER
@@ -139,14 +148,14 @@ class Body:
             if self._statements > _MOST_STATEMENTS and not self.abridged:
                 raise TooMuch
             if (branch := way_out(previous)) and fails(node, flow.scope):
-                self._assert(branch.kids[0], True, branch, earlier)
+                self.record.add_assertion(branch.kids[0], True, branch, earlier)
             previous, earlier = node, flow
-            before = len(self.checks)
+            before = len(self.record.checks)
             acts = node.kind in _STATEMENTS and node.kids
             action = flow.scope.value(node.kids[-1] if node.kind == Kind.RETURN else node) if acts else None
             reached = self._statement(node, flow)
-            if action is not None and (len(self.checks) == before or node.kind == Kind.ASSIGN):
-                self.actions.append(Action(action, flow.place_of(node), flow.entry_of(node), flow.step))
+            if action is not None and (len(self.record.checks) == before or node.kind == Kind.ASSIGN):
+                self.record.add_action(action, node, flow)
             if reached != ALWAYS:
                 written = f"not {show(node.kids[0])}" if node.kind == Kind.IF else node.kind
                 flow, goes_on = flow.under(reached, written), both(goes_on, reached)
@@ -154,9 +163,9 @@ class Body:
 
     def _statement(self, node: Node, flow: Flow, awaited: bool = False) -> Condition:
         if node.kind in (Kind.ATTR, Kind.NAME, Kind.BINARY):
-            self._mark(node, flow)
+            self.record.add_marks(node, flow)
             for check in self.language.checks(node, flow.scope):
-                self._add(check, node, flow)
+                self.record.add_check(check, node, flow)
         return self._visit(node, flow, awaited)
 
     def _assign(self, node: Node, flow: Flow) -> None:
@@ -176,7 +185,7 @@ class Body:
 
     def _call(self, node: Node, flow: Flow, awaited: bool) -> None:
         scope, language = flow.scope, self.language
-        marked = self._mark(node, flow)
+        marked = self.record.add_marks(node, flow)
         checks = language.checks(node, scope)
         inside = flow._replace(muted=CAUGHT) if language.swallows(node, scope) else flow
         if title := step_title(node, scope):
@@ -202,7 +211,9 @@ class Body:
         elif not (checks or marked or awaited):
             checks = unknown_checks(node)
         for check in checks:
-            self._add(check._replace(muted=UNAWAITED) if check.deferred and not awaited else check, node, flow)
+            self.record.add_check(
+                check._replace(muted=UNAWAITED) if check.deferred and not awaited else check, node, flow
+            )
 
     def _follow(self, function: Definition, call: Node | None, flow: Flow, instance: Scope | None = None) -> None:
         node = function.node
@@ -227,13 +238,8 @@ class Body:
         for failing, other, holds in ((then, otherwise, False), (otherwise, then, True)):
             if fails(failing, flow.scope):
                 place = node._replace(end=max(test.end, failing.end))
-                self._assert(
-                    test,
-                    holds,
-                    place,
-                    flow,
-                    light=not flow.checking and (flow.entry == IN_HOOK or merely_throws(failing)),
-                )
+                light = not flow.checking and (flow.entry == IN_HOOK or merely_throws(failing))
+                self.record.add_assertion(test, holds, place, flow, light)
                 return self._statement(other, flow)
         when = flow.scope.condition(test)
         inside = flow._replace(certain=flow.certain and when in (ALWAYS, NEVER) and then.kind != Kind.BLOCK)
@@ -262,27 +268,26 @@ class Body:
         body, *rest = node.kids
         catches = [kid for kid in rest if kid.kind == Kind.CATCH]
         demands = bool(catches) and fails(body._replace(kids=body.kids[-2:]), flow.scope)
-        start = len(self.checks)
+        start = len(self.record.checks)
         goes_on = self._visit(body, flow)
-        stop = len(self.checks)
+        stop = len(self.record.checks)
         if demands:  # try { act(); fail() } catch (Expected) {}
             acts = [statement for statement in body.kids if not fails(statement, flow.scope)]
             kind = next(iter(catches[0].kids[0].kids), None)
-            self._add(raises(acts[-1] if acts else EMPTY, kind), node._replace(end=body.end), flow)
+            self.record.add_check(raises(acts[-1] if acts else EMPTY, kind), node._replace(end=body.end), flow)
         for catch in catches:
             types = catch.kids[0]
             flow.scope.bind(Node(Kind.NAME, catch.text), None)
-            before = len(self.checks)
-            inside = flow._replace(certain=False).under(
-                ALWAYS if demands else atom(f"{show(types)} is raised"), "caught"
-            )
+            before = len(self.record.checks)
+            when = ALWAYS if demands else atom(f"{show(types)} is raised")
+            inside = flow._replace(certain=False).under(when, "caught")
             self._visit(catch.kids[1], inside)
-            if start == stop or not swallows(catch, self.checks[before:], flow.scope):
+            if start == stop or not swallows(catch, self.record.checks[before:], flow.scope):
                 continue
             if not (flow.looping and tries_again(body)):
-                self.checks[start:stop] = (check._replace(muted=CAUGHT) for check in self.checks[start:stop])
+                self.record.mute(start, stop, CAUGHT)
             elif flow.entry == IN_TEST:  # in a helper, that is polling
-                self._marks.append(Mark(Effect.RETRY, catch._replace(end=catch.line), path=flow.scope.path))
+                self.record.marks.append(Mark(Effect.RETRY, catch._replace(end=catch.line), path=flow.scope.path))
         for always in rest[len(catches) :]:
             self._visit(always, flow)
         return ALWAYS if catches else goes_on
@@ -304,29 +309,6 @@ class Body:
         last = body.kids[-1] if body.kids else EMPTY
         for check in made:
             subject = last.kids[1] if last.kind == Kind.ASSIGN else last
-            self._add(check._replace(subject=subject) if check.subject is EMPTY else check, node, flow)
+            self.record.add_check(check._replace(subject=subject) if check.subject is EMPTY else check, node, flow)
         goes_on = self._visit(body, inside)
         return ALWAYS if made else goes_on
-
-    def _assert(self, test: Node, holds: bool, node: Node, flow: Flow, light: bool = False) -> None:
-        for check in truths(test, holds):
-            self._add(check._replace(light=light), node, flow)
-
-    def _add(self, check: Check, node: Node, flow: Flow) -> None:
-        if is_failure(check):
-            return
-        facts = (flow.place_of(node), flow.entry_of(node), flow.when, flow.guards, check.muted or flow.muted)
-        # A language may have guessed the sides wrong, where a helper's parameters hid which was the literal.
-        sides = [flow.scope.spelled(side) for side in (check.subject, check.expected) if side is not None]
-        written = show(sides[-1] if is_literal(sides[0]) and check.accepts is Accepts.EXACT else sides[0])
-        for made in normalised(check, flow.scope):
-            light = made.light or self.language.is_light(made)
-            self.checks.append(Check(*made[:8], light, written, *facts, flow.row, flow.step, len(self.actions)))
-
-    def _mark(self, node: Node, flow: Flow) -> bool:
-        marks = [
-            mark._replace(when=both(flow.when, mark.when), path=mark.path or flow.scope.path)
-            for mark in self.language.marks(node, flow.scope)
-        ]
-        self._marks += marks
-        return bool(marks)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from checks.suite.condition import ALWAYS, Condition, both
 from checks.suite.model import Place
-from checks.suite.scope import Scope
+from checks.suite.scope import Scope, is_unknown
 from checks.syntax.node import SCALARS, Kind, Node
 
 IN_TEST = -1
@@ -53,5 +53,5 @@ class Flow(NamedTuple):
         """Whether a name is this block's already, or an outer flag or counter that a callback sets."""
         found = self.scope.lookup(name)
         return name in self.scope.names or (
-            found is not None and (found.node.kind in SCALARS or found.node.text == "?")
+            found is not None and (found.node.kind in SCALARS or is_unknown(found.node))
         )

@@ -53,6 +53,7 @@ class Language:
     implicit_self: ClassVar[bool] = False  # whether a bare name can mean a member of the enclosing class
     sketches: ClassVar[bool] = False  # whether its handlers pass tests through `Lowering.test`
     redefines: ClassVar[bool] = False  # whether a second test function of one name replaces the first
+    replaces_classes: ClassVar[bool] = False  # whether a second class of one name does, instead of adding to it
     # The error types whose handler also catches a failed assertion. So does a handler with no type.
     failure_types: ClassVar[frozenset[str]] = frozenset()
 
@@ -126,6 +127,10 @@ class Language:
     def governs(self, path: str) -> bool:
         """Whether a file can affect the tests in and below its folder although none of them names it."""
         return False
+
+    def switched(self, path: str, base: "Project", head: "Project") -> Iterable[str]:
+        """The other files whose tests a change to this one may switch off. `file_marks` then says whether it does."""
+        return ()
 
     def is_test_only(self, statement: Node) -> bool:
         """Whether a statement of a product file is there for tests alone."""

@@ -9,7 +9,7 @@ from checks.suite.project import Module
 from checks.suite.scope import Definition, Scope
 from checks.syntax.node import Kind, Node
 
-_DEEPEST_CALL = 4
+_DEEPEST_CALL = 40
 _MOST_TESTS = 50_000
 
 
@@ -158,7 +158,7 @@ class _Outline:
 
     def _enter(self, function: Definition, arguments: tuple[Node, ...], site: _Site) -> None:
         node = function.node
-        if node.kind != Kind.FUNCTION or id(node) in site.calls or len(site.calls) > 10 * _DEEPEST_CALL:
+        if node.kind != Kind.FUNCTION or id(node) in site.calls or len(site.calls) > _DEEPEST_CALL:
             return
         self._entered.add(id(node))
         scope = function.scope.inner(node.body)
@@ -219,7 +219,7 @@ class _Outline:
         top = test.group.lineage()[1:2]
         rival = self.module.scope.names.get(top[0].name) if top and top[0].node.kind == Kind.CLASS else None
         shadowed = rival is not None and rival.node.kind == Kind.CLASS and rival.node is not top[0].node
-        return latest[id(test.group), test.declared.name] is test and not (shadowed and self.language.name == "Python")
+        return latest[id(test.group), test.declared.name] is test and not (shadowed and self.language.replaces_classes)
 
 
 def _placed(mark: Mark, scope: Scope, when: Condition = ALWAYS) -> Mark:

@@ -5,27 +5,27 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from checks import isolation
 from checks.errors import Unreadable
 from checks.git.snapshot import Files
 from checks.languages import is_known, language_of
 from checks.roles import Role, role_of
+from checks.suite.foreign import Foreign
 from checks.suite.language import Language
 from checks.suite.scope import Scope
-from checks.syntax.lowering import Known
+from checks.suite.trees import KEPT_SOURCE, Source, Trees
 from checks.syntax.node import Tree
 from checks.text import lines_of
 
 if TYPE_CHECKING:
     from checks.change import Change
+    from checks.suite.body import Body
     from checks.suite.outline import Found
 
 T = TypeVar("T")
 
-# A tree takes about fifty times the room of its source, so only so much source stays parsed.
-_KEPT_SOURCE = 1 << 20
 BATCH = 40
 
 
@@ -40,6 +40,7 @@ class Module:
         self.tree = tree
         self.neighbours: list[str] | None = None
         self.outline: list[Found] | None = None
+        self.set_ups: dict[object, Body] = {}  # the hooks and fixtures that have been read for its tests
 
     @cached_property
     def lines(self) -> list[str]:
@@ -49,43 +50,19 @@ class Module:
     def scope(self) -> Scope:
         return Scope(self, block=self.tree.root)
 
+    @cached_property
+    def foreign(self) -> Foreign:
+        return Foreign(self)
+
+    def forget(self) -> None:
+        """Drop what was worked out from the tree. It refers back to this module, which would keep both alive."""
+        self.outline = None
+        self.set_ups = {}
+        for name in ("scope", "foreign"):
+            self.__dict__.pop(name, None)
+
     def source(self, first: int, last: int) -> str:
         return "\n".join(self.lines[max(first, 1) - 1 : last])
-
-
-class _Source(NamedTuple):
-    path: str
-    text: str
-    other: str = ""  # for a sketch, the file's other version
-
-
-class Trees:
-    """Parsed files by their text, so that the base and the head share those that did not change."""
-
-    def __init__(self) -> None:
-        self._trees: dict[_Source, Tree | isolation.Failed] = {}
-        self._size = 0
-
-    def parse(self, files: Sequence[_Source]) -> list[Tree | isolation.Failed]:
-        """On all cores."""
-        keys = [file._replace(path=file.path.rpartition(".")[2]) for file in files]
-        found = {key: self._trees.pop(key) for key in keys if key in self._trees}
-        wanted = {key: file for key, file in zip(keys, files, strict=True) if key not in found}
-        self._size += sum(len(key.text) for key in wanted)
-        while self._trees and self._size > _KEPT_SOURCE:
-            oldest = next(iter(self._trees))
-            self._size -= len(oldest.text)
-            del self._trees[oldest]
-        for file in wanted.values():
-            language_of(file.path)  # imported before the children fork, so that they need not
-        self._trees |= found | dict(zip(wanted, isolation.run_each(_parse, wanted.values()), strict=True))
-        return [self._trees[key] for key in keys]
-
-
-def _parse(file: _Source) -> Tree:
-    language = language_of(file.path)
-    assert language is not None
-    return language.parse_beside(file.path, file.text, Known(file.other.encode(errors="replace"), tests_only=True))
 
 
 class Project:
@@ -110,9 +87,9 @@ class Project:
         return self._modules.get(path)
 
     def sketch(self, path: str) -> Module | None:
-        """Like `module`, but quicker: the bodies of tests that are the same on the other side may be left unread.
+        """Like `module`, but quicker: the bodies of tests that have not changed may be left unread.
 
-        `reading.read` fetches such a body when it needs one.
+        `reading.read` fills in such a body when it needs one.
         """
         if path not in self._modules and path not in self._sketches:
             load_together([self], [path], sketch=True)
@@ -131,10 +108,9 @@ class Project:
 
     def release(self) -> None:
         """Let go of parsed files if there are many. Call it between batches."""
-        if self._size > _KEPT_SOURCE:
+        if self._size > KEPT_SOURCE:
             for module in filter(None, (*self._modules.values(), *self._sketches.values())):
-                module.__dict__.pop("scope", None)  # these refer back to their module, which would keep it alive
-                module.outline = None
+                module.forget()
             self._modules.clear()
             self._sketches.clear()
             self._size = 0
@@ -227,25 +203,25 @@ class Project:
     def _by_folder(self) -> dict[str, list[str]]:
         return _grouped(self.files.paths, 0)
 
-    def _unparsed(self, paths: Sequence[str], sketch: bool) -> list[_Source]:
+    def _unparsed(self, paths: Sequence[str], sketch: bool) -> list[Source]:
         wanted = [path for path in paths if path not in self._modules and is_known(path) and path in self.files]
         wanted = [path for path in wanted if path not in self.unreadable]
         wanted = [path for path in wanted if not (sketch and path in self._sketches)]
         self.files.load(wanted)
-        sources = [_Source(path, self.text(path), self._other_version(path) if sketch else "") for path in wanted]
+        sources = [Source(path, self.text(path), self._other_version(path) if sketch else "") for path in wanted]
         return [source for source in sources if source.path not in self.unreadable]
 
     def _other_version(self, path: str) -> str:
         language = language_of(path)
-        other = self.other.text(path) if self.other and language and language.sketches else ""
-        return other if other != self.text(path) else ""  # a file that did not change is read for its tests
+        sketches = language is not None and language.sketches and not language.governs(path)
+        return self.other.text(path) if self.other and sketches else ""
 
-    def _keep(self, source: _Source, tree: Tree | isolation.Failed) -> None:
+    def _keep(self, source: Source, tree: Tree | isolation.Failed) -> None:
         path, language = source.path, language_of(source.path)
         if isinstance(tree, isolation.Failed):
             self.unreadable[path] = tree.reason
         elif language is not None:
-            (self._sketches if source.other else self._modules)[path] = Module(self, path, language, source.text, tree)
+            (self._sketches if tree.sketched else self._modules)[path] = Module(self, path, language, source.text, tree)
             self._size += len(source.text)
 
 

@@ -2,13 +2,13 @@
 
 import itertools
 
-from checks.errors import Unreadable
 from checks.suite.body import Body, TooMuch, Unread
 from checks.suite.language import Table
 from checks.suite.model import Mark, Place, Row, Test
 from checks.suite.outline import Found, outline
 from checks.suite.project import Module
 from checks.suite.scope import Definition, Scope
+from checks.suite.sketches import filled_in
 from checks.syntax.node import EMPTY, Kind, Node
 from checks.syntax.values import items
 
@@ -27,20 +27,7 @@ def read(found: Found, abridged: bool = False) -> Test:
     except TooMuch:
         return read(found, abridged=True)
     except Unread:
-        return read(_in_full(found), abridged)
-
-
-def _in_full(sketched: Found) -> Found:
-    project = sketched.scope.module.project
-    module = project.module(sketched.path)
-    for found in outline(module) if module else ():
-        if (found.scope.path, found.node.line, found.position) == (
-            sketched.scope.path,
-            sketched.node.line,
-            sketched.position,
-        ):
-            return found
-    raise Unreadable(sketched.path, project.unreadable.get(sketched.path, "Its tests cannot be told apart."))
+        return read(filled_in(found), abridged)
 
 
 def _read(found: Found, abridged: bool) -> Test:
@@ -50,10 +37,11 @@ def _read(found: Found, abridged: bool) -> Test:
         call = (declared.body.made(Kind.CALL, "", declared.body),) if declared.body else ()
         empty = found.node.made(Kind.FUNCTION, "", Node(Kind.PARAMS), EMPTY._replace(kids=call))
         function = Definition(empty, scope)
-    body = Body(scope.module.language, abridged)
+    combinations = _combinations(found)
+    body = _set_up(found, function.node, abridged) if combinations else Body(scope.module.language, abridged)
     marks = found.marks
     rows: list[Row] = []
-    for bindings in _combinations(found):
+    for bindings in combinations:
         values = [row for _, row, _ in bindings]
         row = values[0].made(Kind.LIST, "", *values) if len(values) > 1 else next(iter(values), None)
         outer = function.scope.inner()
@@ -63,14 +51,26 @@ def _read(found: Found, abridged: bool) -> Test:
         for target, value, _ in bindings:
             inner.bind(target, None if abridged else value, scope)
         if not (abridged and rows):
-            own = body.read(found, function.node, inner, None if abridged else row, first=not rows)
+            own = body.read(found, function.node, inner, None if abridged else row)
         rows.append(Row(row, (*marks, *(mark for _, _, of_row in bindings for mark in of_row), *own)))
     tags = tuple(tag for group in found.group.lineage() for tag in group.tags) + tuple(declared.tags)
     place = Place(scope.path, found.node.line, found.node.end)
-    checks, actions = tuple(body.checks), tuple(body.actions)
+    checks, actions = tuple(body.record.checks), tuple(body.record.actions)
     return Test(
         found.path, found.groups, declared.name, place, function.node, tuple(rows), checks, actions, tags, abridged
     )
+
+
+def _set_up(found: Found, function: Node, abridged: bool) -> Body:
+    """A body that has read a test's hooks and fixtures. Many tests share those, so they are read once."""
+    scope = found.scope
+    hooks = (*found.hooks, *scope.module.language.fixtures(function, scope, True))
+    key = (abridged, scope.instance, *((id(hook.node), hook.scope) for hook in hooks))
+    if key not in scope.module.set_ups:
+        body = Body(scope.module.language, abridged)
+        body.read_hooks(hooks, scope)
+        scope.module.set_ups[key] = body
+    return scope.module.set_ups[key].copy()
 
 
 def _combinations(found: Found) -> list[tuple[_Binding, ...]]:

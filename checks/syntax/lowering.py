@@ -44,6 +44,7 @@ class Lowering:
         self.known = bool(self._other) and not tests_only
         self._sketching = bool(self._other) and tests_only
         self._unread = False
+        self.sketched = False
 
     def is_known(self, syntax: "Syntax") -> bool:
         """Whether a definition is to be left out."""
@@ -64,6 +65,7 @@ class Lowering:
 
     def statements(self, syntax: "Syntax") -> list[Node]:
         if self._unread:
+            self.sketched = True
             return [self.node(syntax, Kind.UNREAD)]
         children = [child for child in named(syntax) if not self.is_known(child)] if self.known else named(syntax)
         return [inner for kid in map(self, children) for inner in (kid.kids if kid.kind == Kind.BLOCK else (kid,))]
@@ -188,7 +190,7 @@ def lower_source(text: str, grammar: object, handlers: Mapping[str, Handler], co
     root = tree_sitter.Parser(tree_sitter.Language(grammar)).parse(source).root_node
     lower = Lowering(source, handlers)
     module = block(lower, root) if root.is_error else lower.block(root)
-    return Tree(module, _comments(lower, root, comment_opens), _first_error(root))
+    return Tree(module, _comments(lower, root, comment_opens), _first_error(root), lower.sketched)
 
 
 def _comments(lower: Lowering, root: "Syntax", opens: bytes) -> tuple[Comment, ...]:

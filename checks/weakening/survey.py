@@ -95,9 +95,15 @@ class _Surveyor:
             self.base.read_imports(tests)
             self.head.read_imports(tests)
             surveyor.result.files.extend(tests)
-            offers += [surveyor._compare(path, {}) for path in tests]
+            offers += [surveyor._compare(path, {}) for path in (*tests, *self._switched(tests))]
         unreadable = self.base.unreadable, self.head.unreadable
         return _Share(surveyor.result, offers, surveyor._read, surveyor._sampled, unreadable)
+
+    def _switched(self, paths: list[str]) -> list[str]:
+        """Unchanged files whose tests these may switch off, as a Rust `mod` line does."""
+        known = ((path, language) for path in paths if (language := language_of(path)))
+        found = dict.fromkeys(other for path, it in known for other in it.switched(path, self.base, self.head))
+        return [path for path in found if path not in self.change.files and not self.change.config.ignore.match(path)]
 
     def _governors(self, paths: list[str]) -> list[str]:
         """Files that reading these is sure to need. Parsed in the same round, they keep every core busy."""

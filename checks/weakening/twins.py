@@ -88,7 +88,7 @@ class Twins:
         work = own_terms(test) if claims is None else _leading_to(claims[0])
         written = [term for term in work & terms(test.node.body, *(r.values for r in test.rows)) if _is_plain(term)]
         for path in self._files(test, written):
-            module = self.head.module(path)
+            module = self.head.sketch(path)
             scored = [(_mentions(written, found.source), found) for found in (outline(module) if module else ())]
             for score, found in sorted(scored, key=lambda item: -item[0])[:_MOST_TESTS]:
                 if score < 0.5:

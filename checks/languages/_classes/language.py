@@ -48,7 +48,7 @@ class ClassLanguage(Language):
                 return node
             return Node(node.kind, node.text, tuple(map(moved, node.kids)), counted(node.line), counted(node.end))
 
-        root, comments, broken = self.parse_lines(path, text.replace("\r", "\n"))
+        root, comments, broken, _ = self.parse_lines(path, text.replace("\r", "\n"))
         comments = tuple(Comment(counted(line), counted(end), said) for line, end, said in comments)
         return Tree(moved(root), comments, broken and counted(broken))
 

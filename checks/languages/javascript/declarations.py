@@ -7,7 +7,7 @@ from typing import NamedTuple
 from checks.suite.condition import ALWAYS, Condition, atom, both, negation
 from checks.suite.language import Declared, Part, Table
 from checks.suite.model import Effect, Mark
-from checks.suite.scope import Scope
+from checks.suite.scope import Scope, is_unknown
 from checks.syntax.node import Kind, Node, links
 from checks.syntax.show import show
 from checks.syntax.values import items, number
@@ -191,7 +191,7 @@ def statement_marks(node: Node, scope: Scope) -> Iterator[Mark]:
         yield from _options(arguments[0], scope)
     elif receiver is None:
         given = scope.lookup(name)
-        if (name == "pending" and given is None) or (name == "skip" and given and given.node.text == "?"):
+        if (name == "pending" and given is None) or (name == "skip" and given and is_unknown(given.node)):
             yield Mark(Effect.SKIP, node, _in_body(arguments, scope))
     elif name in ("skip", "fixme", "todo", "fail") and _is_context(receiver, name, arguments, scope):
         yield Mark(_MODIFIERS[name], node, _in_body(arguments, scope))
@@ -205,7 +205,7 @@ def _is_context(receiver: Node, name: str, arguments: tuple[Node, ...], scope: S
     given = scope.lookup(receiver.text) if receiver.kind == Kind.NAME else None
     if receiver.text == "this":
         return name == "skip" and not arguments and scope.instance is None
-    if given is None or given.node.text != "?" or any(argument.kind == Kind.NUMBER for argument in arguments):
+    if given is None or not is_unknown(given.node) or any(argument.kind == Kind.NUMBER for argument in arguments):
         return False
     known = receiver.text in ("t", "ctx", "context", "testInfo", "info", "testContext")
     return (

@@ -37,7 +37,9 @@ class JavaScript(Language):
 
     def parse(self, path: str, text: str) -> Tree:
         """A Cypress command is read as a function of its name."""
-        tree = super().parse(path, _ESCAPED_LETTER.sub(lambda found: chr(int(found[1] or found[2], 16)), text))
+        if "\\u" in text:
+            text = _ESCAPED_LETTER.sub(lambda found: chr(int(found[1] or found[2], 16)), text)
+        tree = super().parse(path, text)
         if "Commands.add" not in text:
             return tree
         statements = [

@@ -31,6 +31,7 @@ class Python(Language):
     self_names = frozenset({"self", "cls"})
     sketches = True
     redefines = True
+    replaces_classes = True
     failure_types = frozenset({"AssertionError", "Exception", "BaseException", "failureException"})
 
     def grammar(self, path: str) -> object:

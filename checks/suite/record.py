@@ -1,0 +1,55 @@
+"""What a test has been seen to do so far."""
+
+from checks.suite.condition import both
+from checks.suite.failing import is_failure
+from checks.suite.flow import Flow
+from checks.suite.matchers import truths
+from checks.suite.model import Accepts, Action, Check, Mark
+from checks.suite.normal import normalised
+from checks.syntax.node import Node, is_literal
+from checks.syntax.show import show
+
+
+class Record:
+    """A language gives checks and marks as they are written. This adds where they stand and how they are reached."""
+
+    def __init__(self) -> None:
+        self.checks: list[Check] = []
+        self.actions: list[Action] = []
+        self.marks: list[Mark] = []
+
+    def copy(self) -> "Record":
+        other = Record()
+        other.checks, other.actions, other.marks = list(self.checks), list(self.actions), list(self.marks)
+        return other
+
+    def add_check(self, check: Check, node: Node, flow: Flow) -> None:
+        if is_failure(check):
+            return
+        facts = (flow.place_of(node), flow.entry_of(node), flow.when, flow.guards, check.muted or flow.muted)
+        # A language may have guessed the sides wrong, where a helper's parameters hid which was the literal.
+        sides = [flow.scope.spelled(side) for side in (check.subject, check.expected) if side is not None]
+        written = show(sides[-1] if is_literal(sides[0]) and check.accepts is Accepts.EXACT else sides[0])
+        for made in normalised(check, flow.scope):
+            light = made.light or flow.scope.module.language.is_light(made)
+            self.checks.append(Check(*made[:8], light, written, *facts, flow.row, flow.step, len(self.actions)))
+
+    def add_assertion(self, test: Node, holds: bool, node: Node, flow: Flow, light: bool = False) -> None:
+        """The checks in demanding that an expression is true, or false."""
+        for check in truths(test, holds):
+            self.add_check(check._replace(light=light), node, flow)
+
+    def add_action(self, done: Node, node: Node, flow: Flow) -> None:
+        self.actions.append(Action(done, flow.place_of(node), flow.entry_of(node), flow.step))
+
+    def add_marks(self, node: Node, flow: Flow) -> bool:
+        """Note the marks that a statement or call makes, and say whether there were any."""
+        marks = [
+            mark._replace(when=both(flow.when, mark.when), path=mark.path or flow.scope.path)
+            for mark in flow.scope.module.language.marks(node, flow.scope)
+        ]
+        self.marks += marks
+        return bool(marks)
+
+    def mute(self, start: int, stop: int, why: str) -> None:
+        self.checks[start:stop] = [check._replace(muted=why) for check in self.checks[start:stop]]

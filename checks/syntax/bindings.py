@@ -1,0 +1,35 @@
+"""The names that the statements of a block bind."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from checks.syntax.node import Kind, Node
+from checks.syntax.values import part
+
+VARYING: Final = Node(Kind.OTHER)  # what a name is bound to when it has no one value
+
+_NESTING = (Kind.BLOCK, Kind.IF, Kind.TRY, Kind.CATCH, Kind.WITH)
+
+
+def bindings(block: Node) -> Iterator[tuple[str, Node]]:
+    """Each name with its function, class, import or value, in source order. It does not look inside functions."""
+    for node in block.kids:
+        if node.kind in (Kind.FUNCTION, Kind.CLASS) and node.text:
+            yield node.text, node
+        elif node.kind == Kind.IMPORT:
+            yield node.kids[0].text, node
+        elif node.kind == Kind.ASSIGN:
+            yield from _assigned(node.kids[0], node.kids[1] if node.text == "=" else VARYING)
+        elif node.kind in _NESTING:
+            yield from bindings(node)
+
+
+def _assigned(target: Node, value: Node) -> Iterator[tuple[str, Node]]:
+    if target.kind == Kind.NAME:
+        yield target.text, value
+    elif target.kind == Kind.MAP:
+        for key, item in (pair.kids for pair in target.kids if pair.kind == Kind.PAIR):
+            yield from _assigned(item, value.made(Kind.ATTR, key.text, value))
+    elif target.kind == Kind.LIST:
+        for index, item in enumerate(target.kids):
+            yield from _assigned(item, part(value, Node(Kind.NUMBER, str(index))) or VARYING)
