@@ -1,1 +1,1 @@
-"""Who relies on shared test code, and whether a description vouches for them."""
+"""Shared test code: where it is, who relies on it, and whether a description vouches for them."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.hygiene.page_objects import page_objects
+from checks.sharing.page_objects import page_objects
 from checks.suite.added import added
 from checks.suite.handles import By, handles_in
 from checks.suite.project import Module, projects

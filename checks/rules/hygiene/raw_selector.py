@@ -5,11 +5,11 @@ from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.roles import Role
 from checks.rule import rule
-from checks.rules.hygiene.page_objects import page_objects
-from checks.rules.hygiene.reasons import has_reason
+from checks.sharing.page_objects import page_objects
 from checks.suite.added import added, excerpt
 from checks.suite.handles import By, Handle, handles_in
 from checks.suite.project import Module
+from checks.suite.reasons import has_reason
 from checks.syntax.node import Node
 from checks.text import shortened
 

@@ -2,10 +2,10 @@ from collections.abc import Iterator
 
 from checks.change import Change
 from checks.finding import Finding, Severity, Side, Unchecked
+from checks.reporters.changed import RUNNER_CONFIG
+from checks.reporters.model import Reporter
+from checks.reporters.survey import Reporters, reporters, reporters_in
 from checks.rule import rule
-from checks.rules.hygiene import RUNNER_CONFIG
-from checks.rules.hygiene.reporter import Reporter
-from checks.rules.hygiene.reporters import Reporters, reporters, reporters_in
 from checks.text import shortened
 
 _WHY = "Whatever reads its output, such as a CI step or a dashboard, stops getting results."

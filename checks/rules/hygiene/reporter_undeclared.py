@@ -3,9 +3,9 @@ from collections.abc import Iterator
 
 from checks.change import Change
 from checks.finding import Finding, Severity
+from checks.reporters.model import Reporter
+from checks.reporters.survey import reporters
 from checks.rule import rule
-from checks.rules.hygiene.reporter import Reporter
-from checks.rules.hygiene.reporters import reporters
 from checks.text import shortened
 
 

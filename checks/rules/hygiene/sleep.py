@@ -1,13 +1,13 @@
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from checks.change import Change
 from checks.finding import Finding, Severity
+from checks.lazy import regex
 from checks.rule import rule
-from checks.rules.hygiene.reasons import has_reason
 from checks.suite.added import added, excerpt
 from checks.suite.project import Module
+from checks.suite.reasons import has_reason
 from checks.syntax.node import Kind, Node, links
 from checks.syntax.show import show, words
 from checks.syntax.values import number
@@ -15,7 +15,7 @@ from checks.text import shortened
 
 _ALWAYS = frozenset({"waitfortimeout", "sleep", "sleepuninterruptibly"})
 _WITH_A_TIME = frozenset({"wait", "pause", "delay", "waitfor"})
-_TIME_NAME = re.compile(r"(?i)ms$|time|delay|wait|pause|sec|millis|duration|sleep")
+_TIME_NAME = regex(r"(?i)ms$|time|delay|wait|pause|sec|millis|duration|sleep")
 _CLOCKS = frozenset({"cy", "browser", "driver", "page", "this", "self", ""})
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 
 from checks.ci.files.formats import read_ini
+from checks.ci.files.gradle import statements
 from checks.ci.files.kinds import HOMES
 from checks.ci.files.tree import Tree
 from checks.ci.files.values import Value
@@ -219,30 +220,23 @@ _GRADLE = {
 _TEST_TASK = regex(
     r"""(?<![\w.])(tasks\.)?test\s*+[{.]|withType\W{1,3}Test\b|(named|getByName)(<Test>)?\(["']test["']"""
 )
-_GRADLE_PIECE = regex(r"""//[^\n]*+|/\*.{0,5000}?\*/|(?:"[^"\n]*+"|'[^'\n]*+'|/(?![/*])|[^{}\n;/])++\{?|\}|\n""", re.S)
 
 
 def _gradle(tree: Tree, path: str, folder: str) -> Iterator[Option]:
     """The statements that configure the `test` task, outside any condition."""
-    blocks: list[str] = []
-    place = Place(path, 1)
-    for piece in _GRADLE_PIECE.findall(tree.text(path)):
-        place = place.below(piece.count("\n"))
-        statement = piece.strip()
-        if statement == "}":
-            del blocks[-1:]
-        elif statement.endswith("{"):
-            blocks.append(statement)
-        elif statement[:1] not in "/" and any(map(_TEST_TASK.search, [*blocks, statement])):
-            if any(re.match(r"if\b|else\b", block) for block in blocks):
-                continue
-            name, rest = (re.findall(r"^(?:[\w.]*\.(?!set))?(\w++)(.*)", statement) or [("", "")])[0]
-            if (name in ("enabled", "isEnabled") and "false" in rest) or (
-                name == "false" and "onlyIf" in "".join(blocks[-1:])
-            ):
-                yield Option(Meaning.NOTHING, "", statement, place)
-            for value in re.findall(r"""["']([^"']*+)["']""", rest) or re.findall(r"\btrue\b|\d++", rest):
-                yield from stated(_GRADLE.get(name, table.VALUED), value, statement, place, folder)
+    for line, blocks, code in statements(tree.text(path)):
+        tree.keep_time()
+        if not _TEST_TASK.search(" { ".join((*blocks, code))) or any(
+            re.match(r"if\b|else\b", block) for block in blocks
+        ):
+            continue
+        place = Place(path, line)
+        name, rest = (re.findall(r"^(?:[\w.]*\.(?!set))?(\w++)(.*)", code) or [("", "")])[0]
+        never = name == "false" and bool(blocks) and "onlyIf" in blocks[-1]
+        if never or (name in ("enabled", "isEnabled") and "false" in rest):
+            yield Option(Meaning.NOTHING, "", code, place)
+        for value in re.findall(r"""["']([^"']*+)["']""", rest) or re.findall(r"\btrue\b|\d++", rest):
+            yield from stated(_GRADLE.get(name, table.VALUED), value, code, place, folder)
 
 
 def _rakefile(tree: Tree, path: str, folder: str) -> Iterator[Option]:

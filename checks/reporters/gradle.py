@@ -3,20 +3,23 @@
 import re
 from collections.abc import Iterator
 
-from checks.rules.hygiene.reporter import Reporter
+from checks.ci.files.gradle import statements
+from checks.lazy import regex
+from checks.reporters.model import Reporter
 
-_TOKEN = re.compile(r"""//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)|"[^"\n]*"|'[^'\n]*'|[{}\n;]|[^{}\n;"'/]+|.""")
-_SETTING = re.compile(
+_SETTING = regex(
     r"\breports\.(junitXml|html)\.(?:(required|enabled|isEnabled)|outputLocation|destination)\b(?:\.set)?[ =]*(.*)"
 )
-_TEST_TASK = re.compile(r"(?:\b|[a-z])Test\b|\btest\b")
+_TEST_TASK = regex(r"(?:\b|[a-z])Test\b|\btest\b")
+_MOST_CHARACTERS = 300
 _NAMES = {"junitXml": "junit", "html": "html"}
 
 
 def in_gradle(path: str, text: str) -> Iterator[Reporter]:
     reports = {name: Reporter(name, path, 1, implied=True) for name in _NAMES.values()}
     off = set()
-    for line, statement in _statements(text):
+    for line, blocks, code in statements(text):
+        statement = ".".join(part[:_MOST_CHARACTERS] for part in (*blocks, code))  # test.reports.html.required = false
         setting = _SETTING.search(statement)
         # Coverage and lint tasks have reports of the same names.
         if not setting or not _TEST_TASK.search(task := statement[: setting.start()]) or "jacoco" in task.lower():
@@ -29,22 +32,3 @@ def in_gradle(path: str, text: str) -> Iterator[Reporter]:
         elif value.strip("() ") == "false":
             off.add(name)
     yield from (report for name, report in reports.items() if name not in off)
-
-
-def _statements(text: str) -> Iterator[tuple[int, str]]:
-    """Each statement behind the blocks that hold it, as in `test.reports.html.required = false`."""
-    blocks: list[str] = []
-    parts: list[str] = []
-    line = 1
-    for token in _TOKEN.findall(text + "\n"):
-        if token in ("{", "}", "\n", ";"):
-            statement, parts = "".join(parts).strip()[:300], []
-            if token == "{":
-                blocks.append(statement)
-            elif statement:
-                yield line, ".".join((*blocks[-8:], statement))
-            if token == "}":
-                del blocks[-1:]
-        elif not token.startswith(("//", "/*")):
-            parts.append(token)
-        line += token.count("\n")

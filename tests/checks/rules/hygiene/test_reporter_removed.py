@@ -1,20 +1,7 @@
 import pytest
 
-from checks.pull import Pull
+from tests.checks.rules.hygiene.settings import BASE, CONFIG, JUNIT, NAMED, config, scripts
 from tests.shop import CASE, said
-
-CONFIG = "playwright.config.ts"
-JUNIT = "['junit', { outputFile: 'out/junit.xml' }]"
-NAMED = "Adds the TestRail, json, line and own reporters."
-
-
-def config(reporters, before=""):
-    return {CONFIG: f"{before}\nexport default defineConfig({{\n  reporter: {reporters},\n}});\n"}
-
-
-def scripts(**commands):
-    lines = ",\n".join(f'    "{name}": "{command}"' for name, command in commands.items())
-    return {"package.json": f'{{\n  "scripts": {{\n{lines}\n  }}\n}}\n'}
 
 
 def cypress(file):
@@ -29,7 +16,6 @@ def gradle(setting, task="withType<Test>"):
     return {"build.gradle.kts": f"tasks.{task} {{\n  reports {{\n    html {{\n      {setting}\n    }}\n  }}\n}}\n"}
 
 
-BASE = config(f"[['html'], {JUNIT}]")
 LISTENER = '<listener class-name="io.qameta.allure.testng.AllureTestNg"/>'
 
 
@@ -101,53 +87,3 @@ def test_a_flag_that_overrides_the_configured_reporters_warns():
     base = CASE | BASE | scripts(test="playwright test")
     assert said(base, scripts(test="playwright test --reporter=line"), "hygiene", NAMED) == ["warning reporter-removed"]
     assert said(base, scripts(quick="playwright test --reporter=line", test="playwright test"), "hygiene", NAMED) == []
-
-
-@pytest.mark.parametrize(
-    ("description", "findings"),
-    [
-        ("Adds the `json` reporter.", []),
-        ("Tidies the config.", ["error reporter-undeclared"]),
-        ("<!-- json -->", ["error reporter-undeclared"]),
-        (None, ["warning reporter-undeclared"]),
-    ],
-)
-def test_a_new_reporter_is_named_in_the_description(description, findings):
-    assert said(CASE | BASE, config(f"[['html'], {JUNIT}, ['json']]"), "hygiene", pull=Pull(description)) == findings
-
-
-RAIL = "['playwright-testrail-reporter']"
-POSTS = "export default class { async onEnd() { %s await fetch(this.url); } }"
-
-
-@pytest.mark.parametrize(
-    ("head", "ungated"),
-    [
-        (config(f"[{RAIL}]"), True),
-        (config(f"process.env.CI ? [] : [{RAIL}]"), True),
-        (config(f"[...(!process.env.NO_SYNC ? [{RAIL}] : [])]"), True),
-        (config("[['own', { apiKey: process.env.KEY }]]"), True),
-        (config("[['./own.ts']]") | {"own.ts": POSTS % ""}, True),
-        (config("[]") | scripts(test="pytest --testrail"), True),
-        (config(f"onCi ? [{RAIL}] : []", "const onCi = !!process.env.CI;"), False),
-        (config(f"[process.env.TMS_SYNC === '1' && {RAIL}].filter(Boolean)"), False),
-        (
-            config(
-                "reporters",
-                f"const reporters = [];\nif (process.env.CI || process.env.TMS_SYNC) reporters.push({RAIL});",
-            ),
-            False,
-        ),
-        (config("[['playwright-testrail-reporter', { enabled: !!process.env.CI }]]"), False),
-        (config("[['./own.ts']]") | {"own.ts": POSTS % "if (!process.env.CI) return;"}, False),
-        ({".github/workflows/e2e.yml": "jobs:\n  e2e:\n    steps:\n      - run: pytest --testrail\n"}, False),
-    ],
-)
-def test_a_reporter_that_posts_is_behind_a_variable(head, ungated):
-    assert said(CASE | config("[]"), head, "hygiene", NAMED) == ["error reporter-ungated"] * ungated
-
-
-def test_losing_the_gate_counts_and_an_old_ungated_reporter_does_not():
-    gated, bare = config(f"process.env.CI ? [{RAIL}] : []"), config(f"[{RAIL}]")
-    assert said(CASE | gated, bare, "hygiene") == ["error reporter-ungated"]
-    assert said(CASE | bare, config(f"[{RAIL}]", "// edited"), "hygiene") == []

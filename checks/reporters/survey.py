@@ -7,10 +7,12 @@ from checks.change import Change
 from checks.errors import Unreadable
 from checks.finding import Unchecked
 from checks.git.snapshot import Snapshot
-from checks.rules.hygiene import COMMANDS, GRADLE, may_name_reporters
-from checks.rules.hygiene.reporter import Reporter
-from checks.rules.hygiene.reporter_flags import in_commands
-from checks.rules.hygiene.reporter_gradle import in_gradle
+from checks.reporters.changed import COMMANDS, GRADLE, may_name_reporters
+from checks.reporters.flags import in_commands
+from checks.reporters.gradle import in_gradle
+from checks.reporters.model import Reporter
+from checks.reporters.settings import in_json, in_script
+from checks.suite.project import projects
 
 
 class Reporters(NamedTuple):
@@ -52,16 +54,11 @@ def reporters_in(change: Change, tree: Snapshot, path: str) -> Iterator[Reporter
     elif COMMANDS.search(path):
         yield from in_commands(path, text)
     if path.endswith(".json") and '"reporter' in text:
-        from checks.rules.hygiene.reporter_settings import in_json
-
         try:
             yield from in_json(path, text)
         except (ValueError, RecursionError):
             raise Unreadable(path, "It is not plain JSON.") from None
     elif path.endswith(("js", "ts")) and "eporter" in text:
-        from checks.rules.hygiene.reporter_settings import in_script
-        from checks.suite.project import projects
-
         project = change.derive(projects)[tree is change.head]
         module = project.module(path)
         if module is None:

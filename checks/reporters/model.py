@@ -3,7 +3,9 @@
 import re
 from typing import NamedTuple
 
-_POSTS = re.compile(
+from checks.lazy import regex
+
+_POSTS = regex(
     r"testrail|zephyr|xray|report-?portal|qase|testomat|currents|slack|teams|azure|datadog|tesults|testmo|testiny"
     r"|buildkite|launchable|argos|testops|webhook|discord|telegram|jira|browserstack|sauce|\btms\b",
     re.IGNORECASE,

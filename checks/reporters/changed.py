@@ -1,0 +1,35 @@
+"""The changed files whose reporters may differ. Every check asks this, so it goes by names and lines alone."""
+
+from checks.change import Change
+from checks.errors import Unreadable
+from checks.lazy import regex
+
+RUNNER_CONFIG = regex(
+    r"(?:^|/)(?:(?:playwright|cypress|wdio|jest|vitest|vite|karma)[\w.-]*\.conf(?:ig)?[\w.-]*\.(?:[cm]?[jt]s|json)"
+    r"|cypress\.json|(?:multi-)?reporter-config\.json|\.mocharc\.(?:c?js|json))$"
+)
+COMMANDS = regex(
+    r"(?:^|/)(?:package\.json|\.?pytest\.(?:ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|[Mm]akefile|[Jj]ustfile"
+    r"|Jenkinsfile|\.gitlab-ci\.yml|azure-pipelines[\w-]*\.ya?ml|bitbucket-pipelines\.yml|\.circleci/config\.yml"
+    r"|\.github/(?:workflows|actions)/.+\.ya?ml|[^/]+\.sh|pom\.xml|testng[\w-]*\.xml)$"
+)
+GRADLE = (".gradle", ".gradle.kts")
+_REPORTING = regex(r"(?i)report|junit|--html|allure|listener|--testrail|--qase|--zephyr|--cucumber|xray")
+
+
+def may_name_reporters(change: Change) -> list[str]:
+    paths = [
+        path for path in change.files if RUNNER_CONFIG.search(path) or COMMANDS.search(path) or path.endswith(GRADLE)
+    ]
+    return [path for path in paths if _may_differ(change, path)]
+
+
+def _may_differ(change: Change, path: str) -> bool:
+    """A flag fits on one line, so a version bump in the same file needs no closer look. A setting spans lines."""
+    try:
+        texts = [tree.text(path) or "" for tree in (change.base, change.head)]
+    except Unreadable:
+        return True
+    old, new = ([line for line in text.split("\n") if _REPORTING.search(line)] for text in texts)
+    spans_lines = RUNNER_CONFIG.search(path) or path.endswith((".xml", ".sh", *GRADLE)) or '"reporter' in "".join(old)
+    return old != new or bool(old and spans_lines)
