@@ -19,7 +19,7 @@ from bot.app.settings import DRAIN_SECONDS, WEBHOOK_BYTES, Settings
 from bot.app.upkeep.clock import keep_house
 from bot.setup import machine
 from bot.setup.diagnosis import State
-from bot.web.pages import Pages
+from bot.web.routes import Pages
 from checks.errors import CannotRun
 
 log = structlog.get_logger()

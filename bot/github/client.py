@@ -118,6 +118,15 @@ class Api:
     async def get(self, path: str, read: Callable[[Any], T]) -> T:
         return _read((await self.send("GET", path)).data, read)
 
+    async def find(self, path: str, read: Callable[[Any], T]) -> T | None:
+        """None where GitHub has no such thing."""
+        try:
+            return await self.get(path, read)
+        except Rejected as error:
+            if error.status != 404 or isinstance(error, NoAccess):
+                raise
+            return None
+
     async def pages(self, path: str, read: Callable[[Json], T], key: str = "", **query: str) -> AsyncIterator[T]:
         """Each item of a listing. `key` names the list, where the answer wraps it in an object."""
         url: str | None = f"{path}?{urlencode({'per_page': '100', **query})}"

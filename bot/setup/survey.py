@@ -71,12 +71,7 @@ class Survey:
         return found, count
 
     async def _webhook(self) -> Diagnosis:
-        try:
-            hook = await self._api.get("/app/hook/config", dict)
-        except Rejected as error:
-            if error.status != 404:
-                raise
-            hook = {}
+        hook = await self._api.find("/app/hook/config", dict) or {}
         return registration.webhook(hook, self._public_url, self._host, self.settings_url)
 
     async def _installations(self) -> Diagnosis:
@@ -84,11 +79,8 @@ class Survey:
         return registration.installations(installed, self._manifest, self.install_url)
 
     async def _of_repository(self, name: str, branch: str | None) -> Diagnosis:
-        try:
-            installation = await self._api.get(f"/repos/{name}/installation", lambda data: int(data["id"]))
-        except Rejected as error:
-            if error.status != 404:
-                raise
+        installation = await self._api.find(f"/repos/{name}/installation", lambda data: int(data["id"]))
+        if installation is None:
             message = f"The App is not installed on {name}, or there is no such repository."
             return failed("required", message, f"Check the name, and install it at {self.install_url}")
         api = self._github.as_installation(installation, repositories=[name.split("/")[1]], permissions=_READ_ONLY)
@@ -96,11 +88,8 @@ class Survey:
         return await self._required(api, name, default)
 
     async def _required(self, api: Api, name: str, branch: str) -> Diagnosis:
-        try:
-            classic = await api.get(f"/repos/{name}/branches/{quote(branch, safe='')}", dict)
-        except Rejected as error:
-            if error.status != 404:
-                raise
+        classic = await api.find(f"/repos/{name}/branches/{quote(branch, safe='')}", dict)
+        if classic is None:
             return failed("required", f"{name} has no branch {branch}.", "Push it, or name another with --branch.")
         rules: list[Json] = []
         offered = True

@@ -120,7 +120,11 @@ def gate(command: Command, person: Person, policy: Gate) -> str:
 
 
 def names(target: str, fingerprint: str, rule: str) -> bool:
-    return target == rule or (_ID.fullmatch(target) is not None and fingerprint.startswith(target))
+    return target == rule or is_id_of(target, fingerprint)
+
+
+def is_id_of(target: str, fingerprint: str) -> bool:
+    return _ID.fullmatch(target) is not None and fingerprint.startswith(target)
 
 
 def target_of(command: Command, thread: str | None) -> tuple[str, str]:

@@ -64,8 +64,11 @@ async def take_comment(job: Job, event: Commented) -> None:
     stranger = scene.person.login if refusals and not scene.person.access else ""
     tiresome = stranger and sum(entry.refused == stranger for entry in entries.values()) >= _STRANGER_REPLIES
     told = () if event.quiet or tiresome else tuple(dict.fromkeys(refusals))
-    then: list[Event] = [Answer(comment._replace(body=""), told, accepted)] if told or accepted else []
-    then += [Evaluate(force=True, quiet=event.quiet)] if accepted else []
+    then: list[Event] = []
+    if told or accepted:
+        then.append(Answer(comment._replace(body=""), told, accepted))
+    if accepted:
+        then.append(Evaluate(force=True, quiet=event.quiet))
     await job.db.run(record, job, comment.key, Entry(tuple(made), comment.id, stranger), then)
 
 
@@ -123,10 +126,13 @@ def _waive(command: Command, scene: _Scene) -> list[Decision]:
     published = list(scene.run.verdict.findings if scene.run else ())
     if scene.newer:
         named = scene.thread or command.target
-        published += [f for f in scene.newer.verdict.findings if authority.names(named, f.fingerprint, "-")]
+        published += [f for f in scene.newer.verdict.findings if authority.is_id_of(named, f.fingerprint)]
     rules = {finding.fingerprint: finding.rule for finding in published}
     waivers = authority.waive(command, person, policy, published, scene.thread)
-    return [Decision(Act.WAIVE, person, scene.at, mark, rules[mark], waiver.reason) for mark, waiver in waivers.items()]
+    return [
+        Decision(Act.WAIVE, person, scene.at, target=mark, rule=rules[mark], text=waiver.reason)
+        for mark, waiver in waivers.items()
+    ]
 
 
 async def _unwaive(job: Job, command: Command, scene: _Scene) -> list[Decision]:

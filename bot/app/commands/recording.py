@@ -12,7 +12,7 @@ from bot.app.job import Job
 from bot.app.store import inbox, ledger
 from bot.app.store.ledger import Entry
 from bot.app.worker.diff_mark import diff_mark
-from bot.github.errors import NoAccess, Rejected, Unavailable
+from bot.github.errors import Unavailable
 from bot.github.model import PullRequest, User
 from checks.errors import CannotRun
 
@@ -25,15 +25,9 @@ def record(db: Connection, job: Job, source: str, entry: Entry, then: list[Event
 
 async def person_of(job: Job, user: User, pull: PullRequest) -> Person:
     """Asked afresh each time: someone who has just lost write access must not waive."""
-    access = Access.NONE
-    if user.login and not user.is_bot:
-        try:
-            path = f"{job.repo.path}/collaborators/{quote(user.login, safe='')}/permission"
-            access = await job.api.get(path, Access.of)
-        except Rejected as error:
-            if error.status != 404 or isinstance(error, NoAccess):
-                raise
-    return Person(user.login, access, user.is_(pull.author), user.is_bot)
+    path = f"{job.repo.path}/collaborators/{quote(user.login, safe='')}/permission"
+    access = await job.api.find(path, Access.of) if user.login and not user.is_bot else None
+    return Person(user.login, access or Access.NONE, user.is_(pull.author), user.is_bot)
 
 
 async def diff_at(job: Job, pull: PullRequest, head: str, base_ref: str) -> str:

@@ -35,12 +35,13 @@ _ALONE = "only"
 
 _FILE_NAME = "jobs.sqlite"
 _POLL_SECONDS = 0.25
+_RECORDING_SECONDS = 0.03  # for DBOS to record a job's end, after which the subject's next job may start
 _STRANDED_SECONDS = 3
 _FINISHED_JOB_SECONDS = 600
 _ACTIVE = ["ENQUEUED", "PENDING"]
 _ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
-_run: Callable[[str], Awaitable[None]]
+_run: Callable[[str], Awaitable[None]]  # set by `Queue.start`: DBOS can resume only a function of the module's
 
 
 @DBOS.step(name="work")
@@ -132,7 +133,7 @@ class Queue:
         if not task.cancelled() and (error := task.exception()):
             log.error("job stopped", cause=str(error), exc_info=not isinstance(error, DatabaseDown) and error)
         self._service.work_waits.set()
-        asyncio.get_running_loop().call_later(0.03, DBOS.wake_queue, _QUEUE)  # the subject's next job may now start
+        asyncio.get_running_loop().call_later(_RECORDING_SECONDS, DBOS.wake_queue, _QUEUE)
 
     def _cancel_jobs(self) -> None:
         for task in self._running:

@@ -13,7 +13,7 @@ from bot.app.job import Job, NotYet
 from bot.app.publish.check_run import CheckRun, check_run_on
 from bot.app.run import Run
 from bot.app.store import inbox, pulls, runs, turns
-from bot.github.errors import Rejected, Unavailable
+from bot.github.errors import Unavailable
 from bot.github.model import PullRequest
 
 _LAG_SECONDS = 5  # GitHub's API can trail its webhooks
@@ -98,13 +98,8 @@ async def _others_on_commit(job: Job, pull: PullRequest) -> list[Run]:
     for number in await job.db.run(pulls.open_at, job.repo, pull.head):
         if number == pull.number:
             continue
-        try:
-            other = await job.read_pull(number)
-        except Rejected as error:
-            if error.status != 404:
-                raise
-            continue
-        if other.open and other.head == pull.head:
+        other = await job.api.find(f"{job.repo.path}/pulls/{number}", PullRequest.of)
+        if other and other.open and other.head == pull.head:
             stored = await job.db.run(runs.latest, job.repo, number)
             current = stored if stored and stored.inputs == inputs_of(other) else None
             found.append(current or await fetch_and_judge(job, other))

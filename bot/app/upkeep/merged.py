@@ -28,8 +28,10 @@ async def take_merge(job: Job, event: Merged) -> None:
         return
     if run := await job.db.run(runs.latest, job.repo, job.number):
         green = (run.head, run.base_ref) == (pull.head, pull.base_ref) and not (run.error or run.verdict.blocking)
-        commits = {commit.sha: pull.head for commit in run.commits if green}
-        commits |= dict.fromkeys(await _as_merged(job, pull, run), pull.merge_commit) if green else {}
+        commits: dict[str, str] = {}  # each with the last commit of those judged with it
+        if green:
+            commits = {commit.sha: pull.head for commit in run.commits}
+            commits |= dict.fromkeys(await _as_merged(job, pull, run), pull.merge_commit)
         await job.db.run(_settle, job, pull, run, commits)
 
 

@@ -28,7 +28,7 @@ async def uninstall(job: Job, event: Uninstalled) -> None:
     await job.db.scrub()
     log.info("uninstalled", installation=installation, repository=job.repo.id or None)
     if not job.repo.id:
-        metrics.RATE_LIMIT.labels(installation)
+        metrics.RATE_LIMIT.labels(installation)  # older clients cannot remove a label that was never set
         metrics.RATE_LIMIT.remove(installation)
     if not event.unsure:  # a job that was running may yet write
         subject = Subject(job.repo._replace(full_name="", clone_url=""))
