@@ -38,7 +38,8 @@ def module_marks(module: Module) -> Iterator[Mark]:
             return
         lines = _lines_naming(path, project)
         if not lines:
-            yield from _dropped(path, project)
+            if (mark := _dropped(path, project)) and not _may_be_named_by_macro(path, project):
+                yield mark
             return
         first, when = lines[0], either(*(line.when for line in lines))
         if when != ALWAYS and not is_needed(when, module.tree.root, module.scope, first.parent):
@@ -69,22 +70,25 @@ def _is_target(path: str, project: Project) -> bool:
     return folder == "tests" and (not _NO_DISCOVERY.search(settings) or f'"{name.removesuffix(".rs")}"' in settings)
 
 
-def _dropped(path: str, project: Project) -> Iterator[Mark]:
-    """A build script or a macro may bring a file in unseen, so only what the change itself cuts off is left out.
+def _dropped(path: str, project: Project) -> Mark | None:
+    """A build script may bring a file in unseen, so one with no line is left out only if the change has to do with it.
 
     That is a file whose line the other side has, or one that the other side lacks.
     """
-    other = project.other
-    if other is None or _may_be_named_by_macro(path, project):
-        return
+    other, start = project.other, Node(Kind.OTHER, MODULE, (), 1, 1)
+    if other is None:
+        return None
     if path not in other.files:
-        if any(parent in project.files for parent in _usual_parents(path)):
-            yield Mark(Effect.DROP, Node(Kind.OTHER, "mod", (), 1, 1), path=path)
-        return
-    for line in _lines_naming(path, other)[:1]:
-        parent = project.module(line.parent)
-        number = max(min(line.node.line, len(parent.lines)), 1) if parent else 1
-        yield Mark(Effect.DROP, line.node._replace(line=number, end=number), path=line.parent if parent else path)
+        has_parent = any(parent in project.files for parent in _usual_parents(path))
+        return Mark(Effect.DROP, start, path=path) if has_parent else None
+    lines = _lines_naming(path, other)
+    if not lines:
+        return None
+    parent = project.module(lines[0].parent)
+    if parent is None:
+        return Mark(Effect.DROP, start, path=path)
+    number = max(min(lines[0].node.line, len(parent.lines)), 1)  # about where the line stood
+    return Mark(Effect.DROP, start._replace(line=number, end=number), path=parent.path)
 
 
 def _module_path(path: str) -> str:
@@ -126,10 +130,11 @@ def _may_be_named_by_macro(path: str, project: Project) -> bool:
         text = project.text(neighbour)
         if "automod" in text or neighbour in project.unreadable:
             return True
-        if name not in text:
+        is_parent = neighbour in _usual_parents(path)
+        if (name if is_parent else f"{name}.rs") not in text:
             continue
         module = project.module(neighbour)
-        if module is None or (module.tree.broken and neighbour in _usual_parents(path)):
+        if module is None or (module.tree.broken and is_parent):
             return True
         calls = (node for node, _, _ in _items(module.tree.root, module) if node[:2] == (Kind.CALL, MACRO))
         if any(posixpath.basename(part.text) in (name, f"{name}.rs") for call in calls for part in call.walk()):
