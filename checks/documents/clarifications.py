@@ -8,16 +8,16 @@ from typing import NamedTuple
 from checks.change import Change
 from checks.documents.blocks import Block, Document, Fence, Heading, Item, Paragraph, Table, numbered, under
 from checks.documents.case.ids import id_key
-from checks.documents.case.steps import named_steps, own_steps, share_of, words_of
+from checks.documents.case.steps import WORD, named_steps, own_steps, share_of, words_of
 from checks.documents.inline import plain
 from checks.documents.spec.paths import may_be_spec
 from checks.documents.tickets import tickets
 from checks.errors import Unreadable
 
 # In capitals anywhere, or in any case as a label.
-_WORD = re.compile(r"\bCLARIFICATIONS?\b|^\W{0,6}(?i:clarifications?)\b")
+_DECLARES = re.compile(r"\bCLARIFICATIONS?\b|^\W{0,6}(?i:clarifications?)\b")
 _DENIED = re.compile(r"\b(?:no|not an?|without(?: an?)?|nor) \W{0,2}clarification|clarifications?\W{1,4}none\b", re.I)
-_NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_]+")
+_QUOTED_SHARE = 0.8  # of a step's words, which may be given in another order or form
 
 
 class Clarification(NamedTuple):
@@ -98,7 +98,7 @@ def _passages(document: Document) -> Iterator[tuple[int, str, tuple[int, ...]]]:
         elif isinstance(block, Table):
             for row in block.rows:
                 if heading or any(map(_declares, row.cells)):
-                    yield row.line, " | ".join(row.cells), own_steps(plain(row.cells[0]))[0]
+                    yield row.line, " | ".join(row.cells), own_steps(plain(row.cells[0])).numbers
         elif isinstance(block, Item | Paragraph):
             below = " ".join(inner.text for inner in _belonging(blocks, at))
             if heading is not None and not block.depth:
@@ -118,7 +118,7 @@ def _declares(source: str) -> bool:
     if "clarification" not in source.lower():
         return False
     text = _DENIED.sub("", plain(source))
-    return any(_WORD.search(line) for line in text.split("\n"))
+    return any(_DECLARES.search(line) for line in text.split("\n"))
 
 
 def _belonging(blocks: tuple[Block, ...], at: int) -> tuple[Block, ...]:
@@ -145,12 +145,12 @@ def _split(block: Item | Paragraph) -> list[tuple[int, str]]:
 
 
 def _quotes(text: str, words: str) -> bool:
-    return _spaced(words) in _spaced(text) or (len(words_of(words)) > 2 and share_of(words, text) >= 0.8)
+    return _spaced(words) in _spaced(text) or (len(words_of(words)) > 2 and share_of(words, text) >= _QUOTED_SHARE)
 
 
 @lru_cache(maxsize=256)
 def _spaced(text: str) -> str:
-    return f" {' '.join(_NAME_PART.findall(text)).lower()} "
+    return f" {' '.join(WORD.findall(text)).lower()} "
 
 
 def _as_quoted(name: str) -> str:

@@ -31,6 +31,15 @@ class Edit(NamedTuple):
 
 _Tokens = list[tuple[str, str]]
 
+
+class _Parts(NamedTuple):
+    """A file's tokens. Imports are in no part."""
+
+    tests: _Tokens
+    code: _Tokens  # all outside the tests
+    work: _Tokens  # that code without its empty declarations
+
+
 _UNFINISHED = frozenset({"todo", "unimplemented", "panic", "TODO", "raise", "fail", "error", "Error", "New", "Errorf"})
 _NOTHING = frozenset({"0", "0.0", "", "false", "null", "undefined", "nil", "None"})
 _WORK = frozenset({Kind.CALL, Kind.ASSIGN, Kind.RETURN, Kind.FUNCTION, Kind.IF, Kind.FOR, Kind.WHILE, Kind.BINARY})
@@ -44,25 +53,24 @@ def edit_of(change: Change, path: str) -> Edit:
         hunks = change.hunks(path)
         little = not is_code(path) or (not hunks.removed and len(hunks.added) <= _FEW_LINES)
         return Edit(Product.UNCLEAR if little else Product.CHANGED, bool(hunks.added), False)
-    (old_tests, old_code, old_work), (new_tests, new_code, new_work) = _parts(old), _parts(new)
-    product = Product.SAME if old_code == new_code else Product.DECLARED if old_work == new_work else Product.CHANGED
-    return Edit(product, _gains(old_tests + old_code, new_tests + new_code), _gains(old_tests, new_tests))
+    was, now = _parts(old), _parts(new)
+    product = Product.SAME if was.code == now.code else Product.DECLARED if was.work == now.work else Product.CHANGED
+    return Edit(product, _gains(was.tests + was.code, now.tests + now.code), _gains(was.tests, now.tests))
 
 
 def _gains(old: _Tokens, new: _Tokens) -> bool:
     return old != new and (len(new) >= len(old) or bool(Counter(new) - Counter(old)))
 
 
-def _parts(module: Module | None) -> tuple[_Tokens, _Tokens, _Tokens]:
-    """A file's tests; the rest of its code; and that rest without its empty declarations. Imports are in none."""
+def _parts(module: Module | None) -> _Parts:
     if module is None:
-        return [], [], []
+        return _Parts([], [], [])
     root = module.tree.root
     found = outline(module)
     tests = {id(node) for test in found for node in (test.node, *(g.node for g in test.group.lineage()[1:]))}
     tests |= {id(node) for node in root.kids if any("cfg(test)" in show(mark) for mark in node.decorators)}
     in_tests = [(inner.kind, inner.text) for node in root.walk() if id(node) in tests for inner in node.walk()]
-    return in_tests, list(_tokens(root, tests, keep_empty=True)), list(_tokens(root, tests, keep_empty=False))
+    return _Parts(in_tests, list(_tokens(root, tests, keep_empty=True)), list(_tokens(root, tests, keep_empty=False)))
 
 
 def _tokens(block: Node, tests: set[int], keep_empty: bool) -> Iterator[tuple[str, str]]:

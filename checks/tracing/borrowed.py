@@ -27,7 +27,7 @@ def within_reach(change: Change, test: CodedTest) -> list[Module]:
 
 def borrowed(change: Change, test: CodedTest) -> Iterator[Borrowed]:
     """Those that an edited test did not name before."""
-    known = change.derive(_known)
+    known = change.derive(_members_by_path)
     holders = [module for module in within_reach(change, test) if module.path != test.path]
     known |= {module.path: _members(module) for module in holders if module.path not in known}
     written = change.hunks(test.path).added
@@ -40,7 +40,8 @@ def borrowed(change: Change, test: CodedTest) -> Iterator[Borrowed]:
             yield Borrowed(node, handles)
 
 
-def _known(_: Change) -> dict[str, Members]:
+def _members_by_path(_: Change) -> dict[str, Members]:
+    """Filled as page objects are met, since many tests share one."""
     return {}
 
 

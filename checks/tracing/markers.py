@@ -2,22 +2,18 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from checks.change import Change
-from checks.documents.case.steps import likeness, named_steps, own_steps
-from checks.documents.spec.coverage_map import MapRow
-from checks.documents.spec.model import Spec
+from checks.documents.case.steps import named_steps, own_steps
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Check, Place
 from checks.suite.outline import Found
 from checks.suite.reading import read
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show, words
-from checks.tracing.code import CodedTest, declared, untagged
-from checks.tracing.pairing import ALIKE, CLEAR_LEAD, MOST_COMPARISONS, PLAINLY_ALIKE
+from checks.tracing.code import CodedTest, untagged
 from checks.tracing.soft_failures import collected
 
 _STEP_CALLS = frozenset({"step", "Step", "startStep", "addStep", "logStep", "start_step"})
@@ -39,54 +35,25 @@ class Marker(NamedTuple):
 
     @property
     def numbers(self) -> tuple[int, ...]:
-        return own_steps(self.title)[0]
+        return own_steps(self.title).numbers
 
 
-class Coded(NamedTuple):
-    """What all the tests of one case do."""
+class Marked(NamedTuple):
+    """One test's steps."""
 
-    markers: tuple[Marker, ...]  # a test with none of its own has its title for one
-    by_number: Mapping[int, Sequence[Marker]]
-    checks: tuple[Place, ...]
+    markers: list[Marker]  # a test with no numbered marker has its title for one
+    checks: list[Check]
     unmarked: bool  # some check is at no step: in a hook, or before the first marker
 
-    def at(self, row: MapRow, spec: Spec) -> list[Marker]:
-        """The markers where a row is said to be checked: by number, then by text."""
-        numbers = row.checked_at or row.numbers
-        if len(spec.rows) * max(len(self.markers), len(spec.rows)) > MOST_COMPARISONS:
-            return [marker for number in numbers[:10] for marker in self.by_number.get(number, ())[:10]]
-        texts = [row.words, *(spec.steps[number] for number in numbers if number in spec.steps)]
-        own = not row.numbers or not set(numbers).isdisjoint(row.numbers)  # else its words are another step's
-        fits = [(max(_fit(marker, text) for text in texts[not own :] or [""]), marker) for marker in self.markers]
-        numbered = [(fit, marker) for fit, marker in fits if not set(marker.numbers).isdisjoint(numbers)]
-        best, best_numbered = (max((fit for fit, _ in found), default=0.0) for found in (fits, numbered))
-        if numbered and not (best >= PLAINLY_ALIKE and best - best_numbered >= CLEAR_LEAD):
-            # Where several tests have a step of that number, the words say whose it is.
-            mine = [m for fit, m in numbered if len(numbers) > 1 or best_numbered - fit < CLEAR_LEAD]
-            return [marker for marker in mine if not _is_anothers(marker, row, spec)]
-        floor = PLAINLY_ALIKE if numbers and self.by_number else ALIKE
-        return [marker for fit, marker in fits if fit == best and best >= floor]
+
+class _Span(NamedTuple):
+    line: int
+    end: int
+    title: str
+    informal: bool
 
 
-def coded(change: Change, tests: tuple[CodedTest, ...]) -> Coded:
-    known = change.derive(_known)
-    if tests not in known:
-        each = [_of_test(declared(change, test), test) for test in tests]
-        markers = tuple(marker for markers, _, _ in each for marker in markers)
-        by_number: dict[int, list[Marker]] = {}
-        for marker in markers:
-            for number in marker.numbers:
-                by_number.setdefault(number, []).append(marker)
-        checks = tuple(dict.fromkeys(check.place for _, checks, _ in each for check in checks))
-        known[tests] = Coded(markers, by_number, checks, any(unmarked for _, _, unmarked in each))
-    return known[tests]
-
-
-def _known(_: Change) -> dict[tuple[CodedTest, ...], Coded]:
-    return {}
-
-
-def _of_test(found: Found, test: CodedTest) -> tuple[list[Marker], list[Check], bool]:
+def markers_of(found: Found, test: CodedTest) -> Marked:
     reading = read(found)
     counting = [check for check in reading.checks if not check.muted and not cannot_fail(check)]
     checks = sorted((check for check in (*counting, *collected(found, counting)) if check.entry), key=_ENTRY)
@@ -94,14 +61,14 @@ def _of_test(found: Found, test: CodedTest) -> tuple[list[Marker], list[Check], 
     unseen = {action.entry for action in reading.actions if _delegates(action.node, found)}
     markers = [
         Marker(
-            title,
-            Place(test.path, first, last),
-            _first(checks, first, last),
-            _any(waits, first, last),
-            _any(unseen, first, last),
-            informal,
+            span.title,
+            Place(test.path, span.line, span.end),
+            _first(checks, span.line, span.end),
+            waits=_within(span, waits),
+            delegates=_within(span, unseen),
+            informal=span.informal,
         )
-        for title, first, last, informal in _spans(found)
+        for span in _spans(found)
     ]
     # A step that a helper or a hook opens is known by the title that its checks and actions were read under.
     titles = {marker.title for marker in markers}
@@ -113,14 +80,14 @@ def _of_test(found: Found, test: CodedTest) -> tuple[list[Marker], list[Check], 
         following = starts[min(bisect_right(starts, line), len(starts) - 1)]
         check = inside.get(title) or _first(checks, line + 1, following - 1)
         markers.append(Marker(title, Place(test.path, line, line), check))
-    whole = Marker(
-        _title(test), Place(test.path, test.line, test.end), checks[0].place if checks else None, bool(waits)
-    )
+
+    first_check = checks[0].place if checks else None
+    whole = Marker(_title(test), Place(test.path, test.line, test.end), first_check, waits=bool(waits))
     in_hooks = any(not check.entry and not check.step for check in counting)
-    unmarked = in_hooks or (bool(checks) and not whole.numbers and checks[0].entry < starts[0])
+    too_early = bool(checks) and not whole.numbers and checks[0].entry < starts[0]
     if whole.numbers or not any(marker.numbers for marker in markers):
         markers.append(whole)
-    return markers, checks, unmarked
+    return Marked(markers, checks, unmarked=in_hooks or too_early)
 
 
 def _delegates(action: Node, found: Found) -> bool:
@@ -130,26 +97,14 @@ def _delegates(action: Node, found: Found) -> bool:
     return len(said) > 1 and said[0] in _VERIFIES and found.scope.definition(call.callee) is None
 
 
-def _fit(marker: Marker, text: str) -> float:
-    return likeness(own_steps(marker.title)[1], text)
-
-
-def _is_anothers(marker: Marker, row: MapRow, spec: Spec) -> bool:
-    """Code that drops a step and renumbers the rest has a marker of this number with its neighbour's words."""
-    if len(marker.numbers) > 1 or marker.numbers != row.numbers or row.checked_at not in ((), row.numbers):
-        return False
-    own = max(_fit(marker, row.words), _fit(marker, spec.steps.get(marker.numbers[0], "")))
-    rival = max((_fit(marker, other.words) for other in spec.rows if other.checked_at != row.checked_at), default=0.0)
-    return rival >= PLAINLY_ALIKE and rival - own >= CLEAR_LEAD
-
-
 def _title(test: CodedTest) -> str:
     """The test's name, or the display name that numbers it."""
     title = next((label for label in test.labels[1:] if _NUMBERED.match(label)), test.name)
     title = re.sub(r"^test_?", "", title) if " " not in title else title
-    numbered = _NUMBERED.match(title) or re.match(r"\d{1,2}[.):] ", title)
+    if _NUMBERED.match(title) or re.match(r"\d{1,2}[.):] ", title):
+        return title.replace("_", " ")
     bare = untagged(title).replace("_", " ")
-    return title.replace("_", " ") if numbered else bare if named_steps(bare) else bare.lstrip("0123456789 ")
+    return bare if named_steps(bare) else bare.lstrip("0123456789 ")
 
 
 def _first(checks: Sequence[Check], first: int, last: int) -> Place | None:
@@ -157,37 +112,40 @@ def _first(checks: Sequence[Check], first: int, last: int) -> Place | None:
     return checks[at].place if at < len(checks) and checks[at].entry <= last else None
 
 
-def _any(lines: set[int], first: int, last: int) -> bool:
-    return not lines.isdisjoint(range(first, last + 1))
+def _within(span: _Span, lines: set[int]) -> bool:
+    return not lines.isdisjoint(range(span.line, span.end + 1))
 
 
-def _spans(found: Found) -> Iterator[tuple[str, int, int, bool]]:
-    """Each marker of the test's own body, with its lines. It reaches to the next, so a check after it is its own."""
-    marks: list[tuple[int, int, str, bool]] = []
+def _spans(found: Found) -> Iterator[_Span]:
+    """Each marker of the test's own body. It reaches to the next, so a check after it is its own."""
+    calls = _marking_calls(found)
+    marks = sorted([call for call in calls if not call.informal] or [*calls, *_marking_comments(found)])
+    every = [mark.line for mark in marks]
+    numbered = [mark.line for mark in marks if own_steps(mark.title).numbers]
+    for mark in marks:
+        # "Step 2: Save" followed by an unnumbered "Check the badge" is one step.
+        starts = numbered if own_steps(mark.title).numbers else every
+        at = bisect_right(starts, mark.end)
+        yield mark._replace(end=starts[at] - 1 if at < len(starts) else found.node.end)
+
+
+def _marking_calls(found: Found) -> list[_Span]:
+    """The first on each line that opens a step, or logs a numbered one."""
+    marks: dict[int, _Span] = {}
     for node in found.node.walk():
-        call = (
-            next((part for part in node.kids[1:] if part.name in _STEP_CALLS), node) if node.kind == Kind.WITH else node
-        )
-        if (
-            call.arguments
-            and call.name in _STEP_CALLS | _LOG_CALLS
-            and all(mark[0] != call.line for mark in marks[-1:])
-        ):
+        call = node
+        if node.kind == Kind.WITH:
+            call = next((part for part in node.kids[1:] if part.name in _STEP_CALLS), node)
+        is_step, is_log = call.name in _STEP_CALLS, call.name in _LOG_CALLS
+        if call.arguments and (is_step or is_log) and call.line not in marks:
             value = found.scope.value(call.arguments[0])
             title = value.text if value.kind == Kind.STRING else show(value).strip('"')
-            if value.kind in (Kind.STRING, Kind.TEMPLATE) and (call.name in _STEP_CALLS or _NUMBERED.match(title)):
-                marks.append((call.line, node.end, title, call.name in _LOG_CALLS))
-    marks = list({mark[0]: mark for mark in reversed(marks)}.values())
-    if all(informal for *_, informal in marks):
-        comments = (c for c in found.scope.module.tree.comments if found.node.line < c.line <= found.node.end)
-        marks += ((c.line, c.end, c.text.strip("/#*- \t\n"), True) for c in comments if _NUMBERED.match(c.text))
-    else:
-        marks = [mark for mark in marks if not mark[3]]
-    marks.sort()
-    every = [mark[0] for mark in marks]
-    numbered = [mark[0] for mark in marks if own_steps(mark[2])[0]]
-    for line, end, title, informal in marks:
-        # "Step 2: Save" followed by an unnumbered "Check the badge" is one step.
-        starts = numbered if own_steps(title)[0] else every
-        at = bisect_right(starts, end)
-        yield title, line, starts[at] - 1 if at < len(starts) else found.node.end, informal
+            if value.kind in (Kind.STRING, Kind.TEMPLATE) and (is_step or _NUMBERED.match(title)):
+                marks[call.line] = _Span(call.line, node.end, title, informal=is_log)
+    return list(marks.values())
+
+
+def _marking_comments(found: Found) -> Iterator[_Span]:
+    for comment in found.scope.module.tree.comments:
+        if found.node.line < comment.line <= found.node.end and _NUMBERED.match(comment.text):
+            yield _Span(comment.line, comment.end, comment.text.strip("/#*- \t\n"), informal=True)

@@ -32,7 +32,7 @@ def pair(case: Case, spec: Spec) -> Pairing:
             # Dropping a step and renumbering the rest must not pass the rows off as their neighbours'.
             own = _fit(row, case.steps[numbers[0] - 1]) if numbers else 0.0
             best, score = _best(row, case.steps, range(len(case.steps)))
-            if score >= PLAINLY_ALIKE and score - own >= CLEAR_LEAD:
+            if overrules(score, own):
                 numbers = [best + 1]
         for number in numbers:
             paired[number - 1].append(row)
@@ -55,6 +55,11 @@ def pair(case: Case, spec: Spec) -> Pairing:
         if spelled and sum(likeness(step.action, other.action) >= PLAINLY_ALIKE for other in case.steps) == 1:
             taken += spelled
     return Pairing(tuple(map(tuple, paired)), tuple(spare))
+
+
+def overrules(rival: float, numbered: float) -> bool:
+    """Whether words fit another step so well, and so much better than the step of their number, that they decide."""
+    return rival >= PLAINLY_ALIKE and rival - numbered >= CLEAR_LEAD
 
 
 def _places(rows: list[MapRow], steps: int) -> dict[int, int]:

@@ -1,13 +1,13 @@
 """Which specs a change is about, and which of their faults are its own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from checks.change import Change
 from checks.checklist import Faults
 from checks.documents.case.ids import ids_in
 from checks.documents.history import unseen
-from checks.documents.spec.extension import extensions
+from checks.documents.spec.extension import Extension, extensions
 from checks.documents.spec.files import Shelf, changed_specs, earlier, head_shelf
 from checks.documents.spec.model import Spec, SpecStatus
 from checks.finding import Finding
@@ -46,23 +46,28 @@ def reviews(change: Change) -> tuple[Review, ...]:
     named = (*changed_specs(change), *shelf.of_cases(keys, spelled), *(found.spec for found in extending.values()))
     specs = {spec.path: spec for spec in named}
     after, before = carrying(change, specs.values())
-    # A test that an extension adds to a group inherits the group's tags, but it implements only the extension.
-    extended = {path for found in extending.values() for path in found.covering}
     found = []
     for spec in specs.values():
-        tests = [test for test in after if test.keys & spec.keys]
-        if spec.path in extending:
-            covering = extending[spec.path].covering
-            tests = [t for t in (*edited, *tests) if t.edited and (t.keys & spec.keys or t.path in covering)]
-        elif spec.status is not SpecStatus.EXTEND:
-            tests = [test for test in tests if not (test.is_new and test.path in extended and not test.owns(spec))]
-        if _is_superseded(spec, shelf):
-            tests = []
+        tests = [] if _is_superseded(spec, shelf) else _standing_for(spec, after, edited, extending)
         old = tuple(test for test in before if test.keys & spec.keys)
         review = Review(spec, earlier(change, spec), tuple(dict.fromkeys(tests)), old)
         if review.implemented or spec.path in change.files:
             found.append(review)
     return tuple(found)
+
+
+def _standing_for(
+    spec: Spec, tests: Iterable[CodedTest], edited: list[CodedTest], extending: Mapping[str, Extension]
+) -> list[CodedTest]:
+    tagged = [test for test in tests if test.keys & spec.keys]
+    if extension := extending.get(spec.path):
+        written = (test for test in (*edited, *tagged) if test.edited)
+        return [test for test in written if test.keys & spec.keys or test.path in extension.covering]
+    if spec.status is SpecStatus.EXTEND:
+        return tagged
+    # A test that an extension adds to a group inherits the group's tags, but it implements only the extension.
+    extended = {path for extension in extending.values() for path in extension.covering}
+    return [test for test in tagged if not (test.is_new and test.path in extended and not test.owns(spec))]
 
 
 def _is_superseded(spec: Spec, shelf: Shelf) -> bool:

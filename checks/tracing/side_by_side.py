@@ -11,7 +11,7 @@ from checks.documents.spec.model import Spec
 from checks.finding import Table, Unchecked
 from checks.text import shortened
 from checks.tracing.excuses import clarifying, excused
-from checks.tracing.markers import Coded, coded
+from checks.tracing.implementation import Implementation, implementation
 from checks.tracing.pairing import pair
 from checks.tracing.review import reviews
 from checks.tracing.sources import sources
@@ -27,7 +27,7 @@ def notes(change: Change) -> Iterator[Table | Unchecked]:
         if spec.path in change.files:
             yield from unclosed_fences(spec.path, spec.document.unclosed)
         if spec.is_compared:
-            code = coded(change, review.tests) if review.tests else None
+            code = implementation(change, review.tests) if review.tests else None
             compared += spec.ids
             for case_id in spec.ids or (spec.label,):
                 case = change.derive(sources).case(case_id) if spec.ids else None
@@ -41,7 +41,7 @@ def notes(change: Change) -> Iterator[Table | Unchecked]:
         yield Unchecked(None, reason)
 
 
-def _rows(change: Change, case: Case | None, spec: Spec, code: Coded | None) -> Iterator[tuple[str, str, str]]:
+def _rows(change: Change, case: Case | None, spec: Spec, code: Implementation | None) -> Iterator[tuple[str, str, str]]:
     if case is None or not case.steps:
         yield from (("(case not read)", _row(row), _checked(row, spec, code)) for row in spec.rows)
         return
@@ -61,7 +61,7 @@ def _row(row: MapRow) -> str:
     return f"line {row.line}: {disposition} ({shortened(row.element, 50)})"
 
 
-def _checked(row: MapRow, spec: Spec, code: Coded | None) -> str:
+def _checked(row: MapRow, spec: Spec, code: Implementation | None) -> str:
     due = spec.is_due(row)
     if code is None:
         return "no test yet" if due else "-"

@@ -77,7 +77,7 @@ def _steps(sections: list[Section], fields: dict[str, str], results: str) -> tup
 
 
 def _headed_step(section: Section) -> Step:
-    title = own_steps(plain(section.heading.text))[1]
+    title = own_steps(plain(section.heading.text)).words
     body = split_step(". " + " ".join(_as_text(section.blocks).split()))
     return Step(title or body.action.removeprefix(". ").removeprefix("Action: "), body.expected)
 
@@ -91,8 +91,8 @@ def _table_steps(table: Table) -> Iterator[Step]:
     )
     action = next((at for at, header in enumerate(headers) if header.startswith("action")), next(worded, 0))
     for row in rows:
-        if row[action] and (len(row) == 1 or sum(map(bool, row)) > 1 or own_steps(row[action])[0]):
-            yield Step(own_steps(row[action])[1], "" if expected is None else row[expected])
+        if row[action] and (len(row) == 1 or sum(map(bool, row)) > 1 or own_steps(row[action]).numbers):
+            yield Step(own_steps(row[action]).words, "" if expected is None else row[expected])
 
 
 def _as_text(blocks: Iterable[Block]) -> str:

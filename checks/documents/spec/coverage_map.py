@@ -49,7 +49,7 @@ class MapRow(NamedTuple):
             later = named_steps(moved[0])
             if later:
                 return later
-        return named_steps(self.where or "") or named_steps(self.covered_by) or own_steps(self.covered_by)[0]
+        return named_steps(self.where or "") or named_steps(self.covered_by) or own_steps(self.covered_by).numbers
 
 
 AXIS_2 = re.compile(r"\W{0,4}axis[ -]?(?:2|two|ii)\b", re.IGNORECASE)
@@ -85,20 +85,20 @@ def axis_1(blocks: Sequence[Block]) -> tuple[MapRow, ...]:
     """The rows among the blocks of a Coverage Map: those of its tables, or else of its list."""
     tables: list[Table] = []
     items: list[Item] = []
-    first = True
+    in_axis_1 = True
     for block in blocks:
         if isinstance(block, Table):
             # Later tables are Axis 1 only where they look it: a family has one for each case.
-            if first and not block.quoted and (not tables or _column(block, "disposition") is not None):
+            if in_axis_1 and not block.quoted and (not tables or _column(block, "disposition") is not None):
                 tables.append(block)
-            first = first and not any(AXIS_2.match(plain(row.cells[0])) for row in block.rows)
+            in_axis_1 = in_axis_1 and not any(AXIS_2.match(plain(row.cells[0])) for row in block.rows)
         elif isinstance(block, Heading | Paragraph | Item):
             text = plain(block.text)
             if AXIS_2.match(text) or (isinstance(block, Heading) and re.search(r"axis 2|additions", text, re.I)):
-                first = _AXIS_1.search(text) is not None and isinstance(block, Heading)
+                in_axis_1 = _AXIS_1.search(text) is not None and isinstance(block, Heading)
             elif _AXIS_1.search(text[:40]):
-                first = True
-            elif first and isinstance(block, Item) and block.depth == 0:
+                in_axis_1 = True
+            elif in_axis_1 and isinstance(block, Item) and block.depth == 0:
                 items.append(block)
     if tables:
         return tuple(row for table in tables for row in _table_rows(table))
@@ -122,7 +122,7 @@ def _table_rows(table: Table) -> Iterator[MapRow]:
         element = f"{cell['number']} {cells[named]}".strip() if named != at["number"] else cells[named]
         numbers, words = own_steps(element)
         # A caption inside the table, or a line of prose that touches it.
-        if not any(cells[1:]) and (not numbers or (raw.startswith("**") and not own_steps(element[:9])[0])):
+        if not any(cells[1:]) and (not numbers or (raw.startswith("**") and not own_steps(element[:9]).numbers)):
             continue
         where = None if at["where"] in (None, at["disposition"]) else cell["where"]
         said = cell["disposition"]

@@ -42,12 +42,13 @@ def labelled_in(blocks: tuple[Block, ...]) -> Iterator[Field]:
                 yield Field(_label(plain(cells[0])), plain(cells[1]).strip(), line)
         elif isinstance(block, Item | Paragraph):
             for field in _in_lines(block):
-                if not field.value:  # its value is the list under it
-                    below = under(blocks, at) or blocks[at + 1 : at + 2] * isinstance(block, Paragraph)
-                    field = field._replace(
-                        value=plain(below[0].text) if below and isinstance(below[0], Item | Table) else ""
-                    )
-                yield field
+                yield field if field.value else field._replace(value=_listed_below(blocks, at))
+
+
+def _listed_below(blocks: tuple[Block, ...], at: int) -> str:
+    """A label that stands alone has its value in the list or table that it nests, or that follows its paragraph."""
+    below = blocks[at + 1 : at + 2] if isinstance(blocks[at], Paragraph) else under(blocks, at)
+    return plain(below[0].text) if below and isinstance(below[0], Item | Table) else ""
 
 
 def _in_lines(block: Item | Paragraph) -> Iterator[Field]:

@@ -38,9 +38,9 @@ def _faults(change: Change, extension: Extension) -> Iterator[Finding]:
         return
     inside = [test for test in tests if test.path in covering and (test.edited or test.gained & spec.keys)]
     outside = [test for test in tests if test.path not in covering and test.is_new]
-    stray = [test for test in outside if test.keys & spec.keys] or [
-        t for t in outside if not (inside or t.keys & others)
-    ]
+    stray = [test for test in outside if test.keys & spec.keys]
+    if not stray and not inside:  # then a new test of no other case is likely the extension
+        stray = [test for test in outside if not test.keys & others]
     if stray:
         at_most = Severity.ERROR if stray[0].keys & spec.keys else Severity.WARNING
         what = f"is written in {stray[0].path}, not in {covering[0]}, which it extends"

@@ -8,7 +8,8 @@ from checks.finding import Finding, Severity
 from checks.rule import rule
 from checks.text import counted, shortened
 from checks.tracing.code import CodedTest
-from checks.tracing.markers import Coded, Marker, coded
+from checks.tracing.implementation import Implementation, implementation
+from checks.tracing.markers import Marker
 from checks.tracing.review import reviews
 
 
@@ -32,7 +33,7 @@ def unasserted_step(change: Change) -> Iterator[Finding]:
 
 
 def _faults(change: Change, spec: Spec, tests: tuple[CodedTest, ...]) -> Iterator[Finding]:
-    code = coded(change, tests)
+    code = implementation(change, tests)
     rows = [row for row in spec.rows if spec.is_due(row)]
     places = [code.at(row, spec) for row in rows]
     if not code.by_number and sum(map(bool, places)) * 2 <= len(rows):
@@ -91,7 +92,7 @@ def _absent(spec: Spec, row: MapRow, test: CodedTest, sure: bool) -> Finding:
     )
 
 
-def _unmarked(spec: Spec, rows: list[MapRow], code: Coded, test: CodedTest) -> Iterator[Finding]:
+def _unmarked(spec: Spec, rows: list[MapRow], code: Implementation, test: CodedTest) -> Iterator[Finding]:
     steps = len({row.checked_at or row.line for row in rows})
     if len(code.checks) < steps:
         yield Finding(

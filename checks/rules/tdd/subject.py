@@ -21,7 +21,8 @@ def subject(change: Change) -> Iterator[Finding]:
     planned = bool(steps) and any(map(is_task_plan, change.head.paths))
     for step in steps:
         faults = [] if _CONVENTIONAL.match(step.commit.subject) else ["is not a Conventional Commit"]
-        faults += ["names no task, although this repository has task plans"] * (planned and not step.task)
+        if planned and not step.task:
+            faults.append("names no task, although this repository has task plans")
         if faults:
             scope = "TASK-XXXX-YYYY-NNN" if planned else "scope"
             yield Finding(

@@ -34,5 +34,5 @@ def test_each_way_to_write_steps(text):
 def test_any_text_can_be_read(parts):
     text = "".join(parts)
     assert all(isinstance(step, Step) for step in (*steps_of(text, text), *scenario_of(text)[1]))
-    assert all(0 <= number < 1000 for number in (*own_steps(text)[0], *named_steps(text)))
+    assert all(0 <= number < 1000 for number in (*own_steps(text).numbers, *named_steps(text)))
     assert parse_case("A-1", "A-1.md", text).id == "A-1"

@@ -19,4 +19,4 @@ from checks.documents.case.steps import own_steps
     ],
 )
 def test_a_title_gives_its_own_numbers(title, numbers):
-    assert own_steps(title)[0] == numbers
+    assert own_steps(title).numbers == numbers

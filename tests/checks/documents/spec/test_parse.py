@@ -18,6 +18,7 @@ def test_any_shuffle_of_a_spec_gives_findings_on_its_lines(parts):
 
 @pytest.mark.parametrize("path", [SPEC, "test-specs/cases/CART-7.md"])
 def test_text_that_holds_up_a_pattern_is_unchecked_and_no_hang(monkeypatch, path):
+    """The pattern for a label's value takes the square of the spaces after it."""
     monkeypatch.setenv("TRUEGREEN_MAX_PARSE_SECONDS", "1")
     files = changed(CASE | AFS, (path, "\n## ", "\n**Note:**" + " " * 300_000 + "x\n\n## "))
     verdict = gate(CASE | {path: files[path]} if path in CASE else CASE, {SPEC: files[SPEC]})
