@@ -12,6 +12,7 @@ from bot.cli.progress import progress
 from bot.replay import report
 from bot.replay.history import replay
 from checks.change import Change, Range
+from checks.child import cores
 from checks.config.source import ConfigFile, read_config
 from checks.engine import judge
 from checks.errors import CannotRun
@@ -40,8 +41,7 @@ def run(options: argparse.Namespace) -> int:
     commits = repository.commits("--first-parent", f"--max-count={options.n}", commit_of(repository, options.head))
     commits.reverse()
 
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    finishing = replay(commits, partial(_gate, repository, config), options.jobs or cores)
+    finishing = replay(commits, partial(_gate, repository, config), options.jobs or cores())
     finished = {outcome.commit.sha: outcome for outcome in progress(finishing, len(commits), "commits")}
     outcomes = [finished[commit.sha] for commit in commits]
 

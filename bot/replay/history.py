@@ -1,16 +1,17 @@
 """Gating each commit of a history against its first parent, on all cores."""
 
-import multiprocessing
+import pickle
 import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
 from typing import NamedTuple
 
+from checks.child import Child, Line, stirred
 from checks.git.repository import Commit
 from checks.verdict import Verdict
+
+_POLL_SECONDS = 60
 
 
 class Outcome(NamedTuple):
@@ -25,60 +26,40 @@ class Outcome(NamedTuple):
         return self.verdict is not None and bool(self.verdict.blocking)
 
 
-Gate = Callable[[Commit], Verdict | str]  # a verdict, or why there is none
+Gate = Callable[[Commit], Verdict | str]  # a verdict, or why there is none; it must pickle
 
 
 def replay(commits: Sequence[Commit], gate: Gate, jobs: int) -> Iterator[Outcome]:
     """Outcomes in the order in which they finish. A worker that dies costs only the commit that it held."""
     pending = list(reversed(commits))
-    workers: dict[Connection, BaseProcess] = {}
-    held: dict[Connection, Commit] = {}
+    idle: list[Child] = []
+    busy: dict[Child, Commit] = {}
     try:
-        while pending or held:
-            while pending and len(held) < jobs:
-                pipe = next((pipe for pipe in workers if pipe not in held), None) or _start(gate, workers)
-                held[pipe] = pending.pop()
-                with suppress(OSError):  # its death shows when the answer is read
-                    pipe.send(held[pipe])
-            ready = wait(list(held))
-            for pipe in [pipe for pipe in held if pipe in ready]:
-                commit = held.pop(pipe)
-                try:
-                    outcome = pipe.recv()
-                except (EOFError, OSError):
-                    _stop(pipe, workers.pop(pipe))
-                    outcome = Outcome(commit, None, "The process that was checking it died, perhaps out of memory.")
-                yield outcome
+        while pending or busy:
+            while pending and len(busy) < jobs:
+                worker = idle.pop() if idle else Child(_work)
+                busy[worker] = pending.pop()
+                with suppress(BrokenPipeError):  # its death shows when the answer is read
+                    worker.line.send(pickle.dumps((gate, busy[worker])))
+            for worker in stirred(busy, _POLL_SECONDS):
+                answer = worker.line.receive()
+                commit = busy.pop(worker)
+                if answer is None:
+                    worker.kill()
+                    yield Outcome(commit, None, "The process that was checking it died, perhaps out of memory.")
+                else:
+                    idle.append(worker)
+                    yield pickle.loads(answer)
     finally:
-        for pipe, process in workers.items():
-            _stop(pipe, process)
+        for worker in (*idle, *busy):
+            worker.kill()
 
 
-def _start(gate: Gate, workers: dict[Connection, BaseProcess]) -> Connection:
-    # A spawned child would import from the working directory, which is the repository under review.
-    context = multiprocessing.get_context("fork")
-    ours, theirs = context.Pipe()
-    workers[ours] = context.Process(target=_work, args=(gate, theirs, [ours, *workers]), daemon=True)
-    workers[ours].start()
-    theirs.close()
-    return ours
-
-
-def _stop(pipe: Connection, process: BaseProcess) -> None:
-    pipe.close()
-    if process.pid is not None:
-        process.kill()
-        process.join()
-
-
-def _work(gate: Gate, pipe: Connection, inherited: list[Connection]) -> None:
+def _work(line: Line) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    for other in inherited:
-        other.close()  # or this process would outlive a parent that was killed
-    with suppress(EOFError, OSError):
-        while True:
-            commit = pipe.recv()
-            start = time.monotonic()
-            answer = gate(commit)
-            verdict, error = (None, answer) if isinstance(answer, str) else (answer, "")
-            pipe.send(Outcome(commit, verdict, error, time.monotonic() - start))
+    while (question := line.receive()) is not None:
+        gate, commit = pickle.loads(question)
+        start = time.monotonic()
+        answer = gate(commit)
+        verdict, error = (None, answer) if isinstance(answer, str) else (answer, "")
+        line.send(pickle.dumps(Outcome(commit, verdict, error, time.monotonic() - start)))

@@ -57,7 +57,7 @@ def as_json(outcomes: Sequence[Outcome]) -> str:
     summary = {
         "commits": len(outcomes),
         "blocked": sum(outcome.blocked for outcome in outcomes),
-        "errors": sum(outcome.verdict is None for outcome in outcomes),
+        "not_checked": sum(outcome.verdict is None for outcome in outcomes),
         "blocked_by_rule": dict(_commits_with(outcomes, Severity.ERROR).most_common()),
     }
     return json.dumps({"version": 1, "summary": summary, "commits": commits}, indent=2) + "\n"

@@ -41,7 +41,10 @@ def test_each_first_parent_commit_newest_first_and_one_failure_stops_nothing(his
     ]
     assert "unknown key 'mdoe'" in result["commits"][1]["error"]
     by_rule = {"config.invalid": 1, "masking.skip-added": 1}
-    assert (status, result["summary"]) == (1, {"commits": 5, "blocked": 2, "errors": 1, "blocked_by_rule": by_rule})
+    assert (status, result["summary"]) == (
+        1,
+        {"commits": 5, "blocked": 2, "not_checked": 1, "blocked_by_rule": by_rule},
+    )
 
 
 def test_it_says_what_check_says(history):
@@ -53,7 +56,7 @@ def test_it_says_what_check_says(history):
 def test_a_configuration_to_try_and_observe_mode_still_counts(history, tmp_path):
     (tmp_path / "try.yml").write_text("mode: observe\nrules: {config: off}")
     _, result = replayed(history.path, "--config", tmp_path / "try.yml")
-    assert (result["summary"]["blocked_by_rule"], result["summary"]["errors"]) == ({"masking.skip-added": 1}, 0)
+    assert (result["summary"]["blocked_by_rule"], result["summary"]["not_checked"]) == ({"masking.skip-added": 1}, 0)
 
 
 def test_text_and_the_bar_on_a_terminal(history):
