@@ -3,10 +3,12 @@
 from bot.action.api import Api
 from bot.action.history import fetch, queue_branches
 from bot.action.job import Job
+from bot.action.queue import steps_in
 from bot.action.waivers import with_waivers
+from bot.app.run import Run, combined
 from bot.cases import open_cases
 from bot.github.errors import GitHubError
-from bot.github.merge_queue import Group
+from bot.github.merge_queue import Group, chain_of
 from bot.github.model import PullRequest, Repo
 from checks.change import Change, Range
 from checks.engine import judge
@@ -36,13 +38,9 @@ def gate(job: Job, repository: Repository) -> Verdict:
 
 def _of_group(job: Job, group: Group, repository: Repository) -> Verdict:
     """A queue may require only its last commit to pass, so every step down to the base branch is judged."""
-    from bot.action.queue import steps_in  # with these comes the server's database code
-    from bot.app.run import Run, combined
-
     api = Api(job)
     tip = fetch(repository, group.base_ref, group.head)
-    chain = repository.commits("--first-parent", group.head, f"^{tip}")
-    chain = chain or repository.commits("--first-parent", group.head, f"^{group.base_sha}")  # it has merged since
+    chain = chain_of(repository, tip, group)
     branches = {**queue_branches(repository, group.base_ref), group.head_ref: group.head}
     try:
         steps = [(step, api.pull(step.number)) for step in steps_in(chain, branches, group.base_ref, api)]

@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass, field
 
 from bot.github.merge_queue import Group
-from bot.github.model import MALFORMED, PullRequest, sha_of
+from bot.github.model import MALFORMED, PullRequest
 from checks.errors import CannotRun
 
 
@@ -27,13 +27,7 @@ def read_job() -> Job:
             event = json.load(file)
         repository = os.environ.get("GITHUB_REPOSITORY") or (event.get("repository") or {}).get("full_name", "")
         if group := event.get("merge_group"):
-            base = str(group["base_ref"]).removeprefix("refs/heads/")
-            subject: PullRequest | Group = Group(
-                head=sha_of(group["head_sha"]),
-                head_ref=str(group["head_ref"]),
-                base_sha=sha_of(group["base_sha"]),
-                base_ref=base,
-            )
+            subject: PullRequest | Group = Group.of(group)
         elif event.get("pull_request"):
             subject = PullRequest.of({"number": event.get("number"), **event["pull_request"]})
         else:
