@@ -186,14 +186,12 @@ def _names(module: Module, path: str) -> bool:
     for node in module.tree.root.walk():
         if node.kind == Kind.IMPORT:
             sources = (node.text, f"{node.text.removesuffix('.')}.{node.kids[1].text}")
-            if any(module.project.imported(source, module.path) == path for source in sources) or node.text.endswith(
-                f"/{name}"
-            ):
+            resolved = (module.project.imported(source, module.path) for source in sources)
+            if path in resolved or node.text.endswith(f"/{name}"):
                 return True
-        elif node.kind == Kind.STRING and f"/{node.text}".endswith(
-            (f"/{name}", *[f"/{stem}"] * ("/" in node.text or node.text == stem))
-        ):
-            return True
+        elif node.kind == Kind.STRING:
+            if f"/{node.text}".endswith((f"/{name}", f"/{stem}")):
+                return True
         elif node.kind == Kind.NAME and node.text == stem and stem[0].isupper():
             return True  # a class of the same package
     return False

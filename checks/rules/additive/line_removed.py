@@ -1,5 +1,6 @@
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from checks.change import Change
 from checks.config.source import SPECS_FOLDER
@@ -17,6 +18,7 @@ _TAG = regex(
 _AROUND_TAGS = regex(r"""\btags?\s*+[:=]|[\s{}\[\](),'"`]""")
 _DECLARES = regex(r"(?i)\b(describe|context|suite|test|it|tags?|pytestmark|mark|groups)\b")
 _MOST_SHOWN = 10
+_MOST_TAGGED = 200  # each is compared with every line that is gone
 
 
 @rule("additive.line-removed", Severity.ERROR)
@@ -72,8 +74,10 @@ def _shrunk(change: Change, path: str, why: str) -> Finding | None:
     lost = _lost(old, new, change, path)
     if not lost:
         return None
-    last = next((at for at in lost if at + 1 not in lost), lost[-1])
-    more = [f"and {len(lost) - _MOST_SHOWN} more"] * (len(lost) > _MOST_SHOWN)
+    last = next((at for at, following in pairwise(lost) if following != at + 1), lost[-1])  # of the first stretch
+    listing = [f"line {at}: {shortened(old[at - 1])}" for at in lost[:_MOST_SHOWN]]
+    if len(lost) > _MOST_SHOWN:
+        listing.append(f"and {len(lost) - _MOST_SHOWN} more")
     return Finding(
         f"{counted(len(lost), 'line')} of {path} {'is' if len(lost) == 1 else 'are'} removed or changed, "
         f"but it may only grow: {why}.",
@@ -83,9 +87,7 @@ def _shrunk(change: Change, path: str, why: str) -> Finding | None:
         Side.BASE,
         tokens=tuple(old[at - 1].strip() for at in lost),
         before=change.base.excerpt(path, lost[0], min(last, lost[0] + _MOST_SHOWN)),
-        evidence=(*(f"line {at}: {shortened(old[at - 1])}" for at in lost[:_MOST_SHOWN]), *more)
-        if last < lost[-1]
-        else (),
+        evidence=tuple(listing) if last < lost[-1] else (),
     )
 
 
@@ -97,14 +99,16 @@ def _lost(old: list[str], new: list[str], change: Change, path: str) -> list[int
     if first is None:
         return []
     spare = Counter(old) - Counter(new)
-    tagged = [line for line in Counter(new) - Counter(old) if _TAG.search(line)][:200]
+    tagged = [line for line in Counter(new) - Counter(old) if _TAG.search(line)][:_MOST_TAGGED]
     removed = change.hunks(path).removed
     lost = []
     for at in sorted(rows, key=lambda at: at not in removed):
         if spare[old[at - 1]] > 0 and not any(_keeps(old[at - 1], line) for line in tagged):
             spare[old[at - 1]] -= 1
             lost.append(at)
-    return sorted(lost) or [at for at in rows if at in removed and old[at - 1] in new][:_MOST_SHOWN] or [first]
+    still_there = set(new)
+    moved = [at for at in rows if at in removed and old[at - 1] in still_there]
+    return sorted(lost) or moved[:_MOST_SHOWN] or [first]
 
 
 def _keeps(old: str, new: str) -> bool:
@@ -115,7 +119,11 @@ def _keeps(old: str, new: str) -> bool:
     if not after or not before <= after:
         return False
     rest, other = (_AROUND_TAGS.sub("", _TAG.sub("", line)) for line in (old, new))
-    return rest == other and (bool(before) if not rest else before < after and _DECLARES.search(new) is not None)
+    if rest != other:
+        return False
+    if not rest:  # a line of nothing but tags
+        return bool(before)
+    return before < after and _DECLARES.search(new) is not None
 
 
 def _affected(change: Change, path: str) -> list[str]:

@@ -49,7 +49,7 @@ def _edits(change: Change) -> Generator[Unchecked, None, list[_Edit]]:
     seen = change.derive(survey)
     paths = seen.redefined + [path for path in seen.files if path in base.unreadable or path in head.unreadable]
     edits: list[_Edit] = []
-    born = set()
+    arrived = set()  # a function that only moves to another file is no edit
     for batch in batches(path for path in paths if (base if path in change.base else head).is_test_code(path)):
         base.release()
         head.release()
@@ -58,19 +58,23 @@ def _edits(change: Change) -> Generator[Unchecked, None, list[_Edit]]:
             if reason := base.unreadable.get(path) or head.unreadable.get(path):
                 yield Unchecked(path, reason)
                 continue
-            was, now = (_written(side.sketch(path)) for side in (base, head))
-            before, after = (
-                [f for key, f in one.items() if key not in other] for one, other in ((was, now), (now, was))
-            )
-            old, new = ({(f.owners, f.name, meaning(f.node)): f for f in functions} for functions in (before, after))
-            born |= {key[1:] for key in new if key not in old}
-            heirs = [function for key, function in new.items() if key not in old]
-            gone = [function for key, function in old.items() if key not in new]
-            for function in _helpers(gone, base.sketch(path), change):
-                edits.append((function, next((heir for heir in heirs if heir[1:3] == function[1:3]), None)))
+            gone, heirs = _differing(base.sketch(path), head.sketch(path))
+            arrived |= {(heir.name, meaning(heir.node)) for heir in heirs}
+            for old in _helpers(gone, base.sketch(path), change):
+                edits.append(
+                    (old, next((new for new in heirs if (new.owners, new.name) == (old.owners, old.name)), None))
+                )
     return [
-        (old, new) for old, new in edits if _differs(old, new) and (new or (old.name, meaning(old.node)) not in born)
+        (old, new) for old, new in edits if _differs(old, new) and (new or (old.name, meaning(old.node)) not in arrived)
     ]
+
+
+def _differing(before: Module | None, after: Module | None) -> tuple[list[Function], list[Function]]:
+    """The functions that only the old version of a file has, and those that only the new one has."""
+    was, now = _written(before), _written(after)
+    old = {(f.owners, f.name, meaning(f.node)): f for key, f in was.items() if key not in now}
+    new = {(f.owners, f.name, meaning(f.node)): f for key, f in now.items() if key not in was}
+    return [f for key, f in old.items() if key not in new], [f for key, f in new.items() if key not in old]
 
 
 def _written(module: Module | None) -> dict[object, Function]:

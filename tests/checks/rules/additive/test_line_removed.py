@@ -117,3 +117,9 @@ def test_the_covering_spec_of_an_extension_only_grows():
     head = {"test-specs/cart/lextend_coupon_TC-2.md": spec, path: code.replace("@TC-1", "@TC-1 @TC-2")}
     assert found(gate({path: code}, head), "additive") == []
     assert found(gate({path: code}, {**head, path: head[path].replace("ann", "bo")}), "additive") == BLOCKED
+
+
+def test_a_long_file_that_loses_most_of_its_lines():
+    rows = [f"- user {number}\n" for number in range(100_000)]
+    [finding] = gate({**CONFIG, PATH: "".join(rows)}, {PATH: rows[0]}).findings
+    assert (finding.line, finding.message.partition(" of ")[0]) == (2, "99,999 lines")
