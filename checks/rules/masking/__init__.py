@@ -35,7 +35,7 @@ def _idle(change: "Change") -> str | None:
 
 def _notes(change: "Change") -> Iterator[Unchecked]:
     if _idle(change) is None:
-        from checks.rules.masking.gaps import gaps
+        from checks.weakening.gaps import gaps
 
         yield from gaps(change)
 

@@ -4,8 +4,8 @@ from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
 from checks.rules.masking.analysis import unexplained
-from checks.rules.masking.repairs import without_mark
 from checks.weakening.loss import Harm
+from checks.weakening.repairs import without_mark
 
 FIX = "Remove the mark, and fix the code or the test."
 

@@ -9,6 +9,8 @@ from checks.roles import Role, is_code
 from checks.suite.project import projects
 from checks.weakening.survey import survey
 
+_SUBMODULE = "160000"  # git's mode for one
+
 
 def gaps(change: Change) -> Iterator[Unchecked]:
     for path, line in change.derive(survey).broken.items():
@@ -20,7 +22,7 @@ def gaps(change: Change) -> Iterator[Unchecked]:
         elif is_code(path) and not is_known(path):
             yield Unchecked(path, f"truegreen does not read tests in .{path.rpartition('.')[2]} files.")
     for path, file in change.files.items():
-        if file.head and file.head.mode == "160000" and change.role(f"{path}/x.py").is_test_code:
+        if file.head and file.head.mode == _SUBMODULE and change.role(f"{path}/x.py").is_test_code:
             yield Unchecked(path, "It is a submodule, whose tests are in another repository.")
     for project in change.derive(projects):
         yield from (Unchecked(path, reason) for path, reason in project.unreadable.items())
