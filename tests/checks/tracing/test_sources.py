@@ -39,3 +39,9 @@ def test_a_source_that_fails_is_said_once_and_never_blocks(monkeypatch, tms, fau
     assert "C1, C2" in unchecked.reason
     assert not verdict.findings
     assert len(rail.requests) <= 1
+
+
+def test_markdown_cases_are_read_without_the_remote_adapters():
+    opened = []
+    assert found(gate(CASE, DROPPED, cases=opened.append), "spec") == ["error spec.case-drift"]
+    assert opened == []
