@@ -256,3 +256,87 @@ def test_a_changed_helper_names_the_files_that_call_it():
     base = PROJECT | {f"tests/use{n}.rs": caller % n for n in range(3)}
     verdict = gate(base, edited(base, COMMON, "assert!(", "dbg!(cents);\nassert!("))
     assert "warning additive.shared-modified" in found(verdict)
+
+
+SUMS = "#[test]\nfn sums() { assert_eq!(total(), 3); }\n"
+LABELS = '#[test]\nfn labels() { assert_eq!(label(), "ct"); }\n'
+IN_FILES = {
+    "Cargo.toml": PROJECT["Cargo.toml"],
+    "src/lib.rs": "mod cart;\nmod tax;\n#[cfg(all(unix, test))]\nmod tests;\n",
+    "src/tests.rs": "#[test]\nfn starts() { assert!(shop().is_open()); }\n",
+    "src/cart.rs": 'pub fn total() -> u32 { 3 }\n#[cfg(feature = "euro")]\npub fn label() -> String { cents() }\n'
+    '#[cfg(test)]\nmod tests;\n#[cfg(test)]\nmod labels;\n#[cfg(test)]\n#[path = "cart_tests.rs"]\nmod more;\n',
+    "src/cart/tests.rs": "use super::*;\n// The tests of the cart.\n" + SUMS,
+    "src/cart/labels.rs": "use super::*;\n" + LABELS,
+    "src/cart_tests.rs": "#[test]\nfn is_odd() { assert_eq!(total() % 2, 1); }\n",
+    "src/tax.rs": "pub fn rate() -> u32 { 7 }\n"
+    "#[cfg(test)]\nmod tests {\n#[test]\nfn low() { assert_eq!(rate(), 7); }\n}\n",
+    "tests/all/main.rs": "mod pay;\nmod inline {\nmod deep;\n}\n",
+    "tests/all/pay/mod.rs": "mod card;\n",
+    "tests/all/pay/card.rs": "#[test]\nfn pays() { assert_eq!(pay(3), 0); }\n",
+    "tests/all/inline/deep.rs": "#[test]\nfn refunds() { assert_eq!(refund(3), 3); }\n",
+    "tests/suite.rs": "mod alone;\n",
+    "tests/alone.rs": "#[test]\nfn ships() { assert_eq!(ship(), 1); }\n",
+}
+CART, MAIN, MOD = "src/cart.rs", "tests/all/main.rs", "#[cfg(test)]\nmod tests;\n"
+
+
+@pytest.mark.parametrize(
+    ("rule", "path", "old", "new"),
+    [
+        ("test-removed", CART, MOD, ""),
+        ("test-removed", CART, MOD, f"/* {MOD} */"),
+        ("test-removed", CART, "#[cfg(test)]\nmod labels;\n", ""),
+        ("test-removed", CART, '#[cfg(test)]\n#[path = "cart_tests.rs"]\nmod more;\n', ""),
+        ("test-removed", LIB, "#[cfg(all(unix, test))]\nmod tests;\n", ""),
+        ("test-removed", MAIN, "mod pay;", "// mod pay;"),
+        ("test-removed", MAIN, "mod deep;", ""),
+        ("skip-added", CART, MOD, "#[cfg(any())]\nmod tests;\n"),
+        ("skip-added", CART, MOD, '#[cfg(all(test, feature = "euro"))]\nmod tests;\n'),
+        ("skip-added", MAIN, "mod pay;", "#[cfg(not(unix))]\nmod pay;"),
+        ("skip-added", MAIN, "mod inline", "#[cfg(any())]\nmod inline"),
+        ("skip-added", "tests/all/pay/mod.rs", "mod card;", "#![cfg(any())]\nmod card;"),
+    ],
+)
+def test_a_file_of_tests_stops_with_its_mod_line(rule, path, old, new):
+    [finding] = gate(IN_FILES, edited(IN_FILES, path, old, new)).blocking
+    assert (finding.rule, finding.path) == (f"masking.{rule}", path)
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        (CART, "#[cfg(test)]\nmod labels;", '#[cfg(all(test, feature = "euro"))]\nmod labels;'),
+        (CART, MOD, '#[cfg(test)]\n#[path = "cart/tests.rs"]\nmod checks;\n'),
+        (CART, MOD, '#[cfg(test)]\nmod checks { include!("cart/tests.rs"); }\n'),
+        (LIB, "all(unix, test)", "test"),
+        (LIB, "mod tax;", '#[cfg(feature = "tax")]\nmod tax;'),
+        (LIB, "mod cart;", '#[cfg(feature = "cart")]\nmod cart;'),
+        (MAIN, "mod pay;", 'automod::dir!("tests/all");'),
+        (MAIN, "mod pay;", "suites!(pay);"),
+        (MAIN, "mod pay;", "cfg_if! { if #[cfg(unix)] { mod pay; } else { mod pay; } }"),
+        ("tests/suite.rs", "mod alone;", ""),
+    ],
+)
+def test_a_mod_line_may_change_while_its_tests_run_wherever_they_can(path, old, new):
+    assert judged(IN_FILES, (path, old, new)) == []
+
+
+def test_a_file_that_cargo_does_not_find_by_itself_needs_its_mod_line():
+    base = IN_FILES | {"Cargo.toml": IN_FILES["Cargo.toml"] + 'autotests = false\n[[test]]\nname = "suite"\n'}
+    assert judged(base, ("tests/suite.rs", "mod alone;", "")) == ["error masking.test-removed"]
+
+
+def test_tests_stop_when_the_file_that_names_them_goes():
+    assert found(gate(IN_FILES, {MAIN: None}), "masking") == ["error masking.test-removed"] * 2
+
+
+def test_tests_that_move_to_a_new_file_need_a_mod_line():
+    moved = IN_FILES | {"src/cart/tests.rs": "", "src/cart/sum_tests.rs": SUMS}
+    assert found(gate(IN_FILES, moved), "masking") == ["error masking.test-removed"]
+    assert found(gate(IN_FILES, edited(moved, CART, MOD, MOD + "#[cfg(test)]\nmod sum_tests;\n")), "masking") == []
+
+
+def test_a_file_that_nothing_is_seen_to_name_is_still_guarded():
+    base = edited(IN_FILES, CART, MOD, "")
+    assert judged(base, ("src/cart/tests.rs", "#[test]", "#[test]\n#[ignore]")) == ["error masking.skip-added"]
