@@ -12,7 +12,7 @@ from checks.lazy import regex
 from checks.roles import Role
 from checks.suite.language import Language
 from checks.suite.project import Project
-from checks.suite.scope import Definition, Scope
+from checks.suite.scope import Definition, Scope, is_unknown
 from checks.syntax.node import EMPTY, SCALARS, Comment, Kind, Node, Tree
 
 _DEEPEST = 12  # links of a chain of page objects
@@ -175,7 +175,7 @@ def class_of(node: Node, scope: Scope, depth: int = 0) -> Scope | None:
             return class_of(kind, function.scope, depth + 1)
         given = [*node.arguments[-1:], *type_arguments(node)]  # a factory: `open(CartPage.class)`
         return class_of(given[-1], scope, depth + 1) if given and given[-1].name[:1].isupper() else None
-    if found is not None and found.node.kind == Kind.CALL and found.node.text != "?":
+    if found is not None and found.node.kind == Kind.CALL and not is_unknown(found.node):
         return class_of(found.node, found.scope, depth + 1)
     if node.receiver is None or node.receiver.dotted == "this":
         holder = scope.instance

@@ -6,7 +6,7 @@ from checks.languages.go.panics import PANICS
 from checks.lazy import regex
 from checks.suite.matchers import facet, failure, is_matcher, matched, matcher_name, raises, truths
 from checks.suite.model import Accepts, Check
-from checks.suite.scope import Scope
+from checks.suite.scope import Scope, is_unknown
 from checks.syntax.node import Kind, Node, is_null, links
 
 _FAILURES = {"Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow"}
@@ -48,7 +48,7 @@ def is_handle(node: Node | None, scope: Scope) -> bool:
     found = scope.lookup(node.text) if node.kind == Kind.NAME else None
     if found is None:
         return node.name in _HANDLE_NAMES and not node.arguments
-    if found.node.kind == Kind.CALL and found.node.text == "?":
+    if found.node.kind == Kind.CALL and is_unknown(found.node):
         return found.node.name in _HANDLE_TYPES and found.node.dotted not in ("T", "B", "F", "R")  # generics
     if found.node.kind == Kind.IMPORT or _is_detached(found.node):
         return False
@@ -119,9 +119,9 @@ def _is_asserter(receiver: Node, call: Node, scope: Scope) -> bool:
         return value.receiver.text in ("assert", "require", "is") or _is_library(value.receiver, scope.module.scope)
     if value.name in ("Require", "Assert", "Assertions"):
         return True
-    owner = scope.definition(receiver) if value.text == "?" else None
+    owner = scope.definition(receiver) if is_unknown(value) else None
     bases = [base.name for base in owner.node.kids[0].kids] if owner and owner.node.kind == Kind.CLASS else []
-    suite = value.text == "?" and any("suite" in name.lower() or name == "Assertions" for name in (value.name, *bases))
+    suite = is_unknown(value) and any("suite" in name.lower() or name == "Assertions" for name in (value.name, *bases))
     return suite and not scope.definition(call.callee)
 
 
