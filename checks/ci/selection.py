@@ -21,6 +21,7 @@ _HOLDS_TESTS = regex(
 )
 _BROWSER_RUNNERS = {"playwright": "@playwright/test", "cypress": "cy.visit("}
 _DECORATION = regex(r"\s*+(@|\[|#\[|\*|/\*|\)|$)")
+_MOST_OPENED = 300
 
 
 class Selection:
@@ -110,13 +111,13 @@ class Selection:
     def with_tests(self, files: Iterable[str], tool: str) -> list[str]:
         """The files that really hold tests for a runner. A few are enough to tell."""
         chosen = sorted(files)
-        self.head.snapshot.load(chosen[:300])
+        self.head.snapshot.load(chosen[:_MOST_OPENED])
         foreign = [sign for name, sign in _BROWSER_RUNNERS.items() if name != tool]
-        texts = ((path, self.head.text(path)) for path in chosen[:300])
+        texts = ((path, self.head.text(path)) for path in chosen[:_MOST_OPENED])
         found = [
             path for path, text in texts if _HOLDS_TESTS.search(text) and not any(sign in text for sign in foreign)
         ]
-        return found and found + chosen[300:]
+        return found + chosen[_MOST_OPENED:] if found else []
 
     def touched(self, files: Files, name: str) -> list[str]:
         """The files in which a name or a tag picks out a test that was there at the base."""

@@ -56,34 +56,28 @@ def _dropped_by_name(old: Run, twin: Run, others: list[Run], pairing: Pairing, s
 
 
 def _kept_fewer(old: Run, twin: Run, others: list[Run], pairing: Pairing, selection: Selection) -> Iterator[Loss]:
-    fresh = [run for run in others if pairing.is_fresh(run) and _picks(run) != _picks(twin)]
+    """The group "projects" holds those that the settings declare, and "project" those that a flag picks."""
     if any(is_vague(option.value) for run in (old, twin) for option in _picks(run)):
         return
+    fresh = [run for run in others if pairing.is_fresh(run) and _picks(run) != _picks(twin)]
     elsewhere = any(run.in_another_job(old) and not _picks(run) for run in others)
+    declared = {option.value for option in _picks(twin) if option.group == "projects"} - twin.new_projects(old)
     for group in dict.fromkeys(option.group for option in _picks(twin)):
         before, after = ({o.value: o for o in _picks(run) if o.group == group} for run in (old, twin))
-        first = next(iter(after.values()))
-        projects = {option.value for option in _picks(twin) if option.group == "projects"} - twin.new_projects(old)
-        if (
-            not before
-            and group != "projects"
-            and not fresh
-            and (group != "project" or not projects or projects - set(after))
-        ):
+        picks_all = group == "projects" or (group == "project" and declared and declared <= after.keys())
+        if not before and not fresh and not picks_all:
+            first = next(iter(after.values()))
             message = f"{old.words[0]} now runs only the tests picked by {shortened(first.written)}."
-            certain = not elsewhere and (group != "project" or old.tool == "playwright" or bool(projects))
-            yield Loss(message, _FIX, first.place, first.written, certain)
-        for name in sorted(before.keys() - after.keys()) if after.keys() < before.keys() else ():
+            has_others = group != "project" or old.tool == "playwright" or bool(declared)
+            yield Loss(message, _FIX, first.place, first.written, has_others and not elsewhere)
+        if not after.keys() < before.keys():
+            continue
+        for name in sorted(before.keys() - after.keys()):
             if any(name in run.values(Meaning.KEEP) or not _picks(run) for run in fresh):
                 continue
-            if group.startswith("project"):
-                tests, lives = (
-                    [],
-                    name in projects or (group == "projects" and old.tool == "playwright" and "setup" not in name),
-                )
-            else:
-                lives = bool(tests := selection.touched(selection.files(old), name))
-            if lives:
+            tests = [] if group.startswith("project") else selection.touched(selection.files(old), name)
+            is_browser = group == "projects" and old.tool == "playwright" and "setup" not in name
+            if tests or is_browser or (group.startswith("project") and name in declared):
                 message = f"{old.words[0]} no longer runs the tests picked by {name}."
                 yield Loss(message, _FIX, before[name].place, name, not elsewhere, deleted=True, evidence=tuple(tests))
 

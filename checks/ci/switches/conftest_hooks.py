@@ -74,9 +74,7 @@ def hooked(paths: Sequence[str], base: Tree, head: Tree, selection: Selection) -
 def _is_asked_for(effect: _Effect, tree: Tree) -> bool:
     """Whether the hook hangs on a flag of its own, which CI or the settings pass."""
     flags = re.findall(r"""addoption\(\s*["'](--[\w-]+)""", tree.text(effect.path))
-    settings = (
-        [p for p in tree.snapshot.paths if re.search(r"\.(ya?ml|toml|ini|cfg|sh)$|Makefile$", p)] if flags else []
-    )
+    settings = (path for path in tree.snapshot.paths if re.search(r"\.(ya?ml|toml|ini|cfg|sh)$|Makefile$", path))
     return bool(tree.snapshot.mentioning(flags, settings))
 
 

@@ -98,7 +98,8 @@ def _written(text: str, path: str) -> Iterator[Floor]:
         variable = _VARIABLE.match(line)
         if plain := _PLAIN.match(rest):
             for metric, number in (plain.group(1, 2), plain.group(3, 4)):
-                yield from [_floor(name + (metric or ""), number, name + plain[0], place(found))] if number else ()
+                if number:
+                    yield _floor(name + (metric or ""), number, name + plain[0], place(found))
         elif variable and (given := re.search(rf"""\b{variable[1]}["' :=?-]{{1,6}}({NUMBER})""", text)):
             yield _floor(name, given[1], given[0], place(given))
         elif re.match(r"[ =:(]*+[^-\s]", line) and re.search(r"\?|\|\||fetch|getenv|environ|\bif\b", line):

@@ -20,7 +20,8 @@ def _translated(pattern: str, star: str = "[^/]*") -> str:
         elif closers and piece in "}),|":
             pieces.append("|" if piece in ",|" else closers.pop())
         elif len(piece) > 2:
-            pieces.append(f"[{re.escape(piece[1:-1]).replace(chr(92) + '-', '-')}]".replace("[!", "[^"))
+            members = re.escape(piece[1:-1]).replace(r"\-", "-")
+            pieces.append(f"[{members}]".replace("[!", "[^"))
         else:
             pieces.append({"*": star, "?": "[^/]"}.get(piece, re.escape(piece)))
     return "".join(pieces + closers[::-1])

@@ -60,9 +60,8 @@ def _fires(tree: Tree, event: str, filters: Value) -> bool:
         return False
     if {"*", "**"} & {item.text for item in filters["branches-ignore"].items}:
         return False
-    if filters["types"] and not {"opened", "synchronize", "checks_requested"} & {
-        t.text for t in filters["types"].items
-    }:
+    types = {item.text for item in filters["types"].items}
+    if filters["types"] and types.isdisjoint(("opened", "synchronize", "checks_requested")):
         return False
     wanted, ignored = (
         "|".join(glob(item.text, "") for item in filters[key].items if item.text[:1] != "!")

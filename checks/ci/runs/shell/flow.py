@@ -16,6 +16,8 @@ from checks.lazy import regex
 Status = frozenset[int]
 _CLEAN: Status = frozenset()
 _MOST_COMMANDS = 5_000
+_MOST_UNROLLED = 20  # values of a `for` loop
+_RERUN_FLAGS = {"--lf", "--last-failed", "--only-failures"}
 _ASSIGNMENT = regex(r"([A-Za-z_]\w*+)(\+?)=(.*)", re.S)
 _GIVES_UP = regex(r"false|throw|die|fail\w*|abort|fatal|error\w*|bail|travis_terminate|kill")
 
@@ -26,13 +28,19 @@ class Excuse(NamedTuple):
     row: int
 
 
+class Retry(NamedTuple):
+    more: int  # attempts after the first
+    cause: str
+    row: int
+
+
 class Call(NamedTuple):
     words: tuple[str, ...]
     row: int
     folder: str
     variables: Mapping[str, str]
     excuse: Excuse | None = None  # why its failure does not fail the script
-    retry: tuple[int, str, int] | None = None  # how many more attempts it gets, the cause and its row
+    retry: Retry | None = None
 
 
 class _Scope(NamedTuple):
@@ -41,7 +49,7 @@ class _Scope(NamedTuple):
     blame: Status = _CLEAN  # the commands whose failure may have led here
     certain: bool = True  # reached on every run
     dead: Excuse | None = None
-    retry: tuple[int, str, int] | None = None
+    retry: Retry | None = None
     functions: tuple[str, ...] = ()
 
 
@@ -65,14 +73,16 @@ class _Flow:
         self.pipefail = dialect is Dialect.PIPEFAIL
         self.folder = folder
         self.variables = dict(variables)
-        self.carried: dict[str, Status] = {}
+        self.carried: dict[str, Status] = {}  # by each variable, and by "?"
         self.functions: dict[str, Shell] = {}
         self.calls: list[Call] = []
         self.excuses: dict[int, Excuse] = {}
-        self.escaped = self.waiting = self.returned = _CLEAN
-        self.ended: Excuse | None = None
-        self.loosened: Excuse | None = None
-        self.trapped: Excuse | None = None
+        self.escaped = _CLEAN  # has reached the script's exit
+        self.waiting = _CLEAN  # in the background
+        self.returned = _CLEAN  # from the function that is being followed
+        self.ended: Excuse | None = None  # an `exit` that every run reaches
+        self.loosened: Excuse | None = None  # the last `set` of errexit
+        self.trapped: Excuse | None = None  # a trap that exits with 0
         self.budget = _MOST_COMMANDS
 
     def overtaken(self, call: Call) -> Excuse:
@@ -111,9 +121,9 @@ class _Flow:
                 self.waiting |= self.run(node.parts[0], asking)
                 self._excuse(self.waiting, "&", node.row)
             case Shape.SUBSHELL:
-                kept = self.folder, self.errexit, self.ended, self.escaped
-                status = self.run(node.parts[0], scope) | (self.escaped - kept[3])
-                self.folder, self.errexit, self.ended, self.escaped = kept
+                folder, errexit, ended, escaped = self.folder, self.errexit, self.ended, self.escaped
+                status = self.run(node.parts[0], scope) | (self.escaped - escaped)
+                self.folder, self.errexit, self.ended, self.escaped = folder, errexit, ended, escaped
                 return status
             case Shape.FUNCTION:
                 self.functions[node.words[0]] = node.parts[0]
@@ -132,11 +142,11 @@ class _Flow:
         if node.shape is Shape.AND:
             return first | second
         self._excuse(first, f"|| {_written(right)}", right.row or node.row)
-        if start < middle < len(self.calls) and self.calls[middle - 1].words[:2][:1] == self.calls[middle].words[:1]:
-            again, tried = self.calls[middle], self.calls[middle - 1]
-            if set(tried.words) <= set(again.words) or {"--lf", "--last-failed", "--only-failures"} & set(again.words):
-                more = (tried.retry[0] if tried.retry else 0) + 1
-                self.calls[middle] = again._replace(words=tried.words, retry=(more, f"|| {_written(right)}", again.row))
+        if start < middle < len(self.calls):
+            tried, again = self.calls[middle - 1], self.calls[middle]
+            if _repeats(again, tried):
+                retry = Retry(1 + (tried.retry.more if tried.retry else 0), f"|| {_written(right)}", again.row)
+                self.calls[middle] = again._replace(words=tried.words, retry=retry)
         return second
 
     def _branch(self, node: Shell, scope: _Scope) -> Status:
@@ -155,10 +165,10 @@ class _Flow:
         counting = all(re.fullmatch(r"\d+|\{\d+\.\.\w+\}|⟨seq.*", value) for value in values)
         if counting and (_leaves(body) or (condition != EMPTY and not node.words)):
             bound = re.findall(r"\d{1,6}", " ".join(values))
-            scope = scope._replace(retry=(max(int(bound[-1]) - 1, 1) if bound else 1, "a loop", node.row))
+            scope = scope._replace(retry=Retry(max(int(bound[-1]) - 1, 1) if bound else 1, "a loop", node.row))
         asked = self.run(condition, scope._replace(tested=True))
         status = _CLEAN
-        for value in values if 0 < len(values) <= 20 and not counting else [vague(name)]:
+        for value in values if 0 < len(values) <= _MOST_UNROLLED and not counting else [vague(name)]:
             self.variables[name] = value
             status |= self.run(body, scope._replace(certain=False, blame=scope.blame | asked))
         return status | asked
@@ -188,14 +198,10 @@ class _Flow:
         written = list(node.words)
         own: dict[str, str] = {}
         while written and (found := _ASSIGNMENT.fullmatch(written[0])):
-            value = " ".join(
-                split(
-                    found[3].removeprefix("(").removesuffix(")" * found[3].startswith("(")),
-                    self.variables,
-                    scope.arguments,
-                )
-            )
-            own[found[1]] = f"{self.variables.get(found[1], '')} {value}" if found[2] else value
+            name, appends, given = found.groups()
+            items = given[1:].removesuffix(")") if given.startswith("(") else given  # an array is its words
+            value = " ".join(split(items, self.variables, scope.arguments))
+            own[name] = f"{self.variables.get(name, '')} {value}" if appends else value
             del written[0]
         if not written:
             return self._assign(node, own, read, scope)
@@ -266,6 +272,11 @@ class _Flow:
                 self.loosened = Excuse(Gap.FORGIVEN, " ".join(["set", *words]), row)
             elif word == "pipefail":
                 self.pipefail = sign == "-"
+
+
+def _repeats(again: Call, tried: Call) -> bool:
+    same_program = again.words[:1] == tried.words[:1]
+    return same_program and (set(tried.words) <= set(again.words) or not _RERUN_FLAGS.isdisjoint(again.words))
 
 
 def _written(node: Shell) -> str:

@@ -83,27 +83,38 @@ def launched(
     if name not in _TASK_FILES or not (path := tree.nearest(folder, *_TASK_FILES[name])):
         return None
     own, passed = (rest[: rest.index("--")], rest[rest.index("--") + 1 :]) if "--" in rest else (rest, [])
-    plain = [word for word in own if word[:1] != "-" and "=" not in word and not word.isdecimal()]
     if name in ("tox", "nox"):
-        if {"--notest", "--install-only", "-l", "--list", "list", "--version"} & set(own):
-            return Launch(path, ())
-        asked = [after for word, after in pairwise(own) if re.fullmatch(r"-\w*e|-s|--sessions?", word)]
-        chosen = ",".join(asked or [word[2:] for word in own if word[:2] == "-e"]) or variables.get("TOXENV", "")
-        every = not chosen or chosen == "ALL" or all(map(is_vague, chosen.split("-")))
-        return Launch(path, [""] if every else tox_names(chosen), passed, {"TOXENV": "" if every else chosen})
+        return _environments(path, own, passed, variables)
+    plain = [word for word in own if word[:1] != "-" and "=" not in word and not word.isdecimal()]
     if name == "make":
-        forgiving = next((word for word in own if word in ("-i", "--ignore-errors", "-n", "--dry-run")), "")
-        assignments = [word for word in own if "=" in word]
-        exported = dict(word.split("=", 1) for word in assignments)
-        return Launch(path, plain or [""], assignments, forgiving=forgiving, exported=exported)
-    plain = plain[1:] if plain[:1] == ["run"] and name in ("pdm", "hatch") else plain
-    after = rest[rest.index(plain[0]) + 1 :] if plain else []
+        return _targets(path, plain, own)
+    runs_commands = name in ("pdm", "hatch")  # their `run` takes a program as well as a script
+    plain = plain[1:] if runs_commands and plain[:1] == ["run"] else plain
+    if not plain:
+        return Launch(path, [""])
+    first, after = plain[0], rest[rest.index(plain[0]) + 1 :]
     tasks = tasks_in(tree, path)
-    if name in ("pdm", "hatch") and plain and plain[0] not in tasks:
-        return [plain[0], *after] if "run" in rest else None
-    return Launch(
-        path, [*plain[:1], *(w for w in plain[1:] if w in tasks)] or [""], [w for w in after if w not in tasks]
-    )
+    if runs_commands and first not in tasks:
+        return [first, *after] if "run" in rest else None
+    names = [first, *(word for word in plain[1:] if word in tasks)]
+    return Launch(path, names, [word for word in after if word not in tasks])
+
+
+def _environments(path: str, words: list[str], passed: list[str], variables: Mapping[str, str]) -> Launch:
+    if {"--notest", "--install-only", "-l", "--list", "list", "--version"} & set(words):
+        return Launch(path, ())
+    asked = [after for word, after in pairwise(words) if re.fullmatch(r"-\w*e|-s|--sessions?", word)]
+    chosen = ",".join(asked or [word[2:] for word in words if word[:2] == "-e"]) or variables.get("TOXENV", "")
+    if not chosen or chosen == "ALL" or all(map(is_vague, chosen.split("-"))):
+        return Launch(path, [""], passed, {"TOXENV": ""})
+    return Launch(path, tox_names(chosen), passed, {"TOXENV": chosen})
+
+
+def _targets(path: str, names: list[str], words: list[str]) -> Launch:
+    forgiving = next((word for word in words if word in ("-i", "--ignore-errors", "-n", "--dry-run")), "")
+    assignments = [word for word in words if "=" in word]
+    exported = dict(word.split("=", 1) for word in assignments)
+    return Launch(path, names or [""], assignments, forgiving=forgiving, exported=exported)
 
 
 def _package_script(tree: Tree, manager: str, words: list[str], folder: str) -> Launch | Sequence[str] | None:

@@ -15,9 +15,9 @@ def package_scripts(tree: Tree, path: str, variables: Mapping[str, str], argumen
     for name, script in scripts.items():
         steps = []
         for line in script.items:
-            text = re.sub(r"^@(php |(?=composer ))", "", line.text or line["command"].text).replace(
-                "@", "composer ", line.text[:1] == "@" and " " not in line.text
-            )
+            text = re.sub(r"^@(php |(?=composer ))", "", line.text or line["command"].text)
+            if line.text.startswith("@") and " " not in line.text:  # Composer's way to call another script
+                text = f"composer {text[1:]}"
             steps.append(Step(text.rstrip("; \n") + ' "$@"' * bool(arguments), Place(path, line.line)))
         tasks[name] = Task(tuple(steps), tuple(hook for hook in (f"pre{name}", f"post{name}") if hook in scripts))
     return tasks
