@@ -9,7 +9,7 @@ from checks.config.source import ConfigFile, governing_config
 from checks.errors import CannotRun
 from checks.git.hunks import Hunks, hunks
 from checks.git.repository import Commit, FileChange, Repository
-from checks.git.snapshot import Origin, Snapshot
+from checks.git.snapshot import Snapshot
 from checks.limits import CHANGED_FILES
 from checks.pull import Pull
 from checks.roles import Role, is_code, role_of
@@ -46,7 +46,7 @@ class Change:
     ) -> None:
         """`config` stands in place of the base's file, and `fallback` serves where the base has none.
 
-        `cases` opens the source of written cases. It is called only if a rule needs one.
+        `cases` opens a remote source of written cases. It is called only if a rule needs one.
         `overview` asks for tables that describe the changed files, which take longer than the verdict itself.
         """
         self.repository = repository
@@ -59,7 +59,7 @@ class Change:
         self._derived: dict[object, Any] = {}
 
         every = repository.differences(span.base, span.head)
-        self.head = Snapshot(repository, span.head, Origin(self.base, every))
+        self.head = self.base.after(every, span.head)
         if len(every) > CHANGED_FILES.value:
             raise CannotRun(
                 f"The change touches {len(every):,} files, and the limit is {CHANGED_FILES.value:,}. "

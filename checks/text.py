@@ -1,6 +1,7 @@
 """Turning a file's bytes into lines that are numbered as git numbers them."""
 
 import codecs
+from collections.abc import Sequence
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -49,6 +50,11 @@ def lines_of(text: str) -> list[str]:
 def counted(number: int, noun: str) -> str:
     """A number with its noun: "1 file", "2 files"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def first_of(items: Sequence[str], most: int) -> tuple[str, ...]:
+    """At most so many items, and then how many are left out."""
+    return (*items[:most], f"and {len(items) - most} more") if len(items) > most else tuple(items)
 
 
 def shortened(text: str, most: int = 80) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from checks.audit.model import Category
+from checks.languages import may_hold_inline_tests
 from checks.lazy import regex
 from checks.suite.outline import Found
 from checks.suite.project import Module
@@ -10,12 +11,16 @@ from checks.syntax.show import words
 
 _E2E = r"e 2 e|end to end|cy|cypress"
 _SAID = (
-    (Category.E2E, re.compile(r"\b(e 2 e|end to end)\b|^(acceptance|system)( tests?| specs?)?$|\bacceptance tests?\b")),
+    (Category.E2E, regex(r"\b(e 2 e|end to end)\b|^(acceptance|system)( tests?| specs?)?$|\bacceptance tests?\b")),
     (
         Category.INTEGRATION,
-        re.compile(r"^(test )?integration\b|\bintegration( tests?| specs?| suite)?$|\bintegration tests?\b"),
+        regex(r"^(test )?integration\b|\bintegration( tests?| specs?| suite)?$|\bintegration tests?\b"),
     ),
-    (Category.UNIT, re.compile(r"^(test )?unit$|\bunit (tests?|specs?)\b")),
+    (Category.UNIT, regex(r"^(test )?unit$|\bunit (tests?|specs?)\b")),
+)
+_SIGNS = (
+    "integration|e2e|end to end|end-to-end|end_to_end|endtoend|acceptance|'system|\"system|systemtest|testsystem"
+    "|cypress|.cy.|playwright|selenium|capybara|it.java|it.kt|itcase."
 )
 _BROWSER = regex(r"""@playwright/test|\bcy\.visit\(|\bpage\.goto\(|selenium|\bbrowser\.url\(|\bCapybara\b""")
 
@@ -32,9 +37,15 @@ def file_category(path: str) -> tuple[Category, str]:
             return Category.INTEGRATION, f"{place} says integration."
         if re.search(r"^unit( tests?)?$|\bunit (test|spec)s?\b", said):
             return Category.UNIT, f"{place} says unit."
-    if name.endswith(".rs") and "tests" in folders and "src" not in folders:
+    if may_hold_inline_tests(name) and "tests" in folders and "src" not in folders:
         return Category.INTEGRATION, "Cargo builds the files under tests/ as integration tests."
     return Category.UNIT, "Neither its name nor its folders say integration or e2e."
+
+
+def may_not_be_unit(path: str, text: str) -> bool:
+    """A cheap test on a file's path and text."""
+    lowered = f"{path}\n{text}".lower()
+    return any(sign in lowered for sign in _SIGNS.split("|")) or (may_hold_inline_tests(path) and "tests/" in path)
 
 
 def drives_browser(module: Module) -> bool:

@@ -1,15 +1,16 @@
 """Auditing one test file."""
 
 from bisect import bisect
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
-from checks.audit import faults
+from checks.audit.case import Case
 from checks.audit.category import drives_browser, file_category, stated_categories
 from checks.audit.lines import verification_lines
 from checks.audit.mocks import Form, Mock, mocks_of
-from checks.audit.model import Boundary, Category, Fault, FileAudit, Flaw, Idleness, IdleTest
+from checks.audit.model import Boundary, Category, Fault, FileAudit, Idleness, IdleTest
 from checks.lazy import regex
 from checks.roles import Role
+from checks.rule import rules_of
 from checks.suite.condition import possible
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Check, Effect, Row
@@ -23,7 +24,23 @@ _MOST_TOP_LEVEL_MOCKS = 3
 _CHECKED_OTHERWISE = regex(
     r"@ts-expect-error|\b(expectTypeOf|assertType|assert_type|Expect<|satisfies\b|[bB]enchmark(Runner)?\b)"
 )
-_JUDGES = (faults.mocked_subject, faults.call_only, faults.mocked_integration, faults.broken_chain)
+
+TestJudge = Callable[[Case], Iterable[Fault]]
+FileJudge = Callable[[list[Found], list[Category]], Iterable[Fault]]
+_test_judges: list[TestJudge] = []
+_file_judges: list[FileJudge] = []
+
+
+def judges_tests(judge: TestJudge) -> TestJudge:
+    """In an audit rule's module, decorate the function that gives the faults of one test."""
+    _test_judges.append(judge)
+    return judge
+
+
+def judges_files(judge: FileJudge) -> FileJudge:
+    """The same for the faults of a file, given its tests and the category of each."""
+    _file_judges.append(judge)
+    return judge
 
 
 def audit_file(
@@ -33,6 +50,7 @@ def audit_file(
 
     With `only`, just the tests of those titles are judged, and no lines are counted.
     """
+    rules_of("audit")  # importing them enlists their judges
     tests = outline(module)
     category, reason = file_category(above + module.path)
     stated = stated_categories(module, tests)
@@ -41,14 +59,14 @@ def audit_file(
     found: list[Fault] = []
     idle: list[IdleTest] = []
     for each, said, own in zip(tests, stated, in_force, strict=True):
-        case = faults.Case(each, said or category, own, module)
+        case = Case(each, said or category, own, module)
         if each.scope.module is module and (only is None or case.title in only):
-            own_faults = [fault for judge in _JUDGES for fault in judge(case)]
+            own_faults = [fault for judge in _test_judges for fault in judge(case)]
             found += own_faults
             idle += _idle(case, checks_calls=bool(own_faults)) if list_idle else _marked(case)
     usual = Category.E2E if category is Category.UNIT and drives_browser(module) else category
     content = [said or usual for said in stated]
-    found += _mixed(tests, content)
+    found += (fault for judge in _file_judges for fault in judge(tests, content))
     inline = module.project.role(module.path) is Role.PRODUCT
     lines = verification_lines(module, tests, inline) if only is None else frozenset()
     return FileAudit(
@@ -98,7 +116,7 @@ def _in_force(mocks: list[Mock], tests: list[Found], module: Module) -> tuple[li
     return each, shared
 
 
-def _idle(case: faults.Case, checks_calls: bool) -> Iterator[IdleTest]:
+def _idle(case: Case, checks_calls: bool) -> Iterator[IdleTest]:
     found = case.found
     checks, marks = case.own
     if any(mark.effect is Effect.FOCUS for mark in marks):
@@ -114,35 +132,17 @@ def _are_empty(checks: Sequence[Check]) -> bool:
     return all(check.muted or cannot_fail(check) for check in checks)
 
 
-def _marked(case: faults.Case) -> Iterator[IdleTest]:
+def _marked(case: Case) -> Iterator[IdleTest]:
     """The skips that can be seen without reading the test."""
     if not possible(Row(None, tuple(case.found.marks)).runs):
         yield IdleTest(Idleness.SKIPPED, case.title, case.found.node.line)
-
-
-def _mixed(tests: list[Found], content: list[Category]) -> Iterator[Fault]:
-    kinds = list(dict.fromkeys(content))
-    if len(kinds) > 1:
-        odd = min(kinds[::-1], key=content.count)
-        strays = [test for test, category in zip(tests, content, strict=True) if category is odd]
-        titles = tuple(" > ".join((*test.groups, test.declared.name)) for test in tests)
-        place = strays[0].group.node if strays[0].group.parent and not strays[0].declared.tags else strays[0].node
-        message = f"One file holds {' and '.join(sorted(kinds))} tests, so neither kind can be run alone."
-        yield Fault(
-            Flaw.MIXED_TYPES,
-            place.line,
-            message,
-            f"Move the {odd} tests to a file of their own.",
-            " ".join(sorted(kinds)),
-            titles,
-        )
 
 
 def _merged(found: list[Fault]) -> Iterator[Fault]:
     """One mock that spoils many tests is one fault."""
     alike: dict[object, list[Fault]] = {}
     for fault in found:
-        alike.setdefault((fault.flaw, fault.line, fault.message), []).append(fault)
+        alike.setdefault((fault.rule, fault.line, fault.message), []).append(fault)
     for group in alike.values():
         yield group[0]._replace(tests=tuple(dict.fromkeys(title for fault in group for title in fault.tests)))
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from checks.errors import Unreadable
+from checks.disk import text_on_disk
 from checks.lazy import regex
 from checks.limits import FILE_BYTES
 from checks.text import decode
@@ -60,14 +60,7 @@ class Folder:
     def text(self, path: str) -> str | None:
         if path not in self:
             return None
-        try:
-            with open(os.path.join(self.root, self._files[path]), "rb") as file:
-                content = file.read(FILE_BYTES.value + 1)
-        except OSError as error:
-            raise Unreadable(path, f"It cannot be opened: {error.strerror}.") from None
-        if len(content) > FILE_BYTES.value:
-            raise Unreadable(path, f"Larger than {FILE_BYTES.size}. Split it, or raise {FILE_BYTES.variable}.")
-        return decode(content)
+        return text_on_disk(os.path.join(self.root, self._files[path]), path)
 
     def _walk(self) -> Iterator[str]:
         pending: list[tuple[str, tuple[tuple[str, GitIgnoreSpec], ...]]] = [("", ())]

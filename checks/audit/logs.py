@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 import yaml
 
-from checks.audit.model import Category, FileAudit, Flaw, Idleness
+from checks.audit.model import Category, Extent, FileAudit, Idleness
 from checks.audit.suite import Audit
 from checks.errors import CannotRun
 from checks.text import counted
@@ -76,7 +76,7 @@ def classified(file: FileAudit) -> dict[str, object]:
 
 def _risks(file: FileAudit) -> Iterator[dict[str, str]]:
     for fault in file.faults:
-        if fault.flaw is Flaw.MIXED_TYPES:
+        if fault.of is Extent.FILE:
             yield {"path": file.path, "reason": fault.message, "recommendation": fault.fix}
     for why, (one, several, recommendation) in _ADVICE.items():
         if lines := [str(test.line) for test in file.idle if test.why is why]:
@@ -97,12 +97,8 @@ def _diagnostics(audit: Audit, timestamp: str) -> dict[str, object]:
 
 def _decision(file: FileAudit) -> dict[str, str]:
     others = [category for category in file.content if category is not file.category]
-    doubt = (
-        f" Its content includes {' and '.join(others)} tests."
-        if others
-        else ""
-        if file.tests
-        else " It holds no tests."
-    )
+    doubt = "" if file.tests else " It holds no tests."
+    if others:
+        doubt = f" Its content includes {' and '.join(others)} tests."
     confidence = "high" if not doubt else "medium" if file.category in file.content else "low"
     return {"file": file.path, "decision": file.category.value, "reason": file.reason + doubt, "confidence": confidence}

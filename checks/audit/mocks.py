@@ -5,11 +5,16 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from checks.audit.model import Boundary, may_hold_mocks
+from checks.audit.model import Boundary
 from checks.lazy import regex
 from checks.suite.project import Module
 from checks.syntax.node import Kind, Node, links
 from checks.syntax.show import show, words
+
+_SIGNS = (
+    "mock|stub|spy|patch|fake|double|substitute|nock|.fn(|.route(|intercept|receive|responses|respx|sinon|setupserver"
+    "|thenreturn|willreturn|doreturn|every {|.return(|.returns(|.expects(|.expect_|.expect()"
+)
 
 
 class Form(Enum):
@@ -41,20 +46,20 @@ class Mock(NamedTuple):
 
 
 _BOUNDARIES = {
-    Boundary.PROCESS: re.compile(
+    Boundary.PROCESS: regex(
         r"\b(child_process|execa|cross-spawn|subprocess|Popen|Open3|ProcessBuilder|os\.system)\b"
         r"|\b(Kernel|Process)\.(system|spawn)\b"
     ),
-    Boundary.FILES: re.compile(
+    Boundary.FILES: regex(
         r"^(node:)?(fs|fs-extra|graceful-fs|mock-fs)\b|\b(builtins\.open|shutil|aiofiles|FileUtils|I?FileSystem)\b"
         r"|^(Files?|Path|os)\.(?i:read|write|open|exists?|remove|mkdir|makedirs)"
     ),
-    Boundary.HTTP: re.compile(
+    Boundary.HTTP: regex(
         r"^((global(This)?|window)\.)?fetch$|^(node:)?https?\b|\b(node-fetch|axios|undici|superagent|requests\.\w+)\b"
         r"|\b(httpx|urlopen|urllib3?|ClientSession|Net\.HTTP|Faraday|I?HttpClient|HttpMessageHandler)\b"
         r"|\b(RestTemplate|OkHttpClient|WebClient)\b"
     ),
-    Boundary.DATABASE: re.compile(
+    Boundary.DATABASE: regex(
         r"\b(pg|mysql2?|sqlite3?|psycopg2?|mongoose|mongodb|(io)?redis|prisma|knex|sqlalchemy|sqlmock|PDO)\b"
         r"|\b(DataSource|JdbcTemplate|EntityManager|db|database)\b|(Repository|Dao|DbContext|Database)\b"
     ),
@@ -80,7 +85,14 @@ _RUNS_ANYWAY = regex(
     r"and_call_original|and_wrap_original|callThrough|thenCallRealMethod|CallBase|passthru|wraps=|autospec=true.*side_effect"
 )
 _ANNOTATED = regex(r"^[ \t]*+@(Mock|MockK|MockBean|MockitoBean|RelaxedMockK)\b[^\n]{0,200}", re.M)
+_MOCK_TYPE = regex(r"(?:\w+\.)?[mM]ock([A-Z]\w*)")
 _TYPE = regex(r"(?:<|\(\s*+)(?:[a-z]\w*+\.)*+([A-Z]\w++)")
+
+
+def may_hold_mocks(text: str) -> bool:
+    """A cheap test on a file's text. Plain searches are many times quicker here than a regular expression."""
+    lowered = text.lower()
+    return any(sign in lowered for sign in _SIGNS.split("|"))
 
 
 def mocks_of(module: Module) -> list[Mock]:
@@ -93,14 +105,7 @@ def mocks_of(module: Module) -> list[Mock]:
         if node.kind == Kind.WITH:
             bounds |= {id(each.kids[-1] if each.kind == Kind.ASSIGN else each): node.end for each in node.kids[1:]}
         mock = None
-        made = (
-            node.arguments[0].name
-            if node.dotted == "new" and node.arguments
-            else node.text
-            if node.kind == Kind.MAP
-            else ""
-        )
-        if found_type := re.fullmatch(r"(?:\w+\.)?[mM]ock([A-Z]\w*)", made):
+        if found_type := _MOCK_TYPE.fullmatch(_type_made(node)):
             mock = Mock(Form.DOUBLE, found_type[1], (), node)
         elif node.kind == Kind.ASSIGN:
             mock = _assigned(node, module)
@@ -112,6 +117,13 @@ def mocks_of(module: Module) -> list[Mock]:
             form = Form.SPY if mock.form is Form.MEMBER and _RUNS_ANYWAY.search(show(node)) else mock.form
             found.append(mock._replace(form=form, last=mock.last or bounds.get(id(node), 0)))
     return sorted(found, key=lambda mock: mock.node.line)
+
+
+def _type_made(node: Node) -> str:
+    """The type of a record literal, or the one in Go's `new(T)`."""
+    if node.kind == Kind.MAP:
+        return node.text
+    return node.arguments[0].name if node.kind == Kind.CALL and node.dotted == "new" and node.arguments else ""
 
 
 def _annotated(module: Module) -> Iterator[Mock]:

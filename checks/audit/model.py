@@ -1,18 +1,12 @@
 """What an audit finds in one test file."""
 
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
-_MOCK_SIGNS = (
-    "mock|stub|spy|patch|fake|double|substitute|nock|.fn(|.route(|intercept|receive|responses|respx|sinon|setupserver"
-    "|thenreturn|willreturn|doreturn|every {|.return(|.returns(|.expects(|.expect_|.expect()"
-)
+from checks.finding import Finding
+from checks.text import first_of
 
-
-def may_hold_mocks(text: str) -> bool:
-    """A cheap test on a file's text. Plain searches are many times quicker here than a regular expression."""
-    lowered = text.lower()
-    return any(sign in lowered for sign in _MOCK_SIGNS.split("|"))
+_MOST_TESTS = 10
 
 
 class Category(StrEnum):
@@ -28,24 +22,29 @@ class Boundary(StrEnum):
     DATABASE = "the database"
 
 
-class Flaw(StrEnum):
-    """The audit rules, by their ids."""
+class Extent(Enum):
+    """What a fault is about."""
 
-    MOCKED_SUBJECT = "audit.mocked-subject"
-    CALL_ONLY = "audit.call-only"
-    MOCKED_INTEGRATION = "audit.mocked-integration"
-    BROKEN_CHAIN = "audit.broken-chain"
-    MIXED_TYPES = "audit.mixed-types"
+    TEST = auto()
+    MOCK = auto()  # one mock, which may spoil many tests
+    FILE = auto()
 
 
 class Fault(NamedTuple):
-    flaw: Flaw
+    rule: str
     line: int
     message: str
     fix: str
     cause: str  # the offending code, free of layout
     tests: tuple[str, ...]  # the titles of the tests that it touches
     affected: frozenset[int] = frozenset()
+    of: Extent = Extent.TEST
+
+    def finding(self, path: str) -> Finding:
+        subject = self.tests[0] if self.of is Extent.TEST else ""
+        evidence = first_of(self.tests, _MOST_TESTS) if self.of is Extent.MOCK else ()
+        tokens = (self.cause,)
+        return Finding(self.message, self.fix, path, self.line, subject=subject, tokens=tokens, evidence=evidence)
 
 
 class Idleness(StrEnum):

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from checks.audit.file import audit_file
-from checks.audit.findings import finding_of
 from checks.audit.folder import Folder
 from checks.audit.model import Category, FileAudit, share
 from checks.config.model import CONFIG_PATH, Config
@@ -13,7 +12,7 @@ from checks.config.source import ConfigFile, read_config
 from checks.engine import settle, verdict_of
 from checks.errors import CannotRun
 from checks.finding import Unchecked
-from checks.languages import is_known
+from checks.languages import conventions_of
 from checks.lazy import regex
 from checks.roles import Role, is_code, role_of
 from checks.rule import rules_of
@@ -72,11 +71,11 @@ def audit_folder(target: str, progress: Progress) -> Audit:
             files.append(file)
             if module.tree.broken:
                 errors[path] = f"It has a syntax error on line {module.tree.broken}. What parses was audited."
-    found = [(fault.flaw, finding_of(file.path, fault)) for file in files for fault in file.faults]
+    found = [(fault.rule, fault.finding(file.path)) for file in files for fault in file.faults]
     reports = (
         report
         for rule in rules_of("audit")
-        for report in settle(rule, [f for flaw, f in found if flaw == rule.id], config)
+        for report in settle(rule, [finding for by, finding in found if by == rule.id], config)
     )
     return Audit(
         target, len(paths), tuple(files), verdict_of([*reports, *map(Unchecked._make, errors.items())], config)
@@ -98,9 +97,10 @@ def _may_hold_tests(path: str, project: Project) -> bool:
     role = project.role(path)
     if role is Role.TEST:
         return True
-    # Where tests are found by their annotations, a file's name says little.
-    by_annotation = role is Role.SUPPORT and path.endswith((".java", ".kt", ".cs", ".php", ".rb", ".rs"))
-    return is_known(path) and (by_annotation or (path.endswith(".rs") and project.is_test_code(path)))
+    language = conventions_of(path)
+    if language is None:
+        return False
+    return (role is Role.SUPPORT and language.marked) or (language.inline and project.is_test_code(path))
 
 
 def _parsed(paths: list[str], project: Project) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from checks.errors import Unreadable
 from checks.finding import Excerpt
@@ -26,11 +26,6 @@ class Files(Protocol):
     def text(self, path: str) -> str | None: ...
 
 
-class Origin(NamedTuple):
-    snapshot: "Snapshot"
-    differences: Sequence[FileChange]
-
-
 class _Cache(dict[str, bytes | NoBlob]):
     def __init__(self) -> None:
         self.size = 0
@@ -38,27 +33,33 @@ class _Cache(dict[str, bytes | NoBlob]):
 
 
 class Snapshot:
-    def __init__(self, repository: Repository, tree: str, origin: "Origin | None" = None) -> None:
-        """With an `origin`, this tree's files are worked out from it, and the two share what they have read."""
-        self._origin = origin
+    def __init__(self, repository: Repository, tree: str) -> None:
         self.repository = repository
         self.tree = tree
-        self._cache: _Cache = origin.snapshot._cache if origin else _Cache()
-        for _, old, new in origin.differences if origin else ():
+        self._cache = _Cache()
+        self._origin: Snapshot | None = None
+        self._differences: Sequence[FileChange] = ()
+
+    def after(self, differences: Sequence[FileChange], tree: str) -> "Snapshot":
+        """The tree that differs so from this one. It need not be listed, and the two share what they have read."""
+        other = Snapshot(self.repository, tree)
+        other._origin, other._differences, other._cache = self, differences, self._cache
+        for _, old, new in differences:
             if old and new and old.is_file and new.is_file:
                 self._cache.partners |= {old.blob: new.blob, new.blob: old.blob}
+        return other
 
     @cached_property
     def entries(self) -> Mapping[str, Entry]:
         if self._origin is None:
             return self.repository.entries(self.tree)
-        entries = dict(self._origin.snapshot.entries)
-        for path, _, entry in self._origin.differences:
+        entries = dict(self._origin.entries)
+        for path, _, entry in self._differences:
             if entry is None:
                 del entries[path]
             else:
                 entries[path] = entry
-        added = any(file.base is None for file in self._origin.differences)
+        added = any(file.base is None for file in self._differences)
         return dict(sorted(entries.items())) if added else entries
 
     @cached_property

@@ -52,6 +52,10 @@ class Found(NamedTuple):
         return tuple(group.name for group in self.group.lineage() if group.name)
 
     @property
+    def title(self) -> str:
+        return " > ".join((*self.groups, self.declared.name))
+
+    @property
     def marks(self) -> list[Mark]:
         """The marks that can be seen without reading the body."""
         name = self.declared.name

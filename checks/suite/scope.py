@@ -19,12 +19,6 @@ _OPAQUE = frozenset({Kind.STRING, Kind.NUMBER, Kind.CONSTANT, Kind.REGEX, Kind.P
 _UNKNOWN = "?"
 
 
-class Definition(NamedTuple):
-    node: Node
-    scope: "Scope"  # where the names inside it are looked up
-    settled: bool = False  # its names have been replaced by their values already
-
-
 class Scope:
     """A file, a class, a group, or one run of a function."""
 
@@ -46,7 +40,7 @@ class Scope:
         return self.module.path
 
     @cached_property
-    def names(self) -> dict[str, Definition]:
+    def names(self) -> "dict[str, Definition]":
         names: dict[str, Definition] = {}
         for name, node in bindings(self.block) if self.block else ():
             earlier = names.get(name)
@@ -103,7 +97,7 @@ class Scope:
             scope = scope.parent
         self.bind(Node(Kind.NAME, name), None)
 
-    def lookup(self, name: str) -> Definition | None:
+    def lookup(self, name: str) -> "Definition | None":
         """What a name is bound to in this file."""
         scope: Scope | None = self
         while scope is not None:
@@ -116,7 +110,7 @@ class Scope:
             scope = scope.parent
         return None
 
-    def definition(self, node: Node, depth: int = 0) -> Definition | None:
+    def definition(self, node: Node, depth: int = 0) -> "Definition | None":
         """What a name, a member or an instance stands for, in this file or in other test code."""
         if depth > _DEEPEST:
             return None
@@ -135,7 +129,7 @@ class Scope:
             return None
         return followed(self.lookup(node.text) or self.module.foreign.unimported(node.text, depth), depth)
 
-    def _member_of(self, node: Node, depth: int) -> Definition | None:
+    def _member_of(self, node: Node, depth: int) -> "Definition | None":
         receiver = node.kids[0]
         if self.instance and receiver.dotted in self.module.language.self_names:
             return followed(self.instance.member(node.text), depth)
@@ -183,7 +177,7 @@ class Scope:
         found = filter(None, (self.parent.definition(name) for name in names))
         return [base.scope.of_class(base.node) for base in found if base.node.kind == Kind.CLASS]
 
-    def member(self, name: str) -> Definition | None:
+    def member(self, name: str) -> "Definition | None":
         return next((scope.names[name] for scope in self.lineage() if name in scope.names), None)
 
     def qualified(self, node: Node, depth: int = 0) -> str:
@@ -215,7 +209,7 @@ class Scope:
             return Node(kind, text, (kids[0], self.value(kids[1], depth)), line, end)
         return folded(Node(kind, text, tuple([self.value(kid, depth) for kid in kids]), line, end))
 
-    def _named(self, found: Definition | None, name: Node, depth: int) -> Node:
+    def _named(self, found: "Definition | None", name: Node, depth: int) -> Node:
         if found is not None and found.node.kind == Kind.IMPORT:
             found = found.scope.module.foreign.imported(found.node, depth) if depth < _DEEPEST else None
         if found is None or found.node.kind in (*_CALLABLE, Kind.BLOCK) or found.node is VARYING:
@@ -255,6 +249,13 @@ class Scope:
         for parameter, argument in zip(found.node.kids[0].kids, node.arguments, strict=False):
             inner.bind(parameter, argument)
         return inner._opened(inner.value(statements[0].kids[0]), depth + 1)
+
+
+# It stands below Scope because a quoted type in a named tuple starts Python's compiler, at a hundredth of a run.
+class Definition(NamedTuple):
+    node: Node
+    scope: Scope  # where the names inside it are looked up
+    settled: bool = False  # its names have been replaced by their values already
 
 
 def is_unknown(value: Node) -> bool:

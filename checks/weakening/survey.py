@@ -61,6 +61,20 @@ def survey(change: Change) -> Survey:
     return _Surveyor(change).run()
 
 
+def new_tests(change: Change) -> dict[str, set[str]]:
+    """The titles of each file's new tests. A test that was renamed or moved is not new."""
+    before, after, *_ = change.derive(survey)
+    names = {(test.path if test.path in change.head else None, test.name) for test in before}
+    changed = (test for test in after if test.path in change.files)
+    fresh = [test for test in changed if names.isdisjoint([(test.path, test.name), (None, test.name)])]
+    bodies = {show(test.node.body) for test in before} if fresh else set()
+    titles: dict[str, set[str]] = {}
+    for test in fresh:
+        if not bodies or show(test.node.body) not in bodies:
+            titles.setdefault(test.path, set()).add(test.title)
+    return titles
+
+
 class _Surveyor:
     def __init__(self, change: Change) -> None:
         self.change = change

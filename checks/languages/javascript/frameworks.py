@@ -27,8 +27,8 @@ class JavaScript(Language):
     name = "JavaScript"
     handlers = HANDLERS
     sketches = True
-    test_code = re.compile(rf"""(?:from |require\()['"](?:{_FRAMEWORKS})['"]|\bcy\.get\(|import\.meta\.vitest""")
-    defined_names = re.compile(r"""Commands\.add\(\s*['"](\w+)""")
+    test_code = regex(rf"""(?:from |require\()['"](?:{_FRAMEWORKS})['"]|\bcy\.get\(|import\.meta\.vitest""")
+    defined_names = regex(r"""Commands\.add\(\s*['"](\w+)""")
 
     def grammar(self, path: str) -> object:
         if path.endswith(("ts", "tsx")):

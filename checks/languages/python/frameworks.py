@@ -26,8 +26,8 @@ class Python(Language):
     name = "Python"
     handlers = HANDLERS
     comment_opens = b"#"
-    test_code = re.compile(r"^(?:from|import) (?:pytest|playwright|selenium|allure)\b", re.MULTILINE)
-    unasked = re.compile("autouse")
+    test_code = regex(r"^(?:from|import) (?:pytest|playwright|selenium|allure)\b", re.MULTILINE)
+    unasked = regex("autouse")
     self_names = frozenset({"self", "cls"})
     sketches = True
     redefines = True

@@ -41,7 +41,7 @@ def flaws(audit, language, statements, folder=""):
     path, shape = SHAPES[language]
     file = audit(path.format(folder), shape.format("\n    ".join(statements)))
     assert file.tests == 1
-    return [fault.flaw.removeprefix("audit.") for fault in file.faults]
+    return [fault.rule.removeprefix("audit.") for fault in file.faults]
 
 
 # How each language stubs `cart.total`, checks that a call gives 3, and calls something real that uses the stub.
@@ -196,7 +196,7 @@ def test_the_name_decides_the_category(path, category):
 )
 def test_a_group_may_be_of_another_category(audit, title, mixed):
     file = audit("cart.test.js", f"it('a', () => {{}});\ndescribe('{title}', () => {{ it('b', () => {{}}); }});")
-    assert [(fault.flaw, fault.line) for fault in file.faults] == [("audit.mixed-types", 2)] * mixed
+    assert [(fault.rule, fault.line) for fault in file.faults] == [("audit.mixed-types", 2)] * mixed
 
 
 def test_verification_lines_and_effectiveness(audit):

@@ -1,0 +1,34 @@
+"""Auditing the tests that a change adds."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from checks.audit.category import may_not_be_unit
+from checks.audit.file import audit_file
+from checks.audit.mocks import may_hold_mocks
+from checks.audit.model import FileAudit
+from checks.change import Change
+from checks.finding import Finding
+from checks.suite.project import projects
+from checks.weakening.survey import new_tests
+
+
+def in_added_tests(change: Change, rule: str) -> Iterator[Finding]:
+    for audit in change.derive(_audits):
+        added = change.derive(new_tests)[audit.path]
+        for fault in audit.faults:
+            if fault.rule == rule and (tests := tuple(title for title in fault.tests if title in added)):
+                excerpt = change.head.excerpt(audit.path, fault.line, fault.line)
+                yield fault._replace(tests=tests).finding(audit.path)._replace(after=excerpt)
+
+
+def _audits(change: Change) -> list[FileAudit]:
+    """Only a mock, or a test that is no unit test, can be at fault. Most changes add neither."""
+    head = change.derive(projects)[1]
+    audits = []
+    for path, titles in change.derive(new_tests).items():
+        text = head.text(path)
+        if (may_hold_mocks(text) or may_not_be_unit(path, text)) and (module := head.sketch(path)):
+            with suppress(RecursionError):  # the masking rules say that it is unreadable
+                audits.append(audit_file(module, only=titles))
+    return audits

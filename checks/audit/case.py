@@ -1,0 +1,86 @@
+"""One test as the audit rules see it, and the questions that several of them ask."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from checks.audit.mocks import Mock, own_words
+from checks.audit.model import Category
+from checks.lazy import regex
+from checks.suite.body import Body
+from checks.suite.model import Check, Mark
+from checks.suite.outline import Found
+from checks.suite.project import Module
+from checks.suite.reading import read
+from checks.syntax.node import EMPTY, Kind, Node, links
+from checks.syntax.show import words
+
+# The first word of a call that belongs to a test framework or to the language, not to the product.
+_FRAMEWORK = regex(
+    r"expect|assert|refute|verify|should|must|mock|mocked|stub|spy|patch|setattr|allow|receive|described|when|every"
+    r"|to|eq|eql|equal|be|is|any|fn|len|str|int|list|dict|new|print|log|unwrap|close|fake|use"
+)
+_ASSERTERS = ("assert", "Assert", "expect", "assertThat")
+_NOT_A_SUBJECT = {"test", "tests", "spec", "unit", "integration"}
+
+
+class Case:
+    """A test, with what the audit needs to know of it. Reading its checks is slow, so that waits for a suspicion."""
+
+    def __init__(self, found: Found, category: Category, mocks: Sequence[Mock], module: Module) -> None:
+        self.found = found
+        self.category = category  # its own, where a tag or a group states one; else its file's
+        self.mocks = mocks  # those in force in it
+        self.module = module
+
+    @cached_property
+    def own(self) -> tuple[list[Check], list[Mark]]:
+        """Its checks and marks without those of its hooks and fixtures, which take far longer to read."""
+        code = self.found.declared.body
+        if code is None or code.kind != Kind.FUNCTION:
+            test = read(self.found, abridged=True)
+            return list(test.checks), list(test.marks)
+        scope = self.found.scope.inner()
+        scope.bind(code.kids[0], None)
+        body = Body(self.module.language, abridged=True)
+        marks = body.read(self.found, code, scope, None)
+        return body.record.checks, [*self.found.marks, *marks]
+
+    @property
+    def checks(self) -> list[Check]:
+        return self.own[0]
+
+    @property
+    def name(self) -> str:
+        return self.found.declared.name
+
+    @property
+    def title(self) -> str:
+        return self.found.title
+
+    @property
+    def body(self) -> Node:
+        code = self.found.declared.body
+        return code.body if code and code.kind == Kind.FUNCTION else EMPTY
+
+    @cached_property
+    def lines(self) -> frozenset[int]:
+        return frozenset(range(self.found.node.line, self.found.node.end + 1))
+
+    def is_named_after(self, mock: Mock) -> bool:
+        """Whether its file has the name of what is mocked, as `cart.test.js` has that of `./cart`."""
+        name = self.module.path.rpartition("/")[2].rpartition(".")[0]
+        return bool(own_words(mock)) and own_words(mock) == set(words(name)) - _NOT_A_SUBJECT
+
+
+def is_product(call: Node) -> bool:
+    """Whether a call does the product's work, not the framework's, and is more than making a plain value."""
+    takes_variable = any(argument.kind == Kind.NAME for argument in call.arguments)
+    if call.receiver is None and call.name[:1].isupper() and not takes_variable:
+        return False
+    return links(call)[0].name not in _ASSERTERS and not _FRAMEWORK.fullmatch("".join(words(call.name)[:1]))
+
+
+def is_about(check: Check, call: Node) -> bool:
+    """Whether a check looks at what a call returned, or at a part of it."""
+    subject = check.subject.kids[1] if check.subject.dotted == "len" and check.subject.arguments else check.subject
+    return any(link.kind == Kind.CALL and (link.name, link.line) == (call.name, call.line) for link in links(subject))
