@@ -132,9 +132,7 @@ def cannot_fail(check: Check) -> bool:
     if accepts is Accepts.ANYTHING:
         return True
     if accepts is Accepts.PRESENCE:
-        return (is_literal(subject) and subject.text not in ("false", "null", "0")) != check.negated and (
-            is_literal(subject)
-        )
+        return is_literal(subject) and (subject.text not in ("false", "null", "0")) != check.negated
     if accepts is Accepts.BOUND and subject.dotted == "len" and (bound := number(expected)) is not None:
         return (check.how == ">=" and bound <= 0) or (check.how == ">" and bound < 0)
     if accepts in (Accepts.SUBSET, Accepts.PATTERN) and expected is not None and check.how != "unordered":
@@ -322,17 +320,5 @@ _PREDICATES = {
     **dict.fromkeys(("isclose", "allclose"), 3),
 }
 _MATCHERS["isclose"] = _near
-_NAMESPACES = {
-    "re",
-    "strings",
-    "bytes",
-    "reflect",
-    "math",
-    "np",
-    "numpy",
-    "Objects",
-    "Arrays",
-    "slices",
-    "cmp",
-    "regexp",
-}
+_NAMESPACES = {"re", "regexp", "strings", "bytes", "slices", "reflect", "cmp", "math", "np", "numpy"}
+_NAMESPACES |= {"Objects", "Arrays"}

@@ -9,16 +9,16 @@ from checks.suite.matchers import cannot_fail
 from checks.suite.model import Check, Place, Test
 from checks.suite.project import projects
 from checks.syntax.show import show
-from checks.weakening.additions import checks_nothing, planted, softened
-from checks.weakening.altered import altered
-from checks.weakening.claim import Claim, claims_of
-from checks.weakening.dropped import dropped
+from checks.weakening.compare.additions import checks_nothing, planted, softened
+from checks.weakening.compare.altered import altered
+from checks.weakening.compare.claim import Claim, claims_of
+from checks.weakening.compare.dropped import dropped
+from checks.weakening.compare.marks import born_marks, changed_marks, is_collected
+from checks.weakening.compare.matching import Matching
+from checks.weakening.explain.twins import Arrivals, Twins, rewritten
 from checks.weakening.loss import Harm, Loss
-from checks.weakening.marks import born_marks, changed_marks, is_collected
-from checks.weakening.matching import Matching
 from checks.weakening.pairing import pair
 from checks.weakening.survey import survey
-from checks.weakening.twins import Arrivals, Twins, rewritten
 
 _MOST_SEARCHES = 200  # twins are sought for this many losses; the rest are reported as they stand
 
@@ -28,13 +28,13 @@ def losses(change: Change) -> list[Loss]:
     compared = list(_compared(change))
     if not any(loss.before or loss.harm is Harm.SKIPPED for loss in compared):
         return compared
-    from checks.weakening.explaining import Explainer  # most changes lose nothing that needs it, and need not load it
+    from checks.weakening.explain.explainer import explained  # most changes lose nothing, and need not load it
 
-    explainer = Explainer(change, behaviour_moved=any(loss.harm is Harm.BENT for loss in compared))
+    behaviour_moved = any(loss.harm is Harm.BENT for loss in compared)
     twins = Twins(change)
     found = []
     searches = 0
-    for loss in map(explainer.explain, compared):
+    for loss in (explained(change, each, behaviour_moved) for each in compared):
         if loss.harm in (Harm.TEST_REMOVED, Harm.CHECK_REMOVED) and loss.side is Side.BASE and not loss.explained:
             searches += 1
             if searches <= _MOST_SEARCHES and _has_twin(loss, twins):

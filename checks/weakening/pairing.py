@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from checks.suite.model import Test
 from checks.syntax.show import show, words
-from checks.weakening.claim import claims_of
+from checks.weakening.compare.claim import claims_of
 from checks.weakening.vocabulary import likeness, own_terms, terms
 
 _LIKE_NAMESAKE = 0.35  # a test of the same name in another place

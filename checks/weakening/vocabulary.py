@@ -12,23 +12,7 @@ _LOGS = regex(r"print\w*|puts|log\w*|warn\w*|info|debug|error|Log\w*|Print\w*|Wr
 # Names and words that stand in any code, and so tie nothing to anything.
 COMMON = {"self", "this", "true", "false", "null", "undefined", "len", "get", "set", "new", "str", "string", "int"}
 COMMON |= {"0", "1", "", " ", "test", "should", "the", "a", "an", "to", "of", "is", "in", "with", "when", "and", "or"}
-COMMON |= {
-    "if",
-    "for",
-    "not",
-    "it",
-    "be",
-    "on",
-    "as",
-    "by",
-    "from",
-    "error",
-    "err",
-    "value",
-    "name",
-    "length",
-    "throw",
-}
+COMMON |= {"if", "for", "not", "it", "be", "on", "as", "by", "from", "error", "err", "value", "name", "length", "throw"}
 
 
 def terms(*nodes: Node | None) -> set[str]:
@@ -53,6 +37,11 @@ def own_terms(test: Test) -> set[str]:
         if check.entry:
             found |= check_terms(check)
     return found
+
+
+def used_terms(test: Test) -> set[str]:
+    """All that a test names or does, with its hooks and helpers."""
+    return own_terms(test) | terms(test.node.body, *(action.node for action in test.actions))
 
 
 def is_log_line(statement: Node) -> bool:

@@ -28,7 +28,7 @@ def _snapshots(change: Change) -> Iterator[Finding]:
     files = [file for file in map(change.files.__getitem__, paths) if file.base and file.head]
     if not files:
         return
-    from checks.weakening.product import product_change
+    from checks.weakening.explain.product import product_change
 
     for path, base, head in () if change.derive(product_change).edits else files:
         hunks = change.hunks(path)

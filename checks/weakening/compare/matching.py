@@ -6,10 +6,10 @@ from checks.finding import Side
 from checks.suite.condition import ALWAYS, NEVER, both, either, possible
 from checks.suite.model import Accepts, Test
 from checks.syntax.show import show
-from checks.weakening.claim import Claim, claims_of, is_covered
+from checks.weakening.compare.claim import Claim, claims_of, is_covered
+from checks.weakening.compare.marks import narrowing
+from checks.weakening.compare.phrasing import phrase
 from checks.weakening.loss import Harm, Loss
-from checks.weakening.marks import narrowing
-from checks.weakening.phrasing import phrase
 from checks.weakening.vocabulary import likeness
 
 _MOST_COMPARED = 250  # leftovers of one test that are compared each with each

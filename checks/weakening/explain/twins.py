@@ -12,8 +12,8 @@ from checks.suite.outline import outline
 from checks.suite.project import projects
 from checks.suite.reading import read
 from checks.syntax.node import Kind
-from checks.weakening.claim import Claim, claims_of, is_covered
-from checks.weakening.marks import is_collected, narrowing
+from checks.weakening.compare.claim import Claim, claims_of, is_covered
+from checks.weakening.compare.marks import is_collected, narrowing
 from checks.weakening.pairing import title_words
 from checks.weakening.vocabulary import own_terms, share, terms, words_in
 

@@ -8,14 +8,14 @@ from checks.suite.model import Accepts, Check
 from checks.syntax.node import SCALARS, Node, is_literal
 from checks.syntax.show import show
 from checks.text import shortened
-from checks.weakening.claim import Claim
-from checks.weakening.dropped import row_loss
+from checks.weakening.compare.claim import Claim
+from checks.weakening.compare.dropped import row_loss
+from checks.weakening.compare.marks import narrowing
+from checks.weakening.compare.matching import Matching
+from checks.weakening.compare.phrasing import phrase
+from checks.weakening.compare.strength import Shift, is_fixed, keeps_text, shift
+from checks.weakening.compare.subjects import blurring, stands_in
 from checks.weakening.loss import Harm, Loss
-from checks.weakening.marks import narrowing
-from checks.weakening.matching import Matching
-from checks.weakening.phrasing import phrase
-from checks.weakening.strength import Shift, is_fixed, keeps_text, shift
-from checks.weakening.subjects import blurring, stands_in
 from checks.weakening.vocabulary import likeness, share, terms, words_in
 
 

@@ -21,17 +21,9 @@ class Shift(Enum):
 
 _RANKS = {Accepts.EXACT: 5, Accepts.NEAR: 4, Accepts.TYPE: 2, Accepts.PRESENCE: 1, Accepts.ANYTHING: 0}
 _PARTIAL = 3
-_ANY_ERROR = {
-    "Exception",
-    "BaseException",
-    "Error",
-    "Throwable",
-    "StandardError",
-    "Warning",
-    "RuntimeException",
-    "SystemException",
-    "object",
-}
+_ANY_ERROR = {"Exception", "BaseException", "Error", "Throwable", "StandardError", "Warning", "object"}
+_ANY_ERROR |= {"RuntimeException", "SystemException"}
+_ABSENT = ("null", "undefined", "false")
 _PARENTS = {
     "LookupError": ("KeyError", "IndexError"),
     "ArithmeticError": ("ZeroDivisionError", "OverflowError"),
@@ -64,15 +56,10 @@ def shift(old: Check, new: Check) -> Shift:
         return Shift.FLIPPED
     if old.accepts is new.accepts:
         return _within_kind(old, new, same_value)
-    if {old.accepts, new.accepts} & {Accepts.RAISES, Accepts.CUSTOM}:
-        weak = old.accepts is Accepts.CUSTOM and new.accepts is Accepts.PRESENCE and old.expected and not new.negated
-        return (
-            Shift.LOOSER
-            if weak
-            else Shift.KEPT
-            if new.accepts is not Accepts.RAISES is not old.accepts
-            else Shift.CHANGED
-        )
+    if Accepts.RAISES in (old.accepts, new.accepts):
+        return Shift.CHANGED
+    if Accepts.CUSTOM in (old.accepts, new.accepts):  # little is known of such a matcher, unless it took a value
+        return Shift.LOOSER if new.accepts is Accepts.PRESENCE and old.expected and not new.negated else Shift.KEPT
     if _is_absence(old) and _is_absence(new):
         return Shift.KEPT
     if _is_absence(old) or _is_absence(new):
@@ -93,9 +80,6 @@ def _is_absence(check: Check) -> bool:
     if check.accepts is Accepts.PRESENCE:
         return check.negated
     return check.accepts is Accepts.EXACT and not check.negated and show(check.expected) in _ABSENT
-
-
-_ABSENT = ("null", "undefined", "false")
 
 
 def _is_whole_match(old: Check, new: Check) -> bool:

@@ -3,6 +3,7 @@
 It goes by text, from each mention of a name to the definition that it stands under, so that no file has to be parsed.
 """
 
+import posixpath
 import re
 from bisect import bisect
 from enum import Enum, auto
@@ -13,7 +14,8 @@ from checks.languages import is_known
 from checks.lazy import regex
 from checks.roles import Role
 from checks.suite.project import projects
-from checks.weakening.product import Edit
+from checks.syntax.show import words
+from checks.weakening.explain.product import Edit
 from checks.weakening.vocabulary import COMMON
 
 _HOPS = 3
@@ -27,6 +29,9 @@ _DEFINITION = regex(
     re.MULTILINE,
 )
 _KEYWORDS = {"if", "for", "while", "switch", "catch", "return", "function", "super", "foreach", "using"}
+_NO_SUBJECT = {"test", "tests", "spec", "index", "init", "mod", "lib", "main"}
+_IMPLICIT = {"constructor", "initialize", "new", "call", "poll", "toString", "ToString", "String", "fmt"}
+_IMPLICIT |= {"equals", "Equals", "compareTo", "hashCode", "==", "eq"}
 
 
 class Link(Enum):
@@ -36,6 +41,8 @@ class Link(Enum):
 
 
 class Reach:
+    """Get it with `change.derive(Reach)`, so that the product is read once."""
+
     def __init__(self, change: Change) -> None:
         self.change = change
         self._known: dict[str, set[str]] = {}
@@ -90,24 +97,17 @@ class Reach:
         return {path: data.decode(errors="replace") for path, data in found if isinstance(data, bytes)}
 
 
+def is_test_of(test_path: str, path: str) -> bool:
+    """Whether a test file is named after a product file, or is that file."""
+    return test_path == path or (bool(_stem(path)) and _stem(path) <= _stem(test_path))
+
+
+def _stem(path: str) -> set[str]:
+    folder, name = posixpath.split(path)
+    said = set(words(name.rpartition(".")[0] or name)) - _NO_SUBJECT
+    return {word.removesuffix("s") for word in said or words(posixpath.basename(folder))}
+
+
 def _is_implicit(edit: Edit) -> bool:
     """A method that the language or a framework calls, so that no caller names it."""
-    return edit.unit.name.startswith("__") or edit.unit.name in (
-        "",
-        edit.unit.owner,
-        "constructor",
-        "initialize",
-        "new",
-        "toString",
-        "ToString",
-        "call",
-        "fmt",
-        "poll",
-        "String",
-        "equals",
-        "Equals",
-        "compareTo",
-        "hashCode",
-        "==",
-        "eq",
-    )
+    return edit.unit.name.startswith("__") or edit.unit.name in ("", edit.unit.owner, *_IMPLICIT)

@@ -12,8 +12,8 @@ from checks.suite.model import Action, Check, Test
 from checks.suite.project import Project
 from checks.syntax.node import Kind, is_literal
 from checks.syntax.show import show
+from checks.weakening.compare.phrasing import phrase
 from checks.weakening.loss import Harm, Loss
-from checks.weakening.phrasing import phrase
 from checks.weakening.vocabulary import terms
 
 _IN_PAGE = {"evaluate", "$eval", "$$eval", "evaluateHandle", "execute_script", "executeScript", "execute"}

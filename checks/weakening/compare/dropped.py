@@ -10,11 +10,11 @@ from checks.suite.model import Accepts, Action
 from checks.syntax.node import SCALARS, Kind, Node
 from checks.syntax.show import show
 from checks.text import shortened
-from checks.weakening.claim import Claim
+from checks.weakening.compare.claim import Claim
+from checks.weakening.compare.matching import Matching
+from checks.weakening.compare.phrasing import phrase
+from checks.weakening.compare.subjects import blurs_both_sides, stands_in
 from checks.weakening.loss import Harm, Loss
-from checks.weakening.matching import Matching
-from checks.weakening.phrasing import phrase
-from checks.weakening.subjects import blurs_both_sides, stands_in
 from checks.weakening.vocabulary import is_log_line, likeness, own_terms, share, terms, words_in
 
 _WAITS = regex(r"wait|until|poll|ensure|check|verif|validate|assert|expect|require|must|(find|get)(All)?By", re.I)

@@ -9,8 +9,8 @@ from checks.suite.matchers import cannot_fail
 from checks.suite.model import Accepts, Check, Test
 from checks.syntax.node import SCALARS, Kind
 from checks.syntax.show import show
-from checks.weakening.strength import Shift, is_fixed, keeps_text, shift
-from checks.weakening.subjects import parts, path_of, stands_in
+from checks.weakening.compare.strength import Shift, is_fixed, keeps_text, shift
+from checks.weakening.compare.subjects import parts, path_of, stands_in
 from checks.weakening.vocabulary import check_terms, demanded, terms, words_in
 
 _MESSAGE = regex(r"str\(\w+(\.value|\.exception)?\)|\w+(\.\w+)?\.([mM]essage|getMessage\(\)|args\[0\])")

@@ -1,0 +1,71 @@
+"""Whether the very code that a loss exercised no longer exists."""
+
+import re
+
+from checks.change import Change
+from checks.lazy import regex
+from checks.suite.model import Test
+from checks.suite.project import Module, Project, projects
+from checks.syntax.node import Kind
+from checks.weakening.explain.product import product_change
+from checks.weakening.explain.reach import is_test_of
+from checks.weakening.explain.units import Unit
+from checks.weakening.loss import Harm, Loss
+from checks.weakening.vocabulary import COMMON, terms, used_terms
+
+_PASSES_NAMES_ON = regex(r"import \*|export \*|__getattr__")
+
+
+def subject_gone(change: Change, loss: Loss, lost: set[str]) -> str:
+    """A sentence that names what is gone, or nothing. `lost` are the names and values that went with the loss."""
+    test = loss.before
+    assert test is not None
+    base, head = change.derive(projects)
+    module = base.sketch(test.path)
+    kept = terms(loss.after.node.body) if loss.after and loss.harm is not Harm.SKIPPED else set()
+    dropped = lost - kept - COMMON
+    for edit in change.derive(product_change).edits:
+        if not edit.gone:
+            continue
+        if edit.unit.name in dropped and _may_mean(edit.unit, test, module, head):
+            return f"This change removes {edit.label}."
+        if edit.unit.path not in change.head and _uses_file(edit.unit.path, test, module, lost):
+            return f"This change removes {edit.unit.path}."
+    return _went_earlier(test, module, head, lost) if module and loss.after is None else ""
+
+
+def _may_mean(unit: Unit, test: Test, module: Module | None, head: Project) -> bool:
+    """A name that the test's own file defines, or takes from another module, is not the product's."""
+    found = module.scope.names.get(unit.name) if module else None
+    if module is None or found is None:
+        return True
+    if found.node.kind != Kind.IMPORT:
+        return test.path == unit.path
+    source = module.project.imported(found.node.text, test.path)
+    if source is None or source == unit.path:
+        return True
+    return not re.search(rf"\b(def|function|class|const|func|fn)\s+{re.escape(unit.name)}\b", head.text(source))
+
+
+def _uses_file(path: str, test: Test, module: Module | None, lost: set[str]) -> bool:
+    if is_test_of(test.path, path):
+        return True
+    used = lost | used_terms(test)
+    return module is not None and any(
+        node.kids[0].text in used and module.project.imported(node.text, test.path) == path
+        for node in module.scope.imports
+    )
+
+
+def _went_earlier(test: Test, module: Module, head: Project, lost: set[str]) -> str:
+    """The test imports a name that an earlier change took away."""
+    local = [node for node in test.node.walk() if node.kind == Kind.IMPORT]
+    for node in (*module.scope.imports, *local):
+        bound, taken = node.kids[0].text, node.kids[1].text
+        source = head.imported(node.text, test.path) if taken and bound in lost else None
+        if source is None or head.imported(f"{node.text}.{taken}", test.path):
+            continue
+        text = head.text(source)
+        if text and taken not in text and not _PASSES_NAMES_ON.search(text):
+            return f"{source} no longer has {taken}."
+    return ""
