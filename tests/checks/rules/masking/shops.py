@@ -1,7 +1,5 @@
 """Two small projects to change, one in Python and one in JavaScript."""
 
-from tests.repo import edited, found, gate
-
 STOCK = "store/stock.py"
 TESTS = "tests/test_stock.py"
 PYTHON = {
@@ -118,16 +116,3 @@ JAVASCRIPT = {
         });
         """,
 }
-
-
-def changed(files, *edits):
-    """The files after edits, each (path, old, new) or a mapping of whole files."""
-    for edit in edits:
-        files = {**files, **edit} if isinstance(edit, dict) else edited(files, *edit)
-    return files
-
-
-def masking(base, *edits, **options):
-    """What the masking rules say of the edits, each rule once, as "severity rule"."""
-    said = found(gate(base, changed(base, *edits), **options), "masking")
-    return sorted({line.replace("masking.", "") for line in said})

@@ -4,7 +4,8 @@ import pytest
 
 from checks.engine import judge
 from checks.finding import Side
-from tests.checks.rules.masking.shops import JAVASCRIPT, PYTHON, SPEC, TESTS, changed, masking
+from tests.checks.rules.masking.shops import JAVASCRIPT, PYTHON, SPEC, TESTS
+from tests.edits import changed, masking
 from tests.repo import content, found, gate
 
 SKIP = (TESTS, "def test_label", "@pytest.mark.skip\ndef test_label")

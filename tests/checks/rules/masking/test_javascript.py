@@ -1,6 +1,7 @@
 import pytest
 
-from tests.checks.rules.masking.shops import CART, JAVASCRIPT, SPEC, changed, masking
+from tests.checks.rules.masking.shops import CART, JAVASCRIPT, SPEC
+from tests.edits import changed, masking
 
 SUMS = "it('sums', () => {"
 CHECK = "expect(sum([{ cents: 2 }, { cents: 5 }])).toBe(7);"

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.checks.rules.masking.shops import PYTHON, STOCK, TESTS, changed, masking
+from tests.checks.rules.masking.shops import PYTHON, STOCK, TESTS
+from tests.edits import changed, masking
 
 LABEL = "def test_label():\n"
 WIDTH = '    assert made["width"] == 3\n'
