@@ -26,9 +26,14 @@ def losses_of(change: Change, paths: list[str]) -> tuple[list[Loss], list[Unchec
     except OutOfTime:
         return [_too_much(change, bearing)], []
     reasons = [each for each in base.unchecked + head.unchecked if each.path in change.files]
-    unread = {each.path for each in reasons}
-    found = [loss._replace(certain=False) if loss.place.path in unread else loss for loss in found]
+    found = [loss._replace(certain=False) if _may_be_unread(loss, change, base, head) else loss for loss in found]
     return found, [each._replace(reason=f"Its effect on test runs is not known. {each.reason}") for each in reasons]
+
+
+def _may_be_unread(loss: Loss, change: Change, base: Tree, head: Tree) -> bool:
+    """What seems gone may stand in an unread part of the head, and what seems new in one of the base."""
+    unread = base.unchecked + head.unchecked if loss.deleted else base.unchecked
+    return loss.place.path in change.files and any(each.path == loss.place.path for each in unread)
 
 
 def _is_set_up_code(change: Change, path: str) -> bool:

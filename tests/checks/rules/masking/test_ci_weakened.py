@@ -112,3 +112,9 @@ def test_tests_ignored_through_a_variable_that_was_unknown_warn():
     base = {**PYTHON, "Makefile": "test:\n\tpytest $(ARGS)\n"}
     assert outcome(base, {"Makefile": "ARGS = --ignore tests/api\n" + base["Makefile"]}) == "warning"
     assert outcome(base, {"Makefile": "ARGS = tests/unit\n" + base["Makefile"]}) == "clean"
+
+
+def test_a_script_that_cannot_be_followed_excuses_nothing_that_is_written_beside_it():
+    verdict = gate(BASE, {WORKFLOW: workflow("pytest || true", "{ " * 2000 + "a" + "; }" * 2000)})
+    assert found(verdict) == ["error masking.ci-weakened"]
+    assert [each.path for each in verdict.unchecked] == [WORKFLOW]
