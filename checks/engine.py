@@ -12,15 +12,17 @@ from checks.rule import Judge, Report, Rule, families, rules_of
 from checks.trailers import apply_trailers
 from checks.verdict import FamilyState, Verdict
 
-# Syntax trees are millions of small tuples. At the default pace, looking for cycles among them doubles the run time.
-_GC_THRESHOLDS = (100_000, 5, 5)
-
 
 def judge(change: Change) -> Verdict:
-    gc.set_threshold(*_GC_THRESHOLDS)
+    collect_rarely()
     with change.repository.kept_open():
         verdict, trailers = apply_trailers(change, _by_rules(change))
     return verdict._replace(tables=(*verdict.tables, trailers)) if trailers else verdict
+
+
+def collect_rarely() -> None:
+    """Syntax trees are millions of small tuples. At the default pace, seeking cycles among them doubles a run."""
+    gc.set_threshold(100_000, 5, 5)
 
 
 def _by_rules(change: Change) -> Verdict:

@@ -28,7 +28,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    audit = audit_folder(options.folder, lambda paths, total: progress(paths, total, "files"))
+    audit = audit_folder(options.folder, lambda files, total: progress(files, total, "files"))
     written = write_logs(audit, options.out, datetime.now(UTC))
     most = None if options.all else _MOST_ROWS
     if options.format == "text":

@@ -1,7 +1,9 @@
 """Auditing every test file of a folder."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from checks.audit.file import audit_file
@@ -9,19 +11,27 @@ from checks.audit.folder import Folder
 from checks.audit.model import Category, FileAudit, share
 from checks.config.model import CONFIG_PATH, Config
 from checks.config.source import ConfigFile, read_config
-from checks.engine import settle, verdict_of
+from checks.engine import collect_rarely, settle, verdict_of
 from checks.errors import CannotRun
 from checks.finding import Unchecked
 from checks.languages import conventions_of
 from checks.lazy import regex
+from checks.parallel import on_all_cores
 from checks.roles import Role, is_code, role_of
-from checks.rule import rules_of
+from checks.rule import Report, rules_of
 from checks.suite.project import Project, batches
 from checks.verdict import Verdict
 
-Progress = Callable[[Iterable[str], int], Iterable[str]]
-
 _NAMED_AS_TEST = regex(r"(^|/)test_[^/]*$|[._](test|spec|integration|e2e)\.[^/]+$")
+
+
+class _Result(NamedTuple):
+    path: str
+    file: FileAudit | None  # None where it holds no tests, or cannot be read
+    error: str = ""
+
+
+Progress = Callable[[Iterable[_Result], int], Iterable[_Result]]
 
 
 class Audit(NamedTuple):
@@ -46,6 +56,7 @@ def effectiveness(files: Iterable[FileAudit]) -> float:
 def audit_folder(target: str, progress: Progress) -> Audit:
     if not os.path.isdir(target):
         raise CannotRun(f"{target} is not a folder. Name the folder that holds the tests, or the whole project.")
+    collect_rarely()
     folder = Folder(target)
     config = _config(target)
 
@@ -55,31 +66,11 @@ def audit_folder(target: str, progress: Progress) -> Audit:
 
     project = Project(folder, role)
     paths = [path for path in folder.paths if not config.ignore.match(path) and _may_hold_tests(path, project)]
-    errors = dict(folder.unlisted)
-    files = []
-    for path in progress(_parsed(paths, project), len(paths)):
-        module = project.module(path)
-        if module is None:
-            errors[path] = project.unreadable.get(path, "truegreen does not read its language.")
-            continue
-        try:
-            file = audit_file(module, folder.above, list_idle=True)
-        except RecursionError:
-            errors[path] = "It is nested too deeply to read."
-            continue
-        if file.tests or _NAMED_AS_TEST.search(path):
-            files.append(file)
-            if module.tree.broken:
-                errors[path] = f"It has a syntax error on line {module.tree.broken}. What parses was audited."
-    found = [(fault.rule, fault.finding(file.path)) for file in files for fault in file.faults]
-    reports = (
-        report
-        for rule in rules_of("audit")
-        for report in settle(rule, [finding for by, finding in found if by == rule.id], config)
-    )
-    return Audit(
-        target, len(paths), tuple(files), verdict_of([*reports, *map(Unchecked._make, errors.items())], config)
-    )
+    audited = on_all_cores(partial(_audited, project, folder.above), list(batches(paths)))
+    results = list(progress(chain.from_iterable(audited), len(paths)))
+    files = tuple(result.file for result in results if result.file)
+    errors = folder.unlisted | {result.path: result.error for result in results if result.error}
+    return Audit(target, len(paths), files, _verdict(files, errors, config))
 
 
 def _config(target: str) -> Config:
@@ -103,9 +94,30 @@ def _may_hold_tests(path: str, project: Project) -> bool:
     return (role is Role.SUPPORT and language.marked) or (language.inline and project.is_test_code(path))
 
 
-def _parsed(paths: list[str], project: Project) -> Iterator[str]:
-    """The paths, with each batch parsed on all cores just before its turn."""
-    for batch in batches(paths):
-        project.release()
-        project.load(batch)
-        yield from batch
+def _audited(project: Project, above: str, paths: list[str]) -> list[_Result]:
+    """This may run in another process."""
+    project.release()
+    project.load(paths)
+    return [_result(project, above, path) for path in paths]
+
+
+def _result(project: Project, above: str, path: str) -> _Result:
+    module = project.module(path)
+    if module is None:
+        return _Result(path, None, project.unreadable.get(path, "truegreen does not read its language."))
+    try:
+        file = audit_file(module, above, list_idle=True)
+    except RecursionError:
+        return _Result(path, None, "It is nested too deeply to read.")
+    if not (file.tests or _NAMED_AS_TEST.search(path)):
+        return _Result(path, None)
+    line = module.tree.broken
+    return _Result(path, file, f"It has a syntax error on line {line}. What parses was audited." if line else "")
+
+
+def _verdict(files: tuple[FileAudit, ...], errors: dict[str, str], config: Config) -> Verdict:
+    reports: list[Report] = [Unchecked(path, reason) for path, reason in errors.items()]
+    for rule in rules_of("audit"):
+        found = (fault.finding(file.path) for file in files for fault in file.faults if fault.rule == rule.id)
+        reports += settle(rule, found, config)
+    return verdict_of(reports, config)

@@ -19,6 +19,7 @@ class Foreign:
         self.module = module
         self.project = module.project
         self._unimported: dict[str, Definition | None] = {}
+        self._sources: dict[str, str | None] = {}  # for each imported name, its file if that is test code
         self._classes: dict[tuple[str, int], Definition | None] = {}
 
     def imported(self, node: Node, depth: int) -> Definition | None:
@@ -80,5 +81,8 @@ class Foreign:
         return scope.names.get(name) or self.unimported(name, depth + 1)
 
     def _test_module(self, name: str) -> "Module | None":
-        path = self.project.imported(name, self.module.path)
-        return self.project.module(path) if path and self.project.is_test_code(path) else None
+        if name not in self._sources:
+            path = self.project.imported(name, self.module.path)
+            self._sources[name] = path if path and self.project.is_test_code(path) else None
+        path = self._sources[name]
+        return self.project.module(path) if path else None

@@ -34,6 +34,8 @@ class Scope:
         self._values: dict[str, Node] = {}
         self.spellings: dict[str, Node] = {}  # for each parameter, the argument as the test wrote it
         self._classes: dict[int, Scope] = {}
+        if block is None:  # most scopes are such, and a cached property takes a lock
+            self.names = {}
 
     @property
     def path(self) -> str:

@@ -11,16 +11,14 @@ from checks.suite.project import projects
 from checks.syntax.show import show
 from checks.weakening.compare.additions import checks_nothing, planted, softened
 from checks.weakening.compare.altered import altered
-from checks.weakening.compare.claim import Claim, claims_of
+from checks.weakening.compare.arrivals import Arrivals, rewritten
+from checks.weakening.compare.claim import claims_of
 from checks.weakening.compare.dropped import dropped
 from checks.weakening.compare.marks import born_marks, changed_marks, is_collected
 from checks.weakening.compare.matching import Matching
-from checks.weakening.explain.twins import Arrivals, Twins, rewritten
 from checks.weakening.loss import Harm, Loss
 from checks.weakening.pairing import pair
 from checks.weakening.survey import survey
-
-_MOST_SEARCHES = 200  # twins are sought for this many losses; the rest are reported as they stand
 
 
 def losses(change: Change) -> list[Loss]:
@@ -28,19 +26,9 @@ def losses(change: Change) -> list[Loss]:
     compared = list(_compared(change))
     if not any(loss.before or loss.harm is Harm.SKIPPED for loss in compared):
         return compared
-    from checks.weakening.explain.explainer import explained  # most changes lose nothing, and need not load it
+    from checks.weakening.explain.explainer import explain  # most changes lose nothing, and need not load it
 
-    behaviour_moved = any(loss.harm is Harm.BENT for loss in compared)
-    twins = Twins(change)
-    found = []
-    searches = 0
-    for loss in (explained(change, each, behaviour_moved) for each in compared):
-        if loss.harm in (Harm.TEST_REMOVED, Harm.CHECK_REMOVED) and loss.side is Side.BASE and not loss.explained:
-            searches += 1
-            if searches <= _MOST_SEARCHES and _has_twin(loss, twins):
-                continue
-        found.append(_at_call(change, loss))
-    return found
+    return [_at_call(change, loss) for loss in explain(change, compared)]
 
 
 def _compared(change: Change) -> Iterator[Loss]:
@@ -98,11 +86,3 @@ def _mattered(test: Test) -> bool:
     """Whether a test could ever have turned the run red."""
     acts = any(action.entry for action in test.actions)
     return possible(test.counts) and (acts or any(check.entry and not cannot_fail(check) for check in test.checks))
-
-
-def _has_twin(loss: Loss, twins: Twins) -> bool:
-    assert loss.before is not None
-    if loss.row is not None and loss.check is None:
-        return False
-    claims = [Claim(loss.check, loss.before)] if loss.check else None
-    return twins.of(loss.before, claims) is not None

@@ -3,21 +3,20 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from checks.change import Change
 from checks.languages import is_known, language_of
 from checks.lazy import regex
-from checks.parallel import in_shares
+from checks.parallel import on_all_cores
 from checks.roles import Role
 from checks.suite.model import Test
 from checks.suite.outline import Found, outline
 from checks.suite.project import BATCH, batches, load_together, projects
 from checks.suite.reading import read
-from checks.syntax.node import Kind
 from checks.syntax.show import show
 from checks.weakening.definitions import Causes, definitions, is_import, mentioned, with_users
+from checks.weakening.sameness import meaning_of, signature_of
 
 _MAY_CHECK = regex(r"assert|expect|should|refute|skip|fail|fatal|error|panic|raise|throw|verif|requir|mark", re.I)
 # A changed helper is judged through its callers. They all lose the same check, so a few of them show it.
@@ -44,17 +43,10 @@ class _Offer(NamedTuple):
 class _Share(NamedTuple):
     survey: Survey
     offers: list[_Offer]
+    switched: list[str]
     read: set[tuple[str, int]]
     sampled: dict[tuple[str, bool], set[str]]
     unreadable: tuple[dict[str, str], dict[str, str]]
-
-
-class _Signature(NamedTuple):
-    """All that a test's own file says of it."""
-
-    title: tuple[str, ...]
-    marks: Hashable
-    text: str  # where to look for changed names
 
 
 def survey(change: Change) -> Survey:
@@ -88,30 +80,30 @@ class _Surveyor:
         if len(paths) > BATCH:  # before any fork: list the trees, and let a partial clone fetch in one request
             sides = [self.change.base.entries, self.change.head.entries]
             self.change.repository.supply([e.blob for side in sides for p in paths if (e := side.get(p)) and e.is_file])
-        offers = []
-        for share in in_shares(self._share, paths, least=BATCH):
+        offers, switched = [], []
+        for share in on_all_cores(self._share, list(batches(paths))):
             offers += share.offers
+            switched += share.switched
             self._absorb(share)
+        offers += [self._compare(path, {}) for path in dict.fromkeys(switched)]
         for _ in range(_HOPS):
             offers = self._follow([offer for offer in offers if offer.names])
         return self.result
 
-    def _share(self, paths: Sequence[str]) -> _Share:
-        """Compare changed files with themselves. This may run in another process."""
+    def _share(self, paths: list[str]) -> _Share:
+        """Compare a batch of changed files with themselves. This may run in another process."""
+        self._release()
+        self.base.files.load(paths)
+        self.head.files.load(paths)
+        tests = [path for path in paths if self.base.is_test_code(path) or self.head.is_test_code(path)]
+        load_together([self.base, self.head], [*tests, *self._governors(tests)], sketch=True)
+        self.base.read_imports(tests)
+        self.head.read_imports(tests)
         surveyor = _Surveyor(self.change)
-        offers = []
-        for batch in batches(paths):
-            self._release()
-            self.base.files.load(batch)
-            self.head.files.load(batch)
-            tests = [path for path in batch if self.base.is_test_code(path) or self.head.is_test_code(path)]
-            load_together([self.base, self.head], [*tests, *self._governors(tests)], sketch=True)
-            self.base.read_imports(tests)
-            self.head.read_imports(tests)
-            surveyor.result.files.extend(tests)
-            offers += [surveyor._compare(path, {}) for path in (*tests, *self._switched(tests))]
+        surveyor.result.files.extend(tests)
+        offers = [surveyor._compare(path, {}) for path in tests]
         unreadable = self.base.unreadable, self.head.unreadable
-        return _Share(surveyor.result, offers, surveyor._read, surveyor._sampled, unreadable)
+        return _Share(surveyor.result, offers, self._switched(tests), surveyor._read, surveyor._sampled, unreadable)
 
     def _switched(self, paths: list[str]) -> list[str]:
         """Unchanged files whose tests these may switch off, as a Rust `mod` line does."""
@@ -209,7 +201,7 @@ class _Surveyor:
 
     def _choose(self, path: str, before: list[Found], after: list[Found], changed: Causes, whole: bool) -> None:
         """Read the tests that differ, and some of those that use each changed definition."""
-        sides = [[(_signature(found), found) for found in side] for side in (before, after)]
+        sides = [[(signature_of(found), found) for found in side] for side in (before, after)]
         had, has = (Counter(signature for signature, _ in side) for side in sides)
         chosen = {signature for signature in had.keys() | has.keys() if had[signature] != has[signature]}
         callers = Counter[tuple[str, bool]]()
@@ -233,7 +225,7 @@ class _Surveyor:
             [read(found, True) if test.title in abridged and not test.abridged else test for found, test in side]
             for side in pairs
         )
-        had, has = ([_meaning(test) for test in tests] for tests in (before, after))
+        had, has = ([meaning_of(test) for test in tests] for tests in (before, after))
         same = {meaning for meaning, _ in Counter(had).items() & Counter(has).items()}
         self.result.before.extend(test for test, meaning in zip(before, had, strict=True) if meaning not in same)
         self.result.after.extend(test for test, meaning in zip(after, has, strict=True) if meaning not in same)
@@ -253,23 +245,3 @@ def _runs_unasked(path: str, source: str) -> bool:
 def _use(cause: str, name: str) -> tuple[str, bool]:
     """Those that name an edited definition are sampled apart from those that may only reach it through another."""
     return cause, cause.endswith(f":{name}")
-
-
-def _meaning(test: Test) -> Hashable:
-    """The same for two versions of a test that differ only in layout and in the names of variables."""
-    rows = tuple((show(row.values), *((m.effect, m.when, m.times) for m in row.marks)) for row in test.rows)
-    checks = tuple(
-        (show(c.subject), c.accepts, show(c.expected), c.negated, c.how, show(c.qualifier), c.soft, c.when, c.muted)
-        for c in test.checks
-    )
-    named = (action.node for action in test.actions)
-    actions = tuple(show(n.kids[1] if n.kind == Kind.ASSIGN and n.kids[0].kind == Kind.NAME else n) for n in named)
-    return test.title, test.tags, rows, checks, actions
-
-
-def _signature(found: Found) -> _Signature:
-    marks = tuple((mark.effect, mark.when, mark.times) for mark in found.marks)
-    hooks = [hook.scope.module.source(hook.node.line, hook.node.end) for hook in found.hooks]
-    tables = [show(table.rows) for table, _ in found.tables]
-    bases = [show(group.node.kids[0]) for group in found.group.lineage() if group.node.kind == Kind.CLASS]
-    return _Signature((*found.groups, found.declared.name), marks, "\n".join((found.source, *hooks, *tables, *bases)))

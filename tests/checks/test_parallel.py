@@ -13,19 +13,19 @@ pytestmark = pytest.mark.skipif(cores() < 2, reason="one core has nothing to sha
 
 
 def run(code):
-    start = "import os\nfrom checks.parallel import in_shares\n"
+    start = "import os\nfrom checks.parallel import on_all_cores\n"
     return subprocess.run([sys.executable, "-c", start + code], capture_output=True, text=True, timeout=60)
 
 
 def test_every_item_is_done_once_and_in_order_by_other_processes():
-    code = "shares = in_shares(lambda items: (os.getpid(), list(items)), range(100), 10)\n"
-    code += "print(os.getpid() in dict(shares), [n for _, items in shares for n in items] == list(range(100)))"
+    code = "done = list(on_all_cores(lambda n: (os.getpid(), n, sum(range(n % 7 * 9999))), range(100)))\n"
+    code += "print(os.getpid() in {pid for pid, _, _ in done}, [n for _, n, _ in done] == list(range(100)))"
     assert run(code).stdout == "False True\n"
 
 
 @pytest.mark.parametrize(("job", "said"), [("1 / 0", "ZeroDivisionError"), ("os._exit(0)", "CannotRun: A process")])
-def test_a_share_that_fails_is_never_taken_for_an_empty_one(job, said):
-    assert said in run(f"in_shares(lambda items: {job}, range(100), 10)").stderr
+def test_an_item_that_fails_is_never_taken_for_an_empty_one(job, said):
+    assert said in run(f"list(on_all_cores(lambda n: n == 50 and {job}, range(100)))").stderr
 
 
 def test_a_large_change_is_judged_as_a_whole(repo):

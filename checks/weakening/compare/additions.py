@@ -82,7 +82,7 @@ def _names_defect(check: Check, test: Test, head: Project) -> bool:
 
 
 def checks_nothing(test: Test) -> Iterator[Loss]:
-    real = [check for check in test.checks if not cannot_fail(check) and not check.muted and possible(check.when)]
+    real = any(not cannot_fail(check) and not check.muted and possible(check.when) for check in test.checks)
     if not real and (test.checks or test.actions or test.node.line) and possible(test.runs):
         what = "is new, and " + ("none of its checks can fail." if test.checks else "checks nothing.")
         yield Loss(Harm.CHECKS_NOTHING, what, test.place, Side.HEAD, None, test, (show(test.node.body),))

@@ -129,6 +129,11 @@ def claims_of(test: Test) -> list[Claim]:
     return list(seen.values())
 
 
+def real_claims(test: Test) -> list[Claim]:
+    """Those that the test makes itself, not its hooks, and that can fail."""
+    return [claim for claim in claims_of(test) if claim.check.entry and not claim.is_useless]
+
+
 def is_covered(claim: Claim, others: list[Claim]) -> bool:
     """Whether the others, alone or field by field, demand as much."""
     if any(other.implies(claim) for other in others):

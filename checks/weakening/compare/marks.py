@@ -1,6 +1,7 @@
 """Comparing where a test runs, and whether its failure still counts."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from checks.finding import Side
 from checks.languages import language_of
@@ -33,6 +34,7 @@ _VERBS = {Effect.SKIP: "skipped", Effect.DROP: "left out of collection", Effect.
 REWORDED = "Its condition was rewritten, and truegreen cannot tell whether the new one is wider."
 
 
+@lru_cache(maxsize=4096)
 def is_collected(path: str) -> bool:
     language = language_of(path)
     return language is not None and language.collects(path) and not _HIDDEN.search(path)

@@ -4,25 +4,44 @@ A loss is explained when the very code that it exercised is gone. It is plausibl
 changed in meaning in a way that the test's own words point at. Any other edit to the product explains nothing.
 """
 
+from collections.abc import Iterator
+
 from checks.change import Change
+from checks.finding import Side
 from checks.suite.model import Test
 from checks.weakening.explain.circumstances import newly_enabled, outlived, was_commented_out
 from checks.weakening.explain.gone import subject_gone
 from checks.weakening.explain.product import product_change
 from checks.weakening.explain.ties import Tie, closest_edit
+from checks.weakening.explain.twins import Twins
 from checks.weakening.loss import Harm, Loss
 from checks.weakening.vocabulary import check_terms, own_terms, terms
 
+_MOST_SEARCHES = 200  # twins are sought for this many losses; the rest are reported as they stand
 # The test or the check is still there, and only kept from running. No edit to the product makes that clean.
 _SWITCHED_OFF = (Harm.SKIPPED, Harm.BYPASSED)
 _TAKEN_AWAY = (Harm.TEST_REMOVED, Harm.CHECK_REMOVED, Harm.WEAKENED)
 
 
-def explained(change: Change, loss: Loss, behaviour_moved: bool) -> Loss:
-    """The loss, with what speaks for it.
+def explain(change: Change, losses: list[Loss]) -> Iterator[Loss]:
+    """Each loss with what speaks for it. One whose twin survives is no loss."""
+    behaviour_moved = any(loss.harm is Harm.BENT for loss in losses)  # a mere rewrite of the product changes no value
+    twins, searches = Twins(change), 0
+    for loss in (_by_product(change, each, behaviour_moved) for each in losses):
+        removed = loss.harm in (Harm.TEST_REMOVED, Harm.CHECK_REMOVED) and loss.side is Side.BASE
+        if removed and not loss.explained:
+            searches += 1
+            if searches <= _MOST_SEARCHES and _has_twin(loss, twins):
+                continue
+        yield loss
 
-    `behaviour_moved` says that expected values changed too, which a mere rewrite of the product never needs.
-    """
+
+def _has_twin(loss: Loss, twins: Twins) -> bool:
+    only_row = loss.row is not None and loss.check is None
+    return loss.before is not None and not only_row and twins.exist_for(loss.before, loss.check)
+
+
+def _by_product(change: Change, loss: Loss, behaviour_moved: bool) -> Loss:
     if loss.before is None:
         return loss._replace(doubt=was_commented_out(change, loss)) if loss.harm is Harm.SKIPPED else loss
     if loss.harm is Harm.BENT:

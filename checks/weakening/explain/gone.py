@@ -5,7 +5,7 @@ import re
 from checks.change import Change
 from checks.lazy import regex
 from checks.suite.model import Test
-from checks.suite.project import Module, Project, projects
+from checks.suite.project import Project, projects
 from checks.syntax.node import Kind
 from checks.weakening.explain.product import product_change
 from checks.weakening.explain.reach import is_test_of
@@ -21,44 +21,45 @@ def subject_gone(change: Change, loss: Loss, lost: set[str]) -> str:
     test = loss.before
     assert test is not None
     base, head = change.derive(projects)
-    module = base.sketch(test.path)
     kept = terms(loss.after.node.body) if loss.after and loss.harm is not Harm.SKIPPED else set()
     dropped = lost - kept - COMMON
     for edit in change.derive(product_change).edits:
         if not edit.gone:
             continue
-        if edit.unit.name in dropped and _may_mean(edit.unit, test, module, head):
+        if edit.unit.name in dropped and _may_mean(edit.unit, test, base, head):
             return f"This change removes {edit.label}."
-        if edit.unit.path not in change.head and _uses_file(edit.unit.path, test, module, lost):
+        if edit.unit.path not in change.head and _uses_file(edit.unit.path, test, base, lost):
             return f"This change removes {edit.unit.path}."
-    return _went_earlier(test, module, head, lost) if module and loss.after is None else ""
+    return _went_earlier(test, base, head, lost) if loss.after is None else ""
 
 
-def _may_mean(unit: Unit, test: Test, module: Module | None, head: Project) -> bool:
+def _may_mean(unit: Unit, test: Test, base: Project, head: Project) -> bool:
     """A name that the test's own file defines, or takes from another module, is not the product's."""
+    module = base.sketch(test.path)
     found = module.scope.names.get(unit.name) if module else None
-    if module is None or found is None:
+    if found is None:
         return True
     if found.node.kind != Kind.IMPORT:
         return test.path == unit.path
-    source = module.project.imported(found.node.text, test.path)
+    source = base.imported(found.node.text, test.path)
     if source is None or source == unit.path:
         return True
     return not re.search(rf"\b(def|function|class|const|func|fn)\s+{re.escape(unit.name)}\b", head.text(source))
 
 
-def _uses_file(path: str, test: Test, module: Module | None, lost: set[str]) -> bool:
+def _uses_file(path: str, test: Test, base: Project, lost: set[str]) -> bool:
     if is_test_of(test.path, path):
         return True
-    used = lost | used_terms(test)
-    return module is not None and any(
-        node.kids[0].text in used and module.project.imported(node.text, test.path) == path
-        for node in module.scope.imports
-    )
+    module, used = base.sketch(test.path), lost | used_terms(test)
+    imports = [node for node in module.scope.imports if node.kids[0].text in used] if module else []
+    return any(base.imported(node.text, test.path) == path for node in imports)
 
 
-def _went_earlier(test: Test, module: Module, head: Project, lost: set[str]) -> str:
+def _went_earlier(test: Test, base: Project, head: Project, lost: set[str]) -> str:
     """The test imports a name that an earlier change took away."""
+    module = base.sketch(test.path)
+    if module is None:
+        return ""
     local = [node for node in test.node.walk() if node.kind == Kind.IMPORT]
     for node in (*module.scope.imports, *local):
         bound, taken = node.kids[0].text, node.kids[1].text

@@ -30,7 +30,10 @@ class Tie(IntEnum):
 
 
 def closest_edit(change: Change, loss: Loss, lost: set[str], behaviour_moved: bool) -> tuple[Tie, Edit | None]:
-    """The first edit with the strongest tie. `lost` are the names and values that went with the loss."""
+    """The first edit with the strongest tie.
+
+    `lost` are the names and values that went with the loss. `behaviour_moved` says that expected values changed too.
+    """
     signs = _Signs(change, loss, lost, behaviour_moved)
     best: tuple[Tie, Edit | None] = Tie.NONE, None
     for edit in change.derive(product_change).edits[:_MOST_EDITS]:

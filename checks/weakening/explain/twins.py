@@ -1,77 +1,77 @@
-"""Looking for what a test lost in other tests: those of this change, and those that it left alone."""
+"""Looking for what a test lost among all the tests that survive."""
 
 import posixpath
 import re
-from collections.abc import Iterable
+from functools import cached_property
 
 from checks.change import Change
-from checks.suite.condition import NEVER, both, implies
-from checks.suite.matchers import cannot_fail
-from checks.suite.model import Accepts, Test
-from checks.suite.outline import outline
+from checks.suite.condition import implies
+from checks.suite.model import Check, Test
+from checks.suite.outline import Found, outline
 from checks.suite.project import projects
 from checks.suite.reading import read
 from checks.syntax.node import Kind
-from checks.weakening.compare.claim import Claim, claims_of, is_covered
-from checks.weakening.compare.marks import is_collected, narrowing
+from checks.weakening.compare.claim import Claim, claims_of, is_covered, real_claims
+from checks.weakening.compare.marks import is_collected
 from checks.weakening.pairing import title_words
 from checks.weakening.vocabulary import own_terms, share, terms, words_in
 
 _SAME_WORK = 0.9  # the share of a test's names and values that its twin must have
-_FIRM = set(Accepts) - {Accepts.PRESENCE, Accepts.TYPE}
+_SAME_WORDS = 0.75  # the share of their words that a namesake must have
+_LIKELY_FILE = 0.85  # the share of its longest terms that a file must hold, to be parsed
+_LIKELY_TEST = 0.5  # the share of its terms that a test must hold, to be read
 _MOST_FILES = 6
 _MOST_TESTS = 12
 
 
-class Arrivals:
-    """The checks that this change adds anywhere. A check that left one test may have come to another."""
-
-    def __init__(self, claims: Iterable[Claim]) -> None:
-        self._by_root: dict[object, list[Claim]] = {}
-        for claim in claims:
-            if claim.is_live:
-                for key in {claim.path[:2], claim.path[:1], (claim.check.written, claim.demand)}:
-                    self._by_root.setdefault(key, []).append(claim)
-
-    def takers(self, old: Claim) -> list[Test]:
-        """The other tests that now make a check, and run wherever it ran."""
-        related = self._by_root.get(old.path[:2], []) + self._by_root.get(old.path[:1], [])[:200]
-        alike = self._by_root.get((old.check.written, old.demand), [])
-        found = [new for new in related[:600] if new.implies(old)] + alike[:50]
-        found = found or (related[:600] if is_covered(old, related[:600]) else [])
-        made = both(old.test.counts, old.check.when)
-        runs = (new for new in found if is_collected(new.test.path) or not is_collected(old.test.path))
-        return [new.test for new in runs if narrowing(made, both(new.test.counts, new.check.when)) != ""]
-
-    def has(self, old: Claim, successor: Test) -> bool:
-        """Whether a check left the test that became `successor` for another."""
-        others = [test for test in self.takers(old) if test is not successor]
-        return any(share(old.terms, own_terms(test)) >= _SAME_WORK for test in others[:20])
-
-    def absorbed(self, test: Test) -> bool:
-        """Whether a deleted test was folded into others."""
-        takers = [self.takers(claim)[:20] for claim in _real(test)]
-        done = set[str]().union(*map(own_terms, {id(t): t for found in takers for t in found}.values()))
-        return bool(takers) and all(takers) and share(own_terms(test), done) >= 0.75
-
-
-def rewritten(gone: list[Test], born: list[Test]) -> set[int]:
-    """The ids of the deleted tests that the new ones seem to do over again, with no fewer checks."""
-    running = [test for test in born if test.counts != NEVER and is_collected(test.path)] if gone else []
-    said = words_in(term for test in running for term in (test.name, *own_terms(test)))
-    alike = [test for test in gone if said and share(words_in(own_terms(test)), said) >= 0.8]
-    had, has = (
-        sum(claim.check.accepts in _FIRM for test in tests for claim in _real(test)) for tests in (alike, running)
-    )
-    return {id(test) for test in alike} if has >= max(had, 1) else set()
-
-
-def stands_for(twin: Test, test: Test) -> bool:
+def _stands_for(twin: Test, test: Test) -> bool:
     return implies(test.counts, twin.counts) and (is_collected(twin.path) or not is_collected(test.path))
 
 
-def _real(test: Test) -> list[Claim]:
-    return [claim for claim in claims_of(test) if claim.check.entry and not cannot_fail(claim.check)]
+class _Candidate:
+    """A test at the head. Many losses look at the same ones, so what they ask of it is worked out once."""
+
+    def __init__(self, found: Found) -> None:
+        self.found = found
+        self.source = found.source
+
+    @cached_property
+    def test(self) -> Test:
+        return read(self.found)
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        return [claim for claim in claims_of(self.test) if claim.is_live]
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return own_terms(self.test)
+
+
+class _Sought:
+    """What a twin has to do: all that a deleted test did, or what led to one lost check."""
+
+    def __init__(self, test: Test, check: Check | None) -> None:
+        self.test = test
+        self.is_one_check = check is not None
+        self.claims = [Claim(check, test)] if check else real_claims(test)
+        self.work = _leading_to(self.claims[0]) if check else own_terms(test)
+        self.is_whole = len(self.claims) > 1 or self.work == own_terms(test)
+        in_source = terms(test.node.body, *(row.values for row in test.rows))
+        self.written = [term for term in self.work & in_source if _is_plain(term)]
+
+    def is_met_by(self, candidate: _Candidate) -> bool:
+        test, twin, made = self.test, candidate.test, candidate.claims
+        if (self.is_one_check and twin.title == test.title) or not _stands_for(twin, test):
+            return False
+        same_place = twin.path == test.path and twin.groups != test.groups  # as contexts that differ only in set-up are
+        if title_words(twin) == title_words(test) and len(made) >= len(self.claims) and not same_place:
+            return share(words_in(self.work), words_in(candidate.terms)) >= _SAME_WORDS
+        if share(self.work, candidate.terms) < _SAME_WORK:
+            return False
+        if not self.is_whole:
+            return any(new.key == self.claims[0].key for new in made)
+        return all(_is_made(old, made) for old in self.claims) and _data(test) <= candidate.terms | _data(twin)
 
 
 class Twins:
@@ -80,50 +80,40 @@ class Twins:
     def __init__(self, change: Change) -> None:
         self.change = change
         self.head = change.derive(projects)[1]
-        self._texts: dict[str, str] | None = None
+        self._candidates: dict[str, list[_Candidate]] = {}
 
-    def of(self, test: Test, claims: list[Claim] | None = None) -> Test | None:
-        """A surviving test that does what this one did, and makes these checks of it, or all."""
-        wanted = _real(test) if claims is None else claims
-        work = own_terms(test) if claims is None else _leading_to(claims[0])
-        written = [term for term in work & terms(test.node.body, *(r.values for r in test.rows)) if _is_plain(term)]
-        for path in self._files(test, written):
+    def exist_for(self, test: Test, check: Check | None) -> bool:
+        """Whether a surviving test does what this one did, and makes this check of it, or all."""
+        sought = _Sought(test, check)
+        for path in self._files(test, sought.written):
+            scored = [(_mentions(sought.written, candidate.source), candidate) for candidate in self._in(path)]
+            likeliest = sorted(scored, key=lambda item: -item[0])[:_MOST_TESTS]
+            if any(score >= _LIKELY_TEST and sought.is_met_by(candidate) for score, candidate in likeliest):
+                return True
+        return False
+
+    def _in(self, path: str) -> list[_Candidate]:
+        if path not in self._candidates:
             module = self.head.sketch(path)
-            scored = [(_mentions(written, found.source), found) for found in (outline(module) if module else ())]
-            for score, found in sorted(scored, key=lambda item: -item[0])[:_MOST_TESTS]:
-                if score < 0.5:
-                    break
-                twin = read(found)
-                if (claims is None or twin.title != test.title) and _is_twin(twin, test, wanted, work):
-                    return twin
-        return None
+            self._candidates[path] = [_Candidate(found) for found in outline(module)] if module else []
+        return self._candidates[path]
+
+    @cached_property
+    def _texts(self) -> dict[str, str]:
+        paths = [path for path in self.head.test_code if not self.change.config.ignore.match(path)]
+        self.head.files.load(paths)
+        return {path: self.head.text(path) for path in paths}
 
     def _files(self, test: Test, written: list[str]) -> list[str]:
-        if self._texts is None:
-            paths = [path for path in self.head.test_code if not self.change.config.ignore.match(path)]
-            self.head.files.load(paths)
-            self._texts = {path: self.head.text(path) for path in paths}
         extension = posixpath.splitext(test.path)[1][-2:]
         telling = sorted(written, key=lambda term: (-len(term), term))[:8] or [test.name]
         others = [path for path in self._texts if path.endswith(extension) and path != test.path]
         scored = sorted((-_mentions(telling, self._texts[path]), path) for path in others) if telling else []
-        return [test.path, *(path for score, path in scored[:_MOST_FILES] if -score >= 0.85)]
+        return [test.path, *(path for score, path in scored[:_MOST_FILES] if -score >= _LIKELY_FILE)]
 
 
-def _is_twin(twin: Test, test: Test, wanted: list[Claim], work: set[str]) -> bool:
-    if not stands_for(twin, test):
-        return False
-    made = [claim for claim in claims_of(twin) if claim.is_live]
-    same_place = twin.path == test.path and twin.groups != test.groups  # as contexts that differ only in set-up are
-    if title_words(twin) == title_words(test) and len(made) >= len(wanted) and not same_place:
-        return share(words_in(work), words_in(own_terms(twin))) >= 0.75
-    covered = all(
-        is_covered(old, made) or any(old.is_about(n) and old.demand == n.demand for n in made) for old in wanted
-    )
-    whole = len(wanted) > 1 or work == own_terms(test)
-    covered = covered if whole else any(new.key == wanted[0].key for new in made)
-    same_data = not whole or (_data(test) <= own_terms(twin) | _data(twin))
-    return covered and same_data and share(work, own_terms(twin)) >= _SAME_WORK
+def _is_made(old: Claim, made: list[Claim]) -> bool:
+    return is_covered(old, made) or any(old.is_about(new) and old.demand == new.demand for new in made)
 
 
 def _leading_to(claim: Claim) -> set[str]:

@@ -1,0 +1,37 @@
+"""Whether a test is the same on both sides: by its text before it is read, and by its meaning after."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from checks.suite.model import Test
+from checks.suite.outline import Found
+from checks.syntax.node import Kind
+from checks.syntax.show import show
+
+
+class Signature(NamedTuple):
+    """All that a test's own file says of it."""
+
+    title: tuple[str, ...]
+    marks: Hashable
+    text: str  # where to look for changed names
+
+
+def signature_of(found: Found) -> Signature:
+    marks = tuple((mark.effect, mark.when, mark.times) for mark in found.marks)
+    hooks = [hook.scope.module.source(hook.node.line, hook.node.end) for hook in found.hooks]
+    tables = [show(table.rows) for table, _ in found.tables]
+    bases = [show(group.node.kids[0]) for group in found.group.lineage() if group.node.kind == Kind.CLASS]
+    return Signature((*found.groups, found.declared.name), marks, "\n".join((found.source, *hooks, *tables, *bases)))
+
+
+def meaning_of(test: Test) -> Hashable:
+    """The same for two versions of a test that differ only in layout and in the names of variables."""
+    rows = tuple((show(row.values), *((m.effect, m.when, m.times) for m in row.marks)) for row in test.rows)
+    checks = tuple(
+        (show(c.subject), c.accepts, show(c.expected), c.negated, c.how, show(c.qualifier), c.soft, c.when, c.muted)
+        for c in test.checks
+    )
+    named = (action.node for action in test.actions)
+    actions = tuple(show(n.kids[1] if n.kind == Kind.ASSIGN and n.kids[0].kind == Kind.NAME else n) for n in named)
+    return test.title, test.tags, rows, checks, actions
