@@ -1,6 +1,8 @@
 """Reading YAML that a stranger wrote."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
 import yaml
 
@@ -20,19 +22,52 @@ class BadYaml(ValueError):
         self.line = line
 
 
-class _Loader(yaml.SafeLoader):
+class _Composer(yaml.composer.Composer, yaml.resolver.Resolver):
+    """Builds the tree from a parser's events, and stops at the bounds. libyaml's own would overflow the C stack."""
+
+    def __init__(self, parser: Any, most: int) -> None:
+        yaml.composer.Composer.__init__(self)
+        yaml.resolver.Resolver.__init__(self)
+        self.check_event, self.peek_event, self.get_event = parser.check_event, parser.peek_event, parser.get_event
+        self._most = most
+        self._seen = 0
+        self._depth = 0
+
+    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
+        self._seen += 1
+        if self._seen > self._most:
+            raise BadYaml(f"it holds more than {self._most:,} values")
+        if self._depth > MOST_DEPTH:
+            raise BadYaml("it is nested too deeply")
+        self._depth += 1
+        node = super().compose_node(parent, index)
+        self._depth -= 1
+        return node
+
+
+class _PythonParser(yaml.SafeLoader):
     """The scanner looks back over every open bracket at each token, so depth is refused before it costs seconds."""
 
     def fetch_flow_collection_start(self, token_class: type) -> None:
         if self.flow_level > MOST_DEPTH:
-            raise RecursionError
+            raise BadYaml("it is nested too deeply")
         super().fetch_flow_collection_start(token_class)
+
+
+def _composed(text: str, most: int) -> yaml.Node | None:
+    """libyaml is several times quicker. PyYAML's own parser takes a little more, and says better what it refuses."""
+    if yaml.__with_libyaml__:
+        with suppress(yaml.YAMLError, UnicodeError):
+            return _Composer(yaml.CSafeLoader(text), most).get_single_node()
+    return _Composer(_PythonParser(text), most).get_single_node()
 
 
 def compose(text: str, most: int = MOST_VALUES) -> yaml.Node | None:
     """The node tree of one document, which keeps line numbers. Aliases and nesting are bounded."""
     try:
-        root: yaml.Node | None = yaml.compose(text, Loader=_Loader)
+        root = _composed(text, most)
+    except BadYaml:
+        raise
     except RecursionError:
         raise BadYaml("it is nested too deeply") from None
     except yaml.reader.ReaderError as error:

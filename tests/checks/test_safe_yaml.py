@@ -1,6 +1,13 @@
 import pytest
+import yaml
 
-from checks.safe_yaml import BadYaml, load
+from checks.safe_yaml import BadYaml, compose, load
+
+
+@pytest.fixture(autouse=True, params=["libyaml", "python"])
+def either_parser(request, monkeypatch):
+    if request.param == "python":
+        monkeypatch.setattr(yaml, "__with_libyaml__", False)
 
 
 def test_plain_values_and_aliases():
@@ -22,6 +29,8 @@ def test_plain_values_and_aliases():
         "9" * 5000,
         "&a [*a]",
         "[" * 100_000,
+        "- " * 100_000,
+        "a: \ud800",
         "a: \0",
         "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 40)),
     ],
@@ -40,3 +49,8 @@ def test_an_error_has_its_line():
 
 def test_escaped_surrogates_become_whole_characters():
     assert load('["\\ud83d\\ude00", "a\\ud800"]') == ["\U0001f600", "a\ufffd"]
+
+
+def test_reading_stops_at_the_bound_and_not_at_the_end():
+    with pytest.raises(BadYaml, match="more than 50 values"):
+        compose("- a\n" * 1_000 + '"', most=50)
