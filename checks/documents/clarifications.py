@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from checks.change import Change
+from checks.documents import markdown
 from checks.documents.blocks import Block, Document, Fence, Heading, Item, Paragraph, Table, numbered, under
 from checks.documents.case.ids import id_key
 from checks.documents.case.steps import WORD, named_steps, own_steps, share_of, words_of
@@ -18,10 +20,14 @@ from checks.errors import Unreadable
 _DECLARES = re.compile(r"\bCLARIFICATIONS?\b|^\W{0,6}(?i:clarifications?)\b")
 _DENIED = re.compile(r"\b(?:no|not an?|without(?: an?)?|nor) \W{0,2}clarification|clarifications?\W{1,4}none\b", re.I)
 _QUOTED_SHARE = 0.8  # of a step's words, which may be given in another order or form
+# Each passage of a document is held against every finding and step. Those past these bounds excuse nothing.
+_MOST_PASSAGES = 500
+_MOST_CHARACTERS = 200_000
 
 
 class Clarification(NamedTuple):
     text: str  # plain, on one line
+    spaced: str  # its words in lower case, with a space around each
     tickets: tuple[str, ...]
     path: str | None  # the spec that holds it; None for the description
     line: int
@@ -33,15 +39,18 @@ class Clarification(NamedTuple):
         words = _spaced(re.sub(r"(?<!\S)@\S+", "", name))
         bare = words.removeprefix(" test")
         if bare.count(" ") > 2:
-            return bare in _spaced(self.text)
+            return bare in self.spaced
         # One word may be there by chance, unless it is quoted or is the whole identifier.
-        return bool(name) and re.search(_as_quoted(name), self.text) is not None
+        return bool(name) and name in self.text and re.search(_as_quoted(name), self.text) is not None
 
     def names_step(self, number: int | None, words: str = "") -> bool:
         """Whether it names a step by number or, where it gives no number, by the step's own words."""
         if number is not None and self.steps:
             return number in self.steps
-        return len(words_of(words)) > 1 and _quotes(self.text, words)
+        count = len(words_of(words))
+        return (count > 1 and _spaced(words) in self.spaced) or (
+            count > 2 and share_of(words, self.text) >= _QUOTED_SHARE
+        )
 
     def names_marker(self, title: str) -> bool:
         """`names_step`, for a step marker's whole title: "Step 2: Click Save"."""
@@ -56,7 +65,7 @@ def clarifications(change: Change) -> tuple[Clarification, ...]:
         from checks.documents.spec.files import changed_specs
 
         for spec in changed_specs(change):
-            found += clarifications_in(spec.document, spec.path, spec.keys)
+            found += spec.clarifications
     return tuple(each for each in found if each.tickets)
 
 
@@ -65,24 +74,32 @@ def described(change: Change) -> tuple[Clarification, ...]:
     description = change.pull.description or ""
     if "clarification" not in description.lower():
         return ()
-
-    from checks.documents import markdown
-
     try:
-        return clarifications_in(markdown.read("the description", description), None)
+        return markdown.read_with(_in_description, "the description", description)
     except Unreadable:
         return ()  # then nothing is excused
+
+
+def _in_description(name: str, text: str) -> tuple[Clarification, ...]:
+    return clarifications_in(markdown.parse(text), None)
 
 
 def clarifications_in(
     document: Document, path: str | None, cases: frozenset[str] = frozenset()
 ) -> tuple[Clarification, ...]:
-    """One in a comment, a fence or a quotation is not there. A spec's own case is no ticket."""
+    """One in a comment, a fence or a quotation is not there. A spec's own case is no ticket.
+
+    Like `markdown.parse`, it is only for a job that is already isolated.
+    """
     found = []
-    for line, source, own in _passages(document):
+    room = _MOST_CHARACTERS
+    for line, source, own in islice(_passages(document), _MOST_PASSAGES):
+        room -= len(source)
+        if room < 0:
+            break
         text = " ".join(plain(source).split())
         named = tuple(ticket for ticket in tickets(f"{text} {source}") if id_key(ticket) not in cases)
-        found.append(Clarification(text, named, path, line, own or named_steps(text), cases))
+        found.append(Clarification(text, _spaced(text), named, path, line, own or named_steps(text), cases))
     return tuple(found)
 
 
@@ -100,13 +117,12 @@ def _passages(document: Document) -> Iterator[tuple[int, str, tuple[int, ...]]]:
                 if heading or any(map(_declares, row.cells)):
                     yield row.line, " | ".join(row.cells), own_steps(plain(row.cells[0])).numbers
         elif isinstance(block, Item | Paragraph):
-            below = " ".join(inner.text for inner in _belonging(blocks, at))
             if heading is not None and not block.depth:
-                yield block.line, f"{heading.text} {block.text} {below}", ()
+                yield block.line, f"{heading.text} {block.text} {_below(blocks, at)}", ()
             elif heading is None and _declares(block.text):
                 *others, (line, text) = _split(block)
                 yield from ((number, other, ()) for number, other in others)
-                yield line, f"{text} {below}", ()
+                yield line, f"{text} {_below(blocks, at)}", ()
 
 
 def _is_quotation(block: Block) -> bool:
@@ -121,16 +137,16 @@ def _declares(source: str) -> bool:
     return any(_DECLARES.search(line) for line in text.split("\n"))
 
 
-def _belonging(blocks: tuple[Block, ...], at: int) -> tuple[Block, ...]:
-    """An item's nested blocks, or the list that a paragraph introduces."""
+def _below(blocks: tuple[Block, ...], at: int) -> str:
+    """The text of an item's nested blocks, or of the list that a paragraph introduces."""
     block = blocks[at]
     if isinstance(block, Item):
-        return under(blocks, at)
+        return " ".join(inner.text for inner in under(blocks, at))
     end = at + 1
     if plain(block.text).rstrip().endswith((":", "CLARIFICATION")):
         while end < len(blocks) and isinstance(blocks[end], Item):
             end += 1
-    return blocks[at + 1 : end]
+    return " ".join(item.text for item in blocks[at + 1 : end])
 
 
 def _split(block: Item | Paragraph) -> list[tuple[int, str]]:
@@ -142,10 +158,6 @@ def _split(block: Item | Paragraph) -> list[tuple[int, str]]:
         parts[-1][1].append(line)
     joined = [(number, "\n".join(lines)) for number, lines in parts]
     return [part for part in joined if _declares(part[1])] or joined
-
-
-def _quotes(text: str, words: str) -> bool:
-    return _spaced(words) in _spaced(text) or (len(words_of(words)) > 2 and share_of(words, text) >= _QUOTED_SHARE)
 
 
 @lru_cache(maxsize=256)

@@ -1,9 +1,10 @@
 """A document beside its old self: which part became which, and which faults are new."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
+from checks.change import Change
 from checks.finding import Finding
 
 T = TypeVar("T")
@@ -36,3 +37,13 @@ def unseen(faults: Iterable[Finding], old: Iterable[Finding]) -> Iterator[Findin
         known[fault.subject, fault.tokens] -= 1
         if known[fault.subject, fault.tokens] < 0:
             yield fault
+
+
+def newly_unreadable(change: Change, now: Mapping[str, str], old: Collection[str]) -> dict[str, str]:
+    """Of the changed files that cannot be read `now`, with the reasons, those that could at the base or are new.
+
+    They block, or padding a document would hide every fault in it. One that only moves is not new.
+    """
+    moved = {change.files[path].base for path in old if path in change.files and path not in change.head}
+    changed = ((path, reason) for path, reason in now.items() if path in change.files)
+    return {path: reason for path, reason in changed if path not in old and change.files[path].head not in moved}

@@ -3,7 +3,7 @@
 from checks.cases import Case
 from checks.change import Change
 from checks.documents.case.ids import id_key, ids_in
-from checks.documents.clarifications import Clarification, clarifications_in, described
+from checks.documents.clarifications import Clarification, described
 from checks.documents.spec.model import Spec
 from checks.tracing.pairing import MOST_COMPARISONS
 from checks.tracing.review import reviews
@@ -11,7 +11,7 @@ from checks.tracing.review import reviews
 
 def clarifying(change: Change, spec: Spec) -> list[Clarification]:
     """The spec's own, and those of the description that are not about another of the change's cases."""
-    found = list(clarifications_in(spec.document, spec.path, spec.keys))
+    found = list(spec.clarifications)
     for each in change.derive(described):
         named = set(map(id_key, ids_in(each.text)))
         if named & spec.keys or not any(named & review.spec.keys for review in change.derive(reviews)):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from checks.change import Change
 from checks.checklist import Faults
 from checks.documents import markdown
-from checks.documents.history import paired
+from checks.documents.history import newly_unreadable, paired
 from checks.documents.plan.paths import always_plan, may_be_plan
 from checks.documents.plan.phases import Phase, parse_plan
 from checks.finding import Finding, Unchecked
@@ -27,6 +27,7 @@ class Edited(NamedTuple):
 class ChangedPlans(NamedTuple):
     phases: tuple[Edited, ...]
     unchecked: tuple[Unchecked, ...]
+    hidden: dict[str, str]  # the plans that this change makes or adds unreadable, with the reason
 
 
 def introduced(change: Change, faults: Faults[Phase]) -> Iterator[Finding]:
@@ -78,9 +79,14 @@ def changed_plans(change: Change) -> ChangedPlans:
             now += plan.phases
     links = (path for path in paths if (entry := change.files[path].head) and not entry.is_file)
     unchecked += [Unchecked(path, _LINK) for path in links if always_plan(path, change.config)]
-    base = markdown.read_files(parse_plan, change.base, paths if now else ())
+    base = markdown.read_files(parse_plan, change.base, paths if now or head.unreadable else ())
     twins, _ = paired(now, [phase for plan in base.read.values() for phase in plan.phases], _IDENTITIES)
-    return ChangedPlans(tuple(map(Edited, now, twins)), tuple(unchecked))
+    hidden = {
+        path: reason
+        for path, reason in newly_unreadable(change, head.unreadable, base.unreadable).items()
+        if always_plan(path, change.config) or (path in base.read and base.read[path].has_fields)
+    }
+    return ChangedPlans(tuple(map(Edited, now, twins)), tuple(unchecked), hidden)
 
 
 # Those with no path find a phase in a plan that was moved.

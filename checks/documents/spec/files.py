@@ -6,9 +6,10 @@ from functools import cached_property
 from checks.change import Change
 from checks.documents import markdown
 from checks.documents.case.ids import id_key, keys_in
+from checks.documents.history import newly_unreadable
 from checks.documents.spec.model import Spec
 from checks.documents.spec.parse import spec_or_none
-from checks.documents.spec.paths import id_in_name, may_be_spec
+from checks.documents.spec.paths import has_spec_name, id_in_name, may_be_spec
 from checks.git.snapshot import Snapshot
 
 
@@ -58,6 +59,18 @@ def changed_specs(change: Change) -> list[Spec]:
     """As they are at the head."""
     paths = [path for path in change.files if may_be_spec(path)]
     return change.derive(head_shelf).at(paths) if paths else []
+
+
+def hidden_specs(change: Change) -> dict[str, str]:
+    """Those that the change makes or adds unreadable, with the reason. The folder's other files are no specs."""
+    changed_specs(change)
+    unreadable = change.derive(head_shelf).unreadable
+    if not unreadable:
+        return {}
+    base = change.derive(base_shelf)
+    were_specs = {spec.path for spec in base.at(change.files)}
+    fresh = newly_unreadable(change, unreadable, base.unreadable)
+    return {path: reason for path, reason in fresh.items() if has_spec_name(path) or path in were_specs}
 
 
 def earlier(change: Change, spec: Spec) -> Spec | None:

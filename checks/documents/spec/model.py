@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from checks.documents.blocks import Document
 from checks.documents.case.ids import id_key
+from checks.documents.clarifications import Clarification
 from checks.documents.spec.coverage_map import Disposition, MapRow
 from checks.documents.spec.fields import Field
 
@@ -59,6 +60,7 @@ class Spec(NamedTuple):
     steps: Mapping[int, str]  # the spec's own steps, which the code's markers follow
     document: Document
     text: str  # all of it, as written
+    clarifications: tuple[Clarification, ...] = ()
 
     @property
     def keys(self) -> frozenset[str]:

@@ -8,6 +8,7 @@ from checks.documents import markdown
 from checks.documents.blocks import Block, Document, Heading, Item, Section
 from checks.documents.case.ids import id_key, ids_in
 from checks.documents.case.steps import own_steps
+from checks.documents.clarifications import clarifications_in
 from checks.documents.inline import plain
 from checks.documents.spec.coverage_map import AXIS_2, axis_1
 from checks.documents.spec.fields import Field, front_matter, labelled_in
@@ -52,7 +53,8 @@ def parse_spec(path: str, text: str) -> Spec:
     axis_2 = re.search(r"\baxis[ -]?(?:2|two|ii)\b|analyst additions|beyond the case", text, re.IGNORECASE)
     status = status_of(stated.value) if stated else None
     steps = dict(_steps(sections))
-    return Spec(path, _ids(path, metadata), status, stated, parts, rows, axis_2 is not None, steps, document, text)
+    spec = Spec(path, _ids(path, metadata), status, stated, parts, rows, axis_2 is not None, steps, document, text)
+    return spec._replace(clarifications=clarifications_in(document, path, spec.keys))
 
 
 def spec_or_none(path: str, text: str) -> Spec | None:

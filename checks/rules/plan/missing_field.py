@@ -17,7 +17,12 @@ def missing_field(change: Change) -> Iterator[Finding]:
     be bullets, bold labels or YAML, anywhere in the phase. A validation or verification phase without them only warns.
 
     An old phase answers for them once it gains an open step or loses a field, and not for ticks or rewording.
+    A change that makes a plan unreadable answers for them too.
     """
+    for path, reason in change.derive(changed_plans).hidden.items():
+        message = f"Nothing is known of this plan's test phases, or of their fields. {reason}"
+        fix = "Make the plan readable, or have a maintainer read it and waive this."
+        yield Finding(message, fix, path, 1, tokens=(change.head.entries[path].blob,))
     for phase, before in change.derive(changed_plans).phases:
         if (
             before is None

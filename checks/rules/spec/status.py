@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from checks.change import Change
 from checks.documents.case.ids import id_key
 from checks.documents.spec.fields import labelled_in
+from checks.documents.spec.files import hidden_specs
 from checks.documents.spec.lint import LINT
 from checks.documents.spec.model import Part, Spec, SpecStatus
 from checks.documents.tickets import tickets
@@ -34,8 +35,12 @@ def status(change: Change) -> Iterator[Finding]:
     it. already-covered, blocked, out-of-scope-by-author and un-automatable may not; such a spec can merge on its own.
 
     Only the first word of the status counts, so prose may follow it. Adding a covered case's tag to the test that
-    covers it is clean.
+    covers it is clean. A spec that the change makes unreadable has no known status.
     """
+    for path, reason in hidden_specs(change).items():
+        message = f"Nothing is known of this spec, or of its status. {reason}"
+        fix = "Make the spec readable, or have a maintainer read it and waive this."
+        yield Finding(message, fix, path, 1, subject="status", tokens=(change.head.entries[path].blob,))
     for review in change.derive(reviews):
         yield from review.own(_unknown)
         if _takes_on(review):

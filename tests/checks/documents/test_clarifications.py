@@ -66,3 +66,9 @@ def test_they_come_from_the_description_and_from_changed_specs_only():
     with changing(base, head, "CLARIFICATION CART-30: step 1") as change:
         found = [(each.path, each.line, each.tickets) for each in clarifications(change)]
     assert found == [(None, 1, ("CART-30",)), ("test-specs/cart/l2_new_CART-2.md", 5, ("CART-20",))]
+
+
+def test_a_crafted_document_gives_a_bounded_amount_to_compare():
+    assert len(read("## Clarifications CART-7\n\n" + "a\n\n" * 5_000)) == 500
+    repeated = read("## Clarifications CART-7 " + "word " * 6_000 + "\n\n" + "a\n\n" * 400)
+    assert 0 < sum(len(each.text) for each in repeated) <= 200_000

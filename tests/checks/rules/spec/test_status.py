@@ -1,6 +1,7 @@
 import pytest
 
 from tests.checks.rules.spec.specs import lint
+from tests.repo import found, gate
 from tests.shop import AFS, CASE, CODE, SPEC, TEST, WHOLE, changed, said
 
 METADATA = AFS[SPEC][: AFS[SPEC].index("## Test Data")]
@@ -50,3 +51,11 @@ def test_a_defect_needs_its_ticket_and_its_handling():
     told = ["CART-7 shows a wrong notice.", "BUG-3: a wrong notice.", "BUG-3: a wrong notice. Assert it softly."]
     verdicts = [said(CASE, changed(files, (SPEC, "Defects\nNone.", f"Defects\n{text}")), "spec") for text in told]
     assert verdicts == [["error status"], ["error status"], []]
+
+
+def test_a_spec_that_the_change_makes_unreadable_has_no_known_status():
+    hidden = AFS[SPEC] + "\n" + "- " * 200 + "a\n"
+    assert found(gate(AFS, {SPEC: hidden})) == found(gate({}, {SPEC: hidden})) == ["error spec.status"]
+    for base, head in (({SPEC: hidden}, {SPEC: hidden + "More.\n"}), ({}, {"test-specs/README.md": hidden})):
+        verdict = gate(base, head)
+        assert (found(verdict), len(verdict.unchecked)) == ([], 1)
