@@ -1,58 +1,38 @@
-"""Every way in which the configuration at the head lets more through than the one at the base."""
+"""Every way in which one configuration lets more through than another."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checks.change import Change
-from checks.config.model import CONFIG_PATH, Config, Gate, Mode, Patterns, Required, SelfWaiver
-from checks.config.source import config_in, detected_preset
-from checks.errors import CannotRun
-from checks.finding import Finding, Severity, Side
+from checks.config.model import Config, Gate, Mode, Patterns, Required, SelfWaiver
+from checks.finding import Severity
+from checks.languages import may_hold_inline_tests
 from checks.roles import Role, role_of
-from checks.rule import all_rules
-from checks.text import counted, lines_of
+from checks.rule import Rule, all_rules
+from checks.text import counted
 
-_FIX = "Take it out of this change, or ask a maintainer to waive it."
 _STRICTEST_LAST = {
     "mode": (Mode.OBSERVE, Mode.ENFORCE),
     "author": (SelfWaiver.WRITE, SelfWaiver.ADMIN, SelfWaiver.NEVER),
     "required": (Required.NEVER, Required.AUTO, Required.ALWAYS),
     "gate": (Gate.OFF, Gate.FILLED, Gate.SECOND_PERSON),
 }
-_MOST_EVIDENCE = 20
+_WITH_GRAVE_FINDINGS = {"masking.soft-without-defect"}
 
 
-class _Loosening(NamedTuple):
+class Loosening(NamedTuple):
     key: str  # a word of the line at fault
     what: str
     evidence: tuple[str, ...] = ()
     certain: bool = True
 
 
-def loosenings(change: Change, markers: list[str]) -> Iterator[Finding]:
-    """`markers` are the deleted files that `preset: auto` looks for."""
-    try:
-        new = config_in(change.head, "at the head")
-    except CannotRun:
-        return  # config.invalid reports it
-    try:
-        old = config_in(change.base, "at the base")
-    except CannotRun:
-        old = Config()
-    if old is None:
-        # Without a file of its own, the repository was under its owner's file or the defaults.
-        old = Config() if CONFIG_PATH in change.tip else change.config
-    edited = CONFIG_PATH in change.files
-    new = (new or (Config() if edited else old))._replace(detected=detected_preset(change.head))
-    old = old._replace(detected=detected_preset(change.base))
-    paths = tuple(path for path in change.head.paths if path != CONFIG_PATH)
-    for each in (*_settings(old, new), *_severities(old, new, paths), *_patterns(old, new, paths)):
-        by_marker = each.key == "preset" and new.detected is not old.detected and new.preset is old.preset
-        yield _finding(change, each, markers[0] if markers and (by_marker or not edited) else CONFIG_PATH)
+def loosenings(old: Config, new: Config, paths: tuple[str, ...]) -> list[Loosening]:
+    """`paths` are the repository's files, which show what a pattern really covers."""
+    return [*_settings(old, new), *_severities(old, new, paths), *_patterns(old, new, paths)]
 
 
-def _settings(old: Config, new: Config) -> Iterator[_Loosening]:
+def _settings(old: Config, new: Config) -> Iterator[Loosening]:
     pipeline = old.is_pipeline() and new.is_pipeline()
     required = [
         Required.NEVER if c.report_required is Required.AUTO and not old.is_pipeline() else c.report_required
@@ -68,62 +48,73 @@ def _settings(old: Config, new: Config) -> Iterator[_Loosening]:
     for key, name, before, after in choices:
         order: tuple[str, ...] = _STRICTEST_LAST[key]
         if order.index(after) < order.index(before):
-            yield _Loosening(key, f"{name} goes from {before} to {after}")
+            yield Loosening(key, f"{name} goes from {before} to {after}")
     if new.min_callers > old.min_callers:
-        yield _Loosening("min_callers", f"additive.min_callers rises from {old.min_callers} to {new.min_callers}")
+        yield Loosening("min_callers", f"additive.min_callers rises from {old.min_callers} to {new.min_callers}")
     if new.gate_runs < old.gate_runs:
-        yield _Loosening("gate_runs", f"report.gate_runs falls from {old.gate_runs} to {new.gate_runs}")
+        yield Loosening("gate_runs", f"report.gate_runs falls from {old.gate_runs} to {new.gate_runs}")
     if new.trailers and not old.trailers:
-        yield _Loosening("trailers", "waivers.trailers lets any author waive a finding in a commit message")
+        yield Loosening("trailers", "waivers.trailers lets any author waive a finding in a commit message")
 
 
-def _severities(old: Config, new: Config, paths: tuple[str, ...]) -> Iterator[_Loosening]:
-    """Compare what each rule comes to: for the whole repository, and at one path for each mix of overrides."""
+def _severities(old: Config, new: Config, paths: tuple[str, ...]) -> Iterator[Loosening]:
+    """Each rule that is lowered, once, grouped by the key that lowers it."""
+    seen: set[str] = set()
+    for place in _places(old, new, paths):
+        by_key: dict[str, list[Rule]] = {}
+        for rule in all_rules():
+            if rule.id not in seen and _is_lowered(rule, old, new, place):
+                seen.add(rule.id)
+                by_key.setdefault(_key_of(rule, old, new, place), []).append(rule)
+        for key, rules in by_key.items():
+            rows = [f"{r.id} from {old.severity(r, place).label} to {new.severity(r, place).label}" for r in rules]
+            cause = "The preset goes from pipeline to standard, which lowers" if key == "preset" else "It lowers"
+            what = rows[0] if len(rows) == 1 else counted(len(rows), "rule")
+            where = f", for paths such as {place}" if place else ""
+            blocked = any(old.severity(r, place) is Severity.ERROR or _is_capped(r, old, new, place) for r in rules)
+            yield Loosening(key, f"{cause} {what}{where}", tuple(rows) if len(rows) > 1 else (), blocked)
+
+
+def _places(old: Config, new: Config, paths: tuple[str, ...]) -> list[str | None]:
+    """None for the whole repository, and one path for each mix of overrides."""
     places: dict[object, str | None] = {(): None}
     overrides = (*old.overrides, *new.overrides)
     # An override may be for a folder that the next pull request makes.
     future = [_example(line) for each in new.overrides if each not in old.overrides for line in each.paths.lines]
     for path in (*paths, *future) if overrides else ():
         places.setdefault(tuple(at for at, each in enumerate(overrides) if each.paths.match(path)), path)
-    seen: set[str] = set()
-    for place in places.values():
-        lowered: dict[str, list[tuple[str, bool]]] = {}
-        for rule in all_rules():
-            before, after = old.severity(rule, place), new.severity(rule, place)
-            # Naming a rule also sets the severity of its findings that would block in any preset.
-            named = new.chosen(rule, place) is not None and old.chosen(rule, place) is None
-            capped = named and after < Severity.ERROR and rule.id == "masking.soft-without-defect"
-            if (
-                (after < before or capped)
-                and rule.id not in seen
-                and not (
-                    rule.wanted
-                    and not named
-                    and old.is_pipeline(place) == new.is_pipeline(place)
-                    and old.chosen(rule, place) is None
-                )
-            ):
-                seen.add(rule.id)
-                by_name = new.chosen(rule, place) is not None or old.chosen(rule, place) is not None
-                every = [
-                    rules for config in (old, new) for rules in (config.rules, *(o.rules for o in config.overrides))
-                ]
-                key = "preset" if not by_name else rule.id if any(rule.id in rules for rules in every) else rule.family
-                row = f"{rule.id} from {before.label} to {after.label}"
-                lowered.setdefault(key, []).append((row, capped or before is Severity.ERROR))
-        for key, rows in lowered.items():
-            cause = "The preset goes from pipeline to standard, which lowers" if key == "preset" else "It lowers"
-            what = rows[0][0] if len(rows) == 1 else counted(len(rows), "rule")
-            where = f", for paths such as {place}" if place else ""
-            evidence = tuple(row for row, _ in rows) if len(rows) > 1 else ()
-            yield _Loosening(key, f"{cause} {what}{where}", evidence, any(blocked for _, blocked in rows))
+    return list(places.values())
+
+
+def _is_lowered(rule: Rule, old: Config, new: Config, place: str | None) -> bool:
+    same_preset = old.is_pipeline(place) == new.is_pipeline(place)
+    if rule.wanted and same_preset and not _is_named(rule, old, new, place):
+        return False  # it follows another setting, which is reported by itself
+    return new.severity(rule, place) < old.severity(rule, place) or _is_capped(rule, old, new, place)
+
+
+def _is_named(rule: Rule, old: Config, new: Config, place: str | None) -> bool:
+    return old.chosen(rule, place) is not None or new.chosen(rule, place) is not None
+
+
+def _is_capped(rule: Rule, old: Config, new: Config, place: str | None) -> bool:
+    """Naming a rule also sets the severity of its grave findings, which block in any preset."""
+    newly_named = old.chosen(rule, place) is None and new.chosen(rule, place) is not None
+    return rule.id in _WITH_GRAVE_FINDINGS and newly_named and new.severity(rule, place) < Severity.ERROR
+
+
+def _key_of(rule: Rule, old: Config, new: Config, place: str | None) -> str:
+    if not _is_named(rule, old, new, place):
+        return "preset"
+    tables = (old.rules, new.rules, *(override.rules for override in (*old.overrides, *new.overrides)))
+    return rule.id if any(rule.id in rules for rules in tables) else rule.family
 
 
 def _example(pattern: str) -> str:
     return re.sub(r"[*?]+", "x", pattern.lstrip("!/")) + "x" * pattern.endswith("/")
 
 
-def _patterns(old: Config, new: Config, paths: tuple[str, ...]) -> Iterator[_Loosening]:
+def _patterns(old: Config, new: Config, paths: tuple[str, ...]) -> Iterator[Loosening]:
     def only_in(one: Patterns, other: Patterns) -> list[str]:
         return [] if one == other else [path for path in paths if one.match(path) and not other.match(path)]
 
@@ -135,11 +126,12 @@ def _patterns(old: Config, new: Config, paths: tuple[str, ...]) -> Iterator[_Loo
             role_of(path) not in (Role.PRODUCT, Role.DOC)
             or old.tests.match(path)
             or old.protected.match(path)
-            or re.search(r"(^|/)plans/|^test-specs/|\.rs$", path)
+            or may_hold_inline_tests(path)
+            or re.search(r"(^|/)plans/|^test-specs/", path)
             for path in hidden
         )
         what = f"paths.ignore now hides {counted(len(hidden), 'file') if hidden else ', '.join(added)} from every rule"
-        yield _Loosening(added[0] if added else "ignore", what, tuple(hidden), certain)
+        yield Loosening(added[0] if added else "ignore", what, tuple(hidden), certain)
     shrunk = (
         ("tests", "paths.tests", [path for path in only_in(old.tests, new.tests) if not role_of(path).is_test_code]),
         ("plans", "paths.plans", only_in(old.plans, new.plans)),
@@ -147,38 +139,4 @@ def _patterns(old: Config, new: Config, paths: tuple[str, ...]) -> Iterator[_Loo
     )
     for key, name, files in shrunk:
         if files:
-            yield _Loosening(key, f"{name} no longer covers {counted(len(files), 'file')}", tuple(files))
-
-
-def _finding(change: Change, loosening: _Loosening, path: str) -> Finding:
-    side, line = (Side.HEAD if path in change.head else Side.BASE), 1
-    word = re.compile(rf"(?<![\w.-]){re.escape(loosening.key)}(?![\w.-])")
-    hunks = change.hunks(path)
-    searched = ((Side.HEAD, hunks.added), (Side.BASE, hunks.removed), (Side.HEAD, None))
-    for where, numbers in searched if path == CONFIG_PATH else ():
-        lines = lines_of((change.head if where is Side.HEAD else change.base).text(path) or "")
-        rows = [
-            at
-            for at, text in enumerate(lines, 1)
-            if word.search(text.partition("#")[0]) and (numbers is None or at in numbers)
-        ]
-        if rows:
-            side, line = where, rows[0]
-            break
-    excerpt = (change.head if side is Side.HEAD else change.base).excerpt(path, line, line)
-    evidence = loosening.evidence
-    if len(evidence) > _MOST_EVIDENCE:
-        evidence = (*evidence[:_MOST_EVIDENCE], f"and {len(evidence) - _MOST_EVIDENCE} more")
-    return Finding(
-        f"This change loosens the gate for every later pull request. {loosening.what}.",
-        _FIX,
-        path,
-        line,
-        side,
-        subject=loosening.key,
-        tokens=(re.sub(r"[\d,]+ files?|, for paths such as .*", "", loosening.what), *excerpt.text.split()),
-        before=excerpt if side is Side.BASE else None,
-        after=excerpt if side is Side.HEAD else None,
-        evidence=evidence,
-        at_most=Severity.ERROR if loosening.certain else Severity.WARNING,
-    )
+            yield Loosening(key, f"{name} no longer covers {counted(len(files), 'file')}", tuple(files))
