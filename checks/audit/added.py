@@ -9,7 +9,10 @@ from checks.audit.mocks import may_hold_mocks
 from checks.audit.model import FileAudit
 from checks.change import Change
 from checks.finding import Finding
-from checks.suite.project import projects
+from checks.suite.body import Unread
+from checks.suite.outline import outline
+from checks.suite.project import Project, projects
+from checks.syntax.node import Kind
 from checks.weakening.survey import new_tests
 
 
@@ -25,10 +28,23 @@ def in_added_tests(change: Change, rule: str) -> Iterator[Finding]:
 def _audits(change: Change) -> list[FileAudit]:
     """Only a mock, or a test that is no unit test, can be at fault. Most changes add neither."""
     head = change.derive(projects)[1]
-    audits = []
+    audits: list[FileAudit] = []
     for path, titles in change.derive(new_tests).items():
         text = head.text(path)
-        if (may_hold_mocks(text) or may_not_be_unit(path, text)) and (module := head.sketch(path)):
+        if may_hold_mocks(text) or may_not_be_unit(path, text):
             with suppress(RecursionError):  # the masking rules say that it is unreadable
-                audits.append(audit_file(module, only=titles))
+                audits += filter(None, [_audit(head, path, titles)])
     return audits
+
+
+def _audit(head: Project, path: str, titles: set[str]) -> FileAudit | None:
+    """A sketch serves, unless a new test is a copy of an old one or calls one, which it leaves unread."""
+    sketch = head.sketch(path)
+    if sketch is None:
+        return None
+    new = (found.node for found in outline(sketch) if found.title in titles)
+    if not any(part.kind == Kind.UNREAD for node in new for part in node.walk()):
+        with suppress(Unread):
+            return audit_file(sketch, only=titles)
+    module = head.module(path)
+    return audit_file(module, only=titles) if module else None

@@ -1,5 +1,7 @@
 """In a pull request, the audit rules judge only the tests that it adds."""
 
+import pytest
+
 from tests.repo import found, gate
 
 PATH = "src/cart.test.ts"
@@ -38,3 +40,15 @@ def test_the_verdict_shows_the_category_and_effectiveness_of_changed_test_files(
 def test_a_file_whose_tests_are_skipped_does_not_read_as_fully_effective():
     verdict = gate({PATH: SOUND}, {PATH: SOUND.replace("it(", "it.skip(")})
     assert [table.rows[0][3] for table in verdict.tables] == ["100%, but 1 of 1 skipped"]
+
+
+@pytest.mark.parametrize("start", [START, START + "vi.mock('./mailer');\n"])
+def test_a_new_test_is_judged_although_an_old_one_has_the_same_text(start):
+    first, second = (f"describe('{name}', () => {{\n{WEAK}}});\n" for name in ("till", "kiosk"))
+    assert found(gate({PATH: start + first}, {PATH: start + first + second})) == ["notice audit.call-only"]
+
+
+def test_a_new_test_may_call_an_old_one():
+    old = "def test_sends(mock):\n    bill(mock)\n    mock.send.assert_called()\n"
+    new = "\n\ndef test_sends_again():\n    mock = Mock()\n    test_sends(mock)\n    mock.close.assert_called()\n"
+    assert found(gate({"test_till.py": old}, {"test_till.py": old + new})) == ["notice audit.call-only"]
