@@ -8,7 +8,9 @@ from checks import rules
 from checks.rule import rules_of
 
 
-@pytest.mark.parametrize("family", ["additive", "hygiene", "plan", "report", "spec", "tdd", "fixture"])
+@pytest.mark.parametrize(
+    "family", ["additive", "hygiene", "plan", "report", "spec", "tdd", "fixture", "audit", "config"]
+)
 def test_each_rule_has_a_module_and_a_test_of_its_name(family):
     names = {rule.id.partition(".")[2].replace("-", "_") for rule in rules_of(family)}
     modules = {path.stem for path in (Path(rules.__file__).parent / family).glob("[!_]*.py")}
