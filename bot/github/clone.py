@@ -9,15 +9,15 @@ import fcntl
 import hashlib
 import os
 import shutil
-import signal
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from bot.github.errors import Unavailable
+from bot.process_group import ProcessGroup
 from checks.errors import CannotRun
 from checks.git.repository import Repository
 from checks.limits import MIB, Limit
@@ -165,18 +165,21 @@ class Clone:
     def _run(
         self, arguments: list[str], stdin: bytes | None, environment: dict[str, str], lock: int | None
     ) -> tuple[int, bytes, bytes]:
-        """Git inherits the lock, so that it stays held should git outlive a killed server."""
+        """Git inherits the lock, so that it stays held for the moment by which git outlives a killed server."""
         deadline = time.monotonic() + FETCH_SECONDS.value
         pipe = subprocess.PIPE
-        with subprocess.Popen(
-            ["git", f"--git-dir={self.path}", *arguments],
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
-            env=environment,
-            pass_fds=() if lock is None else (lock,),
-            start_new_session=True,
-        ) as git:
+        with (
+            closing(ProcessGroup()) as group,
+            subprocess.Popen(
+                ["git", f"--git-dir={self.path}", *arguments],
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                env=environment,
+                pass_fds=() if lock is None else (lock,),
+                process_group=group.id,
+            ) as git,
+        ):
             try:
                 while True:
                     with suppress(subprocess.TimeoutExpired):
@@ -188,8 +191,7 @@ class Clone:
                         limit = FETCH_SECONDS
                         raise Unavailable(f"git took more than {limit.value} s to fetch. Raise {limit.variable}.")
             finally:
-                if git.returncode is None:
-                    os.killpg(git.pid, signal.SIGKILL)
+                group.close()  # now, as leaving the block waits for git
 
     @contextmanager
     def _writing(self) -> Iterator[int]:
@@ -200,7 +202,15 @@ class Clone:
                 self._create()
             for stale in [*self.path.glob("*.lock"), *self.path.glob("refs/remotes/*/*.lock")]:
                 stale.unlink(missing_ok=True)
+            self._drop_half_packs()
             yield lock.fileno()
+
+    def _drop_half_packs(self) -> None:
+        """A killed fetch leaves what it had received. Blobs are fetched without the lock, so only age tells."""
+        for path in self.path.glob("objects/pack/tmp_*"):
+            with suppress(FileNotFoundError):
+                if path.stat().st_mtime < time.time() - FETCH_SECONDS.value:
+                    path.unlink()
 
     def _create(self) -> None:
         draft = self.path.with_suffix(".new")

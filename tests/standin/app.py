@@ -101,6 +101,12 @@ class App:
         with closing(sqlite3.connect(self.data_dir / file, timeout=30)) as db, db:
             return db.execute(query).fetchall()
 
+    def gits(self, repo):
+        """The git processes that work on a repository's clone, whoever their parent is by now."""
+        clone = f"--git-dir={self.data_dir}/git/{repo.installation}/{repo.id}.git"
+        marks = {clone, repo.clone_url}
+        return [each for each in psutil.process_iter(["cmdline"]) if marks & set(each.info["cmdline"] or ())]
+
     def family(self):
         """The server and all its descendants."""
         server = psutil.Process(self.process.pid)

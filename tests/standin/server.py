@@ -97,6 +97,11 @@ class Fault:
     after: bool = False
     gate: threading.Event | None = None
     hits: int = 0
+    naming: bytes = b""
+
+    def fits(self, request):
+        words = f"{request.method} {request.path}"
+        return self.times > 0 and re.search(self.pattern, words) and self.naming in request.body
 
     def reached(self):
         eventually(lambda: self.hits, f"a request like {self.pattern}")
@@ -169,9 +174,9 @@ class StandIn:
         self.faults.append(fault := Fault(pattern, times, reply, after))
         return fault
 
-    def hold(self, pattern, times=1, after=False):
-        """Keep matching requests waiting, until the fault's `end()`."""
-        self.faults.append(fault := Fault(pattern, times, None, after, threading.Event()))
+    def hold(self, pattern, times=1, after=False, naming=""):
+        """Keep matching requests waiting, until the fault's `end()`. Their body must hold `naming`."""
+        self.faults.append(fault := Fault(pattern, times, None, after, threading.Event(), naming=naming.encode()))
         return fault
 
     def mend(self):
@@ -209,8 +214,7 @@ class StandIn:
     def answer(self, request):
         self.requests.append(request)
         with self.lock:
-            words = f"{request.method} {request.path}"
-            fault = next((f for f in self.faults if f.times > 0 and re.search(f.pattern, words)), None)
+            fault = next((fault for fault in self.faults if fault.fits(request)), None)
             if fault := fault or (self.chaos and self.chaos(request)):
                 fault.times -= 1
         reply = self._serve(request) if fault and fault.after else None

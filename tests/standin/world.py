@@ -124,6 +124,11 @@ class Repository:
         finally:
             self.withheld = None
 
+    def hold_blob(self, text):
+        """Keep whoever fetches a file of this content waiting. That is a worker, in the middle of an evaluation."""
+        blob = self.git("hash-object", "--stdin", stdin=content(text))
+        return self.github.hold(f"/git/{self.full_name}", times=1000, naming=blob)
+
     def calls(self, pattern=""):
         """The requests for this repository, git's included, that match."""
         return [request for request in self.github.calls(pattern) if f"/{self.full_name}" in request.path]

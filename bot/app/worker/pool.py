@@ -3,11 +3,10 @@
 import asyncio
 import os
 import pickle
-import signal
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import TypeVar, TypeVarTuple, cast
 from weakref import WeakValueDictionary
@@ -18,6 +17,7 @@ import bot
 from bot.app import credentials
 from bot.app.settings import EVALUATION_SECONDS, WORKERS
 from bot.app.worker.process import Outcome, framed
+from bot.process_group import ProcessGroup
 from checks.errors import CannotRun
 
 T = TypeVar("T")
@@ -28,17 +28,19 @@ log = structlog.get_logger()
 _WITHHELD = (credentials.KEY, credentials.KEY_FILE, credentials.SECRET, "TRUEGREEN_DATABASE_URL")
 _CALLS = 500  # then a worker is replaced, so that memory stays level
 _HEAVY_SECONDS = 10  # as it is after a call this long, which has probably grown it
-_QUICK_SECONDS = 5  # a call that takes longer may go on only if it leaves a worker for the quick ones
+QUICK_SECONDS = 5  # a call that takes longer must leave a worker for the quick ones
+_GLANCE_SECONDS = 0.1  # how often a slow call on the last worker looks whether that is wanted
 _SPARE_SECONDS = 60
 
 
-class _TooSlow(Exception):
-    """A call turned out slow while slow ones had all the workers that they may."""
+class _GaveWay(Exception):
+    """A slow call had the last worker, and another call needed it."""
 
 
 class _Worker:
-    def __init__(self, process: asyncio.subprocess.Process) -> None:
+    def __init__(self, process: asyncio.subprocess.Process, group: ProcessGroup) -> None:
         self.process = process
+        self._group = group
         self.calls = 0
         self.used = time.monotonic()
 
@@ -48,17 +50,21 @@ class _Worker:
         path = [str(Path(bot.__file__).parents[1]), *filter(os.path.isabs, sys.path)]
         code = f"import sys; sys.path[:] = {path!r}; from bot.app.worker.process import main; main()"
         environment = {name: value for name, value in os.environ.items() if name not in _WITHHELD}
-        pipe = asyncio.subprocess.PIPE
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-c", code),
-            stdin=pipe,
-            stdout=pipe,
-            stderr=asyncio.subprocess.DEVNULL,
-            cwd="/",
-            env=environment,
-            start_new_session=True,
-        )
-        return cls(process)
+        pipe, group = asyncio.subprocess.PIPE, ProcessGroup()
+        try:
+            process = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", "-c", code),
+                stdin=pipe,
+                stdout=pipe,
+                stderr=asyncio.subprocess.DEVNULL,
+                cwd="/",
+                env=environment,
+                process_group=group.id,
+            )
+        except BaseException:
+            group.close()
+            raise
+        return cls(process, group)
 
     async def ask(self, question: object) -> Outcome:
         stdin, stdout = self.process.stdin, self.process.stdout
@@ -71,10 +77,8 @@ class _Worker:
         return outcome
 
     def kill(self) -> None:
-        """With its parsers. Once it is gone its id may be another's, and they end by themselves."""
-        if self.process.returncode is None:
-            with suppress(ProcessLookupError):
-                os.killpg(self.process.pid, signal.SIGKILL)
+        """With all that it started."""
+        self._group.close()
 
 
 class Workers:
@@ -84,6 +88,8 @@ class Workers:
         self._places = asyncio.Semaphore(WORKERS.value)
         self._slow_places = asyncio.Semaphore(self._all_but_one)
         self._shares: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
+        self._next_in_line: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._wanting_a_place = 0
 
     async def warm(self) -> None:
         self._idle.append(await _Worker.start())
@@ -91,18 +97,16 @@ class Workers:
     async def call(self, installation: int, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """Call a module-level function in a worker. It must be safe to repeat.
 
-        One worker is always left for the other installations, and one for quick calls. No call says in advance that
-        it is slow, so one that would take that worker is stopped, and starts again when its turn comes.
+        Neither one installation's quick calls, nor all the slow calls, can keep the last worker from the others. No
+        call says in advance that it is slow, so one that is in the way is stopped, once, and starts again in its turn.
         """
         question = function, arguments
-        async with self._shares.setdefault(installation, asyncio.Semaphore(self._all_but_one)):
-            try:
-                async with self._places:
-                    outcome = await self._ask_on_trial(question)
-            except _TooSlow:
-                log.info("slow evaluation waits for a worker")
-                async with self._slow_places, self._places:
-                    outcome = await self._ask_twice(question)
+        try:
+            outcome = await self._ask_on_trial(installation, question)
+        except _GaveWay:
+            log.info("slow evaluation gives way")
+            async with self._slow_place(installation), self._place():
+                outcome = await self._ask_twice(question)
         if outcome is None:
             raise CannotRun("The evaluation crashed twice, perhaps for want of memory. Split the change.")
         if outcome.trace:
@@ -111,19 +115,51 @@ class Workers:
             raise outcome.error
         return cast(T, outcome.value)
 
-    async def _ask_on_trial(self, question: object) -> Outcome | None:
-        """Raises _TooSlow."""
-        asking = asyncio.create_task(self._ask_twice(question))
+    async def _ask_on_trial(self, installation: int, question: object) -> Outcome | None:
+        """Raises _GaveWay."""
+        share = self._shares.setdefault(installation, asyncio.Semaphore(self._all_but_one))
+        async with AsyncExitStack() as while_quick:
+            await while_quick.enter_async_context(share)
+            async with self._place():
+                asking = asyncio.create_task(self._ask_twice(question))
+                try:
+                    await asyncio.wait([asking], timeout=QUICK_SECONDS)
+                    await while_quick.aclose()  # or its installation's quick calls would wait for it
+                    return await self._go_on_slowly(asking)
+                finally:
+                    asking.cancel()  # which kills its worker
+
+    async def _go_on_slowly(self, asking: asyncio.Task[Outcome | None]) -> Outcome | None:
+        while not asking.done():
+            if not self._slow_places.locked():
+                async with self._slow_places:
+                    return await asking
+            if self._wanting_a_place:
+                raise _GaveWay
+            await asyncio.wait([asking], timeout=_GLANCE_SECONDS)
+        return asking.result()
+
+    @asynccontextmanager
+    async def _place(self) -> AsyncIterator[None]:
+        self._wanting_a_place += 1
         try:
-            await asyncio.wait([asking], timeout=_QUICK_SECONDS)
-            if asking.done():
-                return asking.result()
-            if self._slow_places.locked():
-                raise _TooSlow
-            async with self._slow_places:
-                return await asking
+            await self._places.acquire()
         finally:
-            asking.cancel()  # which kills its worker
+            self._wanting_a_place -= 1
+        try:
+            yield
+        finally:
+            self._places.release()
+
+    @asynccontextmanager
+    async def _slow_place(self, installation: int) -> AsyncIterator[None]:
+        """One call of each installation stands in line at a time, so that they take turns."""
+        async with self._next_in_line.setdefault(installation, asyncio.Lock()):
+            await self._slow_places.acquire()
+        try:
+            yield
+        finally:
+            self._slow_places.release()
 
     async def _ask_twice(self, question: object) -> Outcome | None:
         """The first worker may have died of something else, and so may every idle one. So the second is a new one."""

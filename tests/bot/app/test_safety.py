@@ -151,17 +151,11 @@ def test_a_limit_fails_the_check_and_names_its_variable(tight, base, change, var
 def test_an_evaluation_that_hangs_is_killed(tight):
     shop = tight.github.repository(FILES)
     shop.open(CLEAN).verdict()
-    tight.github.chaos = lambda request: _wants_blob(shop, request) and hang
-    hang = tight.github.hold("nothing else")
+    hang = shop.hold_blob(SKIP[TESTS])
     try:
         assert "took more than 6 s" in shop.open(SKIP).verdict("failure")["output"]["summary"]
     finally:
-        tight.github.chaos = None
         hang.end()
-
-
-def _wants_blob(shop, request):
-    return request.body and shop.git("hash-object", "--stdin", stdin=SKIP[TESTS].encode()).encode() in request.body
 
 
 def test_the_git_cache_evicts_the_least_recently_used_and_refuses_what_cannot_fit(tight):
