@@ -7,7 +7,9 @@ import structlog
 
 from bot.app.job import Job, NotYet
 from bot.app.store import posts
+from bot.github.errors import RateLimited, Rejected
 from bot.github.model import Json
+from bot.github.transport import UNSTATED_WAIT
 
 log = structlog.get_logger()
 
@@ -24,4 +26,9 @@ async def keep_pace(job: Job) -> None:
 async def post(job: Job, path: str, body: Json, repeatable: bool = False) -> None:
     """Make new content on GitHub, and count it."""
     await job.db.run(posts.add, job.repo, time.time())
-    await job.api.send("POST", path, body, repeatable)
+    try:
+        await job.api.send("POST", path, body, repeatable)
+    except Rejected as error:
+        if error.status == 422 and "too quickly" in str(error):  # a limit that GitHub words as a refusal
+            raise RateLimited(time.time() + UNSTATED_WAIT) from None
+        raise

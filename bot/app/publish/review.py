@@ -1,13 +1,12 @@
 """Review comments: one for each new error, never twice, and marked once its finding is fixed or waived."""
 
-import time
 from collections.abc import AsyncIterator
 from functools import partial
 
 import structlog
 
 from bot.app.events import Review
-from bot.app.job import Job
+from bot.app.job import Job, NotYet
 from bot.app.publish.drafts import Draft, drafts_of, review_of
 from bot.app.publish.markers import keys_of, marked
 from bot.app.publish.pace import keep_pace, post
@@ -17,7 +16,6 @@ from bot.app.store.remarks import Remark
 from bot.github.diff import diffs_of
 from bot.github.errors import RateLimited, Rejected, Unavailable
 from bot.github.model import Comment, Place
-from bot.github.transport import UNSTATED_WAIT
 from checks.render.markdown import escape
 from checks.render.wording import waiver_note
 
@@ -35,17 +33,24 @@ async def review(job: Job, event: Review) -> None:
         return
     known = await job.db.run(pulls.known, job.repo, job.number)
     may_post = not (event.quiet or run.draft or run.verdict.observing) and known and known.state == "open"
-    will_post = may_post and drafts_of(run, made)
-    if will_post:
-        await keep_pace(job)
-    if will_post or not all(remark.posted for remark in made.values()):
+    if any(_is_in_doubt(run, remark) for remark in made.values()):
         made = await read_back(job, run)
-    if may_post and (drafts := drafts_of(run, made)):
-        await _post_review(job, run, drafts)
+    if may_post and drafts_of(run, made):
+        try:
+            await keep_pace(job)
+        except NotYet:
+            await _mark_all(job, run, made)  # an edit is no new content
+            raise
         made = await read_back(job, run)
-    for remark in made.values():
-        if remark.id is not None and (note := _note(run, remark)) != remark.note:
-            await _mark(job, remark, note)
+        if drafts := drafts_of(run, made):
+            await _post_review(job, run, drafts)
+            made = await read_back(job, run)
+    await _mark_all(job, run, made)
+
+
+def _is_in_doubt(run: Run, remark: Remark) -> bool:
+    """It may not have been posted, or it needs a mark and we may have failed to read its id."""
+    return not remark.posted or (remark.id is None and _note(run, remark) != remark.note)
 
 
 async def read_back(job: Job, run: Run | None) -> dict[str, Remark]:
@@ -103,8 +108,6 @@ async def _send(job: Job, run: Run, drafts: list[Draft]) -> None:
             await post(job, f"{job.repo.path}/pulls/{job.number}/reviews", review_of(run, drafts, placed))
             return
         except Rejected as error:
-            if error.status == 422 and "too quickly" in str(error):
-                raise RateLimited(time.time() + UNSTATED_WAIT) from None
             if error.status != 422 or not placed:
                 raise
         shown = await _shown(job, drafts) if placed == drafts else []
@@ -130,6 +133,14 @@ def _note(run: Run, remark: Remark) -> str:
     return f"{_FIXED} as of {run.head[:7]}: truegreen no longer finds this."
 
 
+async def _mark_all(job: Job, run: Run, made: dict[str, Remark]) -> None:
+    for remark in made.values():
+        if (note := _note(run, remark)) != remark.note:
+            if remark.id is not None:  # one in a review's summary gets no mark, and is not looked for again
+                await _mark(job, remark, note)
+            await job.db.run(remarks.save, job.repo, job.number, [remark._replace(note=note)])
+
+
 async def _mark(job: Job, remark: Remark, note: str) -> None:
     body = f"{note}\n\n<details><summary>The finding</summary>\n\n{remark.body}\n\n</details>" if note else remark.body
     path = f"{job.repo.path}/pulls/comments/{remark.id}"
@@ -138,4 +149,3 @@ async def _mark(job: Job, remark: Remark, note: str) -> None:
     except Rejected as error:
         if error.status != 404:  # someone has deleted it
             raise
-    await job.db.run(remarks.save, job.repo, job.number, [remark._replace(note=note)])

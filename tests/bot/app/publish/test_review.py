@@ -5,6 +5,7 @@ import re
 import cmarkgfm
 import pytest
 
+from bot.github.client import PAUSES
 from tests.standin import eventually
 from tests.standin.shop import FILES, SKIP, TESTS, cart_tests
 
@@ -80,6 +81,19 @@ def test_a_lost_answer_never_doubles_or_loses_a_comment(app, github, shop, statu
     pull.verdict("failure")
     app.settle()
     assert (len(pull.reviews), len(pull.review_comments)) == (1, 1)
+
+
+def test_a_comment_is_marked_although_its_id_could_not_be_read_when_it_was_posted(app, github, shop):
+    posting = github.hold(f"POST /repos/{shop.full_name}/pulls/1/reviews")
+    pull = shop.open(SKIP)
+    posting.reached()
+    github.fail(f"GET /repos/{shop.full_name}/pulls/1/comments", times=len(PAUSES) + 1)
+    posting.end()
+    app.settle()
+    pull.push(cart_tests())
+    app.settle()
+    [comment] = pull.review_comments
+    assert "**Fixed**" in comment["body"]
 
 
 def test_a_refused_anchor_falls_back_to_one_review_without_lines(app, github, shop):
