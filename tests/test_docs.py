@@ -1,4 +1,4 @@
-"""Every relative link in the manual leads to a file, and to a heading where it names one."""
+"""The links in the manual lead to files and headings, and the source files that it names exist."""
 
 import re
 from collections import Counter
@@ -42,6 +42,20 @@ def broken_links(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_a_pages_links_lead_somewhere(page):
     assert list(broken_links(page)) == []
+
+
+@pytest.mark.parametrize("page", ["architecture.md", "extending.md"])
+def test_the_source_files_that_a_page_names_exist(page):
+    named = set(re.findall(r"`((?:bot|checks|tests)/[\w./]*)`", (ROOT / "docs" / page).read_text("utf-8")))
+    assert named
+    assert [path for path in named if not (ROOT / path).exists() and "pause_added" not in path] == []
+
+
+def test_the_architecture_names_every_package():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    found = [*ROOT.glob("bot/*/__init__.py"), *ROOT.glob("checks/*/__init__.py")]
+    packages = (path.parent.relative_to(ROOT) for path in found)
+    assert [package for package in packages if f"`{package}/" not in page] == []
 
 
 def test_a_missing_file_or_heading_is_noticed(tmp_path):
