@@ -72,6 +72,11 @@ class Meaning(Enum):
     CONFIG = auto()
 
 
+# Two groups of options are about a runner's projects, and not about the names of tests.
+PICKED_PROJECT = "project"  # a flag names it, or it brings files of its own
+DECLARED_PROJECT = "projects"  # the settings list it
+
+
 class Option(NamedTuple):
     """A runner's flag or setting, or a retry around it."""
 

@@ -39,11 +39,8 @@ def dropped_from_task(pair: Pair, pairing: Pairing, selection: Selection) -> Ite
     """The task is still there to be called, and passes with no tests."""
     old = pair.old
     emptied = pair.survives and all(run.tool == LINT for run in pair.heirs)
-    if (
-        emptied
-        and selection.files(old)
-        and not any(pairing.is_fresh(run) and run.tool != UNKNOWN for run in pairing.gating)
-    ):
+    moved = any(pairing.is_fresh(run) and run.tool != UNKNOWN for run in pairing.gating)
+    if emptied and not moved and selection.files(old):
         message = f"{old.lane.job} no longer runs {old.title}, or any other tests."
         yield Loss(message, "Make it run the tests again.", old.trail[0], old.command, deleted=True)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from checks.ci.compare.pairing import Pair, Pairing
-from checks.ci.model import OTHER, Loss, Meaning, Place, Run
+from checks.ci.model import OTHER, PICKED_PROJECT, Loss, Meaning, Place, Run
 from checks.ci.selection import Files, Selection
 from checks.text import counted, shortened
 
@@ -20,18 +20,19 @@ def narrowed(pair: Pair, twin: Run, pairing: Pairing, selection: Selection) -> I
     if not lost:
         return
     elsewhere = selection.files_of(run for run in peers if run.in_another_job(old))
-    hidden = any(run.tool == OTHER and pairing.is_fresh(run) for run in peers)
+    hidden = any(run.tool == OTHER and pairing.is_fresh(run) for run in peers)  # it may run them unseen
     for option in twin.added_since(old):
         if option.meaning is Meaning.IGNORE and (files := lost & selection.named(option)):
             lost -= files
-            yield _unrun(old, files, option.written, option.place, comparable and not hidden and not files <= elsewhere)
+            certain = comparable and not hidden and not files <= elsewhere
+            yield _unrun(old, files, option.written, option.place, certain)
     if comparable and not lost <= elsewhere:
         loss = _outside_limits(old, twin, lost, selection)
         yield loss._replace(certain=loss.certain and not hidden)
 
 
 def _outside_limits(old: Run, twin: Run, lost: Files, selection: Selection) -> Loss:
-    limits = [option for option in twin.having(Meaning.ONLY) if option.group != "project"]
+    limits = [option for option in twin.having(Meaning.ONLY) if option.group != PICKED_PROJECT]
     # Naming the test folder for the first time leaves out strays, such as examples, that were never meant to run.
     kept = {path.partition("/")[0] for path in selection.files(twin)}
     strays = bool(kept) and not selection.limits(old) and not any(path.partition("/")[0] in kept for path in lost)
@@ -47,7 +48,9 @@ def _outside_limits(old: Run, twin: Run, lost: Files, selection: Selection) -> L
 
 def _left_out_of_one_browser(old: Run, twin: Run, selection: Selection) -> Iterator[Loss]:
     """Playwright's projects run the same files, so another project makes up for nothing, unless it is new."""
-    for option in twin.having(Meaning.IGNORE) if old.tool == "playwright" and twin.projects <= old.projects else ():
+    if old.tool != "playwright" or not twin.projects <= old.projects:
+        return
+    for option in twin.having(Meaning.IGNORE):
         files = selection.of_project(old, option.project) & selection.named(option) & selection.files(twin)
         if option.project and (tests := selection.with_tests(files, old.tool)):
             yield _unrun(old, frozenset(tests), f"{option.written} in {option.project}", option.place, True)

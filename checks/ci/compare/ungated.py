@@ -17,25 +17,33 @@ _BUILD_ONLY = ("-dskip", "-dmaven", "-x", "--no-run")  # flags of Maven, Gradle 
 
 
 def ungated(pair: Pair, hole: Hole, pairing: Pairing, selection: Selection) -> Iterator[Loss]:
+    """`hole` is the worst one of the pair's twin."""
     old = pair.old
-    peers = pairing.peers(old)
     heirs = [run for run in pair.heirs if run.gates and run.tool not in (LINT, UNKNOWN)]
-    same_ground = [run for run in peers if run.lane.system == old.lane.system and run.lane.leg >= old.lane.leg]
-    moved = [
-        run for run in heirs + same_ground if pairing.is_fresh(run) and (run in heirs or run.lane.job != old.lane.job)
-    ]
-    elsewhere = _covers(peers, old, selection)
-    certain = hole.gap is not Gap.SWITCHED
-    if certain and (_covers(moved, old, selection) or (not pair.survives and elsewhere)):
+    elsewhere = _covers(pairing.peers(old), old, selection)
+    moved = _covers(_fresh_stand_ins(old, heirs, pairing), old, selection) or (elsewhere and not pair.survives)
+    if moved and hole.gap is not Gap.SWITCHED:
         return
-    if hole.gap in (Gap.NEVER, Gap.LATE):
-        if _covers(heirs, old, selection):
-            return
-        if elsewhere and hole.gap is Gap.NEVER and hole.cause.lower().startswith(_BUILD_ONLY):
-            certain = False
-        certain = certain and not (elsewhere and (heirs or hole.gap is Gap.LATE))
+    if hole.gap in (Gap.NEVER, Gap.LATE) and _covers(heirs, old, selection):
+        return
+    certain = hole.gap is not Gap.SWITCHED and not (elsewhere and _may_be_tidying(hole, heirs))
     effect, fix = _EFFECTS[hole.gap]
     yield Loss(f"{old.title} {effect}, because of {shortened(hole.cause)}.", fix, hole.place, hole.cause, certain)
+
+
+def _fresh_stand_ins(old: Run, heirs: list[Run], pairing: Pairing) -> list[Run]:
+    """The fresh runs of its own lane, and those of other jobs on the same system and versions."""
+    lane = old.lane
+    others = (run for run in pairing.peers(old) if run.lane.job != lane.job)
+    same_ground = [run for run in others if run.lane.system == lane.system and run.lane.leg >= lane.leg]
+    return list(filter(pairing.is_fresh, heirs + same_ground))
+
+
+def _may_be_tidying(hole: Hole, heirs: list[Run]) -> bool:
+    """Whether a hole is a usual way to stop running the same tests twice. Ignoring their failure is none."""
+    if hole.gap is Gap.NEVER:
+        return bool(heirs) or hole.cause.lower().startswith(_BUILD_ONLY)
+    return hole.gap is Gap.LATE
 
 
 def _covers(runs: list[Run], old: Run, selection: Selection) -> bool:

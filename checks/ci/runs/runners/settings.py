@@ -8,7 +8,7 @@ from checks.ci.files.gradle import statements
 from checks.ci.files.kinds import HOMES
 from checks.ci.files.tree import Tree
 from checks.ci.files.values import Value
-from checks.ci.model import Meaning, Option, Place, inside, is_vague
+from checks.ci.model import DECLARED_PROJECT, PICKED_PROJECT, Meaning, Option, Place, inside, is_vague
 from checks.ci.runs.runners import table
 from checks.ci.runs.runners.flags import options_of, stated
 from checks.ci.runs.runners.patterns import anywhere, class_name, expression, folder_named, glob, glob_or_expression
@@ -139,14 +139,14 @@ def _keyed(tool: str, section: Value, path: str, folder: str) -> Iterator[Option
         name = own["name"].text or own["displayName"].text
         place = Place(path, project.line)
         options = list(_keyed(tool, own if own.keyed else Value({"...": own}), path, folder))
-        everything = Option(Meaning.ONLY, ".", name, place, "project", "^/")
+        everything = Option(Meaning.ONLY, ".", name, place, PICKED_PROJECT, "^/")
         for option in (everything, *options):
             if option.meaning in (Meaning.ONLY, Meaning.IGNORE, Meaning.RETRIES):
                 yield option._replace(project=name or str(at))
             elif len(projects) == 1:
                 yield option
         if name:
-            yield Option(Meaning.KEEP, name, f"project {name}", place, "projects")
+            yield Option(Meaning.KEEP, name, f"project {name}", place, DECLARED_PROJECT)
     # Playwright's projects spread in their devices, which hold no choice of tests.
     if (section["..."] and tool != "playwright") or section["preset"] or section["extends"].text not in ("", "true"):
         unseen = "⟨settings from elsewhere⟩"

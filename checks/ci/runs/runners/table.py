@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from checks.ci.model import Meaning
+from checks.ci.model import PICKED_PROJECT, Meaning
 from checks.ci.runs.runners.patterns import (
     anywhere,
     class_name,
@@ -50,7 +50,7 @@ def ignore(files: Translate) -> Flag:
 VALUED = Flag(None)
 KEEP = Flag(Meaning.KEEP, group="name")
 TAGGED = Flag(Meaning.KEEP, group="tag")
-PROJECT = Flag(Meaning.KEEP, group="project")
+PROJECT = Flag(Meaning.KEEP, group=PICKED_PROJECT)
 DROP = Flag(Meaning.DROP, group="name")
 UNTAGGED = Flag(Meaning.DROP, group="tag")
 RETRIES = Flag(Meaning.RETRIES, group="runner")
@@ -223,7 +223,7 @@ RUNNERS = (
         r"\.rs$",
         _flags(
             ("--skip", DROP),
-            ("--exclude", DROP._replace(group="project")),
+            ("--exclude", DROP._replace(group=PICKED_PROJECT)),
             ("-p --package", PROJECT),
             ("--test", only(module)),
             ("--lib --doc --bins", only(glob)._replace(value="**/src")),
@@ -283,7 +283,7 @@ RUNNERS = (
             ("--testsuite", PROJECT),
             ("--exclude-group", UNTAGGED),
             ("--exclude-filter", DROP),
-            ("--exclude-testsuite", DROP._replace(group="project")),
+            ("--exclude-testsuite", DROP._replace(group=PICKED_PROJECT)),
             ("--list-tests --version --migrate-configuration", NOTHING),
             ("-c --configuration", CONFIG),
             ("--bootstrap --coverage-clover --log-junit -d", VALUED),
