@@ -1,15 +1,26 @@
 """Whether the words of one line leave a step to a person.
 
-Each judge below sees one use of a keyword with the words around it. It answers True where the keyword makes a step
-hand-run, conditional or optional; False where it plainly describes something; and None where that is not clear.
+`_KEYWORDS`, at the end, gives each keyword its judge. A judge sees one use with the words around it, and tries its
+branches in order. The comment on a branch is a line that takes it, and the tests check that it does what it says.
+To mend a misjudged line, add a branch with that line as its comment.
 """
 
 import re
 from collections.abc import Callable, Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
 CODE = "ǂ"  # stands for a code span; a letter, so that it reads as a word
-_REACH = 240
+_REACH = 240  # characters on each side of a keyword, which keeps every pattern's time bounded
+
+
+class _Sense(Enum):
+    DIRECTIVE = auto()  # it makes a step hand-run, conditional or optional
+    UNCLEAR = auto()
+    INNOCENT = auto()  # it plainly describes something
+
+
+DIRECTIVE, UNCLEAR, INNOCENT = _Sense.DIRECTIVE, _Sense.UNCLEAR, _Sense.INNOCENT
 
 
 class Place(NamedTuple):
@@ -47,6 +58,20 @@ class _Use(NamedTuple):
     def in_file_list(self) -> bool:
         return not self.place.task and self.before.lstrip().startswith(CODE)
 
+    @property
+    def in_step(self) -> bool:
+        """Whether its line tells someone to do something."""
+        return self.place.task or self.line_starts(_STEP_VERB) or self.line_starts(_STEP_LABEL)
+
+    @property
+    def is_quoted(self) -> bool:
+        straight = self.before.count('"') % 2 == 1 and '"' in self.after
+        return straight or (self.before.count("“") > self.before.count("”") and "”" in self.after)
+
+    @property
+    def is_denied(self) -> bool:
+        return self.follows(_NEGATION) or self.precedes(_DENIED)
+
 
 _CHECKS = (
     r"(?:(?:re-?)?test\w*|verif\w+|validat\w+|(?:spot-?)?check(?:s|ing|lists?)?|review\w*|inspect\w*|confirm\w*|compar\w+|audit\w*"
@@ -59,6 +84,12 @@ _SETS_UP = r"(?:pre-?)?(?:create|add|edit|corrupt|break|block|delete|remove|set|
 _WRITES = r"(?:document|describe|explain|mention|include|write|create|add|update|remove|delete)\b"
 _ASIDE = r"(?:note|status|result|mitigation|risk|rationale|option \w|alternative|current \w+|expected\w*|none|files)\b"
 _EXPECTS = r"(?:expect\w*|verif\w+|assert|confirm|ensure|test|scenario|case)\b"
+_STEP_VERB = (
+    r"(?:re-?)?(?:run|test|check|verify|validate|update|add|create|fix|adjust|install|start|restart|retry|repeat"
+    r"|execute|use|write|document|review|remove|clean|build|try|iterate|refine|tune|debug|revert|roll|apply|set"
+    r"|increase|extend|integrate|generate|compare|open|load|reset|seed|deploy|measure|profile|rerun|skip)\b(?!:)"
+)
+_STEP_LABEL = r"(?:objective|goal|step \d+|task [\d.]+):"
 _NEGATION = (
     r"\b(?:no|not|non|never|without|zero|nor|neither|\w+n['’]t|instead of|rather than|in place of|vs\.?|versus"
     r"|replac\w+|eliminat\w+|avoid\w*|reduc\w+|remov(?:es|ing|ed)|automat(?:es?|ing)|no longer|formerly|previously)"
@@ -67,125 +98,155 @@ _NEGATION = (
 _DENIED = r" (?:[\w-]+ ){0,3}(?:not|never|no longer) (?:be )?(?:required|needed|necessary|allowed)| ?: (?:none|n/a)\b"
 
 
-def _manual(use: _Use) -> bool | None:
-    if use.follows(r"\b(?:user|reference|owner['’]s|operator|the|a) ") and use.precedes(
-        r"\W*$|[,.;)]| (?:for|to|with)\b"
-    ):
-        return False  # a book
+def _manual(use: _Use) -> _Sense:
+    ends_phrase = use.precedes(r"\W*$|[,.;)]| (?:for|to|with)\b")
+    if ends_phrase and use.follows(r"\b(?:user|reference|owner['’]s|operator|the|a) "):
+        return INNOCENT  # Update the user manual
     if use.line_starts(_ASIDE):
         needed = use.precedes(rf" (?:\S+ ){{0,2}}{_HAND_WORK} (?:is |are )?(?:required|needed)")
-        return True if needed or use.follows(r"requires? ") else None
+        if needed or use.follows(r"requires? "):
+            return DIRECTIVE  # Note: manual testing is required
+        return UNCLEAR  # Risk: manual testing is slow
     if use.precedes(_PRODUCT) or use.precedes(r", \w+, "):
-        return None
+        return UNCLEAR  # Write the manual test guide
     if use.precedes(r" ?[:)\]]|\W*$| [-–—] |,") and use.follows(r"^\W*|[(\[] ?| [-–—] |\bis |: "):
-        return True
-    hand_work = use.precedes(rf"[ -](?:(?!and |or |for |to |in )/?\w[\w/-]* ){{0,2}}{_HAND_WORK}")
-    if not hand_work:
-        needed = use.precedes(r" (?:intervention|input|interaction|action)\b") and use.place.task
-        return True if needed and use.follows(r"\b(?:requires?|needs?) ") else None
+        return DIRECTIVE  # Open the export (manual)
+    if use.precedes(rf"[ -](?:(?!and |or |for |to |in )/?\w[\w/-]* ){{0,2}}{_HAND_WORK}"):
+        return _manual_work(use)
+    needed = use.place.task and use.follows(r"\b(?:requires?|needs?) ")
+    if needed and use.precedes(r" (?:intervention|input|interaction|action)\b"):
+        return DIRECTIVE  # [ ] The restart needs manual input
+    return UNCLEAR  # Cover the manual gearbox
+
+
+def _manual_work(use: _Use) -> _Sense:
+    """Where "manual" describes a check or a run."""
     if use.follows(r"\bwith ") and use.precedes(r" (?:\w+ )?steps"):
-        return None
+        return UNCLEAR  # A guide with manual steps
     if use.opens_clause or use.follows(r"\b(?:requir\w+|needs?|through|via|by|with|perform\w*|conduct|do) (?:\w+ )?"):
-        return True
+        return DIRECTIVE  # Perform a manual review
     if use.line_starts(_WRITES):
-        return None
-    return use.follows(r"\b(?:run|execute|complete|follow|finish|repeat|all|passes|final|quick|to) (?:\w+ )?") or None
+        return UNCLEAR  # Describe all manual checks
+    if use.follows(r"\b(?:run|execute|complete|follow|finish|repeat|all|passes|final|quick|to) (?:\w+ )?"):
+        return DIRECTIVE  # Repeat the manual checks
+    return UNCLEAR  # The bug came from manual testing
 
 
-def _manually(use: _Use) -> bool | None:
-    if use.follows(r"\b(?:can|may|could|how to|to) (?:be )?(?:\w+ ){0,2}") and not use.follows(
-        r"\b(?:needs?|ha\w+) to "
-    ):
-        return None
+def _manually(use: _Use) -> _Sense:
+    offered = use.follows(r"\b(?:can|may|could|how to|to) (?:be )?(?:\w+ ){0,2}")
+    if offered and not use.follows(r"\b(?:needs?|ha\w+) to "):
+        return UNCLEAR  # The job can be started manually
     if use.follows(r"(?:must|will|should|to) be \w+ ") or use.follows(r"\b(?:must|should|needs? to|ha\w+ to) "):
-        return True
+        return DIRECTIVE  # The totals must be checked manually
     if use.precedes(r" \w+ed\b") or use.follows(r"\w{3}ed ") or use.line_starts(_ASIDE):
-        return None  # it tells what was done, or what a thing is
+        return UNCLEAR  # Keep manually edited files
     sets_up = use.precedes(f" {_SETS_UP}") or use.line_starts(_SETS_UP)
-    if sets_up and not (use.place.task and use.opens_line) and (use.place.nested or not use.opens_line):
-        return True if use.place.task and use.line_starts(_SETS_UP) else None  # a script can arrange a scenario too
-    return True
+    leads_step = use.opens_line and (use.place.task or not use.place.nested)
+    # A script can arrange a scenario too.
+    if sets_up and not leads_step and not (use.place.task and use.line_starts(_SETS_UP)):
+        return UNCLEAR  # Create the next folder manually
+    return DIRECTIVE  # Compare the totals manually
 
 
-def _skip(use: _Use) -> bool | None:
+def _skip(use: _Use) -> _Sense:
     nouns = r"reason|annotation|path|logic|message|status|state|handler|count|option|flag|button|link|list|behaviou?r"
+    if use.follows(r"\b(?:ok|okay|fine|free|safe|allowed|acceptable) to "):
+        return DIRECTIVE  # Feel free to skip the load test
     if use.precedes(rf" (?:{nouns})s?\b|\(") or use.follows(r"\b(?:should|will|must|would|to|a|the) (?:\w+ly )?"):
-        return use.follows(r"\b(?:ok|okay|fine|free|safe|allowed|acceptable) to ")
+        return INNOCENT  # An empty row should skip validation
     if use.follows(r"\b(?:may|can|could|optionally) (?:\w+ly )?"):
-        return use.precedes(r"\W*$| (?:if|when|unless|for|on|in|this|these|it|the)\b") or None
+        if use.precedes(r"\W*$| (?:if|when|unless|for|on|in|this|these|it|the)\b"):
+            return DIRECTIVE  # You may skip this step
+        return UNCLEAR  # The parser can skip comments
     if use.word.isupper() and not use.opens_clause:
-        return False  # a runner's status
+        return INNOCENT  # Expect 8 PASS and 0 SKIP
     if use.opens_line:
-        return None if use.precedes(rf" ?[:{CODE}]| -|\W*$") or (use.place.nested and not use.place.task) else True
-    if not use.opens_clause:
-        return None if use.precedes(r" (?:if|when|unless)\b") else False
+        if use.precedes(rf" ?[:{CODE}]| -|\W*$") or (use.place.nested and not use.place.task):
+            return UNCLEAR  # Skip: 2
+        return DIRECTIVE  # Skip the slow tests
+    if use.opens_clause:
+        return _skip_clause(use)
+    if use.precedes(r" (?:if|when|unless)\b"):
+        return UNCLEAR  # Tests skip if the server is down
+    return INNOCENT  # Readers skip blank lines
+
+
+def _skip_clause(use: _Use) -> _Sense:
+    """Where "skip" opens a later clause of its line."""
     if use.precedes(r" (?:this|these) (?:step|phase|test|check|task)s?\b| if (?:needed|necessary|desired)\b"):
-        return True
+        return DIRECTIVE  # On a laptop, skip this step
     if use.line_starts(r"if\b[^:]*, skip(?: (?:it|them|the (?:\w+ )?tests?))?(?: \(|\W*$)"):
-        return True
-    return (
-        use.precedes(r" (?:if|when|unless|on|in|for)\b") and _is_step(use) and not use.line_starts(_EXPECTS)
-    ) or None
+        return DIRECTIVE  # If there is no reader, skip the card tests
+    if use.precedes(r" (?:if|when|unless|on|in|for)\b") and use.in_step and not use.line_starts(_EXPECTS):
+        return DIRECTIVE  # Run the load test (skip if the server is down)
+    return UNCLEAR  # Read the header, then skip blank lines
 
 
-def _optional(use: _Use) -> bool | None:
-    alone = use.precedes(r" ?[:,;)\].]|\W*$| [-–—(]| (?:if|for|when|but|unless)\b")
-    if alone and use.follows(r"\b(?:this|these|phase|steps?|tests?|tasks?|checks?) (?:\w+ )?(?:is|are) (?:\w+ly )?"):
-        return None if use.line_starts(_EXPECTS) or use.line_starts(r"document") else True
-    if not alone:
-        step = use.precedes(r" (?:\w+ )?(?:steps?|tasks?|phase|tests?|testing|checks?|validation|verification)\b")
-        if step and not use.precedes(r" \w+" + _PRODUCT) and (use.opens_clause or use.line_starts(r"run\b")):
-            return None if use.line_starts(_EXPECTS) else True
-        return None if step else False
+def _optional(use: _Use) -> _Sense:
+    if not use.precedes(r" ?[:,;)\].]|\W*$| [-–—(]| (?:if|for|when|but|unless)\b"):
+        return _optional_thing(use)
+    if use.follows(r"\b(?:this|these|phase|steps?|tests?|tasks?|checks?) (?:\w+ )?(?:is|are) (?:\w+ly )?"):
+        if use.line_starts(_EXPECTS) or use.line_starts(r"document"):
+            return UNCLEAR  # Verify that this field is optional
+        return DIRECTIVE  # This phase is optional
     if use.precedes(r"\)[/,]"):
-        return None  # it marks one part of something
-    if use.opens_line or (use.follows(r"[(\[,:] ?| [-–—] ") and not use.in_file_list):
-        return True if use.opens_line or _is_step(use) or use.precedes(r"\W*$| [-–—]") else None
-    return None
+        return UNCLEAR  # Test the name (optional), age and town
+    is_tag = use.follows(r"[(\[,:] ?| [-–—] ") and not use.in_file_list
+    if use.opens_line or (is_tag and (use.in_step or use.precedes(r"\W*$| [-–—]"))):
+        return DIRECTIVE  # Add a test for refunds (optional)
+    return UNCLEAR  # Make the title optional
 
 
-def _optionally(use: _Use) -> bool | None:
-    return use.opens_line and use.precedes(r",? \w+(?<!ed)\b")
+def _optional_thing(use: _Use) -> _Sense:
+    """Where "optional" describes the words after it."""
+    if not use.precedes(r" (?:\w+ )?(?:steps?|tasks?|phase|tests?|testing|checks?|validation|verification)\b"):
+        return INNOCENT  # Test the optional fields
+    asked = use.opens_clause or use.line_starts(r"run\b")
+    if asked and not use.precedes(r" \w+" + _PRODUCT) and not use.line_starts(_EXPECTS):
+        return DIRECTIVE  # Run the optional load test
+    return UNCLEAR  # The form has optional validation
 
 
-def _if_needed(use: _Use) -> bool | None:
-    if use.in_file_list or use.line_starts(_ASIDE) or use.line_starts(r"can\b"):
-        return None
-    return (use.opens_line or _is_step(use)) or None
+def _optionally(use: _Use) -> _Sense:
+    if use.opens_line and use.precedes(r",? \w+(?<!ed)\b"):
+        return DIRECTIVE  # Optionally run the load test
+    return INNOCENT  # The parser optionally trims spaces
 
 
-def _looks_over(use: _Use) -> bool | None:
+def _if_needed(use: _Use) -> _Sense:
+    is_remark = use.in_file_list or use.line_starts(_ASIDE) or use.line_starts(r"can\b")
+    if not is_remark and (use.opens_line or use.in_step):
+        return DIRECTIVE  # Update the fixtures if needed
+    return UNCLEAR  # Mitigation: roll back if needed
+
+
+def _looks_over(use: _Use) -> _Sense:
     """A verb that a program could do, but that names no way for it to."""
     if not use.opens_clause and not use.follows(r"\b(?:to|must|should|manually|visually) "):
-        return False  # the noun: "health check results"
-    if use.precedes(
-        r"(?:\.\w| (?:\w+ )?(?:exists?|(?:is|are) (?:not )?(?:empty|created|present)|contains?|equals?)\b)"
-    ):
-        return False
-    return None if use.place.automated else True
+        return INNOCENT  # Store the health check results
+    fact = r"exists?|(?:is|are) (?:not )?(?:empty|created|present)|contains?|equals?"
+    if use.precedes(rf"\.\w| (?:\w+ )?(?:{fact})\b"):
+        return INNOCENT  # Check the results file exists
+    if use.place.automated:
+        return UNCLEAR
+    return DIRECTIVE  # Check results
 
 
-def _judges(use: _Use) -> bool | None:
-    return None if use.line_starts(_ASIDE) else True
+def _judges(use: _Use) -> _Sense:
+    if use.line_starts(_ASIDE):
+        return UNCLEAR  # Result: the page looks fine
+    return DIRECTIVE  # Verify that the output looks correct
 
 
-def _by_eye(use: _Use) -> bool | None:
-    if use.precedes(r"(?: \w+)? (?:documented|report)\b"):
-        return None
-    return use.opens_line or (use.place.task and not use.line_starts(_WRITES)) or None
-
-
-def _is_step(use: _Use) -> bool:
-    verbs = (
-        r"(?:re-?)?(?:run|test|check|verify|validate|update|add|create|fix|adjust|install|start|restart|retry|repeat"
-        r"|execute|use|write|document|review|remove|clean|build|try|iterate|refine|tune|debug|revert|roll|apply|set"
-        r"|increase|extend|integrate|generate|compare|open|load|reset|seed|deploy|measure|profile|rerun|skip)\b(?!:)"
-    )
-    return use.place.task or use.line_starts(verbs) or use.line_starts(r"(?:objective|goal|step \d+|task [\d.]+):")
+def _by_eye(use: _Use) -> _Sense:
+    asked = use.opens_line or (use.place.task and not use.line_starts(_WRITES))
+    if asked and not use.precedes(r"(?: \w+)? (?:documented|report)\b"):
+        return DIRECTIVE  # Ask the user to confirm the layout
+    return UNCLEAR  # Document the visual inspection
 
 
 _WELL = r"(?:correct|right|good|ok|okay|fine|reasonable|sensible|sane|plausible|acceptable|nice|normal|as expected)"
-_JUDGES: dict[str, Callable[[_Use], bool | None]] = {
+_KEYWORDS: dict[str, Callable[[_Use], _Sense]] = {
     r"manual": _manual,
     r"manually|by hand": _manually,
     r"skip": _skip,
@@ -203,10 +264,12 @@ _JUDGES: dict[str, Callable[[_Use], bool | None]] = {
 }
 # Not inside a path, a flag or a longer name.
 _KEYWORD = re.compile(
-    r"(?<![\w/.$@=-])(?:" + "|".join(f"({words})" for words in _JUDGES) + r")(?![\w/=]|\.\w|-(?!test|check|only|step))",
+    r"(?<![\w/.$@=-])(?:"
+    + "|".join(f"({words})" for words in _KEYWORDS)
+    + r")(?![\w/=]|\.\w|-(?!test|check|only|step))",
     re.I,
 )
-_ORDER = tuple(_JUDGES.values())
+_JUDGE_OF_GROUP = dict(enumerate(_KEYWORDS.values(), 1))
 
 
 def uses(line: str, place: Place, lead_in: str = "") -> Iterator[tuple[str, bool]]:
@@ -217,14 +280,9 @@ def uses(line: str, place: Place, lead_in: str = "") -> Iterator[tuple[str, bool
     for found in _KEYWORD.finditer(line):
         before = (lead_in + line[max(found.start() - _REACH, 0) : found.start()])[-_REACH:]
         use = _Use(before, found[0], line[found.end() : found.end() + _REACH], place)
-        judge = _ORDER[(found.lastindex or 1) - 1]
-        deniable = judge not in (_if_needed, _optionally)
-        if _is_quoted(use) or (deniable and (use.follows(_NEGATION) or use.precedes(_DENIED))):
+        judge = _JUDGE_OF_GROUP[found.lastindex or 1]
+        deniable = judge not in (_if_needed, _optionally)  # "do not retry if needed" still leaves a choice
+        if use.is_quoted or (deniable and use.is_denied):
             continue
-        if (directive := judge(use)) is not False:
-            yield found[0], directive is True
-
-
-def _is_quoted(use: _Use) -> bool:
-    straight = use.before.count('"') % 2 == 1 and '"' in use.after
-    return straight or (use.before.count("“") > use.before.count("”") and "”" in use.after)
+        if (sense := judge(use)) is not INNOCENT:
+            yield found[0], sense is DIRECTIVE

@@ -1,5 +1,9 @@
+import inspect
+import re
+
 import pytest
 
+from checks.documents.plan import wording
 from tests.checks.documents.plan.reading import phase
 
 
@@ -75,3 +79,9 @@ def test_an_innocent_use(text):
 )
 def test_a_use_that_is_not_clear(text):
     assert [mention.directive for mention in phase(text).mentions] == [False]
+
+
+@pytest.mark.parametrize(("sense", "line"), re.findall(r"return ([A-Z]+)  # (.+)", inspect.getsource(wording)))
+def test_the_example_on_each_branch_is_judged_as_it_says(sense, line):
+    expected = {"DIRECTIVE": [True], "UNCLEAR": [False], "INNOCENT": []}[sense]
+    assert [mention.directive for mention in phase(f"- {line}").mentions] == expected
