@@ -1,5 +1,7 @@
 """The changed files that are worth reading. Every check asks this, so it goes by names and lines alone."""
 
+from collections.abc import Iterable
+
 from checks.change import Change
 from checks.errors import Unreadable
 from checks.lazy import regex
@@ -15,9 +17,11 @@ _SETTINGS = regex(
     r"(^|/)(cypress\.json|([\w-]+\.)?(jest|vitest|playwright|nyc)[\w.-]*)$|(?i:fail|flak|quarantine|skip|tests\.)"
 )
 # Lock files are large and hold nothing of interest, and a fixture's own CI files run nothing.
-_IRRELEVANT = regex(
-    r"[.-]lock(\.json|\.yaml|b)?$|go\.sum$|(^|/)(fixtures?|__fixtures__|testdata|node_modules|\.yarn|templates?)/"
-)
+_IRRELEVANT = regex(r"[.-]lock(\.json|\.yaml|b)?$|go\.sum$|(^|/)(fixtures?|__fixtures__|testdata|node_modules|\.yarn)/")
+# A template for new projects runs nothing either. But GitLab and Azure include YAML from anywhere, often from these.
+_TEMPLATE = regex(r"(^|/)templates?/")
+_INCLUDABLE = regex(r"(^|/)(?!Taskfile|codecov)[^./][^/]*\.ya?ml$")
+_INCLUDING = (".gitlab-ci.yml", "azure-pipelines", ".azure-pipelines")
 _MANIFEST = regex(r"(^|/)((package|composer)\.json|(pyproject|Cargo)\.toml|pom\.xml)$")
 # With three parts it can be no coverage floor and no count of retries.
 _VERSION = regex(r"""(: "[~^]?|version = "|[=>~]=|<version>)\d++\.\d++\.\d[\w.+-]*+(?=["<])""")
@@ -27,9 +31,18 @@ _PIN = regex(r"(?m)^( *+(?:- )?uses: [\w./-]++)@(?![\w./-]*nightly)[\w./-]++(?: 
 
 def files_to_read(change: Change) -> list[str]:
     paths = [path for path in change.files if _may_matter(path, change.role(path))]
+    if templates := set(filter(_TEMPLATE.search, paths)):
+        unused = templates - included_perhaps(change, templates)
+        paths = [path for path in paths if path not in unused]
     change.base.load(paths)
     change.head.load(paths)
     return [path for path in paths if not _only_bumps_versions(change, path)]
+
+
+def included_perhaps(change: Change, paths: Iterable[str]) -> set[str]:
+    """Those that a pipeline could include, whatever they are called. Only following it shows whether it does."""
+    found = set(filter(_INCLUDABLE.search, paths))
+    return found if found and any(path.startswith(_INCLUDING) for path in change.base.paths) else set()
 
 
 def _may_matter(path: str, role: Role) -> bool:

@@ -1,6 +1,7 @@
 """Everything that a change to CI files, scripts, settings and set-up code stops checking."""
 
 from checks.change import Change
+from checks.ci.changed import included_perhaps
 from checks.ci.files.kinds import bears_on_runs
 from checks.ci.files.tree import OutOfTime, Tree
 from checks.ci.model import Loss, Place
@@ -18,7 +19,9 @@ def losses_of(change: Change, paths: list[str]) -> tuple[list[Loss], list[Unchec
     """`paths` are the changed files to read."""
     base = Tree(change.base)
     head = Tree(change.head, base)
-    bearing = [path for path in paths if not _is_set_up_code(change, path) and bears_on_runs(path, base, head)]
+    included = included_perhaps(change, paths)
+    others = (path for path in paths if not _is_set_up_code(change, path))
+    bearing = [path for path in others if path in included or bears_on_runs(path, base, head)]
     try:
         found = _losses(change, paths, bearing, base, head)
         if bearing and any(loss.certain for loss in found):

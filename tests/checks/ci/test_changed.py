@@ -1,8 +1,8 @@
 import pytest
 
 from checks.ci.changed import files_to_read
-from tests.checks.ci.projects import WORKFLOW
-from tests.repo import changing
+from tests.checks.ci.projects import PYTHON, WORKFLOW
+from tests.repo import changing, found, gate
 
 
 @pytest.mark.parametrize(
@@ -29,3 +29,18 @@ from tests.repo import changing
 def test_a_file_in_which_only_versions_change_is_not_read(path, old, new, is_read):
     with changing({path: old}, {path: new}) as change:
         assert files_to_read(change) == [path] * is_read
+
+
+@pytest.mark.parametrize("path", ["templates/test.yml", "eng/pipelines/test.yml", ".ci/templates/test.yml"])
+@pytest.mark.parametrize(
+    ("root", "including", "text"),
+    [
+        ("azure-pipelines.yml", "steps:\n- template: {}\n", "steps:\n- script: pytest\n"),
+        (".gitlab-ci.yml", "include:\n- local: {}\n", "test:\n  script: pytest\n"),
+    ],
+)
+def test_a_file_counts_wherever_it_lies_if_a_pipeline_includes_it(path, root, including, text):
+    weakened = {path: text.replace("pytest", "pytest || true")}
+    base = PYTHON | {path: text, "other.yml": text}
+    assert found(gate(base | {root: including.format(path)}, weakened)) == ["error masking.ci-weakened"]
+    assert found(gate(base | {root: including.format("other.yml")}, weakened)) == []
