@@ -7,22 +7,25 @@ Markdown cases itself.
 import os
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
-from checks.cases import CaseSource
 from checks.change import Change
 
+if TYPE_CHECKING:
+    from checks.cases import CaseSource
 
-def open_cases(change: Change) -> CaseSource:
+
+def open_cases(change: Change) -> "CaseSource":
     """The remote source that the base branch names, with the credentials of whoever runs the command."""
     return _open(None, change)
 
 
-def granted_cases(repository: str) -> Callable[[Change], CaseSource]:
+def granted_cases(repository: str) -> "Callable[[Change], CaseSource]":
     """The App's form of `open_cases`: only what its operator grants to this "owner/name" can be opened."""
     return partial(_open, repository)
 
 
-def _open(repository: str | None, change: Change) -> CaseSource:
+def _open(repository: str | None, change: Change) -> "CaseSource":
     from bot.cases.adapters import connect
     from checks.documents.case.automation import automation_in
 

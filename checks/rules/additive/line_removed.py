@@ -9,7 +9,7 @@ from checks.finding import Finding, Severity, Side, Unchecked
 from checks.lazy import regex
 from checks.roles import Role
 from checks.rule import Report, rule
-from checks.text import counted, lines_of, shortened
+from checks.text import counted, first_of, lines_of, shortened
 
 _TAG = regex(
     r"""@?pytest\.mark\.(?!skip|xfail|flaky)\w++(?:\([^()]*+\))?|@(?:Tag|TmsLink)\([^()]*+\)"""
@@ -75,9 +75,7 @@ def _shrunk(change: Change, path: str, why: str) -> Finding | None:
     if not lost:
         return None
     last = next((at for at, following in pairwise(lost) if following != at + 1), lost[-1])  # of the first stretch
-    listing = [f"line {at}: {shortened(old[at - 1])}" for at in lost[:_MOST_SHOWN]]
-    if len(lost) > _MOST_SHOWN:
-        listing.append(f"and {len(lost) - _MOST_SHOWN} more")
+    listing = first_of([f"line {at}: {shortened(old[at - 1])}" for at in lost], _MOST_SHOWN)
     return Finding(
         f"{counted(len(lost), 'line')} of {path} {'is' if len(lost) == 1 else 'are'} removed or changed, "
         f"but it may only grow: {why}.",
@@ -87,7 +85,7 @@ def _shrunk(change: Change, path: str, why: str) -> Finding | None:
         Side.BASE,
         tokens=tuple(old[at - 1].strip() for at in lost),
         before=change.base.excerpt(path, lost[0], min(last, lost[0] + _MOST_SHOWN)),
-        evidence=tuple(listing) if last < lost[-1] else (),
+        evidence=listing if last < lost[-1] else (),
     )
 
 

@@ -10,7 +10,7 @@ from checks.suite.outline import outline
 from checks.suite.project import Module, batches, load_together, projects
 from checks.syntax.node import Kind
 from checks.syntax.show import show
-from checks.text import counted
+from checks.text import counted, first_of
 from checks.weakening.survey import survey
 
 _MOST_LISTED = 50
@@ -118,7 +118,6 @@ def _only_gains_fields(old: Function, new: Function) -> bool:
 
 def _finding(change: Change, old: Function, new: Function | None, callers: list[str]) -> Finding:
     edited = sorted(line for line in change.hunks(old.path).added if new and new.holds(line))
-    more = [f"and {len(callers) - _MOST_LISTED} more"] * (len(callers) > _MOST_LISTED)
     return Finding(
         f"{old.title} is {'changed' if new else 'deleted'}, and {counted(len(callers), 'test file')} "
         f"{'calls' if len(callers) == 1 else 'call'} it.",
@@ -130,6 +129,6 @@ def _finding(change: Change, old: Function, new: Function | None, callers: list[
         tokens=(show(old.node), show(new.node) if new else ""),
         before=change.base.excerpt(old.path, old.line, min(old.node.end, old.line + _MOST_SHOWN)),
         after=new and change.head.excerpt(new.path, new.line, min(new.node.end, new.line + _MOST_SHOWN)),
-        evidence=(*callers[:_MOST_LISTED], *more),
+        evidence=first_of(callers, _MOST_LISTED),
         at_most=Severity.WARNING if new and _only_gains_fields(old, new) else Severity.ERROR,
     )
