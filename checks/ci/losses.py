@@ -27,7 +27,7 @@ def losses_of(change: Change, paths: list[str]) -> tuple[list[Loss], list[Unchec
         if bearing and any(loss.certain for loss in found):
             found = _doubting_new_modes(found, change, paths, bearing, base, head)
     except OutOfTime:
-        return [_too_much(change, bearing)], []
+        return [_too_much(change, bearing or paths)], []
     reasons = [each for each in base.unchecked + head.unchecked if each.path in change.files]
     found = [loss._replace(certain=False) if _may_be_unread(loss, change, base, head) else loss for loss in found]
     return found, [each._replace(reason=f"Its effect on test runs is not known. {each.reason}") for each in reasons]
