@@ -5,6 +5,7 @@ from checks.change import Change
 from checks.ci.changed import files_to_read
 from checks.finding import Finding, Severity, Side
 from checks.rule import Report, rule
+from checks.text import first_of
 
 if TYPE_CHECKING:
     from checks.ci.model import Loss
@@ -47,8 +48,6 @@ def _finding(change: Change, group: "list[Loss]") -> Finding:
     path, line = loss.place
     excerpt = (change.base if loss.deleted else change.head).excerpt(path, line, line)
     evidence = list(dict.fromkeys(item for each in group for item in each.evidence))
-    if len(evidence) > _MOST_EVIDENCE:
-        evidence[_MOST_EVIDENCE:] = [f"and {len(evidence) - _MOST_EVIDENCE} more"]
     return Finding(
         loss.message,
         loss.fix,
@@ -58,6 +57,6 @@ def _finding(change: Change, group: "list[Loss]") -> Finding:
         tokens=(loss.cause, *excerpt.text.split()),
         before=excerpt if loss.deleted else None,
         after=None if loss.deleted else excerpt,
-        evidence=tuple(evidence),
+        evidence=first_of(evidence, _MOST_EVIDENCE),
         at_most=Severity.ERROR if loss.certain else Severity.WARNING,
     )

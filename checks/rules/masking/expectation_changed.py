@@ -5,7 +5,7 @@ from checks.finding import Finding, Severity, Side
 from checks.lazy import regex
 from checks.roles import Role
 from checks.rule import rule
-from checks.rules.masking.analysis import findings
+from checks.weakening.findings import findings
 from checks.weakening.loss import Harm
 
 FIX = "Restore the expected value, or say in the description why it was wrong: CLARIFICATION <ticket>, and the test."

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.masking.analysis import findings
+from checks.weakening.findings import findings
 from checks.weakening.loss import Harm
 
 FIX = "Check a result, or mark the test as a to-do."

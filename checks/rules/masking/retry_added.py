@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.masking.analysis import in_fixtures, unexplained
+from checks.weakening.findings import in_fixtures, unexplained
 from checks.weakening.loss import Harm
 from checks.weakening.repairs import without_mark
 

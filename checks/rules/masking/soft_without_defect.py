@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from checks.change import Change
 from checks.finding import Finding, Severity
 from checks.rule import rule
-from checks.rules.masking.analysis import unexplained
+from checks.weakening.findings import unexplained
 from checks.weakening.loss import Harm
 
 FIX = "Make the check hard, or put a `Known defect: <ticket>` comment above it."

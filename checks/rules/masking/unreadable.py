@@ -4,8 +4,8 @@ from checks.change import Change
 from checks.finding import Finding, Severity, Side
 from checks.roles import Role
 from checks.rule import rule
-from checks.rules.masking.analysis import in_fixtures
 from checks.suite.project import projects
+from checks.weakening.findings import in_fixtures
 from checks.weakening.survey import survey
 
 FIX = "Make the file readable, or have a maintainer read the change and waive this."

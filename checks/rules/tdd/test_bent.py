@@ -5,10 +5,10 @@ from checks.documents import fixture
 from checks.finding import Finding, Severity, Side, Unchecked
 from checks.roles import Role
 from checks.rule import rule
-from checks.rules.masking.analysis import losses
 from checks.suite.project import projects
 from checks.tdd.steps import Phase, Step, own_steps
 from checks.weakening.explain.product import product_change
+from checks.weakening.findings import losses
 
 _REMOVALS = ("masking.test-removed", "masking.assertion-removed")
 _OF_NEW_TESTS = ("masking.no-assertion", "masking.soft-without-defect")
