@@ -42,7 +42,7 @@ class Lowering:
         self._depth = 0
         self._other, tests_only = KNOWN.get()
         self.known = bool(self._other) and not tests_only
-        self._sketching = bool(self._other) and tests_only
+        self.sketching = bool(self._other) and tests_only
         self._unread = False
         self.sketched = False
 
@@ -56,7 +56,7 @@ class Lowering:
 
     def test(self, syntax: "Syntax", handler: Handler) -> Node:
         """Lower the declaration of a test. In a sketch, the blocks of one that has not changed stay unread."""
-        if self._unread or not (self._sketching and self._is_shared(syntax)):
+        if self._unread or not (self.sketching and self._is_shared(syntax)):
             return handler(self, syntax)
         self._unread = True
         node = handler(self, syntax)

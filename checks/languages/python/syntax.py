@@ -1,5 +1,7 @@
 """Lowering Python."""
 
+import re
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from checks.syntax import lowering as to
@@ -65,8 +67,15 @@ def _function(lower: Lowering, syntax: "Syntax") -> Node:
 
 
 def _definition(lower: Lowering, syntax: "Syntax") -> Node:
-    is_test = lower.field_text(syntax, "name").startswith("test")
+    name = lower.field_text(syntax, "name")
+    is_test = lower.sketching and name.startswith("test") and name not in _used_like_helpers(lower.source)
     return lower.test(syntax, _function) if is_test else _function(lower, syntax)
+
+
+@lru_cache(maxsize=1)
+def _used_like_helpers(source: bytes) -> set[str]:
+    """The `test...` names that a file mentions outside a `def`. A guard or a table may depend on such a body."""
+    return set(re.findall(r"test(?<!def test)(?<!\wtest)\w*", source.decode(errors="replace")))
 
 
 def _class(lower: Lowering, syntax: "Syntax") -> Node:
