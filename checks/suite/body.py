@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from checks.suite.calling import entered, helper_called, is_checker, step_title, unknown_checks
 from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either, negation
-from checks.suite.failing import fails, merely_throws, swallows, tries_again, way_out
+from checks.suite.failing import fails, merely_throws, reports_error, swallows, tries_again, way_out
 from checks.suite.flow import IN_HOOK, IN_TEST, Flow
 from checks.suite.language import Language
 from checks.suite.matchers import raises
@@ -245,6 +245,8 @@ class Body:
         inside = flow._replace(certain=flow.certain and when in (ALWAYS, NEVER) and then.kind != Kind.BLOCK)
         first = self._statement(then, inside.under(when, show(test)), awaited=True)
         second = self._statement(otherwise, inside.under(negation(when), f"not {show(test)}"), awaited=True)
+        if reports_error(test, then, flow.scope):
+            return second  # that way out fails the test, so it passes no check by
         return first if first == second else either(both(when, first), both(negation(when), second))
 
     def _loop(self, node: Node, flow: Flow) -> None:

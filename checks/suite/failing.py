@@ -31,6 +31,16 @@ def fails(block: Node, scope: Scope) -> bool:
     return False
 
 
+def reports_error(test: Node, block: Node, scope: Scope) -> bool:
+    """Whether a branch hands the error that it tests to the runner, as `if (err) return done(err)` does."""
+    first = block.kids[0] if block.kind == Kind.BLOCK and block.kids else block
+    call = first.kids[0] if first.kind == Kind.RETURN and first.kids else first
+    if test.kind != Kind.NAME or [argument[:2] for argument in call.arguments] != [test[:2]]:
+        return False
+    own = scope.definition(call.callee)
+    return show(scope.value(call.callee)) in ("done", "reject") and not (own and own.node.kind == Kind.FUNCTION)
+
+
 def merely_throws(block: Node) -> bool:
     """Whether code throws an ordinary error, as a guard on an argument does."""
     thrown = [show(node)[:60] for node in block.walk() if node.kind == Kind.THROW]

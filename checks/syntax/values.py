@@ -15,6 +15,12 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "/": operator.truediv,
     "**": operator.pow,
 }
+# Ruby is left out: its strings change in place, so a literal does not say what a variable holds later.
+_OF_TEXT: dict[str, Callable[[str, str], bool]] = {
+    **dict.fromkeys(("startswith", "startsWith", "StartsWith", "starts_with"), str.startswith),
+    **dict.fromkeys(("endswith", "endsWith", "EndsWith", "ends_with"), str.endswith),
+    **dict.fromkeys(("includes", "contains", "Contains"), operator.contains),
+}
 
 
 def number(node: Node | None) -> float | None:
@@ -35,13 +41,25 @@ def number(node: Node | None) -> float | None:
 
 
 def truth(node: Node) -> bool | None:
-    """Whether a literal counts as true."""
+    """Whether a literal counts as true, or a plain question about one."""
     if node.kind == Kind.CONSTANT:
         return node.text == "true"
+    if node.kind == Kind.REGEX:
+        return True
+    if node.kind == Kind.CALL:
+        return _answer(node)
     if node.kind == Kind.STRING or (node.kind in (Kind.LIST, Kind.MAP) and not _is_open(node)):
         return bool(node.kids or (node.kind == Kind.STRING and node.text))
     value = number(node)
     return None if value is None else value != 0
+
+
+def _answer(call: Node) -> bool | None:
+    """Tests ask such questions of a table's row, to choose the checks that suit it."""
+    question, receiver = _OF_TEXT.get(call.name), call.receiver
+    if question and receiver and [receiver.kind, *(kid.kind for kid in call.kids[1:])] == [Kind.STRING] * 2:
+        return question(receiver.text, call.kids[1].text)
+    return None
 
 
 def items(node: Node) -> tuple[Node, ...] | None:

@@ -10,7 +10,7 @@ from checks.suite.condition import possible
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Action, Check, Test
 from checks.suite.project import Project
-from checks.syntax.node import Kind, is_literal
+from checks.syntax.node import Kind, Node, is_literal
 from checks.syntax.show import show
 from checks.weakening.compare.phrasing import phrase
 from checks.weakening.loss import Harm, Loss
@@ -30,32 +30,51 @@ def planted(before: Test, after: Test) -> Iterator[Loss]:
         for a in after.actions
         if (a.entry or a.node.name == "on") and any(part.name in _SUSPECT for part in a.node.walk())
     ]
-    known = {show(action.node) for action in before.actions} if suspects else set()
-    earlier = {(show(check.subject), show(check.expected)) for check in before.checks} if suspects else set()
+    if not suspects:
+        return
+    known = {show(action.node) for action in before.actions}
+    earlier = {(show(check.subject), show(check.expected)) for check in before.checks}
+    kept = [check for check in after.checks if (show(check.subject), show(check.expected)) in earlier]
+    mocked_before = "\n".join(show(old.node) for old in before.actions if old.node.name in _MOCKING)
     for action in suspects:
-        if show(action.node) in known:
-            continue
-        for check in after.checks:
-            if (show(check.subject), show(check.expected)) in earlier and (how := _plants(action, check, before)):
-                what = f"now {how} before it checks that {phrase(check)}."
-                yield Loss(Harm.BYPASSED, what, action.place, Side.HEAD, before, after, (show(action.node),), check)
-                break
+        text = show(action.node)
+        if text not in known and (first := next(_plants(action, kept, mocked_before), None)):
+            check, how = first
+            what = f"now {how} before it checks that {phrase(check)}."
+            yield Loss(Harm.BYPASSED, what, action.place, Side.HEAD, before, after, (text,), check)
 
 
-def _plants(action: Action, check: Check, before: Test) -> str:
-    text, said = show(action.node), terms(action.node)
-    values = terms(check.expected) if check.expected and is_literal(check.expected) else set()
+def _plants(action: Action, checks: list[Check], mocked_before: str) -> Iterator[tuple[Check, str]]:
+    """The checks that a statement satisfies by itself, and how."""
+    text = show(action.node)
     if re.match(r'(cy|Cypress)\.on(ce)?\("fail"', text):
-        return "" if "throw(" in text or "expect(" in text else "swallows every failure"
-    if action.node.name in _IN_PAGE:
-        gives = any(value and value in text for value in values) or not values
-        return "writes to the page itself" if _WRITES.search(text) and gives and action.entry < check.entry else ""
-    call = next((part for part in check.subject.walk() if part.kind == Kind.CALL and part.name != "len"), None)
-    replaced = {term.rpartition(".")[2] for term in said}
-    mocked_before = any(call and call.name in show(old.node) and old.node.name in _MOCKING for old in before.actions)
-    if call is not None and call.name in replaced and values and values <= said and not mocked_before:
-        return f"replaces {call.name} with the expected value"
-    return ""
+        if "throw(" not in text and "expect(" not in text:
+            yield from ((check, "swallows every failure") for check in checks)
+    elif action.node.name in _IN_PAGE:
+        for check in checks if _WRITES.search(text) else ():
+            values = _values(check)
+            if action.entry < check.entry and (not values or any(value and value in text for value in values)):
+                yield check, "writes to the page itself"
+    elif replaced := {term.rpartition(".")[2] for term in _mocked(action.node)}:
+        said = terms(action.node)
+        for check in checks:
+            calls = (part.name for part in check.subject.walk() if part.kind == Kind.CALL and part.name != "len")
+            name = next(calls, "")
+            if name in replaced and name not in mocked_before and (values := _values(check)) and values <= said:
+                yield check, f"replaces {name} with the expected value"
+
+
+def _values(check: Check) -> set[str]:
+    return terms(check.expected) if check.expected and is_literal(check.expected) else set()
+
+
+def _mocked(statement: Node) -> Iterator[str]:
+    """What a statement gives to a mocking call, or reaches on a mock. A builder's `.method(POST)` mocks no more."""
+    for part in statement.walk():
+        if part.kind == Kind.CALL and part.name in _MOCKING:
+            yield from terms(*part.kids[1:])
+        elif part.kind == Kind.ATTR and not _MOCKING.isdisjoint(part.dotted.split(".")):
+            yield part.text
 
 
 def softened(

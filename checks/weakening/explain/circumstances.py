@@ -114,15 +114,3 @@ def was_commented_out(change: Change, loss: Loss) -> str:
     declared = re.compile(rf"(def |fn |func |fun |void |['\"]){re.escape(loss.test.name)}[('\"]")
     revived = module is not None and any(declared.search(comment.text) for comment in module.tree.comments)
     return "It was commented out before." if revived else ""
-
-
-def reverted_paths(change: Change) -> list[set[str]]:
-    """For each commit of the base that the change says it reverts, the paths that it touched."""
-    repository = change.repository
-    named = [sha for commit in change.commits for sha in re.findall(r"reverts commit ([0-9a-f]{7,64})", commit.message)]
-    found = []
-    for name in named[:5]:
-        sha, parent = repository.resolve(name), repository.resolve(f"{name}^")
-        if sha and parent and repository.attempt("merge-base", "--is-ancestor", sha, change.range.base).returncode == 0:
-            found.append({file.path for file in repository.differences(parent, sha)})
-    return found

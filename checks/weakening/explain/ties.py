@@ -12,9 +12,9 @@ from checks.languages import is_known
 from checks.suite.model import Accepts
 from checks.syntax.node import Kind
 from checks.syntax.show import show
-from checks.weakening.explain.circumstances import reverted_paths
 from checks.weakening.explain.product import Edit, product_change
 from checks.weakening.explain.reach import Link, Reach, is_test_of
+from checks.weakening.explain.reverts import Revert, reverts
 from checks.weakening.loss import Harm, Loss
 from checks.weakening.vocabulary import COMMON, check_terms, own_terms, used_terms, words_in
 
@@ -68,7 +68,8 @@ class _Signs:
             plausible = bool(named) or self._may_follow_output or self._fits(edit)
         else:  # a whole test often goes with a branch deep inside, which no search by name can tie to it
             plausible = link is Link.UNKNOWN and (self._may_follow_output or (edit.shrunk and self.loss.after is None))
-        return Tie.PLAUSIBLE if plausible else Tie.NONE
+        undone = not plausible and any(revert.is_whole for revert in self._reverts(edit))
+        return Tie.PLAUSIBLE if plausible or undone else Tie.NONE
 
     def _named_in(self, edit: Edit) -> set[str]:
         """The names and values that both the edit and the loss take away."""
@@ -111,7 +112,7 @@ class _Signs:
         if self.loss.harm is Harm.WEAKENED:  # a looser check is what hiding a fault looks like, so it needs more
             called = self.loss.check is not None and edit.unit.name in check_terms(self.loss.check)
             return called and bool(edit.removed) and self.behaviour_moved
-        return edit.shrunk or self.behaviour_moved or self._now_refuses(edit) or self._is_reverted(edit)
+        return edit.shrunk or self.behaviour_moved or self._now_refuses(edit) or bool(self._reverts(edit))
 
     def _follows_added_words(self, edit: Edit) -> bool:
         """The check in the lost one's place speaks of what the edit adds."""
@@ -127,9 +128,10 @@ class _Signs:
         """The product now throws over what the test did."""
         return Kind.THROW in edit.added and bool(words_in(edit.added) & words_in(self.telling) - COMMON)
 
-    def _is_reverted(self, edit: Edit) -> bool:
-        """The change undoes a commit that brought both the test and the edited code."""
-        return any({self.test.place.path, edit.unit.path} <= paths for paths in self.change.derive(reverted_paths))
+    def _reverts(self, edit: Edit) -> list[Revert]:
+        """The reverted commits that touched both the test and the edited code."""
+        paths = {self.test.place.path, edit.unit.path}
+        return [revert for revert in self.change.derive(reverts) if paths <= revert.paths]
 
 
 def _uncommon(terms: set[str] | frozenset[str]) -> set[str]:
