@@ -23,13 +23,14 @@ def subject_gone(change: Change, loss: Loss, lost: set[str]) -> str:
     base, head = change.derive(projects)
     kept = terms(loss.after.node.body) if loss.after and loss.harm is not Harm.SKIPPED else set()
     dropped = lost - kept - COMMON
-    for edit in change.derive(product_change).edits:
-        if not edit.gone:
-            continue
+    edits = [edit for edit in change.derive(product_change).edits if edit.gone]
+    used_files = _files_used(test, base, lost) if any(edit.unit.path not in change.head for edit in edits) else set()
+    for edit in edits:
+        path = edit.unit.path
         if edit.unit.name in dropped and _may_mean(edit.unit, test, base, head):
             return f"This change removes {edit.label}."
-        if edit.unit.path not in change.head and _uses_file(edit.unit.path, test, base, lost):
-            return f"This change removes {edit.unit.path}."
+        if path not in change.head and (path in used_files or is_test_of(test.path, path)):
+            return f"This change removes {path}."
     return _went_earlier(test, base, head, lost) if loss.after is None else ""
 
 
@@ -47,12 +48,10 @@ def _may_mean(unit: Unit, test: Test, base: Project, head: Project) -> bool:
     return not re.search(rf"\b(def|function|class|const|func|fn)\s+{re.escape(unit.name)}\b", head.text(source))
 
 
-def _uses_file(path: str, test: Test, base: Project, lost: set[str]) -> bool:
-    if is_test_of(test.path, path):
-        return True
+def _files_used(test: Test, base: Project, lost: set[str]) -> set[str | None]:
     module, used = base.sketch(test.path), lost | used_terms(test)
     imports = [node for node in module.scope.imports if node.kids[0].text in used] if module else []
-    return any(base.imported(node.text, test.path) == path for node in imports)
+    return {base.imported(node.text, test.path) for node in imports}
 
 
 def _went_earlier(test: Test, base: Project, head: Project, lost: set[str]) -> str:

@@ -1,16 +1,21 @@
 """What a change does to the product: the units that no longer mean the same."""
 
 from collections import Counter
+from contextlib import suppress
 from typing import NamedTuple
 
 from checks import isolation
 from checks.change import Change
+from checks.errors import Unreadable
+from checks.git.snapshot import Snapshot
 from checks.languages import is_known, language_of
 from checks.lazy import regex
 from checks.roles import Role
-from checks.suite.project import batches, projects
+from checks.suite.project import Project, batches, projects
+from checks.text import decode
 from checks.weakening.explain.units import CONTROL, Unit, Versions, differing_units, words_of
 
+_TELLING_BYTES = 8000  # git too looks this far for a zero byte
 _GENERATED = regex(r"(^|/)(dist|build|out|target|coverage|node_modules)/|\.(min\.js|map|log|pyc|class|o)$")
 
 
@@ -43,7 +48,7 @@ def product_change(change: Change) -> ProductChange:
     for batch in batches(paths if any(change.files[path].base for path in paths) else ()):
         base.files.load(batch)
         head.files.load(batch)
-        files = [Versions(path, base.text(path), head.text(path)) for path in batch]
+        files = [Versions(path, _text(base, change.base, path), _text(head, change.head, path)) for path in batch]
         files = [file for file in files if file.path not in base.unreadable and file.path not in head.unreadable]
         for path in batch:
             language_of(path)  # imported once, before the children fork
@@ -54,6 +59,14 @@ def product_change(change: Change) -> ProductChange:
             after += new
             texts.append(now if is_known(path) else "")
     return _compare(before, after, "\n".join(texts))
+
+
+def _text(project: Project, snapshot: Snapshot, path: str) -> str:
+    """A binary file goes by its id, since decoding an image takes seconds."""
+    with suppress(Unreadable):  # `Project.text` notes it
+        if not is_known(path) and "\0" in decode((snapshot.read(path) or b"")[:_TELLING_BYTES]):
+            return f"\0{snapshot.entries[path].blob}"
+    return project.text(path)
 
 
 def _compare(before: list[Unit], after: list[Unit], head_text: str) -> ProductChange:
