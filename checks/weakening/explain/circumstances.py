@@ -20,6 +20,7 @@ from checks.suite.condition import (
 )
 from checks.suite.project import projects
 from checks.text import lines_of, shortened
+from checks.weakening.explain.modes import only_in_new_mode
 from checks.weakening.loss import Loss
 from checks.weakening.vocabulary import COMMON, own_terms
 
@@ -34,12 +35,12 @@ def newly_enabled(change: Change, loss: Loss) -> str:
     """The doubt about a guard, if there is any. One that always applies, or applies in CI, has none."""
     if not possible(negation(loss.when)) or CI in variables(loss.when):
         return ""
-    reasons = (_left_exclude_list, _names_new_mode, _came_with_fixture, _mirrors_product)
+    reasons = (_left_exclude_list, _names_new_mode, only_in_new_mode, _came_with_fixture, _mirrors_product)
     return next(filter(None, (reason(change, loss) for reason in reasons)), "")
 
 
 def _names_new_mode(change: Change, loss: Loss) -> str:
-    """A guard for a project or a mode that this change adds to the runner's settings. A variable is too easily set."""
+    """A guard for a project or a mode that this change adds to the runner's settings. A variable needs more."""
     named = [test for test in tests_in(loss.when) if test.op == "==" and not re.search(r"(?i)env", test.variable)]
     modes = [test for test in named if isinstance(test.value, str) and implies(loss.when, test)]
     for path in change.changed(Role.BUILD) if modes else ():

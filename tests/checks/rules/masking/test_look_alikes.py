@@ -113,3 +113,49 @@ def test_a_test_that_goes_with_a_revert_only_warns_if_the_whole_commit_is_undone
     feature = repo.commit(WITH_DIGITS)
     repo.commit(head, f"Revert digits\n\nThis reverts commit {feature}.")
     assert found(judge(repo.change(feature)), "masking") == [f"{expected} masking.test-removed"]
+
+
+WORKFLOW = ".github/workflows/ci.yml"
+JOB = "  {}:\n    runs-on: ubuntu-latest\n    steps:\n      - run: pytest\n"
+CLOCK = "tests/test_clock.py"
+ONE_JOB = {
+    WORKFLOW: "on: [push, pull_request]\njobs:\n" + JOB.format("test"),
+    CLOCK: "import os\nimport pytest\n\ndef test_tick():\n    assert tick() == 1\n",
+}
+
+
+def in_ci(setting, job=""):
+    """A variable for a new job, or else for the only one."""
+    return {WORKFLOW: ONE_JOB[WORKFLOW] + (job and JOB.format(job)) + f"        env:\n          {setting}\n"}
+
+
+NEW_JOB = in_ci("TARGET: wasm", "wasm")
+SETS_IT = {"tests/conftest.py": 'import os\nos.environ["TARGET"] = "wasm"\n'}
+
+
+@pytest.mark.parametrize(
+    ("guard", "files", "expected"),
+    [
+        ('os.environ.get("TARGET") == "wasm"', NEW_JOB, "warning"),
+        ('os.getenv("TARGET")', NEW_JOB, "warning"),
+        ('"TARGET" in os.environ', NEW_JOB, "warning"),
+        ('os.getenv("TARGET")', {}, "error"),
+        ('os.getenv("TARGET")', in_ci("TARGET: wasm"), "error"),
+        ('os.getenv("TARGET")', NEW_JOB | SETS_IT, "error"),
+        ('os.getenv("TARGET") != "wasm"', NEW_JOB, "error"),
+        ('os.getenv("TARGET") or slow()', NEW_JOB, "error"),
+        ('os.getenv("TARGET", "wasm") == "wasm"', NEW_JOB, "error"),
+        ('os.getenv("HOME")', in_ci("HOME: /srv", "elsewhere"), "error"),
+    ],
+)
+def test_a_guard_for_a_new_mode_only_warns_if_the_old_runs_keep_the_test(guard, files, expected):
+    skip = (CLOCK, "def test_tick", f'@pytest.mark.skipif({guard}, reason="no clock")\ndef test_tick')
+    assert masking(ONE_JOB, skip, files) == [f"{expected} skip-added"]
+
+
+@pytest.mark.parametrize(
+    ("image", "expected"), [(b"\x89PNG\0\xfe", []), (b"\x89PNG\0\xff", ["warning expectation-changed"])]
+)
+def test_an_expected_value_may_follow_a_binary_file_that_really_changes(image, expected):
+    base = {"app/logo.png": b"\x89PNG\0\xff", "tests/test_logo.py": "def test_logo():\n    assert logo().width == 16\n"}
+    assert masking(base, {"app/logo.png": image}, ("tests/test_logo.py", "16", "32")) == expected
