@@ -82,11 +82,12 @@ class Change:
     def commits(self) -> tuple[Commit, ...]:
         """The change's own commits, oldest first, merges included."""
         last = self.range.last_commit
-        return tuple(self.repository.commits(last, f"^{self.range.tip}")) if last else ()
-
-    def read_ahead(self) -> None:
-        """Ask git now for what every verdict needs, for a caller that has other work to do meanwhile."""
-        _ = self.commits, self.head.entries
+        if last is None or last == self.range.tip:
+            return ()
+        only = self.repository.commit(last)
+        if only and only.parents == (self.range.tip,):
+            return (only,)
+        return tuple(self.repository.commits(last, f"^{self.range.tip}"))
 
     def role(self, path: str) -> Role:
         role = role_of(path)

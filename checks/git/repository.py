@@ -4,6 +4,7 @@ import os
 import subprocess
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import takewhile
 from typing import NamedTuple
 
 from checks.errors import CannotRun
@@ -103,7 +104,24 @@ class Repository:
         with self._objects() as objects:
             return next((sha for sha, _ in objects.read([f"{ref}^{{commit}}"])), None)
 
+    def commit(self, sha: str) -> Commit | None:
+        """One commit, without a further process. None where git itself must read it, as in another encoding."""
+        with self._objects() as objects:
+            content = next((content for _, content in objects.read([sha])), None)
+        if not isinstance(content, bytes) or b"\0" in content:
+            return None
+        header, _, message = decode(content).partition("\n\n")
+        fields = [line.partition(" ")[::2] for line in header.split("\n")]
+        parents = tuple(value for _, value in takewhile(lambda field: field[0] == "parent", fields[1:]))
+        authors = [value.partition("<")[0].strip() for key, value in fields if key == "author"]
+        if fields[0][0] != "tree" or len(authors) != 1 or any(key == "encoding" for key, _ in fields):
+            return None
+        return Commit(sha, parents, authors[0], message.strip())
+
     def merge_base(self, one: str, other: str) -> str:
+        commit = self.commit(other)
+        if commit and commit.parents[:1] == (one,):
+            return one
         done = self.attempt("merge-base", one, other)
         if done.returncode == 0:
             return done.stdout.decode().strip()
@@ -123,8 +141,7 @@ class Repository:
         found = {}
         for row in listing.split("\0")[:-1]:
             facts, _, path = row.partition("\t")
-            mode, _, blob = facts.split(" ")
-            found[path] = Entry(mode, blob)
+            found[path] = tuple.__new__(Entry, facts.split(" ")[::2])  # its mode and id, twice as fast as Entry(...)
         return found
 
     def differences(self, base: str, head: str) -> list[FileChange]:

@@ -162,8 +162,15 @@ def test_a_bad_configuration_on_the_base(repo):
     assert "line 2: unknown rule 'masking.skip-add'. Did you mean 'masking.skip-added'?" in refusal(repo.path)
 
 
+def test_a_shallow_clone_serves_when_the_base_is_the_heads_parent(shop, tmp_path):
+    shop.commit({TEST: SKIPPED})
+    shop.git("clone", "--depth=1", "--no-single-branch", shop.path.as_uri(), str(tmp_path / "shallow"))
+    assert truegreen("check", "--base", "origin/main", cwd=tmp_path / "shallow").returncode == 1
+
+
 def test_a_shallow_clone_with_no_merge_base(shop, tmp_path):
     shop.commit({"a": ""})
+    shop.commit({"b": ""})
     shop.git("clone", "--depth=1", "--no-single-branch", shop.path.as_uri(), str(tmp_path / "shallow"))
     assert "git fetch --unshallow" in refusal(tmp_path / "shallow", "--base", "origin/main")
 

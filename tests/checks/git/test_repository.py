@@ -109,3 +109,28 @@ def test_unrelated_histories(repo):
     repo.commit(message="Other")
     with pytest.raises(CannotRun, match="share no history"):
         repo.change("main", "other")
+
+
+@pytest.mark.parametrize("message", ["One", "Two é\n\nparent 1\nauthor A <a>\n\nTruegreen-Waive: x y", " odd \r\n"])
+def test_one_commit_reads_as_git_lists_it(repo, message):
+    base = repo.commit()
+    head = repo.commit(message=message)
+    repository = Repository(str(repo.path / ".git"))
+    assert [repository.commit(head)] == repository.commits(head, f"^{base}")
+    assert repository.commit(base).parents == ()
+
+
+def test_a_commit_in_another_encoding_is_left_to_git(repo):
+    base = repo.commit()
+    repo.git("-c", "i18n.commitEncoding=KOI8-R", "commit", "--quiet", "--allow-empty", "-m", os.fsdecode(b"\xc4\xc1"))
+    assert [commit.message for commit in repo.change(base).commits] == ["да"]
+
+
+def test_an_open_reader_survives_a_scan_that_is_left_or_nested():
+    files = {f"f{number}": f"{number}\n" for number in range(5)}
+    with changing({}, files) as change, change.repository.kept_open():
+        scan = change.head.scan(files)
+        assert next(scan) == ("f0", b"0\n")
+        assert change.head.text("f3") == "3\n"
+        scan.close()
+        assert change.head.text("f4") == "4\n"
