@@ -1,5 +1,6 @@
 """A child process, and the pair of pipes that carries messages to and from it."""
 
+import fcntl
 import os
 import select
 import signal
@@ -7,6 +8,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+
+_PIPE_BYTES = 1 << 19
 
 
 class Line:
@@ -46,6 +49,10 @@ class Child:
         """Run `life` in a new process. Unless `can_fork()`, it must be a module-level function."""
         their_incoming, outgoing = os.pipe()
         incoming, their_outgoing = os.pipe()
+        if sys.platform == "linux":  # so that a file or a tree is usually written without waiting for its reader
+            for pipe in (incoming, outgoing):
+                with suppress(OSError):
+                    fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
         self.line, theirs = Line(incoming, outgoing), Line(their_incoming, their_outgoing)
         self.pid = os.fork() if can_fork() else _start(life, theirs)
         if self.pid == 0:

@@ -20,8 +20,10 @@ _PATIENCE = 6
 _MOST_IDLE = 4  # children kept between rounds; a server's workers live long, and each child holds its grammars
 _most_busy = 0
 
+_chores: list[Callable[[], object]] = []
 _idle: list[Child] = []
 os.register_at_fork(after_in_child=_idle.clear)
+os.register_at_fork(after_in_child=_chores.clear)
 
 
 class Failed(NamedTuple):
@@ -42,6 +44,8 @@ def run_each(job: Callable[[T], R], items: Iterable[T]) -> list[R | Failed]:
                 busy[child] = (index, time.monotonic() + seconds * _PATIENCE)
                 with suppress(BrokenPipeError):  # its death shows when the answer is read
                     child.line.send(pickle.dumps((job, item, seconds)))
+            while _chores and not stirred(busy, 0):
+                _chores.pop(0)()
             ready = stirred(busy, min(deadline for _, deadline in busy.values()) - time.monotonic())
             for child, (index, deadline) in list(busy.items()):
                 if child in ready or time.monotonic() >= deadline:
@@ -58,6 +62,11 @@ def run_each(job: Callable[[T], R], items: Iterable[T]) -> list[R | Failed]:
 
 def run(job: Callable[[T], R], item: T) -> R | Failed:
     return run_each(job, [item])[0]
+
+
+def meanwhile(*chores: Callable[[], object]) -> None:
+    """Short jobs to do, in order, whenever this process would only wait for its parsers. Some may never be done."""
+    _chores.extend(chores)
 
 
 def keep_to_one_core() -> None:

@@ -51,7 +51,6 @@ _TEST_FOLDER = _any(
     r"(^|/)(tests?|Tests?|specs?|__tests?__|e2e|e2e[-_]\w+|cypress|playwright|testing|testsuite)/",
     r"(^|/)[\w.-]+[._-]([Tt]ests?|Specs?)/",
     r"(^|/)\w*[a-z]Tests?/",
-    r"(^|/)t/(?!.*\.[cm]?[jt]sx?$)",
 )
 _PLACED = (*_UNREAD_PLACED, *_in_languages(lambda language: language.extensions if language.placed else ()))
 _PLACED_FOLDER = _any(r"(^|/)(tests?|specs?|__tests?__|e2e)/.*")
@@ -65,7 +64,9 @@ _SUPPORT = _any(
     r"(^|/)(test[-_]?(utils?|helpers?|setup)|setup[-_]?tests?|test(Utils?|Helpers?|Setup)|setupTests?)\.\w+$",
     *_in_languages(lambda language: language.helpers),
 )
-_TEST_DATA = _any(r"(^|/)(__snapshots__|testdata|[\w.-]+-snapshots)/", r"\.(snap|golden|ambr|test\.json)$")
+_DATA_ENDINGS = (".snap", ".golden", ".ambr", ".test.json")
+# Perl keeps its tests in t/. Beside these files, such a folder is more likely a route.
+_SCRIPTS = tuple(f".{start}{kind}{end}" for start in ("", "c", "m") for kind in ("js", "ts") for end in ("", "x"))
 _SETTINGS = _any(*_in_languages(lambda language: language.settings))
 _BUILD = _any(
     r"(^|/)\.[^/]+(/|$)",
@@ -85,14 +86,14 @@ _DOC = _any(
 def role_of(path: str) -> Role:
     """The built-in conventions. `Change.role` adds the repository's own `paths.tests`."""
     name = path.rpartition("/")[2]
-    shipped = _MAIN_FOLDER.search(path) is not None
-    in_tests = not shipped and _TEST_FOLDER.search(path) is not None
-    if _TEST_DATA.search(path):
+    shipped, in_tests, in_data = _of_folder(path.removesuffix(name))
+    in_tests = in_tests or (not shipped and "/t/" in f"/{path}" and not name.endswith(_SCRIPTS))
+    if in_data or name.endswith(_DATA_ENDINGS):
         return Role.TEST_DATA
     if is_code(name) and not _SETTINGS.search(name):
         if _SUPPORT.search(path) and not re.search(r"[._](test|spec)\.", name):
             return Role.SUPPORT
-        if _TEST_NAME.search(name) or (_TEST_CLASS.search(name) and not shipped):
+        if _TEST_NAME.search(name) or (not shipped and not name.islower() and _TEST_CLASS.search(name)):
             return Role.TEST
         if in_tests and not _BUILD.search(name.replace("setup.py", "")):
             return Role.TEST if _is_placed_test(path, name) else Role.SUPPORT
@@ -101,6 +102,15 @@ def role_of(path: str) -> Role:
     if _DOC.search(path):
         return Role.DOC
     return Role.TEST_DATA if in_tests else Role.PRODUCT
+
+
+@lru_cache(maxsize=1 << 14)
+def _of_folder(folder: str) -> tuple[bool, bool, bool]:
+    """Whether it holds shipped code, tests, and test data."""
+    shipped = "src/" in folder and _MAIN_FOLDER.search(folder) is not None
+    names = folder.split("/")
+    in_data = any(name in ("__snapshots__", "testdata") or name.endswith("-snapshots") for name in names)
+    return shipped, not shipped and _TEST_FOLDER.search(folder) is not None, in_data
 
 
 def _is_placed_test(path: str, name: str) -> bool:

@@ -4,7 +4,6 @@ Only the chosen command is imported, so `check` never pays for the server.
 """
 
 import argparse
-import gc
 import importlib
 import io
 import os
@@ -12,7 +11,6 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NoReturn
 
 from checks.errors import CannotRun
 from checks.text import one_line, visible
@@ -38,17 +36,6 @@ COMMANDS = {
 
 _EPILOG = """Start with `truegreen demo`. `truegreen COMMAND --help` gives a command's options.
 Exit status: 0 nothing blocks, 1 something blocks, 2 it could not run."""
-
-
-def script() -> NoReturn:
-    """The console script. `check` is a commit hook, so it skips the collector's rounds at start and at exit."""
-    if sys.argv[1:2] != ["check"]:
-        sys.exit(main())
-    gc.set_threshold(100_000)
-    status = main()
-    with suppress(OSError):
-        sys.stderr.flush()
-    os._exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -2,23 +2,20 @@
 
 import argparse
 import sys
-import threading
 from contextlib import ExitStack
 
 from bot.cases import open_cases
 from bot.cli.inputs import add_config, add_repo, config_file, read_file
 from bot.cli.output import add_format, show
+from bot.cli.warm_up import importing_reader, read_tests
 from checks.change import Change, Range
 from checks.engine import judge
 from checks.errors import CannotRun
 from checks.git.local import commit_of, current_branch, default_branch, merging, open_checkout, uncommitted
 from checks.git.repository import Repository
 from checks.pull import Pull
-from checks.rule import families, rules_of
 from checks.text import decode
 from checks.verdict import Verdict
-
-_TURN_SECONDS = 0.0002  # how long the importing thread may keep this one waiting once git has answered
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,35 +35,26 @@ def run(options: argparse.Namespace) -> int:
     description = None if options.body is None else decode(read_file(options.body, "--body"))
     config = config_file(options.config)
 
-    sys.setswitchinterval(_TURN_SECONDS)
-    importing = threading.Thread(target=_import_rules, daemon=True)
-    importing.start()
-    checkout = open_checkout(options.repo)
     with ExitStack() as stack:
-        repository, incoming = checkout.repository, None
-        if options.head is None:
-            repository, tree = stack.enter_context(uncommitted(checkout, options.staged))
-        stack.enter_context(repository.kept_open())
-        if options.head is None:
-            incoming = merging(repository)
-            span, branch = _in_progress(repository, options.base, tree, incoming), current_branch(repository)
-        else:
-            head = commit_of(repository, options.head)
-            span, branch = Range.of(repository, _tip(repository, options.base), head), options.head
-        overview = options.format == "markdown"  # what a check run shows
-        change = Change(repository, span, Pull(description, branch=branch), config, cases=open_cases, overview=overview)
-        change.read_ahead()
-        importing.join()  # the engine can fork its parsers only from a lone thread
+        with importing_reader():
+            checkout = open_checkout(options.repo)
+            repository, incoming = checkout.repository, None
+            if options.head is None:
+                repository, tree = stack.enter_context(uncommitted(checkout, options.staged))
+            stack.enter_context(repository.kept_open())
+            if options.head is None:
+                incoming = merging(repository)
+                span, branch = _in_progress(repository, options.base, tree, incoming), current_branch(repository)
+            else:
+                head = commit_of(repository, options.head)
+                span, branch = Range.of(repository, _tip(repository, options.base), head), options.head
+            pull, overview = Pull(description, branch=branch), options.format == "markdown"  # as a check run shows
+            change = Change(repository, span, pull, config, cases=open_cases, overview=overview)
+        read_tests(change)
         verdict = _of_merge(change, incoming) if incoming and span.tip == span.last_commit else judge(change)
     if not change.files and options.format == "text":
         print("No file that truegreen reads differs from the base. --base and --head choose others.", file=sys.stderr)
     return show(verdict, options.format)
-
-
-def _import_rules() -> None:
-    """What nearly every run needs. It takes about as long as git does to answer, so the two are done together."""
-    families()
-    rules_of("masking")
 
 
 def _tip(repository: Repository, base: str | None) -> str:

@@ -22,7 +22,8 @@ _SIGNS = (
     "integration|e2e|end to end|end-to-end|end_to_end|endtoend|acceptance|'system|\"system|systemtest|testsystem"
     "|cypress|.cy.|playwright|selenium|capybara|it.java|it.kt|itcase."
 )
-_BROWSER = regex(r"""@playwright/test|\bcy\.visit\(|\bpage\.goto\(|selenium|\bbrowser\.url\(|\bCapybara\b""")
+_BROWSER = ("@playwright/test", "selenium")
+_BROWSER_NAMES = ("cy.visit(", "page.goto(", "browser.url(", "Capybara")
 
 
 def file_category(path: str) -> tuple[Category, str]:
@@ -49,7 +50,10 @@ def may_not_be_unit(path: str, text: str) -> bool:
 
 
 def drives_browser(module: Module) -> bool:
-    return _BROWSER.search(module.text) is not None
+    text = module.text
+    named = (name for name in _BROWSER_NAMES if name in text)
+    whole = (re.search(rf"\b{re.escape(name)}(?<!\w(?=\w))", text) for name in named)
+    return any(package in text for package in _BROWSER) or any(whole)
 
 
 def stated_categories(module: Module, tests: list[Found]) -> list[Category | None]:

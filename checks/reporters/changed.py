@@ -2,6 +2,7 @@
 
 from checks.change import Change
 from checks.errors import Unreadable
+from checks.languages import is_known
 from checks.lazy import regex
 
 RUNNER_CONFIG = regex(
@@ -18,10 +19,15 @@ _REPORTING = regex(r"(?i)report|junit|--html|allure|listener|--testrail|--qase|-
 
 
 def may_name_reporters(change: Change) -> list[str]:
-    paths = [
-        path for path in change.files if RUNNER_CONFIG.search(path) or COMMANDS.search(path) or path.endswith(GRADLE)
-    ]
+    likely = [path for path in change.files if _may_be_settings(path)]
+    paths = [path for path in likely if RUNNER_CONFIG.search(path) or COMMANDS.search(path) or path.endswith(GRADLE)]
     return [path for path in paths if _may_differ(change, path)]
+
+
+def _may_be_settings(path: str) -> bool:
+    """Most changes hold only code and prose, and need not compile the patterns."""
+    plain = is_known(path) or path.endswith((".md", ".rst"))
+    return not plain or ".conf" in path or ".mocharc" in path or path.endswith(GRADLE)
 
 
 def _may_differ(change: Change, path: str) -> bool:

@@ -56,7 +56,7 @@ class Foreign:
         return self._classes[variable, depth]
 
     def _class_named(self, name: str, depth: int) -> Definition | None:
-        for module in self.project.neighbours(self.module):
+        for module in self.project.neighbours(self.module, holding=name):
             for guess in (name, f"{name}Page"):
                 if guess in module.scope.names:
                     found = module.scope.definition(Node(Kind.NAME, guess), depth + 1)

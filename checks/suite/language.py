@@ -45,6 +45,8 @@ class Language:
     comment_opens: ClassVar[bytes] = rb"//|/\*"
     # Text that shows a file outside the test folders to hold test code: a page object, or inline tests.
     test_code: ClassVar[re.Pattern[str] | None] = None
+    # Words of which any such text holds one. Looking for them first is many times quicker than the pattern.
+    test_code_words: ClassVar[tuple[str, ...]] = ("",)
     # Its groups give the names that a file defines. Only ambient files that define a wanted name are parsed.
     defined_names: ClassVar[re.Pattern[str] | None] = None
     # Text that shows a definition to run with tests that do not name it.

@@ -38,7 +38,7 @@ class Module:
         self.language = language
         self.text = text
         self.tree = tree
-        self.neighbours: list[str] | None = None
+        self.nearby: list[tuple[str, str]] | None = None  # the files that it imports or is governed by, with their text
         self.outline: list[Found] | None = None
         self.set_ups: dict[object, Body] = {}  # the hooks and fixtures that have been read for its tests
 
@@ -128,9 +128,14 @@ class Project:
         if path not in self._test_code:
             role = self.role(path)
             language = language_of(path) if role is Role.PRODUCT else None
-            sign = language.test_code if language else None
-            self._test_code[path] = role.is_test_code or bool(sign and sign.search(self.text(path)))
+            self._test_code[path] = role.is_test_code or bool(language and self._uses_framework(path, language))
         return self._test_code[path]
+
+    def _uses_framework(self, path: str, language: Language) -> bool:
+        if language.test_code is None:
+            return False
+        text = self.text(path)
+        return any(word in text for word in language.test_code_words) and bool(language.test_code.search(text))
 
     @cached_property
     def test_code(self) -> list[str]:
@@ -165,16 +170,24 @@ class Project:
         found = (self.imported(node.text, module.path) for module in modules for node in module.scope.imports)
         self.files.load(filter(None, found))
 
-    def neighbours(self, module: Module) -> list[Module]:
-        """A module, the test code that it imports, and the files that govern it."""
-        if module.neighbours is None:
+    def neighbours(self, module: Module, holding: str = "") -> list[Module]:
+        """A module, the test code that it imports, and the files that govern it, unless they lack a text."""
+        if module.nearby is None:
             imported = (self.imported(node.text, module.path) for node in module.scope.imports)
             paths = [path for path in dict.fromkeys(imported) if path]
             paths += filter(module.language.governs, module.language.ambient(module.path, self))
             self.files.load(paths)
-            module.neighbours = [path for path in paths if path in self.files and self.is_test_code(path)]
-            self.load(module.neighbours)
-        return [module, *filter(None, map(self.module, module.neighbours))]
+            module.nearby = [(path, self._text_if_any(path)) for path in paths if path in self.files]
+        paths = [path for path, text in module.nearby if (not text or holding in text) and self.is_test_code(path)]
+        self.load(paths)
+        return [module, *filter(None, map(self.module, paths))]
+
+    def _text_if_any(self, path: str) -> str:
+        """Like `text`, for a file that may turn out not to be wanted."""
+        try:
+            return self.files.text(path) or ""
+        except Unreadable:
+            return ""
 
     def definers(self, name: str, module: Module) -> list[str]:
         """The ambient files of a module that seem to define a name."""

@@ -28,6 +28,7 @@ class JavaScript(Language):
     handlers = HANDLERS
     sketches = True
     test_code = regex(rf"""(?:from |require\()['"](?:{_FRAMEWORKS})['"]|\bcy\.get\(|import\.meta\.vitest""")
+    test_code_words = (*(name.removesuffix(r"\w+") for name in _FRAMEWORKS.split("|")), "cy.get(")
     defined_names = regex(r"""Commands\.add\(\s*['"](\w+)""")
 
     def grammar(self, path: str) -> object:

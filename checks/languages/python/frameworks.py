@@ -26,7 +26,8 @@ class Python(Language):
     name = "Python"
     handlers = HANDLERS
     comment_opens = b"#"
-    test_code = regex(r"^(?:from|import) (?:pytest|playwright|selenium|allure)\b", re.MULTILINE)
+    test_code_words = ("pytest", "playwright", "selenium", "allure")
+    test_code = regex(rf"^(?:from|import) (?:{'|'.join(test_code_words)})\b", re.MULTILINE)
     unasked = regex("autouse")
     self_names = frozenset({"self", "cls"})
     sketches = True
