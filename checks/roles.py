@@ -7,7 +7,6 @@ from functools import lru_cache
 
 from checks.languages import LANGUAGES, is_known
 from checks.languages.conventions import Conventions
-from checks.lazy import regex
 
 
 class Role(Enum):
@@ -24,7 +23,7 @@ class Role(Enum):
 
 
 def _any(*patterns: str) -> re.Pattern[str]:
-    return regex("|".join(patterns))
+    return re.compile("|".join(patterns))
 
 
 def _in_languages(patterns: Callable[[Conventions], tuple[str, ...]]) -> list[str]:
@@ -32,7 +31,7 @@ def _in_languages(patterns: Callable[[Conventions], tuple[str, ...]]) -> list[st
 
 
 # Code that truegreen does not read. Its tests are still told apart, so that a change to one is listed as not checked.
-_UNREAD_CODE = regex(
+_UNREAD_CODE = re.compile(
     r"\.(c|cc|cpp|cxx|m|mm|swift|scala|groovy|clj[cs]?|exs?|erl|hs|ml|fs|vb|dart|lua|pl|t|r|R|jl|zig|nim|cr|elm|coffee"
     r"|sh|bash|bats|ps1|feature|robot)$"
 )

@@ -4,10 +4,9 @@ import re
 
 from checks.change import Change
 from checks.finding import Finding, Table, Waiver
-from checks.lazy import regex
 from checks.verdict import Verdict
 
-_TRAILER = regex(r"^Truegreen-Waive:[ \t]*(\S+)[ \t]*(.*)$", re.IGNORECASE | re.MULTILINE)
+_TRAILER = re.compile(r"^Truegreen-Waive:[ \t]*(\S+)[ \t]*(.*)$", re.IGNORECASE | re.MULTILINE)
 
 
 def apply_trailers(change: Change, verdict: Verdict) -> tuple[Verdict, Table | None]:

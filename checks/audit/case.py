@@ -1,11 +1,11 @@
 """One test as the audit rules see it, and the questions that several of them ask."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
 from checks.audit.mocks import Mock, own_words
 from checks.audit.model import Category
-from checks.lazy import regex
 from checks.suite.body import Body
 from checks.suite.model import Check, Mark
 from checks.suite.outline import Found
@@ -15,7 +15,7 @@ from checks.syntax.node import EMPTY, Kind, Node, links
 from checks.syntax.show import words
 
 # The first word of a call that belongs to a test framework or to the language, not to the product.
-_FRAMEWORK = regex(
+_FRAMEWORK = re.compile(
     r"expect|assert|refute|verify|should|must|mock|mocked|stub|spy|patch|setattr|allow|receive|described|when|every"
     r"|to|eq|eql|equal|be|is|any|fn|len|str|int|list|dict|new|print|log|unwrap|close|fake|use"
 )

@@ -4,19 +4,18 @@ import re
 
 from checks.audit.model import Category
 from checks.languages import may_hold_inline_tests
-from checks.lazy import regex
 from checks.suite.outline import Found
 from checks.suite.project import Module
 from checks.syntax.show import words
 
 _E2E = r"e 2 e|end to end|cy|cypress"
 _SAID = (
-    (Category.E2E, regex(r"\b(e 2 e|end to end)\b|^(acceptance|system)( tests?| specs?)?$|\bacceptance tests?\b")),
+    (Category.E2E, re.compile(r"\b(e 2 e|end to end)\b|^(acceptance|system)( tests?| specs?)?$|\bacceptance tests?\b")),
     (
         Category.INTEGRATION,
-        regex(r"^(test )?integration\b|\bintegration( tests?| specs?| suite)?$|\bintegration tests?\b"),
+        re.compile(r"^(test )?integration\b|\bintegration( tests?| specs?| suite)?$|\bintegration tests?\b"),
     ),
-    (Category.UNIT, regex(r"^(test )?unit$|\bunit (tests?|specs?)\b")),
+    (Category.UNIT, re.compile(r"^(test )?unit$|\bunit (tests?|specs?)\b")),
 )
 _SIGNS = (
     "integration|e2e|end to end|end-to-end|end_to_end|endtoend|acceptance|'system|\"system|systemtest|testsystem"

@@ -1,5 +1,6 @@
 """Auditing one test file."""
 
+import re
 from bisect import bisect
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
@@ -8,7 +9,6 @@ from checks.audit.category import drives_browser, file_category, stated_categori
 from checks.audit.lines import verification_lines
 from checks.audit.mocks import Form, Mock, mocks_of
 from checks.audit.model import Boundary, Category, Fault, FileAudit, Idleness, IdleTest
-from checks.lazy import regex
 from checks.roles import Role
 from checks.rule import rules_of
 from checks.suite.condition import possible
@@ -21,7 +21,7 @@ from checks.text import shortened
 
 _MOST_TOP_LEVEL_MOCKS = 3
 # The compiler checks a test of types, and a benchmark is there to be timed.
-_CHECKED_OTHERWISE = regex(
+_CHECKED_OTHERWISE = re.compile(
     r"@ts-expect-error|\b(expectTypeOf|assertType|assert_type|Expect<|satisfies\b|[bB]enchmark(Runner)?\b)"
 )
 

@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from checks.disk import text_on_disk
-from checks.lazy import regex
 from checks.limits import FILE_BYTES
 from checks.text import decode
 
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
 _NOT_OURS = {"node_modules", "bower_components", "site-packages", "__pycache__", "vendor"}
 _BUILT = {"target", "build", "dist", "obj"}  # only beside a manifest: elsewhere they may well hold tests
-_MANIFESTS = regex(
+_MANIFESTS = re.compile(
     r"\.git|package\.json|pyproject\.toml|setup\.py|pom\.xml|build\.gradle.*|go\.mod|Cargo\.toml|Gemfile|composer\.json|.*\.(sln|csproj)"
 )
 

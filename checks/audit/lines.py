@@ -1,14 +1,15 @@
 """Verification lines: all but comments, imports, blank lines and the opening lines of groups, tests and hooks."""
 
-from checks.lazy import regex
+import re
+
 from checks.suite.outline import Found
 from checks.suite.project import Module
 from checks.syntax.node import Kind, Node
 
-_PREAMBLE = regex(
+_PREAMBLE = re.compile(
     r"(package|namespace|import|using|use|require|require_relative) [^{=(]*+$|<\?php|declare\(|import \($"
 )
-_DOCSTRING = regex(r'(?:\A(?:#.*+\n)*+|:\n)\s*+(r?"""(?:[^"]|"(?!""))*+""")')
+_DOCSTRING = re.compile(r'(?:\A(?:#.*+\n)*+|:\n)\s*+(r?"""(?:[^"]|"(?!""))*+""")')
 
 
 def verification_lines(module: Module, tests: list[Found], inline: bool) -> frozenset[int]:

@@ -6,7 +6,6 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from checks.audit.model import Boundary
-from checks.lazy import regex
 from checks.suite.project import Module
 from checks.syntax.node import Kind, Node, links
 from checks.syntax.show import show, words
@@ -46,47 +45,47 @@ class Mock(NamedTuple):
 
 
 _BOUNDARIES = {
-    Boundary.PROCESS: regex(
+    Boundary.PROCESS: re.compile(
         r"\b(child_process|execa|cross-spawn|subprocess|Popen|Open3|ProcessBuilder|os\.system)\b"
         r"|\b(Kernel|Process)\.(system|spawn)\b"
     ),
-    Boundary.FILES: regex(
+    Boundary.FILES: re.compile(
         r"^(node:)?(fs|fs-extra|graceful-fs|mock-fs)\b|\b(builtins\.open|shutil|aiofiles|FileUtils|I?FileSystem)\b"
         r"|^(Files?|Path|os)\.(?i:read|write|open|exists?|remove|mkdir|makedirs)"
     ),
-    Boundary.HTTP: regex(
+    Boundary.HTTP: re.compile(
         r"^((global(This)?|window)\.)?fetch$|^(node:)?https?\b|\b(node-fetch|axios|undici|superagent|requests\.\w+)\b"
         r"|\b(httpx|urlopen|urllib3?|ClientSession|Net\.HTTP|Faraday|I?HttpClient|HttpMessageHandler)\b"
         r"|\b(RestTemplate|OkHttpClient|WebClient)\b"
     ),
-    Boundary.DATABASE: regex(
+    Boundary.DATABASE: re.compile(
         r"\b(pg|mysql2?|sqlite3?|psycopg2?|mongoose|mongodb|(io)?redis|prisma|knex|sqlalchemy|sqlmock|PDO)\b"
         r"|\b(DataSource|JdbcTemplate|EntityManager|db|database)\b|(Repository|Dao|DbContext|Database)\b"
     ),
 }
 
 
-_MODULE_MOCKS = regex(r"(vi|jest)\.(mock|doMock|unstable_mockModule)|(t\.)?mock\.module|td\.replace(Esm)?")
-_DOUBLES = regex(
+_MODULE_MOCKS = re.compile(r"(vi|jest)\.(mock|doMock|unstable_mockModule)|(t\.)?mock\.module|td\.replace(Esm)?")
+_DOUBLES = re.compile(
     r"(vi|jest|mock|t\.mock)\.fn|sinon\.(stub|spy|fake|mock|createStubInstance)|jasmine\.createSpy(Obj)?"
     r"|(\w+\.)?(Mock|MagicMock|AsyncMock|NonCallableMock|create_autospec)|(Mockito\.|Mockery\.|Minitest\.)?(mock|Mock\.new)|mockk"
     r"|mock(Static|Construction|kObject|kStatic)|(instance_|class_|object_)?double|(this\.)?(create(Partial)?(Mock|Stub)|getMockBuilder|prophesize)"
     r"|Substitute\.For|A\.Fake|Mock\.Of|(\w+\.)?NewMock\w+|Mock[A-Z]\w+\.(new|default)|sqlmock\.New|mocks\.New\w+"
 )
-_ADDRESSES = regex(
+_ADDRESSES = re.compile(
     r"nock|(\w+\.)?(page|context)\.route|cy\.intercept|stub_request|fetchMock\.\w+|httpmock\.RegisterResponder|gock\.New"
     r"|(responses|respx|requests_mock|httpx_mock)\.(add|add_response|get|post|put|delete|register_uri)|Http\.fake|stubFor"
 )
-_ANSWERS = regex(
+_ANSWERS = re.compile(
     r"mock(Impl|Return|Resolved|Rejected)\w*|then(Return|Throw|Answer)\w*|will(Return|Throw)\w*|[rR]eturns?(Async|Many)?"
     r"|returning|return_const|and_?(return|raise|Return|Throw)\w*|answers|throws|resolves|rejects|callsFake|returnValue|callFake"
 )
-_RUNS_ANYWAY = regex(
+_RUNS_ANYWAY = re.compile(
     r"and_call_original|and_wrap_original|callThrough|thenCallRealMethod|CallBase|passthru|wraps=|autospec=true.*side_effect"
 )
-_ANNOTATED = regex(r"^[ \t]*+@(Mock|MockK|MockBean|MockitoBean|RelaxedMockK)\b[^\n]{0,200}", re.M)
-_MOCK_TYPE = regex(r"(?:\w+\.)?[mM]ock([A-Z]\w*)")
-_TYPE = regex(r"(?:<|\(\s*+)(?:[a-z]\w*+\.)*+([A-Z]\w++)")
+_ANNOTATED = re.compile(r"^[ \t]*+@(Mock|MockK|MockBean|MockitoBean|RelaxedMockK)\b[^\n]{0,200}", re.M)
+_MOCK_TYPE = re.compile(r"(?:\w+\.)?[mM]ock([A-Z]\w*)")
+_TYPE = re.compile(r"(?:<|\(\s*+)(?:[a-z]\w*+\.)*+([A-Z]\w++)")
 
 
 def may_hold_mocks(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Auditing every test file of a folder."""
 
 import os
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
@@ -15,14 +16,13 @@ from checks.engine import collect_rarely, settle, verdict_of
 from checks.errors import CannotRun
 from checks.finding import Unchecked
 from checks.languages import conventions_of
-from checks.lazy import regex
 from checks.parallel import on_all_cores
 from checks.roles import Role, is_code, role_of
 from checks.rule import Report, rules_of
 from checks.suite.project import Project, batches
 from checks.verdict import Verdict
 
-_NAMED_AS_TEST = regex(r"(^|/)test_[^/]*$|[._](test|spec|integration|e2e)\.[^/]+$")
+_NAMED_AS_TEST = re.compile(r"(^|/)test_[^/]*$|[._](test|spec|integration|e2e)\.[^/]+$")
 
 
 class _Result(NamedTuple):

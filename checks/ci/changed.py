@@ -1,32 +1,34 @@
 """The changed files that are worth reading. Every check asks this, so it goes by names and lines alone."""
 
+import re
 from collections.abc import Iterable
 
 from checks.change import Change
 from checks.errors import Unreadable
-from checks.lazy import regex
 from checks.roles import Role
 
-WORKFLOW = regex(r"\.(?:github|gitea|forgejo)/workflows/[^/]+\.ya?ml")
+WORKFLOW = re.compile(r"\.(?:github|gitea|forgejo)/workflows/[^/]+\.ya?ml")
 
 # Beside settings and set-up code: scripts, and whatever lies where projects keep their tooling.
-_TOOLING = regex(
+_TOOLING = re.compile(
     r"(^|/)([^./]+|[^/]+\.(sh|bash|zsh|ps1|cmd|bat|ya?ml|opts)|vite\.config\.\w+|(scripts?|tools|ci)/[^/]*cov[^/]*)$"
 )
-_SETTINGS = regex(
+_SETTINGS = re.compile(
     r"(^|/)(cypress\.json|([\w-]+\.)?(jest|vitest|playwright|nyc)[\w.-]*)$|(?i:fail|flak|quarantine|skip|tests\.)"
 )
 # Lock files are large and hold nothing of interest, and a fixture's own CI files run nothing.
-_IRRELEVANT = regex(r"[.-]lock(\.json|\.yaml|b)?$|go\.sum$|(^|/)(fixtures?|__fixtures__|testdata|node_modules|\.yarn)/")
+_IRRELEVANT = re.compile(
+    r"[.-]lock(\.json|\.yaml|b)?$|go\.sum$|(^|/)(fixtures?|__fixtures__|testdata|node_modules|\.yarn)/"
+)
 # A template for new projects runs nothing either. But GitLab and Azure include YAML from anywhere, often from these.
-_TEMPLATE = regex(r"(^|/)templates?/")
-_INCLUDABLE = regex(r"(^|/)(?!Taskfile|codecov)[^./][^/]*\.ya?ml$")
+_TEMPLATE = re.compile(r"(^|/)templates?/")
+_INCLUDABLE = re.compile(r"(^|/)(?!Taskfile|codecov)[^./][^/]*\.ya?ml$")
 _INCLUDING = (".gitlab-ci.yml", "azure-pipelines", ".azure-pipelines")
-_MANIFEST = regex(r"(^|/)((package|composer)\.json|(pyproject|Cargo)\.toml|pom\.xml)$")
+_MANIFEST = re.compile(r"(^|/)((package|composer)\.json|(pyproject|Cargo)\.toml|pom\.xml)$")
 # With three parts it can be no coverage floor and no count of retries.
-_VERSION = regex(r"""(: "[~^]?|version = "|[=>~]=|<version>)\d++\.\d++\.\d[\w.+-]*+(?=["<])""")
+_VERSION = re.compile(r"""(: "[~^]?|version = "|[=>~]=|<version>)\d++\.\d++\.\d[\w.+-]*+(?=["<])""")
 # The version of an action says nothing of the tests, except that `@nightly` chooses Rust's toolchain.
-_PIN = regex(r"(?m)^( *+(?:- )?uses: [\w./-]++)@(?![\w./-]*nightly)[\w./-]++(?: ++#[\w .=-]*+)?$")
+_PIN = re.compile(r"(?m)^( *+(?:- )?uses: [\w./-]++)@(?![\w./-]*nightly)[\w./-]++(?: ++#[\w .=-]*+)?$")
 
 
 def files_to_read(change: Change) -> list[str]:

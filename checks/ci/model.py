@@ -7,7 +7,6 @@ from enum import Enum, auto
 from math import prod
 from typing import NamedTuple
 
-from checks.lazy import regex
 from checks.text import shortened
 
 _OPENS = "⟨"
@@ -158,7 +157,7 @@ OTHER = "other"  # a command that runs tests by its name, with a runner whose fl
 LINT = "lint"
 
 # A name that says that a task or an action runs the suite.
-MAIN_TASK = regex(r"(?i)(?<![a-z])(run)?(tests?|specs?|e2e|check|ci|unit|integration|verify)(?![a-z])")
+MAIN_TASK = re.compile(r"(?i)(?<![a-z])(run)?(tests?|specs?|e2e|check|ci|unit|integration|verify)(?![a-z])")
 
 
 class Run(NamedTuple):

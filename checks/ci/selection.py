@@ -10,17 +10,16 @@ from checks.ci.model import Meaning, Option, Place, Run, is_vague
 from checks.ci.runs.runners.patterns import glob
 from checks.ci.runs.runners.table import BY_TOOL
 from checks.languages import may_hold_inline_tests
-from checks.lazy import regex
 from checks.roles import Role
 
 Files = frozenset[str]
 
-_HOLDS_TESTS = regex(
+_HOLDS_TESTS = re.compile(
     r"\b(def test|func Test|function test|(it|test|describe|specify|scenario|context)\b[\w.]{0,30}\s?[('\"`])"
     r"|@\w*Test\b|#\[[\w:]*test|\[\w*(Fact|Theory|Test)|\bvoid test|class \w*Test|Spec\("
 )
 _BROWSER_RUNNERS = {"playwright": "@playwright/test", "cypress": "cy.visit("}
-_DECORATION = regex(r"\s*+(@|\[|#\[|\*|/\*|\)|$)")
+_DECORATION = re.compile(r"\s*+(@|\[|#\[|\*|/\*|\)|$)")
 _MOST_OPENED = 300
 
 

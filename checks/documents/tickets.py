@@ -1,8 +1,8 @@
 """What counts as naming a ticket."""
 
-from checks.lazy import regex
+import re
 
-_TICKET = regex(
+_TICKET = re.compile(
     r"https?://[^\s<>()]{1,200}?/(?:issues?|browse|pull|tickets?|bugs?|_workitems/edit)/(?:[A-Za-z]\w{0,19}-)?\d++"
     r"|(?<![\w&/#.-])(?<![Ss]tep )(?<![Rr]un )(?:[\w.-]{1,100}/[\w.-]{1,100}|[A-Z]{2,10})?#[1-9]\d{0,8}(?!\w)"
     r"|(?<![\w-])(?P<project>[A-Z][A-Z0-9_]{1,19})-\d{1,9}(?!\w)"

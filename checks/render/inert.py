@@ -6,14 +6,13 @@ them. It leaves code alone, so a word that could be one of them is set as code.
 
 import re
 
-from checks.lazy import regex
 from checks.text import one_line, visible
 
-_WORD = regex(r"[^ |]+|\|")  # a table ends a cell at a pipe even inside code, so no pipe is set as code
-_LIVE = regex(r"[@$]|^/.|#\d|\bgh-\d|://|www\.|:[\w+-]{1,60}:|(?<![a-z0-9])[0-9a-f]{7,64}(?![a-z0-9])", re.I)
-_MARKUP = regex(r"[\\`*\[\]<>&~#|]|(?<=<)!|(?<![^\W_])_|_(?![^\W_])")
-_BLOCK_START = regex(r"^(\d*)((?<=\d)[.)](?= |$)|(?<!\d)[-+=/:])")
-_COMMAND = regex(r"^([^\S\n]*)(?=/[A-Za-z])", re.MULTILINE)
+_WORD = re.compile(r"[^ |]+|\|")  # a table ends a cell at a pipe even inside code, so no pipe is set as code
+_LIVE = re.compile(r"[@$]|^/.|#\d|\bgh-\d|://|www\.|:[\w+-]{1,60}:|(?<![a-z0-9])[0-9a-f]{7,64}(?![a-z0-9])", re.I)
+_MARKUP = re.compile(r"[\\`*\[\]<>&~#|]|(?<=<)!|(?<![^\W_])_|_(?![^\W_])")
+_BLOCK_START = re.compile(r"^(\d*)((?<=\d)[.)](?= |$)|(?<!\d)[-+=/:])")
+_COMMAND = re.compile(r"^([^\S\n]*)(?=/[A-Za-z])", re.MULTILINE)
 _JOINER = "\u2060"  # has no width, and breaks what programs look for in a comment's source
 
 

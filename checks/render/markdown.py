@@ -1,10 +1,10 @@
 """A verdict in GitHub's Markdown: the check run's title, summary and details, and a finding's review comment."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from checks.finding import Excerpt, Finding, Table, Unchecked
-from checks.lazy import regex
 from checks.render.inert import code, escape, fence, fenced_text
 from checks.render.wording import REVIEW_NAMES, decision, observed, place, side_note, tally, title, waiver_note
 from checks.text import counted, lines_of, shortened
@@ -21,7 +21,7 @@ _MOST_LINE = 240
 _MOST_BLOCK_BYTES = 8_000
 _MOST_EXCERPT_LINES = 40
 _NOTE_BYTES = 200
-_SETTING = regex(r"\\`([\w .:-]+)\\`")  # a family's own words name a setting in backticks
+_SETTING = re.compile(r"\\`([\w .:-]+)\\`")  # a family's own words name a setting in backticks
 
 
 class _Section(NamedTuple):

@@ -1,21 +1,22 @@
 """The changed files whose reporters may differ. Every check asks this, so it goes by names and lines alone."""
 
+import re
+
 from checks.change import Change
 from checks.errors import Unreadable
 from checks.languages import is_known
-from checks.lazy import regex
 
-RUNNER_CONFIG = regex(
+RUNNER_CONFIG = re.compile(
     r"(?:^|/)(?:(?:playwright|cypress|wdio|jest|vitest|vite|karma)[\w.-]*\.conf(?:ig)?[\w.-]*\.(?:[cm]?[jt]s|json)"
     r"|cypress\.json|(?:multi-)?reporter-config\.json|\.mocharc\.(?:c?js|json))$"
 )
-COMMANDS = regex(
+COMMANDS = re.compile(
     r"(?:^|/)(?:package\.json|\.?pytest\.(?:ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|[Mm]akefile|[Jj]ustfile"
     r"|Jenkinsfile|\.gitlab-ci\.yml|azure-pipelines[\w-]*\.ya?ml|bitbucket-pipelines\.yml|\.circleci/config\.yml"
     r"|\.github/(?:workflows|actions)/.+\.ya?ml|[^/]+\.sh|pom\.xml|testng[\w-]*\.xml)$"
 )
 GRADLE = (".gradle", ".gradle.kts")
-_REPORTING = regex(r"(?i)report|junit|--html|allure|listener|--testrail|--qase|--zephyr|--cucumber|xray")
+_REPORTING = re.compile(r"(?i)report|junit|--html|allure|listener|--testrail|--qase|--zephyr|--cucumber|xray")
 
 
 def may_name_reporters(change: Change) -> list[str]:

@@ -3,22 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from checks.lazy import regex
 from checks.reporters.model import Reporter
 from checks.text import lines_of
 
 _VALUE = r"(?:=|\\?[\"']?,? +\\?[\"']?|)(?:\\?[\"'])?((?:\$\{\{[^}\n]{0,80}\}\}|[^\s\"'\\;&|])*)"
-_NAMED = regex(rf"(?<![\w-])--(?:test-)?reporters?(?![\w-]){_VALUE}")
-_PYTEST = regex(
+_NAMED = re.compile(rf"(?<![\w-])--(?:test-)?reporters?(?![\w-]){_VALUE}")
+_PYTEST = re.compile(
     rf"(?<![\w-])--(junit-?xml|html|alluredir|json-report-file|report-log|cucumber-?json|junitfile)(?![\w-]){_VALUE}"
     r"|(?<![\w-])--(json-report|testrail|reportportal|jira-xray|qase-mode|zephyr)(?![\w-])"
 )
 _NAMES = {"junitxml": "junit", "junitfile": "junit", "alluredir": "allure", "jsonreportfile": "json-report"}
-_COVERAGE = regex(r"\b(?:nyc|c8|istanbul|eslint|stylelint|jshint|biome|pnpm (?:i|install)|merge-reports)\b")
-_RUNNER = regex(r"\b(?:mocha|jest|vitest|playwright test|cypress|wdio|karma|node --test|ava|tap)\b")
-_CI_FILE = regex(r"(?i)\.github/|\.circleci/|-ci\.yml$|pipelines[\w-]*\.ya?ml$|Jenkinsfile|(?:^|[/_.-])ci[/_.-]")
-_ASKED = regex(r"\$\{?\(?CI\b|\$\{\w+:\+|^\s*\"[\w:-]*\b(?:ci|sync|tms|testrail|zephyr|xray|publish)\b[\w:-]*\":")
-_LISTENER = regex(r"<listener\s+class-name=\"([\w.$]+)\"|<(reportsDirectory)>([^<]*)<")
+_COVERAGE = re.compile(r"\b(?:nyc|c8|istanbul|eslint|stylelint|jshint|biome|pnpm (?:i|install)|merge-reports)\b")
+_RUNNER = re.compile(r"\b(?:mocha|jest|vitest|playwright test|cypress|wdio|karma|node --test|ava|tap)\b")
+_CI_FILE = re.compile(r"(?i)\.github/|\.circleci/|-ci\.yml$|pipelines[\w-]*\.ya?ml$|Jenkinsfile|(?:^|[/_.-])ci[/_.-]")
+_ASKED = re.compile(r"\$\{?\(?CI\b|\$\{\w+:\+|^\s*\"[\w:-]*\b(?:ci|sync|tms|testrail|zephyr|xray|publish)\b[\w:-]*\":")
+_LISTENER = re.compile(r"<listener\s+class-name=\"([\w.$]+)\"|<(reportsDirectory)>([^<]*)<")
 
 
 def in_commands(path: str, text: str) -> Iterator[Reporter]:

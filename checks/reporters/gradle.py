@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 
 from checks.ci.files.gradle import statements
-from checks.lazy import regex
 from checks.reporters.model import Reporter
 
-_SETTING = regex(
+_SETTING = re.compile(
     r"\breports\.(junitXml|html)\.(?:(required|enabled|isEnabled)|outputLocation|destination)\b(?:\.set)?[ =]*(.*)"
 )
-_TEST_TASK = regex(r"(?:\b|[a-z])Test\b|\btest\b")
+_TEST_TASK = re.compile(r"(?:\b|[a-z])Test\b|\btest\b")
 _MOST_CHARACTERS = 300
 _NAMES = {"junitXml": "junit", "html": "html"}
 

@@ -3,9 +3,7 @@
 import re
 from typing import NamedTuple
 
-from checks.lazy import regex
-
-_POSTS = regex(
+_POSTS = re.compile(
     r"testrail|zephyr|xray|report-?portal|qase|testomat|currents|slack|teams|azure|datadog|tesults|testmo|testiny"
     r"|buildkite|launchable|argos|testops|webhook|discord|telegram|jira|browserstack|sauce|\btms\b",
     re.IGNORECASE,

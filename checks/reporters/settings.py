@@ -4,16 +4,15 @@ import json
 import re
 from collections.abc import Iterator
 
-from checks.lazy import regex
 from checks.reporters.model import Reporter
 from checks.suite.project import Module
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
 
-_OUTPUT = regex(r"output(?:File|Folder|Dir|Directory|Name)?|(?:results|report)Dir|mochaFile|(?:reportF|f)ilename")
-_ADDRESS = regex(r"(?i)^(?:host|endpoint|url|server|webhook\w*|api_?(?:key|token|url)|token|password|recordKey)$")
-_SWITCH = regex(r"(?i)enable|disable|^mode$|upload|publish|dry|skip")
-_VARIABLE = regex(r"(?i)\benv\b|\bis_?ci\b|^ci$")
+_OUTPUT = re.compile(r"output(?:File|Folder|Dir|Directory|Name)?|(?:results|report)Dir|mochaFile|(?:reportF|f)ilename")
+_ADDRESS = re.compile(r"(?i)^(?:host|endpoint|url|server|webhook\w*|api_?(?:key|token|url)|token|password|recordKey)$")
+_SWITCH = re.compile(r"(?i)enable|disable|^mode$|upload|publish|dry|skip")
+_VARIABLE = re.compile(r"(?i)\benv\b|\bis_?ci\b|^ci$")
 
 
 def in_script(module: Module) -> Iterator[Reporter]:

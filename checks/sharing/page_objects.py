@@ -4,12 +4,11 @@ import re
 
 from checks.change import Change
 from checks.languages import is_known
-from checks.lazy import regex
 from checks.roles import Role
 from checks.suite.project import projects
 
-_PLACED = regex(r"(?i:(?:^|/)(?:pages|page[-_]?objects?|screens|poms?)/|[._-](?:page|po)\.\w+$)|[a-z]Page\.\w+$")
-_CLASS = regex(r"\bclass \w|^export (?:const|default) ", re.MULTILINE)
+_PLACED = re.compile(r"(?i:(?:^|/)(?:pages|page[-_]?objects?|screens|poms?)/|[._-](?:page|po)\.\w+$)|[a-z]Page\.\w+$")
+_CLASS = re.compile(r"\bclass \w|^export (?:const|default) ", re.MULTILINE)
 
 
 def page_objects(change: Change) -> list[str]:

@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 from checks.change import Change
 from checks.finding import Finding, Severity
-from checks.lazy import regex
 from checks.text import counted
 
-_NAME = regex(r"`([^`\n]{1,300}+)`|(?<![\w./@\\-])([\w@.-]*+[/\\][\w./@\\*\[\]-]*+|[\w@-]++(?:\.[\w-]++)++)")
-_EVERYTHING = regex(r"(?i)\b(full|whole|entire|complete)( test| e2e| regression)? suite\b")
-_GREEN = regex(r"(?i)\b(green|pass(ed|es|ing)?|ok|success(ful)?)\b|[✅✔✓🟢]|:white_check_mark:|:heavy_check_mark:")
-_NOT_GREEN = regex(
+_NAME = re.compile(r"`([^`\n]{1,300}+)`|(?<![\w./@\\-])([\w@.-]*+[/\\][\w./@\\*\[\]-]*+|[\w@-]++(?:\.[\w-]++)++)")
+_EVERYTHING = re.compile(r"(?i)\b(full|whole|entire|complete)( test| e2e| regression)? suite\b")
+_GREEN = re.compile(r"(?i)\b(green|pass(ed|es|ing)?|ok|success(ful)?)\b|[✅✔✓🟢]|:white_check_mark:|:heavy_check_mark:")
+_NOT_GREEN = re.compile(
     r"(?i)\b(red|fail\w*+|errors?|blocked|flaky|pending|todo|tbd|not|never|will|should|must|needs?|if)\b|n't\b|[❌✗✘🔴?]|:x:"
 )
-_NONE_FAILED = regex(r"(?i)\b(0|no|zero|without) (fail\w*+|errors?|flaky)|\b(fail\w*+|errors?)\W{1,3}(0|none)\b")
-_RUNS = regex(r"(?<![\d/])(\d{1,9}+)\s?/\s?(\d{1,9}+)(?![\d/])")
+_NONE_FAILED = re.compile(r"(?i)\b(0|no|zero|without) (fail\w*+|errors?|flaky)|\b(fail\w*+|errors?)\W{1,3}(0|none)\b")
+_RUNS = re.compile(r"(?<![\d/])(\d{1,9}+)\s?/\s?(\d{1,9}+)(?![\d/])")
 _MOST_NAMED = 5
 _MOST_ROWS = 100
 

@@ -2,15 +2,14 @@
 
 import re
 
-from checks.lazy import regex
 from checks.suite.matchers import is_matcher
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Definition, Scope
 from checks.syntax.node import EMPTY, NULL, Kind, Node
 from checks.syntax.show import show
 
-_CHECKING_NAME = regex(r"_*([Aa]ssert|[Ee]xpect|[Vv]erify|refute|must(?=_)|wont(?=_))([A-Z_]|$)")
-_CHECKS_OR_WAITS = regex(r"assert|expect|verif|check|should|ensure|valid|wait|until|must|require", re.IGNORECASE)
+_CHECKING_NAME = re.compile(r"_*([Aa]ssert|[Ee]xpect|[Vv]erify|refute|must(?=_)|wont(?=_))([A-Z_]|$)")
+_CHECKS_OR_WAITS = re.compile(r"assert|expect|verif|check|should|ensure|valid|wait|until|must|require", re.IGNORECASE)
 _LONGEST_SPELLING = 200
 
 

@@ -2,14 +2,13 @@
 
 import re
 
-from checks.lazy import regex
 from checks.suite.matchers import cannot_fail, truths
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Scope
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
 
-_HANDS_ON = regex(r"done|reject|next|cb|callback|append|push|add|set_?[eE]xception|completeExceptionally")
+_HANDS_ON = re.compile(r"done|reject|next|cb|callback|append|push|add|set_?[eE]xception|completeExceptionally")
 
 
 def is_failure(check: Check) -> bool:

@@ -3,17 +3,16 @@
 import re
 from bisect import bisect_left
 
-from checks.lazy import regex
 from checks.suite.project import Module
 from checks.syntax.node import Node
 
-_NO_REASON = regex(
+_NO_REASON = re.compile(
     r"eslint-|@ts-|noqa|type: ?ignore|pylint:|prettier-ignore|biome-ignore|nosonar|istanbul |fmt: |noinspection"
     r"|step ?\d|(?:await |const |let |cy\.|self\.|page\.|driver\.)[^\n]*[;)]\s*$",
     re.IGNORECASE,
 )
 # A comment of only these words says again what the code does.
-_EMPTY = regex(
+_EMPTY = re.compile(
     r"a|an|the|for|to|it|of|here|just|some|bit|little|while|more|few|short|small|hard|fixed|add(?:ed)?|needed|please"
     r"|wait(?:s|ing)?|sleep|pause|delay|timeout|time|ms|s|secs?|(?:milli)?seconds?|minutes?|one|two|three|five"
     r"|todo|fixme|hack|xxx|temp|remove|fix|this|later|css|xpath|selector|locator|arrange|act|assert|given|when|then"

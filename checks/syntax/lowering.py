@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, NamedTuple
 
-from checks.lazy import regex
 from checks.syntax.node import EMPTY, Comment, Kind, Node, Tree
 
 if TYPE_CHECKING:
@@ -19,9 +18,9 @@ Handler = Callable[["Lowering", "Syntax"], Node]
 # Anything deeper is kept as text, so that no later step can run out of stack.
 _DEEPEST = 100
 _OPERATORS = {"&&": "and", "||": "or", "!": "not", "===": "==", "!==": "!=", "is": "==", "is not": "!=", "<>": "!="}
-_ESCAPE = regex(r"\\(['\"`\\/nt])")
+_ESCAPE = re.compile(r"\\(['\"`\\/nt])")
 _ESCAPED = {"n": "\n", "t": "\t"}
-_DEFINITION = regex(r"(function|method|class|decorated|constructor|impl)(_definition|_declaration|_item)?$")
+_DEFINITION = re.compile(r"(function|method|class|decorated|constructor|impl)(_definition|_declaration|_item)?$")
 _new = tuple.__new__
 
 

@@ -1,13 +1,13 @@
 """A node as one line of neutral code. Two nodes mean the same when they show the same."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from checks.lazy import regex
 from checks.syntax.node import Kind, Node
 
 _PLAIN = frozenset({Kind.NAME, Kind.NUMBER, Kind.CONSTANT})
-_WORD = regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|[^\W\d_A-Za-z]+")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|[^\W\d_A-Za-z]+")
 
 
 def show(node: Node | None) -> str:

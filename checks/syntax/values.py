@@ -1,13 +1,13 @@
 """Working out what can be known of an expression without running it."""
 
 import operator
+import re
 from collections.abc import Callable
 from typing import Any
 
-from checks.lazy import regex
 from checks.syntax.node import Kind, Node
 
-_NUMBER = regex(r"(0[xob][0-9a-f]+|[0-9]*\.?[0-9]*(?:e[+-]?[0-9]+)?)(?:[ui](?:[0-9]+|size)|f32|f64|[lufdmn]*)")
+_NUMBER = re.compile(r"(0[xob][0-9a-f]+|[0-9]*\.?[0-9]*(?:e[+-]?[0-9]+)?)(?:[ui](?:[0-9]+|size)|f32|f64|[lufdmn]*)")
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,

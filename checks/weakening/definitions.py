@@ -1,8 +1,8 @@
 """The named things in a test file that are no tests, and which of them a change reaches."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 
-from checks.lazy import regex
 from checks.suite.outline import Found
 from checks.suite.project import Module
 from checks.syntax.node import Kind, Node
@@ -11,7 +11,7 @@ from checks.syntax.show import show
 # For each name whose meaning may have changed, the edited definitions ("path:name") that it leads to.
 Causes = dict[str, frozenset[str]]
 
-_IDENTIFIER = regex(r"[^\W\d]\w*")
+_IDENTIFIER = re.compile(r"[^\W\d]\w*")
 _IMPORTED = "\0"
 
 

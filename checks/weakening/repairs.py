@@ -4,15 +4,14 @@ import re
 
 from checks.change import Change
 from checks.finding import Finding, Suggestion
-from checks.lazy import regex
 from checks.weakening.loss import Loss
 
-_MODIFIER = regex(
+_MODIFIER = re.compile(
     r"\b(?:(it|test|describe|context|suite|specify)((?:\.\w+)*?)\.(?:only|skip|fixme)"
     r"|[xf](it|test|describe|context))\b(?=[.( ])"
 )
-_MARK_LINE = regex(r"\s*(@[\w.]+(\(.*\))?|#\[[^\]]*\]|\[(Ignore|Retry)\b[^,\]]*\])\s*")
-_DECLARES = regex(r"Test\b|Fact|Theory|parametrize|\btest\b")
+_MARK_LINE = re.compile(r"\s*(@[\w.]+(\(.*\))?|#\[[^\]]*\]|\[(Ignore|Retry)\b[^,\]]*\])\s*")
+_DECLARES = re.compile(r"Test\b|Fact|Theory|parametrize|\btest\b")
 
 
 def without_mark(change: Change, loss: Loss, finding: Finding) -> Finding:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from checks.change import Change
 from checks.languages import is_known, language_of
-from checks.lazy import regex
 from checks.parallel import on_all_cores
 from checks.roles import Role
 from checks.suite.model import Test
@@ -18,7 +17,7 @@ from checks.syntax.show import show
 from checks.weakening.definitions import Causes, definitions, is_import, mentioned, with_users
 from checks.weakening.sameness import meaning_of, signature_of
 
-_MAY_CHECK = regex(r"assert|expect|should|refute|skip|fail|fatal|error|panic|raise|throw|verif|requir|mark", re.I)
+_MAY_CHECK = re.compile(r"assert|expect|should|refute|skip|fail|fatal|error|panic|raise|throw|verif|requir|mark", re.I)
 # A changed helper is judged through its callers. They all lose the same check, so a few of them show it.
 _CALLER_FILES = 3
 _CALLERS_IN_FILE = 5

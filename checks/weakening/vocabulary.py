@@ -1,14 +1,14 @@
 """The names and values that a piece of a test is made of. Likeness is measured on these."""
 
+import re
 from collections.abc import Iterable, Set
 
-from checks.lazy import regex
 from checks.suite.model import Accepts, Check, Test
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import words
 
 _MEANINGFUL = frozenset({Kind.NAME, Kind.ATTR, Kind.KEYWORD, Kind.STRING, Kind.NUMBER, Kind.REGEX, Kind.CONSTANT})
-_LOGS = regex(r"print\w*|puts|log\w*|warn\w*|info|debug|error|Log\w*|Print\w*|WriteLine|eprintln|echo")
+_LOGS = re.compile(r"print\w*|puts|log\w*|warn\w*|info|debug|error|Log\w*|Print\w*|WriteLine|eprintln|echo")
 # Names and words that stand in any code, and so tie nothing to anything.
 COMMON = {"self", "this", "true", "false", "null", "undefined", "len", "get", "set", "new", "str", "string", "int"}
 COMMON |= {"0", "1", "", " ", "test", "should", "the", "a", "an", "to", "of", "is", "in", "with", "when", "and", "or"}

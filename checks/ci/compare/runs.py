@@ -16,9 +16,8 @@ from checks.ci.files.tree import Tree
 from checks.ci.model import LINT, MAIN_TASK, Gap, Loss, Origin, Run
 from checks.ci.runs.survey import runs_of, runs_of_edited_jobs
 from checks.ci.selection import Selection
-from checks.lazy import regex
 
-_SIDE_TASK = regex(r"(?i)watch|debug|update|dev\b|fast|quick|local|only|\bui\b|clean|snap|bench|fix|head(ed|ful)")
+_SIDE_TASK = re.compile(r"(?i)watch|debug|update|dev\b|fast|quick|local|only|\bui\b|clean|snap|bench|fix|head(ed|ful)")
 
 
 def lost_by_runs(paths: list[str], base: Tree, head: Tree, selection: Selection) -> Iterator[Loss]:

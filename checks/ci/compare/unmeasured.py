@@ -1,14 +1,14 @@
 """A coverage floor that still stands, and that no run is held to."""
 
+import re
 from collections.abc import Iterator
 
 from checks.ci.compare.pairing import Pairing
 from checks.ci.files.tree import Tree
 from checks.ci.model import Loss, Meaning, Run
 from checks.ci.switches.floors import FLOOR_HOMES, NUMBER, Floor, floors_in
-from checks.lazy import regex
 
-_OVERRIDE = regex(rf"--cov-fail-under[= ]({NUMBER})|--no-cov(erage)?(?![\w-])")
+_OVERRIDE = re.compile(rf"--cov-fail-under[= ]({NUMBER})|--no-cov(erage)?(?![\w-])")
 
 
 def unmeasured(pairing: Pairing, head: Tree) -> Iterator[Loss]:

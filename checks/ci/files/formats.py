@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from checks.ci.files.values import MISSING, Value
-from checks.lazy import regex
 from checks.text import lines_of
 
 if TYPE_CHECKING:
@@ -64,7 +63,7 @@ def _from_yaml(node: "yaml.Node") -> Value:
     return Value(merged | own, line)
 
 
-_JSON_EXTRAS = regex(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?|,(?=\s*+[}\]])')
+_JSON_EXTRAS = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?|,(?=\s*+[}\]])')
 
 
 def read_json(text: str) -> Value:

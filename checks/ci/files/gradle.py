@@ -1,11 +1,10 @@
 """The statements of a Gradle script, in Groovy or Kotlin."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checks.lazy import regex
-
-_TOKEN = regex(r"""//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)|"[^"\n]*"|'[^'\n]*'|[{}\n;]|[^{}\n;"'/]+|.""")
+_TOKEN = re.compile(r"""//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)|"[^"\n]*"|'[^'\n]*'|[{}\n;]|[^{}\n;"'/]+|.""")
 _MOST_BLOCKS = 8
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 
 from checks.ci.files.tree import Tree
-from checks.lazy import regex
 
 
 def _scripts(stem: str) -> tuple[str, ...]:
@@ -35,8 +34,8 @@ HOMES: Mapping[str, tuple[str, ...]] = {
 }
 
 # A second settings file, such as jest.e2e.config.js.
-VARIANT = regex(r"(?:[\w-]++\.)?(jest|vitest|playwright|cypress)[\w.-]*\.(?:[cm]?[jt]s|json)")
-_WRAPPERS = regex(r"(^|/)(gradlew|mvnw)(\.bat|\.cmd)?$")
+VARIANT = re.compile(r"(?:[\w-]++\.)?(jest|vitest|playwright|cypress)[\w.-]*\.(?:[cm]?[jt]s|json)")
+_WRAPPERS = re.compile(r"(^|/)(gradlew|mvnw)(\.bat|\.cmd)?$")
 # Of these files, which change all the time, only some keys matter.
 _KEYS = {
     "package.json": ("scripts", "jest", "mocha"),
@@ -45,7 +44,7 @@ _KEYS = {
     "pyproject.toml": ("pytest", "tox", "poe", "pdm", "hatch", "taskipy"),
     "setup.cfg": ("pytest", "tool:pytest"),
 }
-_BEARING = regex(
+_BEARING = re.compile(
     r"(^|/)(\.(github|gitea|forgejo)/(workflows|actions)|\.circleci|\.gitlab|\.buildkite|\.woodpecker|\.?azure[\w-]*|\.?ci)/.*\.ya?ml$"
     r"|(^|/)(action|circle|Taskfile|\.?(gitlab-ci|travis|appveyor|azure-pipelines|bitbucket-pipelines|cirrus|drone|woodpecker)[\w-]*)\.ya?ml$"
     r"|(^|/)((GNUm|[Mm])akefile|\.?[Jj]ustfile|Jenkinsfile|noxfile\.py|tox\.toml|deno\.jsonc?|mocha\.opts|nextest\.toml)$"

@@ -1,5 +1,6 @@
 """The lanes of one side: every CI job, and what people can start through the changed files."""
 
+import re
 from collections.abc import Iterator
 
 from checks.ci.files.kinds import HOMES, VARIANT, is_script
@@ -9,7 +10,6 @@ from checks.ci.runs.runners.settings import home_of
 from checks.ci.runs.services import service_jobs
 from checks.ci.runs.tasks import tasks_in
 from checks.ci.runs.trace import Tracer
-from checks.lazy import regex
 
 _STARTS = {
     "playwright": "playwright test",
@@ -18,7 +18,7 @@ _STARTS = {
     "gradle": "gradle test",
     "cargo": "cargo test",
 }
-_NO_SETTINGS = regex(r"(?i)setup|[.-](test|spec)\.\w+$")
+_NO_SETTINGS = re.compile(r"(?i)setup|[.-](test|spec)\.\w+$")
 
 
 def runs_of(tree: Tree, paths: list[str]) -> Lanes:

@@ -31,10 +31,9 @@ from checks.ci.runs.shell.parse import EMPTY, parse_powershell, parse_shell
 from checks.ci.runs.shell.words import split
 from checks.ci.runs.tasks import tasks_in
 from checks.ci.runs.tasks.launchers import Launch, launched, program, unwrapped
-from checks.lazy import regex
 
 _MOST_DEPTH = 12
-_STARTS = regex("|".join(f"(?P<{runner.tool}>{runner.starts})(?= |$)" for runner in RUNNERS))
+_STARTS = re.compile("|".join(f"(?P<{runner.tool}>{runner.starts})(?= |$)" for runner in RUNNERS))
 _SHELLS = ("sh", "bash", "zsh", "dash", "source", ".", "pwsh", "powershell", "eval")
 _ARGUMENTS_IN = {
     "pytest": "PYTEST_ADDOPTS",

@@ -9,12 +9,11 @@ from checks.ci.files.tree import Tree
 from checks.ci.model import Loss, Place
 from checks.ci.runs.runners.patterns import glob, loose
 from checks.ci.selection import Files, Selection
-from checks.lazy import regex
 from checks.suite.scope import Scope
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
 
-_SIGNS = regex(r"collect_ignore|def pytest_")
+_SIGNS = re.compile(r"collect_ignore|def pytest_")
 _FIX = "Take it out, and fix the tests that fail."
 
 

@@ -8,20 +8,19 @@ from typing import NamedTuple
 from checks.ci.files.tree import Tree
 from checks.ci.files.values import Value
 from checks.ci.model import Loss, Place
-from checks.lazy import regex
 
 _MOST_FLOORS = 200  # of one file
-_METRIC = regex(r"(?i)line|branch|function|statement|method|region|file")
+_METRIC = re.compile(r"(?i)line|branch|function|statement|method|region|file")
 _NAMES = (
     r"(?:cov[-_]?)?fail[-_]?under[\w-]*+|cover-min-percentage|coverage\.thresholds?\.\w++|minBound|p:Threshold"
     r"|(?:min(?:imum)?|required|expected|target)[-_]?(?:[a-z]++[-_])?(?:line|branch)?cov(?:erage)?[\w-]*+"
     r"|cov(?:erage)?[-_.]?(?:[a-z]++[-_])?(?:min(?:imum)?|threshold|floor|target|limit|required)[\w-]*+"
 )
 NUMBER = r"-?\d{1,6}+(?:\.\d{1,6}+)?"
-_NAMED = regex(rf"""(?i)(?<![a-z0-9])({_NAMES})(?![\w-])""")
-_PLAIN = regex(rf"""["'\s:=?(>{{]{{1,20}}+(?:([a-z]++): *+)?({NUMBER})(?:,\s*+([a-z]++): *+({NUMBER}))?""")
-_VARIABLE = regex(r"""["' :=($%{]{1,12}+(?:env\.)?([A-Z][A-Z_]++)\b""")
-_COMPUTED = regex(r"(?<=[ (:,-])\d{1,3}+(?:\.\d{1,6}+)?(?=[ ),}]|$)")
+_NAMED = re.compile(rf"""(?i)(?<![a-z0-9])({_NAMES})(?![\w-])""")
+_PLAIN = re.compile(rf"""["'\s:=?(>{{]{{1,20}}+(?:([a-z]++): *+)?({NUMBER})(?:,\s*+([a-z]++): *+({NUMBER}))?""")
+_VARIABLE = re.compile(r"""["' :=($%{]{1,12}+(?:env\.)?([A-Z][A-Z_]++)\b""")
+_COMPUTED = re.compile(r"(?<=[ (:,-])\d{1,3}+(?:\.\d{1,6}+)?(?=[ ),}]|$)")
 # These words mean a floor only beside a coverage tool.
 _BESIDE = (
     (r"\b(nyc|c8|istanbul|tap|borp)\b", rf"--(?P<name>lines|branches|functions|statements)[= ](?P<number>{NUMBER})"),
@@ -34,8 +33,8 @@ _BESIDE = (
     ),
     (r"(?i)coverlet|CollectCoverage", rf"<(?P<name>Threshold)>(?P<number>{NUMBER})"),
 )
-_COMMENT = regex(r"(?m)(?:^|(?<=\s))(?:#|//|;(?= )).*|<!--(?:[^-]|-(?!->)){0,5000}+-->")
-_SETTINGS = regex(
+_COMMENT = re.compile(r"(?m)(?:^|(?<=\s))(?:#|//|;(?= )).*|<!--(?:[^-]|-(?!->)){0,5000}+-->")
+_SETTINGS = re.compile(
     r"(^|/)(package\.json|\.(nyc|c8)rc(\.\w+)?|\.?codecov\.ya?ml|(jest|vitest|vite|karma|nyc)[\w.-]*\.conf[\w.-]*)$"
 )
 _UNDER = {"coverageThreshold", "thresholds", "check", "coverage", "nyc", "c8"}
@@ -53,7 +52,7 @@ _RUNNER_HOMES = tuple(
     f"{tool}.config.{end}" for tool in ("jest", "vitest", "vite") for end in ("js", "ts", "mjs", "mts", "cjs")
 )
 FLOOR_HOMES = _HOMES + _RUNNER_HOMES
-_ENFORCES = regex(r"""check-?[cC]overage(?!["']?\s*+[:=]\s*+false)""")
+_ENFORCES = re.compile(r"""check-?[cC]overage(?!["']?\s*+[:=]\s*+false)""")
 
 
 class Floor(NamedTuple):

@@ -7,26 +7,25 @@ from itertools import islice
 from checks.ci.files.tree import Tree
 from checks.ci.model import Loss, Place
 from checks.ci.selection import Selection
-from checks.lazy import regex
 from checks.roles import is_code
 
 # Each gives the number of retries, if it says one.
-_RETRIES = regex(
+_RETRIES = re.compile(
     r"(?m)^[^#/\n'\"]{0,80}?(?P<call>Minitest::Retry\.use!|\w++\.default_retry_count\s*+=|jest\.retryTimes\("
     r"|\w++\.run_with_retry\b|\w++\.add_retry\b)(?P<rest>[^\n]{0,200})"
 )
-_LEFT_OUT = regex(r"(?m)^[ \t]*+\w++\.filter_run_excluding\W{1,3}+(?P<tag>\w++)(?P<rest>[^\n]*+)")
-_FORGIVEN = regex(
+_LEFT_OUT = re.compile(r"(?m)^[ \t]*+\w++\.filter_run_excluding\W{1,3}+(?P<tag>\w++)(?P<rest>[^\n]*+)")
+_FORGIVEN = re.compile(
     r"(?m)^[ \t]*+(?:\w++\.failure_exit_code\s*+=\s*+0|\w++\.dry_run\s*+=\s*+true"
     r"|(?:at_exit|Minitest\.after_run)\s*+(?:\{|do)\s*+exit!?\W{0,2}(?:0|true)"
     r"|process\.on\(.exit.,[^\n]{0,40}?process\.(?:exitCode\s*+=\s*+0|exit\(0\)))"
 )
-_LIST = regex(
+_LIST = re.compile(
     r"(?i)(^|/)[\w.-]{0,40}((known|expected|allowed)[-_]?fail|xfail|flak(y|es)|quarantine"
     r"|skip(ped)?[-_]?(list|tests)|(failing|disabled|excluded)[-_]tests)"
     r"[\w.-]{0,40}(?<!\.md)(?<!\.rst)$"
 )
-_TEST_NAME = regex(r"(?<![\w/.:-])(?=[\w/.:-]{0,200}?[tT]est)[\w/.-]{1,200}+(?:::\w++){0,3}")
+_TEST_NAME = re.compile(r"(?<![\w/.:-])(?=[\w/.:-]{0,200}?[tT]est)[\w/.-]{1,200}+(?:::\w++){0,3}")
 _MOST_NAMES = 50
 
 

@@ -2,12 +2,10 @@
 
 import re
 
-from checks.lazy import regex
-
-_IN_FOLDER = regex(r"(?:^|/)test-specs/(?:[^/]+/)*[^_/][^/]*\.(?:md|markdown)\Z", re.IGNORECASE)
+_IN_FOLDER = re.compile(r"(?:^|/)test-specs/(?:[^/]+/)*[^_/][^/]*\.(?:md|markdown)\Z", re.IGNORECASE)
 _ID = r"[A-Za-z][A-Za-z0-9]{0,19}(?:-[A-Za-z]{1,12}){0,2}-[A-Za-z]?[0-9]{1,9}|[A-Za-z]{0,2}[0-9]{1,9}"
-_NAME = regex(rf"l[a-z0-9]{{1,12}}_.+_(?:{_ID}|ad-?hoc)\.md")
-_LAST_ID = regex(rf"_({_ID})\.\w+\Z|[_-]([A-Z][A-Z0-9]{{1,19}}-[0-9]{{1,9}})[\w-]{{0,40}}\.\w+\Z")
+_NAME = re.compile(rf"l[a-z0-9]{{1,12}}_.+_(?:{_ID}|ad-?hoc)\.md")
+_LAST_ID = re.compile(rf"_({_ID})\.\w+\Z|[_-]([A-Z][A-Z0-9]{{1,19}}-[0-9]{{1,9}})[\w-]{{0,40}}\.\w+\Z")
 
 
 def may_be_spec(path: str) -> bool:

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from checks.lazy import regex
-
-TASK_ID = regex(r"(?<![a-z0-9])TASK-(\d{4}-\d{4}-\d{3})(?!\d)", re.I)
-_FILE = regex(r"task-plan-(?:(?:task-)?(\d{4}-\d{4}-\d{3})|task-(\d{3})-story-(\d{4}-\d{4}))\.md", re.I)
+TASK_ID = re.compile(r"(?<![a-z0-9])TASK-(\d{4}-\d{4}-\d{3})(?!\d)", re.I)
+_FILE = re.compile(r"task-plan-(?:(?:task-)?(\d{4}-\d{4}-\d{3})|task-(\d{3})-story-(\d{4}-\d{4}))\.md", re.I)
 
 
 def is_task_plan(path: str) -> bool:

@@ -1,8 +1,8 @@
 """Checks that every framework here has under some name: on what was thrown, and on the calls that a mock received."""
 
+import re
 from collections.abc import Sequence
 
-from checks.lazy import regex
 from checks.suite.matchers import facet, length, matched, raises
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Scope
@@ -16,15 +16,15 @@ THROWN = Node(Kind.NAME, "thrown")
 PHP_TYPES = {"array", "string", "int", "bool", "float", "numeric", "object"}
 PHP_TYPES |= {"callable", "iterable", "resource", "scalar"}
 
-_CATCHES = regex(
+_CATCHES = re.compile(
     r"(assert|expect|should|Should)(Throws?|Fails)\w{0,40}|Throws?(Any|Exception|Exactly)?(Async)?"
     r"|catch(Throwable|\w{0,40}Exception)\w{0,40}"
 )
-_ERROR_NAME = regex(r"\$?(e|ex|exc|t|err|error|expected|thrown|\w*[eE]xception|[a-z]{1,3}e)\d?")
+_ERROR_NAME = re.compile(r"\$?(e|ex|exc|t|err|error|expected|thrown|\w*[eE]xception|[a-z]{1,3}e)\d?")
 _ERROR_PARTS = {"getMessage": "message", "Message": "message", "message": "message"}
 _ERROR_PARTS |= {"getCause": "cause", "InnerException": "cause", "cause": "cause", "getPrevious": "cause"}
-_ANY = regex(r"(any|Any|IsAny|isA|isNotNull|notNull|nullable|Ignored|_$|isInstanceOf|isType|ofType)")
-_CAPTURES = regex(r"capture\w*|Do")
+_ANY = re.compile(r"(any|Any|IsAny|isA|isNotNull|notNull|nullable|Ignored|_$|isInstanceOf|isType|ofType)")
+_CAPTURES = re.compile(r"capture\w*|Do")
 _EQUAL = {"eq", "same", "refEq", "equalTo", "identicalTo"}
 
 

@@ -1,12 +1,12 @@
 """The older ways to demand an exception, rewritten into those that the reader knows."""
 
+import re
 from collections.abc import Callable
 
-from checks.lazy import regex
 from checks.syntax.lowering import as_block
 from checks.syntax.node import FALSE, Kind, Node
 
-_CONFIRMS = regex(r"(assert|Is)?(True|NotNull)")
+_CONFIRMS = re.compile(r"(assert|Is)?(True|NotNull)")
 
 
 def expecting(body: Node, announces: Callable[[Node], bool]) -> Node:

@@ -8,7 +8,6 @@ from typing import ClassVar
 from weakref import WeakKeyDictionary
 
 from checks.languages._classes.syntax import EXTENDS, RETURNS, TYPES, type_arguments
-from checks.lazy import regex
 from checks.roles import Role
 from checks.suite.language import Language
 from checks.suite.project import Project
@@ -17,8 +16,8 @@ from checks.syntax.node import EMPTY, SCALARS, Comment, Kind, Node, Tree
 
 _DEEPEST = 12  # links of a chain of page objects
 _MOST_AMBIENT = 600
-SHARED = regex(r"(Base|Abstract|Common|Contract|TestCase|Trait)\w*\.\w+$")
-_PAGE = regex(r"(Page|PageObject|Screen|Steps|Robot|Assert|Assertions)\.\w+$")
+SHARED = re.compile(r"(Base|Abstract|Common|Contract|TestCase|Trait)\w*\.\w+$")
+_PAGE = re.compile(r"(Page|PageObject|Screen|Steps|Robot|Assert|Assertions)\.\w+$")
 _PLAIN_TYPES = {"String", "CharSequence", "Object", "Any", "Int", "Integer", "Long", "Double", "Float", "Boolean", "T"}
 _OWN = ("this", "super", "base", "parent")
 _ROLES = ("Page", "page", "Steps", "Helper", "Screen")

@@ -3,12 +3,12 @@
 Beside its annotations, a FUNCTION or CLASS carries its modifiers as OTHER leaves, and these KEYWORDs.
 """
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Final
 
 from checks.languages.shapes import branching, joined, statements
-from checks.lazy import regex
 from checks.syntax.lowering import Lowering, as_block, unescaped
 from checks.syntax.lowering import binary as plain_binary
 from checks.syntax.node import EMPTY, TRUE, Kind, Node
@@ -23,7 +23,7 @@ DECLARED: Final = ":"  # the operator of an ASSIGN that declares a field with no
 
 _SMALL = 24  # nodes: a chain of a few calls
 _MODIFIERS = frozenset({"public", "protected", "private", "internal", "static", "abstract", "partial", "inner"})
-_UNICODE = regex(r"(?<!\\)\\u(?![dD][89a-fA-F]|00[01])([0-9a-fA-F]{4})")  # neither half a letter nor a control
+_UNICODE = re.compile(r"(?<!\\)\\u(?![dD][89a-fA-F]|00[01])([0-9a-fA-F]{4})")  # neither half a letter nor a control
 
 
 def number(lower: Lowering, syntax: "Syntax") -> Node:

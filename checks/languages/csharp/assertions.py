@@ -18,7 +18,6 @@ from checks.languages._classes.assertions import (
 )
 from checks.languages._classes.language import stands_in, target
 from checks.languages._classes.syntax import type_argument
-from checks.lazy import regex
 from checks.suite.matchers import facet, failure, length, matched, matcher_name, negate
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Scope
@@ -27,7 +26,7 @@ from checks.syntax.node import EMPTY, Kind, Node, links
 from checks.syntax.show import show
 from checks.syntax.values import number
 
-_CLASSES = regex(r"(Classic|Collection|String|File)?Assert|Should")
+_CLASSES = re.compile(r"(Classic|Collection|String|File)?Assert|Should")
 _GROUPS = {"Multiple", "MultipleAsync", "EnterMultipleScope", "All", "Collection"}
 _NO_ARGUMENTS = {"true", "false", "null", "empty", "single", "zero", "positive", "negative", "nullorempty"}
 _EXPECTED_FIRST = {"equal", "same", "equivalent", "contains", "contain", "startswith", "endswith", "matches", "match"}

@@ -9,7 +9,6 @@ from checks.languages._classes.assertions import throws
 from checks.languages._classes.language import ancestors, base_names, inner_definitions, is_unused_base
 from checks.languages._classes.syntax import has
 from checks.languages._classes.tables import provided, provider, table
-from checks.lazy import regex
 from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either, negation, on_system
 from checks.suite.language import Declared, Part, Table
 from checks.suite.model import Accepts, Check, Effect, Mark
@@ -18,12 +17,14 @@ from checks.syntax.node import EMPTY, Kind, Node, is_null, links
 from checks.syntax.show import show, words
 from checks.syntax.values import number
 
-_TEST = regex(r"\w{0,40}(Fact|Theory|TestMethod)\w{0,40}|Test|TestCase(Source)?|\w{0,40}[a-z]Test|Property|Scenario")
-_HOOK = regex(r"(OneTime|TestFixture)?(SetUp|TearDown)|(Test|Class)(Initialize|Cleanup)|Before|After")
+_TEST = re.compile(
+    r"\w{0,40}(Fact|Theory|TestMethod)\w{0,40}|Test|TestCase(Source)?|\w{0,40}[a-z]Test|Property|Scenario"
+)
+_HOOK = re.compile(r"(OneTime|TestFixture)?(SetUp|TearDown)|(Test|Class)(Initialize|Cleanup)|Before|After")
 _HOOK_NAMES = {"constructor", "Dispose", "DisposeAsync", "InitializeAsync"}
 _ROWS = {"InlineData", "TestCase", "DataRow", "Arguments", "InlineAutoData"}
 _SOURCES = {"MemberData", "PropertyData", "TestCaseSource", "DynamicData", "MethodDataSource"}
-_FRAMEWORK = regex(r"(?i)xunit|nunit|mstest|tunit|UnitTesting|\[(Fact|Test)")
+_FRAMEWORK = re.compile(r"(?i)xunit|nunit|mstest|tunit|UnitTesting|\[(Fact|Test)")
 _SKIPPING = {"skip", "ignore", "only", "conditional", "unless", "requires", "quarantined", "condition"}
 _PLAIN_BASES = {"", "Fact", "Theory", "Test", "TestMethod", "Category", "ITrait"}
 _ROW_SKIP = "Skip"  # a KEYWORD that follows a row's values

@@ -7,17 +7,16 @@ from itertools import groupby
 from typing import NamedTuple
 
 from checks.languages._classes.syntax import is_small
-from checks.lazy import regex
 from checks.syntax.node import EMPTY, FALSE, TRUE, Kind, Node, Tree
 
 # Comments and strings are matched so that a directive inside one is passed over. None can fail once it has begun.
-_TOKEN = regex(
+_TOKEN = re.compile(
     r"^[ \t]*+#[ \t]*+(?P<word>[a-z]+)(?P<rest>[^\n]*)"
     r"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|(?P<quotes>\"{3,}+)(?s:.*?)(?:(?P=quotes)|\Z)"
     r"|@\$?\"(?:[^\"]|\"\")*+\"?|\"(?:[^\"\\\n]|\\.)*+\"?|'(?:[^'\\\n]|\\.){0,8}'",
     re.MULTILINE,
 )
-_CONDITION = regex(r"[\w \t!&|=()]{1,400}")
+_CONDITION = re.compile(r"[\w \t!&|=()]{1,400}")
 _DEEPEST = 12
 
 Guards = tuple[Node, ...]

@@ -1,12 +1,12 @@
 """Lowering the expressions of C#."""
 
+import re
 import textwrap
 from typing import TYPE_CHECKING
 
 from checks.languages._classes import syntax as common
 from checks.languages._classes.syntax import TYPES
 from checks.languages.shapes import child, children, last, statements, update
-from checks.lazy import regex
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, NULL, Kind, Node
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 NEW = "new"  # the callee of `new(...)`, whose type is given elsewhere
 
-_COLLECTION = regex(r"\w*(List|Set|Collection|Array|TheoryData|Enumerable)|new")
+_COLLECTION = re.compile(r"\w*(List|Set|Collection|Array|TheoryData|Enumerable)|new")
 _ROWS = {"TestCaseData", "TheoryDataRow"}
 _RECEIVER = Node(Kind.NAME, "?")  # what stands before `?.`
 

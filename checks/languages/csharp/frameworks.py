@@ -10,7 +10,6 @@ from checks.languages.csharp import CONVENTIONS, directives
 from checks.languages.csharp.assertions import checks_of
 from checks.languages.csharp.declarations import declared, row_of, statement_marks
 from checks.languages.csharp.syntax import HANDLERS
-from checks.lazy import regex
 from checks.suite.language import Declared, Table
 from checks.suite.model import Check, Mark
 from checks.suite.scope import Scope
@@ -25,9 +24,9 @@ class CSharp(ClassLanguage):
     handlers = HANDLERS
     extensions = CONVENTIONS.extensions
     has_extension_functions = True
-    openers = regex(r"Expect")
-    test_code = regex(rf"^[ \t]*using (?:{_FRAMEWORKS})\b", re.MULTILINE)
-    defined_names = regex(
+    openers = re.compile(r"Expect")
+    test_code = re.compile(rf"^[ \t]*using (?:{_FRAMEWORKS})\b", re.MULTILINE)
+    defined_names = re.compile(
         r"^(?: {0,4}|\t)(?:[a-z]+ ){0,4}(?:class|interface|struct|record) (\w+)"
         r"|\bclass (\w+Attribute)\b|\b(\w++)(?:<[\w, ]{1,80}>)?\(\s{0,40}this ",
         re.MULTILINE,

@@ -1,5 +1,6 @@
 """Lowering the declarations and statements of C#."""
 
+import re
 from typing import TYPE_CHECKING
 
 from checks.languages._classes import syntax as common
@@ -7,7 +8,6 @@ from checks.languages._classes.exceptions import demanding
 from checks.languages._classes.syntax import EXTENDS, TYPES
 from checks.languages.csharp.expressions import EXPRESSIONS, NEW, switch
 from checks.languages.shapes import child, children, last, statements
-from checks.lazy import regex
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
@@ -15,7 +15,7 @@ from checks.syntax.node import EMPTY, Kind, Node
 if TYPE_CHECKING:
     from tree_sitter import Node as Syntax
 
-_TEST_ATTRIBUTE = regex(r"Fact|Theory|Test|Ignore|NUnit")
+_TEST_ATTRIBUTE = re.compile(r"Fact|Theory|Test|Ignore|NUnit")
 
 
 def _using(lower: Lowering, syntax: "Syntax") -> Node:

@@ -1,9 +1,9 @@
 """How Go's testing package and its assertion libraries write a check."""
 
+import re
 from collections.abc import Sequence
 
 from checks.languages.go.panics import PANICS
-from checks.lazy import regex
 from checks.suite.matchers import facet, failure, is_matcher, matched, matcher_name, raises, truths
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Scope, is_unknown
@@ -12,7 +12,7 @@ from checks.syntax.node import Kind, Node, is_null, links
 _FAILURES = {"Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow"}
 _HANDLE_TYPES = {"T", "TB", "B", "F", "C", "R", "TestingT", "CollectT", "testingT", "GinkgoTInterface"}
 _HANDLE_NAMES = {"t", "tb", "T", "TB", "GinkgoT"}
-_LIBRARY = regex(r"(assert|require|must|verify|test|should)(/v\d+)?")
+_LIBRARY = re.compile(r"(assert|require|must|verify|test|should)(/v\d+)?")
 # testify names the expected value first in these, and the subject first in all others.
 _EXPECTED_FIRST = {"equal", "equalvalues", "exactly", "same", "jsoneq", "yamleq", "equalexportedvalues", "eq"}
 _EXPECTED_FIRST |= {"indelta", "inepsilon", "regexp", "type", "implements", "withinduration", "equals"}
@@ -34,7 +34,7 @@ _ALIASES = {
     "blank": "empty",
 }
 _SET_UP_PACKAGES = {"os", "io", "ioutil", "json", "xml", "yaml", "net", "http", "exec", "filepath", "syscall", "sql"}
-_SET_UP = regex(r"Close|Remove|Flush|Write|Shutdown|Stop|Start|Wait|Set|Clean|Mkdir|Chdir|Sync|Kill|Listen|Serve")
+_SET_UP = re.compile(r"Close|Remove|Flush|Write|Shutdown|Stop|Start|Wait|Set|Clean|Mkdir|Chdir|Sync|Kill|Listen|Serve")
 _ERRORS = ("error", "err", "occurred")
 _COMPARISONS = {"==": "equal", "~": "near", ">": "gt", ">=": "ge", "<": "lt", "<=": "le"}
 _GOMEGA_OPENS = {"expect", "Eventually", "Consistently", "EventuallyWithOffset"}

@@ -1,17 +1,17 @@
 """Lowering Go's `if`, `switch` and `select`, all into IFs."""
 
+import re
 from typing import TYPE_CHECKING
 
 from checks.languages.go.literals import type_of
 from checks.languages.shapes import branching, children, joined
-from checks.lazy import regex
 from checks.syntax.lowering import Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
 
 if TYPE_CHECKING:
     from tree_sitter import Node as Syntax
 
-_TIMEOUT = regex(r"time\.After\(|(?i:ctx|context)(\(\))?\.Done\(\)|\.C$|(?i:timeout|deadline)$")
+_TIMEOUT = re.compile(r"time\.After\(|(?i:ctx|context)(\(\))?\.Done\(\)|\.C$|(?i:timeout|deadline)$")
 
 
 def after(start: Node, node: Node) -> Node:

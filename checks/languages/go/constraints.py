@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from checks.lazy import regex
 from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either, negation, on_system
 from checks.suite.model import Effect, Mark
 from checks.suite.project import Module
@@ -14,8 +13,8 @@ _SYSTEMS |= {"plan9", "solaris", "wasip1", "windows", "zos"}
 _PROCESSORS = {"386", "amd64", "arm", "arm64", "loong64", "mips", "mips64", "ppc64", "ppc64le", "riscv64", "s390x"}
 _PROCESSORS |= {"wasm"}
 _NEVER_SET = {"ignore", "ignored", "never", "none", "skip", "disabled", "exclude", "broken", "false"}
-_TOKEN = regex(r"&&|\|\||[!()]|[\w.]+")
-_PACKAGE = regex(r"^package ", re.MULTILINE)
+_TOKEN = re.compile(r"&&|\|\||[!()]|[\w.]+")
+_PACKAGE = re.compile(r"^package ", re.MULTILINE)
 _MOST_TOKENS = 200  # a longer line could nest too deeply, so it is one unknown
 
 

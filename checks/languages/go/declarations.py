@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from checks.languages.go.assertions import checks_of, is_handle
-from checks.lazy import regex
 from checks.suite.language import Declared, Part, Table
 from checks.suite.model import Accepts, Check, Effect, Mark
 from checks.suite.scope import Scope
@@ -12,9 +11,9 @@ from checks.syntax.node import EMPTY, Kind, Node, is_null
 from checks.syntax.show import show
 from checks.syntax.values import number
 
-_TEST = regex(r"(Test|Fuzz)(?![a-z])")
-_HOOK = regex(r"(Set[uU]p|TearDown|Before|After)(Test|Suite|SubTest)")
-_OUTPUT = regex(r"//\s*((?:unordered )?)output:", re.IGNORECASE)
+_TEST = re.compile(r"(Test|Fuzz)(?![a-z])")
+_HOOK = re.compile(r"(Set[uU]p|TearDown|Before|After)(Test|Suite|SubTest)")
+_OUTPUT = re.compile(r"//\s*((?:unordered )?)output:", re.IGNORECASE)
 _NESTING = (Kind.BLOCK, Kind.IF, Kind.FOR, Kind.WHILE)
 # What `_split` leaves in a group's body, for `declared` to meet again.
 _PARTS = {"subtest": Part.TEST, "own checks": Part.TEST, "set-up": Part.HOOK}

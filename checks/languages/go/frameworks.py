@@ -9,7 +9,6 @@ from checks.languages.go.constraints import build_marks
 from checks.languages.go.declarations import declared, row_of, statement_marks
 from checks.languages.go.syntax import handlers
 from checks.languages.go.testmain import main_marks
-from checks.lazy import regex
 from checks.suite.language import Declared, Language, Table
 from checks.suite.model import Check, Mark
 from checks.suite.project import Project
@@ -18,15 +17,15 @@ from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import lower_source
 from checks.syntax.node import Kind, Node, Tree
 
-_MODULE = regex(r'^module\s+"?([^\s"]+)', re.MULTILINE)
+_MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 
 
 class Go(Language):
     name = "Go"
-    test_code = regex(r"\*testing\.T\b|\btesting\.TB\b")
-    defined_names = regex(r"^(?:func (?:\([^()\n]*\) )?|type |var |const )(\w+)", re.MULTILINE)
+    test_code = re.compile(r"\*testing\.T\b|\btesting\.TB\b")
+    defined_names = re.compile(r"^(?:func (?:\([^()\n]*\) )?|type |var |const )(\w+)", re.MULTILINE)
     self_names = frozenset()
-    unasked = regex(r"\bfunc TestMain\(")
+    unasked = re.compile(r"\bfunc TestMain\(")
 
     def grammar(self, path: str) -> object:
         return grammar_of("tree_sitter_go")

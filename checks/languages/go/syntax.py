@@ -1,12 +1,12 @@
 """Lowering Go. A type and its methods become a CLASS, and a method's receiver is its last parameter."""
 
+import re
 from typing import TYPE_CHECKING
 
 from checks.languages.go import branches
 from checks.languages.go.literals import NUMBERS, Literals, selected, type_of
 from checks.languages.go.panics import with_panic_checks
 from checks.languages.shapes import children, update
-from checks.lazy import regex
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, SCALARS, TRUE, Kind, Node
@@ -14,8 +14,8 @@ from checks.syntax.node import EMPTY, SCALARS, TRUE, Kind, Node
 if TYPE_CHECKING:
     from tree_sitter import Node as Syntax
 
-_MAP_VARIABLE = regex(rb"\b(\w{1,80}) (?::?= )?(?:make\()?map\[")
-_VERSION = regex(r"[/.]v\d+$")
+_MAP_VARIABLE = re.compile(rb"\b(\w{1,80}) (?::?= )?(?:make\()?map\[")
+_VERSION = re.compile(r"[/.]v\d+$")
 
 
 def handlers() -> dict[str, Handler]:

@@ -20,19 +20,18 @@ from checks.languages.java import web
 from checks.languages.java.fluent import fluent_checks
 from checks.languages.java.hamcrest import hamcrest, is_matcher
 from checks.languages.java.syntax import announces
-from checks.lazy import regex
 from checks.suite.matchers import facet, failure, matched, matcher_name
 from checks.suite.model import Check
 from checks.suite.scope import Scope
 from checks.syntax.node import EMPTY, Kind, Node
 from checks.syntax.values import number
 
-OPENERS = regex(r"assert(That\w*|WithMessage|About|Softly|_)|expect(That)?|assertFailure")
+OPENERS = re.compile(r"assert(That\w*|WithMessage|About|Softly|_)|expect(That)?|assertFailure")
 
-_PAIRS = regex(r"assert(Not)?(Equals|Same|(Array|Iterable|Content)Equals|EqualsNoOrder|EqualsDeep|LinesMatch)")
-_SINGLES = regex(r"assert(True|False|(Not)?Null)")
-_THROWS = regex(r"assertThrows(Exactly)?|expectThrows|assertFails(With)?")
-_MARGIN = regex(r"(?i)delta|eps|tol|precision|margin|accuracy")
+_PAIRS = re.compile(r"assert(Not)?(Equals|Same|(Array|Iterable|Content)Equals|EqualsNoOrder|EqualsDeep|LinesMatch)")
+_SINGLES = re.compile(r"assert(True|False|(Not)?Null)")
+_THROWS = re.compile(r"assertThrows(Exactly)?|expectThrows|assertFails(With)?")
+_MARGIN = re.compile(r"(?i)delta|eps|tol|precision|margin|accuracy")
 
 
 def checks_of(node: Node, scope: Scope) -> Sequence[Check]:

@@ -8,7 +8,6 @@ from checks.languages._classes.assertions import on_message, throws
 from checks.languages._classes.language import ancestors, base_names, is_unused_base
 from checks.languages._classes.syntax import has
 from checks.languages._classes.tables import provided, provider, table
-from checks.lazy import regex
 from checks.suite.condition import ALWAYS, CI, Condition, atom, either, negation, on_system
 from checks.suite.language import Declared, Part, Table
 from checks.suite.model import Check, Effect, Mark
@@ -17,14 +16,14 @@ from checks.syntax.node import EMPTY, NULL, Kind, Node
 from checks.syntax.show import show, words
 from checks.syntax.values import number
 
-_TEST = regex(
+_TEST = re.compile(
     r"Test(Factory|Template)?|\w{0,40}(Parameterized|Repeated|Retrying|Cartesian|Retry)\w{0,40}Test|Theory"
     r"|Property"
 )
 _REPEATED = "RepeatedIfExceptionsTest"
-_HOOK = regex(r"(Before|After)(Each|All|Class|Method|Test|Suite)?")
-_CONDITIONAL = regex(r"(Disabled|Enabled)(\w+)")
-_NUMBER = regex(r"-?[0-9]+(\.[0-9]+)?")
+_HOOK = re.compile(r"(Before|After)(Each|All|Class|Method|Test|Suite)?")
+_CONDITIONAL = re.compile(r"(Disabled|Enabled)(\w+)")
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _TAGS = {"Tag", "Tags", "Category", "TmsLink", "AllureId", "Issue", "Story", "Feature", "Epic"}
 
 

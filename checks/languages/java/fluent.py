@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from checks.languages._classes.assertions import THROWN, ignoring, listed, throws
 from checks.languages._classes.syntax import type_arguments
-from checks.lazy import regex
 from checks.suite.matchers import facet, failure, length, matched
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Scope
@@ -13,17 +12,17 @@ from checks.suite.web import web_checks
 from checks.syntax.node import EMPTY, Kind, Node, links
 from checks.syntax.show import show
 
-_OPENS = regex(r"assertThat(Object|List|Collection|Iterable|Path|Stream|Comparable|Json)?|expectThat")
+_OPENS = re.compile(r"assertThat(Object|List|Collection|Iterable|Path|Stream|Comparable|Json)?|expectThat")
 _THROWN_BY = {"assertThatThrownBy", "thenThrownBy", "assertThatCode", "thenCode", "isThrownBy", "assertFailure"}
-_OF_TYPE = regex(r"(?:assertThat|then)(\w*Exception)(OfType)?")
+_OF_TYPE = re.compile(r"(?:assertThat|then)(\w*Exception)(OfType)?")
 _TRUTH = {"assertWithMessage", "assert_", "assertAbout", "expect", "withMessage", "check", "about"}
 # Links that only word the failure, or change the subject's static type.
-_SETTINGS = regex(
+_SETTINGS = re.compile(
     r"as|describedAs|named|withFailMessage|overridingErrorMessage|withRepresentation|as(List|InstanceOf)|and"
     r"|using(Recursive\w+|DefaultComparator)|inHexadecimal|isWithin|isNotWithin"
 )
 _PARTS = {"hasMessageThat": "message", "hasCauseThat": "cause", "getCause": "cause", "havingCause": "cause"}
-_NAVIGATION = regex(
+_NAVIGATION = re.compile(
     r"(flat)?[eE]xtracting\w*|(flat)?[mM]ap|filteredOn\w*|first|last|element|get|cause|message|rootCause|asString|prop"
     r"|(using|ignoring|comparing|withComparator|withEquals)\w*|\w+That|node|inPath|content|value"
 )

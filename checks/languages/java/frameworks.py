@@ -7,7 +7,6 @@ from checks.languages._classes.language import SHARED, ClassLanguage
 from checks.languages.java.assertions import OPENERS, checks_of
 from checks.languages.java.declarations import declared, statement_marks
 from checks.languages.java.syntax import HANDLERS
-from checks.lazy import regex
 from checks.suite.language import Declared
 from checks.suite.model import Check, Mark
 from checks.suite.scope import Scope
@@ -17,9 +16,9 @@ from checks.syntax.node import Kind, Node
 _FRAMEWORKS = (
     r"org\.(?:junit|testng|assertj|openqa\.selenium)|junit|io\.qameta|com\.(?:codeborne|microsoft\.playwright)"
 )
-_COLLECTED = regex(r"(^|/)(Test|IT)\w*\.java$|(Tests?|IT|Case|Spec|Should)\.java$")
+_COLLECTED = re.compile(r"(^|/)(Test|IT)\w*\.java$|(Tests?|IT|Case|Spec|Should)\.java$")
 _GROUPS = ("assertAll", "assertTimeout", "assertTimeoutPreemptively")
-_CATCHERS = regex(r"catchThrowable|runCatching|assertFails|shouldThrowAny|shouldFail")
+_CATCHERS = re.compile(r"catchThrowable|runCatching|assertFails|shouldThrowAny|shouldFail")
 
 
 class Java(ClassLanguage):
@@ -27,8 +26,8 @@ class Java(ClassLanguage):
     handlers = HANDLERS
     extensions = (".java", ".kt")
     openers = OPENERS
-    test_code = regex(rf"^import (?:static )?(?:{_FRAMEWORKS})\.", re.MULTILINE)
-    defined_names = regex(
+    test_code = re.compile(rf"^import (?:static )?(?:{_FRAMEWORKS})\.", re.MULTILINE)
+    defined_names = re.compile(
         r"^(?:\w+ ){0,4}(?:class|@?interface|enum|record|object) (\w+)"
         r"|^(?:\w+ ){0,4}(?:fun|val) (?:<[^\n(]{1,80}> )?(?:[\w<>?*, ]{1,80}\.)?(\w+)",
         re.MULTILINE,

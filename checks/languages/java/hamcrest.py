@@ -1,7 +1,8 @@
 """Hamcrest's matchers."""
 
+import re
+
 from checks.languages._classes.assertions import listed
-from checks.lazy import regex
 from checks.suite.matchers import facet, length, matched, negate
 from checks.suite.model import Accepts, Check
 from checks.syntax.node import Kind, Node
@@ -20,7 +21,7 @@ _RENAMED = {
     **dict.fromkeys(("emptyIterable", "emptyArray", "anEmptyMap", "emptyString", "isEmptyString"), "empty"),
     **dict.fromkeys(("isIn", "in", "oneOf", "isOneOf"), "oneOf"),
 }
-_MATCHER_NAME = regex(
+_MATCHER_NAME = re.compile(
     r"is|not|in|has[A-Z]\w{0,40}|\w{0,40}(qualTo\w{0,40}|Than\w{0,40}|Value|With|Of)|contains\w{0,40}"
     r"|\w{0,40}[eE]mpty\w{0,40}|closeTo"
 )

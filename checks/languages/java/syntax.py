@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from checks.languages._classes import syntax as common
 from checks.languages._classes.exceptions import expecting
 from checks.languages.shapes import child, children, last, statements, update
-from checks.lazy import regex
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
@@ -15,12 +14,12 @@ from checks.syntax.node import EMPTY, Kind, Node
 if TYPE_CHECKING:
     from tree_sitter import Node as Syntax
 
-_LISTS = regex(
+_LISTS = re.compile(
     r"(\w+\.)*((Immutable)?(List|Set)|(Int|Long|Double)?Stream|EnumSet|Arguments)\.of"
     r"|((\w+\.)*(Arrays|Collections|Lists|Sets|Arguments)\.)?"
     r"(asList|singleton(List)?|empty(List|Set)|new(ArrayList|HashSet)|arguments)"
 )
-_MAPS = regex(r"(\w+\.)*(Immutable)?Map\.of|((\w+\.)*Collections\.)?(singletonMap|emptyMap)")
+_MAPS = re.compile(r"(\w+\.)*(Immutable)?Map\.of|((\w+\.)*Collections\.)?(singletonMap|emptyMap)")
 _ANNOUNCEMENTS = ("expect", "expectMessage", "expectCause")
 
 

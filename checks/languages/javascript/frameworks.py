@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from checks.languages.javascript.assertions import checks_of
 from checks.languages.javascript.declarations import declared, statement_marks
 from checks.languages.javascript.syntax import HANDLERS
-from checks.lazy import regex
 from checks.roles import Role, role_of
 from checks.suite.language import Declared, Language
 from checks.suite.model import Check, Mark
@@ -18,8 +17,8 @@ from checks.syntax.node import Kind, Node, Tree
 
 _EXTENSIONS = ("", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", "/index.ts", "/index.js", "/index.tsx")
 _LETTER = r"(?:[46][1-9a-fA-F]|[57][0-9aA])"
-_ESCAPED_LETTER = regex(rf"(?<!\\)\\u(?:00({_LETTER})|\{{0*({_LETTER})\}})")  # an identifier may be spelled so
-_ALIAS = regex(r'"([~#@$][^"*]*)(\*?)"\s*:\s*(?:\[\s*"|"(?=\./))([^"]+)"')
+_ESCAPED_LETTER = re.compile(rf"(?<!\\)\\u(?:00({_LETTER})|\{{0*({_LETTER})\}})")  # an identifier may be spelled so
+_ALIAS = re.compile(r'"([~#@$][^"*]*)(\*?)"\s*:\s*(?:\[\s*"|"(?=\./))([^"]+)"')
 _FRAMEWORKS = r"@playwright/test|vitest|chai|@jest/globals|node:test|@wdio/globals|@testing-library/\w+"
 
 
@@ -27,9 +26,9 @@ class JavaScript(Language):
     name = "JavaScript"
     handlers = HANDLERS
     sketches = True
-    test_code = regex(rf"""(?:from |require\()['"](?:{_FRAMEWORKS})['"]|\bcy\.get\(|import\.meta\.vitest""")
+    test_code = re.compile(rf"""(?:from |require\()['"](?:{_FRAMEWORKS})['"]|\bcy\.get\(|import\.meta\.vitest""")
     test_code_words = (*(name.removesuffix(r"\w+") for name in _FRAMEWORKS.split("|")), "cy.get(")
-    defined_names = regex(r"""Commands\.add\(\s*['"](\w+)""")
+    defined_names = re.compile(r"""Commands\.add\(\s*['"](\w+)""")
 
     def grammar(self, path: str) -> object:
         if path.endswith(("ts", "tsx")):

@@ -7,7 +7,6 @@ from checks.languages._classes.assertions import last_value
 from checks.languages._classes.language import base_names
 from checks.languages._classes.tables import table
 from checks.languages.kotlin.syntax import SPECS
-from checks.lazy import regex
 from checks.suite.condition import negation
 from checks.suite.language import Declared, Part
 from checks.suite.model import Effect, Mark
@@ -16,8 +15,8 @@ from checks.syntax.node import Kind, Node, links
 from checks.syntax.show import show
 from checks.syntax.values import items, number
 
-_BLOCKS = regex(r"(?i)([xf]?)(test|it|should|expect|scenario|then|context|describe|feature|given|when|and|group)")
-_HOOK = regex(r"(before|after)(Test|Each|Any|Spec|Container|EachTest|Group)")
+_BLOCKS = re.compile(r"(?i)([xf]?)(test|it|should|expect|scenario|then|context|describe|feature|given|when|and|group)")
+_HOOK = re.compile(r"(before|after)(Test|Each|Any|Spec|Container|EachTest|Group)")
 
 
 def declared(node: Node, scope: Scope) -> Declared | None:

@@ -1,5 +1,6 @@
 """Lowering the expressions of Kotlin."""
 
+import re
 import textwrap
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,6 @@ from checks.languages._classes import syntax as common
 from checks.languages._classes.syntax import TYPES
 from checks.languages.java.syntax import built
 from checks.languages.shapes import child, children, last, statements, stepped
-from checks.lazy import regex
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
@@ -15,10 +15,10 @@ from checks.syntax.node import EMPTY, Kind, Node
 if TYPE_CHECKING:
     from tree_sitter import Node as Syntax
 
-_LISTS = regex(r"(list|set|array|sequence|\w+(List|Set|Array))Of|empty(List|Set|Array)|row|Pair|Triple")
-_MAPS = regex(r"(map|\w+Map)Of|emptyMap")
+_LISTS = re.compile(r"(list|set|array|sequence|\w+(List|Set|Array))Of|empty(List|Set|Array)|row|Pair|Triple")
+_MAPS = re.compile(r"(map|\w+Map)Of|emptyMap")
 _LOOPS = {"forEach", "onEach", "forAll", "forEachIndexed"}
-_VARIABLE = regex(r"(?<!\\)\$([A-Za-z_]\w*)")
+_VARIABLE = re.compile(r"(?<!\\)\$([A-Za-z_]\w*)")
 _WORDS = dict.fromkeys(("true", "false", "null"), Kind.CONSTANT) | dict.fromkeys(("break", "continue"), Kind.JUMP)
 
 

@@ -10,7 +10,6 @@ from checks.languages.kotlin.assertions import checks_of
 from checks.languages.kotlin.declarations import declared, statement_marks
 from checks.languages.kotlin.repairs import clarified, mended
 from checks.languages.kotlin.syntax import HANDLERS
-from checks.lazy import regex
 from checks.suite.language import Declared
 from checks.suite.model import Check, Mark
 from checks.suite.project import Project
@@ -23,7 +22,9 @@ class Kotlin(Java):
     name = "Kotlin"
     handlers = HANDLERS
     has_extension_functions = True
-    test_code = regex(r"^import (?:org\.(?:junit|testng|openqa\.selenium)|kotlin\.test|io\.kotest)\.", re.MULTILINE)
+    test_code = re.compile(
+        r"^import (?:org\.(?:junit|testng|openqa\.selenium)|kotlin\.test|io\.kotest)\.", re.MULTILINE
+    )
 
     def grammar(self, path: str) -> object:
         return grammar_of("tree_sitter_kotlin")

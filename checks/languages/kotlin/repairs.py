@@ -2,16 +2,14 @@
 
 import re
 
-from checks.lazy import regex
-
 _TYPE = r"<[A-Z][\w.<>?*, ]{0,120}?(?<=[\w>])"
 # Strings and comments are matched so that they are left alone. None can fail once it has begun.
 _TEXT = r'//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|"""(?s:.*?)(?:"""+|\Z)|"(?:[^"\\\n]|\\.)*+"?' + r"|'\\?.'|`[^`\n]{1,300}`"
-_MISREAD = regex(
+_MISREAD = re.compile(
     rf"{_TEXT}|(?P<dollars>\${{2,9}}(?=\"))"
     rf"|(?P<generic>\b[a-z]\w*+{_TYPE}(?=>(?:\(| ?\{{))|(?<!class )\b[A-Z]\w*+{_TYPE}(?=>\((?!\))))"
 )
-_REFUSED = regex(
+_REFUSED = re.compile(
     rf"{_TEXT}|(?P<end>(?<=[^\s{{;>])(?= \}}))"
     r"|(?P<head>\bclass \w++(?:<[^\n]{1,120}>)?)(?P<gap>\r?\n)(?P<rest>[ \t]*+(?:@?\w++ ){0,3}constructor\()"
 )

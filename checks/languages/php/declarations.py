@@ -12,7 +12,6 @@ from checks.languages._classes.syntax import has
 from checks.languages._classes.tables import provided, provider, table
 from checks.languages.php.assertions import expected, pest_throws
 from checks.languages.shapes import closure
-from checks.lazy import regex
 from checks.suite.condition import ALWAYS, CI, atom, negation, on_system
 from checks.suite.language import Declared, Part
 from checks.suite.model import Effect, Mark
@@ -21,7 +20,9 @@ from checks.syntax.node import EMPTY, Kind, Node, links
 from checks.syntax.show import show
 from checks.syntax.values import number
 
-_HOOK = regex(r"(?i)_?set_?up(_?before_?class)?|_?tear_?down(_?after_?class)?|assertP(re|ost)Conditions|_before|_after")
+_HOOK = re.compile(
+    r"(?i)_?set_?up(_?before_?class)?|_?tear_?down(_?after_?class)?|assertP(re|ost)Conditions|_before|_after"
+)
 
 
 _PARTS = {"it": Part.TEST, "test": Part.TEST, "todo": Part.TEST, "arch": Part.TEST, "describe": Part.GROUP}

@@ -1,12 +1,12 @@
 """PHPUnit's annotations in comments, read as the attributes that have replaced them."""
 
 import json
+import re
 from collections.abc import Iterator
 
-from checks.lazy import regex
 from checks.syntax.node import Kind, Node
 
-_ANNOTATION = regex(
+_ANNOTATION = re.compile(
     r"(?:^|[\s*])@(test|testWith|dataProvider|requires|group|ticket|retry|before|after|beforeClass|afterClass"
     r"|expectedException\w*|doesNotPerformAssertions)\b(.*)"
 )

@@ -7,7 +7,6 @@ from checks.languages._classes.language import SHARED, ClassLanguage
 from checks.languages.php.assertions import checks_of
 from checks.languages.php.declarations import declared, file_marks, statement_marks
 from checks.languages.php.syntax import HANDLERS
-from checks.lazy import regex
 from checks.suite.language import Declared
 from checks.suite.model import Check, Mark
 from checks.suite.project import Project
@@ -20,10 +19,10 @@ class PHP(ClassLanguage):
     name = "PHP"
     handlers = HANDLERS
     extensions = (".php",)
-    openers = regex(r"expects?|expectNotToPerformAssertions|assert")
+    openers = re.compile(r"expects?|expectNotToPerformAssertions|assert")
     comment_opens = rb"//|/\*|#"
-    test_code = regex(r"^use (?:PHPUnit|Facebook\\WebDriver|Laravel\\Dusk)\\", re.MULTILINE)
-    defined_names = regex(r"^(?:\w+ ){0,2}(?:class|trait|interface|function) (\w+)", re.MULTILINE)
+    test_code = re.compile(r"^use (?:PHPUnit|Facebook\\WebDriver|Laravel\\Dusk)\\", re.MULTILINE)
+    defined_names = re.compile(r"^(?:\w+ ){0,2}(?:class|trait|interface|function) (\w+)", re.MULTILINE)
     # PHPUnit's failures are runtime exceptions.
     failure_types = frozenset(
         {"AssertionFailedError", "ExpectationFailedException", "RuntimeException", "Exception", "Throwable"}

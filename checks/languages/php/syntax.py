@@ -8,7 +8,6 @@ from checks.languages._classes import syntax as common
 from checks.languages._classes.exceptions import expecting
 from checks.languages.php.docblocks import annotations
 from checks.languages.shapes import branching, child, children, last, statements, update
-from checks.lazy import regex
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node as Syntax
 
 _SELF = {"$this": "this", "self": "this", "static": "this"}
-_ANNOUNCEMENT = regex(r"expect(Exception|Error|Warning|Notice|Deprecation)\w*|setExpectedException\w*")
+_ANNOUNCEMENT = re.compile(r"expect(Exception|Error|Warning|Notice|Deprecation)\w*|setExpectedException\w*")
 _TEXT = ("string_content", "escape_sequence", "nowdoc_string")
 
 

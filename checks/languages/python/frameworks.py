@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from checks.languages.python import marks as marking
 from checks.languages.python.syntax import HANDLERS
-from checks.lazy import regex
 from checks.suite.language import Declared, Language, Part, Table
 from checks.suite.matchers import facet, failure, is_matcher, matched, matcher_name, raises
 from checks.suite.model import Accepts, Check, Mark
@@ -16,8 +15,8 @@ from checks.suite.scope import Definition, Scope
 from checks.syntax.grammar import grammar_of
 from checks.syntax.node import EMPTY, Kind, Node, Tree, is_null
 
-_HOOK = regex(r"(async)?_?(set_?up|tear_?down)(_?(method|class|module|function))?", re.IGNORECASE)
-_RAISES = regex(r"(assert_?)?(raises|warns|logs)(_?regexp?|Message)?|deprecated_call", re.IGNORECASE)
+_HOOK = re.compile(r"(async)?_?(set_?up|tear_?down)(_?(method|class|module|function))?", re.IGNORECASE)
+_RAISES = re.compile(r"(assert_?)?(raises|warns|logs)(_?regexp?|Message)?|deprecated_call", re.IGNORECASE)
 _ONE_ARGUMENT = {"true", "false", "none", "ok", ""}
 _MARGINS = ("places", "delta", "rel", "abs", "rtol", "atol", "decimal", "rel_tol", "abs_tol")
 
@@ -27,8 +26,8 @@ class Python(Language):
     handlers = HANDLERS
     comment_opens = b"#"
     test_code_words = ("pytest", "playwright", "selenium", "allure")
-    test_code = regex(rf"^(?:from|import) (?:{'|'.join(test_code_words)})\b", re.MULTILINE)
-    unasked = regex("autouse")
+    test_code = re.compile(rf"^(?:from|import) (?:{'|'.join(test_code_words)})\b", re.MULTILINE)
+    unasked = re.compile("autouse")
     self_names = frozenset({"self", "cls"})
     sketches = True
     redefines = True

@@ -1,16 +1,16 @@
 """How Minitest, test-unit, Rails and RSpec write a check."""
 
+import re
 from collections.abc import Sequence
 
-from checks.lazy import regex
 from checks.suite.condition import MIRRORED
 from checks.suite.matchers import facet, failure, is_matcher, matched, matcher_name, raises, truths
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Scope
 from checks.syntax.node import EMPTY, NULL, Kind, Node, links
 
-_ASSERTION = regex(r"(assert|refute)(_\w+)?")
-_STANDARD = regex(r"assert|refute|(assert|refute|must|wont)_(not_|no_)?(equal|match|nil|includes?|empty|raises?)")
+_ASSERTION = re.compile(r"(assert|refute)(_\w+)?")
+_STANDARD = re.compile(r"assert|refute|(assert|refute|must|wont)_(not_|no_)?(equal|match|nil|includes?|empty|raises?)")
 _EXPECTED_FIRST = {"equal", "same", "match", "instance", "kind", "indelta", "inepsilon", "domequal"}
 _ONE_ARGUMENT = {"", "nil", "empty", "true", "false", "pathexists", "response"}
 _VERBS = {"to": False, "should": False, "not_to": True, "to_not": True, "should_not": True}
@@ -18,7 +18,7 @@ _WRAPPERS = ("_", "expect", "value")
 # Any other `be_x` asks the subject's own `x?`.
 _STATES = {"nil", "true", "truthy", "false", "falsey", "falsy", "empty", "between", "zero", "positive", "negative"}
 _PARTIAL = ("a_hash_including", "hash_including", "a_string_including", "a_collection_including", "including")
-_TYPES = regex(r"(be_)?(an?_)?(kind|instance)_of|be_an?")
+_TYPES = re.compile(r"(be_)?(an?_)?(kind|instance)_of|be_an?")
 _TOLERANCE = Node(Kind.NUMBER, "0.001")  # Minitest's default
 
 

@@ -1,11 +1,11 @@
 """How Ruby's runners declare tests, groups and hooks, and how they skip, focus and retry them."""
 
+import re
 from collections.abc import Iterator
 
 from checks.languages.ruby.settings import exclusions
 from checks.languages.ruby.specs import GROUPS
 from checks.languages.shapes import closure
-from checks.lazy import regex
 from checks.suite.condition import ALWAYS, Condition, atom, either, negation
 from checks.suite.language import Declared, Part, Table
 from checks.suite.model import Effect, Mark
@@ -24,7 +24,7 @@ _EFFECTS = {
     **dict.fromkeys(("pending", "pend"), Effect.EXPECT_FAILURE),
     "focus": Effect.FOCUS,
 }
-_SKIP_HELPER = regex(r"(?:skip|omit)_(if|on|when|for|in|under|unless|without|until)(?:_(\w+))?[!?]?")
+_SKIP_HELPER = re.compile(r"(?:skip|omit)_(if|on|when|for|in|under|unless|without|until)(?:_(\w+))?[!?]?")
 _REMOVERS = ("undef", "undef_method", "remove_method", "private", "protected")
 _TITLES = (Kind.STRING, Kind.TEMPLATE, Kind.NAME, Kind.ATTR, Kind.BINARY, Kind.CALL, Kind.INDEX)
 

@@ -8,7 +8,6 @@ from checks.languages.ruby import settings, specs
 from checks.languages.ruby.assertions import checks_of
 from checks.languages.ruby.declarations import declared, statement_marks
 from checks.languages.ruby.syntax import HANDLERS
-from checks.lazy import regex
 from checks.suite.language import Declared, Language
 from checks.suite.model import Check, Mark
 from checks.suite.project import Project
@@ -16,7 +15,7 @@ from checks.suite.scope import Definition, Scope
 from checks.syntax.grammar import grammar_of
 from checks.syntax.node import Kind, Node, Tree
 
-_COLLECTED = regex(r"(^|/)(test|spec|tc)_[^/]*$|_(test|spec)\.rb$")
+_COLLECTED = re.compile(r"(^|/)(test|spec|tc)_[^/]*$|_(test|spec)\.rb$")
 _EVERYWHERE = {"new", "call", "initialize", "to_s", "inspect", "super", "yield"}
 
 
@@ -24,7 +23,7 @@ class Ruby(Language):
     name = "Ruby"
     handlers = HANDLERS
     comment_opens = rb"#|=begin"
-    defined_names = regex(
+    defined_names = re.compile(
         r"""^[ \t]*(?:def (?:self\.)?(\w+[?!]?)|(?:class|module) (?:\w+::)*(\w+)|([A-Z]\w*) +=(?!=)"""
         r"""|(?:RSpec\.)?shared_\w+[ (]+(?:"([^"\n]*)"|'([^'\n]*)'|:(\w+)))""",
         re.MULTILINE,

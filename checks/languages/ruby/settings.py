@@ -1,10 +1,10 @@
 """What a suite's own helper files set for every test: excluded tags, retries and shared hooks."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from checks.languages.ruby.specs import CONFIGURATION
-from checks.lazy import regex
 from checks.suite.condition import ALWAYS, Condition, both, either, negation
 from checks.suite.model import Effect, Mark
 from checks.suite.project import Module
@@ -13,7 +13,7 @@ from checks.syntax.node import Kind, Node
 from checks.syntax.values import number
 
 HELPERS = ("spec_helper.rb", "rails_helper.rb", "test_helper.rb", "helper.rb", "minitest_helper.rb")
-_EXCLUDED_TAG = regex(r"(?:--tag|-t)[ =]['\"]?~(\w+)")
+_EXCLUDED_TAG = re.compile(r"(?:--tag|-t)[ =]['\"]?~(\w+)")
 _NESTING = (Kind.BLOCK, Kind.TRY, Kind.CLASS)
 
 

@@ -6,16 +6,15 @@ import tomllib
 from collections.abc import Iterable, Iterator
 
 from checks.languages.rust.items import names_file
-from checks.lazy import regex
 from checks.suite.condition import ALWAYS, Condition, atom, both, either, implies, negation
 from checks.suite.model import Effect, Mark
 from checks.suite.project import Module, Project
 from checks.suite.scope import Scope
 from checks.syntax.node import Kind, Node
 
-_WORD = regex(r"\w+")
-_TOP_LEVEL_TEST = regex(r"^#\[(?:\w+::)*(?:test|rstest|test_case)\b", re.MULTILINE)
-_SHIPS = regex(r"^(?:pub|impl)\b", re.MULTILINE)
+_WORD = re.compile(r"\w+")
+_TOP_LEVEL_TEST = re.compile(r"^#\[(?:\w+::)*(?:test|rstest|test_case)\b", re.MULTILINE)
+_SHIPS = re.compile(r"^(?:pub|impl)\b", re.MULTILINE)
 _MOST_FILES = 6
 
 

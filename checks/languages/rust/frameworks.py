@@ -11,7 +11,6 @@ from checks.languages.rust.items import INNER
 from checks.languages.rust.macros import MACRO, TESTING
 from checks.languages.rust.modules import ROOTS, module_marks, switched
 from checks.languages.rust.syntax import HANDLERS
-from checks.lazy import regex
 from checks.suite.language import Declared, Language, Table
 from checks.suite.model import Check, Mark
 from checks.suite.project import Module, Project
@@ -19,16 +18,16 @@ from checks.suite.scope import Definition, Scope
 from checks.syntax.grammar import grammar_of
 from checks.syntax.node import Kind, Node
 
-_MAY_HOLD_MACROS = regex(r"(macro|util|common|support|helper)[\w/]*\.rs$|/(mod|main|lib|tests?)\.rs$")
+_MAY_HOLD_MACROS = re.compile(r"(macro|util|common|support|helper)[\w/]*\.rs$|/(mod|main|lib|tests?)\.rs$")
 
 
 class Rust(Language):
     name = "Rust"
     handlers = HANDLERS
-    test_code = regex(
+    test_code = re.compile(
         r"#!?\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|test_case)\b)|\n\s{0,40}mod (?:\w+_)?tests?;"
     )
-    defined_names = regex(r"macro_rules! *(\w+)")
+    defined_names = re.compile(r"macro_rules! *(\w+)")
     self_names = frozenset({"self", "Self"})
     implicit_self = True
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from checks.languages.rust.constraints import compiled, is_for_tests, is_needed, manifest_of
 from checks.languages.rust.items import INNER, MODULE, names_file
 from checks.languages.rust.macros import MACRO
-from checks.lazy import regex
 from checks.suite.condition import ALWAYS, Condition, both, either, negation
 from checks.suite.model import Effect, Mark
 from checks.suite.project import Module, Project
@@ -17,8 +16,8 @@ from checks.syntax.node import Kind, Node
 
 ROOTS = ("lib.rs", "main.rs", "mod.rs")  # the files that stand for their folder
 
-_MOD_LINE = regex(r"\bmod\s+[\w#]+\s*;")
-_NO_DISCOVERY = regex(r"^\s*autotests\s*=\s*false", re.MULTILINE)
+_MOD_LINE = re.compile(r"\bmod\s+[\w#]+\s*;")
+_NO_DISCOVERY = re.compile(r"^\s*autotests\s*=\s*false", re.MULTILINE)
 _DEEPEST = 8  # modules in modules; `#[path]` can make a circle of them
 _MOST_NEIGHBOURS = 500
 

@@ -1,10 +1,10 @@
 """Lowering Rust. Borrows and clones mean nothing here, and `?` is `unwrap`."""
 
+import re
 from typing import TYPE_CHECKING
 
 from checks.languages.rust import items, macros, patterns
 from checks.languages.shapes import joined, last
-from checks.lazy import regex
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, NULL, TRUE, Kind, Node
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _CONVERSIONS = {"to_string", "to_owned", "into", "to_vec", "as_bytes", "as_slice", "as_ref", "iter", "into_iter"}
 _INFERRED = {"collect", "sum", "Ok", "Err", "new", "into", "channel"}  # whose types may as well stand on a `let`
-_CONTINUED = regex(r"\\\r?\n\s*")
+_CONTINUED = re.compile(r"\\\r?\n\s*")
 
 
 def _let(lower: Lowering, syntax: "Syntax") -> Node:

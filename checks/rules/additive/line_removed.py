@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -6,17 +7,16 @@ from checks.change import Change
 from checks.config.source import SPECS_FOLDER
 from checks.errors import Unreadable
 from checks.finding import Finding, Severity, Side, Unchecked
-from checks.lazy import regex
 from checks.roles import Role
 from checks.rule import Report, rule
 from checks.text import counted, first_of, lines_of, shortened
 
-_TAG = regex(
+_TAG = re.compile(
     r"""@?pytest\.mark\.(?!skip|xfail|flaky)\w++(?:\([^()]*+\))?|@(?:Tag|TmsLink)\([^()]*+\)"""
     r"""|@(?!Disabled|Ignore)[\w:.-]++|\b[A-Z]{1,10}+[-_]?\d++\b"""
 )
-_AROUND_TAGS = regex(r"""\btags?\s*+[:=]|[\s{}\[\](),'"`]""")
-_DECLARES = regex(r"(?i)\b(describe|context|suite|test|it|tags?|pytestmark|mark|groups)\b")
+_AROUND_TAGS = re.compile(r"""\btags?\s*+[:=]|[\s{}\[\](),'"`]""")
+_DECLARES = re.compile(r"(?i)\b(describe|context|suite|test|it|tags?|pytestmark|mark|groups)\b")
 _MOST_SHOWN = 10
 _MOST_TAGGED = 200  # each is compared with every line that is gone
 

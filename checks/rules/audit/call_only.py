@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from checks.audit.added import in_added_tests
@@ -6,14 +7,13 @@ from checks.audit.file import judges_tests
 from checks.audit.model import Fault
 from checks.change import Change
 from checks.finding import Finding, Severity
-from checks.lazy import regex
 from checks.rule import rule
 from checks.syntax.node import Kind, links
 from checks.text import shortened
 
 RULE = "audit.call-only"
 
-_CALL_CHECK = regex(
+_CALL_CHECK = re.compile(
     r"\bto(HaveBeen|Be)(Last|Nth)?Called|\bassert_(not_)?(called|awaited|any_call|any_await|has_calls|has_awaits)"
     r"|\.(called|notCalled|calledOnce\w*|calledTwice|calledWith\w*|call_count|callCount|await_count)\b"
     r"(?!\s*=[^=])"
@@ -24,7 +24,9 @@ _CALL_CHECK = regex(
     r"|\.Assert(Not)?(Called|NumberOfCalls|Expectations)\(|\bshouldHaveReceived\(|->expects\("
     r"|\.expect_\w+\(\)|\.EXPECT\(\)|\.expects\(:"
 )
-_NOT_CALLED = regex(r"(\b|_)not[._]|Not[A-Z]|notCalled|(?i:never)|No(More)?Interactions|(Times\(|exactly = |== )0\b")
+_NOT_CALLED = re.compile(
+    r"(\b|_)not[._]|Not[A-Z]|notCalled|(?i:never)|No(More)?Interactions|(Times\(|exactly = |== )0\b"
+)
 
 
 @rule(RULE, Severity.NOTICE)

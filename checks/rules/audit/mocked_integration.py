@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from checks.audit.added import in_added_tests
@@ -7,19 +8,18 @@ from checks.audit.mocks import Form, Mock
 from checks.audit.model import Boundary, Category, Extent, Fault
 from checks.change import Change
 from checks.finding import Finding, Severity
-from checks.lazy import regex
 from checks.rule import rule
 from checks.rules.audit import mocked_subject
 from checks.syntax.show import show, words
 
 RULE = "audit.mocked-integration"
 
-_FAILURE = regex(
+_FAILURE = re.compile(
     r"(?i)\b(errors?|fail\w*|time(s|d)? ?out|offline|unavailable|down"
     r"|rejects?|raises?|throws?|retry|retries|[45]\d\d)\b"
 )
-_OWN_ADDRESS = regex(r"localhost|127\.0\.0\.1|^[*/]+(\S*/)?(api|graphql)\b")
-_FAR_ADDRESS = regex(r"https?://(?!localhost|127\.)")
+_OWN_ADDRESS = re.compile(r"localhost|127\.0\.0\.1|^[*/]+(\S*/)?(api|graphql)\b")
+_FAR_ADDRESS = re.compile(r"https?://(?!localhost|127\.)")
 
 
 @rule(RULE, Severity.WARNING)

@@ -5,25 +5,24 @@ from typing import NamedTuple
 
 from checks.change import Change
 from checks.finding import Finding, Severity
-from checks.lazy import regex
 from checks.rule import rule
 from checks.suite.added import added
 from checks.suite.project import Module
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show, words
 
-_URL = regex(r"(?:https?|wss?)://(?:[^/\s@]{1,200}@)?((?:[\w-]{1,63}\.)*[\w-]{1,63}(?::\d+)?)(?:[/?#]\S*)?", re.I)
-_NAMESPACE = regex(r"(?:www\.)?w3\.org|json-schema\.org|schemas?\..*")
-_TOKEN = regex(r"(?:Bearer|Basic) [\w.+/=-]{12,}|gh[pousr]_\w{30,}|AKIA[A-Z0-9]{16}|eyJ[\w-]{8,}\.[\w-]{8,}\.\S*")
-_SECRET_NAME = regex(r"(?:password|passwd|pwd|passphrase|secret|token|apikey|secretkey|accesskey)$")
-_SECRET_FIELD = regex(r"passw(?:or)?d|secret|api.?key|\bpwd\b", re.IGNORECASE)
+_URL = re.compile(r"(?:https?|wss?)://(?:[^/\s@]{1,200}@)?((?:[\w-]{1,63}\.)*[\w-]{1,63}(?::\d+)?)(?:[/?#]\S*)?", re.I)
+_NAMESPACE = re.compile(r"(?:www\.)?w3\.org|json-schema\.org|schemas?\..*")
+_TOKEN = re.compile(r"(?:Bearer|Basic) [\w.+/=-]{12,}|gh[pousr]_\w{30,}|AKIA[A-Z0-9]{16}|eyJ[\w-]{8,}\.[\w-]{8,}\.\S*")
+_SECRET_NAME = re.compile(r"(?:password|passwd|pwd|passphrase|secret|token|apikey|secretkey|accesskey)$")
+_SECRET_FIELD = re.compile(r"passw(?:or)?d|secret|api.?key|\bpwd\b", re.IGNORECASE)
 # A value that is meant to be refused, or that is a selector, a label or a variable's name.
-_NO_SECRET = regex(r"(?i:wrong|invalid|incorrect|bad|fake|dummy|expired|short|weak|\s)|^[#.\[/{$]|^[A-Z_]+$")
+_NO_SECRET = re.compile(r"(?i:wrong|invalid|incorrect|bad|fake|dummy|expired|short|weak|\s)|^[#.\[/{$]|^[A-Z_]+$")
 _TYPING = frozenset({"fill", "type", "sendkeys", "setvalue", "addvalue", "presssequentially"})
 _SIGNING_IN = frozenset({"login", "loginas", "signin", "signinas", "logon", "authenticate"})
 # Their text is for people: a title, a reason, a link to a ticket.
 _PROSE = frozenset({"skip", "fixme", "fail", "xfail", "step", "issue", "link", "tms", "testcase", "log", "info"})
-_ENVIRONMENT = regex(r"(?i)\benv(?:iron)?\b|getenv|getProperty|getoption|addoption")
+_ENVIRONMENT = re.compile(r"(?i)\benv(?:iron)?\b|getenv|getProperty|getoption|addoption")
 
 
 class Literal(NamedTuple):

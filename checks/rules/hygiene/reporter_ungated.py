@@ -1,16 +1,16 @@
 import posixpath
+import re
 from collections.abc import Iterator
 
 from checks.change import Change
 from checks.finding import Finding, Severity
-from checks.lazy import regex
 from checks.reporters.model import Reporter
 from checks.reporters.survey import reporters
 from checks.rule import rule
 from checks.text import shortened
 
-_SENDS = regex(r"\bfetch\(|\baxios\b|\bhttps?\.request\(|\.post\(|\bgot\(")
-_ASKS = regex(r"env(?:\.|\[['\"])(?:CI|\w*(?:SYNC|ENABLE|PUBLISH|UPLOAD)\w*)\b")
+_SENDS = re.compile(r"\bfetch\(|\baxios\b|\bhttps?\.request\(|\.post\(|\bgot\(")
+_ASKS = re.compile(r"env(?:\.|\[['\"])(?:CI|\w*(?:SYNC|ENABLE|PUBLISH|UPLOAD)\w*)\b")
 
 
 @rule("hygiene.reporter-ungated", Severity.OFF, Severity.ERROR)

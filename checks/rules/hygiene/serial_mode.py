@@ -5,7 +5,6 @@ from checks.change import Change
 from checks.documents.spec.model import BUCKETS, Part, Spec
 from checks.finding import Finding, Severity
 from checks.git.snapshot import Snapshot
-from checks.lazy import regex
 from checks.reporters.changed import COMMANDS, RUNNER_CONFIG
 from checks.rule import rule
 from checks.suite.outline import Found
@@ -14,13 +13,13 @@ from checks.syntax.show import show
 from checks.tracing.code import CodedTest, declared
 from checks.tracing.review import reviews
 
-_SHARED = regex(rf"(?:{BUCKETS['generate-shared-with-cleanup']})", re.IGNORECASE)
-_ANY_BUCKET = regex("|".join(BUCKETS.values()), re.IGNORECASE)
-_NOTHING = regex(r"\W*(?:\([^()]*\))?\W*(?:none\b|n/a\b|no\b|nothing\b|not (?:used|needed|applicable)|$)", re.I)
-_SERIAL = regex(
+_SHARED = re.compile(rf"(?:{BUCKETS['generate-shared-with-cleanup']})", re.IGNORECASE)
+_ANY_BUCKET = re.compile("|".join(BUCKETS.values()), re.IGNORECASE)
+_NOTHING = re.compile(r"\W*(?:\([^()]*\))?\W*(?:none\b|n/a\b|no\b|nothing\b|not (?:used|needed|applicable)|$)", re.I)
+_SERIAL = re.compile(
     r'"mode": "(?:serial|default)"|\.serial\b|xdist_group|SAME_THREAD|ResourceLock|Isolated|singleThreaded=true'
 )
-_PARALLEL = regex(r'"mode": "parallel"|describe\.parallel|CONCURRENT')
+_PARALLEL = re.compile(r'"mode": "parallel"|describe\.parallel|CONCURRENT')
 
 
 @rule("hygiene.serial-mode", Severity.OFF, Severity.WARNING)
@@ -78,7 +77,7 @@ def _cause(change: Change, tree: Snapshot, tests: tuple[CodedTest, ...]) -> str:
         by_file = not several and _found(tree, COMMANDS, r"--dist[ =\"',]*load(?:file|scope)")
         return f"{xdist} runs pytest-xdist" if xdist and not by_file else ""
     if not is_script:
-        files = regex(r"(?:junit-platform\.properties|testng[\w-]*\.xml|pom\.xml|build\.gradle(?:\.kts)?)$")
+        files = re.compile(r"(?:junit-platform\.properties|testng[\w-]*\.xml|pom\.xml|build\.gradle(?:\.kts)?)$")
         parallel = _found(tree, files, r"mode\.default\W{1,9}concurrent|parallel(?:=\"|>)(?:methods|all|both)")
         return f"{parallel} turns parallel runs on" if parallel else ""
     if _found(tree, RUNNER_CONFIG, r"(?m)^\s*(?:workers|maxInstances): *1\b"):

@@ -1,9 +1,9 @@
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from checks.change import Change
 from checks.finding import Finding, Severity
-from checks.lazy import regex
 from checks.rule import rule
 from checks.suite.added import added, excerpt
 from checks.suite.project import Module
@@ -15,7 +15,7 @@ from checks.text import shortened
 
 _ALWAYS = frozenset({"waitfortimeout", "sleep", "sleepuninterruptibly"})
 _WITH_A_TIME = frozenset({"wait", "pause", "delay", "waitfor"})
-_TIME_NAME = regex(r"(?i)ms$|time|delay|wait|pause|sec|millis|duration|sleep")
+_TIME_NAME = re.compile(r"(?i)ms$|time|delay|wait|pause|sec|millis|duration|sleep")
 _CLOCKS = frozenset({"cy", "browser", "driver", "page", "this", "self", ""})
 
 

@@ -1,18 +1,18 @@
 """The `masking` family: a test is made unable to fail."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from checks.finding import Unchecked
 from checks.languages import is_known
-from checks.lazy import regex
 from checks.roles import Role
 from checks.rule import Family
 
 if TYPE_CHECKING:
     from checks.change import Change
 
-_ABOUT_TESTS = regex(r"test|conf|\bci\b")
+_ABOUT_TESTS = re.compile(r"test|conf|\bci\b")
 
 
 def _idle(change: "Change") -> str | None:

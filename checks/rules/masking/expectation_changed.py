@@ -1,15 +1,15 @@
+import re
 from collections.abc import Iterator
 
 from checks.change import Change
 from checks.finding import Finding, Severity, Side
-from checks.lazy import regex
 from checks.roles import Role
 from checks.rule import rule
 from checks.weakening.findings import findings
 from checks.weakening.loss import Harm
 
 FIX = "Restore the expected value, or say in the description why it was wrong: CLARIFICATION <ticket>, and the test."
-_SNAPSHOT = regex(r"\.(snap|golden|ambr)$|\.(approved|verified)\.\w+$|(^|/)(__snapshots__|[\w.-]+-snapshots)/")
+_SNAPSHOT = re.compile(r"\.(snap|golden|ambr)$|\.(approved|verified)\.\w+$|(^|/)(__snapshots__|[\w.-]+-snapshots)/")
 
 
 @rule("masking.expectation-changed", Severity.WARNING, Severity.ERROR)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from checks.documents.tickets import tickets
 from checks.finding import Side
-from checks.lazy import regex
 from checks.suite.condition import possible
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Action, Check, Test
@@ -17,10 +16,10 @@ from checks.weakening.loss import Harm, Loss
 from checks.weakening.vocabulary import terms
 
 _IN_PAGE = {"evaluate", "$eval", "$$eval", "evaluateHandle", "execute_script", "executeScript", "execute"}
-_WRITES = regex(r"setAttribute|\.(textContent|innerText|innerHTML|value|hidden|disabled|checked|display) = ")
+_WRITES = re.compile(r"setAttribute|\.(textContent|innerText|innerHTML|value|hidden|disabled|checked|display) = ")
 _MOCKING = {"patch", "setattr", "spyOn", "mock", "doMock", "stub", "object", "receive", "method"}
 _SUSPECT = _IN_PAGE | _MOCKING | {"on", "once"}
-_DEFECT = regex(r"known[ -]defects?\W(.*)", re.IGNORECASE)
+_DEFECT = re.compile(r"known[ -]defects?\W(.*)", re.IGNORECASE)
 
 
 def planted(before: Test, after: Test) -> Iterator[Loss]:

@@ -1,9 +1,9 @@
 """A check made ready for comparing, and whether one check makes another needless."""
 
+import re
 from functools import cached_property
 from itertools import accumulate
 
-from checks.lazy import regex
 from checks.suite.condition import NEVER
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Accepts, Check, Test
@@ -13,7 +13,7 @@ from checks.weakening.compare.strength import Shift, is_fixed, keeps_text, shift
 from checks.weakening.compare.subjects import parts, path_of, stands_in
 from checks.weakening.vocabulary import check_terms, demanded, terms, words_in
 
-_MESSAGE = regex(r"str\(\w+(\.value|\.exception)?\)|\w+(\.\w+)?\.([mM]essage|getMessage\(\)|args\[0\])")
+_MESSAGE = re.compile(r"str\(\w+(\.value|\.exception)?\)|\w+(\.\w+)?\.([mM]essage|getMessage\(\)|args\[0\])")
 
 
 class Claim:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from checks.finding import Side
-from checks.lazy import regex
 from checks.suite.model import Accepts, Action
 from checks.syntax.node import SCALARS, Kind, Node
 from checks.syntax.show import show
@@ -17,7 +16,7 @@ from checks.weakening.compare.subjects import blurs_both_sides, stands_in
 from checks.weakening.loss import Harm, Loss
 from checks.weakening.vocabulary import is_log_line, likeness, own_terms, share, terms, words_in
 
-_WAITS = regex(r"wait|until|poll|ensure|check|verif|validate|assert|expect|require|must|(find|get)(All)?By", re.I)
+_WAITS = re.compile(r"wait|until|poll|ensure|check|verif|validate|assert|expect|require|must|(find|get)(All)?By", re.I)
 
 
 def dropped(matching: Matching) -> Iterator[Loss]:

@@ -1,11 +1,11 @@
 """Comparing where a test runs, and whether its failure still counts."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 from checks.finding import Side
 from checks.languages import language_of
-from checks.lazy import regex
 from checks.suite.condition import (
     ALWAYS,
     CI,
@@ -28,7 +28,7 @@ from checks.syntax.show import show
 from checks.text import shortened
 from checks.weakening.loss import Harm, Loss
 
-_HIDDEN = regex(r"(^|/)(\.[^/]+|node_modules|build|dist|venv)/")
+_HIDDEN = re.compile(r"(^|/)(\.[^/]+|node_modules|build|dist|venv)/")
 _STOPS = {Effect.SKIP: Harm.SKIPPED, Effect.DROP: Harm.TEST_REMOVED, Effect.EXPECT_FAILURE: Harm.EXCUSED}
 _VERBS = {Effect.SKIP: "skipped", Effect.DROP: "left out of collection", Effect.EXPECT_FAILURE: "expected to fail"}
 REWORDED = "Its condition was rewritten, and truegreen cannot tell whether the new one is wider."

@@ -4,7 +4,6 @@ import math
 import re
 from enum import Enum, auto
 
-from checks.lazy import regex
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Accepts, Check
 from checks.syntax.node import Kind, Node, is_literal
@@ -34,7 +33,7 @@ _PARENTS = {
     "IllegalArgumentException": ("NumberFormatException",),
     "ArgumentException": ("ArgumentNullException", "ArgumentOutOfRangeException"),
 }
-_WILDCARD = regex(r"(?<!\\)(\.[*+]|\\[dwsSW]|\[|\|)")
+_WILDCARD = re.compile(r"(?<!\\)(\.[*+]|\\[dwsSW]|\[|\|)")
 
 
 def shift(old: Check, new: Check) -> Shift:

@@ -3,7 +3,6 @@
 import re
 
 from checks.change import Change
-from checks.lazy import regex
 from checks.roles import Role
 from checks.suite.condition import (
     ALWAYS,
@@ -24,11 +23,11 @@ from checks.weakening.explain.modes import only_in_new_mode
 from checks.weakening.loss import Loss
 from checks.weakening.vocabulary import COMMON, own_terms
 
-_PATH = regex(r"[\w.-]+(?:/[\w.-]+)+")
-_SYMBOL = regex(r"[A-Za-z_][\w-]*")
-_COMPILED_OUT = regex(r"^[ \t]*#if\b.*", re.MULTILINE)
-_TARGETS = regex(r"<TargetFrameworks?\b[^>]*>([^<]*)")
-_LISTS = regex(r"exclu|ignore|deselect|skip", re.IGNORECASE)
+_PATH = re.compile(r"[\w.-]+(?:/[\w.-]+)+")
+_SYMBOL = re.compile(r"[A-Za-z_][\w-]*")
+_COMPILED_OUT = re.compile(r"^[ \t]*#if\b.*", re.MULTILINE)
+_TARGETS = re.compile(r"<TargetFrameworks?\b[^>]*>([^<]*)")
+_LISTS = re.compile(r"exclu|ignore|deselect|skip", re.IGNORECASE)
 
 
 def newly_enabled(change: Change, loss: Loss) -> str:

@@ -3,7 +3,6 @@
 import re
 
 from checks.change import Change
-from checks.lazy import regex
 from checks.suite.model import Test
 from checks.suite.project import Project, projects
 from checks.syntax.node import Kind
@@ -13,7 +12,7 @@ from checks.weakening.explain.units import Unit
 from checks.weakening.loss import Harm, Loss
 from checks.weakening.vocabulary import COMMON, terms, used_terms
 
-_PASSES_NAMES_ON = regex(r"import \*|export \*|__getattr__")
+_PASSES_NAMES_ON = re.compile(r"import \*|export \*|__getattr__")
 
 
 def subject_gone(change: Change, loss: Loss, lost: set[str]) -> str:

@@ -5,19 +5,18 @@ from collections.abc import Iterator
 
 from checks.change import Change
 from checks.ci.changed import files_to_read
-from checks.lazy import regex
 from checks.roles import Role
 from checks.suite.condition import Condition, both, condition_of, negation, possible, tests_in, variables
 from checks.suite.project import projects
 from checks.syntax.node import Kind, Node
 from checks.weakening.loss import Loss
 
-_READ = regex(
+_READ = re.compile(
     r'process\.env\.(\w+)|(?:process\.env|(?:os\.)?environ|ENV)\["(\w+)"\]|"(\w+)" in (?:os\.)?environ'
     r'|(?:os\.|System\.|Environment\.)?(?:environ\.get|[gG]etenv|GetEnvironmentVariable)\("(\w+)"\)'
 )
 # Hosts, CI services and runners set these unasked, so a job that names one may be no different from the others.
-_AMBIENT = regex(
+_AMBIENT = re.compile(
     r"_|HOME|PATH|USER|LOGNAME|PWD|SHELL|SHLVL|LANG|TERM|TZ|OS|HOSTNAME|TE?MP(DIR)?|\w+_(HOME|ROOT|PATH|DIR|VERSION)"
     r"|(CI|GITHUB|GITLAB|RUNNER|ACTIONS|AGENT|Image|XDG|LC|DEBIAN|PYTEST|TOX|NOX|JEST|VITEST|TEST|NODE|npm|VIRTUAL)"
     r"(_\w+|OS|Version)?"

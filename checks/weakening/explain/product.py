@@ -1,5 +1,6 @@
 """What a change does to the product: the units that no longer mean the same."""
 
+import re
 from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
@@ -9,14 +10,13 @@ from checks.change import Change
 from checks.errors import Unreadable
 from checks.git.snapshot import Snapshot
 from checks.languages import is_known, language_of
-from checks.lazy import regex
 from checks.roles import Role
 from checks.suite.project import Project, batches, projects
 from checks.text import decode
 from checks.weakening.explain.units import CONTROL, Unit, Versions, differing_units, words_of
 
 _TELLING_BYTES = 8000  # git too looks this far for a zero byte
-_GENERATED = regex(r"(^|/)(dist|build|out|target|coverage|node_modules)/|\.(min\.js|map|log|pyc|class|o)$")
+_GENERATED = re.compile(r"(^|/)(dist|build|out|target|coverage|node_modules)/|\.(min\.js|map|log|pyc|class|o)$")
 
 
 class Edit(NamedTuple):

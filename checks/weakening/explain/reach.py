@@ -11,7 +11,6 @@ from functools import cached_property
 
 from checks.change import Change
 from checks.languages import is_known
-from checks.lazy import regex
 from checks.roles import Role
 from checks.suite.project import projects
 from checks.syntax.show import words
@@ -21,7 +20,7 @@ from checks.weakening.vocabulary import COMMON
 _HOPS = 3
 _MOST_NAMES = 60  # a name that leads to more than this leads everywhere, and so says nothing
 _MOST_FILES = 3000
-_DEFINITION = regex(
+_DEFINITION = re.compile(
     r"^[ \t]{0,8}(?:[\w@()*&<>\[\],.]+ ){0,6}?(?:def|function|func|fn|fun|class|struct|module|impl)(?: \([^)\n]*\))?"
     r" (?:self\.)?(\w+)"
     r"|^(?:export )?(?:const|let|var) (\w+)|^[\w.]{1,80}\.(\w+) = "

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from checks import isolation
 from checks.languages import language_of
-from checks.lazy import regex
 from checks.suite.condition import ALWAYS, NEVER, condition_of
 from checks.suite.language import Language
 from checks.syntax.lowering import Known
@@ -22,10 +21,10 @@ _NAMED = frozenset(
 _IDENTITIES = {("+", "0"), ("-", "0"), ("*", "1"), ("+", ""), ("and", "true"), ("or", "false")}
 _VARIABLE = "\0"
 CONTROL = frozenset({Kind.IF, Kind.THROW, Kind.FOR, Kind.WHILE, Kind.CATCH})
-_COMMENT = regex(
+_COMMENT = re.compile(
     r"<!--[^<>]{0,2000}-->|/\*[^*]{0,2000}\*/|^[ \t]*(?://|/?\*|#(?!\w)|-- |;).*| (?://|#) .*", re.MULTILINE
 )
-_TOKEN = regex(r"\w[\w-]*")
+_TOKEN = re.compile(r"\w[\w-]*")
 
 
 class Unit(NamedTuple):

@@ -5,16 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from checks.ci.model import Meaning, Option, Place, is_vague
 from checks.ci.runs.runners.table import Flag, Runner
-from checks.lazy import regex
 
 Word = tuple[str, Place]  # a word keeps the place where it was written, however many scripts pass it on
 
-_SWITCH = regex(
+_SWITCH = re.compile(
     r"--|-[vqxsl]++|-race|--(no-[\w-]++|verbose|quiet|silent|ci|bail|exit|watch|run|runInBand|recursive|forceExit|release|all"
     r"|workspace|locked|strict-markers|exitfirst|check-leaks|test)"
 )
-_ALL_OFF = regex(r":?(test|check|0)")  # Gradle's `-x test`, RSpec's `--failure-exit-code 0`
-_NEGATION = regex(r"(?i)not\b\s*|[!~]|-(?=\w)|\^?\(\?!(?:\.\*)?")
+_ALL_OFF = re.compile(r":?(test|check|0)")  # Gradle's `-x test`, RSpec's `--failure-exit-code 0`
+_NEGATION = re.compile(r"(?i)not\b\s*|[!~]|-(?=\w)|\^?\(\?!(?:\.\*)?")
 
 
 def options_of(runner: Runner, words: Sequence[Word], folder: str) -> Iterator[Option]:

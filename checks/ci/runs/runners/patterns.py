@@ -3,9 +3,8 @@
 import re
 
 from checks.ci.model import inside
-from checks.lazy import regex
 
-_GLOB = regex(r"\*\*+/?|[?*+@!]\(|\[[^\]/]{1,40}\]|.", re.S)
+_GLOB = re.compile(r"\*\*+/?|[?*+@!]\(|\[[^\]/]{1,40}\]|.", re.S)
 
 
 def _translated(pattern: str, star: str = "[^/]*") -> str:

@@ -14,7 +14,6 @@ from checks.ci.runs.runners.flags import options_of, stated
 from checks.ci.runs.runners.patterns import anywhere, class_name, expression, folder_named, glob, glob_or_expression
 from checks.ci.runs.runners.table import BY_TOOL, Flag, ignore, only
 from checks.ci.runs.shell.words import split
-from checks.lazy import regex
 
 _KEYS: Mapping[str, Mapping[str, Flag]] = {
     "pytest": {
@@ -217,7 +216,7 @@ _GRADLE = {
     "includeTestsMatching": only(class_name, "names"),
     "includeTags": table.TAGGED,
 }
-_TEST_TASK = regex(
+_TEST_TASK = re.compile(
     r"""(?<![\w.])(tasks\.)?test\s*+[{.]|withType\W{1,3}Test\b|(named|getByName)(<Test>)?\(["']test["']"""
 )
 

@@ -1,12 +1,12 @@
 """The files of CI services, each read into jobs."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 
 from checks.ci.changed import WORKFLOW
 from checks.ci.files.tree import Tree
 from checks.ci.model import Job
 from checks.ci.runs.services import azure, circle, github, gitlab, jenkins, listed, travis
-from checks.lazy import regex
 
 _SERVICES: tuple[tuple[str, Callable[[Tree, str], Iterator[Job]]], ...] = (
     (WORKFLOW.pattern, github.jobs),
@@ -18,7 +18,7 @@ _SERVICES: tuple[tuple[str, Callable[[Tree, str], Iterator[Job]]], ...] = (
     (r"Jenkinsfile", jenkins.jobs),
     (r"(?:bitbucket-pipelines|\.cirrus|\.drone|\.woodpecker(?:/[^/]+)?|\.buildkite/[^/]+)\.ya?ml", listed.jobs),
 )
-_ANY = regex("|".join(f"({name})" for name, _ in _SERVICES))
+_ANY = re.compile("|".join(f"({name})" for name, _ in _SERVICES))
 
 
 def service_jobs(tree: Tree, paths: Iterable[str]) -> list[Job]:

@@ -5,10 +5,9 @@ import re
 from collections.abc import Mapping
 
 from checks.ci.model import is_vague, vague
-from checks.lazy import regex
 
-_TOKEN = regex(r"'(?:[^']|'')*+'|[\w.*-]++|&&|\|\||[=!<>]=|\S")
-_EMBEDDED = regex(r"\$\{\{((?:[^}]|\}(?!\})){0,2000}+)\}\}")
+_TOKEN = re.compile(r"'(?:[^']|'')*+'|[\w.*-]++|&&|\|\||[=!<>]=|\S")
+_EMBEDDED = re.compile(r"\$\{\{((?:[^}]|\}(?!\})){0,2000}+)\}\}")
 _LEVELS = (("||",), ("&&",), ("==", "!="), ("<", "<=", ">", ">="))
 _CONSTANTS: dict[str, object] = {"true": True, "false": False, "null": None}
 _WHILE_GREEN = {"success": True, "always": True, "failure": False, "cancelled": False}

@@ -10,7 +10,6 @@ from checks.ci.model import Dialect, Gap, Hole, Job, Meaning, Option, Place, Ste
 from checks.ci.runs.runners.patterns import glob
 from checks.ci.runs.services.expressions import UNSURE, Context, filled, truth, typed
 from checks.ci.runs.services.matrix import MOST_LEGS, Leg, crossed, fits, flat, lane_of
-from checks.lazy import regex
 from checks.roles import is_code
 
 _BEFORE_MERGE = ("pull_request", "pull_request_target", "merge_group", "push")
@@ -25,8 +24,8 @@ _ACTIONS = {
     "cypress-io/github-action": "cypress run",
     "pypa/cibuildwheel": "cibuildwheel",
 }
-_TESTING_ACTION = regex(r"(?i)(?<![a-z])(tests?|tox|nox|ci)\b")
-_REPORTING_ACTION = regex(r"(?i)report|result|publish|upload|summary|setup|install|cache|comment")
+_TESTING_ACTION = re.compile(r"(?i)(?<![a-z])(tests?|tox|nox|ci)\b")
+_REPORTING_ACTION = re.compile(r"(?i)report|result|publish|upload|summary|setup|install|cache|comment")
 
 
 class _Frame(NamedTuple):

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from checks.ci.files.tree import Tree
 from checks.ci.model import Dialect, Gap, Hole, Job, Meaning, Option, Place, Step
 from checks.ci.runs.services.matrix import lane_of
-from checks.lazy import regex
 
-_PIECE = regex(
+_PIECE = re.compile(
     r"""//[^\n]*+|(?P<opens>\b(?:catchError|warnError|retry)\b[^{\n]*+)?\{|\}"""
     r"""|\b(?:sh|bat)\b[^'"\n]{0,60}+(?P<quote>'''|\"\"\"|['"])(?P<script>.{0,20000}?)(?P=quote)(?P<rest>[^\n{}]*+)""",
     re.S,

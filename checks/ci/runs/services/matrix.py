@@ -6,12 +6,11 @@ from itertools import islice, product
 
 from checks.ci.files.values import Value
 from checks.ci.model import Lane, Origin
-from checks.lazy import regex
 
 Leg = dict[str, Value]
 
 MOST_LEGS = 256  # GitHub's own limit
-_SWITCH = regex(r"(?i)experiment|allow|continue|optional|fail|unstable|flaky|required|^name$")
+_SWITCH = re.compile(r"(?i)experiment|allow|continue|optional|fail|unstable|flaky|required|^name$")
 
 
 def crossed(axes: Mapping[str, Sequence[Value]]) -> list[Leg]:

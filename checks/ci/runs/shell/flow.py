@@ -11,15 +11,14 @@ from typing import NamedTuple
 from checks.ci.model import Dialect, Gap, inside, vague
 from checks.ci.runs.shell.parse import EMPTY, Shape, Shell
 from checks.ci.runs.shell.words import holds, names_in, split
-from checks.lazy import regex
 
 Status = frozenset[int]
 _CLEAN: Status = frozenset()
 _MOST_COMMANDS = 5_000
 _MOST_UNROLLED = 20  # values of a `for` loop
 _RERUN_FLAGS = {"--lf", "--last-failed", "--only-failures"}
-_ASSIGNMENT = regex(r"([A-Za-z_]\w*+)(\+?)=(.*)", re.S)
-_GIVES_UP = regex(r"false|throw|die|fail\w*|abort|fatal|error\w*|bail|travis_terminate|kill")
+_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*+)(\+?)=(.*)", re.S)
+_GIVES_UP = re.compile(r"false|throw|die|fail\w*|abort|fatal|error\w*|bail|travis_terminate|kill")
 
 
 class Excuse(NamedTuple):

@@ -4,7 +4,6 @@ import re
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
-from checks.lazy import regex
 from checks.syntax.grammar import grammar_of
 
 if TYPE_CHECKING:
@@ -130,8 +129,8 @@ def _cases(subject: str, items: "list[Node]") -> Shell:
     return chain
 
 
-_CHECKED = regex(r"(?i)lastexitcode|errorlevel|\$\?")
-_CMDLET = regex(r"(?i)(?!invoke-pester)[a-z]+-[a-z]+\b|echo\b|rem\b|::|#|[{}]|(if|else|foreach|try|catch|param)\b")
+_CHECKED = re.compile(r"(?i)lastexitcode|errorlevel|\$\?")
+_CMDLET = re.compile(r"(?i)(?!invoke-pester)[a-z]+-[a-z]+\b|echo\b|rem\b|::|#|[{}]|(if|else|foreach|try|catch|param)\b")
 
 
 def parse_powershell(text: str) -> Shell:

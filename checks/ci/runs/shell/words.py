@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 
 from checks.ci.model import is_vague, vague
-from checks.lazy import regex
 
 _VARIABLE = (
     r"\$\{[^{}]*+(?:\{[^{}]*+\}[^{}]*+)*+\}|\$\((?:[^()]|\([^()]*+\))*+\)|`[^`]*+`|\$(?:[A-Za-z_]\w*+|[\d@*?#])|%\w++%"
 )
-_PIECE = regex(rf"""'[^']*+'|"(?:[^"\\]|\\.)*+"|{_VARIABLE}|\\.|\s++|[^'"$`%\\\s]++|.""", re.S)
-_IN_QUOTES = regex(rf'\\["$`\\\n]|{_VARIABLE}')
+_PIECE = re.compile(rf"""'[^']*+'|"(?:[^"\\]|\\.)*+"|{_VARIABLE}|\\.|\s++|[^'"$`%\\\s]++|.""", re.S)
+_IN_QUOTES = re.compile(rf'\\["$`\\\n]|{_VARIABLE}')
 _ARGUMENTS = ("$@", "${@}", "$*", "${*}")
 _MOST_CHARACTERS = 20_000  # of one value, since `A=$A$A` doubles it
 

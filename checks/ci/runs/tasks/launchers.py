@@ -10,9 +10,8 @@ from checks.ci.files.tree import Tree
 from checks.ci.model import inside, is_vague
 from checks.ci.runs.tasks import tasks_in
 from checks.ci.runs.tasks.tox import names as tox_names
-from checks.lazy import regex
 
-_WRAPPER = regex(
+_WRAPPER = re.compile(
     r"(sudo|env|time|nice|nohup|exec|command|timeout|xvfb-run|dbus-run-session|cross-env|dotenv|npx|bunx|pnpx|uvx"
     r"|travis_retry|travis_wait|retry|nyc(?! (check-coverage|report|merge))"
     r"|c8(?! (check-coverage|report))|istanbul cover"
@@ -20,13 +19,13 @@ _WRAPPER = regex(
     r"|bundle exec|(npm|pnpm|yarn|composer) (exec|dlx)"
     r"|(python|pypy|py|php|ruby|jruby)[\d.]*+|⟨\w*(?i:python|runner|prefix|bin)\w*⟩|⟨[\w.]*⟩(?= -m ))(?= )"
 )
-_WRAPPER_VALUED = regex(
+_WRAPPER_VALUED = re.compile(
     r"-[WXdnIp]|--(with|group|extra|python|package|project|reporter|source|rcfile|include|exclude|omit|only-group"
     r"|lines|branches|functions|statements|server-args|name|require|env-file|resolution)"
 )
 _PACKAGERS = ("npm", "pnpm", "yarn", "bun", "composer", "deno")
 _FOLDER_FLAGS = ("-C", "--directory", "--prefix", "--dir", "--cwd", "--working-dir", "-d")
-_MANY_PACKAGES = regex(r"-r|--recursive|-F|--filter.*|-w|-ws|--workspaces?(=.*)?|workspaces?")
+_MANY_PACKAGES = re.compile(r"-r|--recursive|-F|--filter.*|-w|-ws|--workspaces?(=.*)?|workspaces?")
 _TASK_FILES = {
     "make": ("GNUmakefile", "Makefile", "makefile"),
     "just": ("justfile", "Justfile", ".justfile"),

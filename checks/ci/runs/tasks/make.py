@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from checks.ci.files.tree import Tree
 from checks.ci.model import Dialect, Gap, Hole, Place, Step, Task, inside, is_vague, vague
-from checks.lazy import regex
 
-_ASSIGNMENT = regex(r"(?:export\s++|override\s++)?([\w.-]++)\s*+([:?+!]{0,2})=\s*+(.*)", re.S)
-_RULE = regex(r"([^\s:=#][^:=#]*+)::?(?!=)([^;#]*+)(?:;(.*))?", re.S)
-_REFERENCE = regex(r"\$\$|\$\((?:[^()]|\([^()]*+\))*+\)|\$\{[^{}]*+\}|\$[@<^*]")
-_CONDITIONAL = regex(r"(ifn?(eq|def)|else|endif)(?![\w.-])(?!\s*+[:?+]*=)")
+_ASSIGNMENT = re.compile(r"(?:export\s++|override\s++)?([\w.-]++)\s*+([:?+!]{0,2})=\s*+(.*)", re.S)
+_RULE = re.compile(r"([^\s:=#][^:=#]*+)::?(?!=)([^;#]*+)(?:;(.*))?", re.S)
+_REFERENCE = re.compile(r"\$\$|\$\((?:[^()]|\([^()]*+\))*+\)|\$\{[^{}]*+\}|\$[@<^*]")
+_CONDITIONAL = re.compile(r"(ifn?(eq|def)|else|endif)(?![\w.-])(?!\s*+[:?+]*=)")
 _MOST_CHARACTERS = 20_000  # of one value, since `A = $(A)$(A)` doubles it
 
 

@@ -9,10 +9,9 @@ from itertools import islice, product
 from checks.ci.files.tree import Tree
 from checks.ci.files.values import Value
 from checks.ci.model import Dialect, Gap, Hole, Place, Step, Task, is_vague, vague
-from checks.lazy import regex
 
 _MOST_NAMES = 200
-_CONDITION = regex(r"([\w{}.!,-]++):(?:\s++|$)")
+_CONDITION = re.compile(r"([\w{}.!,-]++):(?:\s++|$)")
 
 
 def environments(tree: Tree, path: str, variables: Mapping[str, str], arguments: Sequence[str]) -> dict[str, Task]:
