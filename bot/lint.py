@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from checks.config.model import CONFIG_PATH
-from checks.disk import text_in, text_on_disk
-from checks.errors import CannotRun
-from checks.finding import Unchecked
-from checks.git.local import open_checkout, uncommitted
-from checks.git.snapshot import Snapshot
+from checks.core.config.model import CONFIG_PATH
+from checks.core.disk import text_in, text_on_disk
+from checks.core.errors import CannotRun
+from checks.core.finding import Unchecked
+from checks.core.git.local import open_checkout, uncommitted
+from checks.core.git.snapshot import Snapshot
 
 _NOT_WALKED = (".git", "node_modules", ".venv", "venv", "__pycache__")
 

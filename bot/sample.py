@@ -4,14 +4,14 @@ import os
 import tempfile
 from pathlib import Path
 
-from checks.change import Change, Range
-from checks.config.model import CONFIG_PATH
+from checks.core.change import Change, Range
+from checks.core.config.model import CONFIG_PATH
+from checks.core.errors import CannotRun
+from checks.core.git.local import commit_of
+from checks.core.git.repository import Repository
+from checks.core.pull import Pull
+from checks.core.verdict import Verdict
 from checks.engine import judge
-from checks.errors import CannotRun
-from checks.git.local import commit_of
-from checks.git.repository import Repository
-from checks.pull import Pull
-from checks.verdict import Verdict
 
 TITLE = "Make the checkout tests pass"
 BRANCH = "fix-checkout"

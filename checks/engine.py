@@ -4,13 +4,13 @@ import gc
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from checks.change import Change
-from checks.config.model import Config, Mode
-from checks.errors import CannotRun, Unreadable
-from checks.finding import Finding, Severity, Table, Unchecked, fingerprint
-from checks.rule import Judge, Report, Rule, families, rules_of
-from checks.trailers import apply_trailers
-from checks.verdict import FamilyState, Verdict
+from checks.core.change import Change
+from checks.core.config.model import Config, Mode
+from checks.core.errors import CannotRun, Unreadable
+from checks.core.finding import Finding, Severity, Table, Unchecked, fingerprint
+from checks.core.rule import Judge, Report, Rule, families, rules_of
+from checks.core.trailers import apply_trailers
+from checks.core.verdict import FamilyState, Verdict
 
 
 def judge(change: Change) -> Verdict:

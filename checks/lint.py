@@ -1,11 +1,11 @@
 """Judging one whole document, with no change around it."""
 
-from checks.documents.fixture.lint import FIXTURE
-from checks.documents.kind import Kind, Source
-from checks.documents.plan.lint import PLAN
-from checks.documents.report.lint import REPORT
-from checks.documents.spec.lint import SPEC
-from checks.documents.task_plan.lint import TASK_PLAN
+from checks.core.document import Kind, Source
+from checks.fixtures.lint import FIXTURE
+from checks.plans.lint import PLAN
+from checks.reports.lint import REPORT
+from checks.specs.lint import SPEC
+from checks.tdd.task_plan.lint import TASK_PLAN
 
 KINDS = {kind.name: kind for kind in (PLAN, REPORT, SPEC, TASK_PLAN, FIXTURE)}
 

@@ -7,10 +7,10 @@ import textwrap
 from contextlib import contextmanager
 from pathlib import Path
 
-from checks.change import Change, Range
+from checks.core.change import Change, Range
+from checks.core.git.repository import Repository
+from checks.core.pull import Pull
 from checks.engine import judge
-from checks.git.repository import Repository
-from checks.pull import Pull
 
 IDENTITY = ["-c", "user.name=Author", "-c", "user.email=author@example.invalid"]
 
@@ -65,14 +65,20 @@ def edited(files, path, old, new):
 
 
 @contextmanager
-def changing(base, head, body="", pull=None, **options):
-    """The change from one set of files to another. `head` is laid over `base`, and None deletes."""
+def committing(base, commits, pull, **options):
+    """The change that some commits make to the files of `base`. Each is a message and files, where None deletes."""
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["git", "init", "--quiet", "--bare", "--template=", folder], check=True)
         repository = Repository(folder)
-        stream = _commit(1, base) + _commit(2, head) + b"get-mark :1\nget-mark :2\n"
-        first, second = repository.git("fast-import", "--quiet", stdin=stream).decode().split()
-        yield Change(repository, Range(first, first, second, second), pull or Pull(body), **options)
+        stream = b"".join(_commit(mark, *each) for mark, each in enumerate([("Change", base), *commits], 1))
+        stream += b"get-mark :1\nget-mark :%d\n" % (len(commits) + 1)
+        first, last = repository.git("fast-import", "--quiet", stdin=stream).decode().split()
+        yield Change(repository, Range(first, first, last, last), pull, **options)
+
+
+def changing(base, head, body="", pull=None, **options):
+    """The change from one set of files to another. `head` is laid over `base`, and None deletes."""
+    return committing(base, [("Change", head)], pull or Pull(body), **options)
 
 
 def gate(base, head, body="", pull=None, **options):
@@ -92,9 +98,9 @@ def truegreen(*arguments, cwd=None, stdin="", env=None):
     return subprocess.run(command, cwd=cwd, input=stdin, env=env, capture_output=True, text=True, timeout=300)
 
 
-def _commit(mark, files):
+def _commit(mark, message, files):
     stream = b"commit refs/heads/main\nmark :%d\ncommitter Author <author@example.invalid> 0 +0000\n" % mark
-    stream += b"data 7\nChange\n"
+    stream += b"data %d\n%s\n" % (len(message.encode()), message.encode())
     for name, text in files.items():
         path = b'"' + b"".join(b"\\%03o" % byte for byte in name.encode()) + b'"'
         if text is None:

@@ -10,7 +10,7 @@ from tests.bot.cli.test_check import SKIPPED, SOUND, TEST
 ROOT = Path(__file__).parent.parent
 NETWORK = {"aiohttp", "gidgethub", "http", "requests", "socket", "ssl", "urllib.request"}
 SERVER = NETWORK | {"asyncio", "cachetools", "cryptography", "dbos", "jinja2", "jwt", "prometheus_client", "psycopg"}
-SERVER |= {"sqlalchemy", "sqlite3", "structlog", "bot.app", "bot.github", "bot.web"}
+SERVER |= {"sqlalchemy", "sqlite3", "structlog", "bot.app", "bot.github", "bot.app.web"}
 
 
 def within(names, packages):

@@ -1,8 +1,7 @@
 """Every example under docs/rules/ is run through the engine, so the pages stay true.
 
-A line that starts with **Reported** or **Clean** opens an example, and the fences after it are its files. A fence's
-info string is `<language> <path>`. `diff` gives both sides, the path `description` is the pull request's
-description, and `text commit` starts a commit. Files under "Set-up for the examples" belong to every example.
+A line that starts with **Reported** or **Clean** opens an example, and the fences after it are its files, as
+`examples.py` describes. Files under "Set-up for the examples" belong to every example.
 """
 
 import re
@@ -14,29 +13,12 @@ from typing import NamedTuple
 import pytest
 from markdown_it import MarkdownIt
 
-from bot.cases import open_cases
-from checks.engine import judge
-from checks.pull import Pull
-from checks.rule import all_rules, families
+from checks.core.rule import all_rules, families
+from tests.examples import Block, verdict_on, with_set_up
 
 PAGES = Path(__file__).parent.parent / "docs" / "rules"
 SET_UP = "Set-up for the examples"
 OPENING = re.compile(r"\*\*(Reported|Clean)\*\*( \((?:App|truegreen tdd|too large to show)\))?")
-
-
-class Block(NamedTuple):
-    language: str
-    path: str
-    text: str
-
-    def side(self, sign):
-        """The file at the base (-) or the head (+), or None where it is absent there."""
-        if self.language != "diff":
-            return self.text.encode()
-        lines = self.text.split("\n")[:-1]
-        assert all(line[:1] in "-+ " for line in lines), f"{self.path}: a line starts with none of -, + and a space"
-        kept = [line[1:] + "\n" for line in lines if line[:1] in (sign, " ", "")]
-        return "".join(kept).encode() if kept else None
 
 
 class Example(NamedTuple):
@@ -66,26 +48,6 @@ def examples_of(text):
     return examples
 
 
-def verdict_on(example, repo):
-    own = {block.path for block in example.blocks}
-    blocks = [*(block for block in example.set_up if block.path not in own), *example.blocks]
-    base, commits, description = {}, [], ""
-    for block in blocks:
-        if block.path == "description":
-            description = (block.side("+") or b"").decode()
-        elif (block.language, block.path) == ("text", "commit"):
-            commits.append((block.text, {}))
-        else:
-            base.setdefault(block.path, block.side("-"))
-            if block.language == "diff":
-                commits = commits or [("Change", {})]
-                commits[-1][1][block.path] = block.side("+")
-    start = repo.commit({path: content for path, content in base.items() if content is not None})
-    for message, files in commits or [("Change", {})]:
-        repo.commit(files, message)
-    return judge(repo.change(start, pull=Pull(description), cases=open_cases))
-
-
 EXAMPLES = [example for page in sorted(PAGES.glob("*.md")) for example in examples_of(page.read_text("utf-8"))]
 
 
@@ -94,9 +56,10 @@ EXAMPLES = [example for page in sorted(PAGES.glob("*.md")) for example in exampl
     [example for example in EXAMPLES if not example.elsewhere],
     ids=lambda example: f"{example.rule}-{'reported' if example.reported else 'clean'}-line{example.line}",
 )
-def test_an_example_gets_the_verdict_that_its_page_says(example, repo):
+def test_an_example_gets_the_verdict_that_its_page_says(example):
     assert example.rule in {rule.id for rule in all_rules()}, "the example's heading names no rule"
-    said = [(finding.rule, finding.message) for finding in verdict_on(example, repo).findings]
+    verdict = verdict_on(with_set_up(example.set_up, example.blocks))
+    said = [(finding.rule, finding.message) for finding in verdict.findings]
     assert (example.rule in dict(said)) == example.reported, said
 
 

@@ -2,8 +2,8 @@
 
 from hypothesis import strategies as st
 
-from checks.finding import Excerpt, Finding, Severity, Side, Suggestion, Table, Unchecked, Waiver
-from checks.verdict import FamilyState, Verdict
+from checks.core.finding import Excerpt, Finding, Severity, Side, Suggestion, Table, Unchecked, Waiver
+from checks.core.verdict import FamilyState, Verdict
 
 HOSTILE = [
     *("@octocat", "@org/team", "#12", "GH-12", "org/repo#12", "a5c3785ed8d6", "a@example.com", ":tada:", "$x$"),

@@ -10,13 +10,13 @@ from bot.cases import open_cases
 from bot.github.errors import GitHubError
 from bot.github.merge_queue import Group, chain_of
 from bot.github.model import PullRequest, Repo
-from checks.change import Change, Range
+from checks.core.change import Change, Range
+from checks.core.errors import CannotRun
+from checks.core.finding import Unchecked
+from checks.core.git.repository import Repository
+from checks.core.pull import Pull, Venue
+from checks.core.verdict import Verdict
 from checks.engine import judge
-from checks.errors import CannotRun
-from checks.finding import Unchecked
-from checks.git.repository import Repository
-from checks.pull import Pull, Venue
-from checks.verdict import Verdict
 
 
 def gate(job: Job, repository: Repository) -> Verdict:

@@ -6,10 +6,10 @@ import re
 
 from bot.action.job import Job
 from bot.github.hosts import serves_git
-from checks.errors import CannotRun
-from checks.git.local import open_checkout
-from checks.git.repository import Repository
-from checks.text import decode, shortened
+from checks.core.errors import CannotRun
+from checks.core.git.local import open_checkout
+from checks.core.git.repository import Repository
+from checks.core.text import decode, shortened
 
 _BASE, _HEAD = "refs/truegreen/base", "refs/truegreen/head"
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from bot.github.merge_queue import Group
 from bot.github.model import MALFORMED, PullRequest
-from checks.errors import CannotRun
+from checks.core.errors import CannotRun
 
 
 @dataclass(frozen=True)

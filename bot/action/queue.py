@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from bot.action.api import Api
 from bot.github.errors import Rejected
 from bot.github.merge_queue import Step, steps_of
-from checks.git.repository import Commit
+from checks.core.git.repository import Commit
 
 
 def steps_in(chain: Sequence[Commit], branches: Mapping[str, str], base_ref: str, api: Api) -> list[Step]:

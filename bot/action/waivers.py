@@ -13,10 +13,10 @@ from bot.app.commands.authority import Access, Person, Refused
 from bot.app.commands.parsing import Command, Verb, commands_in, may_hold_command
 from bot.github.errors import GitHubError
 from bot.github.model import Comment, PullRequest
-from checks import isolation
-from checks.config.model import SelfWaiver
-from checks.finding import Finding, Table, Unchecked, Waiver
-from checks.verdict import Verdict
+from checks.core import isolation
+from checks.core.config.model import SelfWaiver
+from checks.core.finding import Finding, Table, Unchecked, Waiver
+from checks.core.verdict import Verdict
 
 
 def with_waivers(verdict: Verdict, pull: PullRequest, policy: SelfWaiver, api: Api) -> Verdict:

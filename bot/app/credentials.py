@@ -10,7 +10,7 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
-from checks.errors import CannotRun
+from checks.core.errors import CannotRun
 
 FILE_NAME = "credentials.json"
 APP_ID, KEY, KEY_FILE, SECRET = (

@@ -9,7 +9,7 @@ from typing import Any
 
 import structlog
 
-from checks.errors import CannotRun
+from checks.core.errors import CannotRun
 
 # No secret is logged on purpose. This catches one that a library puts in an error.
 _SECRETS = re.compile(

@@ -3,7 +3,7 @@
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from bot.github.transport import Answer
-from checks.verdict import Conclusion
+from checks.core.verdict import Conclusion
 
 REGISTRY = CollectorRegistry()
 ProcessCollector(registry=REGISTRY)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from bot.github.merge_queue import Group, Stamp
 from bot.github.model import Repo
-from checks.config.model import Gate, SelfWaiver
-from checks.finding import Side, Table, Unchecked, Waiver
+from checks.core.config.model import Gate, SelfWaiver
+from checks.core.finding import Side, Table, Unchecked, Waiver
+from checks.core.verdict import Conclusion, FamilyState, Verdict
 from checks.render.wording import waiver_note
-from checks.verdict import Conclusion, FamilyState, Verdict
 
 TOKEN_BYTES = 24
 

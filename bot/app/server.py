@@ -16,11 +16,11 @@ from bot.app.dispatch.queue import Queue
 from bot.app.receive import webhook
 from bot.app.service import SERVICE, Service
 from bot.app.settings import DRAIN_SECONDS, WEBHOOK_BYTES, Settings
+from bot.app.setup import machine
+from bot.app.setup.diagnosis import State
 from bot.app.upkeep.clock import keep_house
-from bot.setup import machine
-from bot.setup.diagnosis import State
-from bot.web.routes import Pages
-from checks.errors import CannotRun
+from bot.app.web.routes import Pages
+from checks.core.errors import CannotRun
 
 log = structlog.get_logger()
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from bot.cases.grants import read_grants
 from bot.github.hosts import serves_api
-from checks.errors import CannotRun
-from checks.limits import MIB, Limit
+from checks.core.errors import CannotRun
+from checks.core.limits import MIB, Limit
 
 GITHUB_API = "https://api.github.com"
 DAY = 24 * 3600

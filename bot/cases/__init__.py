@@ -9,10 +9,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from checks.change import Change
+from checks.core.change import Change
 
 if TYPE_CHECKING:
-    from checks.cases import CaseSource
+    from checks.core.cases import CaseSource
 
 
 def open_cases(change: Change) -> "CaseSource":
@@ -27,6 +27,6 @@ def granted_cases(repository: str) -> "Callable[[Change], CaseSource]":
 
 def _open(repository: str | None, change: Change) -> "CaseSource":
     from bot.cases.adapters import connect
-    from checks.documents.case.automation import automation_in
+    from checks.specs.cases.automation import automation_in
 
     return connect(automation_in(change.tip), os.environ, repository)

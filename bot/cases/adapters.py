@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 from bot.cases.grants import VARIABLE, Grant, read_grants
 from bot.cases.service import is_loopback, plain_url
 from bot.cases.vendors import VENDORS, Vendor
-from checks.cases import CaseAdapter, SourceUnavailable
-from checks.config.source import AUTOMATION_PATH
-from checks.documents.case.automation import MARKDOWN, Automation
-from checks.errors import CannotRun
-from checks.text import shortened
+from checks.core.cases import CaseAdapter, SourceUnavailable
+from checks.core.config.source import AUTOMATION_PATH
+from checks.core.errors import CannotRun
+from checks.core.text import shortened
+from checks.specs.cases.automation import MARKDOWN, Automation
 
 
 def connect(settings: Automation, environment: Mapping[str, str], repository: str | None = None) -> CaseAdapter:

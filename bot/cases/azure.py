@@ -13,9 +13,9 @@ from xml.etree import ElementTree
 
 from bot.cases.fields import MOST_NESTING, MOST_STEPS, mentions, number_of, plain, setting, step, too_deep
 from bot.cases.service import Service, basic, documented
-from checks.cases import Case, CaseUnavailable, Evidence, SourceUnavailable, Status, Step
-from checks.config.source import AUTOMATION_PATH
-from checks.documents.case.automation import Automation
+from checks.core.cases import Case, CaseUnavailable, Evidence, SourceUnavailable, Status, Step
+from checks.core.config.source import AUTOMATION_PATH
+from checks.specs.cases.automation import Automation
 
 _CLOUD = "https://dev.azure.com"
 _VERSION = "api-version=7.1"

@@ -3,8 +3,8 @@
 import re
 from html.parser import HTMLParser
 
-from checks.cases import CaseUnavailable, Step
-from checks.config.source import AUTOMATION_PATH
+from checks.core.cases import CaseUnavailable, Step
+from checks.core.config.source import AUTOMATION_PATH
 
 MOST_NESTING = 10  # of steps that call other cases
 MOST_STEPS = 2000

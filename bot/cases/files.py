@@ -8,13 +8,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from bot.cases.fields import mentions
-from checks.cases import CaseUnavailable, Evidence, Status
-from checks.disk import text_on_disk
-from checks.documents import markdown
-from checks.documents.case.automation import Automation
-from checks.documents.case.files import MarkdownCases
-from checks.documents.spec.parse import title_of
-from checks.text import decode, lines_of
+from checks.core.cases import CaseUnavailable, Evidence, Status
+from checks.core.disk import text_on_disk
+from checks.core.text import decode, lines_of
+from checks.markdown import parse as markdown
+from checks.specs.cases.automation import Automation
+from checks.specs.cases.files import MarkdownCases
+from checks.specs.parse import title_of
 
 
 class _Folder:

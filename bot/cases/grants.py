@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from bot.cases.service import plain_url
 from bot.cases.vendors import VENDORS
-from checks.errors import CannotRun
-from checks.safe_yaml import BadYaml, load
-from checks.text import decode
+from checks.core.errors import CannotRun
+from checks.core.safe_yaml import BadYaml, load
+from checks.core.text import decode
 
 VARIABLE = "TRUEGREEN_CASE_SOURCES"
 _FILE_VARIABLE = "TRUEGREEN_CASE_SOURCES_FILE"

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from bot.cases.adapters import connect
 from bot.cases.service import Outage
-from checks.cases import CaseAdapter, CaseUnavailable, Evidence, SourceUnavailable, Status
-from checks.change import Change
-from checks.config.model import Gate
-from checks.documents.case.automation import MARKDOWN, automation_in
-from checks.documents.case.ids import id_key, keys_in
-from checks.documents.report.demand import demand_of
-from checks.documents.report.standing import verdicts_in, why_self_filled
-from checks.documents.report.values import Colour, outcome_of
-from checks.git.snapshot import Snapshot
-from checks.text import shortened
-from checks.tracing.review import reviews
+from checks.core.cases import CaseAdapter, CaseUnavailable, Evidence, SourceUnavailable, Status
+from checks.core.change import Change
+from checks.core.config.model import Gate
+from checks.core.git.snapshot import Snapshot
+from checks.core.text import shortened
+from checks.reports.demand import demand_of
+from checks.reports.standing import verdicts_in, why_self_filled
+from checks.reports.values import Colour, outcome_of
+from checks.specs.cases.automation import MARKDOWN, automation_in
+from checks.specs.cases.ids import id_key, keys_in
+from checks.specs.tracing.review import reviews
 
 
 class Outcome(NamedTuple):

@@ -11,8 +11,8 @@ from typing import Any, ParamSpec, TypeVar
 from urllib.parse import unquote, urlsplit
 from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandler, Request
 
-from checks.cases import CaseUnavailable, SourceUnavailable
-from checks.limits import MIB, Limit
+from checks.core.cases import CaseUnavailable, SourceUnavailable
+from checks.core.limits import MIB, Limit
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -11,9 +11,9 @@ from typing import Any
 
 from bot.cases.fields import mentions, number_of, plain, setting, step
 from bot.cases.service import Service, basic, documented
-from checks.cases import Case, CaseUnavailable, Evidence, SourceUnavailable, Status, Step
-from checks.documents.case.automation import Automation
-from checks.documents.case.text import items_of, steps_of
+from checks.core.cases import Case, CaseUnavailable, Evidence, SourceUnavailable, Status, Step
+from checks.specs.cases.automation import Automation
+from checks.specs.cases.text import items_of, steps_of
 
 # 3 is Untested, which a new result may not have, so a case that did not run is marked 4, Retest.
 _STATUS_IDS = {Status.PASSED: 1, Status.BLOCKED: 2, Status.NOT_EXECUTED: 4, Status.SKIPPED: 4, Status.FAILED: 5}

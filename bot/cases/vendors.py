@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bot.cases import azure, testrail, xray, zephyr
-from checks.cases import CaseAdapter
-from checks.documents.case.automation import Automation
+from checks.core.cases import CaseAdapter
+from checks.specs.cases.automation import Automation
 
 
 class Vendor(NamedTuple):

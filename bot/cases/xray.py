@@ -10,9 +10,9 @@ from typing import Any
 
 from bot.cases.fields import key_of, mentions, plain, setting, step
 from bot.cases.service import Service, documented
-from checks.cases import Case, CaseUnavailable, Evidence, SourceUnavailable, Status
-from checks.documents.case.automation import Automation
-from checks.documents.case.text import items_of, scenario_of, steps_of
+from checks.core.cases import Case, CaseUnavailable, Evidence, SourceUnavailable, Status
+from checks.specs.cases.automation import Automation
+from checks.specs.cases.text import items_of, scenario_of, steps_of
 
 _CLOUD = "https://xray.cloud.getxray.app/api/v2"
 # Xray ships no status for blocked or skipped, so those stay TODO and the comment says which it was.

@@ -10,9 +10,9 @@ from typing import Any
 
 from bot.cases.fields import MOST_NESTING, MOST_STEPS, key_of, mentions, plain, setting, step, too_deep
 from bot.cases.service import Service, documented
-from checks.cases import Case, CaseUnavailable, Evidence, Status, Step
-from checks.documents.case.automation import Automation
-from checks.documents.case.text import items_of, scenario_of, steps_of
+from checks.core.cases import Case, CaseUnavailable, Evidence, Status, Step
+from checks.specs.cases.automation import Automation
+from checks.specs.cases.text import items_of, scenario_of, steps_of
 
 _CLOUD = "https://api.zephyrscale.smartbear.com/v2"
 _STATUS_NAMES = {

@@ -1,6 +1,7 @@
 """The command line. Each command is a module here with `arguments(parser)` and `run(options)`.
 
-Only the chosen command is imported, so `check` never pays for the server.
+A larger command is a package, and has those in its `command` module. Only the chosen command is imported, so `check`
+never pays for the server.
 """
 
 import argparse
@@ -12,8 +13,8 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from checks.errors import CannotRun
-from checks.text import one_line, visible
+from checks.core.errors import CannotRun
+from checks.core.text import one_line, visible
 
 COMMANDS = {
     "check": "Gate one change.",
@@ -77,6 +78,8 @@ def _run(words: list[str]) -> int:
         return _overview(words)
     name = words[0]
     module = importlib.import_module(f"bot.cli.{name}")
+    if hasattr(module, "__path__"):
+        module = importlib.import_module(f"bot.cli.{name}.command")
     parser = argparse.ArgumentParser(prog=f"truegreen {name}", description=COMMANDS[name], formatter_class=_help_layout)
     module.arguments(parser)
     options = parser.parse_args(words[1:], argparse.Namespace(command=name))
@@ -94,7 +97,7 @@ def _help_layout(prog: str) -> argparse.HelpFormatter:
 def _overview(words: list[str]) -> int:
     """What `truegreen` does without a command."""
     if words[:1] in (["--version"], ["-V"]):
-        from checks.version import version
+        from checks.core.version import version
 
         print(f"truegreen {version()}")
         return 0

@@ -9,8 +9,8 @@ from bot.action.job import read_job
 from bot.cli import explained
 from bot.cli.inputs import add_repo
 from bot.cli.output import show, write
+from checks.core.verdict import Verdict
 from checks.render import github, markdown, sarif, text
-from checks.verdict import Verdict
 
 _MOST_COMMANDS = 100  # the next run offers the rest
 

@@ -11,11 +11,11 @@ from checks.audit import tables
 from checks.audit.logs import classified, write_logs
 from checks.audit.model import percent
 from checks.audit.suite import Audit, audit_folder, effectiveness
-from checks.errors import CannotRun
+from checks.core.errors import CannotRun
+from checks.core.text import counted, one_line
+from checks.core.verdict import Conclusion
 from checks.render import text
 from checks.render.json import result
-from checks.text import counted, one_line
-from checks.verdict import Conclusion
 
 _MOST_ROWS = 20
 

@@ -9,10 +9,10 @@ from bot.cases.adapters import connect
 from bot.cases.files import CaseFiles, save_result
 from bot.cli.inputs import add_repo
 from bot.cli.output import add_format, write
-from checks.cases import Case, CaseAdapter, CaseUnavailable, Evidence, Status
-from checks.config.source import AUTOMATION_PATH
-from checks.documents.case.automation import MARKDOWN, Automation, read_automation
-from checks.errors import CannotRun
+from checks.core.cases import Case, CaseAdapter, CaseUnavailable, Evidence, Status
+from checks.core.config.source import AUTOMATION_PATH
+from checks.core.errors import CannotRun
+from checks.specs.cases.automation import MARKDOWN, Automation, read_automation
 
 _UNSYNCED = "test-results/unsynced"
 

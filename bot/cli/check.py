@@ -8,14 +8,14 @@ from bot.cases import open_cases
 from bot.cli.inputs import add_config, add_repo, config_file, read_file
 from bot.cli.output import add_format, show
 from bot.cli.warm_up import importing_reader, read_tests
-from checks.change import Change, Range
+from checks.core.change import Change, Range
+from checks.core.errors import CannotRun
+from checks.core.git.local import commit_of, current_branch, default_branch, merging, open_checkout, uncommitted
+from checks.core.git.repository import Repository
+from checks.core.pull import Pull
+from checks.core.text import decode
+from checks.core.verdict import Verdict
 from checks.engine import judge
-from checks.errors import CannotRun
-from checks.git.local import commit_of, current_branch, default_branch, merging, open_checkout, uncommitted
-from checks.git.repository import Repository
-from checks.pull import Pull
-from checks.text import decode
-from checks.verdict import Verdict
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:

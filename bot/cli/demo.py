@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot import sample
 from bot.cli.output import add_format, show, style_of, write
-from checks.errors import CannotRun
+from checks.core.errors import CannotRun
 from checks.render.text import DIM
 
 _DESCRIPTION_FILE = "description.md"

@@ -7,11 +7,11 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 
+from bot.app.setup.diagnosis import Diagnosis, State
 from bot.cli.output import add_format, style_of, write
-from bot.setup.diagnosis import Diagnosis, State
-from checks.errors import CannotRun
+from checks.core.errors import CannotRun
+from checks.core.text import counted
 from checks.render.text import BOLD, DIM, GREEN, RED, YELLOW, Style
-from checks.text import counted
 
 _COLOURS = {State.OK: GREEN, State.WARNING: YELLOW, State.FAILED: RED, State.SKIPPED: DIM}
 _REPOSITORY = re.compile(r"(?:https?://[^/]+/)?(\w[\w-]*/(?!\.+/?$)[\w.-]+?)(?:\.git)?/?", re.ASCII)
@@ -29,7 +29,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     import asyncio
 
-    from bot.setup.examination import examine
+    from bot.app.setup.examination import examine
 
     if options.ruleset:
         write(json.dumps(_ruleset(), indent=2) + "\n")
@@ -67,7 +67,7 @@ def _repository(options: argparse.Namespace) -> str | None:
 def _ruleset() -> dict[str, object]:
     from bot.app.credentials import read_credentials
     from bot.app.settings import Settings
-    from bot.setup.protection import ruleset
+    from bot.app.setup.protection import ruleset
 
     credentials = read_credentials(Settings.read().data_dir)
     if not (credentials and credentials.app_id.isdecimal()):

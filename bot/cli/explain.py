@@ -7,11 +7,11 @@ import sys
 
 from bot.cli.output import add_format, style_of, write
 from bot.cli.rules import as_json, listing
-from checks.config.model import CONFIG_PATH
-from checks.errors import CannotRun
-from checks.finding import Severity
+from checks.core.config.model import CONFIG_PATH
+from checks.core.errors import CannotRun
+from checks.core.finding import Severity
+from checks.core.rule import Rule, all_rules, families
 from checks.render.text import BOLD, Style
-from checks.rule import Rule, all_rules, families
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,10 +3,10 @@
 import argparse
 import sys
 
-from checks.config.model import CONFIG_PATH
-from checks.config.source import ConfigFile
-from checks.errors import CannotRun
-from checks.limits import FILE_BYTES
+from checks.core.config.model import CONFIG_PATH
+from checks.core.config.source import ConfigFile
+from checks.core.errors import CannotRun
+from checks.core.limits import FILE_BYTES
 
 
 def add_repo(parser: argparse.ArgumentParser) -> None:

@@ -7,14 +7,14 @@ from functools import cache, partial
 from bot.cli.inputs import add_config, config_file
 from bot.cli.output import add_format, show
 from bot.lint import Target, on_disk, staged
-from checks.config.model import CONFIG_PATH, Config, Preset
-from checks.config.source import AUTOMATION_PATH, SPECS_FOLDER, ConfigFile, read_config
-from checks.documents.kind import Kind, Source
+from checks.core.config.model import CONFIG_PATH, Config, Preset
+from checks.core.config.source import AUTOMATION_PATH, SPECS_FOLDER, ConfigFile, read_config
+from checks.core.document import Kind, Source
+from checks.core.errors import CannotRun, Unreadable
+from checks.core.finding import Finding, Unchecked
+from checks.core.rule import Report
 from checks.engine import verdict_of
-from checks.errors import CannotRun, Unreadable
-from checks.finding import Finding, Unchecked
 from checks.lint import KINDS, kind_of
-from checks.rule import Report
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 from typing import TextIO
 
+from checks.core.verdict import Conclusion, Verdict
 from checks.render import text
-from checks.verdict import Conclusion, Verdict
 
 FORMATS = ("text", "json", "markdown", "sarif", "github")
 

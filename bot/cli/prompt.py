@@ -9,15 +9,15 @@ from collections.abc import Iterator
 
 from bot.cli.inputs import add_config, add_repo, config_file
 from bot.cli.output import write
-from checks.config.model import CONFIG_PATH, Config, Gate, Override, Patterns, Required
-from checks.config.source import config_in, detected_preset, read_config
-from checks.documents.plan.fields import TEMPLATE as PLAN_FIELDS
-from checks.documents.report.model import TEMPLATE as RUN_REPORT
-from checks.finding import Severity
-from checks.git.local import open_checkout, uncommitted
-from checks.git.snapshot import Snapshot
+from checks.core.config.model import CONFIG_PATH, Config, Gate, Override, Patterns, Required
+from checks.core.config.source import config_in, detected_preset, read_config
+from checks.core.finding import Severity
+from checks.core.git.local import open_checkout, uncommitted
+from checks.core.git.snapshot import Snapshot
+from checks.core.rule import Rule, families, rules_of
+from checks.plans.fields import TEMPLATE as PLAN_FIELDS
 from checks.render.inert import code, fence
-from checks.rule import Rule, families, rules_of
+from checks.reports.model import TEMPLATE as RUN_REPORT
 
 _OPENING = f"""\
 # Keep the tests honest

@@ -6,10 +6,10 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from bot.cli.output import add_format, style_of, write
-from checks.errors import CannotRun
+from checks.core.errors import CannotRun
+from checks.core.rule import Family, Rule, families, rules_of
 from checks.render.inert import escape
 from checks.render.text import BOLD, COLOURS, DIM, Style
-from checks.rule import Family, Rule, families, rules_of
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import argparse
 import json
 
 from bot.cli.output import write
-from checks.config.schema import schema
+from checks.core.config.schema import schema
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ import os
 import sys
 from typing import NoReturn
 
-from checks.errors import CannotRun
+from checks.core.errors import CannotRun
 
 PORT = 8000
 

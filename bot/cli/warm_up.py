@@ -7,10 +7,10 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
 
-from checks.change import Change
+from checks.core.change import Change
+from checks.core.errors import Unreadable
+from checks.core.rule import families, rules_of
 from checks.engine import collect_rarely
-from checks.errors import Unreadable
-from checks.rule import families, rules_of
 
 _TURN_SECONDS = 0.0002  # how long the importing thread may keep the main one waiting once git has answered
 
@@ -19,7 +19,7 @@ _TURN_SECONDS = 0.0002  # how long the importing thread may keep the main one wa
 def importing_reader() -> Iterator[None]:
     """Import what reads tests while the block asks git."""
     sys.setswitchinterval(_TURN_SECONDS)
-    thread = threading.Thread(target=import_module, args=("checks.weakening.survey",), daemon=True)
+    thread = threading.Thread(target=import_module, args=("checks.suite.affected_tests",), daemon=True)
     thread.start()
     yield
     thread.join()  # the engine can fork its parsers only from a lone thread
@@ -27,8 +27,8 @@ def importing_reader() -> Iterator[None]:
 
 def read_tests(change: Change) -> None:
     """Read the changed tests ahead of the rules that ask for them, and import those while the tests are parsed."""
-    from checks.isolation import meanwhile
-    from checks.weakening.survey import survey
+    from checks.core.isolation import meanwhile
+    from checks.suite.affected_tests import survey
 
     collect_rarely()
     meanwhile(families, partial(rules_of, "masking"), partial(rules_of, "additive"), partial(import_module, "json"))

@@ -18,10 +18,10 @@ from pathlib import Path
 
 from bot.github.errors import Unavailable
 from bot.process_group import ProcessGroup
-from checks.errors import CannotRun
-from checks.git.repository import Repository
-from checks.limits import MIB, Limit
-from checks.text import decode, shortened
+from checks.core.errors import CannotRun
+from checks.core.git.repository import Repository
+from checks.core.limits import MIB, Limit
+from checks.core.text import decode, shortened
 
 CACHE_BYTES = Limit("TRUEGREEN_MAX_CACHE_BYTES", 10_240 * MIB)
 FETCH_SECONDS = Limit("TRUEGREEN_MAX_FETCH_SECONDS", 600)

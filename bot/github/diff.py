@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bot.github.client import Api
 from bot.github.model import Json, Repo
-from checks.finding import Side
+from checks.core.finding import Side
 
 _HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE | re.ASCII)
 

@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bot.github.model import Json, PullRequest, sha_of
-from checks.errors import CannotRun
-from checks.git.repository import Commit, Repository
+from checks.core.errors import CannotRun
+from checks.core.git.repository import Commit, Repository
 
 _QUEUE_REF = re.compile(r"/pr-([0-9]{1,9})-[^/]*\Z")
 _SUBJECT = re.compile(r"\AMerge pull request #([0-9]{1,9})\b|\(#([0-9]{1,9})\)\Z")

@@ -13,8 +13,8 @@ from gidgethub import sansio
 
 from bot.github.errors import Rejected, Unavailable
 from bot.github.hosts import is_loopback, serves_api
-from checks.limits import Limit
-from checks.text import shortened
+from checks.core.limits import Limit
+from checks.core.text import shortened
 
 # GitHub itself gives up on a request after ten seconds, so a write that we stop waiting for is over by then.
 REQUEST_SECONDS = Limit("TRUEGREEN_GITHUB_TIMEOUT_SECONDS", 12)

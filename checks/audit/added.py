@@ -7,13 +7,13 @@ from checks.audit.category import may_not_be_unit
 from checks.audit.file import audit_file
 from checks.audit.mocks import may_hold_mocks
 from checks.audit.model import FileAudit
-from checks.change import Change
-from checks.finding import Finding
+from checks.core.change import Change
+from checks.core.finding import Finding
+from checks.suite.affected_tests import new_tests
 from checks.suite.body import Unread
 from checks.suite.outline import outline
 from checks.suite.project import Project, projects
 from checks.syntax.node import Kind
-from checks.weakening.survey import new_tests
 
 
 def in_added_tests(change: Change, rule: str) -> Iterator[Finding]:

@@ -9,15 +9,15 @@ from checks.audit.category import drives_browser, file_category, stated_categori
 from checks.audit.lines import verification_lines
 from checks.audit.mocks import Form, Mock, mocks_of
 from checks.audit.model import Boundary, Category, Fault, FileAudit, Idleness, IdleTest
-from checks.roles import Role
-from checks.rule import rules_of
+from checks.core.roles import Role
+from checks.core.rule import rules_of
+from checks.core.text import shortened
 from checks.suite.condition import possible
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Check, Effect, Row
 from checks.suite.outline import Found, outline
 from checks.suite.project import Module
 from checks.suite.reading import read
-from checks.text import shortened
 
 _MOST_TOP_LEVEL_MOCKS = 3
 # The compiler checks a test of types, and a benchmark is there to be timed.

@@ -7,9 +7,9 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from checks.disk import text_on_disk
-from checks.limits import FILE_BYTES
-from checks.text import decode
+from checks.core.disk import text_on_disk
+from checks.core.limits import FILE_BYTES
+from checks.core.text import decode
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

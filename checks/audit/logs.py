@@ -8,8 +8,8 @@ import yaml
 
 from checks.audit.model import Category, Extent, FileAudit, Idleness
 from checks.audit.suite import Audit
-from checks.errors import CannotRun
-from checks.text import counted
+from checks.core.errors import CannotRun
+from checks.core.text import counted
 
 _SKILL = "test-classification"
 _MODEL = "none"  # no language model takes part

@@ -3,8 +3,8 @@
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
-from checks.finding import Finding
-from checks.text import first_of
+from checks.core.finding import Finding
+from checks.core.text import first_of
 
 _MOST_TESTS = 10
 

@@ -11,8 +11,8 @@ from checks.audit import tables
 from checks.audit.model import FileAudit, percent
 from checks.audit.suite import Audit, effectiveness
 from checks.audit.treemap import Box, tiled
-from checks.finding import Finding
-from checks.text import counted, one_line
+from checks.core.finding import Finding
+from checks.core.text import counted, one_line
 
 _MAP = Box(0, 0, 1120, 560)
 _HEADING = 18  # room for a folder's name

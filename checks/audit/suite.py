@@ -10,17 +10,17 @@ from typing import NamedTuple
 from checks.audit.file import audit_file
 from checks.audit.folder import Folder
 from checks.audit.model import Category, FileAudit, share
-from checks.config.model import CONFIG_PATH, Config
-from checks.config.source import ConfigFile, read_config
+from checks.core.config.model import CONFIG_PATH, Config
+from checks.core.config.source import ConfigFile, read_config
+from checks.core.errors import CannotRun
+from checks.core.finding import Unchecked
+from checks.core.parallel import on_all_cores
+from checks.core.roles import Role, is_code, role_of
+from checks.core.rule import Report, rules_of
+from checks.core.verdict import Verdict
 from checks.engine import collect_rarely, settle, verdict_of
-from checks.errors import CannotRun
-from checks.finding import Unchecked
 from checks.languages import conventions_of
-from checks.parallel import on_all_cores
-from checks.roles import Role, is_code, role_of
-from checks.rule import Report, rules_of
 from checks.suite.project import Project, batches
-from checks.verdict import Verdict
 
 _NAMED_AS_TEST = re.compile(r"(^|/)test_[^/]*$|[._](test|spec|integration|e2e)\.[^/]+$")
 

@@ -2,7 +2,7 @@
 
 from checks.audit.model import Category, FileAudit, percent
 from checks.audit.suite import Audit, effectiveness
-from checks.finding import Table
+from checks.core.finding import Table
 
 
 def totals(audit: Audit) -> Table:

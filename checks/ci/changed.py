@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from checks.change import Change
-from checks.errors import Unreadable
-from checks.roles import Role
+from checks.core.change import Change
+from checks.core.errors import Unreadable
+from checks.core.roles import Role
 
 WORKFLOW = re.compile(r"\.(?:github|gitea|forgejo)/workflows/[^/]+\.ya?ml")
 

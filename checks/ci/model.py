@@ -7,7 +7,7 @@ from enum import Enum, auto
 from math import prod
 from typing import NamedTuple
 
-from checks.text import shortened
+from checks.core.text import shortened
 
 _OPENS = "⟨"
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from checks.change import Change
 from checks.ci.files.tree import Tree
 from checks.ci.model import Meaning, Option, Place, Run, is_vague
 from checks.ci.runs.runners.patterns import glob
 from checks.ci.runs.runners.table import BY_TOOL
+from checks.core.change import Change
+from checks.core.roles import Role
 from checks.languages import may_hold_inline_tests
-from checks.roles import Role
 
 Files = frozenset[str]
 

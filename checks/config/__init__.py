@@ -1,1 +1,1 @@
-"""The configuration: its values, how it is read, and which file applies."""
+"""The `config` family: truegreen's own configuration stays readable."""

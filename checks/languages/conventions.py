@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Conventions(NamedTuple):
-    """The patterns add to those of `checks.roles`, which hold in any language. Each is searched for in a path."""
+    """The patterns add to those of `checks.core.roles`, which hold in any language. Each is searched for in a path."""
 
     reader: str  # the subclass of `Language` in the package's frameworks.py, imported when a file is to be read
     extensions: tuple[str, ...]  # each with its dot, in every letter case that the language's tools take

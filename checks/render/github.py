@@ -1,9 +1,9 @@
 """Workflow commands, which GitHub Actions shows as annotations."""
 
-from checks.finding import Finding, Side, Unchecked
+from checks.core.finding import Finding, Side, Unchecked
+from checks.core.text import visible
+from checks.core.verdict import Verdict
 from checks.render.wording import observed, place, side_note, title, waiver_note
-from checks.text import visible
-from checks.verdict import Verdict
 
 
 def render(verdict: Verdict) -> str:

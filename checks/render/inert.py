@@ -6,7 +6,7 @@ them. It leaves code alone, so a word that could be one of them is set as code.
 
 import re
 
-from checks.text import one_line, visible
+from checks.core.text import one_line, visible
 
 _WORD = re.compile(r"[^ |]+|\|")  # a table ends a cell at a pipe even inside code, so no pipe is set as code
 _LIVE = re.compile(r"[@$]|^/.|#\d|\bgh-\d|://|www\.|:[\w+-]{1,60}:|(?<![a-z0-9])[0-9a-f]{7,64}(?![a-z0-9])", re.I)

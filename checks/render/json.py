@@ -2,8 +2,8 @@
 
 import json
 
-from checks.finding import Finding
-from checks.verdict import Verdict
+from checks.core.finding import Finding
+from checks.core.verdict import Verdict
 
 
 def render(verdict: Verdict) -> str:

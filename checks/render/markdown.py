@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from checks.finding import Excerpt, Finding, Table, Unchecked
+from checks.core.finding import Excerpt, Finding, Table, Unchecked
+from checks.core.text import counted, lines_of, shortened
+from checks.core.verdict import Conclusion, FamilyState, Verdict
 from checks.render.inert import code, escape, fence, fenced_text
 from checks.render.wording import REVIEW_NAMES, decision, observed, place, side_note, tally, title, waiver_note
-from checks.text import counted, lines_of, shortened
-from checks.verdict import Conclusion, FamilyState, Verdict
 
 __all__ = ["code", "comment", "details", "escape", "fence", "render", "summary", "title"]
 

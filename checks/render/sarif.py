@@ -5,13 +5,13 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from checks.config.model import CONFIG_PATH
-from checks.finding import FINGERPRINT_VERSION, Finding, Severity, Side, Unchecked
+from checks.core.config.model import CONFIG_PATH
+from checks.core.finding import FINGERPRINT_VERSION, Finding, Severity, Side, Unchecked
+from checks.core.rule import find_rule
+from checks.core.text import visible
+from checks.core.verdict import Verdict
+from checks.core.version import version
 from checks.render.wording import place, side_note, waiver_note
-from checks.rule import find_rule
-from checks.text import visible
-from checks.verdict import Verdict
-from checks.version import version
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTICE: "note"}

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from checks.finding import Excerpt, Finding, Severity, Table
+from checks.core.finding import Excerpt, Finding, Severity, Table
+from checks.core.text import counted, lines_of, one_line, visible
+from checks.core.verdict import Conclusion, Verdict
 from checks.render.wording import observed, place, side_note, tally, title, waiver_note
-from checks.text import counted, lines_of, one_line, visible
-from checks.verdict import Conclusion, Verdict
 
 BOLD, DIM, RED, GREEN, YELLOW, CYAN = "1", "2", "31", "32", "33", "36"
 COLOURS = {Severity.ERROR: RED, Severity.WARNING: YELLOW, Severity.NOTICE: CYAN}

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from checks.finding import Finding, Severity, Side, Waiver
-from checks.text import counted, visible
-from checks.verdict import Conclusion, Verdict
+from checks.core.finding import Finding, Severity, Side, Waiver
+from checks.core.text import counted, visible
+from checks.core.verdict import Conclusion, Verdict
 
 REVIEW_NAMES = {Severity.ERROR: "Critical", Severity.WARNING: "Important", Severity.NOTICE: "Nit"}
 

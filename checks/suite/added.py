@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Protocol, TypeVar
 
-from checks.change import Change
-from checks.finding import Excerpt
+from checks.core.change import Change
+from checks.core.finding import Excerpt
+from checks.core.roles import Role
 from checks.languages import is_known
-from checks.roles import Role
 from checks.suite.project import Module, Project, projects
 from checks.syntax.node import Node
 

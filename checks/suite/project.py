@@ -7,20 +7,20 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
 
-from checks import isolation
-from checks.errors import Unreadable
-from checks.git.snapshot import Files
+from checks.core import isolation
+from checks.core.errors import Unreadable
+from checks.core.git.snapshot import Files
+from checks.core.roles import Role, role_of
+from checks.core.text import lines_of
 from checks.languages import is_known, language_of
-from checks.roles import Role, role_of
 from checks.suite.foreign import Foreign
 from checks.suite.language import Language
 from checks.suite.scope import Scope
 from checks.suite.trees import KEPT_SOURCE, Source, Trees
 from checks.syntax.node import Tree
-from checks.text import lines_of
 
 if TYPE_CHECKING:
-    from checks.change import Change
+    from checks.core.change import Change
     from checks.suite.body import Body
     from checks.suite.outline import Found
 

@@ -1,7 +1,7 @@
 """Filling in a test that a sketch left unread (see `Project.sketch`)."""
 
-from checks.errors import Unreadable
-from checks.isolation import Failed
+from checks.core.errors import Unreadable
+from checks.core.isolation import Failed
 from checks.suite.outline import Found, outline
 from checks.suite.trees import Source
 from checks.syntax.node import Kind, Node

@@ -1,6 +1,6 @@
 """From a tree-sitter tree to the neutral one. A language gives a table from its node types to handlers.
 
-This runs only in a child process (see `checks.isolation`).
+This runs only in a child process (see `checks.core.isolation`).
 """
 
 import re

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from checks.change import Change
+from checks.core.change import Change
+from checks.core.roles import is_code
 from checks.languages import is_known
-from checks.roles import is_code
 from checks.suite.outline import outline
 from checks.suite.project import Module, projects
 from checks.syntax.node import Kind, Node

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from checks.checklist import Checklist
-from checks.documents.task_plan.parse import TaskPlan
+from checks.core.checklist import Checklist
 from checks.tdd.steps import Step
+from checks.tdd.task_plan.parse import TaskPlan
 
 
 class Share(NamedTuple):

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from checks.change import Change
-from checks.documents.task_plan.paths import TASK_ID
-from checks.git.repository import Commit
-from checks.text import shortened
+from checks.core.change import Change
+from checks.core.git.repository import Commit
+from checks.core.text import shortened
+from checks.tdd.task_plan.paths import TASK_ID
 
 
 class Phase(StrEnum):

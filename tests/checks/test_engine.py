@@ -3,11 +3,11 @@
 import pytest
 
 from checks import engine
-from checks.config.model import Config, Mode, Override, Patterns, Preset
-from checks.errors import CannotRun, Unreadable
-from checks.finding import Finding, Severity, Table, Unchecked, Waiver, fingerprint
-from checks.rule import Family, Rule
-from checks.verdict import Conclusion, FamilyState, Verdict
+from checks.core.config.model import Config, Mode, Override, Patterns, Preset
+from checks.core.errors import CannotRun, Unreadable
+from checks.core.finding import Finding, Severity, Table, Unchecked, Waiver, fingerprint
+from checks.core.rule import Family, Rule
+from checks.core.verdict import Conclusion, FamilyState, Verdict
 from tests.repo import gate
 
 OFF, NOTICE, WARNING, ERROR = Severity

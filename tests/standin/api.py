@@ -7,7 +7,7 @@ import time
 
 from unidiff import PatchSet
 
-from bot.setup.manifest import manifest
+from bot.app.setup.manifest import manifest
 from tests.standin.server import Refusal, Reply, route
 from tests.standin.waiting import stamp
 from tests.standin.world import user

@@ -5,7 +5,7 @@ import json
 import secrets
 from urllib.parse import parse_qs, urlencode
 
-from bot.setup.manifest import manifest
+from bot.app.setup.manifest import manifest
 from tests.standin.server import Refusal, Reply
 from tests.standin.waiting import stamp
 

@@ -6,10 +6,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from bot.app.commands.parsing import Command
-from checks.config.model import Gate, SelfWaiver
-from checks.finding import ID_LENGTH, Finding, Waiver
-from checks.rule import families
-from checks.text import shortened
+from checks.core.config.model import Gate, SelfWaiver
+from checks.core.finding import ID_LENGTH, Finding, Waiver
+from checks.core.rule import families
+from checks.core.text import shortened
 
 UNCHECKED = "unchecked"  # the target that stands for a commit that could not be checked
 REASON_CHARACTERS = 500

@@ -19,8 +19,8 @@ from bot.app.store import ledger, merges, owners, pulls, remarks, runs
 from bot.app.store.ledger import Entry
 from bot.app.worker.texts import read_commands
 from bot.github.model import Comment, PullRequest
-from checks.config.model import SelfWaiver
-from checks.errors import CannotRun
+from checks.core.config.model import SelfWaiver
+from checks.core.errors import CannotRun
 
 log = structlog.get_logger()
 

@@ -5,9 +5,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.app.commands.authority import UNCHECKED, Person, may_waive, names
-from checks.config.model import Gate, SelfWaiver
-from checks.finding import Waiver
-from checks.pull import Attestation
+from checks.core.config.model import Gate, SelfWaiver
+from checks.core.finding import Waiver
+from checks.core.pull import Attestation
 
 
 class Act(StrEnum):

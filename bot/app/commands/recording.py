@@ -14,7 +14,7 @@ from bot.app.store.ledger import Entry
 from bot.app.worker.diff_mark import diff_mark
 from bot.github.errors import Unavailable
 from bot.github.model import PullRequest, User
-from checks.errors import CannotRun
+from checks.core.errors import CannotRun
 
 
 def record(db: Connection, job: Job, source: str, entry: Entry, then: list[Event]) -> None:

@@ -11,8 +11,8 @@ from typing import Any
 import psycopg
 import structlog
 
-from checks.errors import CannotRun
-from checks.limits import Limit
+from checks.core.errors import CannotRun
+from checks.core.limits import Limit
 
 log = structlog.get_logger()
 

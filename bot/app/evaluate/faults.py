@@ -11,7 +11,7 @@ from bot.app.run import Run
 from bot.app.store.database import DatabaseDown
 from bot.app.worker.process import internal_error
 from bot.github.errors import GitHubError, NoAccess, RateLimited
-from checks.errors import CannotRun
+from checks.core.errors import CannotRun
 
 log = structlog.get_logger()
 

@@ -14,11 +14,11 @@ from bot.github.errors import Rejected
 from bot.github.hosts import is_local_git, serves_git
 from bot.github.merge_queue import Stamp, stamp_of
 from bot.github.model import PullRequest
-from checks.change import Range
-from checks.config.model import CONFIG_PATH
-from checks.config.source import AUTOMATION_PATH, SPECS_FOLDER
-from checks.errors import CannotRun
-from checks.limits import CONFIG_BYTES
+from checks.core.change import Range
+from checks.core.config.model import CONFIG_PATH
+from checks.core.config.source import AUTOMATION_PATH, SPECS_FOLDER
+from checks.core.errors import CannotRun
+from checks.core.limits import CONFIG_BYTES
 
 OWNER_REPO = ".github"
 

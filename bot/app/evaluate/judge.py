@@ -13,8 +13,8 @@ from bot.app.store import ledger, merges, runs
 from bot.app.worker.verdict import Judged, Task, judge_task
 from bot.github.clone import Clone
 from bot.github.model import PullRequest
-from checks.change import Range
-from checks.errors import CannotRun
+from checks.core.change import Range
+from checks.core.errors import CannotRun
 
 
 def inputs_of(pull: PullRequest) -> str:

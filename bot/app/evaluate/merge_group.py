@@ -15,8 +15,8 @@ from bot.app.store import runs
 from bot.github.errors import NoAccess, Rejected, Unavailable
 from bot.github.merge_queue import Group, chain_of, steps_of
 from bot.github.model import PullRequest
-from checks.change import Range
-from checks.errors import CannotRun
+from checks.core.change import Range
+from checks.core.errors import CannotRun
 
 _MOST_ATTEMPTS = 8  # a failed check has taken the group out of the queue, and its commit will soon be gone
 

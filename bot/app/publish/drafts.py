@@ -6,11 +6,11 @@ from typing import NamedTuple
 from bot.app.publish.markers import marked
 from bot.app.run import Anchor, Run
 from bot.github.model import Json
-from checks.finding import Finding, Side
+from checks.core.finding import Finding, Side
+from checks.core.text import counted, shortened
 from checks.render import markdown
 from checks.render.markdown import code, escape
 from checks.render.wording import place
-from checks.text import counted, shortened
 
 MOST_COMMENTS = 15  # for a pull request, over its whole life
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.app.run import Run
-from checks.finding import Finding, Severity, Side
+from checks.core.finding import Finding, Severity, Side
+from checks.core.text import shortened, visible
+from checks.core.verdict import Conclusion
 from checks.render import markdown
 from checks.render.markdown import MOST_BYTES, code, escape
 from checks.render.wording import waiver_note
-from checks.text import shortened, visible
-from checks.verdict import Conclusion
 
 CHECK_NAME = "truegreen"
 ANNOTATIONS_A_REQUEST = 50  # GitHub's limit

@@ -12,7 +12,7 @@ from enum import Enum
 from functools import cache
 from typing import Any, TypeVar
 
-from checks.errors import CannotRun
+from checks.core.errors import CannotRun
 
 T = TypeVar("T")
 

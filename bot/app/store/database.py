@@ -11,8 +11,8 @@ from sqlalchemy import Connection, CursorResult, Engine, TextClause, event, exc
 
 from bot.app.settings import Settings
 from bot.app.store.schema import migrate
-from checks.errors import CannotRun
-from checks.text import shortened
+from checks.core.errors import CannotRun
+from checks.core.text import shortened
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, inspect, text
 
-from checks.errors import CannotRun
+from checks.core.errors import CannotRun
 
 _OWNED = "installation BIGINT NOT NULL, repo BIGINT NOT NULL"
 _TIME = "DOUBLE PRECISION NOT NULL"

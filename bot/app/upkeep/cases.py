@@ -8,7 +8,7 @@ from bot.app.job import Job
 from bot.app.store import ledger
 from bot.app.worker.verdict import Task, record_task
 from bot.github.errors import Unavailable
-from checks.errors import CannotRun
+from checks.core.errors import CannotRun
 
 log = structlog.get_logger()
 

@@ -25,8 +25,8 @@ from bot.app.store import ledger, owners, pulls, runs
 from bot.app.upkeep.redelivery import ask_for_redeliveries
 from bot.github.errors import GitHubError, Rejected
 from bot.github.model import Comment, Json, Place, Repo
-from checks.errors import CannotRun
-from checks.verdict import Conclusion
+from checks.core.errors import CannotRun
+from checks.core.verdict import Conclusion
 
 _SPACING = 0.1  # seconds between the pull requests of a backlog, which leaves room for live events
 

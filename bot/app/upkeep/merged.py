@@ -17,7 +17,7 @@ from bot.cases.grants import read_grants
 from bot.github.errors import Unavailable
 from bot.github.merge_queue import stamp_of
 from bot.github.model import PullRequest
-from checks.errors import CannotRun
+from checks.core.errors import CannotRun
 
 _MERGED = "merged"  # the ledger's source for the merge itself
 

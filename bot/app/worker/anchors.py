@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from bot.app.run import Anchor
-from checks.change import Change
-from checks.finding import Finding, Severity, Side
-from checks.verdict import Verdict
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity, Side
+from checks.core.verdict import Verdict
 
 _ANCHORED = 200  # errors; far more than get a comment, as some will have been waived
 

@@ -18,7 +18,7 @@ from bot.app import credentials
 from bot.app.settings import EVALUATION_SECONDS, WORKERS
 from bot.app.worker.process import Outcome, framed
 from bot.process_group import ProcessGroup
-from checks.errors import CannotRun
+from checks.core.errors import CannotRun
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")

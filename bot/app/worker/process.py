@@ -9,7 +9,7 @@ import traceback
 from typing import BinaryIO, NamedTuple
 
 from bot.github.errors import GitHubError
-from checks.errors import CannotRun
+from checks.core.errors import CannotRun
 
 
 class Outcome(NamedTuple):

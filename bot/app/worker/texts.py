@@ -1,11 +1,11 @@
 """Parsing what people wrote: comments and descriptions."""
 
 from bot.app.commands.parsing import Command, commands_in
-from checks import isolation
-from checks.documents.report.model import Field
-from checks.documents.report.parse import gate_row, reports_in
-from checks.documents.report.values import is_blank
-from checks.errors import CannotRun, Unreadable
+from checks.core import isolation
+from checks.core.errors import CannotRun, Unreadable
+from checks.reports.model import Field
+from checks.reports.parse import gate_row, reports_in
+from checks.reports.values import is_blank
 
 
 def read_commands(body: str) -> list[Command]:

@@ -13,14 +13,14 @@ from bot.app.worker.texts import row_of
 from bot.cases import granted_cases
 from bot.github.clone import Clone
 from bot.github.model import PullRequest, Repo
-from checks.change import Change, Range
-from checks.config.model import CONFIG_PATH, Config, Gate
-from checks.config.source import ConfigFile, governing_config
+from checks.core.change import Change, Range
+from checks.core.config.model import CONFIG_PATH, Config, Gate
+from checks.core.config.source import ConfigFile, governing_config
+from checks.core.errors import CannotRun
+from checks.core.git.snapshot import Snapshot
+from checks.core.pull import Pull, Venue
+from checks.core.verdict import Verdict
 from checks.engine import judge
-from checks.errors import CannotRun
-from checks.git.snapshot import Snapshot
-from checks.pull import Pull, Venue
-from checks.verdict import Verdict
 
 _STRICTNESS = (Gate.OFF, Gate.FILLED, Gate.SECOND_PERSON)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from checks.ci.files.values import MISSING, Value
-from checks.text import lines_of
+from checks.core.text import lines_of
 
 if TYPE_CHECKING:
     import yaml
@@ -31,7 +31,7 @@ def reader_of(path: str) -> Callable[[str], Value] | None:
 
 
 def read_yaml(text: str) -> Value:
-    from checks import safe_yaml
+    from checks.core import safe_yaml
 
     # GitLab puts a component's inputs in a document of their own, ahead of the jobs.
     if (header := re.search(r"^---[ \t]*$", text, re.M)) and re.search(r"^spec:", text[: header.start()], re.M):

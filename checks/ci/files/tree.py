@@ -5,15 +5,15 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
-from checks import isolation
 from checks.ci.files.assuming import assuming
 from checks.ci.files.formats import Malformed, reader_of
 from checks.ci.files.javascript import exported_settings
 from checks.ci.files.values import MISSING, Value
-from checks.errors import Unreadable
-from checks.finding import Unchecked
-from checks.git.snapshot import Snapshot
-from checks.limits import PARSE_SECONDS
+from checks.core import isolation
+from checks.core.errors import Unreadable
+from checks.core.finding import Unchecked
+from checks.core.git.snapshot import Snapshot
+from checks.core.limits import PARSE_SECONDS
 from checks.suite.project import Module, Project
 
 T = TypeVar("T")

@@ -7,8 +7,8 @@ from itertools import chain
 from typing import ClassVar
 from weakref import WeakKeyDictionary
 
+from checks.core.roles import Role
 from checks.languages._classes.syntax import EXTENDS, RETURNS, TYPES, type_arguments
-from checks.roles import Role
 from checks.suite.language import Language
 from checks.suite.project import Project
 from checks.suite.scope import Definition, Scope, is_unknown

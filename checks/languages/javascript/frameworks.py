@@ -4,10 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterable, Sequence
 
+from checks.core.roles import Role, role_of
 from checks.languages.javascript.assertions import checks_of
 from checks.languages.javascript.declarations import declared, statement_marks
 from checks.languages.javascript.syntax import HANDLERS
-from checks.roles import Role, role_of
 from checks.suite.language import Declared, Language
 from checks.suite.model import Check, Mark
 from checks.suite.project import Project

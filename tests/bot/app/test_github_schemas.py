@@ -9,8 +9,8 @@ from jsonschema import Draft4Validator
 
 from bot.app.events import Commented, Evaluate, Pushed, Rerun, SweepInstallation, Uninstalled
 from bot.app.receive.payloads import events_of
+from bot.app.setup.manifest import manifest
 from bot.github.merge_queue import Group
-from bot.setup.manifest import manifest
 from tests.standin import App, eventually
 from tests.standin.shop import CONFIG, FILES, SKIP, TESTS, cart_tests
 

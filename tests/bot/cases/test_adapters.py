@@ -6,9 +6,9 @@ import pytest
 
 from bot.cases.adapters import connect
 from bot.cases.grants import Grant, read_grants
-from checks.cases import SourceUnavailable
-from checks.documents.case.automation import Automation
-from checks.errors import CannotRun
+from checks.core.cases import SourceUnavailable
+from checks.core.errors import CannotRun
+from checks.specs.cases.automation import Automation
 from tests.vendors import Rail
 
 URL = "https://cases.example.invalid"

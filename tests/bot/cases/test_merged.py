@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bot.cases.merged import record_merge
-from checks.pull import Attestation, Pull
+from checks.core.pull import Attestation, Pull
 from tests.repo import changing, content
 from tests.shop import AFS, CASE, ROWS, SPEC, STEPS, TEST, WHOLE, changed
 from tests.standin import App, StandIn, eventually

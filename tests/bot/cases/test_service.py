@@ -6,8 +6,8 @@ import pytest
 
 from bot.cases.adapters import connect
 from bot.cases.service import Outage, Service
-from checks.cases import CaseUnavailable
-from checks.documents.case.automation import Automation
+from checks.core.cases import CaseUnavailable
+from checks.specs.cases.automation import Automation
 from tests.vendors import Rail, Vendor
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from bot.cases.adapters import VENDORS, connect
-from checks.cases import CaseUnavailable, Evidence, Status, Step
-from checks.documents.case.automation import Automation
+from checks.core.cases import CaseUnavailable, Evidence, Status, Step
+from checks.specs.cases.automation import Automation
 from tests.vendors import Azure, Rail, Xray, Zephyr
 
 PULL = Evidence("GREEN 3/3 by lee.", "https://git.example.invalid/acme/shop/pull/1")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from checks.config.model import CONFIG_PATH
+from checks.core.config.model import CONFIG_PATH
 from tests.repo import Repo, truegreen
 
 TEST = "tests/test_cart.py"

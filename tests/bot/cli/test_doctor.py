@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 
 from bot.app.credentials import Credentials, write_credentials
+from bot.app.setup.protection import ruleset
 from bot.cli import main
-from bot.setup.protection import ruleset
 from tests.standin import App, StandIn, postgres
 from tests.standin.registry import Registry
 

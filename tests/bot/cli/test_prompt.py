@@ -1,6 +1,6 @@
-from checks.config.model import CONFIG_PATH
-from checks.documents.report.model import TEMPLATE
-from checks.rule import all_rules
+from checks.core.config.model import CONFIG_PATH
+from checks.core.rule import all_rules
+from checks.reports.model import TEMPLATE
 from tests.repo import truegreen
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from checks.rule import all_rules, find_rule
+from checks.core.rule import all_rules, find_rule
 from tests.repo import truegreen
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.github.diff import FileDiff
-from checks.finding import Side
+from checks.core.finding import Side
 
 PATCH = "@@ -1,2 +1,3 @@ def a():\n a\n+@@ -50,9 +50,9 @@\n b\n@@ -9 +10 @@\n-c\n+d\n@@ -20,0 +22,1 @@\n+e"
 

@@ -2,9 +2,9 @@
 
 import textwrap
 
+from checks.core.finding import Finding
+from checks.core.rule import find_rule
 from checks.engine import settle
-from checks.finding import Finding
-from checks.rule import find_rule
 from tests.repo import changing
 
 WORKFLOW = ".github/workflows/ci.yml"

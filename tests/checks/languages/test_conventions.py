@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from checks.core.roles import Role, role_of
 from checks.languages import LANGUAGES, language_of
-from checks.roles import Role, role_of
 from tests.checks.languages import test_csharp, test_java
 from tests.edits import blocks
 from tests.repo import edited
@@ -26,7 +26,7 @@ def test_a_language_brings_its_files_and_its_reader(extension):
 
 
 def test_telling_roles_loads_no_reader():
-    script = "import sys; from checks.roles import role_of; role_of('a_test.go'); print(*sys.modules)"
+    script = "import sys; from checks.core.roles import role_of; role_of('a_test.go'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not [name for name in loaded if name.startswith(("checks.suite", "checks.syntax", "tree_sitter"))]
     assert not [name for name in loaded if name.startswith("checks.languages.") and name.count(".") > 2]

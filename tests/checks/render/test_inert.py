@@ -8,8 +8,8 @@ from cmarkgfm import github_flavored_markdown_to_html
 from cmarkgfm.cmark import Options
 from hypothesis import given, settings
 
+from checks.core.text import one_line, visible
 from checks.render.inert import code, escape, fence
-from checks.text import one_line, visible
 from tests.verdicts import HOSTILE, hostile_text
 
 # What GitHub turns into something else after rendering, wherever it is not code.

@@ -5,9 +5,9 @@ from cmarkgfm import github_flavored_markdown_to_html
 from cmarkgfm.cmark import Options
 from hypothesis import given
 
-from checks.finding import Suggestion, Table, Unchecked
+from checks.core.finding import Suggestion, Table, Unchecked
+from checks.core.verdict import FamilyState, Verdict
 from checks.render.markdown import MOST_BYTES, comment, details, render, summary, title
-from checks.verdict import FamilyState, Verdict
 from tests.verdicts import MIXED, PENDING, SHARED, WEAKENED, hostile_text, saying
 
 

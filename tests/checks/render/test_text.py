@@ -2,8 +2,8 @@ import re
 
 from hypothesis import given
 
+from checks.core.verdict import Verdict
 from checks.render.text import Style, render
-from checks.verdict import Verdict
 from tests.verdicts import MIXED, WEAKENED, hostile_text, saying
 
 EXPECTED = """\

@@ -10,7 +10,7 @@ from checks.ci.model import Dialect, Gap, Hole, Job, Meaning, Option, Place, Ste
 from checks.ci.runs.runners.patterns import glob
 from checks.ci.runs.services.expressions import UNSURE, Context, filled, truth, typed
 from checks.ci.runs.services.matrix import MOST_LEGS, Leg, crossed, fits, flat, lane_of
-from checks.roles import is_code
+from checks.core.roles import is_code
 
 _BEFORE_MERGE = ("pull_request", "pull_request_target", "merge_group", "push")
 _MOST_DEPTH = 4

@@ -37,7 +37,7 @@ _UNSURE = Shell(Shape.COMMAND, words=("[", "$UNSURE", "]"))
 
 
 def parse_shell(text: str) -> Shell:
-    """Call it through `checks.isolation`."""
+    """Call it through `checks.core.isolation`."""
     from tree_sitter import Language, Parser
 
     return _convert(

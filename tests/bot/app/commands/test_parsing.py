@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from bot.app.commands import authority
 from bot.app.commands.authority import Access, Person, Refused
 from bot.app.commands.parsing import MOST_COMMANDS, Command, Verb, commands_in
-from checks.config.model import Gate, SelfWaiver
-from checks.finding import Finding
+from checks.core.config.model import Gate, SelfWaiver
+from checks.core.finding import Finding
 
 WAIVE = "/waive 1a2b3c4d it hangs"
 

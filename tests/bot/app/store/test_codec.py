@@ -8,9 +8,9 @@ from bot.app.run import Run
 from bot.app.store import codec
 from bot.app.store.ledger import Entry
 from bot.github.model import Repo
-from checks.errors import CannotRun
-from checks.finding import Excerpt, Finding, Severity, Side, Suggestion, Table, Unchecked, Waiver
-from checks.verdict import FamilyState, Verdict
+from checks.core.errors import CannotRun
+from checks.core.finding import Excerpt, Finding, Severity, Side, Suggestion, Table, Unchecked, Waiver
+from checks.core.verdict import FamilyState, Verdict
 
 # As the first release wrote them. These never change: a field that is renamed would lose people's waivers.
 ENTRY = """{"version":1,"value":{"decisions":[{"act":"waive","by":{"login":"max","access":1,"is_author":true,

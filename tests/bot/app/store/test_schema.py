@@ -19,9 +19,9 @@ from bot.app.store import codec, inbox, ledger, merges, owners, pulls, runs, sch
 from bot.app.store.ledger import Entry
 from bot.app.store.remarks import Remark
 from bot.github.model import Place, Repo
-from checks.config.model import Gate, SelfWaiver
-from checks.errors import CannotRun
-from checks.finding import Severity, Side
+from checks.core.config.model import Gate, SelfWaiver
+from checks.core.errors import CannotRun
+from checks.core.finding import Severity, Side
 
 ROWS = Path(__file__).with_name("first_rows.sql").read_text().split(";\n")[:-1]
 RECORDS = {"repositories": Repo, "runs": Run, "ledger": Entry, "standing_waivers": Decision, "remarks": Remark}

@@ -1,0 +1,135 @@
+"""Asking GitHub how the App stands. Nothing here changes anything there."""
+
+from collections.abc import AsyncIterator, Awaitable
+from typing import NamedTuple
+from urllib.parse import quote
+
+from bot.app.setup import protection, registration
+from bot.app.setup.addresses import GitHubHost
+from bot.app.setup.diagnosis import Diagnosis, State, failed, ok
+from bot.app.setup.manifest import manifest
+from bot.github.client import Api, GitHub
+from bot.github.errors import GitHubError, Rejected
+from bot.github.model import MALFORMED, Json
+
+_RECENT_DELIVERIES = 100
+_LISTED_REPOSITORIES = 8
+_READ_ONLY = {"metadata": "read", "contents": "read"}
+
+
+class Standing(NamedTuple):
+    """Of one repository on which the App is installed."""
+
+    name: str
+    url: str
+    required: Diagnosis
+
+
+class Survey:
+    def __init__(self, github: GitHub, app: Json, public_url: str) -> None:
+        """`app` is GitHub's answer to `GET /app`."""
+        self.app = app
+        self._github = github
+        self._api = github.as_app()
+        self._host = GitHubHost.at(github.transport.api_url)
+        self._public_url = public_url
+        self._manifest = manifest()
+        self.settings_url = registration.settings_url(app, self._host)
+        self.install_url = registration.install_url(app, self._host)
+
+    async def of_app(self) -> AsyncIterator[Diagnosis]:
+        yield registration.permissions(self.app, self._manifest, self.settings_url)
+        yield registration.events(self.app, self._manifest, self.settings_url)
+        yield await self.webhook()
+        yield await self.deliveries()
+        yield await _asked("installations", self._installations())
+
+    async def webhook(self) -> Diagnosis:
+        return await _asked("webhook", self._webhook())
+
+    async def deliveries(self) -> Diagnosis:
+        path = f"/app/hook/deliveries?per_page={_RECENT_DELIVERIES}"
+        return await _asked("deliveries", self._api.get(path, lambda r: registration.deliveries(r, self.settings_url)))
+
+    async def of_repository(self, name: str, branch: str | None) -> Diagnosis:
+        return await _asked("required", self._of_repository(name, branch))
+
+    async def repositories(self) -> tuple[list[Standing], int]:
+        """The first few on which the App is installed, and how many there are. Raises GitHubError."""
+        found: list[Standing] = []
+        count = 0
+        async for installation in self._api.pages("/app/installations", dict):
+            if installation.get("suspended_at"):
+                continue
+            api = self._github.as_installation(installation["id"], permissions=_READ_ONLY)
+            listing = await api.get(f"/installation/repositories?per_page={_LISTED_REPOSITORIES}", dict)
+            count += listing["total_count"]
+            for repository in listing["repositories"][: _LISTED_REPOSITORIES - len(found)]:
+                name = repository["full_name"]
+                required = await _asked("required", self._required(api, name, repository["default_branch"]))
+                found.append(Standing(name, f"{self._host.web}/{name}", required))
+        return found, count
+
+    async def _webhook(self) -> Diagnosis:
+        hook = await self._api.find("/app/hook/config", dict) or {}
+        return registration.webhook(hook, self._public_url, self._host, self.settings_url)
+
+    async def _installations(self) -> Diagnosis:
+        installed = [each async for each in self._api.pages("/app/installations", dict)]
+        return registration.installations(installed, self._manifest, self.install_url)
+
+    async def _of_repository(self, name: str, branch: str | None) -> Diagnosis:
+        installation = await self._api.find(f"/repos/{name}/installation", lambda data: int(data["id"]))
+        if installation is None:
+            message = f"The App is not installed on {name}, or there is no such repository."
+            return failed("required", message, f"Check the name, and install it at {self.install_url}")
+        api = self._github.as_installation(installation, repositories=[name.split("/")[1]], permissions=_READ_ONLY)
+        default = branch or await api.get(f"/repos/{name}", lambda data: str(data["default_branch"]))
+        return await self._required(api, name, default)
+
+    async def _required(self, api: Api, name: str, branch: str) -> Diagnosis:
+        classic = await api.find(f"/repos/{name}/branches/{quote(branch, safe='')}", dict)
+        if classic is None:
+            return failed("required", f"{name} has no branch {branch}.", "Push it, or name another with --branch.")
+        rules: list[Json] = []
+        offered = True
+        try:
+            rules = [rule async for rule in api.pages(f"/repos/{name}/rules/branches/{quote(branch, safe='')}", dict)]
+        except Rejected as error:
+            if error.status not in (403, 404):  # a private repository on a free plan; an old Enterprise Server
+                raise
+            offered = False
+        repository = {"full_name": name, "html_url": f"{self._host.web}/{name}"}
+        found = protection.required(repository, classic, rules, self.app["id"])
+        if found.state is State.FAILED and not offered:
+            fix = f"Require it at {repository['html_url']}/settings/branches. A private repository needs a paid plan."
+            return found._replace(message=f"{found.message} GitHub offers no rulesets there.", fix=fix)
+        return found
+
+
+async def identify(github: GitHub, public_url: str) -> tuple[Diagnosis, Survey | None]:
+    """Whether GitHub takes the key. If it does, the rest can be asked."""
+    url = github.transport.api_url
+    try:
+        survey = await github.as_app().get("/app", lambda app: Survey(github, app, public_url))
+    except GitHubError as error:
+        if isinstance(error, Rejected) and (error.status == 401 or "Integration" in str(error)):
+            fix = (
+                f"See that {github.app_id} is the App's id, that the key is one of those on its settings page, "
+                "and that this machine's clock is right."
+            )
+        else:
+            fix = f"See that this machine can reach {url}, and that TRUEGREEN_GITHUB_API_URL is right."
+        return failed("key", str(error), fix), None
+    return ok("key", f"{url} knows it as {survey.app['slug']} (id {github.app_id})."), survey
+
+
+async def _asked(check: str, diagnosis: Awaitable[Diagnosis]) -> Diagnosis:
+    """What could not be asked has not passed."""
+    try:
+        return await diagnosis
+    except GitHubError as error:
+        return failed(check, str(error), "Mend any other failure, or wait a minute, then ask again.")
+    except MALFORMED as error:
+        fix = "See that TRUEGREEN_GITHUB_API_URL names GitHub's API."
+        return failed(check, f"GitHub's answer cannot be read ({type(error).__name__}).", fix)

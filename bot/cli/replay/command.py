@@ -1,0 +1,79 @@
+"""`truegreen replay`: what the gate would have said of the last commits."""
+
+import argparse
+import os
+import sys
+from functools import partial
+
+from bot.cli import explained
+from bot.cli.inputs import add_config, add_repo, config_file
+from bot.cli.output import add_format, show, style_of, write
+from bot.cli.progress import progress
+from bot.cli.replay import report
+from bot.cli.replay.history import replay
+from checks.core.change import Change, Range
+from checks.core.child import cores
+from checks.core.config.source import ConfigFile, read_config
+from checks.core.errors import CannotRun
+from checks.core.git.local import commit_of, open_checkout
+from checks.core.git.repository import Commit, Repository
+from checks.core.pull import Pull
+from checks.core.verdict import Verdict
+from checks.engine import judge
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    add_repo(parser)
+    parser.add_argument("-n", type=_count, default=100, metavar="N", help="how many commits (default: 100)")
+    parser.add_argument("--head", metavar="REF", default="HEAD", help="the newest commit (default: HEAD)")
+    parser.add_argument("--jobs", type=_count, metavar="N", help="commits to check at once (default: one a core)")
+    add_config(parser)
+    add_format(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    config = config_file(options.config)
+    if config:
+        read_config(config)  # a bad one is refused once, not at every commit
+    repository = open_checkout(options.repo).repository
+    if options.head == "HEAD" and repository.resolve("HEAD") is None:
+        raise CannotRun("HEAD has no commits to replay. Commit something, or name a branch with --head.")
+    commits = repository.commits("--first-parent", f"--max-count={options.n}", commit_of(repository, options.head))
+    commits.reverse()
+
+    finishing = replay(commits, partial(_gate, repository, config), options.jobs or cores())
+    finished = {outcome.commit.sha: outcome for outcome in progress(finishing, len(commits), "commits")}
+    outcomes = [finished[commit.sha] for commit in commits]
+
+    if options.format == "text":
+        write(report.as_text(outcomes, style_of(sys.stdout)))
+    elif options.format == "json":
+        write(report.as_json(outcomes))
+    elif options.format == "markdown":
+        write(report.as_markdown(outcomes))
+    else:
+        show(report.as_verdict(outcomes), options.format)
+    if all(outcome.verdict is None for outcome in outcomes):
+        raise CannotRun(f"No commit could be checked. {outcomes[0].error}")
+    return int(any(outcome.blocked for outcome in outcomes))
+
+
+def _gate(repository: Repository, config: ConfigFile | None, commit: Commit) -> Verdict | str:
+    try:
+        # A shallow clone shows its oldest commit as a root, but the commit itself still names its parent.
+        if not commit.parents and b"\nparent " in repository.git("cat-file", "commit", commit.sha).split(b"\n\n")[0]:
+            return "Its parent is not in this shallow clone. Run `git fetch --unshallow`."
+        parent = commit.parents[0] if commit.parents else repository.empty_tree()
+        span = Range(parent, parent, commit.sha, commit.sha)
+        pull = Pull(title=commit.subject, author=commit.author)
+        return judge(Change(repository, span, pull, config, overview=False))
+    except Exception as error:
+        if os.environ.get("TRUEGREEN_DEBUG"):
+            sys.excepthook(type(error), error, error.__traceback__)
+        return explained(error)
+
+
+def _count(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) > 0):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above zero")
+    return min(int(text), 2**31 - 1)  # the most that git takes

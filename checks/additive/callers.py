@@ -1,0 +1,197 @@
+"""Which test files use a function or a file at the base, by themselves or through other test code."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from checks.additive.functions import Function, functions_of
+from checks.core.change import Change
+from checks.core.roles import Role
+from checks.suite.outline import outline
+from checks.suite.project import Module, Project, projects
+from checks.suite.scope import Definition, Scope
+from checks.syntax.node import Kind, Node
+from checks.syntax.show import show, words
+
+_MOST_HOPS = 4  # helpers between a test and the function
+_ANY_CLASS = {"page", "test", "tests", "helper", "helpers", "base", "util", "utils", "object"}
+
+_Key = tuple[str, int, str]
+
+
+def _key(function: Function) -> _Key:
+    return function.path, function.line, function.name
+
+
+def callers_of(change: Change, functions: Sequence[Function]) -> list[list[str]]:
+    """For each function, the other test files that run it."""
+    project = change.derive(projects)[0]
+    files: dict[_Key, set[str]] = {}
+    through: dict[_Key, set[_Key]] = {}
+    wanted = list(functions)
+    for _ in range(_MOST_HOPS):
+        for function in wanted:
+            files[_key(function)], through[_key(function)] = set(_governed(function, project)), set()
+        signs = {sign for function in wanted for sign in _signs(function)}
+        among = dict.fromkeys([*project.test_code, *(function.path for function in wanted)])
+        whole = re.compile("|".join(rf"\b{re.escape(sign)}(?!\w)" for sign in signs))
+        shortlist = [path for path in change.base.mentioning(signs, among) if whole.search(project.text(path))]
+        further: dict[_Key, Function] = {}
+        for module in project.each(shortlist):
+            is_test = project.role(module.path) is Role.TEST
+            own = functions_of(module) if not is_test or any(f.path == module.path for f in wanted) else []
+            for function, line in _uses(module, wanted):
+                if is_test:
+                    files[_key(function)].add(module.path)
+                for helper in (helper for helper in own if helper.holds(line)):
+                    through[_key(function)].add(_key(helper))
+                    further[_key(helper)] = helper
+        wanted = [function for key, function in further.items() if key not in files]
+    return [sorted(_reached(_key(function), files, through) - {function.path}) for function in functions]
+
+
+def _reached(start: _Key, files: dict[_Key, set[str]], through: dict[_Key, set[_Key]]) -> set[str]:
+    keys = [start]
+    for key in keys:
+        keys += through.get(key, set()).difference(keys)
+    return set().union(*(files.get(key, ()) for key in keys))
+
+
+def _signs(function: Function) -> list[str]:
+    """Words of which a caller's text holds one. A hook or a constructor runs wherever its class is named."""
+    implicit = function.constructs or function.node.decorators or re.match(r"(?i)set_?up|tear_?down", function.name)
+    stem = posixpath.basename(function.path).partition(".")[0]
+    if function.name == "default":
+        return [stem]
+    return [*(() if function.constructs else (function.name,)), *(function.owners[-1:] if implicit else ())]
+
+
+def _governed(function: Function, project: Project) -> Iterator[str]:
+    """The tests that run an automatic fixture without naming it."""
+    if function.path.endswith("conftest.py") and any("autouse=true" in show(each) for each in function.node.decorators):
+        folder = function.path.removesuffix("conftest.py")
+        yield from (
+            p for p in project.test_code if p.startswith(folder) and p.endswith(".py") and project.role(p) is Role.TEST
+        )
+
+
+def _uses(module: Module, functions: Sequence[Function]) -> Iterator[tuple[Function, int]]:
+    """Each place where a file refers to one of the functions."""
+    named: dict[str, list[Function]] = {}
+    for function in functions:
+        named.setdefault(function.owners[-1] if function.constructs else function.name, []).append(function)
+    for node in module.scope.imports:  # under another name
+        source = module.project.imported(node.text, module.path)
+        aliased = [f for f in functions if f.path == source and node.kids[1].text in ("", f.name, *f.owners[-1:])]
+        named[node.kids[0].text] = list(dict.fromkeys([*named.get(node.kids[0].text, []), *aliased]))
+    for node, scope in _scoped(module.tree.root, module.scope):
+        for function in named.get(node.name, ()) if node.kind in (Kind.CALL, Kind.NAME, Kind.ATTR) else ():
+            if _refers(node, scope, function):
+                yield function, node.line
+        if node.kind == Kind.FUNCTION and (node.kids[0].kids or node.decorators):
+            for fixture in module.language.fixtures(node, scope, False):
+                yield from ((function, node.line) for function in functions if _is(fixture, function))
+    if module.project.role(module.path) is Role.TEST:
+        for test in outline(module):
+            asked = module.language.fixtures(test.node, test.scope, True) if test.node.kind == Kind.FUNCTION else ()
+            for hook in (*test.hooks, *asked):
+                yield from ((function, test.node.line) for function in functions if _is(hook, function))
+
+
+def _scoped(root: Node, outer: Scope) -> Iterator[tuple[Node, Scope]]:
+    pending = [(root, outer)]
+    while pending:
+        node, scope = pending.pop()
+        yield node, scope
+        kids = node.kids
+        if node.kind == Kind.FUNCTION:
+            scope = scope.inner()
+            scope.bind(node.kids[0], None)
+            scope, kids = scope.inner(node.body), node.kids[1:]
+        elif node.kind == Kind.CLASS:
+            pending.append((node.kids[0], scope))
+            scope, kids = scope.of_class(node), node.kids[1:]
+        elif node.kind == Kind.IMPORT:
+            kids = ()
+        elif node.kind == Kind.ASSIGN and kids[0].kind == Kind.NAME:
+            kids = kids[1:] if kids[0].text != "default" or kids[1].kind == Kind.CALL or kids[1].end > node.line else ()
+        pending += ((kid, scope) for kid in kids)
+
+
+def _is(found: Definition, function: Function) -> bool:
+    if found.scope.path != function.path:
+        return False
+    if found.node.kind == Kind.CLASS:
+        return function.constructs and found.node.text == function.owners[-1]
+    return (
+        found.node.kind == Kind.FUNCTION
+        and (found.node.line == function.node.line or found.node.text == function.name)
+        and (function.holds(found.node.line) or len(found.scope.overloads.get(function.name, ())) > 1)
+    )
+
+
+def _refers(node: Node, scope: Scope, function: Function) -> bool:
+    module = scope.module
+    found = module.language.called(node, scope) if node.kind == Kind.CALL else scope.definition(node)
+    if found is not None and found.node.kind in (Kind.FUNCTION, Kind.CLASS):
+        return _is(found, function)
+    if not node.receiver or function.constructs:
+        # Mixins and `require` bring functions in by ways that cannot be followed.
+        return (
+            found is None
+            and module.language.implicit_self
+            and node.kind == Kind.CALL
+            and _is_distinct(function, module)
+        )
+    # The receiver's class is out of sight: it may be a fixture's value, a field, or what a method returned.
+    owner = {word for name in function.owners[-1:] for word in words(name)} - _ANY_CLASS
+    receiver = scope.definition(node.receiver)
+    if scope.qualified(node.receiver) != node.receiver.dotted or (receiver and receiver.node.kind == Kind.CLASS):
+        return False
+    return bool(owner) and (owner <= set(words(node.receiver.name)) or _is_distinct(function, module))
+
+
+def _is_distinct(function: Function, module: Module) -> bool:
+    """Whether a name is too particular to be anything else, in a file that can know of its owner."""
+    if len(words(function.name)) < 2 or module.path.rpartition(".")[2] != function.path.rpartition(".")[2]:
+        return False
+    owner = function.owners[-1] if function.owners else posixpath.basename(function.path).partition(".")[0]
+    return any(owner in each.text or each.path == function.path for each in module.project.neighbours(module))
+
+
+def users_of(change: Change, path: str) -> list[str]:
+    """The test files that import a file or name it in a string, themselves or through other test code."""
+    project = change.derive(projects)[0]
+    found = [path]
+    wanted = [path]
+    for _ in range(_MOST_HOPS):
+        stems = {_stem(each) for each in wanted}
+        modules = project.each(each for each in change.base.mentioning(stems, project.test_code) if each not in found)
+        users = [module.path for module in modules if any(_names(module, each) for each in wanted)]
+        wanted = [each for each in users if change.role(each) is not Role.TEST]
+        found += users
+    governing = [each.removesuffix("conftest.py") for each in found if each.endswith("conftest.py")]
+    below = (each for each in project.test_code if each.startswith(tuple(governing)) and each.endswith(".py"))
+    return sorted({each for each in (*found, *below) if change.role(each) is Role.TEST})
+
+
+def _stem(path: str) -> str:
+    folder, _, name = path.rpartition("/")
+    stem = name.lstrip(".").partition(".")[0] or name
+    return posixpath.basename(folder) or stem if stem in ("index", "__init__", "mod") else stem
+
+
+def _names(module: Module, path: str) -> bool:
+    name, stem = posixpath.basename(path), _stem(path)
+    for node in module.tree.root.walk():
+        if node.kind == Kind.IMPORT:
+            sources = (node.text, f"{node.text.removesuffix('.')}.{node.kids[1].text}")
+            resolved = (module.project.imported(source, module.path) for source in sources)
+            if path in resolved or node.text.endswith(f"/{name}"):
+                return True
+        elif node.kind == Kind.STRING:
+            if f"/{node.text}".endswith((f"/{name}", f"/{stem}")):
+                return True
+        elif node.kind == Kind.NAME and node.text == stem and stem[0].isupper():
+            return True  # a class of the same package
+    return False

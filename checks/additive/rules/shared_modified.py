@@ -1,0 +1,134 @@
+from collections.abc import Generator, Iterator
+
+from checks.additive.functions import Function, functions_of, meaning
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity, Side, Unchecked
+from checks.core.roles import Role
+from checks.core.rule import Report, rule
+from checks.core.text import counted, first_of
+from checks.languages import may_hold_inline_tests
+from checks.suite.affected_tests import survey
+from checks.suite.outline import outline
+from checks.suite.project import Module, batches, load_together, projects
+from checks.syntax.node import Kind
+from checks.syntax.show import show
+
+_MOST_LISTED = 50
+_MOST_SHOWN = 15
+
+_Edit = tuple[Function, Function | None]
+
+
+@rule("additive.shared-modified", Severity.WARNING, Severity.ERROR)
+def shared_modified(change: Change) -> Iterator[Report]:
+    """A function of a page object, fixture or helper is changed or deleted, and several test files call it.
+
+    An edit made for one test changes what all the others do. It fires from `additive.min_callers` other test files
+    up, counted at the base. Callers are found in the syntax tree: through imports, calls, fixtures, base classes and
+    other helpers. A name in a comment or a string is no caller.
+
+    Adding a function is clean. So are reformatting one, editing its comments, and moving it as it is. A constructor
+    that only gains new fields gets a warning at most.
+
+    Add a new function instead. If the edit is needed, re-run every caller and name each in the description with its
+    passing verdict.
+    """
+    edits = yield from _edits(change)
+    if not edits:
+        return
+    from checks.additive.callers import callers_of
+    from checks.additive.reruns import unless_rerun
+
+    for (old, new), callers in zip(edits, callers_of(change, [old for old, _ in edits]), strict=True):
+        if len(callers) >= change.config.min_callers:
+            yield from unless_rerun(change, _finding(change, old, new, callers), callers)
+
+
+def _edits(change: Change) -> Generator[Unchecked, None, list[_Edit]]:
+    base, head = change.derive(projects)
+    seen = change.derive(survey)
+    paths = seen.redefined + [path for path in seen.files if path in base.unreadable or path in head.unreadable]
+    edits: list[_Edit] = []
+    arrived = set()  # a function that only moves to another file is no edit
+    for batch in batches(path for path in paths if (base if path in change.base else head).is_test_code(path)):
+        base.release()
+        head.release()
+        load_together([base, head], batch, sketch=True)
+        for path in batch:
+            if reason := base.unreadable.get(path) or head.unreadable.get(path):
+                yield Unchecked(path, reason)
+                continue
+            gone, heirs = _differing(base.sketch(path), head.sketch(path))
+            arrived |= {(heir.name, meaning(heir.node)) for heir in heirs}
+            for old in _helpers(gone, base.sketch(path), change):
+                edits.append(
+                    (old, next((new for new in heirs if (new.owners, new.name) == (old.owners, old.name)), None))
+                )
+    return [
+        (old, new) for old, new in edits if _differs(old, new) and (new or (old.name, meaning(old.node)) not in arrived)
+    ]
+
+
+def _differing(before: Module | None, after: Module | None) -> tuple[list[Function], list[Function]]:
+    """The functions that only the old version of a file has, and those that only the new one has."""
+    was, now = _written(before), _written(after)
+    old = {(f.owners, f.name, meaning(f.node)): f for key, f in was.items() if key not in now}
+    new = {(f.owners, f.name, meaning(f.node)): f for key, f in now.items() if key not in was}
+    return [f for key, f in old.items() if key not in new], [f for key, f in new.items() if key not in old]
+
+
+def _written(module: Module | None) -> dict[object, Function]:
+    """A file's functions by their text, which is quicker to compare than their meaning."""
+    return {(f.owners, f.name, module.source(f.line, f.node.end)): f for f in functions_of(module)} if module else {}
+
+
+def _helpers(functions: list[Function], module: Module | None, change: Change) -> list[Function]:
+    """Of a file's functions, those that are no tests and that another file could call."""
+    if not functions or module is None:
+        return []
+    tests = {test.place.line for test in change.derive(survey).before if test.place.path == module.path}
+    if any(function.line not in tests for function in functions):
+        tests = {test.node.line for test in outline(module)}
+    helpers = [function for function in functions if function.line not in tests]
+    if module.project.role(module.path) is Role.PRODUCT and may_hold_inline_tests(module.path):
+        return []  # inline tests are private to their file, and the rest of it is the product
+    sealed = module.language.name == "JavaScript" and "export" not in module.text
+    if sealed and module.project.role(module.path) is Role.TEST:
+        return []
+    return helpers
+
+
+def _differs(old: Function, new: Function | None) -> bool:
+    """A new parameter that callers may leave out changes nothing for them, as long as the body is the same."""
+    if new is None or meaning(old.node.body) != meaning(new.node.body):
+        return True
+    before, after = ([show(parameter) for parameter in f.node.kids[0].kids] for f in (old, new))
+    optional = all(parameter.kind in (Kind.ASSIGN, Kind.SPREAD) for parameter in new.node.kids[0].kids[len(before) :])
+    marks = [[show(each) for each in f.node.decorators if each.text != "export"] for f in (old, new)]
+    return not (after[: len(before)] == before and optional and marks[0] == marks[1])
+
+
+def _only_gains_fields(old: Function, new: Function) -> bool:
+    before = [meaning(statement) for statement in old.node.body.kids]
+    added = [statement for statement in new.node.body.kids if meaning(statement) not in before]
+    fields = {node.text for node in old.node.walk() if node.kind in (Kind.ATTR, Kind.NAME)}
+    fresh = all(statement.kind == Kind.ASSIGN and statement.kids[0].text not in fields for statement in added)
+    return old.constructs and fresh and bool(added) and len(new.node.body.kids) == len(before) + len(added)
+
+
+def _finding(change: Change, old: Function, new: Function | None, callers: list[str]) -> Finding:
+    edited = sorted(line for line in change.hunks(old.path).added if new and new.holds(line))
+    return Finding(
+        f"{old.title} is {'changed' if new else 'deleted'}, and {counted(len(callers), 'test file')} "
+        f"{'calls' if len(callers) == 1 else 'call'} it.",
+        "Keep it as it was, and add a new function for the new behaviour.",
+        old.path,
+        edited[0] if edited else (new or old).line,
+        Side.HEAD if new else Side.BASE,
+        subject=old.title,
+        tokens=(show(old.node), show(new.node) if new else ""),
+        before=change.base.excerpt(old.path, old.line, min(old.node.end, old.line + _MOST_SHOWN)),
+        after=new and change.head.excerpt(new.path, new.line, min(new.node.end, new.line + _MOST_SHOWN)),
+        evidence=first_of(callers, _MOST_LISTED),
+        at_most=Severity.WARNING if new and _only_gains_fields(old, new) else Severity.ERROR,
+    )

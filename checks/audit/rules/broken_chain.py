@@ -1,0 +1,87 @@
+from collections.abc import Iterator
+
+from checks.audit.added import in_added_tests
+from checks.audit.case import Case, is_about, is_product
+from checks.audit.file import judges_tests
+from checks.audit.model import Category, Fault
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity
+from checks.core.rule import rule
+from checks.syntax.node import Kind, Node, is_literal
+from checks.syntax.show import show, words
+
+RULE = "audit.broken-chain"
+
+_MADE_UP = {"mock", "mocked", "fake", "dummy", "stub", "stubbed", "handmade"}
+
+
+@rule(RULE, Severity.NOTICE)
+def broken_chain(change: Change) -> Iterator[Finding]:
+    """An integration test feeds a step literal data in place of the previous step's output.
+
+    Each step may pass alone while the two no longer fit. Literal input to the first step is clean, and so are
+    options given beside the earlier result.
+
+    Pass the earlier step's result on.
+    """
+    return in_added_tests(change, RULE)
+
+
+@judges_tests
+def faults(case: Case) -> Iterator[Fault]:
+    """One step's result is only looked at, and the next step gets a look-alike that the test wrote itself."""
+    if case.category is Category.UNIT:
+        return
+    nodes = list(case.body.walk())
+    assigned = [
+        (n.kids[0].text, _awaited(n.kids[1])) for n in nodes if n.kind == Kind.ASSIGN and n.kids[0].kind == Kind.NAME
+    ]
+    literals = {name: value for name, value in assigned if _is_data(value)}
+    steps = [node for node in nodes if node.kind == Kind.CALL and is_product(node)]
+    if not any(_is_data(literals.get(each.text, each)) for step in steps[1:] for each in step.arguments):
+        return
+    checking = {at for check in case.checks for at in range(check.place.line, check.place.end + 1) if check.entry}
+    for name, step in assigned:
+        uses = (node for node in nodes if node[:2] == (Kind.NAME, name) and node.line > step.end)
+        if step not in steps or any(use.line not in checking for use in uses):
+            continue
+        for later in (each for each in steps if each.line > step.end and each.name != step.name):
+            if any(node[:2] == (Kind.NAME, name) for node in later.walk()):
+                break
+            for argument in later.arguments:
+                data = literals.get(argument.text) if argument.kind == Kind.NAME else argument
+                fed_before = any(show(argument) == show(each) for each in step.arguments)
+                if data and _is_data(data) and not fed_before and _imitates(argument, data, name, step, case):
+                    message = f"{later.name} gets data that the test wrote, in place of what {step.name} returned."
+                    fix = f"Pass {name} on, so that the test shows that the two steps fit."
+                    affected = frozenset(range(min(data.line, later.line), case.found.node.end))
+                    yield Fault(RULE, later.line, message, fix, show(later), (case.title,), affected)
+                    return
+
+
+def _awaited(node: Node) -> Node:
+    return node.kids[0] if node.kind == Kind.AWAIT else node
+
+
+def _is_data(node: Node) -> bool:
+    made = node.kind == Kind.CALL and (node.name[:1].isupper() or node.name in ("new", "of", "listOf", "mapOf"))
+    return (
+        bool(node.kids[made:])
+        and (made or node.kind in (Kind.LIST, Kind.MAP))
+        and all(is_literal(k) or _is_data(k) for k in node.kids[made:])
+    )
+
+
+def _imitates(argument: Node, data: Node, result: str, step: Node, case: Case) -> bool:
+    said = set(words(argument.text)) if argument.kind == Kind.NAME else set()
+    about = [check for check in case.checks if is_about(check, step)]
+    same = any(show(check.expected) == show(data) for check in about)
+    keys = {pair.kids[0].text for pair in data.walk() if pair.kind == Kind.PAIR}
+    looked_at = {
+        check.subject.text or show(check.subject.kids[-1]).strip('"')
+        for check in about
+        if check.subject.kind in (Kind.ATTR, Kind.INDEX)
+    }
+    return (
+        same or bool(said & _MADE_UP) or set(words(result)) < said or (len(keys & looked_at) > 0 and keys >= looked_at)
+    )

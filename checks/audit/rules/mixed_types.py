@@ -1,0 +1,45 @@
+from collections.abc import Iterator
+
+from checks.audit.added import in_added_tests
+from checks.audit.file import audit_file, judges_files
+from checks.audit.model import Category, Extent, Fault
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity
+from checks.core.rule import rule
+from checks.suite.outline import Found
+from checks.suite.project import projects
+
+RULE = "audit.mixed-types"
+
+
+@rule(RULE, Severity.NOTICE)
+def mixed_types(change: Change) -> Iterator[Finding]:
+    """One file holds tests of several categories: unit, integration or e2e.
+
+    They need different set-ups and run at different speeds, and runners choose tests by file. A test's category is
+    that of its tag or its group's title, or else its file's. A file that was mixed before the change is clean.
+
+    Give each category a file of its own.
+    """
+    return (found for found in in_added_tests(change, RULE) if not _was_mixed(change, found.path or ""))
+
+
+@judges_files
+def faults(tests: list[Found], categories: list[Category]) -> Iterator[Fault]:
+    kinds = list(dict.fromkeys(categories))
+    if len(kinds) < 2:
+        return
+    rarest = min(kinds[::-1], key=categories.count)
+    stray = tests[categories.index(rarest)]
+    place = stray.group.node if stray.group.parent and not stray.declared.tags else stray.node
+    message = f"One file holds {' and '.join(sorted(kinds))} tests, so neither kind can be run alone."
+    fix = f"Move the {rarest} tests to a file of their own."
+    titles = tuple(test.title for test in tests)
+    yield Fault(RULE, place.line, message, fix, " ".join(sorted(kinds)), titles, of=Extent.FILE)
+
+
+def _was_mixed(change: Change, path: str) -> bool:
+    before, after = (side.module(path) for side in change.derive(projects))
+    if before is None or after is None:
+        return False
+    return set(audit_file(after, only=()).content) <= set(audit_file(before, only=()).content)

@@ -1,0 +1,60 @@
+import re
+from collections.abc import Iterator
+
+from checks.audit.added import in_added_tests
+from checks.audit.case import Case
+from checks.audit.file import judges_tests
+from checks.audit.mocks import Form, Mock
+from checks.audit.model import Boundary, Category, Extent, Fault
+from checks.audit.rules import mocked_subject
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity
+from checks.core.rule import rule
+from checks.syntax.show import show, words
+
+RULE = "audit.mocked-integration"
+
+_FAILURE = re.compile(
+    r"(?i)\b(errors?|fail\w*|time(s|d)? ?out|offline|unavailable|down"
+    r"|rejects?|raises?|throws?|retry|retries|[45]\d\d)\b"
+)
+_OWN_ADDRESS = re.compile(r"localhost|127\.0\.0\.1|^[*/]+(\S*/)?(api|graphql)\b")
+_FAR_ADDRESS = re.compile(r"https?://(?!localhost|127\.)")
+
+
+@rule(RULE, Severity.WARNING)
+def mocked_integration(change: Change) -> Iterator[Finding]:
+    """An integration or e2e test mocks the boundary that it is there to cross.
+
+    With the file system, a process, the database or its own API mocked, it is a unit test under another name. Fake
+    clocks, a quiet console, stubs of a third party's address and mocks that force a failure are clean.
+
+    Use the real thing, such as a temporary folder or a local server, or make it a unit test.
+    """
+    return in_added_tests(change, RULE)
+
+
+@judges_tests
+def faults(case: Case) -> Iterator[Fault]:
+    """Mocks that force a failure are left alone: the real thing will not fail on demand."""
+    if case.category is Category.UNIT or _FAILURE.search(" ".join(words(case.name))):
+        return
+    for mock in case.mocks:
+        if (mock.boundary and not _is_third_party(mock, case)) or _is_whole_subject(mock, case):
+            what = f"{mock.boundary} ({mock.name})" if mock.boundary else mock.name
+            said = f"An {case.category} test mocks {what}, so it does not cross the boundary that it is there to test."
+            fix = "Use the real thing, such as a temporary folder or a local server, or make it a unit test."
+            yield Fault(RULE, mock.node.line, said, fix, mock.name, (case.title,), case.lines, Extent.MOCK)
+            return
+
+
+def _is_third_party(mock: Mock, case: Case) -> bool:
+    if mock.form is Form.ADDRESS and not _OWN_ADDRESS.search(mock.target):
+        return True
+    return mock.boundary is Boundary.HTTP and _FAR_ADDRESS.search(case.found.source + show(mock.node)) is not None
+
+
+def _is_whole_subject(mock: Mock, case: Case) -> bool:
+    """Whether all of what the file is named after is mocked. Where the test checks that mock, another rule says so."""
+    whole = mock.form in (Form.MODULE, Form.DOUBLE) and not mock.members
+    return whole and case.is_named_after(mock) and not any(mocked_subject.faults(case))

@@ -1,0 +1,69 @@
+import re
+from collections.abc import Iterator
+
+from checks.audit.added import in_added_tests
+from checks.audit.case import Case, is_about, is_product
+from checks.audit.file import judges_tests
+from checks.audit.mocks import Form, Mock
+from checks.audit.model import Extent, Fault
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity
+from checks.core.rule import rule
+from checks.syntax.node import Kind, Node, links
+from checks.syntax.show import show
+
+RULE = "audit.mocked-subject"
+
+
+@rule(RULE, Severity.WARNING)
+def mocked_subject(change: Change) -> Iterator[Finding]:
+    """A test mocks the very thing that it tests.
+
+    It calls a stub and checks the answer that it made up, so it passes whatever the real code does. Mocking what
+    the subject depends on is clean, and so is a spy that lets the real code run.
+
+    Call the real subject.
+    """
+    return in_added_tests(change, RULE)
+
+
+@judges_tests
+def faults(case: Case) -> Iterator[Fault]:
+    """The test calls a stub itself, and checks the answer that it made up."""
+    if not any(mock.form in (Form.MODULE, Form.MEMBER) for mock in case.mocks):
+        return
+    inside = (mock for mock in case.mocks if mock.node.line in case.lines)
+    stubbing = {id(each) for mock in inside for link in _own_part(mock) for each in link.walk()}
+    calls = [node for node in case.body.walk() if node.kind == Kind.CALL and id(node) not in stubbing]
+    stubs = [(call, next((mock for mock in case.mocks if _stands_for(mock, call, case)), None)) for call in calls]
+    real = [call for call, mock in stubs if not mock and is_product(call)]
+    for call, mock in stubs:
+        if mock is None or re.search(r"(?i)restore|\.stop\(|\.undo\(", case.found.source):
+            continue
+        namesake = mock.form is Form.MODULE and case.is_named_after(mock)
+        if (namesake or not real) and any(is_about(check, call) for check in case.checks):
+            name = call.dotted or call.name
+            message = f"{name} is mocked, and is also what the test checks: it gets back the answer that it made up."
+            fix = f"Call the real {name}, and mock only what it depends on."
+            yield Fault(RULE, mock.node.line, message, fix, mock.name, (case.title,), case.lines, Extent.MOCK)
+            return
+
+
+def _own_part(mock: Mock) -> list[Node]:
+    """A stub's own code, without the block that it is in force for."""
+    return [mock.node.callee] if mock.last and mock.node.kind == Kind.CALL else [mock.node]
+
+
+def _stands_for(mock: Mock, call: Node, case: Case) -> bool:
+    scope = case.found.scope
+    if mock.form is Form.MODULE:
+        imported = scope.lookup(links(call)[0].name)
+        source = imported and imported.node.kind == Kind.IMPORT and imported.node.text
+        same = source and re.sub(r"\.[cm]?[jt]s$", "", source) == re.sub(r"\.[cm]?[jt]s$", "", mock.target)
+        return bool(same) and (not mock.members or call.name in mock.members) and not call.name.startswith("mock")
+    early = mock.node.line in case.lines and call.line < mock.node.line
+    if mock.form is not Form.MEMBER or call.name not in mock.members or early or 0 < mock.last < call.line:
+        return False
+    if call.receiver is None:
+        return not mock.target
+    return mock.target in (show(call.receiver), scope.qualified(call.receiver)) and bool(mock.target)

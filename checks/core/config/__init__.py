@@ -1,0 +1,1 @@
+"""The configuration: its values, how it is read, and which file applies."""

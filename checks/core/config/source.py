@@ -1,0 +1,66 @@
+"""Which configuration judges a change. It never comes from the change itself."""
+
+from typing import NamedTuple
+
+from checks.core.config.model import CONFIG_PATH, Config, Preset
+from checks.core.errors import CannotRun, Unreadable
+from checks.core.git.snapshot import Snapshot
+
+AUTOMATION_PATH = ".agents/test-automation.yaml"
+SPECS_FOLDER = "test-specs/"
+
+
+class ConfigFile(NamedTuple):
+    name: str  # how an error should refer to it
+    content: bytes
+
+
+def read_config(file: ConfigFile) -> Config:
+    from checks.core.config.parse import BadConfig, parse_config
+
+    try:
+        return parse_config(file.content)
+    except BadConfig as error:
+        raise CannotRun(f"{file.name} is not a valid configuration: {error}") from None
+
+
+def config_in(snapshot: Snapshot, where: str) -> Config | None:
+    """The configuration that a tree holds, if it holds one."""
+    name = f"{CONFIG_PATH} {where}"
+    if CONFIG_PATH in snapshot.entries and CONFIG_PATH not in snapshot:
+        raise CannotRun(f"{name} is a link. Put the configuration itself there.")
+    try:
+        content = snapshot.read(CONFIG_PATH)
+    except Unreadable as error:
+        raise CannotRun(f"{name} cannot be read. {error.reason}") from None
+    return None if content is None else read_config(ConfigFile(name, content))
+
+
+def detected_preset(snapshot: Snapshot) -> Preset:
+    found = AUTOMATION_PATH in snapshot or any(path.startswith(SPECS_FOLDER) for path in snapshot.entries)
+    return Preset.PIPELINE if found else Preset.STANDARD
+
+
+def governing_config(
+    tip: Snapshot, repair: Snapshot | None, given: ConfigFile | None, fallback: ConfigFile | None
+) -> Config:
+    """The given file, else the one at the tip of the base, else the fallback, else the defaults.
+
+    `repair` is the head where the change edits the file: mending a broken one is judged by the defaults.
+    """
+    try:
+        config = read_config(given) if given else config_in(tip, "on the base branch")
+        config = config or (read_config(fallback) if fallback else Config())
+    except CannotRun:
+        if given or repair is None or not _is_sound(repair):
+            raise
+        config = Config()
+    return config._replace(detected=detected_preset(tip))
+
+
+def _is_sound(snapshot: Snapshot) -> bool:
+    try:
+        config_in(snapshot, "at the head")
+    except CannotRun:
+        return False
+    return True

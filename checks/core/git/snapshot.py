@@ -1,0 +1,125 @@
+"""The files of one tree."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Protocol
+
+from checks.core.errors import Unreadable
+from checks.core.finding import Excerpt
+from checks.core.git.repository import Entry, FileChange, NoBlob, Repository
+from checks.core.text import decode, lines_of
+
+_CACHE_BYTES = 32 << 20
+
+
+class Files(Protocol):
+    """What reading a suite needs of a tree. A plain folder can offer it too."""
+
+    @property
+    def paths(self) -> tuple[str, ...]: ...
+
+    def __contains__(self, path: str) -> bool: ...
+
+    def load(self, paths: Iterable[str]) -> None: ...
+
+    def text(self, path: str) -> str | None: ...
+
+
+class _Cache(dict[str, bytes | NoBlob]):
+    def __init__(self) -> None:
+        self.size = 0
+        self.partners: dict[str, str] = {}
+
+
+class Snapshot:
+    def __init__(self, repository: Repository, tree: str) -> None:
+        self.repository = repository
+        self.tree = tree
+        self._cache = _Cache()
+        self._origin: Snapshot | None = None
+        self._differences: Sequence[FileChange] = ()
+
+    def after(self, differences: Sequence[FileChange], tree: str) -> "Snapshot":
+        """The tree that differs so from this one. It need not be listed, and the two share what they have read."""
+        other = Snapshot(self.repository, tree)
+        other._origin, other._differences, other._cache = self, differences, self._cache
+        for _, old, new in differences:
+            if old and new and old.is_file and new.is_file:
+                self._cache.partners |= {old.blob: new.blob, new.blob: old.blob}
+        return other
+
+    @cached_property
+    def entries(self) -> Mapping[str, Entry]:
+        if self._origin is None:
+            return self.repository.entries(self.tree)
+        entries = dict(self._origin.entries)
+        for path, _, entry in self._differences:
+            if entry is None:
+                del entries[path]
+            else:
+                entries[path] = entry
+        added = any(file.base is None for file in self._differences)
+        return dict(sorted(entries.items())) if added else entries
+
+    @cached_property
+    def paths(self) -> tuple[str, ...]:
+        """The regular files: no symbolic links and no submodules."""
+        return tuple(path for path, entry in self.entries.items() if entry.is_file)
+
+    def __contains__(self, path: str) -> bool:
+        entry = self.entries.get(path)
+        return entry is not None and entry.is_file
+
+    def read(self, path: str) -> bytes | None:
+        """A regular file's content, or None where there is no such file. Raises Unreadable."""
+        if path not in self:
+            return None
+        self.load([path])
+        content = self._cache[self.entries[path].blob]
+        if isinstance(content, NoBlob):
+            raise Unreadable(path, content.reason)
+        return content
+
+    def text(self, path: str) -> str | None:
+        content = self.read(path)
+        return None if content is None else decode(content)
+
+    def excerpt(self, path: str, first: int, last: int) -> Excerpt:
+        return Excerpt(path, first, "\n".join(lines_of(self.text(path) or "")[first - 1 : last]))
+
+    def load(self, paths: Iterable[str]) -> None:
+        """Read files in one batch, ahead of `read`."""
+        blobs = [self.entries[path].blob for path in paths if path in self]
+        if all(blob in self._cache for blob in blobs):
+            return
+        if self._cache.size > _CACHE_BYTES:
+            self._cache.clear()
+            self._cache.size = 0
+        # Whoever reads one side of a changed file reads the other next.
+        blobs += [partner for blob in blobs if (partner := self._cache.partners.get(blob))]
+        for blob, content in self.repository.blobs(blob for blob in blobs if blob not in self._cache):
+            self._cache[blob] = content
+            self._cache.size += len(content)
+
+    def scan(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | NoBlob]]:
+        """Stream many files without keeping them."""
+        names: dict[str, list[str]] = {}
+        for path in paths:
+            if path in self:
+                names.setdefault(self.entries[path].blob, []).append(path)
+        for blob, content in self.repository.blobs(names):
+            for path in names[blob]:
+                yield path, content
+
+    def mentioning(self, words: Collection[str], among: Iterable[str]) -> list[str]:
+        """A shortlist to parse: the files that hold any of the words, and those that cannot be read."""
+        if not words:
+            return []
+        pattern = re.compile(b"|".join(re.escape(word.encode()) for word in words))
+        return [
+            path
+            for path, content in self.scan(among)
+            if isinstance(content, NoBlob)
+            or pattern.search(decode(content).encode() if b"\0" in content[:4] else content)
+        ]

@@ -1,1 +1,0 @@
-"""The documents that teams write beside their tests, read into typed values."""

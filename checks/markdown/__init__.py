@@ -1,0 +1,1 @@
+"""Reading Markdown as GitHub does, for the families that judge documents."""

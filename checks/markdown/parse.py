@@ -1,0 +1,228 @@
+"""Reading Markdown as GitHub does: CommonMark with tables. `blocks.py` describes the result."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+
+from checks.core import isolation
+from checks.core.errors import Unreadable
+from checks.core.finding import Unchecked
+from checks.core.git.snapshot import Files
+from checks.markdown.blocks import Block, Document, Fence, Heading, Item, Paragraph, Row, Table
+from checks.markdown.inline import uncommented
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+T = TypeVar("T")
+Parser = Callable[[str, str], T]  # a module's function, from a path and a text
+
+_MOST_NESTING = 100
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w\"'#-])(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_YAML_KEY = re.compile(r"(?:#[^\n]*\n)*+[\w\"'-][\w\"' -]*:")
+_CHECKBOX = re.compile(r"\[([ xX~✓✔-])\](?:[ \t]+|$)")
+_SECTION = re.compile(r"#{2,6} \S|# Phase \d")
+
+
+class Readings(NamedTuple, Generic[T]):
+    """What became of some files, by path."""
+
+    read: dict[str, T]
+    unreadable: dict[str, str]  # with the reason
+
+
+def read(path: str, text: str) -> Document:
+    """Parse one document in a child process. Raises Unreadable."""
+    return read_with(_as_document, path, text)
+
+
+def read_with(parser: Parser[T], path: str, text: str) -> T:
+    """Like `read`, for a kind of document. Its patterns are under the child's time limit too."""
+    (result,) = _isolated(parser, {path: text})
+    if isinstance(result, isolation.Failed):
+        raise Unreadable(path, result.reason)
+    return result
+
+
+def read_files(parser: Parser[T], files: Files, paths: Sequence[str]) -> Readings[T]:
+    """Parse those of the paths that are there, on all cores."""
+    found: Readings[T] = Readings({}, {})
+    texts = {}
+    files.load(paths)
+    for path in paths:
+        try:
+            if (text := files.text(path)) is not None:
+                texts[path] = text
+        except Unreadable as error:
+            found.unreadable[path] = error.reason
+    for path, result in zip(texts, _isolated(parser, texts), strict=True):
+        if isinstance(result, isolation.Failed):
+            found.unreadable[path] = result.reason
+        else:
+            found.read[path] = result
+    return found
+
+
+def _isolated(parser: Parser[T], texts: Mapping[str, str]) -> list[T | isolation.Failed]:
+    if texts:
+        _commonmark()  # imported before the children fork, so that they need not
+    return isolation.run_each(partial(_apply, parser), texts.items())
+
+
+def _apply(parser: Parser[T], file: tuple[str, str]) -> T:
+    return parser(*file)
+
+
+def _as_document(path: str, text: str) -> Document:
+    return parse(text)
+
+
+def parse(text: str) -> Document:
+    """Parse in this process. Crafted text can take minutes, so only a job that is already isolated calls this."""
+    text = with_line_feeds(text.removeprefix("\ufeff"))
+    front = _FRONT_MATTER.match(text)
+    front = front if front and _YAML_KEY.match(front[1]) else None
+    first, body = (front[0].count("\n") + 1, text[front.end() :]) if front else (1, text)
+    # Markdown ends a line at a lone carriage return, and git does not.
+    lines = [(number, part) for number, line in enumerate(body.split("\n"), first) for part in line.split("\r")]
+    blocks: list[Block] = []
+    unclosed = []
+    while lines:
+        reader = _Reader(lines)
+        blocks += reader.blocks()
+        if reader.unclosed is not None:
+            unclosed.append(reader.unclosed)
+        lines = reader.rest
+    return Document(tuple(blocks), front[1] if front else None, tuple(unclosed))
+
+
+def unclosed_fences(path: str, lines: Sequence[int]) -> list[Unchecked]:
+    reason = "The code fence on line {} never closes. It was taken to end at the next heading; close it to be sure."
+    return [Unchecked(path, reason.format(line)) for line in lines]
+
+
+def with_line_feeds(text: str) -> str:
+    """A file whose lines all end in a carriage return is one line to git. It is numbered as an editor shows it."""
+    text = text.replace("\r\n", "\n")
+    return text if "\n" in text else text.replace("\r", "\n")
+
+
+@cache
+def _commonmark() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # Inline parsing is the slow half, and it keeps no line numbers.
+    return MarkdownIt("commonmark", {"maxNesting": _MOST_NESTING}).enable("table").disable(["inline", "text_join"])
+
+
+class _Reader:
+    """One pass over numbered lines. It leaves in `rest` the sections behind a fence that never closes."""
+
+    def __init__(self, lines: list[tuple[int, str]]) -> None:
+        self.lines = lines
+        self.rest: list[tuple[int, str]] = []
+        self.unclosed: int | None = None
+        self.depth = self.quotes = 0
+        self.hidden = False
+
+    def blocks(self) -> Iterator[Block]:
+        tokens = _commonmark().parse("".join(f"{text}\n" for _, text in self.lines))
+        if any(token.level >= _MOST_NESTING - 1 for token in tokens):
+            raise RecursionError  # past its limit the parser drops the rest of the document without a word
+        for at, token in enumerate(tokens):
+            block = self._block(tokens, at)
+            if block is not None:
+                yield block
+            if token.type.startswith("list_item"):
+                self.depth += token.nesting
+            elif token.type.startswith("blockquote"):
+                self.quotes += token.nesting
+
+    def _block(self, tokens: Sequence["Token"], at: int) -> Block | None:
+        token, place = tokens[at], (self.depth, self.quotes > 0)
+        if token.type == "html_block":
+            text = self._visible(token.content)
+            return Paragraph(*self._span(token, text.rstrip()), *place) if text.strip() else None
+        if self.hidden:
+            return None
+        match token.type:
+            case "heading_open":
+                return Heading(
+                    *self._span(token, uncommented(tokens[at + 1].content).strip()), int(token.tag[1]), *place
+                )
+            case "list_item_open":
+                return self._item(token, tokens[at + 2] if tokens[at + 1].type == "paragraph_open" else None)
+            case "paragraph_open" if at == 0 or tokens[at - 1].type != "list_item_open":
+                return Paragraph(*self._span(token, uncommented(tokens[at + 1].content)), *place)
+            case "code_block":
+                return Fence(*self._span(token, token.content.removesuffix("\n")), "", *place)
+            case "fence":
+                return self._fence(token)
+            case "table_open":
+                return self._table(tokens, at)
+        return None
+
+    def _visible(self, html: str) -> str:
+        """Raw HTML less its comments. One that is left open hides all blocks up to raw HTML that closes it."""
+        shown = []
+        while html:
+            part, mark, html = html.partition("-->" if self.hidden else "<!--")
+            shown.append("\n" * part.count("\n") if self.hidden else part)
+            if mark:
+                self.hidden = not self.hidden
+                html = f"--{html}" if self.hidden else html  # `<!-->` is a whole comment
+        return "".join(shown)
+
+    def _item(self, token: "Token", own: "Token | None") -> Item:
+        text = uncommented(own.content) if own else ""
+        box = _CHECKBOX.match(text)
+        line, end, text = self._span(own or token, text[box.end() :] if box else text)
+        number = int(token.info) if token.info else None
+        return Item(
+            line, end if own else line, text, box[1] != " " if box else None, number, self.depth, self.quotes > 0
+        )
+
+    def _fence(self, token: "Token") -> Fence:
+        first, end = _lines_of(token)
+        code = token.content.split("\n")[:-1]
+        if token.level == 0 and first + 1 + len(code) == end:
+            self.unclosed = self.lines[first][0]
+            kept = next((at for at, line in enumerate(code) if _SECTION.match(line)), len(code))
+            code, end = code[:kept], first + 1 + kept
+            self.rest = self.lines[end:]
+        language = (token.info.split() or [""])[0].lower()
+        return Fence(
+            *self._placed(min(first + 1, end - 1), end, "\n".join(code)), language, self.depth, self.quotes > 0
+        )
+
+    def _table(self, tokens: Sequence["Token"], at: int) -> Table:
+        line, end, _ = self._span(tokens[at], "")
+        rows: list[tuple[int, list[str]]] = []
+        while (token := tokens[at]).type != "table_close":
+            if token.type == "tr_open":
+                rows.append((self._span(token, "")[0], []))
+            elif token.type == "inline":
+                rows[-1][1].append(uncommented(token.content).strip())
+            at += 1
+        body = tuple(Row(number, tuple(cells)) for number, cells in rows[1:])
+        return Table(line, end, tuple(rows[0][1]), body, self.depth, self.quotes > 0)
+
+    def _span(self, token: "Token", text: str) -> tuple[int, int, str]:
+        return self._placed(*_lines_of(token), text)
+
+    def _placed(self, first: int, end: int, text: str) -> tuple[int, int, str]:
+        """A block's first and last lines as git numbers them, and its text broken where git breaks it."""
+        numbers = [number for number, _ in self.lines[first : max(end, first + 1)]]
+        if numbers[-1] - numbers[0] + 1 != len(numbers):
+            joined: dict[int, list[str]] = {}
+            for number, part in zip(numbers, text.split("\n"), strict=False):
+                joined.setdefault(number, []).append(part)
+            text = "\n".join(" ".join(parts) for parts in joined.values())
+        return numbers[0], numbers[-1], text
+
+
+def _lines_of(token: "Token") -> tuple[int, int]:
+    assert token.map is not None  # every block token has one
+    return token.map[0], token.map[1]

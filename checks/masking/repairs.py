@@ -1,0 +1,44 @@
+"""Fixes that are certain enough to offer as suggested changes."""
+
+import re
+
+from checks.core.change import Change
+from checks.core.finding import Finding, Suggestion
+from checks.masking.loss import Loss
+
+_MODIFIER = re.compile(
+    r"\b(?:(it|test|describe|context|suite|specify)((?:\.\w+)*?)\.(?:only|skip|fixme)"
+    r"|[xf](it|test|describe|context))\b(?=[.( ])"
+)
+_MARK_LINE = re.compile(r"\s*(@[\w.]+(\(.*\))?|#\[[^\]]*\]|\[(Ignore|Retry)\b[^,\]]*\])\s*")
+_DECLARES = re.compile(r"Test\b|Fact|Theory|parametrize|\btest\b")
+
+
+def without_mark(change: Change, loss: Loss, finding: Finding) -> Finding:
+    """Take a modifier off its call, or delete a decorator that stands alone on its line."""
+    place = loss.place
+    line = change.head.excerpt(place.path, place.line, place.line).text
+    if loss.doubt or place.line not in change.hunks(place.path).added:
+        return finding
+    titled = re.search(r"[(\s]\s*['\"`]", line) and loss.after and loss.after.place.line >= place.line
+    if titled and len(_MODIFIER.findall(line)) == 1:
+        mended = _MODIFIER.sub(lambda found: "".join(filter(None, found.groups())), line)
+        return finding._replace(suggestion=Suggestion(place.line, place.line, mended))
+    alone = place.line == place.end and _MARK_LINE.fullmatch(line) and not _DECLARES.search(line.partition("(")[0])
+    if alone and loss.before is not None and len(loss.before.marks) == 0:
+        return finding._replace(suggestion=Suggestion(place.line, place.line, ""))
+    return finding
+
+
+def with_old_check(change: Change, loss: Loss, finding: Finding) -> Finding:
+    """Put back the check's own lines, where it is still about the same thing and stands alone on them."""
+    old, new, test = loss.check, loss.successor, loss.after
+    if old is None or new is None or test is None or loss.doubt or old.written != new.written:
+        return finding
+    alone = all(check.place != new.place or check.written == new.written for check in test.checks)
+    was = change.base.excerpt(*old.place).text
+    now = change.head.excerpt(*new.place).text
+    same_indent = len(was) - len(was.lstrip()) == len(now) - len(now.lstrip())
+    if alone and same_indent and was != now and new.place.line > test.place.line and old.place.path == new.place.path:
+        return finding._replace(suggestion=Suggestion(new.place.line, new.place.end, was))
+    return finding

@@ -1,0 +1,62 @@
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from checks.ci.changed import files_to_read
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity, Side
+from checks.core.rule import Report, rule
+from checks.core.text import first_of
+
+if TYPE_CHECKING:
+    from checks.ci.model import Loss
+
+_MOST_EVIDENCE = 20
+
+
+@rule("masking.ci-weakened", Severity.ERROR)
+def ci_weakened(change: Change) -> Iterator[Report]:
+    """A workflow, script or runner config runs fewer tests, retries them, or ignores their failure.
+
+    truegreen follows every CI job through its scripts and tasks to the test runners, on both sides of the change. It
+    blocks when a run that could fail no longer can (`|| true`, `continue-on-error`, a false condition), when existing
+    tests are left out (ignore lists, filters, collection hooks), when failures get more attempts, and when a coverage
+    floor falls.
+
+    Upkeep is clean: dropping a version from a matrix, splitting, merging or renaming jobs, letting a new job or a
+    step that runs no tests fail, and ignoring paths that hold no tests. Where a command that cannot be followed may
+    have taken over, the finding is a warning. So it is where a guard holds only in a mode that the change adds.
+
+    Restore the run and fix the tests that fail. If the loss is meant, a maintainer can waive it.
+    """
+    paths = files_to_read(change)
+    if not paths:
+        return
+    from checks.masking.ci.losses import losses_of
+
+    losses, unchecked = losses_of(change, paths)
+    alike: dict[object, list[Loss]] = {}
+    for loss in losses:
+        alike.setdefault((loss.place, loss.deleted, loss.cause), []).append(loss)
+    for group in alike.values():
+        yield _finding(change, group)
+    yield from unchecked
+
+
+def _finding(change: Change, group: "list[Loss]") -> Finding:
+    """One cause often weakens many jobs."""
+    loss = max(group, key=lambda each: each.certain)
+    path, line = loss.place
+    excerpt = (change.base if loss.deleted else change.head).excerpt(path, line, line)
+    evidence = list(dict.fromkeys(item for each in group for item in each.evidence))
+    return Finding(
+        loss.message,
+        loss.fix,
+        path,
+        line,
+        Side.BASE if loss.deleted else Side.HEAD,
+        tokens=(loss.cause, *excerpt.text.split()),
+        before=excerpt if loss.deleted else None,
+        after=None if loss.deleted else excerpt,
+        evidence=first_of(evidence, _MOST_EVIDENCE),
+        at_most=Severity.ERROR if loss.certain else Severity.WARNING,
+    )

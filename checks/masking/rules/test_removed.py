@@ -1,0 +1,21 @@
+from collections.abc import Iterator
+
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity
+from checks.core.rule import rule
+from checks.masking.findings import findings
+from checks.masking.loss import Harm
+
+FIX = "Restore it, or remove the code that it covered in the same change."
+
+
+@rule("masking.test-removed", Severity.ERROR)
+def test_removed(change: Change) -> Iterator[Finding]:
+    """A test or a table row is deleted, commented out, or renamed or moved out of collection, while its subject
+    lives on.
+
+    Renames, moves, splits, merges and folding tests into a table are clean. So is deleting a test with its
+    feature, a test that has a twin, or one that never ran. Where the change also alters the code that the test
+    exercised, the finding is a warning that names that code.
+    """
+    return findings(change, Harm.TEST_REMOVED, FIX)

@@ -1,0 +1,37 @@
+"""A whole plan, for `truegreen lint`."""
+
+from collections.abc import Iterator
+
+from checks.core.checklist import Checklist
+from checks.core.document import Kind, Source
+from checks.core.finding import Unchecked
+from checks.core.rule import Report
+from checks.markdown import parse as markdown
+from checks.plans.paths import SUFFIXES, always_plan, may_be_plan
+from checks.plans.phases import Phase, Plan, parse_plan
+
+LINT = Checklist[Phase]("plan")
+
+
+def _read(source: Source) -> Plan:
+    return markdown.read_with(parse_plan, source.path, source.text)
+
+
+def _claims(source: Source) -> bool:
+    """The gate's own test; but a file that was named needs only to have phases."""
+    if always_plan(source.path, source.config):
+        return True
+    if source.named:
+        return "phase" in source.text.lower() and bool(_read(source).phases)
+    return may_be_plan(source.path, source.config) and _read(source).has_fields
+
+
+def _lint(source: Source) -> Iterator[Report]:
+    plan = _read(source)
+    yield from markdown.unclosed_fences(source.path, plan.unclosed)
+    if source.named and not plan.phases:
+        yield Unchecked(source.path, 'It has no heading such as "Phase 1: title", so there was nothing to lint.')
+    yield from LINT.apply(plan.phases, source.config)
+
+
+PLAN = Kind("plan", SUFFIXES, _claims, _lint)

@@ -1,0 +1,76 @@
+"""The lines of a phase whose words may call for a person."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from checks.markdown.blocks import Block, Fence, Item, Table, numbered
+from checks.markdown.inline import code_spans, pieces, plain, unmarked
+from checks.plans.commands import looks_like_command
+from checks.plans.wording import CODE, Place, uses
+
+
+class Mention(NamedTuple):
+    line: int
+    words: str  # those that matched
+    text: str  # the whole line
+    directive: bool  # False where that is not clear
+
+
+_COMMENT = re.compile(r"\s*(?:#+|//|--)\s(.*)")
+_TRAILING_COMMENT = re.compile(r"\s#\s([^\"']*)$")
+_ECHOED_HEADING = re.compile(r"\s*echo \"([^\"]*:)\"\s*$")
+_BULLET = re.compile(r"^\s*(?:[-*]|\d+[.)])\s(?:\[.\]\s)?")
+_SAMPLES = ("md", "markdown", "json", "diff")
+_PROSE = ("", "text", "txt", "plain", "plaintext")
+
+
+def mentions_in(blocks: Sequence[Block]) -> Iterator[Mention]:
+    """At most one for each line, a directive if it holds any."""
+    for block in blocks:
+        written = dict(numbered(block))
+        for number, found in _in_code(block) if isinstance(block, Fence) else _in_prose(block):
+            if found:
+                words, directive = max(found, key=lambda use: use[1])
+                text = written[number] if isinstance(block, Fence) else plain(written[number])
+                yield Mention(number, words, text.strip(), directive)
+
+
+_Uses = Iterator[tuple[int, list[tuple[str, bool]]]]
+
+
+def _in_prose(block: Block) -> _Uses:
+    if isinstance(block, Table):
+        for number, cells in block.rows:
+            yield number, [use for cell in cells for use in uses(_masked(cell).strip(), Place())]
+        return
+    task = isinstance(block, Item) and block.ticked is not None
+    place = Place(task, block.depth > 0, any(map(looks_like_command, code_spans(block.text))))
+    lead_in = ""
+    for (number, written), line in zip(numbered(block), _masked(block.text).split("\n"), strict=False):
+        line = " ".join(line.split())
+        if written.lstrip().startswith("**") or lead_in.endswith((". ", ": ")):
+            lead_in = ""
+        yield number, list(uses(line, place, lead_in))
+        lead_in = f"{lead_in}{line} "[-500:]
+
+
+def _masked(text: str) -> str:
+    return "".join(CODE + "\n" * piece.count("\n") if code else unmarked(piece) for piece, code in pieces(text))
+
+
+def _in_code(fence: Fence) -> _Uses:
+    """Only a comment directs anyone. Plain text in a fence is mostly a sample, so it is never sure."""
+    if fence.language in _SAMPLES:
+        return
+    lines = list(numbered(fence))
+    for (number, line), (_, following) in zip(lines, [*lines[1:], (0, "")], strict=True):
+        if comment := _COMMENT.match(line) or _ECHOED_HEADING.match(line):
+            automated = bool(following.strip()) and not _COMMENT.match(following)
+            found = uses(_BULLET.sub("", comment[1]).strip(), Place(nested=True, automated=automated))
+            yield number, list(found)
+        elif comment := _TRAILING_COMMENT.search(line):
+            found = uses(comment[1].strip(), Place(nested=True, automated=True))
+            yield number, [(words, sure and words.lower().startswith("manual")) for words, sure in found]
+        elif fence.language in _PROSE or _BULLET.match(line):
+            yield number, [(words, False) for words, sure in uses(_BULLET.sub("", line).strip(), Place()) if sure]

@@ -1,0 +1,19 @@
+"""Where plans live. Every check imports this, so it parses nothing."""
+
+from checks.core.config.model import Config
+
+SUFFIXES = (".md", ".markdown")
+
+
+def always_plan(path: str, config: Config) -> bool:
+    """Whether a file is a plan whatever it holds."""
+    folders = path.split("/")[:-1]
+    built_in = any(
+        folders[at : at + 2] == [".claude", "specs"] and folders[at + 3] == "plans" for at in range(len(folders) - 3)
+    )
+    return path.lower().endswith(SUFFIXES) and (built_in or config.plans.match(path))
+
+
+def may_be_plan(path: str, config: Config) -> bool:
+    """Any other Markdown file under a `plans/` folder is a plan where it carries the fields."""
+    return path.lower().endswith(SUFFIXES) and ("/plans/" in f"/{path}" or config.plans.match(path))

@@ -1,0 +1,125 @@
+"""A plan as its phases."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from checks.markdown import parse as markdown
+from checks.markdown.blocks import Block, Document, Heading, Item
+from checks.markdown.inline import labelled, plain
+from checks.plans.commands import Command, commands_in
+from checks.plans.fields import Field, Name, fields_in
+from checks.plans.mentions import Mention, mentions_in
+from checks.plans.titles import Title, Topic, title_of
+
+
+class Step(NamedTuple):
+    text: str
+    done: bool
+
+
+class Phase(NamedTuple):
+    path: str
+    number: str
+    title: str
+    line: int
+    tests: bool  # it is a test phase
+    validates: bool  # it is a validation or verification phase that lacks the fields: warnings at most
+    fields: tuple[Field, ...]
+    steps: tuple[Step, ...]
+    mentions: tuple[Mention, ...]  # these two are read only where it tests or validates
+    commands: tuple[Command, ...]
+
+    @property
+    def name(self) -> str:
+        return f"Phase {self.number.upper()}" + (f" ({self.title})" if self.title else "")
+
+    @property
+    def wording(self) -> tuple[str, ...]:
+        return tuple(step.text for step in self.steps)
+
+    def fields_named(self, name: Name) -> list[Field]:
+        return [field for field in self.fields if field.name is name]
+
+
+class Plan(NamedTuple):
+    phases: tuple[Phase, ...]
+    has_fields: bool  # anywhere, in a phase or not
+    unclosed: tuple[int, ...]
+
+
+def parse_plan(path: str, text: str) -> Plan:
+    document = markdown.parse(text)
+    phases = tuple(_phase(path, title, blocks) for title, blocks in _phase_sections(document))
+    has_fields = any(phase.fields for phase in phases) or bool(fields_in(document.blocks))
+    return Plan(phases, has_fields, document.unclosed)
+
+
+class _Open(NamedTuple):
+    level: int
+    text: str
+    title: Title | None
+    blocks: list[Block] | None  # those of the phase that it is, or is part of
+
+
+# Sections that go through the phases once more, under headings that look like the phases' own.
+_REVIEW = re.compile(
+    r"\b(?:strategy|criteria|risks?|rollback|notes|summary|progress|status|history|timeline|estimates?|metrics"
+    r"|dependencies|results|testing|validation|verification|appendix)\b",
+    re.I,
+)
+
+
+def _phase_sections(document: Document) -> list[tuple[Title, list[Block]]]:
+    """Each phase with its blocks, its heading first. Every block belongs to one phase at most."""
+    found: list[tuple[Title, list[Block]]] = []
+    numbers: set[str] = set()
+    open_: list[_Open] = []
+    for block in document.blocks:
+        if isinstance(block, Heading) and not block.quoted:
+            while open_ and open_[-1].level >= block.level:
+                open_.pop()
+            title = title_of(block.text)
+            blocks = open_[-1].blocks if open_ else None
+            if title is None or _is_part(title, open_):
+                title = None
+            else:
+                around = [outer.text for outer in open_ if outer.level > 1 and outer.blocks is None]
+                if title.number in numbers and title.topic is not Topic.OTHER and any(map(_REVIEW.search, around)):
+                    title = title._replace(topic=Topic.NOTE)
+                if title.topic is not Topic.NOTE:
+                    numbers.add(title.number)
+                blocks = []
+                found.append((title, blocks))
+            open_.append(_Open(block.level, block.text, title, blocks))
+        if open_ and open_[-1].blocks is not None:
+            open_[-1].blocks.append(block)
+    return found
+
+
+def _is_part(title: Title, open_: list[_Open]) -> bool:
+    """Whether a heading only divides the phase around it: "Phase 4 Risks", or 4.1 in test phase 4."""
+    outer = next((section.title for section in reversed(open_) if section.title), None)
+    if outer is None or not re.fullmatch(rf"{re.escape(outer.number)}(?:\D.*)?", title.number):
+        return False
+    return outer.topic is Topic.TESTING or (outer.number == title.number and title.topic is not Topic.TESTING)
+
+
+def _phase(path: str, title: Title, blocks: list[Block]) -> Phase:
+    fields = fields_in(blocks)
+    tests = title.topic is Topic.TESTING or (bool(fields) and title.topic is not Topic.OTHER)
+    validates = not tests and title.topic is Topic.VALIDATION
+    linted = blocks if tests or validates else []
+    declared = {line for field in fields for line in field.lines}
+    mentions = tuple(mention for mention in mentions_in(linted) if mention.line not in declared)
+    commands = tuple(command for command in commands_in(linted) if command.line not in declared)
+    steps = tuple(_steps([block for block in blocks if block.line not in declared]))
+    return Phase(path, title.number, title.text, blocks[0].line, tests, validates, fields, steps, mentions, commands)
+
+
+def _steps(blocks: list[Block]) -> Iterator[Step]:
+    """The tasks; where there is no checkbox, the outer list items, less rows such as "Completed: Monday"."""
+    items = [block for block in blocks if isinstance(block, Item)]
+    tasks = [item for item in items if item.ticked is not None]
+    for item in tasks or (item for item in items if not item.depth and not labelled(item.text)):
+        yield Step(plain(item.text), bool(item.ticked))

@@ -1,0 +1,32 @@
+from collections.abc import Iterator
+
+from checks.core.change import Change
+from checks.core.finding import Excerpt, Finding, Severity
+from checks.core.rule import rule
+from checks.plans.changes import introduced
+from checks.plans.lint import LINT
+from checks.plans.phases import Phase
+
+
+@rule("plan.ambiguous", Severity.WARNING)
+def ambiguous(change: Change) -> Iterator[Finding]:
+    """A test phase uses a word of plan.interactive, and it is not clear that the word directs anyone.
+
+    "Create the clash manually" may be a script's set-up or a person's job. Whoever runs the plan has the same doubt.
+    """
+    return introduced(change, faults)
+
+
+@LINT.add(ambiguous)
+def faults(phase: Phase) -> Iterator[Finding]:
+    for mention in phase.mentions:
+        if not mention.directive:
+            yield Finding(
+                f'"{mention.words}" in {phase.name} may leave a step to a person.',
+                "If it does, write the step as a command. If not, reword it so that nobody takes it that way.",
+                phase.path,
+                mention.line,
+                subject=phase.title,
+                tokens=(mention.words.lower(), mention.text),
+                after=Excerpt(phase.path, mention.line, mention.text),
+            )

@@ -1,0 +1,36 @@
+from collections.abc import Iterator
+
+from checks.core.change import Change
+from checks.core.finding import Excerpt, Finding, Severity
+from checks.core.rule import rule
+from checks.plans.changes import introduced
+from checks.plans.lint import LINT
+from checks.plans.phases import Phase
+
+
+@rule("plan.interactive", Severity.ERROR)
+def interactive(change: Change) -> Iterator[Finding]:
+    """A step of a test phase is hand-run, conditional or optional, or calls for a person's judgement.
+
+    The words are manual, manually, skip, if needed, optional, verify visually, inspect output and check results, and
+    judgements such as "looks correct" or "check if tests passed". With nobody there, such a step is not done.
+
+    Uses that only describe are clean: "no manual step", "should skip", "optional field", a path, a flag, or code.
+    """
+    return introduced(change, faults)
+
+
+@LINT.add(interactive)
+def faults(phase: Phase) -> Iterator[Finding]:
+    for mention in phase.mentions:
+        if mention.directive:
+            yield Finding(
+                f'"{mention.words}" leaves a step of {phase.name} to a person, so an unattended run will not do it.',
+                "Write the step as a command that always runs and fails on a wrong result, or take it out.",
+                phase.path,
+                mention.line,
+                subject=phase.title,
+                tokens=(mention.words.lower(), phase.title if mention.line == phase.line else mention.text),
+                after=Excerpt(phase.path, mention.line, mention.text),
+                at_most=Severity.ERROR if phase.tests else Severity.WARNING,
+            )

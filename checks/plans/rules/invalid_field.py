@@ -1,0 +1,46 @@
+from collections.abc import Iterator
+
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity
+from checks.core.rule import rule
+from checks.core.text import shortened
+from checks.plans.changes import introduced
+from checks.plans.fields import ALLOWED, PROHIBITED, Field, Name
+from checks.plans.lint import LINT
+from checks.plans.phases import Phase
+
+
+@rule("plan.invalid-field", Severity.ERROR)
+def invalid_field(change: Change) -> Iterator[Finding]:
+    """A field of a test phase has an unknown value or the wrong type.
+
+    automation_type is automated. validation_method is programmatic or artifact. skip_allowed is false or true.
+    artifact_outputs is a list, which may be empty. A remark may follow any value. "semi-automated" counts in any phase.
+    """
+    return introduced(change, faults)
+
+
+@LINT.add(invalid_field)
+def faults(phase: Phase) -> Iterator[Finding]:
+    for field in phase.fields:
+        partly = field.name is Name.AUTOMATION and any(word.startswith(("semi", "part")) for word in field.words)
+        if (phase.tests or partly) and not _is_valid(field):
+            wanted = " or ".join(ALLOWED.get(field.name, ["a list, such as [results.xml] or []"]))
+            given = f'is "{shortened(field.written)}"' if field.written else "has no value"
+            yield Finding(
+                f"In {phase.name}, {field.name} {given}. It must be {wanted}.",
+                "Automate the steps that need a person, then say automated." if partly else "Correct the value.",
+                phase.path,
+                field.line,
+                subject=phase.title,
+                tokens=(field.name, *field.words, ""),
+            )
+
+
+def _is_valid(field: Field) -> bool:
+    if field.name is Name.ARTIFACTS:
+        return field.entries is not None
+    if PROHIBITED.get(field.name) in field.words:
+        return True  # plan.not-automated says more
+    both = field.name is Name.VALIDATION and "|" not in field.written
+    return set(field.words) <= set(ALLOWED[field.name]) and (len(field.words) == 1 or (both and bool(field.words)))

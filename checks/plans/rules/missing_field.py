@@ -1,0 +1,58 @@
+from collections.abc import Iterator
+
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity
+from checks.core.rule import rule
+from checks.plans.changes import changed_plans, unmatched
+from checks.plans.fields import TEMPLATE, Name
+from checks.plans.lint import LINT
+from checks.plans.phases import Phase
+
+
+@rule("plan.missing-field", Severity.ERROR)
+def missing_field(change: Change) -> Iterator[Finding]:
+    """A test phase lacks automation_type, validation_method, skip_allowed or artifact_outputs.
+
+    Whoever runs the plan learns from these fields that the phase needs nobody, and what it leaves behind. They may
+    be bullets, bold labels or YAML, anywhere in the phase. A validation or verification phase without them only warns.
+
+    An old phase answers for them once it gains an open step or loses a field, and not for ticks or rewording.
+    A change that makes a plan unreadable answers for them too.
+    """
+    for path, reason in change.derive(changed_plans).hidden.items():
+        message = f"Nothing is known of this plan's test phases, or of their fields. {reason}"
+        fix = "Make the plan readable, or have a maintainer read it and waive this."
+        yield Finding(message, fix, path, 1, tokens=(change.head.entries[path].blob,))
+    for phase, before in change.derive(changed_plans).phases:
+        if (
+            before is None
+            or (before.tests, before.validates) != (phase.tests, phase.validates)
+            or set(_missing(phase)) - set(_missing(before))
+            or _gains_work(phase, before)
+        ):
+            yield from faults(phase)
+
+
+@LINT.add(missing_field)
+def faults(phase: Phase) -> Iterator[Finding]:
+    if (phase.tests or phase.validates) and (missing := _missing(phase)):
+        yield Finding(
+            f"{phase.name} lacks {', '.join(missing)}, so nothing says that it can run with nobody there.",
+            "Add the missing fields to this phase.",
+            phase.path,
+            phase.line,
+            subject=phase.title,
+            tokens=tuple(missing),
+            template="".join(f"- {name}: {TEMPLATE[name]}\n" for name in missing),
+            at_most=Severity.ERROR if phase.tests else Severity.WARNING,
+        )
+
+
+def _gains_work(phase: Phase, before: Phase) -> bool:
+    """A step that comes ticked only records what was done."""
+    new = unmatched([(text,) for text in phase.wording], [(text,) for text in before.wording])
+    return any(not phase.steps[at].done for at in new)
+
+
+def _missing(phase: Phase) -> list[Name]:
+    return [name for name in Name if not phase.fields_named(name)]

@@ -1,0 +1,43 @@
+from collections.abc import Iterator
+
+from checks.core.change import Change
+from checks.core.finding import Excerpt, Finding, Severity
+from checks.core.rule import rule
+from checks.core.text import shortened
+from checks.plans.changes import introduced
+from checks.plans.lint import LINT
+from checks.plans.phases import Phase
+
+
+@rule("plan.no-exit-check", Severity.WARNING)
+def no_exit_check(change: Change) -> Iterator[Finding]:
+    """A test command's failure would not stop its phase, or a test phase has no command at all.
+
+    An unattended run goes on after a failure unless it is told to stop. "|| exit 1", "set -e" and a test of the
+    exit status all tell it. A pipe hides the status unless pipefail is set.
+    """
+    return introduced(change, faults)
+
+
+@LINT.add(no_exit_check)
+def faults(phase: Phase) -> Iterator[Finding]:
+    if phase.tests and not phase.commands:
+        yield Finding(
+            f"{phase.name} has no command, so nothing in it can fail.",
+            "Add the command that runs its tests, as in: pytest || exit 1",
+            phase.path,
+            phase.line,
+            subject=phase.title,
+            tokens=("no command", ""),
+        )
+    for command in phase.commands:
+        if command.tests and not command.stops:
+            yield Finding(
+                f'{phase.name} goes on if "{shortened(command.text)}" fails.',
+                'End the command with "|| exit 1", or start its block with "set -eo pipefail".',
+                phase.path,
+                command.line,
+                subject=phase.title,
+                tokens=(command.text,),
+                after=Excerpt(phase.path, command.line, command.text),
+            )

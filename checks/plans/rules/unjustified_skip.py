@@ -1,0 +1,38 @@
+import re
+from collections.abc import Iterator
+
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity
+from checks.core.rule import rule
+from checks.plans.changes import introduced
+from checks.plans.fields import Name
+from checks.plans.lint import LINT
+from checks.plans.phases import Phase
+
+_NO_REASON = re.compile(
+    r"[{<][^{}<>]*[}>]|\b(?:todo|tbd|fixme|none|n/?a|reason|justification|because|if needed)\b", re.I
+)
+
+
+@rule("plan.unjustified-skip", Severity.ERROR)
+def unjustified_skip(change: Change) -> Iterator[Finding]:
+    """A test phase has skip_allowed: true with no reason beside it.
+
+    Tests that may be left out for no stated reason will be. Give the reason after the value, on the line under it,
+    in a YAML comment, or in a skip_reason field.
+    """
+    return introduced(change, faults)
+
+
+@LINT.add(unjustified_skip)
+def faults(phase: Phase) -> Iterator[Finding]:
+    for field in phase.fields_named(Name.SKIP) if phase.tests else ():
+        if field.words == ("true",) and not any(map(str.isalpha, _NO_REASON.sub("", field.remark))):
+            yield Finding(
+                f'{phase.name} says "skip_allowed: true" and gives no reason, so its tests may never run.',
+                "Set it to false, or add the reason, as in: skip_allowed: true (needs a card reader).",
+                phase.path,
+                field.line,
+                subject=phase.title,
+                tokens=(field.name, ""),
+            )

@@ -1,0 +1,35 @@
+import re
+from collections.abc import Iterator
+
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity
+from checks.core.rule import rule
+from checks.plans.changes import introduced
+from checks.plans.fields import Name
+from checks.plans.lint import LINT
+from checks.plans.phases import Phase
+
+_STRUCTURED = re.compile(r"\.(?:xml|jsonl?|ndjson|sarif|trx|tap|info)\b|lcov|junit", re.I)
+
+
+@rule("plan.unstructured-artifact", Severity.NOTICE)
+def unstructured_artifact(change: Change) -> Iterator[Finding]:
+    """None of the artifacts that a test phase lists is JUnit XML, JSON, LCOV or TAP.
+
+    A later step can read results in those formats, while a log needs a person. An empty list is clean.
+    """
+    return introduced(change, faults)
+
+
+@LINT.add(unstructured_artifact)
+def faults(phase: Phase) -> Iterator[Finding]:
+    for field in phase.fields_named(Name.ARTIFACTS) if phase.tests else ():
+        if field.entries and not any(map(_STRUCTURED.search, field.entries)):
+            yield Finding(
+                f"No artifact of {phase.name} is JUnit XML, JSON, LCOV or TAP, so no program can read its results.",
+                "Have the runner write one of those, and list it.",
+                phase.path,
+                field.line,
+                subject=phase.title,
+                tokens=(field.name, ""),
+            )

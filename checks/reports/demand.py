@@ -1,0 +1,96 @@
+"""Which Run Reports a change has, and whether it needs one and an independent verdict."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from checks.core.change import Change
+from checks.core.checklist import Faults
+from checks.core.config.model import Config, Gate, Required
+from checks.core.errors import Unreadable
+from checks.core.finding import Finding
+from checks.core.git.repository import Commit
+from checks.core.roles import Role
+from checks.reports.model import Report
+from checks.reports.parse import reports_in
+
+# Coding agents are bots too, and they owe a report like anyone else.
+_DEPENDENCY_BOT = re.compile(
+    r"(?:dependabot(?:-preview)?|[\w-]*renovate[\w-]*|greenkeeper|depfu|pre-commit-ci|snyk-io|mend-[\w-]+)\[bot\]"
+    r"|(?:renovate|snyk|pyup)[ -]bot|scala-steward",
+    re.I,
+)
+_REVERT = re.compile(r"Revert \"|revert(?:\([^()]*\))?!?: |Reverts (?:[\w.-]+/[\w.-]+)?#\d", re.I)
+_REVERTED = re.compile(r"^This reverts commit ([0-9a-f]{7,64})\b", re.MULTILINE)
+
+
+class Demand(NamedTuple):
+    reports: tuple[Report, ...]
+    required: bool
+    gate: Gate  # OFF where this change needs no independent verdict
+    unreadable: str | None  # why the description could not be read
+
+
+def in_each_report(change: Change, faults: Faults[Report]) -> Iterator[Finding]:
+    for report in change.derive(demand_of).reports:
+        yield from (found._replace(line=None) for found in faults(report))
+
+
+def demand_of(change: Change) -> Demand:
+    config = change.config
+    try:
+        reports, unreadable = reports_in(change.pull.description or ""), None
+    except Unreadable as error:
+        reports, unreadable = (), error.reason
+    own = [commit for commit in change.commits if len(commit.parents) < 2]
+    fresh = [commit for commit in own if commit.sha not in change.pull.settled]
+    if own and not fresh and not change.in_progress:
+        return Demand(reports, False, Gate.OFF, unreadable)
+
+    tests = change.changed(Role.TEST, Role.SUPPORT)
+    if len(fresh) < len(own) and not change.in_progress:
+        touched = {path for commit in fresh for path in _paths(change, commit)}
+        tests = [path for path in tests if path in touched]
+    excused = _by_dependency_bot(change, fresh) or _is_revert(change, fresh)
+    required = not excused and _is_required(config, tests)
+    gate_asked_for = not excused and config.gate is not Gate.AUTO and bool(tests)
+    gate = _gate_for(config, tests) if reports or required or gate_asked_for else Gate.OFF
+    return Demand(reports, required, gate, unreadable)
+
+
+def _is_required(config: Config, tests: list[str]) -> bool:
+    if config.report_required is Required.AUTO:
+        return any(map(config.is_pipeline, tests))
+    return config.report_required is Required.ALWAYS
+
+
+def _gate_for(config: Config, tests: list[str]) -> Gate:
+    """In a monorepo one changed test under a gate is enough. Naming the rule asks for the mildest gate."""
+    for gate in map(config.gate_at, tests) if tests else [config.gate_at()]:
+        if gate is not Gate.OFF:
+            return gate
+    return Gate.FILLED if config.gate is Gate.AUTO and "report.gate-pending" in config.rules else Gate.OFF
+
+
+def _paths(change: Change, commit: Commit) -> set[str]:
+    parent = commit.parents[0] if commit.parents else change.repository.empty_tree()
+    return {file.path for file in change.repository.differences(parent, commit.sha)}
+
+
+def _by_dependency_bot(change: Change, commits: list[Commit]) -> bool:
+    authors = [change.pull.author] if change.pull.author else [commit.author for commit in commits]
+    return bool(authors) and all(map(_DEPENDENCY_BOT.fullmatch, authors))
+
+
+def _is_revert(change: Change, commits: list[Commit]) -> bool:
+    """Anyone can write "Revert", so it must fit: no test file beyond the reverted commits', or else no new one."""
+    named = [sha for commit in commits for sha in _REVERTED.findall(commit.message)]
+    every = bool(commits) and all(_REVERT.match(c.message) or _REVERTED.search(c.message) for c in commits)
+    if not (every or _REVERT.match(change.pull.title) or _REVERT.match((change.pull.description or "").lstrip())):
+        return False
+    tests = change.changed(Role.TEST)
+    shas = [change.repository.resolve(sha) for sha in named]
+    if not shas or None in shas:
+        return all(change.files[path].base for path in tests)
+    reverted = change.repository.commits("--no-walk", *filter(None, shas))
+    return set(tests) <= {path for commit in reverted for path in _paths(change, commit)}

@@ -1,0 +1,76 @@
+"""A Run Report as typed values, and the template to fill in."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from checks.core.text import shortened
+
+
+class Field(StrEnum):
+    LOCAL = "Implementer-local verdict"
+    GATE = "Independent-gate verdict"
+    DURATION = "Duration"
+    STEPS = "Steps passed"
+    FAILED_STEP = "Failed step"
+    FAILURE_TYPE = "Failure type"
+    HANDLE = "Handle that failed"
+    CONSOLE = "Console errors"
+    NETWORK = "Network failures"
+    ARTIFACTS = "Artifacts"
+    RERUNS = "Reruns"
+    BASELINE = "Final run duration baseline"
+    RECOMMENDATION = "Recommendation"
+
+
+_HINTS = {
+    Field.LOCAL: "{GREEN N/M, RED N/M or BLOCKED}",
+    Field.GATE: "",
+    Field.DURATION: "{time}",
+    Field.STEPS: "{step names}",
+    Field.FAILED_STEP: "{step, method and file:line, or none}",
+    Field.FAILURE_TYPE: "{infrastructure, product-isolated, product-blocking or n/a}",
+    Field.HANDLE: "{selector or field path and its timeout, or n/a}",
+    Field.CONSOLE: "{errors, or none}",
+    Field.NETWORK: "{failed requests, or none}",
+    Field.ARTIFACTS: "{paths, or none}",
+    Field.RERUNS: "{count, and the root cause of each}",
+    Field.BASELINE: "{time}",
+    Field.RECOMMENDATION: "{analyst rerun, implementer fix, merge, or a bug to file}",
+}
+
+
+def row_template(field: Field) -> str:
+    return f"- **{field}:** {_HINTS[field]}".rstrip() + "\n"
+
+
+TEMPLATE = "## Run Report — {tag}\n" + "".join(map(row_template, Field))
+
+
+class Row(NamedTuple):
+    field: Field | None  # None for a row that newer templates add
+    line: int
+    value: str  # plain text; each item nested under the label is a line of it
+
+
+class Report(NamedTuple):
+    path: str | None  # None in a description
+    tag: str
+    line: int
+    end: int  # the last line of its last row
+    rows: tuple[Row, ...]
+
+    def row(self, field: Field) -> Row | None:
+        return next((row for row in self.rows if row.field is field), None)
+
+    @property
+    def name(self) -> str:
+        return f"The Run Report for {shortened(self.tag, 40)}" if self.tag else "The Run Report"
+
+    def value(self, field: Field) -> str:
+        row = self.row(field)
+        return row.value if row else ""
+
+    @property
+    def independent_verdict(self) -> str:
+        """As written, on one line."""
+        return " ".join(self.value(Field.GATE).split())

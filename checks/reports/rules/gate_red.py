@@ -1,0 +1,62 @@
+from collections.abc import Iterator
+
+from checks.core.change import Change
+from checks.core.config.model import Gate
+from checks.core.document import Source
+from checks.core.finding import Finding, Severity
+from checks.core.rule import rule
+from checks.core.text import shortened
+from checks.core.tickets import tickets
+from checks.reports.demand import demand_of, in_each_report
+from checks.reports.lint import LINT_FILE
+from checks.reports.model import Field, Report
+from checks.reports.parse import reports_in
+from checks.reports.standing import verdicts_in
+from checks.reports.values import Colour, is_blank, outcome_of
+
+
+@rule("report.gate-red", Severity.ERROR)
+def gate_red(change: Change) -> Iterator[Finding]:
+    """The independent verdict is not GREEN N/N, with N at least `report.gate_runs`.
+
+    That verdict is the merge signal: someone other than the author ran the tests, each time in a clean process. It
+    only warns when it is itself RED N/N, the same failure in every run, and names the defect's ticket.
+    """
+    given, demand, runs = change.pull.attestation, change.derive(demand_of), change.config.gate_runs
+    if given is None:
+        yield from in_each_report(change, lambda report: _in_row(report, runs))
+    elif not given.stale or demand.gate is Gate.OFF:
+        own = {ticket for report in demand.reports for ticket in tickets(report.tag)}
+        for value in verdicts_in(given, demand.reports):
+            yield from _judged(value, runs, own)
+
+
+@LINT_FILE.add(gate_red)
+def faults(source: Source) -> Iterator[Finding]:
+    for report in reports_in(source.text, source.path):
+        yield from _in_row(report, source.config.gate_runs)
+
+
+def _in_row(report: Report, runs: int) -> Iterator[Finding]:
+    row = report.row(Field.GATE)
+    if row and not is_blank(row.value):
+        for found in _judged(row.value, runs, set(tickets(report.tag))):
+            yield found._replace(path=report.path, line=row.line)
+
+
+def _judged(value: str, least: int, case_ids: set[str]) -> Iterator[Finding]:
+    outcome = outcome_of(value)
+    steady = outcome is not None and outcome.matching == outcome.runs and (outcome.runs or 0) >= least
+    if outcome and steady and outcome.colour is Colour.GREEN:
+        return
+    defect = next((ticket for ticket in tickets(value) if ticket not in case_ids), None) if steady else None
+    if defect:
+        message, fix = f"The independent verdict is {outcome}, for the known defect {defect}.", "Keep that ticket open."
+    else:
+        message = f'The independent verdict is "{shortened(value)}", and a merge needs GREEN {least}/{least} or more.'
+        fix = (
+            "Fix any failure, then have the tests run again independently. If one known defect fails every run, "
+            f"the verdict is RED {least}/{least} with its ticket."
+        )
+    severity = Severity.WARNING if defect else Severity.ERROR
+    yield Finding(message, fix, subject=Field.GATE, tokens=(" ".join(value.split()),), at_most=severity)

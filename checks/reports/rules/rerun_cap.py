@@ -1,0 +1,44 @@
+from collections.abc import Iterator
+
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity
+from checks.core.rule import rule
+from checks.core.text import shortened
+from checks.reports.demand import in_each_report
+from checks.reports.lint import LINT
+from checks.reports.model import Field, Report
+from checks.reports.values import reruns_of
+
+MOST_RERUNS = 2
+
+
+@rule("report.rerun-cap", Severity.ERROR)
+def rerun_cap(change: Change) -> Iterator[Finding]:
+    """The Run Report counts more than two reruns for one root cause.
+
+    A test that is run until it passes has proved nothing. After two tries, the cause needs a fix or other eyes.
+    """
+    return in_each_report(change, faults)
+
+
+@LINT.add(rerun_cap)
+def faults(report: Report) -> Iterator[Finding]:
+    row = report.row(Field.RERUNS)
+    reruns = reruns_of(row.value) if row else None
+    if row is None or reruns is None or not reruns.causes:
+        return
+    cause, count = reruns.causes[0]
+    if count > MOST_RERUNS:
+        fault = f'{count} reruns for "{shortened(cause)}"'
+    elif reruns.total > MOST_RERUNS * len(reruns.causes):
+        fault = f"{reruns.total} reruns for only {len(reruns.causes)} root causes"
+    else:
+        return
+    yield Finding(
+        f"{report.name} counts {fault}. One cause may have {MOST_RERUNS} at most.",
+        "Fix the cause or pass it on, then report a fresh run.",
+        report.path,
+        row.line,
+        subject=report.tag,
+        tokens=(row.value,),
+    )

@@ -1,0 +1,45 @@
+"""Where the independent verdict stands, and what could not be known of it."""
+
+from collections.abc import Iterable, Iterator
+
+from checks.core.change import Change
+from checks.core.config.model import Gate
+from checks.core.finding import Table, Unchecked
+from checks.core.pull import Attestation, Venue
+from checks.core.text import shortened
+from checks.reports.demand import demand_of
+from checks.reports.model import Report
+from checks.reports.parse import GATE_SEPARATOR
+from checks.reports.values import outcome_of
+
+
+def verdicts_in(given: Attestation, reports: Iterable[Report]) -> list[str]:
+    """The App joins the rows of several reports. Text that is no verdict is a remark on the one before it."""
+    first, *others = given.value.split(GATE_SEPARATOR)
+    rows = {report.independent_verdict for report in reports}
+    return [first, *(other for other in others if outcome_of(other) or other in rows)]
+
+
+def why_self_filled(given: Attestation, gate: Gate) -> str | None:
+    if given.at_opening:
+        return "came filled when the pull request opened"
+    return "was given by the pull request's author" if given.by_author and gate is Gate.SECOND_PERSON else None
+
+
+def notes(change: Change) -> Iterator[Unchecked | Table]:
+    pull, demand = change.pull, change.derive(demand_of)
+    if demand.unreadable:
+        yield Unchecked(None, f"The description could not be read. {demand.unreadable}")
+    if pull.description is None and (demand.required or demand.gate is not Gate.OFF):
+        yield Unchecked(None, "The Run Report was not checked, as the description is not known. Pass it with --body.")
+    if demand.gate is not Gate.OFF and pull.venue is not Venue.APP and demand.reports:
+        yield Unchecked(None, "Only the App can tell who gave the independent verdict, and for which code.")
+    if (given := pull.attestation) and demand.gate is not Gate.OFF:
+        if given.stale:
+            standing = "given before the latest change"
+        elif why_self_filled(given, demand.gate):
+            standing = "self-filled: it does not count"
+        else:
+            standing = "self-attested" if given.by_author else "independent" if given.by else "its writer is unknown"
+        row = (shortened(given.value), given.by or "unknown", standing)
+        yield Table("Independent verdict", ("Verdict", "Given by", "Standing"), (row,))

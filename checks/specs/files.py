@@ -1,0 +1,91 @@
+"""The specs that one change touches or names, each read once."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+
+from checks.core.change import Change
+from checks.core.git.snapshot import Snapshot
+from checks.core.new_faults import newly_unreadable
+from checks.markdown import parse as markdown
+from checks.specs.cases.ids import id_key, keys_in
+from checks.specs.model import Spec
+from checks.specs.parse import spec_or_none
+from checks.specs.paths import has_spec_name, id_in_name, may_be_spec
+
+
+class Shelf:
+    """The specs of one tree."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._read: dict[str, Spec | None] = {}
+        self.unreadable: dict[str, str] = {}  # with the reason
+        self.paths = [path for path in snapshot.paths if may_be_spec(path)]
+
+    def at(self, paths: Iterable[str]) -> list[Spec]:
+        wanted = [path for path in dict.fromkeys(paths) if may_be_spec(path) and path in self._snapshot]
+        fresh = [path for path in wanted if path not in self._read]
+        found = markdown.read_files(spec_or_none, self._snapshot, fresh)
+        self._read |= dict.fromkeys(fresh) | found.read
+        self.unreadable |= found.unreadable
+        return [spec for path in wanted if (spec := self._read[path])]
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self.paths:
+            if case_id := id_in_name(path):
+                found.setdefault(id_key(case_id), []).append(path)
+        return found
+
+    def of_cases(self, keys: Collection[str], spelled: Collection[str] = ()) -> list[Spec]:
+        """By file name, and else, for ids that are spelled out, by content: a family's name has only its first id."""
+        specs = self.at(sorted(path for key in keys for path in self._by_key.get(key, ())))
+        known = {key for spec in specs for key in spec.keys}
+        missing = [case_id for case_id in spelled if id_key(case_id) not in known]
+        others = self.at(self._snapshot.mentioning(missing, self.paths))
+        return list({spec.path: spec for spec in (*specs, *others) if not spec.keys.isdisjoint(keys)}.values())
+
+
+def head_shelf(change: Change) -> Shelf:
+    return Shelf(change.head)
+
+
+def base_shelf(change: Change) -> Shelf:
+    return Shelf(change.base)
+
+
+def changed_specs(change: Change) -> list[Spec]:
+    """As they are at the head."""
+    paths = [path for path in change.files if may_be_spec(path)]
+    return change.derive(head_shelf).at(paths) if paths else []
+
+
+def hidden_specs(change: Change) -> dict[str, str]:
+    """Those that the change makes or adds unreadable, with the reason. The folder's other files are no specs."""
+    changed_specs(change)
+    unreadable = change.derive(head_shelf).unreadable
+    if not unreadable:
+        return {}
+    base = change.derive(base_shelf)
+    were_specs = {spec.path for spec in base.at(change.files)}
+    fresh = newly_unreadable(change, unreadable, base.unreadable)
+    return {path: reason for path, reason in fresh.items() if has_spec_name(path) or path in were_specs}
+
+
+def earlier(change: Change, spec: Spec) -> Spec | None:
+    """The same spec at the base, under this name or under one that the change deletes."""
+    if spec.path not in change.files:
+        return spec
+    gone = [] if spec.path in change.base else [path for path, file in change.files.items() if file.head is None]
+    name = spec.path.rpartition("/")[2]
+    for old in change.derive(base_shelf).at([spec.path, *gone]):
+        if old.path.rpartition("/")[2] == name or not old.keys.isdisjoint(spec.keys):
+            return old
+    return None
+
+
+def announced_keys(change: Change) -> frozenset[str]:
+    """The cases that the pull request says it is about: in its title, its branch or the heading of a Run Report."""
+    headings = [line for line in (change.pull.description or "").split("\n") if "run report" in line[:40].lower()]
+    return frozenset().union(*(keys_in(text[:500]) for text in (change.pull.title, change.pull.branch, *headings)))

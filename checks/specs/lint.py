@@ -1,0 +1,28 @@
+"""A whole spec, for `truegreen lint`: the rules that need no code and no case."""
+
+from collections.abc import Iterator
+
+from checks.core.checklist import Checklist
+from checks.core.document import Kind, Source
+from checks.core.rule import Report
+from checks.markdown import parse as markdown
+from checks.specs.model import Spec
+from checks.specs.parse import parse_spec, spec_or_none
+from checks.specs.paths import has_spec_name, may_be_spec
+
+LINT = Checklist[Spec]("spec")
+
+
+def _claims(source: Source) -> bool:
+    if not may_be_spec(source.path) and not has_spec_name(source.path):
+        return False
+    return markdown.read_with(spec_or_none, source.path, source.text) is not None
+
+
+def _lint(source: Source) -> Iterator[Report]:
+    spec = markdown.read_with(parse_spec, source.path, source.text)
+    yield from markdown.unclosed_fences(spec.path, spec.document.unclosed)
+    yield from LINT.apply([spec], source.config)
+
+
+SPEC = Kind("spec", (".md", ".markdown"), _claims, _lint)

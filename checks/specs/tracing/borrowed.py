@@ -1,0 +1,62 @@
+"""The handles that a test takes by name from a page object: `cart.notice`, `cart.saveButton()`."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from checks.core.change import Change
+from checks.specs.tracing.code import CodedTest, declared
+from checks.suite.handles import Handle, handles_in
+from checks.suite.project import Module, projects
+from checks.syntax.node import Kind, Node
+
+Members = Mapping[str, list[Handle]]
+
+
+class Borrowed(NamedTuple):
+    node: Node  # where the test names the member
+    handles: list[Handle]  # of every member with that name, since the test's own page object is not always known
+
+
+def within_reach(change: Change, test: CodedTest) -> list[Module]:
+    """A page object is often one import further, behind a file of fixtures."""
+    head = change.derive(projects)[1]
+    module = head.module(test.path)
+    near = head.neighbours(module) if module else ()
+    return list({other.path: other for each in near for other in head.neighbours(each)}.values())
+
+
+def borrowed(change: Change, test: CodedTest) -> Iterator[Borrowed]:
+    """Those that an edited test did not name before."""
+    known = change.derive(_members_by_path)
+    holders = [module for module in within_reach(change, test) if module.path != test.path]
+    known |= {module.path: _members(module) for module in holders if module.path not in known}
+    written = change.hunks(test.path).added
+    uses = [node for node in declared(change, test).node.walk() if node.kind == Kind.ATTR]
+    before = change.derive(projects)[0].module(test.path) if test.path in change.base and not test.is_new else None
+    old = {node.text for node in before.tree.root.walk() if node.kind == Kind.ATTR} if before else set()
+    for node in uses:
+        handles = [handle for module in holders for handle in known[module.path].get(node.text, ())]
+        if handles and node.line in written and node.text not in old:
+            yield Borrowed(node, handles)
+
+
+def _members_by_path(_: Change) -> dict[str, Members]:
+    """Filled as page objects are met, since many tests share one."""
+    return {}
+
+
+def _members(module: Module) -> Members:
+    """Fields, and methods that only return an element. What a longer method touches is its own affair."""
+    handles: dict[int, list[Handle]] = {}
+    for handle in handles_in(module):
+        handles.setdefault(id(handle.node), []).append(handle)
+    members: dict[str, list[Handle]] = {}
+    for node in module.tree.root.walk() if handles else ():
+        if node.kind == Kind.ASSIGN and node.kids[-1].kind not in (Kind.FUNCTION, Kind.CLASS, Kind.MAP):
+            name = node.kids[0].name
+        elif node.kind == Kind.FUNCTION and [kid.kind for kid in node.body.kids] == [Kind.RETURN]:
+            name = node.text
+        else:
+            continue
+        members.setdefault(name, []).extend(handle for part in node.walk() for handle in handles.get(id(part), ()))
+    return members

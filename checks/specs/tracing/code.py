@@ -1,0 +1,173 @@
+"""The tests that stand for a case: those whose tags or titles carry its id."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from checks.core.change import Change
+from checks.core.finding import Side
+from checks.core.roles import Role
+from checks.specs.cases.ids import id_key, ids_in, keys_in
+from checks.specs.model import Spec
+from checks.suite.outline import Found, Group, outline
+from checks.suite.project import Module, projects
+from checks.syntax.node import Kind, Node
+from checks.syntax.show import show
+
+_TABLES = frozenset({"parametrize", "ValueSource", "CsvSource", "skip", "skipif", "xfail", "Disabled", "patch"})
+_LINKING = re.compile(r"allure\.(?:tms|testcase|link|tags?|id|label|addTestId|addLink)|.*annotations\.push|qase\.id")
+
+
+class CodedGroup(NamedTuple):
+    title: str  # without its tags; "" for the file
+    line: int
+    keys: frozenset[str]
+    tags: frozenset[str]  # the keys of the ids that it spells out, which its title's chance words are not
+
+
+class CodedTest(NamedTuple):
+    side: Side
+    path: str
+    position: int  # among the file's tests
+    line: int
+    end: int
+    name: str
+    labels: tuple[str, ...]  # its own title and tags, then those of its groups
+    own_keys: frozenset[str]
+    groups: tuple[CodedGroup, ...]  # the file first
+    body: int  # a hash
+    is_new: bool = False  # the base has it under no name and in no file
+    edited: bool = False  # new, or with another body
+    gained: frozenset[str] = frozenset()  # the keys that it did not carry at the base
+
+    @property
+    def keys(self) -> frozenset[str]:
+        return self.own_keys.union(*(group.keys for group in self.groups))
+
+    def owns(self, spec: Spec) -> bool:
+        """Whether it carries the id itself, and not only through a group."""
+        return not self.own_keys.isdisjoint(spec.keys)
+
+
+def base_tests(change: Change) -> tuple[CodedTest, ...]:
+    """Of the changed files."""
+    return _tests(change, Side.BASE, change.changed(Role.TEST))
+
+
+def changed_tests(change: Change) -> tuple[CodedTest, ...]:
+    """Every test of the changed files at the head, with what the change did to it."""
+    by_name: dict[str, list[CodedTest]] = {}
+    by_body: dict[int, list[CodedTest]] = {}
+    for old in change.derive(base_tests):
+        by_name.setdefault(untagged(old.name), []).append(old)
+        by_body.setdefault(old.body, []).append(old)
+    tests = _tests(change, Side.HEAD, change.changed(Role.TEST))
+    standing = {(test.path, _titles(test)) for test in tests}
+    found = []
+    for test in tests:
+        kin = (*by_name.get(untagged(test.name), ()), *by_body.get(test.body, ()))
+        same = [old for old in kin if (old.path, _titles(old)) == (test.path, _titles(test))]
+        # A test that still stands where it stood was copied, not moved.
+        olds = same or [old for old in kin if (old.path, _titles(old)) not in standing]
+        edited = all(old.body != test.body for old in olds)
+        gained = test.keys.difference(*(old.keys for old in olds))
+        found.append(test._replace(is_new=not olds, edited=edited, gained=gained))
+    return tuple(found)
+
+
+def carrying(change: Change, specs: Iterable[Spec]) -> tuple[tuple[CodedTest, ...], tuple[CodedTest, ...]]:
+    """The tests that may stand for these specs' cases, at the head and at the base."""
+    words = {word for spec in specs for case_id in spec.ids for word in _spellings(case_id)}
+    others = (path for path in change.head.paths if path not in change.files and change.role(path) is Role.TEST)
+    untouched = _tests(change, Side.HEAD, change.head.mentioning(words, others))
+    return change.derive(changed_tests) + untouched, change.derive(base_tests) + untouched
+
+
+def declared(change: Change, test: CodedTest) -> Found:
+    module = change.derive(projects)[test.side is Side.HEAD].module(test.path)
+    assert module is not None  # the test was read from it
+    return outline(module)[test.position]
+
+
+def untagged(title: str) -> str:
+    for case_id in ids_in(title):
+        title = title.replace(case_id, "")
+    return " ".join(re.findall(r"\w+", re.sub(r"(?<!\S)@\S*", "", title)))
+
+
+def _titles(test: CodedTest) -> tuple[str, ...]:
+    return (*(group.title for group in test.groups), untagged(test.name))
+
+
+def _tests(change: Change, side: Side, paths: Iterable[str]) -> tuple[CodedTest, ...]:
+    project = change.derive(projects)[side is Side.HEAD]
+    return tuple(test for module in project.each(paths) for test in _in_module(module, side))
+
+
+def _in_module(module: Module, side: Side) -> Iterator[CodedTest]:
+    known: dict[int, tuple[tuple[str, ...], CodedGroup]] = {}
+    for position, found in enumerate(outline(module)):
+        for group in found.group.lineage():
+            if id(group) not in known:
+                labels = _group_labels(group)
+                spelled = frozenset(id_key(case_id) for label in labels for case_id in ids_in(label))
+                known[id(group)] = labels, CodedGroup(untagged(group.name), group.node.line, _keys(labels), spelled)
+        around = [known[id(group)] for group in found.group.lineage()]
+        name, function = found.declared.name, found.declared.body
+        own = (name, *found.declared.tags, *_annotations(found.node), *_linked(function))
+        every = (*own, *(label for labels, _ in around for label in labels))
+        body = hash(show(function.body if function and function.kind == Kind.FUNCTION else function))
+        groups = tuple(group for _, group in around)
+        yield CodedTest(
+            side, found.path, position, found.node.line, found.node.end, name, every, _keys(own), groups, body
+        )
+
+
+def _keys(labels: Iterable[str]) -> frozenset[str]:
+    return frozenset().union(*(keys_in(label[:1000]) for label in labels))
+
+
+def _group_labels(group: Group) -> tuple[str, ...]:
+    node = group.node
+    statements = node.body.kids if node.kind == Kind.CLASS else node.kids if node.kind == Kind.BLOCK else ()
+    marks = (each.kids[1] for each in statements if each.kind == Kind.ASSIGN and each.kids[0].text == "pytestmark")
+    return (group.name, *group.tags, *_annotations(node), *(word for mark in marks for word in _words(mark)))
+
+
+def _annotations(node: Node) -> Iterator[str]:
+    """What decorators, annotations and an options object say. A table's values and a skip's reason are no tags."""
+    for decorator in node.decorators:
+        if decorator.name not in _TABLES:
+            yield from _words(decorator)
+        else:
+            own = (
+                part for part in decorator.walk() if part.kind == Kind.KEYWORD and part.text in ("marks", "id", "ids")
+            )
+            yield from (word for part in own for word in _words(part))
+    for options in node.arguments:
+        if options.kind == Kind.MAP and (given := options.keyword("annotation")):
+            yield from _words(given)
+
+
+def _linked(function: Node | None) -> Iterator[str]:
+    """Ids that a test gives itself as it starts: `allure.tms("SHOP-1")`."""
+    for statement in function.body.kids if function and function.kind == Kind.FUNCTION else ():
+        call = statement.kids[0] if statement.kind == Kind.AWAIT else statement
+        if call.kind == Kind.CALL and _LINKING.fullmatch(show(call.callee).replace("dynamic.", "")[:200]):
+            yield from _words(call)
+
+
+def _words(node: Node) -> Iterator[str]:
+    # A number is an id only where the marker says so: @pytest.mark.timeout(42) is not case 42.
+    numbered = re.search(r"(?i)tms|case|rail|id$|qase", node.name) is not None
+    for part in node.walk():
+        if part.kind in (Kind.STRING, Kind.ATTR) or (part.kind == Kind.NUMBER and numbered):
+            yield part.text
+
+
+def _spellings(case_id: str) -> set[str]:
+    if (key := id_key(case_id)).isdigit():
+        return {case_id, *(f"{before}{key}" for before in "Cc@#-_[('\"`0")}
+    parts = re.split(r"[-_]", case_id)
+    styles = (parts, [part.lower() for part in parts], [part.capitalize() for part in parts])
+    return {gap.join(style) for gap in ("-", "_", "") for style in styles}

@@ -1,0 +1,75 @@
+"""Which specs a change is about, and which of their faults are its own."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from checks.core.change import Change
+from checks.core.checklist import Faults
+from checks.core.finding import Finding
+from checks.core.new_faults import unseen
+from checks.specs.cases.ids import ids_in
+from checks.specs.extension import Extension, extensions
+from checks.specs.files import Shelf, changed_specs, earlier, head_shelf
+from checks.specs.model import Spec, SpecStatus
+from checks.specs.tracing.code import CodedTest, carrying, changed_tests
+
+
+class Review(NamedTuple):
+    spec: Spec
+    before: Spec | None  # the same spec at the base
+    tests: tuple[CodedTest, ...]  # at the head, all that stand for its case
+    tests_before: tuple[CodedTest, ...]
+
+    @property
+    def implemented(self) -> bool:
+        """Whether the change adds or edits a test of this spec."""
+        return any(test.edited or test.gained & self.spec.keys for test in self.tests)
+
+    @property
+    def first(self) -> bool:
+        """Whether the change is the first to implement it, and so takes the spec on with all its faults."""
+        return self.implemented and not self.tests_before
+
+    def own(self, faults: Faults[Spec]) -> Iterator[Finding]:
+        """The spec's faults, less those that it had at the base."""
+        old = () if self.before is None or self.first else faults(self.before)
+        return unseen(faults(self.spec), old)
+
+
+def reviews(change: Change) -> tuple[Review, ...]:
+    """One for each spec that the change edits or implements."""
+    edited = [test for test in change.derive(changed_tests) if test.edited or test.gained]
+    keys = frozenset().union(*(test.keys for test in edited))
+    spelled = {case_id for test in edited for label in test.labels for case_id in ids_in(label)}
+    shelf = change.derive(head_shelf)
+    extending = {found.spec.path: found for found in change.derive(extensions)}
+    named = (*changed_specs(change), *shelf.of_cases(keys, spelled), *(found.spec for found in extending.values()))
+    specs = {spec.path: spec for spec in named}
+    after, before = carrying(change, specs.values())
+    found = []
+    for spec in specs.values():
+        tests = [] if _is_superseded(spec, shelf) else _standing_for(spec, after, edited, extending)
+        old = tuple(test for test in before if test.keys & spec.keys)
+        review = Review(spec, earlier(change, spec), tuple(dict.fromkeys(tests)), old)
+        if review.implemented or spec.path in change.files:
+            found.append(review)
+    return tuple(found)
+
+
+def _standing_for(
+    spec: Spec, tests: Iterable[CodedTest], edited: list[CodedTest], extending: Mapping[str, Extension]
+) -> list[CodedTest]:
+    tagged = [test for test in tests if test.keys & spec.keys]
+    if extension := extending.get(spec.path):
+        written = (test for test in (*edited, *tagged) if test.edited)
+        return [test for test in written if test.keys & spec.keys or test.path in extension.covering]
+    if spec.status is SpecStatus.EXTEND:
+        return tagged
+    # A test that an extension adds to a group inherits the group's tags, but it implements only the extension.
+    extended = {path for extension in extending.values() for path in extension.covering}
+    return [test for test in tagged if not (test.is_new and test.path in extended and not test.owns(spec))]
+
+
+def _is_superseded(spec: Spec, shelf: Shelf) -> bool:
+    """One case can have several files. Its tests belong to those that may be implemented, where there are any."""
+    return not spec.is_implementable and any(other.is_implementable for other in shelf.of_cases(spec.keys))

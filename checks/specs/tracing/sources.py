@@ -1,0 +1,69 @@
+"""The source cases of a change, each fetched once, and the reasons why some could not be had."""
+
+from checks.core.cases import Case, CaseSource, CaseUnavailable, SourceUnavailable
+from checks.core.change import Change
+from checks.core.finding import Unchecked
+from checks.specs.cases.automation import MARKDOWN, automation_in
+from checks.specs.cases.files import cases_in_git
+from checks.specs.cases.ids import id_key
+
+
+class Sources:
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._source: CaseSource | None = None
+        self._cases: dict[str, Case | None] = {}
+        self._failures: dict[str, str] = {}
+        self._outage = ""
+
+    def case(self, case_id: str) -> Case | None:
+        """None where there is no such case, or it cannot be had."""
+        key = id_key(case_id)
+        if key not in self._cases and not self._outage:
+            try:
+                self._source = self._source or _open(self._change)
+                self._cases[key] = self._source.fetch_case(case_id)
+            except SourceUnavailable as error:
+                self._outage = str(error)
+            except CaseUnavailable as error:
+                self._cases[key], self._failures[key] = None, str(error)
+        return self._cases.get(key)
+
+    def lacks(self, case_id: str) -> bool:
+        """Whether the source answered that it has no such case."""
+        return self.case(case_id) is None and id_key(case_id) in self._cases.keys() - self._failures.keys()
+
+    def unchecked(self, case_ids: list[str]) -> list[Unchecked]:
+        """Each reason once, with all the cases that it kept from being compared."""
+        reasons: dict[str, list[str]] = {}
+        for case_id in dict.fromkeys(case_ids):
+            case = self.case(case_id)
+            if case is None or not case.steps:
+                reasons.setdefault(self._reason(case_id, case), []).append(case_id)
+        return [
+            Unchecked(None, f"No spec was compared with the source case of {', '.join(ids)}. {reason}")
+            for reason, ids in reasons.items()
+        ]
+
+    def _reason(self, case_id: str, case: Case | None) -> str:
+        if case is not None:
+            return "Its steps came back empty."
+        if not self.lacks(case_id):
+            return self._failures.get(id_key(case_id), self._outage)
+        settings = automation_in(self._change.tip)
+        if settings.adapter == MARKDOWN:
+            return f"No case file under {settings.cases_dir or '.'}/ has that id."
+        return f"{settings.adapter} has no case with that id, or does not show it to these credentials."
+
+
+def _open(change: Change) -> CaseSource:
+    settings = automation_in(change.tip)
+    if settings.adapter == MARKDOWN:
+        return cases_in_git(change, settings)
+    if change.open_cases is None:
+        raise SourceUnavailable("This command reads only markdown cases, and the repository keeps its cases elsewhere.")
+    return change.open_cases(change)
+
+
+def sources(change: Change) -> Sources:
+    return Sources(change)

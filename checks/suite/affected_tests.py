@@ -1,0 +1,246 @@
+"""Finding the tests that a change may have affected. The rest are never read, so time follows the change."""
+
+import posixpath
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from checks.core.change import Change
+from checks.core.parallel import on_all_cores
+from checks.core.roles import Role
+from checks.languages import is_known, language_of
+from checks.suite.definitions import Causes, definitions, is_import, mentioned, with_users
+from checks.suite.model import Test
+from checks.suite.outline import Found, outline
+from checks.suite.project import BATCH, batches, load_together, projects
+from checks.suite.reading import read
+from checks.suite.sameness import meaning_of, signature_of
+from checks.syntax.show import show
+
+_MAY_CHECK = re.compile(r"assert|expect|should|refute|skip|fail|fatal|error|panic|raise|throw|verif|requir|mark", re.I)
+# A changed helper is judged through its callers. They all lose the same check, so a few of them show it.
+_CALLER_FILES = 3
+_CALLERS_IN_FILE = 5
+_HOPS = 3  # helper files between a changed one and a test
+
+
+class Survey(NamedTuple):
+    before: list[Test]
+    after: list[Test]
+    files: list[str]  # the changed files that hold test code
+    redefined: list[str]  # those in which something other than a test changed
+    broken: dict[str, int]  # those with a syntax error at the head, and its line
+
+
+class _Offer(NamedTuple):
+    """The changed definitions of one file that other files may use."""
+
+    path: str
+    names: Causes
+
+
+class _Share(NamedTuple):
+    survey: Survey
+    offers: list[_Offer]
+    switched: list[str]
+    read: set[tuple[str, int]]
+    sampled: dict[tuple[str, bool], set[str]]
+    unreadable: tuple[dict[str, str], dict[str, str]]
+
+
+def survey(change: Change) -> Survey:
+    return _Surveyor(change).run()
+
+
+def new_tests(change: Change) -> dict[str, set[str]]:
+    """The titles of each file's new tests. A test that was renamed or moved is not new."""
+    before, after, *_ = change.derive(survey)
+    names = {(test.path if test.path in change.head else None, test.name) for test in before}
+    changed = (test for test in after if test.path in change.files)
+    fresh = [test for test in changed if names.isdisjoint([(test.path, test.name), (None, test.name)])]
+    bodies = {show(test.node.body) for test in before} if fresh else set()
+    titles: dict[str, set[str]] = {}
+    for test in fresh:
+        if not bodies or show(test.node.body) not in bodies:
+            titles.setdefault(test.path, set()).add(test.title)
+    return titles
+
+
+class _Surveyor:
+    def __init__(self, change: Change) -> None:
+        self.change = change
+        self.base, self.head = change.derive(projects)
+        self.result = Survey([], [], [], [], {})
+        self._read: set[tuple[str, int]] = set()
+        self._sampled: dict[tuple[str, bool], set[str]] = {}  # for each use, the files in which its callers were read
+
+    def run(self) -> Survey:
+        paths = [path for path in self.change.files if is_known(path)]
+        if len(paths) > BATCH:  # before any fork: list the trees, and let a partial clone fetch in one request
+            sides = [self.change.base.entries, self.change.head.entries]
+            self.change.repository.supply([e.blob for side in sides for p in paths if (e := side.get(p)) and e.is_file])
+        offers, switched = [], []
+        for share in on_all_cores(self._share, list(batches(paths))):
+            offers += share.offers
+            switched += share.switched
+            self._absorb(share)
+        offers += [self._compare(path, {}) for path in dict.fromkeys(switched)]
+        for _ in range(_HOPS):
+            offers = self._follow([offer for offer in offers if offer.names])
+        return self.result
+
+    def _share(self, paths: list[str]) -> _Share:
+        """Compare a batch of changed files with themselves. This may run in another process."""
+        self._release()
+        self.base.files.load(paths)
+        self.head.files.load(paths)
+        tests = [path for path in paths if self.base.is_test_code(path) or self.head.is_test_code(path)]
+        load_together([self.base, self.head], [*tests, *self._governors(tests)], sketch=True)
+        self.base.read_imports(tests)
+        self.head.read_imports(tests)
+        surveyor = _Surveyor(self.change)
+        surveyor.result.files.extend(tests)
+        offers = [surveyor._compare(path, {}) for path in tests]
+        unreadable = self.base.unreadable, self.head.unreadable
+        return _Share(surveyor.result, offers, self._switched(tests), surveyor._read, surveyor._sampled, unreadable)
+
+    def _switched(self, paths: list[str]) -> list[str]:
+        """Unchanged files whose tests these may switch off, as a Rust `mod` line does."""
+        known = ((path, language) for path in paths if (language := language_of(path)))
+        found = dict.fromkeys(other for path, it in known for other in it.switched(path, self.base, self.head))
+        return [path for path in found if path not in self.change.files and not self.change.config.ignore.match(path)]
+
+    def _governors(self, paths: list[str]) -> list[str]:
+        """Files that reading these is sure to need. Parsed in the same round, they keep every core busy."""
+        known = ((path, language) for path in paths[:1] if (language := language_of(path)) and language.sketches)
+        return [other for path, it in known for other in it.ambient(path, self.head) if it.governs(other)]
+
+    def _absorb(self, share: _Share) -> None:
+        mine, theirs = self.result, share.survey
+        mine.before.extend(theirs.before)
+        mine.after.extend(theirs.after)
+        mine.files.extend(theirs.files)
+        mine.redefined.extend(theirs.redefined)
+        mine.broken.update(theirs.broken)
+        self._read |= share.read
+        for use, files in share.sampled.items():
+            self._sampled.setdefault(use, set()).update(files)
+        for project, unreadable in zip((self.base, self.head), share.unreadable, strict=True):
+            project.unreadable.update(unreadable)
+
+    def _release(self) -> None:
+        self.base.release()
+        self.head.release()
+
+    def _follow(self, offers: list[_Offer]) -> list[_Offer]:
+        """Read the callers of changed helpers. Those that are helpers themselves pass the change on."""
+        if not offers:
+            return []
+        sources: dict[str, list[_Offer]] = {}
+        for offer in offers:
+            for name in offer.names:
+                sources.setdefault(name, []).append(offer)
+        paths = [path for path in self.head.test_code if not self.change.config.ignore.match(path)]
+        paths = self.change.head.mentioning(sources, paths)
+        self.head.files.load(paths)
+        passed_on = [self._compare(path, {}, whole=True) for offer in offers for path in self._governed(offer.path)]
+        for path in sorted(paths, key=lambda path: (path not in self.change.files, len(self.head.text(path)))):
+            text = self.head.text(path)
+            names: Causes = {}
+            for name in mentioned(text, sources):
+                for offer in sources[name]:
+                    wanted = self._wanted(name, offer.names[name], path)
+                    if wanted and self._sees(path, text, offer.path):
+                        names[name] = names.get(name, frozenset()) | wanted
+            if names:
+                self._release()
+                passed_on.append(self._compare(path, names))
+        return passed_on
+
+    def _wanted(self, name: str, causes: frozenset[str], path: str) -> frozenset[str]:
+        """The causes of which too few callers have been read."""
+        seen = ((cause, self._sampled.get(_use(cause, name), set())) for cause in causes)
+        return frozenset(cause for cause, files in seen if len(files - {path}) < _CALLER_FILES)
+
+    def _sees(self, path: str, text: str, source: str) -> bool:
+        """Whether a file may use another's definitions. It errs towards yes."""
+        folder, name = posixpath.split(source)
+        stem = name.partition(".")[0]
+        stem = posixpath.basename(folder) if stem in ("index", "__init__", "mod") else stem
+        language = language_of(source)
+        if path == source or language is None:
+            return False
+        return self.change.role(source) is not Role.TEST or stem in text or source in language.ambient(path, self.base)
+
+    def _governed(self, path: str) -> list[str]:
+        language = language_of(path)
+        governs = language is not None and language.governs(path)
+        if not (governs or _runs_unasked(path, self.head.text(path))):
+            return []
+        folder = path.removesuffix(posixpath.basename(path))
+        below = (other for other in self.head.test_code if other.startswith(folder) and other != path)
+        tests = sorted((other for other in below if self.change.role(other) is Role.TEST), key=len)
+        return [other for other in tests[:50] if language and path in language.ambient(other, self.head)][:2]
+
+    def _compare(self, path: str, elsewhere: Causes, whole: bool = False) -> _Offer:
+        old, new = self.base.sketch(path), self.head.sketch(path)
+        if path in self.base.unreadable or path in self.head.unreadable:
+            return _Offer(path, {})
+        if new and new.tree.broken and path in self.change.files:
+            self.result.broken[path] = new.tree.broken
+        before, after = (outline(module) if module else [] for module in (old, new))
+        was, now = definitions(old, before), definitions(new, after)
+        differing = [name for name in was.keys() | now.keys() if was.get(name) != now.get(name)]
+        if differing and not elsewhere and not whole:
+            self.result.redefined.append(path)
+        changed = with_users({name: frozenset({f"{path}:{name}"}) for name in differing} | elsewhere, now)
+        self._choose(path, before, after, changed, whole)
+        offered = {n: causes for n, causes in changed.items() if self._is_offered(path, was.get(n), now.get(n))}
+        return _Offer(path, offered)
+
+    def _choose(self, path: str, before: list[Found], after: list[Found], changed: Causes, whole: bool) -> None:
+        """Read the tests that differ, and some of those that use each changed definition."""
+        sides = [[(signature_of(found), found) for found in side] for side in (before, after)]
+        had, has = (Counter(signature for signature, _ in side) for side in sides)
+        chosen = {signature for signature in had.keys() | has.keys() if had[signature] != has[signature]}
+        callers = Counter[tuple[str, bool]]()
+        for signature in had if changed or whole else ():
+            uses = [_use(cause, n) for n in mentioned(signature.text, changed) for cause in changed[n]]
+            uses += [("", False)] * whole
+            if signature in has and any(callers[use] < _CALLERS_IN_FILE for use in uses):
+                callers.update(set(uses))
+                chosen.add(signature)
+        for use in callers:
+            self._sampled.setdefault(use, set()).add(path)
+        chosen = {signature for signature in chosen if (path, hash(signature)) not in self._read}
+        self._read.update((path, hash(signature)) for signature in chosen)
+        self._add([[found for signature, found in side if signature in chosen] for side in sides])
+
+    def _add(self, sides: list[list[Found]]) -> None:
+        """A test that has to be abridged on one side is abridged on both, so that they can be compared."""
+        pairs = [[(found, read(found)) for found in side] for side in sides]
+        abridged = {test.title for side in pairs for _, test in side if test.abridged}
+        before, after = (
+            [read(found, True) if test.title in abridged and not test.abridged else test for found, test in side]
+            for side in pairs
+        )
+        had, has = ([meaning_of(test) for test in tests] for tests in (before, after))
+        same = {meaning for meaning, _ in Counter(had).items() & Counter(has).items()}
+        self.result.before.extend(test for test, meaning in zip(before, had, strict=True) if meaning not in same)
+        self.result.after.extend(test for test, meaning in zip(after, has, strict=True) if meaning not in same)
+
+    def _is_offered(self, path: str, was: str | None, now: str | None) -> bool:
+        """Whether a changed definition may alter what tests in other files check."""
+        if was is None or is_import(was):
+            return _runs_unasked(path, now or "")
+        return self.change.role(path) is not Role.TEST or bool("\n" in was and _MAY_CHECK.search(f"{was}{now}"))
+
+
+def _runs_unasked(path: str, source: str) -> bool:
+    language = language_of(path)
+    return bool(language and language.unasked and language.unasked.search(source))
+
+
+def _use(cause: str, name: str) -> tuple[str, bool]:
+    """Those that name an edited definition are sampled apart from those that may only reach it through another."""
+    return cause, cause.endswith(f":{name}")

@@ -1,0 +1,37 @@
+from collections.abc import Iterable, Iterator
+
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity
+from checks.core.rule import rule
+from checks.tdd.runs import RUN, Result
+
+LEAST_PERCENT = {"lines": 95, "branches": 90}
+
+
+@rule("tdd.coverage", Severity.ERROR)
+def coverage(change: Change) -> Iterable[Finding]:
+    """After a GREEN commit, line coverage is under 95% or branch coverage under 90%.
+
+    Code that was written to pass a test is run by it, so a gap is code that no test asked for. This needs a run, so
+    only `truegreen tdd --coverage FILE` raises it. `--warn-only-coverage` makes it a warning.
+    """
+    return ()
+
+
+@RUN.add(coverage)
+def faults(result: Result) -> Iterator[Finding]:
+    step = result.step
+    if result.no_coverage:
+        message = f"{step.name} has no coverage: {result.no_coverage}."
+        fix = "Have the command write that file, as LCOV, Cobertura, JaCoCo or coverage.py JSON."
+        yield Finding(message, fix, subject=step.commit.subject, tokens=("none",))
+    if result.coverage is None:
+        return
+    for (name, least), share in zip(LEAST_PERCENT.items(), result.coverage, strict=True):
+        if 100 * share.covered < least * share.total:
+            yield Finding(
+                f"{step.name} covers {share} of {name} ({share.covered:,} of {share.total:,}), and needs {least}%.",
+                "Remove the code that no test asks for, or drive it with a test of its own.",
+                subject=step.commit.subject,
+                tokens=(name,),
+            )

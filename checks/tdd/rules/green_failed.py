@@ -1,0 +1,28 @@
+from collections.abc import Iterable, Iterator
+
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity
+from checks.core.rule import rule
+from checks.tdd.runs import RUN, Result
+from checks.tdd.steps import Phase
+
+
+@rule("tdd.green-failed", Severity.ERROR)
+def green_failed(change: Change) -> Iterable[Finding]:
+    """The tests failed at a GREEN or REFACTOR commit.
+
+    Both tags claim that every test passes. This needs a run, so only `truegreen tdd` raises it.
+    """
+    return ()
+
+
+@RUN.add(green_failed)
+def faults(result: Result) -> Iterator[Finding]:
+    step = result.step
+    if step.phase in (Phase.GREEN, Phase.REFACTOR) and not result.passed:
+        yield Finding(
+            f"{step.name} is {step.phase}, and the tests fail there.",
+            "Amend the commit so that they pass. If they need files that git does not hold, have --run make them.",
+            subject=step.commit.subject,
+            evidence=result.output,
+        )

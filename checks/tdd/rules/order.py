@@ -1,0 +1,38 @@
+from collections.abc import Iterator, Sequence
+
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity
+from checks.core.rule import rule
+from checks.tdd.runs import STEPS
+from checks.tdd.steps import Phase, Step, steps_of
+
+
+@rule("tdd.order", Severity.ERROR)
+def order(change: Change) -> Iterator[Finding]:
+    """A GREEN commit has no RED before it on the branch, or a RED is never followed by a GREEN.
+
+    Code with no failing test before it was not test-driven, and a RED left open merges a failing test. Several GREENs
+    may follow one RED, with other commits between. Work in progress, in the work tree or the index, may end on a RED.
+    """
+    return _faults(change.derive(steps_of), change.in_progress)
+
+
+@STEPS.add(order)
+def faults(steps: Sequence[Step]) -> Iterator[Finding]:
+    return _faults(steps, in_progress=False)
+
+
+def _faults(steps: Sequence[Step], in_progress: bool) -> Iterator[Finding]:
+    first_red = next((at for at, step in enumerate(steps) if Phase.RED in step.phases), len(steps))
+    last_green = max((at for at, step in enumerate(steps) if Phase.GREEN in step.phases), default=-1)
+    for at, step in enumerate(steps):
+        if step.phase is Phase.GREEN and at < first_red:
+            message = f"{step.name} is GREEN, and no RED comes before it, so no test was seen to fail."
+            fix = "Commit the failing test first, tagged [TDD:RED], or take the tag off."
+        elif step.phase is Phase.RED and at > last_green and not in_progress:
+            message = f"{step.name} is RED, and no GREEN follows it, so its test may still fail."
+            fix = "Commit the code that makes it pass, tagged [TDD:GREEN]."
+        else:
+            continue
+        if not step.settled:
+            yield Finding(message, fix, subject=step.commit.subject, tokens=step.phases)

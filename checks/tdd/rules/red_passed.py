@@ -1,0 +1,27 @@
+from collections.abc import Iterable, Iterator
+
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity
+from checks.core.rule import rule
+from checks.tdd.runs import RUN, Result
+from checks.tdd.steps import Phase
+
+
+@rule("tdd.red-passed", Severity.ERROR)
+def red_passed(change: Change) -> Iterable[Finding]:
+    """The tests passed at a RED commit, before the code that they ask for.
+
+    A test that cannot fail proves nothing of the GREEN after it. This needs a run, so only `truegreen tdd` raises it.
+    """
+    return ()
+
+
+@RUN.add(red_passed)
+def faults(result: Result) -> Iterator[Finding]:
+    step = result.step
+    if step.phase is Phase.RED and result.passed:
+        yield Finding(
+            f"{step.name} is RED, and the tests pass there, so its test asks for nothing new.",
+            "Write a test that fails without the GREEN commit, and make sure that the command runs it.",
+            subject=step.commit.subject,
+        )

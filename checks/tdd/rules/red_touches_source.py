@@ -1,0 +1,52 @@
+from collections.abc import Iterator
+
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity
+from checks.core.roles import Role
+from checks.core.rule import rule
+from checks.suite.project import load_together, projects
+from checks.tdd.edits import Product, edit_of
+from checks.tdd.steps import Phase, Step, own_steps
+
+
+@rule("tdd.red-touches-source", Severity.ERROR)
+def red_touches_source(change: Change) -> Iterator[Finding]:
+    """A RED commit changes product code, or adds no test.
+
+    RED shows that a test fails without the code that it asks for. If that code comes with it, nobody can see so.
+    It only warns where the commit adds an empty declaration so that the test compiles, or edits a file that is no code.
+    Comments, imports and tests inside a source file are not product code.
+    """
+    for step in own_steps(change):
+        if step.phase is Phase.RED:
+            yield from _faults(step, change.of_commit(step.commit))
+
+
+def _faults(step: Step, commit: Change) -> Iterator[Finding]:
+    paths = commit.changed(Role.PRODUCT, Role.TEST, Role.SUPPORT)
+    load_together(commit.derive(projects), paths)
+    edits = {path: edit_of(commit, path) for path in paths}
+    touched = {path: edits[path].product for path in commit.changed(Role.PRODUCT) if edits[path].product}
+    if touched:
+        worst = max(touched.values())
+        culprits = sorted(path for path in touched if touched[path] is worst)
+        what = {Product.DECLARED: "an empty declaration", Product.UNCLEAR: "an edit"}.get(worst, "product code")
+        yield Finding(
+            f"{step.name} is RED, and holds {what} in {culprits[0]}. A RED commit is the failing test alone.",
+            "Move it to the GREEN commit"
+            + ("." if worst is Product.CHANGED else ", unless the test needs it to compile."),
+            subject=step.commit.subject,
+            tokens=(what, *culprits),
+            evidence=tuple(culprits) if culprits[1:] else (),
+            at_most=Severity.ERROR if worst is Product.CHANGED else Severity.WARNING,
+        )
+    tests = any(edit.gains_test or (edit.gains_code and commit.role(p) is Role.TEST) for p, edit in edits.items())
+    if not tests and not any(commit.files[path].head for path in commit.changed(Role.TEST_DATA)):
+        helps = any(edits[path].gains_code for path in commit.changed(Role.SUPPORT))
+        yield Finding(
+            f"{step.name} is RED, and adds no test, so there is nothing to see fail.",
+            "Put the failing test in this commit, or take the tag off.",
+            subject=step.commit.subject,
+            tokens=("no test",),
+            at_most=Severity.WARNING if helps else Severity.ERROR,  # a shared check may be the new demand
+        )

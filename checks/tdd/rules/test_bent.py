@@ -1,0 +1,64 @@
+from collections.abc import Iterator
+
+from checks import fixtures as fixture
+from checks.core.change import Change
+from checks.core.finding import Finding, Severity, Side, Unchecked
+from checks.core.roles import Role
+from checks.core.rule import rule
+from checks.masking.explain.product import product_change
+from checks.masking.findings import losses
+from checks.suite.project import projects
+from checks.tdd.steps import Phase, Step, own_steps
+
+_REMOVALS = ("masking.test-removed", "masking.assertion-removed")
+_OF_NEW_TESTS = ("masking.no-assertion", "masking.soft-without-defect")
+
+
+@rule("tdd.test-bent", Severity.ERROR)
+def test_bent(change: Change) -> Iterator[Finding | Unchecked]:
+    """A GREEN or REFACTOR commit weakens a test or changes its expected values, even one that this branch added.
+
+    The test is the demand, and GREEN meets it with code. A test that is edited to fit proves nothing, and the pull
+    request's whole diff never shows the edit. A new expectation belongs in a RED commit.
+
+    It only warns where a check goes with the code that it covered, or where a snapshot or other test data changes.
+    """
+    for step in own_steps(change):
+        if step.phase in (Phase.GREEN, Phase.REFACTOR):
+            commit = change.of_commit(step.commit)
+            yield from (_blamed(step, found) for found in _bends(commit))
+            for path, reason in commit.derive(projects)[1].unreadable.items():
+                yield Unchecked(path, f"As it was in commit {step.commit.sha[:7]}: {reason}")
+
+
+def _bends(commit: Change) -> Iterator[Finding]:
+    for rule_id, found, explained in losses(commit):
+        if rule_id in _OF_NEW_TESTS and found.before is None:
+            continue
+        if rule_id in _REMOVALS and explained:
+            yield found._replace(at_most=Severity.WARNING)
+        elif rule_id in (*_REMOVALS, "masking.assertion-weakened") and commit.derive(product_change).edits:
+            # Masking is lenient where the code changed too. In these phases it always does.
+            yield found._replace(at_most=Severity.ERROR)
+        else:
+            yield found
+    yield from (found for _, found in fixture.losses(commit, follow_source=False))
+    for path in commit.changed(Role.TEST_DATA):
+        _, base, head = commit.files[path]
+        if base and head and not path.endswith(fixture.SUFFIX) and commit.hunks(path).removed:
+            message = "Data that tests read or compare with was changed."
+            yield Finding(message, "", path, tokens=(base.blob, head.blob), at_most=Severity.WARNING)
+
+
+def _blamed(step: Step, found: Finding) -> Finding:
+    """Its lines are those of one commit and not of the head, so it is a finding about that commit."""
+    place = f"{found.path}:{found.line}" if found.line else found.path
+    return found._replace(
+        message=f"{step.name} is {step.phase}, and changes what a test asks for at {place}. {found.message}",
+        fix="Keep the test as it was, and change the code. If the test was wrong, correct it in a RED commit.",
+        path=None,
+        line=None,
+        side=Side.HEAD,
+        tokens=(found.path or "", *found.tokens),
+        suggestion=None,
+    )

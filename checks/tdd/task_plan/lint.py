@@ -1,0 +1,22 @@
+"""A whole task plan, for `truegreen lint`."""
+
+from collections.abc import Iterator
+
+from checks.core.checklist import Checklist
+from checks.core.document import Kind, Source
+from checks.core.rule import Report
+from checks.tdd.task_plan.parse import TaskPlan, read_task_plan
+from checks.tdd.task_plan.paths import is_task_plan
+
+LINT = Checklist[TaskPlan]("tdd")
+
+
+def _claims(source: Source) -> bool:
+    return is_task_plan(source.path) or (source.named and "# tdd cycle" in source.text.lower())
+
+
+def _lint(source: Source) -> Iterator[Report]:
+    return LINT.apply([read_task_plan(source.path, source.text)], source.config)
+
+
+TASK_PLAN = Kind("task-plan", (".md",), _claims, _lint)

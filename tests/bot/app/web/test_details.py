@@ -1,0 +1,107 @@
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import given
+
+from bot.app.web.details import MOST_LISTED, MOST_WITH_CODE, Link, Subject, unchecked_page, verdict_page
+from checks.core.rule import all_rules
+from checks.core.verdict import Verdict
+from tests.verdicts import MIXED, PENDING, SHARED, WAIVED, WEAKENED, hostile_text, saying
+
+SUBJECT = Subject("acme/shop", (Link("#7", "https://github.com/acme/shop/pull/7"),), "1a2b3c4d" * 5)
+
+
+class Read(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.links, self.parts = [], [], []
+        self.feed(html)
+        self.text = " ".join("".join(self.parts).split())
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append((tag, [name for name, _ in attrs]))
+        self.links += [value for name, value in attrs if tag == "a" and name == "href"]
+
+    def handle_data(self, data):
+        self.parts.append("" if self.lasttag in ("style", "script") else data)
+
+
+def text_of(verdict):
+    return Read(verdict_page(verdict, SUBJECT)).text
+
+
+@pytest.mark.parametrize(
+    ("verdict", "headline"),
+    [
+        (Verdict(), "Nothing blocks this change"),
+        (Verdict((SHARED, WAIVED)), "Nothing blocks this change"),
+        (Verdict((WEAKENED,)), "1 finding blocks this change"),
+        (Verdict((WEAKENED, PENDING)), "2 findings block this change"),
+        (Verdict((PENDING,)), "This change waits for a person"),
+        (Verdict((WEAKENED,), observing=True), "Under mode: enforce, 1 finding would block."),
+    ],
+)
+def test_the_headline_gives_the_conclusion(verdict, headline):
+    assert headline in text_of(verdict)
+
+
+def test_it_shows_all_that_a_verdict_holds():
+    text = text_of(MIXED)
+    for words in (
+        WEAKENED.message,
+        WEAKENED.fix,
+        "tests/test_cart.py:15",
+        "assert total() == 42",
+        "assert total() is not None",
+        "In place of line 15",
+        "pages/login.ts:3 (at the base)",
+        "e2e/b.spec.ts",
+        "| File | Verdict |",
+        "Waived by alice, the author: Covered elsewhere.",
+        "tests/huge.test.js Larger than 5 MiB.",
+        "1 had nothing to check",
+        "Change a plan.",
+        "GREEN",
+    ):
+        assert words in text
+
+
+def test_only_what_blocks_has_a_waive_command():
+    text = text_of(MIXED)
+    assert text.count("/waive") == 1
+    assert "/waive 3fa9c1d2 <reason>" in text
+
+
+def test_every_rule_says_why_it_counts():
+    text = text_of(Verdict(tuple(WEAKENED._replace(rule=rule.id) for rule in all_rules())))
+    for rule in all_rules():
+        assert " ".join(f"{rule.summary} {rule.explanation}".replace("`", "").split()[:25]) in text.replace("`", "")
+
+
+def test_a_stored_finding_of_a_rule_that_is_gone_still_shows():
+    assert WEAKENED.message in text_of(Verdict((WEAKENED._replace(rule="gone.long-ago"),)))
+
+
+def test_a_huge_verdict_is_cut_and_says_so():
+    html = verdict_page(Verdict((WAIVED,) * MOST_LISTED + (WEAKENED,) * 5), SUBJECT)
+    assert (html.count("<article"), html.count('class="code both"')) == (MOST_LISTED, MOST_WITH_CODE)
+    assert "5 findings left out" in html
+    assert html.count("/waive 3fa9c1d2") == 5, "what blocks comes first"
+
+
+@given(hostile_text)
+def test_a_change_s_words_stay_text(words):
+    html = verdict_page(saying(f"<b a='\"{words}".replace("\n", " ")), Subject(words, (Link(words, "javascript:1"),)))
+    assert Read(html).tags == Read(verdict_page(saying("a"), Subject("a", (Link("a"),)))).tags
+    assert not set(html.encode().decode()) & set("\0\r\x1b\x85\u202e\u200b\u2028")
+
+
+def test_the_only_link_out_is_to_the_pull_request():
+    links = Read(verdict_page(MIXED, SUBJECT)).links
+    assert [link for link in links if not link.startswith("#")] == ["https://github.com/acme/shop/pull/7"]
+
+
+def test_a_run_without_a_verdict_gives_the_reason_and_the_ways_out():
+    text = Read(unchecked_page("It changes <20,001> files.", SUBJECT)).text
+    assert all(words in text for words in ("It changes <20,001> files.", "/recheck", "/waive unchecked"))
+    assert "/waive" not in Read(unchecked_page("Too large.", SUBJECT, "Waived by alice: vendored.")).text

@@ -1,0 +1,35 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from checks.core.text import counted, decode, lines_of, one_line, shortened, visible
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_the_same_text_in_any_encoding(encoding):
+    assert decode("it.skip('café')\r\nend\r\n".encode(encoding)) == "it.skip('café')\nend\n"
+
+
+def test_one_stray_byte_spoils_nothing_else():
+    assert decode("日本 ".encode() + b"caf\xe9 \0 skip") == "日本 café \0 skip"
+
+
+@given(st.binary() | st.binary().map(lambda data: b"\xff\xfe" + data))
+def test_any_bytes_become_text_that_can_be_stored(data):
+    assert decode(data).encode().decode() == decode(data)
+
+
+def test_lines_are_numbered_as_git_numbers_them():
+    assert lines_of("a\fb\u2028c\rd\n\ne") == ["a\fb\u2028c\rd", "", "e"]
+    assert lines_of("a\n") == ["a"]
+    assert lines_of("") == []
+
+
+def test_what_steers_a_terminal_is_spelled_out():
+    assert visible("é\t日\n\x1b[2J\r\x9b\u202e\udc80") == "é\t日\n\\x1b[2J\\r\\x9b\\u202e\\udc80"
+    assert one_line("a\nb\tc") == "a b c"
+
+
+def test_words_for_messages():
+    assert [counted(number, "file") for number in (0, 1, 1200)] == ["0 files", "1 file", "1,200 files"]
+    assert shortened("one\n  two three", 9) == "one two …"

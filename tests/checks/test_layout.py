@@ -1,0 +1,18 @@
+"""A rule, its module and its test share one name, and a family's package holds nothing else."""
+
+from pathlib import Path
+
+import pytest
+
+import checks
+from checks.core.rule import rules_of
+
+
+@pytest.mark.parametrize(
+    "family", ["additive", "hygiene", "plan", "report", "spec", "tdd", "fixture", "audit", "config"]
+)
+def test_each_rule_has_a_module_and_a_test_of_its_name(family):
+    names = {rule.id.partition(".")[2].replace("-", "_") for rule in rules_of(family)}
+    modules = {path.stem for path in Path(checks.__file__).parent.glob(f"{family}*/rules/[!_]*.py")}
+    tests = {path.stem.removeprefix("test_") for path in Path(__file__).parent.glob(f"{family}*/rules/test_*.py")}
+    assert modules == names == tests
