@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from checks.core.change import Change
 from checks.core.config.model import Config, Mode
 from checks.core.errors import CannotRun, Unreadable
-from checks.core.finding import Finding, Severity, Table, Unchecked, fingerprint
+from checks.core.finding import Finding, Severity, Table, TestCounts, Unchecked, fingerprint
 from checks.core.rule import Judge, Report, Rule, families, rules_of
 from checks.core.trailers import apply_trailers
 from checks.core.verdict import FamilyState, Verdict
@@ -70,6 +70,7 @@ def verdict_of(reports: Iterable[Report], config: Config, states: Iterable[Famil
         families=tuple(states),
         tables=tuple(report for report in reports if isinstance(report, Table)),
         observing=config.mode is Mode.OBSERVE,
+        counts=next((report for report in reports if isinstance(report, TestCounts)), None),
     )
 
 

@@ -26,6 +26,15 @@ class Side(StrEnum):
     HEAD = "head"
 
 
+class Location(NamedTuple):
+    """Lines of a file on one side of a change."""
+
+    path: str
+    line: int
+    last_line: int
+    side: Side = Side.HEAD
+
+
 class Excerpt(NamedTuple):
     """Some lines of a file, to show."""
 
@@ -65,6 +74,11 @@ class Finding(NamedTuple):
     at_most: Severity = Severity.ERROR  # lower where the evidence is only suggestive
     grave: bool = False  # an error in every preset, unless the configuration names the rule
     waiting: bool = False  # it waits for a person, not for a fix
+    last_line: int | None = None  # where the code at fault has several lines
+    related: tuple[Location, ...] = ()  # other code to show, such as where a moved check stood
+    test: str = ""  # the title of the test concerned, as its file has it
+    was: str = ""  # what the test expected before, in its own language: `total == 42`
+    now: str = ""  # what it expects now; empty where it is gone
 
     # The engine fills in the rest.
     rule: str = ""
@@ -90,6 +104,16 @@ class Unchecked(NamedTuple):
 
     path: str | None
     reason: str
+
+
+class TestCounts(NamedTuple):
+    """What a change does to the tests. Each test counts once, however many rows its table has."""
+
+    added: int = 0
+    changed: int = 0
+    moved: int = 0  # renamed too
+    removed: int = 0
+    skipped: int = 0
 
 
 class Table(NamedTuple):

@@ -7,13 +7,13 @@ from functools import cache
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
-from checks.core.finding import Finding, Severity, Table, Unchecked
+from checks.core.finding import Finding, Severity, Table, TestCounts, Unchecked
 
 if TYPE_CHECKING:
     from checks.core.change import Change
     from checks.core.config.model import Config
 
-Report = Finding | Unchecked | Table
+Report = Finding | Unchecked | Table | TestCounts
 Judge = Callable[["Change"], Iterable[Report]]
 
 _CHECKS = os.path.dirname(os.path.dirname(__file__))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from checks.core.finding import Finding, Table, Unchecked, Waiver
+from checks.core.finding import Finding, Table, TestCounts, Unchecked, Waiver
 
 
 class Conclusion(StrEnum):
@@ -24,6 +24,7 @@ class Verdict(NamedTuple):
     families: tuple[FamilyState, ...] = ()
     tables: tuple[Table, ...] = ()
     observing: bool = False  # `mode: observe`: report everything, block nothing
+    counts: TestCounts | None = None  # None where no test was compared
 
     @property
     def blocking(self) -> tuple[Finding, ...]:
