@@ -6,46 +6,54 @@ from typing import Final, NamedTuple
 
 
 class Kind:
-    """What a node is. Each remark gives its `text`, then its `kids`. They are plain strings, which pickle quickly."""
+    """What a node is. Each comment says what its `text` holds, then names its parts in the order of its `kids`.
 
-    NAME: Final = "name"  # the identifier; a parameter or variable may have its declared type as one kid
+    Kinds are plain strings, which pickle quickly.
+    """
+
+    NAME: Final = "name"  # the identifier; perhaps a `declared_type`
     STRING: Final = "string"  # the value, unquoted; symbols and a map's bare keys are strings too
     NUMBER: Final = "number"  # the digits
     CONSTANT: Final = "constant"  # true, false, null or undefined
     REGEX: Final = "regex"  # the pattern
     TEMPLATE: Final = "template"  # -; strings and expressions
-    ATTR: Final = "attr"  # the member's name; its object. Also `a::b`
-    INDEX: Final = "index"  # -; object, index
-    CALL: Final = "call"  # -; callee, arguments. Also `new`, macros, and a trailing block as the last argument
-    KEYWORD: Final = "keyword"  # a named argument's name; its value
+    ATTR: Final = "attr"  # the member's name; `owner`. Also `a::b`
+    INDEX: Final = "index"  # -; `owner`, `subscript`
+    CALL: Final = "call"  # -; `callee`, `all_arguments`. Also `new`, macros, and a trailing block as the last argument
+    KEYWORD: Final = "keyword"  # a named argument's name; `value`
     LIST: Final = "list"  # -; items. Also tuples, arrays and sets
     MAP: Final = "map"  # a record's type, if any; pairs
-    PAIR: Final = "pair"  # -; key, value
-    SPREAD: Final = "spread"  # -; value
-    BINARY: Final = "binary"  # and, or, ==, !=, <, <=, >, >=, in, instanceof, or any other operator; left, right
-    UNARY: Final = "unary"  # not, -, or any other operator; operand
-    AWAIT: Final = "await"  # -; value
-    FUNCTION: Final = "function"  # its name, if any; PARAMS, BLOCK, decorators or annotations. Also lambdas
+    PAIR: Final = "pair"  # -; `key`, `value`
+    SPREAD: Final = "spread"  # -; `value`
+    BINARY: Final = "binary"  # and, or, ==, !=, <, <=, >, >=, in, instanceof, or any other operator; `left`, `right`
+    UNARY: Final = "unary"  # not, -, or any other operator; `operand`
+    AWAIT: Final = "await"  # -; `value`
+    FUNCTION: Final = "function"  # its name, if any; `signature`, `body`, `decorators`. Also lambdas
     PARAMS: Final = "params"  # "async" or ""; names, patterns, or an ASSIGN for a default
-    CLASS: Final = "class"  # its name; LIST of bases, BLOCK, decorators or annotations. Also modules
+    CLASS: Final = "class"  # its name; a LIST of `bases`, `body`, `decorators`. Also modules
     BLOCK: Final = "block"  # -; statements
-    ASSIGN: Final = "assign"  # =, += ...; target, value
-    IF: Final = "if"  # -; condition, then, else. Also ternaries, and the arms of a switch
-    FOR: Final = "for"  # -; target, iterable, body. Also `each` with a block
-    WHILE: Final = "while"  # -; condition, body
-    TRY: Final = "try"  # -; body, CATCHes, and perhaps a BLOCK that always runs
-    CATCH: Final = "catch"  # the error's variable; LIST of types, BLOCK
-    WITH: Final = "with"  # -; body, then each resource or an ASSIGN of one
-    RETURN: Final = "return"  # -; perhaps a value
+    ASSIGN: Final = "assign"  # =, += ...; `target`, `value`
+    IF: Final = "if"  # -; `condition`, `then`, `otherwise`. Also ternaries, and the arms of a switch
+    FOR: Final = "for"  # -; `target`, `iterable`, `body`. Also `each` with a block
+    WHILE: Final = "while"  # -; `condition`, `body`
+    TRY: Final = "try"  # -; `body`, `catches`, perhaps a `finalizer`
+    CATCH: Final = "catch"  # the error's variable; a LIST of `caught_types`, `body`
+    WITH: Final = "with"  # -; `body`, `resources`
+    RETURN: Final = "return"  # -; perhaps a `value`
     JUMP: Final = "jump"  # break or continue
-    THROW: Final = "throw"  # -; perhaps a value
-    ASSERT: Final = "assert"  # -; condition
-    IMPORT: Final = "import"  # the module; NAME it binds ("*" for all), NAME it takes ("" for the module itself)
-    UNREAD: Final = "unread"  # the body of a test that a sketch leaves out (see `Project.sketch`)
+    THROW: Final = "throw"  # -; perhaps a `value`
+    ASSERT: Final = "assert"  # -; `condition`
+    IMPORT: Final = "import"  # the module; NAMEs for its `bound_name` and its `imported_name`
+    UNREAD: Final = "unread"  # the body of a test that a partial parse leaves out
     OTHER: Final = "other"  # the grammar's own name for it, or a leaf's text; whatever it holds
 
 
+_BODY_POSITION = {Kind.TRY: 0, Kind.WITH: 0, Kind.FOR: 2}
+
+
 class Node(NamedTuple):
+    """A piece of code. Test its `kind`, then read its parts by the names that `Kind` gives: `assign.value`."""
+
     kind: str
     text: str = ""
     kids: tuple["Node", ...] = ()
@@ -65,9 +73,142 @@ class Node(NamedTuple):
         """A new node at this one's place."""
         return Node(kind, text, kids, self.line, self.end)
 
+    def is_a(self, kind: str, *texts: str) -> bool:
+        """Whether it has this kind and one of these texts: `node.is_a(Kind.BINARY, "and", "or")`."""
+        return self.kind == kind and self.text in texts
+
+    @property
+    def first(self) -> "Node":
+        """The first item of a list or block, or EMPTY."""
+        return self.kids[0] if self.kids else EMPTY
+
+    @property
+    def last(self) -> "Node":
+        """The last item of a list or block, or EMPTY."""
+        return self.kids[-1] if self.kids else EMPTY
+
+    @property
+    def rest(self) -> tuple["Node", ...]:
+        """The items after the first."""
+        return self.kids[1:]
+
+    @property
+    def owner(self) -> "Node":
+        """The `a` of `a.b` or `a[b]`."""
+        return self.kids[0]
+
+    @property
+    def subscript(self) -> "Node":
+        """The `b` of `a[b]`."""
+        return self.kids[1]
+
+    @property
+    def key(self) -> "Node":
+        return self.kids[0]
+
+    @property
+    def value(self) -> "Node":
+        """What is assigned, paired, spread, awaited, returned or thrown. A bare `return` gives EMPTY."""
+        return self.kids[1] if self.kind in (Kind.ASSIGN, Kind.PAIR) else self.first
+
+    @property
+    def target(self) -> "Node":
+        """What an assignment or a loop binds: a name, a member or a pattern."""
+        return self.kids[0]
+
+    @property
+    def iterable(self) -> "Node":
+        return self.kids[1]
+
+    @property
+    def left(self) -> "Node":
+        return self.kids[0]
+
+    @property
+    def right(self) -> "Node":
+        return self.kids[1]
+
+    @property
+    def operand(self) -> "Node":
+        return self.kids[0]
+
+    @property
+    def condition(self) -> "Node":
+        return self.kids[0]
+
+    @property
+    def then(self) -> "Node":
+        return self.kids[1]
+
+    @property
+    def otherwise(self) -> "Node":
+        return self.kids[2]
+
+    @property
+    def body(self) -> "Node":
+        """The block of a function, class, loop, `try`, `catch` or `with`."""
+        return self.kids[_BODY_POSITION.get(self.kind, 1)]
+
+    @property
+    def signature(self) -> "Node":
+        """A function's PARAMS node, which can be bound as one pattern."""
+        return self.kids[0]
+
+    @property
+    def parameters(self) -> tuple["Node", ...]:
+        return self.signature.kids
+
+    @property
+    def decorators(self) -> tuple["Node", ...]:
+        """The decorators, annotations or attributes of a function or class."""
+        return self.kids[2:] if self.kind in (Kind.FUNCTION, Kind.CLASS) else ()
+
+    @property
+    def bases(self) -> tuple["Node", ...]:
+        return self.kids[0].kids
+
+    @property
+    def catches(self) -> tuple["Node", ...]:
+        return tuple(kid for kid in self.kids if kid.kind == Kind.CATCH)
+
+    @property
+    def finalizer(self) -> "Node":
+        """The block of a `try` that always runs, or EMPTY."""
+        return self.last if self.rest and self.last.kind != Kind.CATCH else EMPTY
+
+    @property
+    def caught_types(self) -> tuple["Node", ...]:
+        """The error types that a `catch` names. With none, it catches everything."""
+        return self.kids[0].kids
+
+    @property
+    def resources(self) -> tuple["Node", ...]:
+        """What a `with` opens. Each is an expression, or an ASSIGN of one."""
+        return self.kids[1:]
+
+    @property
+    def bound_name(self) -> str:
+        """The name that an import binds in its file, or "*" for all."""
+        return self.kids[0].text
+
+    @property
+    def imported_name(self) -> str:
+        """The name that an import takes from its module, or "" for the module itself."""
+        return self.kids[1].text
+
+    @property
+    def declared_type(self) -> "Node":
+        """The type of a parameter or variable, or EMPTY."""
+        return self.first
+
     @property
     def callee(self) -> "Node":
         return self.kids[0]
+
+    @property
+    def all_arguments(self) -> tuple["Node", ...]:
+        """A call's positional and named arguments."""
+        return self.kids[1:]
 
     @property
     def arguments(self) -> tuple["Node", ...]:
@@ -78,39 +219,30 @@ class Node(NamedTuple):
         """A call's named argument, or a map's value."""
         for kid in self.kids:
             if kid.kind == Kind.KEYWORD and kid.text in names:
-                return kid.kids[0]
-            if kid.kind == Kind.PAIR and kid.kids[0].kind == Kind.STRING and kid.kids[0].text in names:
-                return kid.kids[1]
+                return kid.value
+            if kid.kind == Kind.PAIR and kid.key.is_a(Kind.STRING, *names):
+                return kid.value
         return None
 
     @property
     def name(self) -> str:
         """The last name of `a.b.c` or `a.b.c()`."""
-        node = self.kids[0] if self.kind == Kind.CALL else self
+        node = self.callee if self.kind == Kind.CALL else self
         return node.text if node.kind in (Kind.NAME, Kind.ATTR) else ""
 
     @property
     def receiver(self) -> "Node | None":
         """The `a.b` of `a.b.c` or `a.b.c()`."""
-        node = self.kids[0] if self.kind == Kind.CALL else self
-        return node.kids[0] if node.kind == Kind.ATTR else None
+        node = self.callee if self.kind == Kind.CALL else self
+        return node.owner if node.kind == Kind.ATTR else None
 
     @property
     def dotted(self) -> str:
         """`a.b.c` for a plain chain of names or a call of one, else nothing."""
-        node = self.kids[0] if self.kind == Kind.CALL else self
-        if node.kind == Kind.ATTR and node.kids[0].kind != Kind.CALL and (start := node.kids[0].dotted):
+        node = self.callee if self.kind == Kind.CALL else self
+        if node.kind == Kind.ATTR and node.owner.kind != Kind.CALL and (start := node.owner.dotted):
             return f"{start}.{node.text}"
         return node.text if node.kind == Kind.NAME else ""
-
-    @property
-    def body(self) -> "Node":
-        """A function's or a class's block."""
-        return self.kids[1]
-
-    @property
-    def decorators(self) -> tuple["Node", ...]:
-        return self.kids[2:] if self.kind in (Kind.FUNCTION, Kind.CLASS) else ()
 
 
 # A tree crosses from the parser's process by pickle. This way no Python code runs to rebuild each node.
