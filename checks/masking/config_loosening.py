@@ -2,21 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from checks.core.config.model import Config, Gate, Mode, Patterns, Required, SelfWaiver
+from checks.core.config.keys import Looser, key_fields
+from checks.core.config.model import Config, Gate, Patterns, Required
 from checks.core.finding import Severity
 from checks.core.roles import Role, role_of
 from checks.core.rule import Rule, all_rules
 from checks.core.text import counted
 from checks.languages import may_hold_inline_tests
 
-_STRICTEST_LAST = {
-    "mode": (Mode.OBSERVE, Mode.ENFORCE),
-    "author": (SelfWaiver.WRITE, SelfWaiver.ADMIN, SelfWaiver.NEVER),
-    "required": (Required.NEVER, Required.AUTO, Required.ALWAYS),
-    "gate": (Gate.OFF, Gate.FILLED, Gate.SECOND_PERSON),
-}
 _WITH_GRAVE_FINDINGS = {"masking.soft-without-defect"}
 
 
@@ -33,28 +28,43 @@ def loosenings(old: Config, new: Config, paths: tuple[str, ...]) -> list[Looseni
 
 
 def _settings(old: Config, new: Config) -> Iterator[Loosening]:
-    pipeline = old.is_pipeline() and new.is_pipeline()
-    required = [
-        Required.NEVER if c.report_required is Required.AUTO and not old.is_pipeline() else c.report_required
-        for c in (old, new)
-    ]
-    gates = (old.gate_at(), new.gate_at()) if old.gate is not new.gate else (Gate.OFF, Gate.OFF)
-    choices = (
-        ("mode", "mode", old.mode, new.mode),
-        ("author", "waivers.author", old.self_waiver, new.self_waiver),
-        ("required", "report.required", *(required if not pipeline else (old.report_required, new.report_required))),
-        ("gate", "report.gate", *gates),
-    )
-    for key, name, before, after in choices:
-        order: tuple[str, ...] = _STRICTEST_LAST[key]
-        if order.index(after) < order.index(before):
-            yield Loosening(key, f"{name} goes from {before} to {after}")
-    if new.min_callers > old.min_callers:
-        yield Loosening("min_callers", f"additive.min_callers rises from {old.min_callers} to {new.min_callers}")
-    if new.gate_runs < old.gate_runs:
-        yield Loosening("gate_runs", f"report.gate_runs falls from {old.gate_runs} to {new.gate_runs}")
+    before, after = _without_auto(old, old, new), _without_auto(new, old, new)
+    for each in key_fields(Config):
+        if how := _loosened(each.key.looser, getattr(before, each.field), getattr(after, each.field)):
+            yield Loosening(each.key.name.rpartition(".")[2], f"{each.key.name} {how}")
+    if added := _missing_from(old.assertions, new.assertions):
+        yield Loosening("assertions", f"assertions takes any call of {added} for a check", certain=False)
     if new.trailers and not old.trailers:
         yield Loosening("trailers", "waivers.trailers lets any author waive a finding in a commit message")
+
+
+def _without_auto(config: Config, old: Config, new: Config) -> Config:
+    """One of the two, with `auto` spelled out. Where only the preset moves it, that is reported as the preset's."""
+    never = config.report_required is Required.AUTO and not old.is_pipeline()
+    return config._replace(
+        report_required=Required.NEVER if never else config.report_required,
+        gate=Gate.OFF if old.gate is new.gate else config.gate_at(),
+    )
+
+
+def _loosened(looser: Looser, old: Any, new: Any) -> str | None:
+    """How a key's value has become looser, as the end of a sentence about the key."""
+    match looser:
+        case Looser.EARLIER if list(type(new)).index(new) < list(type(old)).index(old):
+            return f"goes from {old} to {new}"
+        case Looser.HIGHER if new > old:
+            return f"rises from {old} to {new}"
+        case Looser.LOWER if new < old:
+            return f"falls from {old} to {new}"
+        case Looser.ADDED if added := _missing_from(old, new):
+            return f"gains {added}"
+        case Looser.REMOVED if removed := _missing_from(new, old):
+            return f"no longer lists {removed}"
+    return None
+
+
+def _missing_from(listed: tuple[str, ...], entries: tuple[str, ...]) -> str:
+    return ", ".join(sorted(set(entries) - set(listed)))
 
 
 def _severities(old: Config, new: Config, paths: tuple[str, ...]) -> Iterator[Loosening]:

@@ -22,7 +22,7 @@ from checks.core.pull import Pull, Venue
 from checks.core.verdict import Verdict
 from checks.engine import judge
 
-_STRICTNESS = (Gate.OFF, Gate.FILLED, Gate.SECOND_PERSON)
+_STRICTNESS = tuple(Gate)
 
 
 class Task(NamedTuple):

@@ -1,72 +1,125 @@
-"""The configuration as typed values."""
+"""The configuration as typed values. Each key of the file is declared here, once, on the field that it sets.
+
+The choices of a key are listed from the loosest to the strictest.
+"""
 
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, NewType
 
+from checks.core.config.keys import Key, Looser
 from checks.core.config.patterns import Patterns as Patterns
 from checks.core.finding import Severity
 from checks.core.rule import Rule
 
 CONFIG_PATH = ".github/truegreen.yml"
 
+Severities = Mapping[str, Severity]  # by rule or by family
+Names = tuple[str, ...]
+Login = NewType("Login", str)  # in lower case, with no `@`
+Logins = tuple[Login, ...]
+
 
 class Preset(StrEnum):
-    AUTO = "auto"
     STANDARD = "standard"
+    AUTO = "auto"
     PIPELINE = "pipeline"
 
 
 class Mode(StrEnum):
-    ENFORCE = "enforce"
     OBSERVE = "observe"
+    ENFORCE = "enforce"
 
 
 class Required(StrEnum):
-    ALWAYS = "always"
     NEVER = "never"
     AUTO = "auto"
+    ALWAYS = "always"
+
+
+class Signoff(StrEnum):
+    """Whose warnings and behaviour changes wait for a person."""
+
+    NEVER = "never"
+    AGENTS = "agents"
+    ALWAYS = "always"
 
 
 class Gate(StrEnum):
+    """Who gives the independent verdict."""
+
     OFF = "off"
     FILLED = "filled"
+    CI = "ci"
     SECOND_PERSON = "second-person"
-    AUTO = "auto"
+    AUTO = "auto"  # stands for one of the others: see `Config.gate_at`
 
 
 class SelfWaiver(StrEnum):
     """Who may waive on their own pull request."""
 
-    ADMIN = "admin"
     WRITE = "write"
+    ADMIN = "admin"
+    CONFIRM = "confirm"  # an admin, once they press the check run's button
     NEVER = "never"
 
 
-class Override(NamedTuple):
-    paths: Patterns
-    preset: Preset | None
-    rules: Mapping[str, Severity]
-
-
 _NONE = Patterns()
+_UNSET: Severities = {}
+
+
+class Override(NamedTuple):
+    paths: Annotated[Patterns, Key("paths", "Where this entry applies.", Looser.BY_EFFECT)] = _NONE
+    preset: Annotated[Preset | None, Key("preset", "The preset for these paths.", Looser.BY_EFFECT)] = None
+    rules: Annotated[Severities, Key("rules", "Severities for these paths.", Looser.BY_EFFECT)] = _UNSET
 
 
 class Config(NamedTuple):
-    preset: Preset = Preset.AUTO
-    mode: Mode = Mode.ENFORCE
-    rules: Mapping[str, Severity] = {}  # by rule or by family
-    tests: Patterns = _NONE
-    plans: Patterns = _NONE
-    ignore: Patterns = _NONE
-    protected: Patterns = _NONE
-    min_callers: int = 3
-    report_required: Required = Required.AUTO
-    gate: Gate = Gate.AUTO
-    gate_runs: int = 3
-    self_waiver: SelfWaiver = SelfWaiver.ADMIN
-    trailers: bool = False
-    overrides: tuple[Override, ...] = ()
+    preset: Annotated[
+        Preset, Key("preset", "Which severities apply. auto chooses by the files on the base.", Looser.BY_EFFECT)
+    ] = Preset.AUTO
+    mode: Annotated[Mode, Key("mode", "observe reports everything and blocks nothing.", Looser.EARLIER)] = Mode.ENFORCE
+    rules: Annotated[Severities, Key("rules", "The severity of a rule, or of a family.", Looser.BY_EFFECT)] = _UNSET
+    tests: Annotated[Patterns, Key("paths.tests", "More test files.", Looser.BY_EFFECT)] = _NONE
+    plans: Annotated[Patterns, Key("paths.plans", "More plans.", Looser.BY_EFFECT)] = _NONE
+    ignore: Annotated[Patterns, Key("paths.ignore", "Files whose changes are not checked.", Looser.BY_EFFECT)] = _NONE
+    assertions: Annotated[
+        Names, Key("assertions", "Names or patterns of your own functions that check something.", Looser.REMOVED)
+    ] = ()
+    result_workflows: Annotated[
+        Names, Key("results.workflows", "Workflow files whose artifacts hold JUnit XML.", Looser.REMOVED)
+    ] = ()
+    signoff: Annotated[
+        Signoff, Key("signoff.required", "Whose warnings and behaviour changes wait for a person.", Looser.EARLIER)
+    ] = Signoff.AGENTS
+    agents: Annotated[Logins, Key("signoff.agents", "Logins that are agents, beside bots.", Looser.REMOVED)] = ()
+    protected: Annotated[
+        Patterns, Key("additive.paths", "Files in which no line may be removed or changed.", Looser.BY_EFFECT)
+    ] = _NONE
+    min_callers: Annotated[
+        int, Key("additive.min_callers", "How many other test files call a shared helper.", Looser.HIGHER)
+    ] = 3
+    report_required: Annotated[
+        Required, Key("report.required", "auto asks for a Run Report under pipeline, if tests change.", Looser.EARLIER)
+    ] = Required.AUTO
+    gate: Annotated[
+        Gate, Key("report.gate", "Who gives the independent verdict. auto follows the preset.", Looser.EARLIER)
+    ] = Gate.AUTO
+    gate_accounts: Annotated[
+        Logins, Key("report.gate_accounts", "Logins, bots too, that may give the independent verdict.", Looser.ADDED)
+    ] = ()
+    gate_runs: Annotated[
+        int, Key("report.gate_runs", "Green runs in a row that the independent verdict needs.", Looser.LOWER)
+    ] = 3
+    self_waiver: Annotated[
+        SelfWaiver, Key("waivers.author", "Who may waive on their own pull request.", Looser.EARLIER)
+    ] = SelfWaiver.ADMIN
+    trailers: Annotated[
+        bool, Key("waivers.trailers", "Whether a Truegreen-Waive commit trailer waives.", Looser.BY_EFFECT)
+    ] = False
+    overrides: Annotated[
+        tuple[Override, ...], Key("overrides", "Other settings for some paths. The last match wins.", Looser.BY_EFFECT)
+    ] = ()
     detected: Preset = Preset.STANDARD  # what `auto` means in this repository
 
     def preset_at(self, path: str | None = None) -> Preset:

@@ -3,25 +3,24 @@
 import difflib
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
-from enum import StrEnum
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 
 from checks.core import safe_yaml
-from checks.core.config.model import Config, Gate, Mode, Override, Patterns, Preset, Required, SelfWaiver
+from checks.core.config.keys import choices_of, key_tree
+from checks.core.config.model import Config, Login, Logins, Names, Override, Patterns, Severities
 from checks.core.config.patterns import fault
 from checks.core.finding import Severity
 from checks.core.limits import CONFIG_BYTES
 from checks.core.rule import all_rules, families, find_rule
 from checks.core.text import decode, shortened
 
-E = TypeVar("E", bound=StrEnum)
-
 _NULL = "tag:yaml.org,2002:null"
 _MERGE = "tag:yaml.org,2002:merge"
 _MOST_VALUES = 10_000  # each pattern is tried on each changed file
-_LONGEST_PATTERN = 1_000
+_LONGEST_ENTRY = 1_000
+_LOGIN = re.compile(r"@?[\w.-]+(\[bot\])?", re.ASCII)
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -40,7 +39,7 @@ def parse_config(content: bytes) -> Config:
         root = safe_yaml.compose(text, _MOST_VALUES)
     except safe_yaml.BadYaml as error:
         raise BadConfig(f"it is not valid YAML: {error.problem}. {_remedy(error)}", error.line) from None
-    return Config(**dict(_settings(root, _KEYS, ""))) if root else Config()
+    return Config(**dict(_settings(root, key_tree(Config), ""))) if root else Config()
 
 
 def _remedy(error: safe_yaml.BadYaml) -> str:
@@ -52,6 +51,7 @@ def _remedy(error: safe_yaml.BadYaml) -> str:
 
 
 def _settings(node: yaml.Node, keys: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    """The field and the value for each key that a mapping sets. `keys` is a `key_tree`, or one section of it."""
     for name, (key, value) in _mapping(node, prefix.rstrip(".") or "the file").items():
         if name not in keys:
             if homes := [home for home, inner in keys.items() if isinstance(inner, dict) and _leaf(name) in inner]:
@@ -62,8 +62,7 @@ def _settings(node: yaml.Node, keys: Mapping[str, Any], prefix: str) -> Iterator
         if isinstance(keys[name], dict):
             yield from _settings(value, keys[name], f"{prefix}{name}.")
         elif value.tag != _NULL:
-            field, read = keys[name]
-            yield field, read(value, prefix + name)
+            yield keys[name].field, _value(value, prefix + name, keys[name].type)
 
 
 def _leaf(key: str) -> str:
@@ -103,8 +102,10 @@ def _word(node: yaml.Node, name: str, words: Collection[str]) -> str:
     return word
 
 
-def _choice(kind: type[E]) -> Callable[[yaml.Node, str], E]:
-    return lambda node, name: kind(_word(node, name, [member.value for member in kind]))
+def _value(node: yaml.Node, name: str, kind: Any) -> object:
+    if choices := choices_of(kind):
+        return choices[_word(node, name, choices)]
+    return _READERS[kind](node, name)
 
 
 def _boolean(node: yaml.Node, name: str) -> bool:
@@ -119,18 +120,34 @@ def _count(node: yaml.Node, name: str) -> int:
     return int(text)
 
 
-def _patterns(node: yaml.Node, name: str) -> Patterns:
-    lines = []
+def _texts(node: yaml.Node, name: str, fault_of: Callable[[str], str | None]) -> Names:
+    """A list of texts, or one by itself. `fault_of` says what is wrong with a text, and what to write."""
+    texts = []
     for item in node.value if isinstance(node, yaml.SequenceNode) else [node]:
         if item.tag.startswith("!"):
             raise _bad(f"YAML reads {shortened(item.tag)} in {name} as a tag. Put the pattern in quotes.", item)
-        line = "" if item.tag == _NULL else _scalar(item, f"each of {name}")
-        if len(line) > _LONGEST_PATTERN:
-            raise _bad(f"a pattern in {name} is longer than {_LONGEST_PATTERN:,} characters. Shorten it.", item)
-        if problem := fault(line):
-            raise _bad(f"{shortened(line)!r} in {name} {problem}.", item)
-        lines.append(line)
-    return Patterns(tuple(lines))
+        text = "" if item.tag == _NULL else _scalar(item, f"each of {name}")
+        if len(text) > _LONGEST_ENTRY:
+            raise _bad(f"an entry of {name} is longer than {_LONGEST_ENTRY:,} characters. Shorten it.", item)
+        if problem := fault_of(text):
+            raise _bad(f"{shortened(text)!r} in {name} {problem}.", item)
+        texts.append(text)
+    return tuple(texts)
+
+
+def _patterns(node: yaml.Node, name: str) -> Patterns:
+    return Patterns(_texts(node, name, fault))
+
+
+def _names(node: yaml.Node, name: str) -> Names:
+    problem = "is not one name. Write a list: [one, two]"
+    return _texts(node, name, lambda text: problem if not text or "," in text or "\n" in text else None)
+
+
+def _logins(node: yaml.Node, name: str) -> Logins:
+    problem = 'is not a login. Write a list: [octocat, "some-app[bot]"]'
+    texts = _texts(node, name, lambda text: None if _LOGIN.fullmatch(text) else problem)
+    return tuple(Login(text.removeprefix("@").lower()) for text in texts)
 
 
 def _rules(node: yaml.Node, name: str) -> dict[str, Severity]:
@@ -149,10 +166,10 @@ def _overrides(node: yaml.Node, name: str) -> tuple[Override, ...]:
         raise _bad(f"{name} must be a list. Start each entry with `- paths:`.", node)
     overrides = []
     for item in node.value:
-        values = dict(_settings(item, _OVERRIDE_KEYS, f"{name}."))
-        if not values.get("paths", Patterns()).lines:
+        override = Override(**dict(_settings(item, key_tree(Override), f"{name}.")))
+        if not override.paths.lines:
             raise _bad(f"an entry of {name} has no paths. Say where it applies.", item)
-        overrides.append(Override(values["paths"], values.get("preset"), values.get("rules", {})))
+        overrides.append(override)
     return tuple(overrides)
 
 
@@ -167,19 +184,12 @@ def _bad(problem: str, node: yaml.Node) -> BadConfig:
     return BadConfig(problem, node.start_mark.line + 1)
 
 
-# Each key of the file: the field of Config that it sets, and how its value is read.
-_OVERRIDE_KEYS = {"paths": ("paths", _patterns), "preset": ("preset", _choice(Preset)), "rules": ("rules", _rules)}
-_KEYS = {
-    "preset": ("preset", _choice(Preset)),
-    "mode": ("mode", _choice(Mode)),
-    "rules": ("rules", _rules),
-    "paths": {"tests": ("tests", _patterns), "plans": ("plans", _patterns), "ignore": ("ignore", _patterns)},
-    "additive": {"paths": ("protected", _patterns), "min_callers": ("min_callers", _count)},
-    "report": {
-        "required": ("report_required", _choice(Required)),
-        "gate": ("gate", _choice(Gate)),
-        "gate_runs": ("gate_runs", _count),
-    },
-    "waivers": {"author": ("self_waiver", _choice(SelfWaiver)), "trailers": ("trailers", _boolean)},
-    "overrides": ("overrides", _overrides),
+_READERS: dict[object, Callable[[yaml.Node, str], object]] = {
+    bool: _boolean,
+    int: _count,
+    Patterns: _patterns,
+    Names: _names,
+    Logins: _logins,
+    Severities: _rules,
+    tuple[Override, ...]: _overrides,
 }

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from checks.core.config.model import Config, Gate, Mode, Override, Patterns, Preset, Required, SelfWaiver
+from checks.core.config.model import Config, Gate, Mode, Override, Patterns, Preset, Required, SelfWaiver, Signoff
 from checks.core.config.parse import BadConfig, parse_config
 from checks.core.finding import Severity
 
@@ -25,7 +25,10 @@ paths:
 additive:
   paths: e2e/pages/
   min_callers: 2
-report: {required: always, gate: off, gate_runs: 5}
+assertions: [check_total, "verify*"]
+results: {workflows: ci.yml}
+signoff: {required: always, agents: ["@Robo-Dev"]}
+report: {required: always, gate: off, gate_accounts: ["qa[bot]"], gate_runs: 5}
 waivers:
   author: never
   trailers: true
@@ -43,6 +46,11 @@ def test_every_key():
         plans=Patterns(("*.plan.md",)),
         ignore=Patterns(("vendor/", "!vendor/café/")),
         protected=Patterns(("e2e/pages/",)),
+        assertions=("check_total", "verify*"),
+        result_workflows=("ci.yml",),
+        signoff=Signoff.ALWAYS,
+        agents=("robo-dev",),
+        gate_accounts=("qa[bot]",),
         min_callers=2,
         report_required=Required.ALWAYS,
         gate=Gate.OFF,
@@ -66,7 +74,7 @@ def test_every_key():
         FULL.encode("cp1252"),
         FULL.encode() + b"\x1a",
         f"---\n{FULL}...\n".encode(),
-        FULL.replace("off", "false").replace("true", "Yes").replace("observe", "'Observe'").encode(),
+        FULL.replace(": off", ": false").replace("true", "Yes").replace("observe", "'Observe'").encode(),
     ],
 )
 def test_however_it_was_saved(content):
@@ -103,6 +111,8 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n i
         ("mode:observe", "a space after the colon"),
         ("mode: [observe]", "a single value"),
         ("additive: {min_callers: 0}", "a whole number from 1 up"),
+        ("signoff: {agents: [two words]}", "is not a login"),
+        ("assertions: check_a, check_b", "is not one name"),
         ("waivers: {trailers: maybe}", "Use one of: true, false."),
         ("overrides: {paths: [a]}", "must be a list"),
         ("overrides: [{preset: pipeline}]", "has no paths"),

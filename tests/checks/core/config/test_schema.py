@@ -10,6 +10,7 @@ from jsonschema import Draft202012Validator
 from bot.cli.init.detect_layout import Survey
 from bot.cli.init.files import configuration
 from checks.core.config import parse
+from checks.core.config.keys import key_tree
 from checks.core.config.model import Config
 from checks.core.config.schema import schema
 from checks.core.rule import all_rules
@@ -20,7 +21,7 @@ PUBLISHED = Path(__file__).parents[4] / "docs" / "truegreen.schema.json"
 VALIDATOR = Draft202012Validator(schema())
 VALUES = [None, True, False, 0, 3, 1.5, 10**6, "nonsense", ["a/"], [""], [["a"]], {"a": "b"}]
 VALUES += ["auto", "standard", "pipeline", "enforce", "observe", "always", "never", "off", "filled", "second-person"]
-VALUES += ["admin", "write", "error", "warning", "notice"]
+VALUES += ["admin", "write", "confirm", "ci", "agents", "error", "warning", "notice"]
 
 
 def leaves(keys, inner):
@@ -29,7 +30,7 @@ def leaves(keys, inner):
         yield from ([(name, *rest) for rest in leaves(below, inner)] if below else [(name,)])
 
 
-KEYS = sorted(leaves(parse._KEYS, lambda value: value if isinstance(value, dict) else None))
+KEYS = sorted(leaves(key_tree(Config), lambda value: value if isinstance(value, dict) else None))
 
 
 def parsed(value):
@@ -58,17 +59,19 @@ def test_it_has_the_parsers_keys():
 )
 def test_it_takes_the_values_that_the_parser_takes(key):
     for value in VALUES:
-        takes_text = parsed(nested(key, "any/text")) is not None
+        takes_text = parsed(nested(key, "any-text")) is not None
         if takes_text and isinstance(value, int | float):
             continue  # the parser also reads a folder named 3
         if key == ("waivers", "trailers") and value == "off":
             continue  # and a quoted YAML 1.1 boolean
+        if value == ["a/"] and key[-1] in ("agents", "gate_accounts"):
+            continue  # only the parser knows what a login looks like
         assert VALIDATOR.is_valid(nested(key, value)) == (parsed(nested(key, value)) is not None), value
 
 
 @pytest.mark.parametrize("key", KEYS, ids=".".join)
 def test_its_defaults_are_the_parsers(key):
-    node = schema()
+    node = json.loads(json.dumps(schema()))
     for name in key:
         node = node["properties"][name]
     assert parsed(nested(key, node.get("default"))) == Config()

@@ -45,6 +45,13 @@ def after(old, new):
         ("paths: {plans: [roadmap/]}", ""),
         ("paths: {ignore: ['*.py', '!test_*']}", "paths: {ignore: ['*.py']}"),
         ("waivers: {author: never}", "waivers: {author: admin}"),
+        ("waivers: {author: confirm}", "waivers: {author: admin}"),
+        ("assertions: [check_total]", ""),
+        ("results: {workflows: [ci.yml, e2e.yml]}", "results: {workflows: [ci.yml]}"),
+        (None, "signoff: {required: never}"),
+        ("signoff: {agents: [robo]}", ""),
+        (None, "report: {gate_accounts: [robo]}"),
+        ("report: {gate: second-person}", "report: {gate: ci}"),
     ],
 )
 def test_loosening_blocks(old, new):
@@ -68,6 +75,8 @@ def test_loosening_blocks(old, new):
         ("paths: {tests: [tests/], ignore: [generated/]}", ""),
         ("waivers: {author: write}", "waivers: {author: never}"),
         ("rules: [", "rules: {}"),
+        (None, "results: {workflows: [ci.yml]}\nsignoff: {required: always, agents: [robo]}"),
+        ("report: {gate: filled, gate_accounts: [ann, Bo]}", "report: {gate: ci, gate_accounts: [bo]}"),
     ],
 )
 def test_tightening_and_tidying_are_clean(old, new):
@@ -93,3 +102,7 @@ def test_deleting_what_auto_detects_blocks_unless_the_preset_is_named(marker):
     assert (found(verdict, "masking"), verdict.findings[0].path) == (BLOCKED, marker)
     assert found(gate(base, {marker: None, CONFIG: "preset: pipeline"}), "masking") == []
     assert found(gate({**base, "test-specs/_more.md": ""}, {marker: None}), "masking") == []
+
+
+def test_a_new_name_under_assertions_warns_as_it_may_check_nothing():
+    assert after(None, "assertions: [log_*]") == WARNED
