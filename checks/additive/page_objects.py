@@ -3,8 +3,8 @@
 import re
 
 from checks.core.change import Change
+from checks.core.conventions import is_known
 from checks.core.roles import Role
-from checks.languages import is_known
 from checks.suite.project import projects
 
 _PLACED = re.compile(r"(?i:(?:^|/)(?:pages|page[-_]?objects?|screens|poms?)/|[._-](?:page|po)\.\w+$)|[a-z]Page\.\w+$")

@@ -3,7 +3,7 @@
 import re
 
 from checks.audit.model import Category
-from checks.languages import may_hold_inline_tests
+from checks.core.conventions import may_hold_inline_tests
 from checks.suite.outline import Found
 from checks.suite.project import Module
 from checks.syntax.show import words

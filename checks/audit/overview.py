@@ -6,9 +6,9 @@ from contextlib import suppress
 from checks.audit.file import audit_file
 from checks.audit.model import FileAudit, percent
 from checks.core.change import Change
+from checks.core.conventions import may_hold_inline_tests
 from checks.core.finding import Table
 from checks.core.roles import Role
-from checks.languages import may_hold_inline_tests
 from checks.suite.project import projects
 
 _MOST_ROWS = 50

@@ -12,6 +12,7 @@ from checks.audit.folder import Folder
 from checks.audit.model import Category, FileAudit, share
 from checks.core.config.model import CONFIG_PATH, Config
 from checks.core.config.source import ConfigFile, read_config
+from checks.core.conventions import conventions_of
 from checks.core.errors import CannotRun
 from checks.core.finding import Unchecked
 from checks.core.parallel import on_all_cores
@@ -19,7 +20,6 @@ from checks.core.roles import Role, is_code, role_of
 from checks.core.rule import Report, rules_of
 from checks.core.verdict import Verdict
 from checks.engine import collect_rarely, settle, verdict_of
-from checks.languages import conventions_of
 from checks.suite.project import Project, batches
 
 _NAMED_AS_TEST = re.compile(r"(^|/)test_[^/]*$|[._](test|spec|integration|e2e)\.[^/]+$")

@@ -9,8 +9,8 @@ from checks.ci.model import Meaning, Option, Place, Run, is_vague
 from checks.ci.runs.runners.patterns import glob
 from checks.ci.runs.runners.table import BY_TOOL
 from checks.core.change import Change
+from checks.core.conventions import may_hold_inline_tests
 from checks.core.roles import Role
-from checks.languages import may_hold_inline_tests
 
 Files = frozenset[str]
 

@@ -1,12 +1,11 @@
-"""What a file is for, as far as its path tells. What holds for one language is in its `CONVENTIONS`."""
+"""What a file is for, as far as its path tells. What holds for one language is in `conventions`."""
 
 import re
 from collections.abc import Callable
 from enum import Enum, auto
 from functools import lru_cache
 
-from checks.languages import LANGUAGES, is_known
-from checks.languages.conventions import Conventions
+from checks.core.conventions import LANGUAGES, Conventions, is_known
 
 
 class Role(Enum):

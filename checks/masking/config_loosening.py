@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from checks.core.config.keys import Looser, key_fields
 from checks.core.config.model import Config, Gate, Patterns, Required
+from checks.core.conventions import may_hold_inline_tests
 from checks.core.finding import Severity
 from checks.core.roles import Role, role_of
 from checks.core.rule import Rule, all_rules
 from checks.core.text import counted
-from checks.languages import may_hold_inline_tests
 
 _WITH_GRAVE_FINDINGS = {"masking.soft-without-defect"}
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from checks.core.change import Change
+from checks.core.conventions import is_known
 from checks.core.finding import Unchecked
 from checks.core.roles import Role, is_code
-from checks.languages import is_known
 from checks.suite.affected_tests import survey
 from checks.suite.project import projects
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Protocol, TypeVar
 
 from checks.core.change import Change
+from checks.core.conventions import is_known
 from checks.core.finding import Excerpt
 from checks.core.roles import Role
-from checks.languages import is_known
 from checks.suite.project import Module, Project, projects
 from checks.syntax.node import Node
 

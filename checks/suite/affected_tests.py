@@ -6,13 +6,14 @@ from collections import Counter
 from typing import NamedTuple
 
 from checks.core.change import Change
+from checks.core.conventions import is_known
 from checks.core.parallel import on_all_cores
 from checks.core.roles import Role
-from checks.languages import is_known, language_of
 from checks.suite.definitions import Causes, definitions, is_import, mentioned, with_users
 from checks.suite.model import Test
 from checks.suite.outline import Found, outline
 from checks.suite.project import BATCH, batches, load_together, projects
+from checks.suite.readers import language_of
 from checks.suite.reading import read
 from checks.suite.sameness import meaning_of, signature_of
 from checks.syntax.show import show

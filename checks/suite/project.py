@@ -8,13 +8,14 @@ from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
 
 from checks.core import isolation
+from checks.core.conventions import is_known
 from checks.core.errors import Unreadable
 from checks.core.git.snapshot import Files
 from checks.core.roles import Role, role_of
 from checks.core.text import lines_of
-from checks.languages import is_known, language_of
 from checks.suite.foreign import Foreign
 from checks.suite.language import Language
+from checks.suite.readers import language_of
 from checks.suite.scope import Scope
 from checks.suite.trees import KEPT_SOURCE, Source, Trees
 from checks.syntax.node import Tree

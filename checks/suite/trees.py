@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from checks.core import isolation
-from checks.languages import language_of
+from checks.suite.readers import language_of
 from checks.syntax.lowering import Known
 from checks.syntax.node import Tree
 

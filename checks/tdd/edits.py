@@ -6,8 +6,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from checks.core.change import Change
+from checks.core.conventions import is_known
 from checks.core.roles import is_code
-from checks.languages import is_known
 from checks.suite.outline import outline
 from checks.suite.project import Module, projects
 from checks.syntax.node import Kind, Node

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from checks.core.conventions import is_known
 from checks.core.roles import Role
 from checks.core.rule import Family
-from checks.languages import is_known
 
 if TYPE_CHECKING:
     from checks.core.change import Change

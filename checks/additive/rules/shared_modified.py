@@ -2,11 +2,11 @@ from collections.abc import Generator, Iterator
 
 from checks.additive.functions import Function, functions_of, meaning
 from checks.core.change import Change
+from checks.core.conventions import may_hold_inline_tests
 from checks.core.finding import Finding, Severity, Side, Unchecked
 from checks.core.roles import Role
 from checks.core.rule import Report, rule
 from checks.core.text import counted, first_of
-from checks.languages import may_hold_inline_tests
 from checks.suite.affected_tests import survey
 from checks.suite.outline import outline
 from checks.suite.project import Module, batches, load_together, projects

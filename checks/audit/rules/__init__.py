@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from checks.core.change import Change
+from checks.core.conventions import is_known, may_hold_inline_tests
 from checks.core.finding import Table
 from checks.core.roles import Role
 from checks.core.rule import Family
-from checks.languages import is_known, may_hold_inline_tests
 
 
 def _touches_tests(change: Change) -> bool:

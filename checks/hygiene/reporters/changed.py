@@ -3,8 +3,8 @@
 import re
 
 from checks.core.change import Change
+from checks.core.conventions import is_known
 from checks.core.errors import Unreadable
-from checks.languages import is_known
 
 RUNNER_CONFIG = re.compile(
     r"(?:^|/)(?:(?:playwright|cypress|wdio|jest|vitest|vite|karma)[\w.-]*\.conf(?:ig)?[\w.-]*\.(?:[cm]?[jt]s|json)"

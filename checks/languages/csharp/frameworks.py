@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 
+from checks.core.conventions import LANGUAGES
 from checks.languages._classes.language import ClassLanguage
 from checks.languages._classes.syntax import type_arguments
-from checks.languages.csharp import CONVENTIONS, directives
+from checks.languages.csharp import directives
 from checks.languages.csharp.assertions import checks_of
 from checks.languages.csharp.declarations import declared, row_of, statement_marks
 from checks.languages.csharp.syntax import HANDLERS
@@ -22,7 +23,7 @@ _FRAMEWORKS = r"Xunit|NUnit|Microsoft\.VisualStudio\.TestTools|OpenQA\.Selenium|
 class CSharp(ClassLanguage):
     name = "C#"
     handlers = HANDLERS
-    extensions = CONVENTIONS.extensions
+    extensions = LANGUAGES["csharp"].extensions
     has_extension_functions = True
     openers = re.compile(r"Expect")
     test_code = re.compile(rf"^[ \t]*using (?:{_FRAMEWORKS})\b", re.MULTILINE)

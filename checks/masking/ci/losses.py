@@ -6,11 +6,11 @@ from checks.ci.files.tree import OutOfTime, Tree
 from checks.ci.model import Loss, Place
 from checks.ci.selection import Selection
 from checks.core.change import Change
+from checks.core.conventions import is_known
 from checks.core.finding import Unchecked
 from checks.core.limits import PARSE_SECONDS
 from checks.core.roles import Role
 from checks.core.text import shortened
-from checks.languages import is_known
 from checks.masking.ci.switches.floors import lowered_floors
 from checks.masking.ci.switches.harness import listed, switched
 

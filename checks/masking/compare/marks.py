@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from checks.core.finding import Side
 from checks.core.text import shortened
-from checks.languages import language_of
 from checks.masking.loss import Harm, Loss
 from checks.suite.condition import (
     ALWAYS,
@@ -26,6 +25,7 @@ from checks.suite.condition import (
 )
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Effect, Mark, Row, Test
+from checks.suite.readers import language_of
 from checks.syntax.show import show
 
 _HIDDEN = re.compile(r"(^|/)(\.[^/]+|node_modules|build|dist|venv)/")

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from checks.core import isolation
 from checks.core.change import Change
+from checks.core.conventions import is_known
 from checks.core.errors import Unreadable
 from checks.core.git.snapshot import Snapshot
 from checks.core.roles import Role
 from checks.core.text import decode
-from checks.languages import is_known, language_of
 from checks.masking.explain.units import CONTROL, Unit, Versions, differing_units, words_of
 from checks.suite.project import Project, batches, projects
+from checks.suite.readers import language_of
 
 _TELLING_BYTES = 8000  # git too looks this far for a zero byte
 _GENERATED = re.compile(r"(^|/)(dist|build|out|target|coverage|node_modules)/|\.(min\.js|map|log|pyc|class|o)$")

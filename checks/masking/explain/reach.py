@@ -10,8 +10,8 @@ from enum import Enum, auto
 from functools import cached_property
 
 from checks.core.change import Change
+from checks.core.conventions import is_known
 from checks.core.roles import Role
-from checks.languages import is_known
 from checks.masking.explain.product import Edit
 from checks.masking.vocabulary import COMMON
 from checks.suite.project import projects

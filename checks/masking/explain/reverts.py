@@ -5,8 +5,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from checks.core.change import Change
+from checks.core.conventions import is_known
 from checks.core.git.repository import Entry, FileChange
-from checks.languages import is_known
 
 _MOST_COMMITS = 5
 _MOST_FILES = 100

@@ -8,7 +8,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from checks.core.change import Change
-from checks.languages import is_known
+from checks.core.conventions import is_known
 from checks.masking.explain.product import Edit, product_change
 from checks.masking.explain.reach import Link, Reach, is_test_of
 from checks.masking.explain.reverts import Revert, reverts

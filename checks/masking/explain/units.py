@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from checks.core import isolation
-from checks.languages import language_of
 from checks.masking.vocabulary import is_log_line
 from checks.suite.condition import ALWAYS, NEVER, condition_of
 from checks.suite.language import Language
+from checks.suite.readers import language_of
 from checks.syntax.lowering import Known
 from checks.syntax.node import Kind, Node, is_literal
 from checks.syntax.show import show

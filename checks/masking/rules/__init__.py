@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from checks.core.conventions import is_known
 from checks.core.finding import Unchecked
 from checks.core.roles import Role
 from checks.core.rule import Family
-from checks.languages import is_known
 
 if TYPE_CHECKING:
     from checks.core.change import Change

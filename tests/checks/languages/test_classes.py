@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from checks.languages import language_of
 from checks.suite.project import projects
+from checks.suite.readers import language_of
 from checks.suite.reading import tests_of as read_tests
 from checks.syntax.show import show
 from tests.checks.languages import test_csharp, test_java, test_kotlin, test_php

@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
+from checks.core.conventions import LANGUAGES
 from checks.core.roles import Role, role_of
-from checks.languages import LANGUAGES, language_of
+from checks.suite.readers import language_of
 from tests.checks.languages import test_csharp, test_java
 from tests.edits import blocks
 from tests.repo import edited

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from checks.languages import language_of
 from checks.suite.condition import atom, both, condition_of, either, implies, negation, possible
+from checks.suite.readers import language_of
 
 
 def read(code):
