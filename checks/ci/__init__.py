@@ -1,11 +1,11 @@
-"""What a change to CI files, scripts, settings and set-up code stops checking.
+"""Reads CI files, scripts and runner settings into the test runs that they start. It judges nothing.
 
-`changed` picks the files that are worth reading, and `losses` takes them through the stages:
+Given `run: make test` in a workflow and `test: ; pytest -m "not slow" || true` in the Makefile, it gives one `CiRun`:
+pytest, with an option that drops the tag `slow` and a `Bypass` for `|| true`. `checks.masking.ci` compares the runs of
+a change's two sides.
 
-1. `files` reads each side's files as text and as trees of settings.
-2. `switches` compares what holds wherever it stands: coverage floors, conftest hooks, lists of known failures.
-3. `runs` follows each side's CI jobs through their scripts and tasks to the test runners.
-4. `compare` pairs the base's runs with the head's, and says what each no longer checks.
-
-`model` holds the values that pass between these. `selection` tells which test files a run or a filter takes.
+- `model` holds the values. Start there.
+- `changed` picks the changed files that are worth reading.
+- `files` parses one side's files, whatever their format, into trees of settings.
+- `runs` follows each CI job through its scripts and tasks to the test runners.
 """

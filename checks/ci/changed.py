@@ -1,4 +1,4 @@
-"""The changed files that are worth reading. Every check asks this, so it goes by names and lines alone."""
+"""Picks the changed files that may affect how tests run. Every check asks this, so it parses nothing."""
 
 import re
 from collections.abc import Iterable
@@ -32,17 +32,18 @@ _PIN = re.compile(r"(?m)^( *+(?:- )?uses: [\w./-]++)@(?![\w./-]*nightly)[\w./-]+
 
 
 def files_to_read(change: Change) -> list[str]:
+    """The changed workflows, scripts, runner settings and set-up code, less those that only bump a version."""
     paths = [path for path in change.files if _may_matter(path, change.role(path))]
     if templates := set(filter(_TEMPLATE.search, paths)):
-        unused = templates - included_perhaps(change, templates)
+        unused = templates - includable_yaml(change, templates)
         paths = [path for path in paths if path not in unused]
     change.base.load(paths)
     change.head.load(paths)
     return [path for path in paths if not _only_bumps_versions(change, path)]
 
 
-def included_perhaps(change: Change, paths: Iterable[str]) -> set[str]:
-    """Those that a pipeline could include, whatever they are called. Only following it shows whether it does."""
+def includable_yaml(change: Change, paths: Iterable[str]) -> set[str]:
+    """The YAML files that a GitLab or Azure pipeline could include, such as `ci/tests.yml`."""
     found = set(filter(_INCLUDABLE.search, paths))
     return found if found and any(path.startswith(_INCLUDING) for path in change.base.paths) else set()
 
@@ -53,7 +54,7 @@ def _may_matter(path: str, role: Role) -> bool:
 
 
 def _only_bumps_versions(change: Change, path: str) -> bool:
-    """Most changes to a manifest or a workflow do no more."""
+    """Whether a manifest or a workflow changes only in the versions of its dependencies, as most do."""
     version = _PIN if WORKFLOW.fullmatch(path) else _VERSION if _MANIFEST.search(path) else None
     if version is None or path not in change.base or path not in change.head:
         return False

@@ -12,30 +12,30 @@ from checks.core.text import shortened
 _OPENS = "⟨"
 
 
-def vague(source: str) -> str:
-    """A stand-in for text that only a run could know. It is one shell word, and equal only to the same source."""
+def placeholder(source: str) -> str:
+    """A stand-in for text that is known only at run time: `$(date)` gives `⟨date⟩`, which is one shell word."""
     return _OPENS + re.sub(r"[^\w.]+", "_", source.strip()).strip("_")[:80] + "⟩"
 
 
-def is_vague(text: str) -> bool:
+def has_placeholder(text: str) -> bool:
     return _OPENS in text
 
 
-def inside(folder: str, path: str) -> str:
-    """A path from the repository's root, given one from `folder`. The root itself is ""."""
+def from_root(folder: str, path: str) -> str:
+    """A path from the repository's root, given one from `folder`: `web` and `../api` give `api`. The root is ""."""
     joined = posixpath.normpath(posixpath.join(folder, path.replace("\\", "/")))
     return "" if joined == "." else joined
 
 
-class Place(NamedTuple):
+class FileLine(NamedTuple):
     path: str
     line: int
 
-    def below(self, lines: int) -> "Place":
-        return Place(self.path, self.line + lines)
+    def below(self, lines: int) -> "FileLine":
+        return FileLine(self.path, self.line + lines)
 
 
-class Gap(Enum):
+class BypassKind(Enum):
     """The ways in which a failing test may leave a pull request green, the most complete first."""
 
     NEVER = auto()  # it does not run
@@ -44,15 +44,15 @@ class Gap(Enum):
     SWITCHED = auto()  # it runs if a setting outside the repository says so
 
 
-class Hole(NamedTuple):
-    """A gap, where it was made."""
+class Bypass(NamedTuple):
+    """Why a run's failure may not fail the pull request, and where that is written: `|| true` at ci.yml:12."""
 
-    gap: Gap
+    kind: BypassKind
     cause: str  # the offending text, as it is written
-    place: Place
+    place: FileLine
 
 
-class Meaning(Enum):
+class OptionEffect(Enum):
     """What a flag or a setting does to a run."""
 
     ONLY = auto()  # files: of those options that share a `group`, one must match
@@ -76,21 +76,22 @@ PICKED_PROJECT = "project"  # a flag names it, or it brings files of its own
 DECLARED_PROJECT = "projects"  # the settings list it
 
 
-class Option(NamedTuple):
-    """A runner's flag or setting, or a retry around it."""
+class RunOption(NamedTuple):
+    """A runner's flag or setting, such as `--ignore=tests/api`, or a retry around the runner."""
 
-    meaning: Meaning
+    effect: OptionEffect
     value: str
     written: str
-    place: Place
+    place: FileLine
     group: str = ""
     pattern: str = ""  # for files: a regular expression over "/" and the path
     guessed: bool = False  # a bare word after an unknown flag, which may be that flag's value
     project: str = ""  # for files and retries: the one project of the run that it holds for
 
     @property
-    def key(self) -> tuple[Meaning, str, str, str]:
-        return self.meaning, self.group, self.pattern or self.value, self.project
+    def key(self) -> tuple[OptionEffect, str, str, str]:
+        """What the option does, free of its spelling and its place."""
+        return self.effect, self.group, self.pattern or self.value, self.project
 
     @property
     def number(self) -> int:
@@ -98,41 +99,43 @@ class Option(NamedTuple):
 
 
 class Dialect(Enum):
+    """How a script's shell treats a command that fails."""
+
     PLAIN = auto()  # a shell that carries on after a failure
     ERREXIT = auto()
     PIPEFAIL = auto()  # and errexit
     POWERSHELL = auto()  # and cmd
 
 
-class Step(NamedTuple):
-    """A script, with all that its job or task says of how it runs."""
+class CiStep(NamedTuple):
+    """One script of a job or a task, with the folder, variables and bypasses that it runs under."""
 
     script: str
-    place: Place
+    place: FileLine
     dialect: Dialect = Dialect.PLAIN
     folder: str = ""  # from the folder of whatever runs the step
     variables: Mapping[str, str] = {}
-    holes: tuple[Hole, ...] = ()
-    options: tuple[Option, ...] = ()  # retries
+    bypasses: tuple[Bypass, ...] = ()
+    options: tuple[RunOption, ...] = ()  # retries
 
 
-class Task(NamedTuple):
+class NamedTask(NamedTuple):
     """A package script, a make target or the like."""
 
-    steps: tuple[Step, ...] = ()  # a script takes the task's arguments as "$@"
+    steps: tuple[CiStep, ...] = ()  # a script takes the task's arguments as "$@"
     needs: tuple[str, ...] = ()  # other tasks of the same file
 
 
-class Origin(Enum):
+class StartedBy(Enum):
     SERVICE = auto()  # a job of a CI service
     TASK = auto()  # a script or a target that people run by name
     SETTINGS = auto()  # a runner started with no arguments
 
 
-class Lane(NamedTuple):
-    """One job with one choice from its matrix, or one task."""
+class JobVariant(NamedTuple):
+    """One CI job with one choice from its matrix, such as `test (3.12, windows)`; or one task that people start."""
 
-    origin: Origin
+    started_by: StartedBy
     path: str
     job: str
     leg: frozenset[tuple[str, str]] = frozenset()
@@ -143,13 +146,15 @@ class Lane(NamedTuple):
         values = ", ".join(value for _, value in sorted(self.leg))
         return f"{self.path}: {self.job}" + (f" ({values})" if values else "")
 
-    def same_job(self, other: "Lane") -> bool:
-        return (self.origin, self.path, self.job) == (other.origin, other.path, other.job)
+    def same_job(self, other: "JobVariant") -> bool:
+        return (self.started_by, self.path, self.job) == (other.started_by, other.path, other.job)
 
 
-class Job(NamedTuple):
-    lane: Lane
-    steps: tuple[Step, ...]
+class CiJob(NamedTuple):
+    """A job variant and its steps, before their scripts are followed."""
+
+    variant: JobVariant
+    steps: tuple[CiStep, ...]
 
 
 UNKNOWN = "unknown"  # a command that cannot be followed, and may or may not run tests
@@ -160,16 +165,16 @@ LINT = "lint"
 MAIN_TASK = re.compile(r"(?i)(?<![a-z])(run)?(tests?|specs?|e2e|check|ci|unit|integration|verify)(?![a-z])")
 
 
-class Run(NamedTuple):
-    """One start of a test runner."""
+class CiRun(NamedTuple):
+    """One start of a test runner, a linter or an unknown command, with all that applies to it."""
 
-    lane: Lane
+    variant: JobVariant
     tool: str
     words: tuple[str, ...]
     folder: str
-    options: tuple[Option, ...]
-    holes: tuple[Hole, ...]
-    trail: tuple[Place, ...]  # from the lane's step to the command itself
+    options: tuple[RunOption, ...]
+    bypasses: tuple[Bypass, ...]
+    trail: tuple[FileLine, ...]  # from the job's step to the command itself
     variables: Mapping[str, str]
 
     @property
@@ -183,58 +188,48 @@ class Run(NamedTuple):
 
     @property
     def in_ci(self) -> bool:
-        return self.lane.origin is Origin.SERVICE
+        return self.variant.started_by is StartedBy.SERVICE
 
     @property
-    def hole(self) -> Hole | None:
-        return min(self.holes, key=lambda hole: hole.gap.value, default=None)
+    def bypass(self) -> Bypass | None:
+        """The most complete of the run's bypasses."""
+        return min(self.bypasses, key=lambda bypass: bypass.kind.value, default=None)
 
     @property
     def gates(self) -> bool:
-        return self.hole is None or self.hole.gap is Gap.SWITCHED
+        """Whether the run's failure can fail a pull request."""
+        return self.bypass is None or self.bypass.kind is BypassKind.SWITCHED
 
-    def having(self, *meanings: Meaning) -> list[Option]:
-        return [option for option in self.options if option.meaning in meanings]
+    def having(self, *effects: OptionEffect) -> list[RunOption]:
+        return [option for option in self.options if option.effect in effects]
 
-    def values(self, meaning: Meaning) -> set[str]:
-        return {option.value for option in self.having(meaning)}
+    def values(self, effect: OptionEffect) -> set[str]:
+        return {option.value for option in self.having(effect)}
 
     @property
     def projects(self) -> set[str]:
-        """Those that its settings declare."""
+        """The names of the Playwright, Jest or Vitest projects that the run's settings declare."""
         return {option.project for option in self.options if option.project}
 
-    def new_projects(self, old: "Run") -> set[str]:
-        """Those beside the old ones. Where an old one is gone, any other may be its new name."""
+    def new_projects(self, old: "CiRun") -> set[str]:
+        """The projects added since `old`. None count as added where an old one is gone: it may have been renamed."""
         return self.projects - old.projects if old.projects and old.projects <= self.projects else set()
 
     @property
     def attempts(self) -> int:
-        """Retries around a runner multiply. Of the runner's own, a flag beats its settings."""
-        retries = self.having(Meaning.RETRIES)
+        """How often a failing test is tried. Retries around a runner multiply, and its flag beats its settings."""
+        retries = self.having(OptionEffect.RETRIES)
         own = [option for option in retries if option.group]
         flagged = [option for option in own if option.written.startswith("-")]
         most = max((option.number for option in flagged[-1:] or own), default=0)
         return prod(1 + option.number for option in retries if not option.group) * (1 + most)
 
-    def added_since(self, old: "Run") -> list[Option]:
+    def added_since(self, old: "CiRun") -> list[RunOption]:
         had = {option.key for option in old.options}
         return [option for option in self.options if option.key not in had]
 
-    def in_another_job(self, old: "Run") -> bool:
-        return self.in_ci and not self.lane.same_job(old.lane)
+    def in_another_job(self, old: "CiRun") -> bool:
+        return self.in_ci and not self.variant.same_job(old.variant)
 
 
-Lanes = dict[Lane, list[Run]]
-
-
-class Loss(NamedTuple):
-    """One way in which the head checks less than the base."""
-
-    message: str
-    fix: str
-    place: Place
-    cause: str  # the offending text
-    certain: bool = True
-    deleted: bool = False  # the place is at the base
-    evidence: tuple[str, ...] = ()
+RunsByVariant = dict[JobVariant, list[CiRun]]

@@ -1,4 +1,4 @@
-"""A file of code as it reads once some environment variables are known: only the branches that are taken."""
+"""Simplifies a file of code for known environment variables, keeping only the branches that are taken."""
 
 from collections.abc import Mapping
 
@@ -13,7 +13,7 @@ _GETTERS = ("os.environ.get", "environ.get", "os.getenv", "getenv")
 
 
 def assuming(module: Module, variables: Mapping[str, str]) -> Module:
-    """A variable whose value is "" is unset."""
+    """The module under these variables. With `{"WASM": ""}`, which is unset, `if os.getenv("WASM"): ...` is gone."""
     filled = _with_root(module, _filled(module.tree.root, variables))
     return _with_root(module, _taken(filled.tree.root, filled.scope))
 

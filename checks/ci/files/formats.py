@@ -1,23 +1,25 @@
-"""Reading YAML, JSON, TOML, INI and XML into values."""
+"""Reads YAML, JSON, TOML, INI and XML into `Setting` trees."""
 
 import json
 import re
+import tomllib
 from bisect import bisect
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
+from xml.parsers import expat
 
-from checks.ci.files.values import MISSING, Value
+import yaml
+
+from checks.ci.files.setting import MISSING, Setting
+from checks.core import safe_yaml
 from checks.core.text import lines_of
-
-if TYPE_CHECKING:
-    import yaml
 
 
 class Malformed(ValueError):
-    """The message says what is wrong with the text."""
+    """A file is not in its format. The message says what is wrong with it."""
 
 
-def reader_of(path: str) -> Callable[[str], Value] | None:
+def reader_of(path: str) -> Callable[[str], Setting] | None:
     """The reader for the format that a file's name says. It raises Malformed."""
     if path.endswith((".yml", ".yaml")):
         return read_yaml
@@ -30,8 +32,7 @@ def reader_of(path: str) -> Callable[[str], Value] | None:
     return read_xml if path.endswith((".xml", ".xml.dist", ".csproj", ".props", ".targets", ".runsettings")) else None
 
 
-def read_yaml(text: str) -> Value:
-    from checks.core import safe_yaml
+def read_yaml(text: str) -> Setting:
 
     # GitLab puts a component's inputs in a document of their own, ahead of the jobs.
     if (header := re.search(r"^---[ \t]*$", text, re.M)) and re.search(r"^spec:", text[: header.start()], re.M):
@@ -43,31 +44,31 @@ def read_yaml(text: str) -> Value:
     return _from_yaml(root) if root else MISSING
 
 
-def _from_yaml(node: "yaml.Node") -> Value:
+def _from_yaml(node: yaml.Node) -> Setting:
     line = node.start_mark.line + 1
     if isinstance(node.value, str):
         block = getattr(node, "style", None) in ("|", ">")
-        return Value(None if node.tag.endswith(":null") else node.value, line + block)
+        return Setting(None if node.tag.endswith(":null") else node.value, line + block)
     if node.tag == "!reference":
-        return Value({"!reference": Value([_from_yaml(item) for item in node.value])}, line)
+        return Setting({"!reference": Setting([_from_yaml(item) for item in node.value])}, line)
     if not any(isinstance(item, tuple) for item in node.value):
-        return Value({} if node.tag.endswith(":map") else [_from_yaml(item) for item in node.value], line)
-    merged: dict[str, Value] = {}
-    own: dict[str, Value] = {}
+        return Setting({} if node.tag.endswith(":map") else [_from_yaml(item) for item in node.value], line)
+    merged: dict[str, Setting] = {}
+    own: dict[str, Setting] = {}
     for key, value in node.value:
         if key.value == "<<":
             for source in _from_yaml(value).items:
                 merged = source.keyed | merged
         elif isinstance(key.value, str):
             own[key.value] = _from_yaml(value)
-    return Value(merged | own, line)
+    return Setting(merged | own, line)
 
 
 _JSON_EXTRAS = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?|,(?=\s*+[}\]])')
 
 
-def read_json(text: str) -> Value:
-    """Comments and trailing commas are allowed, as many tools allow them."""
+def read_json(text: str) -> Setting:
+    """Reads JSON with comments and trailing commas, which many tools allow."""
     try:
         plain = _JSON_EXTRAS.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
         return _Locator(plain).value(json.loads(plain, strict=False)) if plain.strip() else MISSING
@@ -75,8 +76,7 @@ def read_json(text: str) -> Value:
         raise Malformed(f"It is not valid JSON: {error}.") from None
 
 
-def read_toml(text: str) -> Value:
-    import tomllib
+def read_toml(text: str) -> Setting:
 
     try:
         return _Locator(re.sub(r"(?m)^[ \t]*+#.*", "", text)).value(tomllib.loads(text))
@@ -85,7 +85,7 @@ def read_toml(text: str) -> Value:
 
 
 class _Locator:
-    """The standard parsers keep no lines, so each key and string is looked for after the one before it."""
+    """Finds the line of each key and string, which the standard parsers drop, by searching on from the last one."""
 
     _REACH = 20_000
 
@@ -99,17 +99,17 @@ class _Locator:
         self.at = found if found >= 0 else self.at
         return bisect(self.breaks, self.at - 1) + 1
 
-    def value(self, data: Any, key: str = "") -> Value:
+    def value(self, data: Any, key: str = "") -> Setting:
         line = self.seek(key)
         if isinstance(data, dict):
-            return Value({name: self.value(inner, name) for name, inner in data.items()}, line)
+            return Setting({name: self.value(inner, name) for name, inner in data.items()}, line)
         if isinstance(data, list):
-            return Value([self.value(item, item if isinstance(item, str) else "") for item in data], line)
-        return Value(data if data is None or isinstance(data, str) else str(data).lower(), line)
+            return Setting([self.value(item, item if isinstance(item, str) else "") for item in data], line)
+        return Setting(data if data is None or isinstance(data, str) else str(data).lower(), line)
 
 
-def read_ini(text: str) -> Value:
-    """A value keeps one line for each of the file's, so that a command's line can be told."""
+def read_ini(text: str) -> Setting:
+    """Reads INI. A value of several lines keeps its blank ones, so that each command's line number can be counted."""
     sections: dict[str, dict[str, tuple[int, list[str]]]] = {}
     section = sections.setdefault("", {})
     rows: list[str] | None = None
@@ -127,36 +127,35 @@ def read_ini(text: str) -> Value:
         elif found := re.match(r"([^=:]++)[=:](.*)", bare):
             rows, depth = [found[2].strip()], indent
             section[found[1].strip()] = (number, rows)
-    return Value(
+    return Setting(
         {
-            name: Value({key: Value("\n".join(body).rstrip(), line) for key, (line, body) in keys.items()})
+            name: Setting({key: Setting("\n".join(body).rstrip(), line) for key, (line, body) in keys.items()})
             for name, keys in sections.items()
         }
     )
 
 
-def read_xml(text: str) -> Value:
-    """An element holds a list for each kind of child, "@name" for an attribute and "#" for text beside those."""
-    from xml.parsers import expat
+def read_xml(text: str) -> Setting:
+    """Reads XML. An element's keys are its children's names, "@name" for an attribute, and "#" for its own text."""
 
     parser = expat.ParserCreate("utf-8")
-    stack: list[tuple[dict[str, Value], list[str], int]] = [({}, [], 1)]
+    stack: list[tuple[dict[str, Setting], list[str], int]] = [({}, [], 1)]
 
     def start(_: str, attributes: dict[str, str]) -> None:
         if len(stack) > 100:
             raise Malformed("It is nested too deeply.")
         line = parser.CurrentLineNumber
-        stack.append(({f"@{name}": Value(value, line) for name, value in attributes.items()}, [], line))
+        stack.append(({f"@{name}": Setting(value, line) for name, value in attributes.items()}, [], line))
 
     def end(name: str) -> None:
         children, pieces, line = stack.pop()
-        content = Value("".join(pieces).strip(), line)
-        element = Value({**children, "#": content}, line) if children else content
+        content = Setting("".join(pieces).strip(), line)
+        element = Setting({**children, "#": content}, line) if children else content
         earlier = stack[-1][0].setdefault(name, element)
         if isinstance(earlier.data, list):
             earlier.data.append(element)
         elif earlier is not element:
-            stack[-1][0][name] = Value([earlier, element], earlier.line)
+            stack[-1][0][name] = Setting([earlier, element], earlier.line)
 
     def refuse(*_: object) -> None:
         raise Malformed("It declares XML entities, which truegreen does not expand.")
@@ -167,4 +166,4 @@ def read_xml(text: str) -> Value:
         parser.Parse(text.encode(errors="replace"), True)
     except expat.ExpatError as error:
         raise Malformed(f"It is not valid XML: {error}.") from None
-    return Value(stack[0][0])
+    return Setting(stack[0][0])

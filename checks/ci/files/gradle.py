@@ -8,13 +8,13 @@ _TOKEN = re.compile(r"""//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)|"[^"\n]*"|'[^'\n]*'|[{}\n
 _MOST_BLOCKS = 8
 
 
-class Statement(NamedTuple):
+class GradleStatement(NamedTuple):
     line: int
     blocks: tuple[str, ...]  # what stands before each of the nearest braces around it, outermost first
     code: str
 
 
-def statements(text: str) -> Iterator[Statement]:
+def statements(text: str) -> Iterator[GradleStatement]:
     blocks: list[str] = []
     parts: list[str] = []
     line = 1
@@ -24,7 +24,7 @@ def statements(text: str) -> Iterator[Statement]:
             if token == "{":
                 blocks.append(code)
             elif code:
-                yield Statement(line, tuple(blocks[-_MOST_BLOCKS:]), code)
+                yield GradleStatement(line, tuple(blocks[-_MOST_BLOCKS:]), code)
             if token == "}":
                 del blocks[-1:]
         elif not token.startswith(("//", "/*")):

@@ -1,7 +1,7 @@
 """Settings that are written as JavaScript or TypeScript."""
 
-from checks.ci.files.values import MISSING, Value
-from checks.ci.model import vague
+from checks.ci.files.setting import MISSING, Setting
+from checks.ci.model import placeholder
 from checks.suite.project import Module
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
@@ -10,31 +10,33 @@ _MOST_DEPTH = 30
 _OPEN = "..."  # a key that says that there are settings out of sight
 
 
-def exported_settings(module: Module) -> Value:
+def exported_settings(module: Module) -> Setting:
     """What a configuration module exports, as it would be in CI."""
     exported = module.scope.names.get("default")
     if exported is None:  # a shared file, whose parts other configurations take by name
         parts = (found.node for found in module.scope.names.values())
-        return _merged([Value(), *(_value(module.scope.value(part), module, 0) for part in parts)], 1)
+        return _merged([Setting(), *(_value(module.scope.value(part), module, 0) for part in parts)], 1)
     settings = _value(module.scope.value(exported.node), module, 0)
-    return settings if isinstance(settings.data, dict) else Value({_OPEN: settings}, settings.line)
+    return settings if isinstance(settings.data, dict) else Setting({_OPEN: settings}, settings.line)
 
 
-def _value(node: Node, module: Module, depth: int) -> Value:
-    def inner(kid: Node) -> Value:
+def _value(node: Node, module: Module, depth: int) -> Setting:
+    def inner(kid: Node) -> Setting:
         return _value(kid, module, depth + 1)
 
     match node.kind if depth < _MOST_DEPTH else "":
         case Kind.STRING | Kind.NUMBER:
-            return Value(node.text, node.line)
+            return Setting(node.text, node.line)
         case Kind.CONSTANT:
-            return Value(node.text if node.text in ("true", "false") else None, node.line)
+            return Setting(node.text if node.text in ("true", "false") else None, node.line)
         case Kind.REGEX:
-            return Value(f"/{node.text}/", node.line)
+            return Setting(f"/{node.text}/", node.line)
         case Kind.LIST:
-            return Value([inner(kid) for kid in node.kids], node.line)
+            return Setting([inner(kid) for kid in node.kids], node.line)
         case Kind.MAP:
-            pairs = (Value({k.kids[0].text: inner(k.kids[1])}) if k.kind == Kind.PAIR else inner(k) for k in node.kids)
+            pairs = (
+                Setting({k.kids[0].text: inner(k.kids[1])}) if k.kind == Kind.PAIR else inner(k) for k in node.kids
+            )
             return _merged(list(pairs), node.line)
         case Kind.SPREAD | Kind.RETURN if node.kids:
             return inner(node.kids[0])
@@ -50,24 +52,24 @@ def _value(node: Node, module: Module, depth: int) -> Value:
             returned = [kid for kid in node.body.kids if kid.kind == Kind.RETURN]
             return inner(scope.value(returned[-1])) if returned else MISSING
         case Kind.CALL if node.name in ("concat", "filter") and node.receiver:
-            return Value(
+            return Setting(
                 [inner(node.receiver), *(map(inner, node.arguments) if node.name == "concat" else ())], node.line
             )
         case Kind.CALL if node.name in ("Number", "parseInt") and node.arguments:
             return inner(node.arguments[0])
         case Kind.CALL if any(kid.kind in (Kind.MAP, Kind.FUNCTION) for kid in node.arguments) and not node.receiver:
             return _merged([inner(kid) for kid in node.arguments], node.line)
-    return Value(vague(show(node)), node.line)
+    return Setting(placeholder(show(node)), node.line)
 
 
-def _either(values: list[Value], line: int) -> Value:
-    return _merged(values, line) if any(value.keyed for value in values) else Value(values, line)
+def _either(values: list[Setting], line: int) -> Setting:
+    return _merged(values, line) if any(value.keyed for value in values) else Setting(values, line)
 
 
-def _merged(values: list[Value], line: int) -> Value:
-    merged: dict[str, Value] = {}
+def _merged(values: list[Setting], line: int) -> Setting:
+    merged: dict[str, Setting] = {}
     for value in values:
-        for key, inner in (value.keyed if isinstance(value.data, dict) else {_OPEN: Value("")}).items():
+        for key, inner in (value.keyed if isinstance(value.data, dict) else {_OPEN: Setting("")}).items():
             both = merged.get(key, MISSING).keyed and inner.keyed
             merged[key] = _merged([merged[key], inner], inner.line) if both else inner
-    return Value(merged, line)
+    return Setting(merged, line)

@@ -1,9 +1,9 @@
-"""Which files have a say in how tests run. Many changes end here, so this imports none of their readers."""
+"""Tells which files have a say in how tests run, and where each runner keeps its settings."""
 
 import re
 from collections.abc import Mapping
 
-from checks.ci.files.tree import Tree
+from checks.ci.files.parsed import ParsedFiles
 
 
 def _scripts(stem: str) -> tuple[str, ...]:
@@ -11,7 +11,7 @@ def _scripts(stem: str) -> tuple[str, ...]:
 
 
 # The files that each runner looks for, in its own order.
-HOMES: Mapping[str, tuple[str, ...]] = {
+SETTINGS_FILES: Mapping[str, tuple[str, ...]] = {
     "pytest": ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"),
     "jest": (*_scripts("jest.config"), "package.json"),
     "vitest": (*_scripts("vitest.config"), *_scripts("vite.config")),
@@ -34,7 +34,7 @@ HOMES: Mapping[str, tuple[str, ...]] = {
 }
 
 # A second settings file, such as jest.e2e.config.js.
-VARIANT = re.compile(r"(?:[\w-]++\.)?(jest|vitest|playwright|cypress)[\w.-]*\.(?:[cm]?[jt]s|json)")
+EXTRA_SETTINGS = re.compile(r"(?:[\w-]++\.)?(jest|vitest|playwright|cypress)[\w.-]*\.(?:[cm]?[jt]s|json)")
 _WRAPPERS = re.compile(r"(^|/)(gradlew|mvnw)(\.bat|\.cmd)?$")
 # Of these files, which change all the time, only some keys matter.
 _KEYS = {
@@ -52,21 +52,27 @@ _BEARING = re.compile(
 )
 
 
-def bears_on_runs(path: str, base: Tree, head: Tree) -> bool:
+def affects_runs(path: str, base: ParsedFiles, head: ParsedFiles) -> bool:
+    """Whether the edit of a file can change a run. Of a manifest such as package.json, only some keys can."""
     name = path.rpartition("/")[2]
     if name in _KEYS:
-        old, new = (tree.values(path) for tree in (base, head))
+        old, new = (side.values(path) for side in (base, head))
         old, new = (root["tool"] if name == "pyproject.toml" else root for root in (old, new))
         return any(old[key] != new[key] for key in _KEYS[name])
-    if _BEARING.search(path) or VARIANT.fullmatch(name) or any(name in names for names in HOMES.values()):
+    if (
+        _BEARING.search(path)
+        or EXTRA_SETTINGS.fullmatch(name)
+        or any(name in names for names in SETTINGS_FILES.values())
+    ):
         return True
     return not _WRAPPERS.search(path) and (is_script(base, path) or is_script(head, path))
 
 
-def is_script(tree: Tree, path: str) -> bool:
+def is_script(side: ParsedFiles, path: str) -> bool:
+    """Whether a file is a shell script, by its ending or its `#!` line. Generated wrappers do not count."""
     name = path.rpartition("/")[2]
-    if path not in tree or name in ("gradlew", "mvnw", "gradlew.bat", "mvnw.cmd", "configure"):
+    if path not in side or name in ("gradlew", "mvnw", "gradlew.bat", "mvnw.cmd", "configure"):
         return False
     if "." in name:
         return name.lower().endswith((".sh", ".bash", ".zsh", ".ps1", ".cmd", ".bat"))
-    return re.match(r"#!.{0,40}\b(ba|z|da)?sh\b", tree.text(path)) is not None
+    return re.match(r"#!.{0,40}\b(ba|z|da)?sh\b", side.text(path)) is not None

@@ -1,5 +1,5 @@
-"""The test runs that one side of a change has.
+"""Finds the test runs of one side of a change.
 
-`survey` finds the lanes: the jobs that `services` reads from CI files, and whatever people can start by hand. `trace`
-follows each lane's steps through `shell` scripts and `tasks` to the `runners` that they start.
+`find_runs` lists the job variants: the jobs that `services` reads from CI files, and the tasks that people start by
+hand. `trace` follows each one's steps through `shell` scripts and `tasks` to the `runners` that they start.
 """

@@ -1,12 +1,12 @@
-"""The lanes of one side: every CI job, and what people can start through the changed files."""
+"""Lists the runs of one side: those of every CI job, and those that people can start through the changed files."""
 
 import re
 from collections.abc import Iterator
 
-from checks.ci.files.kinds import HOMES, VARIANT, is_script
-from checks.ci.files.tree import Tree
-from checks.ci.model import Job, Lane, Lanes, Origin, Place, Step
-from checks.ci.runs.runners.settings import home_of
+from checks.ci.files.kinds import EXTRA_SETTINGS, SETTINGS_FILES, is_script
+from checks.ci.files.parsed import ParsedFiles
+from checks.ci.model import CiJob, CiStep, FileLine, JobVariant, RunsByVariant, StartedBy
+from checks.ci.runs.runners.settings import settings_file_of
 from checks.ci.runs.services import service_jobs
 from checks.ci.runs.tasks import tasks_in
 from checks.ci.runs.trace import Tracer
@@ -21,72 +21,74 @@ _STARTS = {
 _NO_SETTINGS = re.compile(r"(?i)setup|[.-](test|spec)\.\w+$")
 
 
-def runs_of(tree: Tree, paths: list[str]) -> Lanes:
-    """Every job of every CI service, and whatever people can start through the given files."""
-    return tree.once((runs_of, *paths), lambda: _every_lane(tree, paths))
+def runs_of(side: ParsedFiles, paths: list[str]) -> RunsByVariant:
+    """The runs of every CI job, and of the tasks, scripts and runner settings in `paths`."""
+    return side.once((runs_of, *paths), lambda: _every_variant(side, paths))
 
 
-def runs_of_edited_jobs(workflows: list[str], base: Tree, head: Tree) -> tuple[Lanes, Lanes]:
-    """Both sides of those jobs of the base that some workflows no longer hold word for word."""
-    old, new = (service_jobs(tree, workflows) for tree in (base, head))
+def runs_of_edited_jobs(
+    workflows: list[str], base: ParsedFiles, head: ParsedFiles
+) -> tuple[RunsByVariant, RunsByVariant]:
+    """The base's and the head's runs of only those jobs whose steps were edited in these workflows."""
+    old, new = (service_jobs(side, workflows) for side in (base, head))
     before, after = _wording(old), _wording(new)
-    edited = {lane for lane in before if before[lane] != after.get(lane)}
+    edited = {variant for variant in before if before[variant] != after.get(variant)}
     return (
-        _traced(Tracer(base), [job for job in old if job.lane in edited]),
-        _traced(Tracer(head), [job for job in new if job.lane in edited]),
+        _traced(Tracer(base), [job for job in old if job.variant in edited]),
+        _traced(Tracer(head), [job for job in new if job.variant in edited]),
     )
 
 
-def _wording(jobs: list[Job]) -> dict[Lane, list[object]]:
-    """What each lane's steps say, free of line numbers."""
-    lanes: dict[Lane, list[object]] = {}
-    for lane, steps in jobs:
-        lanes.setdefault(lane, []).extend(
-            (s.script, s.dialect, s.folder, s.variables, [h.gap for h in s.holes], [o.key for o in s.options])
+def _wording(jobs: list[CiJob]) -> dict[JobVariant, list[object]]:
+    """What each job variant's steps say, free of line numbers."""
+    variants: dict[JobVariant, list[object]] = {}
+    for variant, steps in jobs:
+        variants.setdefault(variant, []).extend(
+            (s.script, s.dialect, s.folder, s.variables, [h.kind for h in s.bypasses], [o.key for o in s.options])
             for s in steps
         )
-    return lanes
+    return variants
 
 
-def _traced(tracer: Tracer, jobs: list[Job]) -> Lanes:
-    lanes: Lanes = {}
+def _traced(tracer: Tracer, jobs: list[CiJob]) -> RunsByVariant:
+    variants: RunsByVariant = {}
     for job in jobs:
-        lanes.setdefault(job.lane, []).extend(tracer.runs(job))
-    return lanes
+        variants.setdefault(job.variant, []).extend(tracer.runs(job))
+    return variants
 
 
-def _every_lane(tree: Tree, paths: list[str]) -> Lanes:
-    tracer = Tracer(tree)
-    lanes = _traced(tracer, service_jobs(tree, tree.snapshot.paths))
+def _every_variant(side: ParsedFiles, paths: list[str]) -> RunsByVariant:
+    tracer = Tracer(side)
+    variants = _traced(tracer, service_jobs(side, side.snapshot.paths))
     for path in paths:
-        for name in filter(None, tasks_in(tree, path)):
-            lane = Lane(Origin.TASK, path, name)
-            lanes[lane] = tracer.runs_of_task(lane)
-        if is_script(tree, path):
-            lane = Lane(Origin.TASK, path, path.rpartition("/")[2])
-            lanes[lane] = tracer.runs_of_script(lane)
-        for job, folder in _bare_starts(tree, path):
-            lanes[job.lane] = tracer.runs(job, folder)
-    return lanes
+        for name in filter(None, tasks_in(side, path)):
+            variant = JobVariant(StartedBy.TASK, path, name)
+            variants[variant] = tracer.runs_of_task(variant)
+        if is_script(side, path):
+            variant = JobVariant(StartedBy.TASK, path, path.rpartition("/")[2])
+            variants[variant] = tracer.runs_of_script(variant)
+        for job, folder in _bare_starts(side, path):
+            variants[job.variant] = tracer.runs(job, folder)
+    return variants
 
 
-def _bare_starts(tree: Tree, path: str) -> Iterator[tuple[Job, str]]:
-    """A runner started with no arguments beside a settings file. So settings count even with no CI in sight."""
-    for tool, names in HOMES.items():
+def _bare_starts(side: ParsedFiles, path: str) -> Iterator[tuple[CiJob, str]]:
+    """A job that starts a runner with no arguments beside its settings, so that they count even with no CI."""
+    for tool, names in SETTINGS_FILES.items():
         name = next((name for name in names if f"/{path}".endswith(f"/{name}")), None)
         folder = path.removesuffix(name or path.rpartition("/")[2]).rstrip("/")
         script = _STARTS.get(tool, tool)
         if name is None:
-            variant = VARIANT.fullmatch(path.rpartition("/")[2])
-            if not variant or variant[1] != tool or path not in tree or _NO_SETTINGS.search(variant[0]):
+            extra = EXTRA_SETTINGS.fullmatch(path.rpartition("/")[2])
+            if not extra or extra[1] != tool or path not in side or _NO_SETTINGS.search(extra[0]):
                 continue
-            script += f" --config {variant[0]}"
-        elif not home_of(tree, tool, folder) and not _in_use(tree, tool, folder):
+            script += f" --config {extra[0]}"
+        elif not settings_file_of(side, tool, folder) and not _in_use(side, tool, folder):
             continue
-        yield Job(Lane(Origin.SETTINGS, folder, script), (Step(script, Place(path, 1)),)), folder
+        yield CiJob(JobVariant(StartedBy.SETTINGS, folder, script), (CiStep(script, FileLine(path, 1)),)), folder
 
 
-def _in_use(tree: Tree, tool: str, folder: str) -> bool:
+def _in_use(side: ParsedFiles, tool: str, folder: str) -> bool:
     """Whether a runner that has no settings yet is the one that runs the tests."""
-    manifest = tree.values(tree.first(folder, "package.json"))
+    manifest = side.values(side.first(folder, "package.json"))
     return tool in ("pytest", "rspec", "cargo") or bool(manifest["devDependencies"][tool])

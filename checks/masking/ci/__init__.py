@@ -8,7 +8,7 @@ All of them ask what makes up for a loss, in these words:
 | word | the runs at the head that |
 |---|---|
 | twin | are the old run itself, as it now stands |
-| heirs | stand in the lanes that the old run's lane became |
+| heirs | stand in the job variants that the old run's job variant became |
 | peers | can fail a pull request, and so could stand in for it |
 | fresh | this change adds or alters |
 

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from checks.ci.files.tree import Tree
-from checks.ci.model import DECLARED_PROJECT, PICKED_PROJECT, Loss, Meaning, Option, Run, is_vague
-from checks.ci.selection import Selection
+from checks.ci.files.parsed import ParsedFiles
+from checks.ci.model import DECLARED_PROJECT, PICKED_PROJECT, CiRun, OptionEffect, RunOption, has_placeholder
 from checks.core.text import shortened
-from checks.masking.ci.pairing import Pair, Pairing
+from checks.masking.ci.loss import CiLoss
+from checks.masking.ci.pairing import RunPair, RunPairing
+from checks.masking.ci.selection import FileSelection
 
 _FIX = "Run those tests again, and fix any that fail."
 
 
-def filtered_out(pair: Pair, pairing: Pairing, selection: Selection) -> Iterator[Loss]:
+def filtered_out(pair: RunPair, pairing: RunPairing, selection: FileSelection) -> Iterator[CiLoss]:
     old, twin = pair.old, pair.twin
     files = selection.files(old)
     peers = [run for run in pairing.peers(old) if run.tool == old.tool and files & selection.files(run)]
@@ -26,24 +27,26 @@ def filtered_out(pair: Pair, pairing: Pairing, selection: Selection) -> Iterator
         yield from _features_off(old, twin, peers, selection)
 
 
-def _left_to_nobody(old: Run, peers: list[Run], selection: Selection) -> Iterator[Loss]:
+def _left_to_nobody(old: CiRun, peers: list[CiRun], selection: FileSelection) -> Iterator[CiLoss]:
     """A run such as `-m slow` is gone, and the rest still say `-m "not slow"`."""
-    for option in old.having(Meaning.KEEP):
-        left_out = all(option.value in run.values(Meaning.DROP) for run in peers)
+    for option in old.having(OptionEffect.KEEP):
+        left_out = all(option.value in run.values(OptionEffect.DROP) for run in peers)
         if left_out and (tests := selection.touched(selection.files(old), option.value)):
             message = f"CI no longer runs the tests picked by {option.written}, and every other job leaves them out."
-            yield Loss(message, _FIX, option.place, option.written, deleted=True, evidence=tuple(tests))
+            yield CiLoss(message, _FIX, option.place, option.written, deleted=True, evidence=tuple(tests))
 
 
-def _picks(run: Run) -> list[Option]:
+def _picks(run: CiRun) -> list[RunOption]:
     """The options that limit a run to some names, tags or projects."""
-    return [option for option in run.having(Meaning.KEEP) if not option.guessed]
+    return [option for option in run.having(OptionEffect.KEEP) if not option.guessed]
 
 
-def _dropped_by_name(old: Run, twin: Run, others: list[Run], pairing: Pairing, selection: Selection) -> Iterator[Loss]:
-    for option in twin.having(Meaning.DROP):
-        takers = [run for run in others if option.value not in run.values(Meaning.DROP)]
-        if option.value in old.values(Meaning.DROP) or any(map(pairing.is_fresh, takers)):
+def _dropped_by_name(
+    old: CiRun, twin: CiRun, others: list[CiRun], pairing: RunPairing, selection: FileSelection
+) -> Iterator[CiLoss]:
+    for option in twin.having(OptionEffect.DROP):
+        takers = [run for run in others if option.value not in run.values(OptionEffect.DROP)]
+        if option.value in old.values(OptionEffect.DROP) or any(map(pairing.is_fresh, takers)):
             continue
         files = selection.files(old)
         if option.group == PICKED_PROJECT:
@@ -53,21 +56,23 @@ def _dropped_by_name(old: Run, twin: Run, others: list[Run], pairing: Pairing, s
         if tests or (option.group == PICKED_PROJECT and old.tool in ("playwright", "vitest")):
             elsewhere = any(run.in_another_job(old) for run in takers)
             # Tests that were not picked at the base are not lost now.
-            certain = not elsewhere and old.values(Meaning.KEEP) <= twin.values(Meaning.KEEP)
+            certain = not elsewhere and old.values(OptionEffect.KEEP) <= twin.values(OptionEffect.KEEP)
             message = f"{old.words[0]} now leaves out the tests that match {option.value}: {shortened(option.written)}."
-            yield Loss(message, _FIX, option.place, option.written, certain, evidence=tuple(tests))
+            yield CiLoss(message, _FIX, option.place, option.written, certain, evidence=tuple(tests))
 
 
-def _kept_fewer(old: Run, twin: Run, others: list[Run], pairing: Pairing, selection: Selection) -> Iterator[Loss]:
+def _kept_fewer(
+    old: CiRun, twin: CiRun, others: list[CiRun], pairing: RunPairing, selection: FileSelection
+) -> Iterator[CiLoss]:
     """In each group of picks, a run may gain its first, or lose some of several."""
-    if any(is_vague(option.value) for run in (old, twin) for option in _picks(run)):
+    if any(has_placeholder(option.value) for run in (old, twin) for option in _picks(run)):
         return
     fresh = [run for run in others if pairing.is_fresh(run) and _picks(run) != _picks(twin)]
     elsewhere = any(run.in_another_job(old) and not _picks(run) for run in others)
     declared = {option.value for option in _picks(twin) if option.group == DECLARED_PROJECT} - twin.new_projects(old)
     for group in dict.fromkeys(option.group for option in _picks(twin)):
         before, after = ({o.value: o for o in _picks(run) if o.group == group} for run in (old, twin))
-        losses: Iterable[Loss] = ()
+        losses: Iterable[CiLoss] = ()
         if not before and not fresh:
             losses = _first_picks(old, list(after.values()), declared)
         elif after.keys() < before.keys():
@@ -76,11 +81,11 @@ def _kept_fewer(old: Run, twin: Run, others: list[Run], pairing: Pairing, select
         yield from (loss._replace(certain=loss.certain and not elsewhere) for loss in losses)
 
 
-def _any_takes(runs: list[Run], pick: Option) -> bool:
-    return any(pick.value in run.values(Meaning.KEEP) or not _picks(run) for run in runs)
+def _any_takes(runs: list[CiRun], pick: RunOption) -> bool:
+    return any(pick.value in run.values(OptionEffect.KEEP) or not _picks(run) for run in runs)
 
 
-def _first_picks(old: Run, picks: list[Option], declared: set[str]) -> Iterator[Loss]:
+def _first_picks(old: CiRun, picks: list[RunOption], declared: set[str]) -> Iterator[CiLoss]:
     """`declared` are the projects that the run had to choose from, where its settings are known."""
     first = picks[0]
     of_projects = first.group == PICKED_PROJECT
@@ -88,10 +93,10 @@ def _first_picks(old: Run, picks: list[Option], declared: set[str]) -> Iterator[
         return  # all of them still run
     has_others = not of_projects or old.tool == "playwright" or bool(declared)
     message = f"{old.words[0]} now runs only the tests picked by {shortened(first.written)}."
-    yield Loss(message, _FIX, first.place, first.written, has_others)
+    yield CiLoss(message, _FIX, first.place, first.written, has_others)
 
 
-def _lost_picks(old: Run, picks: list[Option], declared: set[str], selection: Selection) -> Iterator[Loss]:
+def _lost_picks(old: CiRun, picks: list[RunOption], declared: set[str], selection: FileSelection) -> Iterator[CiLoss]:
     """A pick may go with the tests or the project that it named."""
     for pick in picks:
         name = pick.value
@@ -100,29 +105,31 @@ def _lost_picks(old: Run, picks: list[Option], declared: set[str], selection: Se
         is_browser = pick.group == DECLARED_PROJECT and old.tool == "playwright" and "setup" not in name
         if tests or is_browser or (is_project and name in declared):
             message = f"{old.words[0]} no longer runs the tests picked by {name}."
-            yield Loss(message, _FIX, pick.place, name, deleted=True, evidence=tuple(tests))
+            yield CiLoss(message, _FIX, pick.place, name, deleted=True, evidence=tuple(tests))
 
 
-def _features_off(old: Run, twin: Run | None, peers: list[Run], selection: Selection) -> Iterator[Loss]:
-    unknown = (o for run in peers for o in run.having(Meaning.FEATURE, Meaning.KEEP) if is_vague(o.value))
+def _features_off(old: CiRun, twin: CiRun | None, peers: list[CiRun], selection: FileSelection) -> Iterator[CiLoss]:
+    unknown = (
+        o for run in peers for o in run.having(OptionEffect.FEATURE, OptionEffect.KEEP) if has_placeholder(o.value)
+    )
     if old.tool not in ("cargo", "go") or any(unknown):
         return
-    peers = [run for run in peers if not twin or old.lane.system in ("", run.lane.system)]
+    peers = [run for run in peers if not twin or old.variant.system in ("", run.variant.system)]
     # The base's command is read with the head's manifest, so that a default feature that is left off counts.
     lost = _features(old, selection.head).difference(*(_features(run, selection.head) for run in peers))
     for name in sorted(lost):
         if tests := selection.needing(selection.files(old), name):
             message = f"No job switches on {name} any more, and some tests are compiled only with it."
             place = (twin or old).trail[-1]
-            yield Loss(
+            yield CiLoss(
                 message, f"Run the tests with {name} again.", place, name, deleted=not twin, evidence=tuple(tests)
             )
 
 
-def _features(run: Run, tree: Tree) -> set[str]:
-    declared = tree.values(tree.nearest(run.folder, "Cargo.toml") if run.tool == "cargo" else None)["features"]
-    pending = [*run.values(Meaning.FEATURE), *([] if run.having(Meaning.NO_DEFAULTS) else ["default"])]
-    pending += ["nightly"] if run.tool == "cargo" and "nightly" in f"{run.lane.label} {run.command}".lower() else []
+def _features(run: CiRun, side: ParsedFiles) -> set[str]:
+    declared = side.values(side.nearest(run.folder, "Cargo.toml") if run.tool == "cargo" else None)["features"]
+    pending = [*run.values(OptionEffect.FEATURE), *([] if run.having(OptionEffect.NO_DEFAULTS) else ["default"])]
+    pending += ["nightly"] if run.tool == "cargo" and "nightly" in f"{run.variant.label} {run.command}".lower() else []
     found: set[str] = set()
     for name in pending:  # it grows, as one feature switches on others
         if name not in found:

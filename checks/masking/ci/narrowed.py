@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from checks.ci.model import OTHER, PICKED_PROJECT, Loss, Meaning, Place, Run
-from checks.ci.selection import Files, Selection
+from checks.ci.model import OTHER, PICKED_PROJECT, CiRun, FileLine, OptionEffect
 from checks.core.text import counted, shortened
-from checks.masking.ci.pairing import Pair, Pairing
+from checks.masking.ci.loss import CiLoss
+from checks.masking.ci.pairing import RunPair, RunPairing
+from checks.masking.ci.selection import Files, FileSelection
 
 
-def narrowed(pair: Pair, twin: Run, pairing: Pairing, selection: Selection) -> Iterator[Loss]:
+def narrowed(pair: RunPair, twin: CiRun, pairing: RunPairing, selection: FileSelection) -> Iterator[CiLoss]:
     old = pair.old
     # Where a path of the base was unknown and is now gone, the base may never have run what is lost.
     comparable = selection.unknowns(old) <= selection.unknowns(twin)
@@ -22,7 +23,7 @@ def narrowed(pair: Pair, twin: Run, pairing: Pairing, selection: Selection) -> I
     elsewhere = selection.files_of(run for run in peers if run.in_another_job(old))
     hidden = any(run.tool == OTHER and pairing.is_fresh(run) for run in peers)  # it may run them unseen
     for option in twin.added_since(old):
-        if option.meaning is Meaning.IGNORE and (files := lost & selection.named(option)):
+        if option.effect is OptionEffect.IGNORE and (files := lost & selection.named(option)):
             lost -= files
             certain = comparable and not hidden and not files <= elsewhere
             yield _unrun(old, files, option.written, option.place, certain)
@@ -31,8 +32,8 @@ def narrowed(pair: Pair, twin: Run, pairing: Pairing, selection: Selection) -> I
         yield loss._replace(certain=loss.certain and not hidden)
 
 
-def _outside_limits(old: Run, twin: Run, lost: Files, selection: Selection) -> Loss:
-    limits = [option for option in twin.having(Meaning.ONLY) if option.group != PICKED_PROJECT]
+def _outside_limits(old: CiRun, twin: CiRun, lost: Files, selection: FileSelection) -> CiLoss:
+    limits = [option for option in twin.having(OptionEffect.ONLY) if option.group != PICKED_PROJECT]
     # Naming the test folder for the first time leaves out strays, such as examples, that were never meant to run.
     kept = {path.partition("/")[0] for path in selection.files(twin)}
     strays = bool(kept) and not selection.limits(old) and not any(path.partition("/")[0] in kept for path in lost)
@@ -40,25 +41,25 @@ def _outside_limits(old: Run, twin: Run, lost: Files, selection: Selection) -> L
         if option in limits:
             return _unrun(old, lost, option.written, option.place, not strays)
     place = limits[0].place if limits else twin.trail[-1]
-    for option in old.having(Meaning.ONLY):
+    for option in old.having(OptionEffect.ONLY):
         if selection.named(option) & lost and option not in limits:
             return _unrun(old, lost, f"the loss of {option.written}", place, not strays)
     return _unrun(old, lost, twin.command, place, False)
 
 
-def _left_out_of_one_browser(old: Run, twin: Run, selection: Selection) -> Iterator[Loss]:
+def _left_out_of_one_browser(old: CiRun, twin: CiRun, selection: FileSelection) -> Iterator[CiLoss]:
     """Playwright's projects run the same files, so another project makes up for nothing, unless it is new."""
     if old.tool != "playwright" or not twin.projects <= old.projects:
         return
-    for option in twin.having(Meaning.IGNORE):
+    for option in twin.having(OptionEffect.IGNORE):
         files = selection.of_project(old, option.project) & selection.named(option) & selection.files(twin)
         if option.project and (tests := selection.with_tests(files, old.tool)):
             yield _unrun(old, frozenset(tests), f"{option.written} in {option.project}", option.place, True)
 
 
-def _unrun(old: Run, files: Files, cause: str, place: Place, certain: bool) -> Loss:
+def _unrun(old: CiRun, files: Files, cause: str, place: FileLine, certain: bool) -> CiLoss:
     what = min(files) if len(files) == 1 else counted(len(files), "test file")
     message = f"{old.title} no longer runs {what}, because of {shortened(cause)}."
-    return Loss(
+    return CiLoss(
         message, "Run those tests again, and fix any that fail.", place, cause, certain, evidence=tuple(sorted(files))
     )

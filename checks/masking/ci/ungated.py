@@ -2,51 +2,55 @@
 
 from collections.abc import Iterator
 
-from checks.ci.model import LINT, OTHER, UNKNOWN, Gap, Hole, Loss, Run
-from checks.ci.selection import Selection
+from checks.ci.model import LINT, OTHER, UNKNOWN, Bypass, BypassKind, CiRun
 from checks.core.text import shortened
-from checks.masking.ci.pairing import Pair, Pairing
+from checks.masking.ci.loss import CiLoss
+from checks.masking.ci.pairing import RunPair, RunPairing
+from checks.masking.ci.selection import FileSelection
 
 _EFFECTS = {
-    Gap.NEVER: ("no longer runs", "Let the tests run again."),
-    Gap.FORGIVEN: ("can no longer fail the run", "Let its failure fail the run, and fix the tests that fail."),
-    Gap.LATE: ("no longer runs before a merge", "Run the tests on pull requests again."),
-    Gap.SWITCHED: ("now runs only if a setting outside the code says so", "Make sure that it is on for pull requests."),
+    BypassKind.NEVER: ("no longer runs", "Let the tests run again."),
+    BypassKind.FORGIVEN: ("can no longer fail the run", "Let its failure fail the run, and fix the tests that fail."),
+    BypassKind.LATE: ("no longer runs before a merge", "Run the tests on pull requests again."),
+    BypassKind.SWITCHED: (
+        "now runs only if a setting outside the code says so",
+        "Make sure that it is on for pull requests.",
+    ),
 }
 _BUILD_ONLY = ("-dskip", "-dmaven", "-x", "--no-run")  # flags of Maven, Gradle and Cargo
 
 
-def ungated(pair: Pair, hole: Hole, pairing: Pairing, selection: Selection) -> Iterator[Loss]:
-    """`hole` is the worst one of the pair's twin."""
+def ungated(pair: RunPair, bypass: Bypass, pairing: RunPairing, selection: FileSelection) -> Iterator[CiLoss]:
+    """`bypass` is the worst one of the pair's twin."""
     old = pair.old
     heirs = [run for run in pair.heirs if run.gates and run.tool not in (LINT, UNKNOWN)]
     elsewhere = _covers(pairing.peers(old), old, selection)
     moved = _covers(_fresh_stand_ins(old, heirs, pairing), old, selection) or (elsewhere and not pair.survives)
-    if moved and hole.gap is not Gap.SWITCHED:
+    if moved and bypass.kind is not BypassKind.SWITCHED:
         return
-    if hole.gap in (Gap.NEVER, Gap.LATE) and _covers(heirs, old, selection):
+    if bypass.kind in (BypassKind.NEVER, BypassKind.LATE) and _covers(heirs, old, selection):
         return
-    certain = hole.gap is not Gap.SWITCHED and not (elsewhere and _may_be_tidying(hole, heirs))
-    effect, fix = _EFFECTS[hole.gap]
-    yield Loss(f"{old.title} {effect}, because of {shortened(hole.cause)}.", fix, hole.place, hole.cause, certain)
+    certain = bypass.kind is not BypassKind.SWITCHED and not (elsewhere and _may_be_tidying(bypass, heirs))
+    what, fix = _EFFECTS[bypass.kind]
+    yield CiLoss(f"{old.title} {what}, because of {shortened(bypass.cause)}.", fix, bypass.place, bypass.cause, certain)
 
 
-def _fresh_stand_ins(old: Run, heirs: list[Run], pairing: Pairing) -> list[Run]:
-    """The fresh runs of its own lane, and those of other jobs on the same system and versions."""
-    lane = old.lane
-    others = (run for run in pairing.peers(old) if run.lane.job != lane.job)
-    same_ground = [run for run in others if run.lane.system == lane.system and run.lane.leg >= lane.leg]
+def _fresh_stand_ins(old: CiRun, heirs: list[CiRun], pairing: RunPairing) -> list[CiRun]:
+    """The fresh runs of its own job variant, and those of other jobs on the same system and versions."""
+    variant = old.variant
+    others = (run for run in pairing.peers(old) if run.variant.job != variant.job)
+    same_ground = [run for run in others if run.variant.system == variant.system and run.variant.leg >= variant.leg]
     return list(filter(pairing.is_fresh, heirs + same_ground))
 
 
-def _may_be_tidying(hole: Hole, heirs: list[Run]) -> bool:
-    """Whether a hole is a usual way to stop running the same tests twice. Ignoring their failure is none."""
-    if hole.gap is Gap.NEVER:
-        return bool(heirs) or hole.cause.lower().startswith(_BUILD_ONLY)
-    return hole.gap is Gap.LATE
+def _may_be_tidying(bypass: Bypass, heirs: list[CiRun]) -> bool:
+    """Whether a bypass is a usual way to stop running the same tests twice. Ignoring their failure is none."""
+    if bypass.kind is BypassKind.NEVER:
+        return bool(heirs) or bypass.cause.lower().startswith(_BUILD_ONLY)
+    return bypass.kind is BypassKind.LATE
 
 
-def _covers(runs: list[Run], old: Run, selection: Selection) -> bool:
+def _covers(runs: list[CiRun], old: CiRun, selection: FileSelection) -> bool:
     alike = [run for run in runs if run.tool == old.tool and (old.tool != OTHER or run.words[:2] == old.words[:2])]
     files = selection.files(old)
     return files <= selection.files_of(runs) if files else bool(alike)

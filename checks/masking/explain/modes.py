@@ -50,13 +50,13 @@ def _usual_values(change: Change) -> dict[str, str]:
     paths = files_to_read(change)
     if not paths:
         return {}
-    from checks.ci.files.kinds import bears_on_runs
-    from checks.ci.files.tree import OutOfTime, Tree
+    from checks.ci.files.kinds import affects_runs
+    from checks.ci.files.parsed import OutOfTime, ParsedFiles
     from checks.masking.ci.modes import outside_new_modes  # modelling CI is slow to import
 
-    base = Tree(change.base)
-    head = Tree(change.head, base)
-    paths = [path for path in paths if not change.role(path).is_test_code and bears_on_runs(path, base, head)]
+    base = ParsedFiles(change.base)
+    head = ParsedFiles(change.head, base)
+    paths = [path for path in paths if not change.role(path).is_test_code and affects_runs(path, base, head)]
     try:
         usual = outside_new_modes(paths, base, head) if paths else {}
     except OutOfTime:

@@ -1,14 +1,11 @@
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from checks.ci.changed import files_to_read
 from checks.core.change import Change
 from checks.core.finding import Finding, Severity, Side
 from checks.core.rule import Report, rule
 from checks.core.text import first_of
-
-if TYPE_CHECKING:
-    from checks.ci.model import Loss
+from checks.masking.ci.loss import CiLoss
 
 _MOST_EVIDENCE = 20
 
@@ -34,7 +31,7 @@ def ci_weakened(change: Change) -> Iterator[Report]:
     from checks.masking.ci.losses import losses_of
 
     losses, unchecked = losses_of(change, paths)
-    alike: dict[object, list[Loss]] = {}
+    alike: dict[object, list[CiLoss]] = {}
     for loss in losses:
         alike.setdefault((loss.place, loss.deleted, loss.cause), []).append(loss)
     for group in alike.values():
@@ -42,7 +39,7 @@ def ci_weakened(change: Change) -> Iterator[Report]:
     yield from unchecked
 
 
-def _finding(change: Change, group: "list[Loss]") -> Finding:
+def _finding(change: Change, group: list[CiLoss]) -> Finding:
     """One cause often weakens many jobs."""
     loss = max(group, key=lambda each: each.certain)
     path, line = loss.place

@@ -2,7 +2,7 @@
 
 import re
 
-from checks.ci.model import inside
+from checks.ci.model import from_root
 
 _GLOB = re.compile(r"\*\*+/?|[?*+@!]\(|\[[^\]/]{1,40}\]|.", re.S)
 
@@ -32,7 +32,7 @@ def _under(folder: str) -> str:
 
 def glob(value: str, folder: str) -> str:
     """A file, a folder or a glob, from the folder."""
-    path = inside(folder, value.removeprefix("<rootDir>").lstrip("/"))
+    path = from_root(folder, value.removeprefix("<rootDir>").lstrip("/"))
     return f"^/{_translated(path)}(?:/|$)" if path else "^/"
 
 
@@ -43,7 +43,7 @@ def anywhere(value: str, folder: str) -> str:
 
 def loose(value: str, folder: str) -> str:
     """A glob whose star crosses folders."""
-    return f"^/{_translated(inside(folder, value), '.*')}(?:/|$)"
+    return f"^/{_translated(from_root(folder, value), '.*')}(?:/|$)"
 
 
 def folder_named(value: str, folder: str) -> str:

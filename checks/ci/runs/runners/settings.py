@@ -5,12 +5,20 @@ from collections.abc import Callable, Iterator, Mapping
 
 from checks.ci.files.formats import read_ini
 from checks.ci.files.gradle import statements
-from checks.ci.files.kinds import HOMES
-from checks.ci.files.tree import Tree
-from checks.ci.files.values import Value
-from checks.ci.model import DECLARED_PROJECT, PICKED_PROJECT, Meaning, Option, Place, inside, is_vague
+from checks.ci.files.kinds import SETTINGS_FILES
+from checks.ci.files.parsed import ParsedFiles
+from checks.ci.files.setting import Setting
+from checks.ci.model import (
+    DECLARED_PROJECT,
+    PICKED_PROJECT,
+    FileLine,
+    OptionEffect,
+    RunOption,
+    from_root,
+    has_placeholder,
+)
 from checks.ci.runs.runners import table
-from checks.ci.runs.runners.flags import options_of, stated
+from checks.ci.runs.runners.flags import options_for_flag, options_of
 from checks.ci.runs.runners.patterns import anywhere, class_name, expression, folder_named, glob, glob_or_expression
 from checks.ci.runs.runners.table import BY_TOOL, Flag, ignore, only
 from checks.ci.runs.shell.words import split
@@ -30,7 +38,7 @@ _KEYS: Mapping[str, Mapping[str, Flag]] = {
         "testPathIgnorePatterns": ignore(expression),
         "modulePathIgnorePatterns": ignore(expression),
         "testNamePattern": table.KEEP,
-        "testFailureExitCode": Flag(Meaning.FORGIVE),
+        "testFailureExitCode": Flag(OptionEffect.FORGIVE),
         "passWithNoTests": table.EMPTY_PASSES,
         "collectCoverage": table.MEASURE,
     },
@@ -86,76 +94,76 @@ _SECTIONS = {"pytest": ("pytest", "tool:pytest"), "jest": ("jest",), "mocha": ("
 _SHARED = ("pyproject.toml", "tox.ini", "setup.cfg", "package.json")
 
 
-def home_of(tree: Tree, tool: str, folder: str) -> str | None:
+def settings_file_of(side: ParsedFiles, tool: str, folder: str) -> str | None:
     """The file whose settings a runner takes when it starts in a folder."""
     while True:
-        for name in HOMES.get(tool, ()):
-            path = inside(folder, name)
-            if path in tree and (name not in _SHARED or _section(tree, tool, path)):
+        for name in SETTINGS_FILES.get(tool, ()):
+            path = from_root(folder, name)
+            if path in side and (name not in _SHARED or _section(side, tool, path)):
                 return path
         if not folder or tool != "pytest":
             return None
         folder = folder.rpartition("/")[0]
 
 
-def settings_of(tree: Tree, tool: str, path: str | None, folder: str) -> Iterator[Option]:
+def settings_of(side: ParsedFiles, tool: str, path: str | None, folder: str) -> Iterator[RunOption]:
     if path is None:
         return
     if path.endswith((".rspec", ".opts")):
-        yield from _arguments(tool, Value(tree.text(path)), path, folder)
+        yield from _arguments(tool, Setting(side.text(path)), path, folder)
     elif tool in _READERS:
-        yield from _READERS[tool](tree, path, path.rpartition("/")[0])
+        yield from _READERS[tool](side, path, path.rpartition("/")[0])
     elif tool in _KEYS:
-        yield from _keyed(tool, _section(tree, tool, path), path, path.rpartition("/")[0])
+        yield from _keyed(tool, _section(side, tool, path), path, path.rpartition("/")[0])
 
 
-def _section(tree: Tree, tool: str, path: str) -> Value:
-    root = tree.values(path)
+def _section(side: ParsedFiles, tool: str, path: str) -> Setting:
+    root = side.values(path)
     if tool == "pytest" and not root:
-        root = tree.read(path, read_ini, root)
+        root = side.read(path, read_ini, root)
     if path.endswith("pyproject.toml"):
         return root["tool"][tool]["ini_options"] or root["tool"][tool]
     if tool == "pytest" or path.endswith(_SHARED):
-        return next((root[name] for name in _SECTIONS.get(tool, ()) if root[name]), Value())
+        return next((root[name] for name in _SECTIONS.get(tool, ()) if root[name]), Setting())
     return root["test"] if tool == "vitest" and (root["test"] or "vitest" not in path) else root
 
 
-def _keyed(tool: str, section: Value, path: str, folder: str) -> Iterator[Option]:
+def _keyed(tool: str, section: Setting, path: str, folder: str) -> Iterator[RunOption]:
     moved = (section["rootDir"] or section["root"]).text
-    folder = inside(folder, moved) if moved and not is_vague(moved) else folder
+    folder = from_root(folder, moved) if moved and not has_placeholder(moved) else folder
     keys = section.keyed | section["e2e"].keyed
-    keys |= Value(keys)["retries"].keyed
+    keys |= Setting(keys)["retries"].keyed
     for key, flag in _KEYS[tool].items():
-        if section["invert"].is_true and flag.meaning is Meaning.KEEP:
+        if section["invert"].is_true and flag.effect is OptionEffect.KEEP:
             flag = table.DROP
-        for item in keys.get(key, Value()).items:
+        for item in keys.get(key, Setting()).items:
             for value in item.text.split() if tool == "pytest" else [item.text]:
-                yield from stated(flag, value, f"{key}: {value}", Place(path, item.line), folder)
+                yield from options_for_flag(flag, value, f"{key}: {value}", FileLine(path, item.line), folder)
     yield from _arguments(tool, section["addopts"], path, folder)
     projects = (section["projects"] or section["workspace"]).items
     for at, project in enumerate(projects):
         own = project["test"] or project
         name = own["name"].text or own["displayName"].text
-        place = Place(path, project.line)
-        options = list(_keyed(tool, own if own.keyed else Value({"...": own}), path, folder))
-        everything = Option(Meaning.ONLY, ".", name, place, PICKED_PROJECT, "^/")
+        place = FileLine(path, project.line)
+        options = list(_keyed(tool, own if own.keyed else Setting({"...": own}), path, folder))
+        everything = RunOption(OptionEffect.ONLY, ".", name, place, PICKED_PROJECT, "^/")
         for option in (everything, *options):
-            if option.meaning in (Meaning.ONLY, Meaning.IGNORE, Meaning.RETRIES):
+            if option.effect in (OptionEffect.ONLY, OptionEffect.IGNORE, OptionEffect.RETRIES):
                 yield option._replace(project=name or str(at))
             elif len(projects) == 1:
                 yield option
         if name:
-            yield Option(Meaning.KEEP, name, f"project {name}", place, DECLARED_PROJECT)
+            yield RunOption(OptionEffect.KEEP, name, f"project {name}", place, DECLARED_PROJECT)
     # Playwright's projects spread in their devices, which hold no choice of tests.
     if (section["..."] and tool != "playwright") or section["preset"] or section["extends"].text not in ("", "true"):
         unseen = "⟨settings from elsewhere⟩"
         if not any(flag.group == "names" and key in keys for key, flag in _KEYS[tool].items()):
-            yield Option(Meaning.ONLY, unseen, unseen, Place(path, section.line), "names")
+            yield RunOption(OptionEffect.ONLY, unseen, unseen, FileLine(path, section.line), "names")
 
 
-def _arguments(tool: str, value: Value, path: str, folder: str) -> Iterator[Option]:
+def _arguments(tool: str, value: Setting, path: str, folder: str) -> Iterator[RunOption]:
     words = [
-        (word, Place(path, item.line + row))
+        (word, FileLine(path, item.line + row))
         for item in value.items
         for row, line in enumerate(item.text.split("\n"))
         for word in split(line.partition(" #")[0])
@@ -164,13 +172,13 @@ def _arguments(tool: str, value: Value, path: str, folder: str) -> Iterator[Opti
     yield from options_of(BY_TOOL[tool], words, folder)
 
 
-def _maven(tree: Tree, path: str, folder: str) -> Iterator[Option]:
-    project = tree.values(path)["project"]
+def _maven(side: ParsedFiles, path: str, folder: str) -> Iterator[RunOption]:
+    project = side.values(path)["project"]
     properties = project["properties"]
     always = [each for each in project["profiles"]["profile"].items if each["activation"]["activeByDefault"].is_true]
     for part in [project, *always]:
         flags = [
-            (f"-D{name}={value.text}", Place(path, value.line)) for name, value in part["properties"].keyed.items()
+            (f"-D{name}={value.text}", FileLine(path, value.line)) for name, value in part["properties"].keyed.items()
         ]
         yield from options_of(BY_TOOL["maven"], flags, folder)
         for plugin in part["build"].find("plugin"):
@@ -182,11 +190,11 @@ def _maven(tree: Tree, path: str, folder: str) -> Iterator[Option]:
                     text = properties[value.text[2:-1]].text if value.text.startswith("${") else value.text
                     if flag and text and (name == "maven-surefire-plugin" or flag in (table.FORGIVE, table.RETRIES)):
                         written = f"<{trail[-1]}>{text}</{trail[-1]}>"
-                        yield from stated(flag, text, written, Place(path, value.line), folder)
+                        yield from options_for_flag(flag, text, written, FileLine(path, value.line), folder)
 
 
-def _phpunit(tree: Tree, path: str, folder: str) -> Iterator[Option]:
-    root = tree.values(path)["phpunit"]
+def _phpunit(side: ParsedFiles, path: str, folder: str) -> Iterator[RunOption]:
+    root = side.values(path)["phpunit"]
     suites = root.find("testsuite")
     rows = [(only(glob, "roots"), item) for suite in suites for item in suite["directory"].items + suite["file"].items]
     listed = {(item["#"] or item).text.strip("./") for _, item in rows}
@@ -195,13 +203,13 @@ def _phpunit(tree: Tree, path: str, folder: str) -> Iterator[Option]:
     rows += [(table.TAGGED, item) for item in root["groups"]["include"]["group"].items]
     for flag, item in rows:
         text = (item["#"] or item).text
-        yield from stated(flag, text, text, Place(path, item.line), folder)
+        yield from options_for_flag(flag, text, text, FileLine(path, item.line), folder)
 
 
-def _nextest(tree: Tree, path: str, folder: str) -> Iterator[Option]:
-    for value in tree.values(path)["profile"].find("retries"):
+def _nextest(side: ParsedFiles, path: str, folder: str) -> Iterator[RunOption]:
+    for value in side.values(path)["profile"].find("retries"):
         count = (value["count"] or value).text
-        yield from stated(table.RETRIES, count, f"retries = {count}", Place(path, value.line), folder)
+        yield from options_for_flag(table.RETRIES, count, f"retries = {count}", FileLine(path, value.line), folder)
 
 
 _GRADLE = {
@@ -221,34 +229,34 @@ _TEST_TASK = re.compile(
 )
 
 
-def _gradle(tree: Tree, path: str, folder: str) -> Iterator[Option]:
+def _gradle(side: ParsedFiles, path: str, folder: str) -> Iterator[RunOption]:
     """The statements that configure the `test` task, outside any condition."""
-    for line, blocks, code in statements(tree.text(path)):
-        tree.keep_time()
+    for line, blocks, code in statements(side.text(path)):
+        side.keep_time()
         if not _TEST_TASK.search(" { ".join((*blocks, code))) or any(
             re.match(r"if\b|else\b", block) for block in blocks
         ):
             continue
-        place = Place(path, line)
+        place = FileLine(path, line)
         name, rest = (re.findall(r"^(?:[\w.]*\.(?!set))?(\w++)(.*)", code) or [("", "")])[0]
         never = name == "false" and bool(blocks) and "onlyIf" in blocks[-1]
         if never or (name in ("enabled", "isEnabled") and "false" in rest):
-            yield Option(Meaning.NOTHING, "", code, place)
+            yield RunOption(OptionEffect.NOTHING, "", code, place)
         for value in re.findall(r"""["']([^"']*+)["']""", rest) or re.findall(r"\btrue\b|\d++", rest):
-            yield from stated(_GRADLE.get(name, table.VALUED), value, code, place, folder)
+            yield from options_for_flag(_GRADLE.get(name, table.VALUED), value, code, place, folder)
 
 
-def _rakefile(tree: Tree, path: str, folder: str) -> Iterator[Option]:
-    for number, line in enumerate(tree.text(path).split("\n"), 1):
-        code, place = line.partition(" #")[0].strip(), Place(path, number)
-        if re.match(r"\w+\.fail_on_error\s*=\s*false", code) and "RSpec::Core::RakeTask" in tree.text(path):
-            yield Option(Meaning.FORGIVE, "", code, place)
+def _rakefile(side: ParsedFiles, path: str, folder: str) -> Iterator[RunOption]:
+    for number, line in enumerate(side.text(path).split("\n"), 1):
+        code, place = line.partition(" #")[0].strip(), FileLine(path, number)
+        if re.match(r"\w+\.fail_on_error\s*=\s*false", code) and "RSpec::Core::RakeTask" in side.text(path):
+            yield RunOption(OptionEffect.FORGIVE, "", code, place)
         if found := re.match(r"\w+\.(?:test_files\b.*?(?:\.exclude| - )|exclude_pattern)(.*)", code):
             for value in re.findall(r"""["']([^"']++)["']""", found[1]):
-                yield from stated(ignore(glob), value, code, place, folder)
+                yield from options_for_flag(ignore(glob), value, code, place, folder)
 
 
-_READERS: Mapping[str, Callable[[Tree, str, str], Iterator[Option]]] = {
+_READERS: Mapping[str, Callable[[ParsedFiles, str, str], Iterator[RunOption]]] = {
     "maven": _maven,
     "gradle": _gradle,
     "phpunit": _phpunit,

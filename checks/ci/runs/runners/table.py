@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from checks.ci.model import PICKED_PROJECT, Meaning
+from checks.ci.model import PICKED_PROJECT, OptionEffect
 from checks.ci.runs.runners.patterns import (
     anywhere,
     class_name,
@@ -20,7 +20,9 @@ Translate = Callable[[str, str], str]
 
 
 class Flag(NamedTuple):
-    meaning: Meaning | None  # None: it takes a value, and is otherwise of no account
+    """What one flag or setting of a runner does. `files` turns its value into a pattern over paths."""
+
+    effect: OptionEffect | None  # None: it takes a value, and is otherwise of no account
     files: Translate | None = None
     group: str = "paths"
     value: str | None = None  # for a switch: the value that it stands for
@@ -40,27 +42,27 @@ def _flags(*rows: tuple[str, Flag]) -> dict[str, Flag]:
 
 
 def only(files: Translate, group: str = "paths") -> Flag:
-    return Flag(Meaning.ONLY, files, group)
+    return Flag(OptionEffect.ONLY, files, group)
 
 
 def ignore(files: Translate) -> Flag:
-    return Flag(Meaning.IGNORE, files)
+    return Flag(OptionEffect.IGNORE, files)
 
 
 VALUED = Flag(None)
-KEEP = Flag(Meaning.KEEP, group="name")
-TAGGED = Flag(Meaning.KEEP, group="tag")
-PROJECT = Flag(Meaning.KEEP, group=PICKED_PROJECT)
-DROP = Flag(Meaning.DROP, group="name")
-UNTAGGED = Flag(Meaning.DROP, group="tag")
-RETRIES = Flag(Meaning.RETRIES, group="runner")
-CONFIG = Flag(Meaning.CONFIG)
-FEATURE = Flag(Meaning.FEATURE)
-NOTHING = Flag(Meaning.NOTHING, value="")
-FORGIVE = Flag(Meaning.FORGIVE, value="")
-EMPTY_PASSES = Flag(Meaning.EMPTY_PASSES, value="")
-REWRITE = Flag(Meaning.REWRITE, value="")
-MEASURE = Flag(Meaning.MEASURE, value="")
+KEEP = Flag(OptionEffect.KEEP, group="name")
+TAGGED = Flag(OptionEffect.KEEP, group="tag")
+PROJECT = Flag(OptionEffect.KEEP, group=PICKED_PROJECT)
+DROP = Flag(OptionEffect.DROP, group="name")
+UNTAGGED = Flag(OptionEffect.DROP, group="tag")
+RETRIES = Flag(OptionEffect.RETRIES, group="runner")
+CONFIG = Flag(OptionEffect.CONFIG)
+FEATURE = Flag(OptionEffect.FEATURE)
+NOTHING = Flag(OptionEffect.NOTHING, value="")
+FORGIVE = Flag(OptionEffect.FORGIVE, value="")
+EMPTY_PASSES = Flag(OptionEffect.EMPTY_PASSES, value="")
+REWRITE = Flag(OptionEffect.REWRITE, value="")
+MEASURE = Flag(OptionEffect.MEASURE, value="")
 
 _SCRIPT = r"\.[cm]?[jt]sx?$"
 _NAMED = r"[./](test|spec)\.\w+$"
@@ -78,7 +80,7 @@ RUNNERS = (
             ("-k", KEEP),
             ("-m", TAGGED),
             ("--reruns --retries --force-reruns --max-runs --flaky-test-attempts", RETRIES),
-            ("--rerun-except", Flag(Meaning.NO_RETRY_ON)),
+            ("--rerun-except", Flag(OptionEffect.NO_RETRY_ON)),
             ("--collect-only --co --setup-only --setup-plan --version --help --fixtures --markers", NOTHING),
             ("--suppress-tests-failed-exit-code", FORGIVE),
             ("--suppress-no-test-exit-code", EMPTY_PASSES),
@@ -230,7 +232,7 @@ RUNNERS = (
             ("--tests --all-targets", only(glob)._replace(value=".")),
             ("--features -F", FEATURE),
             ("--all-features --feature-powerset --each-feature", FEATURE._replace(value="*")),
-            ("--no-default-features", Flag(Meaning.NO_DEFAULTS, value="")),
+            ("--no-default-features", Flag(OptionEffect.NO_DEFAULTS, value="")),
             ("--retries", RETRIES),
             ("--no-run --list", NOTHING),
             ("--ignore-run-fail", FORGIVE),
@@ -271,7 +273,9 @@ RUNNERS = (
         "gradle",
         r"gradlew?(?=.* (\S*:)?(\w*[tT]ests?|\w*[cC]heck|build)( |$))",
         _JVM,
-        _flags(("--tests", only(class_name)), ("-m --dry-run", NOTHING), ("-x --exclude-task", Flag(Meaning.NOTHING))),
+        _flags(
+            ("--tests", only(class_name)), ("-m --dry-run", NOTHING), ("-x --exclude-task", Flag(OptionEffect.NOTHING))
+        ),
     ),
     Runner(
         "phpunit",
@@ -300,7 +304,7 @@ RUNNERS = (
             ("-t --tag", TAGGED),
             ("-e --example", KEEP),
             ("--dry-run", NOTHING),
-            ("--failure-exit-code", Flag(Meaning.FORGIVE)),
+            ("--failure-exit-code", Flag(OptionEffect.FORGIVE)),
             ("-r --require -f --format -o --out -I --order", VALUED),
         ),
         only(test_id),

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from checks.ci.changed import WORKFLOW
-from checks.ci.files.tree import Tree
-from checks.ci.model import Job
+from checks.ci.files.parsed import ParsedFiles
+from checks.ci.model import CiJob
 from checks.ci.runs.services import azure, circle, github, gitlab, jenkins, listed, travis
 
-_SERVICES: tuple[tuple[str, Callable[[Tree, str], Iterator[Job]]], ...] = (
+_SERVICES: tuple[tuple[str, Callable[[ParsedFiles, str], Iterator[CiJob]]], ...] = (
     (WORKFLOW.pattern, github.jobs),
     (r"\.gitlab-ci\.yml", gitlab.jobs),
     (r"\.travis\.yml", travis.travis_jobs),
@@ -21,15 +21,15 @@ _SERVICES: tuple[tuple[str, Callable[[Tree, str], Iterator[Job]]], ...] = (
 _ANY = re.compile("|".join(f"({name})" for name, _ in _SERVICES))
 
 
-def service_jobs(tree: Tree, paths: Iterable[str]) -> list[Job]:
-    """The jobs of those of the files that a service starts from."""
+def service_jobs(side: ParsedFiles, paths: Iterable[str]) -> list[CiJob]:
+    """The jobs in those of `paths` that are a CI service's entry file, such as `.gitlab-ci.yml`."""
     readers = {
         path: _SERVICES[match.lastindex - 1][1] for path in paths if (match := _ANY.fullmatch(path)) and match.lastindex
     }
-    tree.snapshot.load(readers)
+    side.snapshot.load(readers)
     jobs = []
     for path, reader in readers.items():
-        for job in reader(tree, path) if path in tree else ():
-            tree.keep_time()
+        for job in reader(side, path) if path in side else ():
+            side.keep_time()
             jobs.append(job)
     return jobs

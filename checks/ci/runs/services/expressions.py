@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 
-from checks.ci.model import is_vague, vague
+from checks.ci.model import has_placeholder, placeholder
 
 _TOKEN = re.compile(r"'(?:[^']|'')*+'|[\w.*-]++|&&|\|\||[=!<>]=|\S")
 _EMBEDDED = re.compile(r"\$\{\{((?:[^}]|\}(?!\})){0,2000}+)\}\}")
@@ -20,10 +20,10 @@ class _Unsure:
 UNSURE = _Unsure()
 
 # Dotted names in lower case. Under a name that ends in a dot, whatever is not listed is null.
-Context = Mapping[str, object]
+ExpressionContext = Mapping[str, object]
 
 
-def evaluate(expression: str, context: Context) -> object:
+def evaluate(expression: str, context: ExpressionContext) -> object:
     tokens = _TOKEN.findall(expression)[::-1]
     try:
         value = _binary(tokens, context, 0)
@@ -32,7 +32,7 @@ def evaluate(expression: str, context: Context) -> object:
     return UNSURE if tokens else value
 
 
-def truth(text: str, context: Context) -> bool | None:
+def truth(text: str, context: ExpressionContext) -> bool | None:
     """Whether a condition holds, with or without its braces."""
     whole = _EMBEDDED.fullmatch(text.strip())
     if not whole and "${{" in text:
@@ -41,24 +41,24 @@ def truth(text: str, context: Context) -> bool | None:
     return None if value is UNSURE else bool(value)
 
 
-def filled(text: str, context: Context) -> str:
+def filled(text: str, context: ExpressionContext) -> str:
     def value(found: re.Match[str]) -> str:
         result = evaluate(found[1], context)
-        return (vague(found[1]) if result is UNSURE else _text(result)) + "\\\n" * found[0].count("\n")
+        return (placeholder(found[1]) if result is UNSURE else _text(result)) + "\\\n" * found[0].count("\n")
 
     return _EMBEDDED.sub(value, text)
 
 
 def typed(text: str) -> object:
     """A YAML scalar as an expression sees it."""
-    return UNSURE if is_vague(text) or "${{" in text else _CONSTANTS.get(text.lower(), text)
+    return UNSURE if has_placeholder(text) or "${{" in text else _CONSTANTS.get(text.lower(), text)
 
 
 def _text(value: object) -> str:
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _binary(tokens: list[str], context: Context, level: int) -> object:
+def _binary(tokens: list[str], context: ExpressionContext, level: int) -> object:
     if level == len(_LEVELS):
         return _operand(tokens, context)
     left = _binary(tokens, context, level + 1)
@@ -77,7 +77,7 @@ def _apply(sign: str, left: object, right: object) -> object:
     return (_text(left).lower() == _text(right).lower() or (not left and not right)) == (sign == "==")
 
 
-def _operand(tokens: list[str], context: Context) -> object:
+def _operand(tokens: list[str], context: ExpressionContext) -> object:
     token = tokens.pop()
     if token == "!":
         value = _operand(tokens, context)

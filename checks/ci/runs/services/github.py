@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from checks.ci.files.tree import Tree
-from checks.ci.files.values import MISSING, Value
-from checks.ci.model import Dialect, Gap, Hole, Job, Meaning, Option, Place, Step, inside
+from checks.ci.files.parsed import ParsedFiles
+from checks.ci.files.setting import MISSING, Setting
+from checks.ci.model import Bypass, BypassKind, CiJob, CiStep, Dialect, FileLine, OptionEffect, RunOption, from_root
 from checks.ci.runs.runners.patterns import glob
-from checks.ci.runs.services.expressions import UNSURE, Context, filled, truth, typed
-from checks.ci.runs.services.matrix import MOST_LEGS, Leg, crossed, fits, flat, lane_of
+from checks.ci.runs.services.expressions import UNSURE, ExpressionContext, filled, truth, typed
+from checks.ci.runs.services.matrix import MOST_LEGS, Leg, crossed, fits, flat, variant_of
 from checks.core.roles import is_code
 
 _BEFORE_MERGE = ("pull_request", "pull_request_target", "merge_group", "push")
@@ -28,31 +28,31 @@ _TESTING_ACTION = re.compile(r"(?i)(?<![a-z])(tests?|tox|nox|ci)\b")
 _REPORTING_ACTION = re.compile(r"(?i)report|result|publish|upload|summary|setup|install|cache|comment")
 
 
-class _Frame(NamedTuple):
+class _Inherited(NamedTuple):
     """What a job or a step inherits."""
 
     path: str
     events: tuple[str, ...]  # those of the workflow's that come before a merge
-    context: Context
-    holes: tuple[Hole, ...] = ()
+    context: ExpressionContext
+    bypasses: tuple[Bypass, ...] = ()
     variables: Mapping[str, str] = {}
-    defaults: Mapping[str, Value] = {}
+    defaults: Mapping[str, Setting] = {}
     depth: int = 0
 
 
-def jobs(tree: Tree, path: str) -> Iterator[Job]:
-    workflow = tree.values(path)
+def jobs(side: ParsedFiles, path: str) -> Iterator[CiJob]:
+    workflow = side.values(path)
     triggers = workflow["on"].keyed or {item.text: MISSING for item in workflow["on"].items}
-    events = tuple(name for name in _BEFORE_MERGE if name in triggers and _fires(tree, name, triggers[name]))
+    events = tuple(name for name in _BEFORE_MERGE if name in triggers and _fires(side, name, triggers[name]))
     if set(triggers) - {"workflow_dispatch"} == {"workflow_call"}:
         return  # its callers bring it in
     cause = f"on: {', '.join(triggers)}" + (" with its filters" if set(triggers) & set(_BEFORE_MERGE) else "")
     automatic = {"push", "schedule", "workflow_run"} & set(triggers)
-    hole = Hole(Gap.LATE if automatic else Gap.NEVER, cause, Place(path, workflow["on"].line))
-    yield from _jobs(tree, workflow, _Frame(path, events, {}, () if events else (hole,)))
+    bypass = Bypass(BypassKind.LATE if automatic else BypassKind.NEVER, cause, FileLine(path, workflow["on"].line))
+    yield from _jobs(side, workflow, _Inherited(path, events, {}, () if events else (bypass,)))
 
 
-def _fires(tree: Tree, event: str, filters: Value) -> bool:
+def _fires(side: ParsedFiles, event: str, filters: Setting) -> bool:
     """Whether a change to code, on a branch of any name, sets the event off."""
     branches = [item.text for item in filters["branches"].items]
     if event == "push" and (branches or filters["tags"]) and not {"*", "**"} & set(branches):
@@ -68,8 +68,8 @@ def _fires(tree: Tree, event: str, filters: Value) -> bool:
     )
     if not wanted and not ignored:
         return True
-    code = tuple(path for path in tree.snapshot.paths if is_code(path))
-    return not code or tree.isolated(_any_passes, (wanted, ignored, code), ".github/workflows", True)
+    code = tuple(path for path in side.snapshot.paths if is_code(path))
+    return not code or side.isolated(_any_passes, (wanted, ignored, code), ".github/workflows", True)
 
 
 def _any_passes(question: tuple[str, str, tuple[str, ...]]) -> bool:
@@ -77,40 +77,49 @@ def _any_passes(question: tuple[str, str, tuple[str, ...]]) -> bool:
     return any(re.search(wanted, f"/{path}") and not (ignored and re.search(ignored, f"/{path}")) for path in paths)
 
 
-def _jobs(tree: Tree, workflow: Value, outer: _Frame) -> Iterator[Job]:
+def _jobs(side: ParsedFiles, workflow: Setting, outer: _Inherited) -> Iterator[CiJob]:
     path = outer.path
     every = workflow["jobs"].keyed
     for name, job in every.items():
         for leg in _legs(job["strategy"]["matrix"]):
-            tree.keep_time()
+            side.keep_time()
             context = dict(outer.context) | {f"matrix.{k.lower()}": typed(v.text) for k, v in flat(leg).items()}
             if not any("${{" in value.text for value in [job["strategy"]["matrix"], *flat(leg).values()]):
                 context["matrix."] = None
             machine = filled(" ".join(value.text for _, value in job["runs-on"].walk()), context)
             tools = (filled(step["uses"].text + step["with"]["toolchain"].text, context) for step in job["steps"].items)
-            nightly = {"toolchain": Value("nightly")} if any("nightly" in tool for tool in tools) else {}
-            lane = lane_of(path, name, leg | nightly, machine)
-            system = {"windows": "Windows", "mac": "macOS"}.get(lane.system, "Linux")
+            nightly = {"toolchain": Setting("nightly")} if any("nightly" in tool for tool in tools) else {}
+            variant = variant_of(path, name, leg | nightly, machine)
+            system = {"windows": "Windows", "mac": "macOS"}.get(variant.system, "Linux")
             context["runner.os"] = system if re.search("(?i)ubuntu|windows|mac", machine) else UNSURE
-            defaults = {"shell": Value("pwsh" if lane.system == "windows" else "")}
+            defaults = {"shell": Setting("pwsh" if variant.system == "windows" else "")}
             defaults |= workflow["defaults"]["run"].keyed | job["defaults"]["run"].keyed
-            frame = _with_variables(outer._replace(context=context, defaults=defaults), workflow["env"], job["env"])
-            frame = frame._replace(holes=(*frame.holes, *_holes(job, frame, leg), *_dead_needs(job, every, frame)))
+            inherited = _with_variables(outer._replace(context=context, defaults=defaults), workflow["env"], job["env"])
+            inherited = inherited._replace(
+                bypasses=(*inherited.bypasses, *_bypasses(job, inherited, leg), *_dead_needs(job, every, inherited))
+            )
             used = job["uses"].text
-            if used.startswith("./") and (called := inside("", used)) in tree and frame.depth < _MOST_DEPTH:
-                inner = tree.values(called)
-                given = _given(frame, inner["on"]["workflow_call"]["inputs"], job["with"], called)
-                for each, steps in _jobs(tree, inner, given._replace(variables={})):
-                    yield Job(each._replace(path=path, job=f"{name} / {each.job}", leg=lane.leg | each.leg), steps)
+            if used.startswith("./") and (called := from_root("", used)) in side and inherited.depth < _MOST_DEPTH:
+                inner = side.values(called)
+                given = _given(inherited, inner["on"]["workflow_call"]["inputs"], job["with"], called)
+                for each, steps in _jobs(side, inner, given._replace(variables={})):
+                    yield CiJob(each._replace(path=path, job=f"{name} / {each.job}", leg=variant.leg | each.leg), steps)
             elif used:
-                yield Job(
-                    lane, (Step(f"uses {used.partition('@')[0]}", Place(path, job["uses"].line), holes=frame.holes),)
+                yield CiJob(
+                    variant,
+                    (
+                        CiStep(
+                            f"uses {used.partition('@')[0]}",
+                            FileLine(path, job["uses"].line),
+                            bypasses=inherited.bypasses,
+                        ),
+                    ),
                 )
             else:
-                yield Job(lane, tuple(_steps(tree, job["steps"].items, frame, leg)))
+                yield CiJob(variant, tuple(_steps(side, job["steps"].items, inherited, leg)))
 
 
-def _legs(matrix: Value) -> list[Leg]:
+def _legs(matrix: Setting) -> list[Leg]:
     axes = {key: value.items for key, value in matrix.keyed.items() if key not in ("include", "exclude")}
     legs = [
         leg for leg in crossed(axes) if leg and not any(e.keyed and fits(leg, e.keyed) for e in matrix["exclude"].items)
@@ -125,47 +134,55 @@ def _legs(matrix: Value) -> list[Leg]:
     return legs or [{}]
 
 
-def _with_variables(frame: _Frame, *tables: Value) -> _Frame:
+def _with_variables(inherited: _Inherited, *tables: Setting) -> _Inherited:
     for table in tables:
-        added = {name: filled(text, frame.context).replace("\\\n", "") for name, text in table.texts.items()}
+        added = {name: filled(text, inherited.context).replace("\\\n", "") for name, text in table.texts.items()}
         context = {f"env.{name.lower()}": UNSURE if typed(text) is UNSURE else text for name, text in added.items()}
-        frame = frame._replace(variables={**frame.variables, **added}, context={**frame.context, **context})
-    return frame
+        inherited = inherited._replace(
+            variables={**inherited.variables, **added}, context={**inherited.context, **context}
+        )
+    return inherited
 
 
-def _given(frame: _Frame, declared: Value, passed: Value, path: str) -> _Frame:
+def _given(inherited: _Inherited, declared: Setting, passed: Setting, path: str) -> _Inherited:
     inputs = {name: value["default"].text for name, value in declared.keyed.items()} | passed.texts
-    context = {f"inputs.{name.lower()}": typed(filled(text, frame.context)) for name, text in inputs.items()}
-    return frame._replace(path=path, context=context, depth=frame.depth + 1)
+    context = {f"inputs.{name.lower()}": typed(filled(text, inherited.context)) for name, text in inputs.items()}
+    return inherited._replace(path=path, context=context, depth=inherited.depth + 1)
 
 
-def _holes(owner: Value, frame: _Frame, leg: Leg, forgivable: bool = True) -> Iterator[Hole]:
-    def hole(gap: Gap, key: str) -> Hole:
+def _bypasses(owner: Setting, inherited: _Inherited, leg: Leg, forgivable: bool = True) -> Iterator[Bypass]:
+    def bypass(kind: BypassKind, key: str) -> Bypass:
         written = " ".join(owner[key].text.split())
         switches = [(name, value) for name, value in flat(leg).items() if f"matrix.{name}" in written and value.is_true]
-        if switches and gap is Gap.FORGIVEN and frame.depth == 0:
-            return Hole(gap, f"{switches[0][0]}: true", Place(frame.path, switches[0][1].line))
-        return Hole(gap, f"{key}: {written}", Place(frame.path, owner[key].line))
+        if switches and kind is BypassKind.FORGIVEN and inherited.depth == 0:
+            return Bypass(kind, f"{switches[0][0]}: true", FileLine(inherited.path, switches[0][1].line))
+        return Bypass(kind, f"{key}: {written}", FileLine(inherited.path, owner[key].line))
 
     if condition := owner["if"].text:
-        if truth(condition, frame.context) is False:
-            yield hole(Gap.NEVER, "if")
-        elif frame.events and all(truth(condition, _during(event, frame)) is False for event in frame.events):
-            yield hole(Gap.LATE, "if")
-        elif re.search(r"\b(vars|env)\.", condition) and truth(condition, frame.context) is None:
-            yield hole(Gap.SWITCHED, "if")
+        if truth(condition, inherited.context) is False:
+            yield bypass(BypassKind.NEVER, "if")
+        elif inherited.events and all(
+            truth(condition, _during(event, inherited)) is False for event in inherited.events
+        ):
+            yield bypass(BypassKind.LATE, "if")
+        elif re.search(r"\b(vars|env)\.", condition) and truth(condition, inherited.context) is None:
+            yield bypass(BypassKind.SWITCHED, "if")
     forgiven = owner["continue-on-error"].text
-    if forgiven and forgivable and all(truth(forgiven, _during(event, frame)) for event in frame.events or ["push"]):
-        yield hole(Gap.FORGIVEN, "continue-on-error")
+    if (
+        forgiven
+        and forgivable
+        and all(truth(forgiven, _during(event, inherited)) for event in inherited.events or ["push"])
+    ):
+        yield bypass(BypassKind.FORGIVEN, "continue-on-error")
 
 
-def _during(event: str, frame: _Frame) -> Context:
+def _during(event: str, inherited: _Inherited) -> ExpressionContext:
     ref = "refs/heads/some-topic" if event == "push" else "refs/pull/1/merge"
-    return {**frame.context, "github.event_name": event, "github.ref": ref}
+    return {**inherited.context, "github.event_name": event, "github.ref": ref}
 
 
-def _dead_needs(job: Value, every: Mapping[str, Value], frame: _Frame) -> Iterator[Hole]:
-    """A job is skipped with any job that it needs, unless its condition asks about their status."""
+def _dead_needs(job: Setting, every: Mapping[str, Setting], inherited: _Inherited) -> Iterator[Bypass]:
+    """The bypasses that a job takes over from the jobs that it needs, unless its `if` asks about their status."""
     pending = [job]
     seen: set[str] = set()
     while pending:
@@ -175,35 +192,39 @@ def _dead_needs(job: Value, every: Mapping[str, Value], frame: _Frame) -> Iterat
         for name in {item.text for item in needing["needs"].items} - seen:
             seen.add(name)
             pending.append(every.get(name, MISSING))
-            for hole in _holes(pending[-1], frame, {}, forgivable=False):
-                yield hole._replace(cause=f"needs: {name}, which has {hole.cause}")
+            for bypass in _bypasses(pending[-1], inherited, {}, forgivable=False):
+                yield bypass._replace(cause=f"needs: {name}, which has {bypass.cause}")
 
 
-def _steps(tree: Tree, steps: list[Value], outer: _Frame, leg: Leg) -> Iterator[Step]:
+def _steps(side: ParsedFiles, steps: list[Setting], outer: _Inherited, leg: Leg) -> Iterator[CiStep]:
     repeats: set[int] = set()
     for at, step in enumerate(steps):
-        tree.keep_time()
-        frame = _with_variables(outer, step["env"])
+        side.keep_time()
+        inherited = _with_variables(outer, step["env"])
         outcome = f"steps.{step['id'].text}.outcome"
         following = steps[at + 1 :] if step["id"] else []
         watchers = [later for later in following if outcome in later["if"].text + later["run"].text]
         again = [later for later in watchers if later["run"].text.split()[:2] == step["run"].text.split()[:2]]
         rechecked = any(re.search(r"exit [^0]|\bfalse\b|\btest |\[ ", later["run"].text) for later in watchers)
-        frame = frame._replace(holes=(*frame.holes, *_holes(step, frame, leg, not again and not rechecked)))
-        settings = {**frame.defaults, **step.keyed}
-        folder = filled(settings.get("working-directory", MISSING).text, frame.context)
-        bare = Step("", Place(frame.path, step.line), Dialect.ERREXIT, folder, frame.variables, frame.holes)
+        inherited = inherited._replace(
+            bypasses=(*inherited.bypasses, *_bypasses(step, inherited, leg, not again and not rechecked))
+        )
+        settings = {**inherited.defaults, **step.keyed}
+        folder = filled(settings.get("working-directory", MISSING).text, inherited.context)
+        bare = CiStep(
+            "", FileLine(inherited.path, step.line), Dialect.ERREXIT, folder, inherited.variables, inherited.bypasses
+        )
         if id(step) in repeats:
             continue  # it is a retry of an earlier step
         if again and step["continue-on-error"].is_true:
             repeats.update(map(id, again))
-            place = Place(frame.path, again[0].line)
-            bare = bare._replace(options=(Option(Meaning.RETRIES, str(len(again)), "a second step", place),))
+            place = FileLine(inherited.path, again[0].line)
+            bare = bare._replace(options=(RunOption(OptionEffect.RETRIES, str(len(again)), "a second step", place),))
         if step["run"]:
-            script, place = filled(step["run"].text, frame.context), Place(frame.path, step["run"].line)
+            script, place = filled(step["run"].text, inherited.context), FileLine(inherited.path, step["run"].line)
             yield bare._replace(script=script, place=place, dialect=_dialect(settings.get("shell", MISSING).text))
         else:
-            yield from _action(tree, step, frame, bare)
+            yield from _action(side, step, inherited, bare)
 
 
 def _dialect(shell: str) -> Dialect:
@@ -214,27 +235,35 @@ def _dialect(shell: str) -> Dialect:
     return Dialect.PLAIN if "{0}" in shell and not re.search(r" -[a-z]{0,5}e", shell) else Dialect.ERREXIT
 
 
-def _action(tree: Tree, step: Value, frame: _Frame, bare: Step) -> Iterator[Step]:
+def _action(side: ParsedFiles, step: Setting, inherited: _Inherited, bare: CiStep) -> Iterator[CiStep]:
     name, inputs = step["uses"].text.partition("@")[0], step["with"]
-    local = name.startswith("./") and tree.first(inside("", name), "action.yml", "action.yaml")
-    if local and frame.depth < _MOST_DEPTH:
-        action = tree.values(local)
-        yield from _steps(tree, action["runs"]["steps"].items, _given(frame, action["inputs"], inputs, local), {})
+    local = name.startswith("./") and side.first(from_root("", name), "action.yml", "action.yaml")
+    if local and inherited.depth < _MOST_DEPTH:
+        action = side.values(local)
+        yield from _steps(side, action["runs"]["steps"].items, _given(inherited, action["inputs"], inputs, local), {})
         return
     command = next((inputs[key] for key in _COMMAND_INPUTS if inputs[key].text), MISSING)
     if "retry" in name.lower():
         key = next((key for key in ("max_attempts", "attempt_limit", "max-attempts") if inputs[key]), "")
-        attempts = filled(inputs[key].text, frame.context)
+        attempts = filled(inputs[key].text, inherited.context)
         more = str(int(attempts) - 1) if attempts.isdecimal() and len(attempts) < 9 else "1"
-        place = Place(frame.path, (inputs[key] or step).line)
-        bare = bare._replace(options=(Option(Meaning.RETRIES, more, f"{key}: {attempts}" if key else name, place),))
+        place = FileLine(inherited.path, (inputs[key] or step).line)
+        bare = bare._replace(
+            options=(RunOption(OptionEffect.RETRIES, more, f"{key}: {attempts}" if key else name, place),)
+        )
         if inputs["continue_on_error"].is_true:
-            hole = Hole(Gap.FORGIVEN, "continue_on_error: true", Place(frame.path, inputs["continue_on_error"].line))
-            bare = bare._replace(holes=(*bare.holes, hole))
+            bypass = Bypass(
+                BypassKind.FORGIVEN,
+                "continue_on_error: true",
+                FileLine(inherited.path, inputs["continue_on_error"].line),
+            )
+            bare = bare._replace(bypasses=(*bare.bypasses, bypass))
     if name in _ACTIONS and (name == "actions-rs/cargo" or not command):
         script = re.sub(r"\{(\w+)\}", lambda key: " ".join(inputs[key[1]].text.split()), _ACTIONS[name])
-        yield bare._replace(script=filled(script, frame.context))
+        yield bare._replace(script=filled(script, inherited.context))
     elif command and name != "actions/github-script":
-        yield bare._replace(script=filled(command.text, frame.context), place=Place(frame.path, command.line))
+        yield bare._replace(
+            script=filled(command.text, inherited.context), place=FileLine(inherited.path, command.line)
+        )
     elif _TESTING_ACTION.search(name) and not _REPORTING_ACTION.search(name):
         yield bare._replace(script=f"uses {name}")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from checks.ci.files.tree import Tree
-from checks.ci.files.values import Value
-from checks.ci.model import Dialect, Gap, Hole, Job, Place, Step
-from checks.ci.runs.services.matrix import MOST_LEGS, Leg, crossed, fits, lane_of
+from checks.ci.files.parsed import ParsedFiles
+from checks.ci.files.setting import Setting
+from checks.ci.model import Bypass, BypassKind, CiJob, CiStep, Dialect, FileLine
+from checks.ci.runs.services.matrix import MOST_LEGS, Leg, crossed, fits, variant_of
 from checks.ci.runs.shell.words import split
 
 _AXES = ("os", "arch", "python", "node_js", "rvm", "ruby", "gemfile", "go", "rust", "jdk", "php", "dotnet", "env")
@@ -20,9 +20,9 @@ _DEFAULT_SCRIPTS = {
 }
 
 
-def travis_jobs(tree: Tree, path: str) -> Iterator[Job]:
-    root = tree.values(path)
-    matrix = Value(root["matrix"].keyed | root["jobs"].keyed)
+def travis_jobs(side: ParsedFiles, path: str) -> Iterator[CiJob]:
+    root = side.values(path)
+    matrix = Setting(root["matrix"].keyed | root["jobs"].keyed)
     env = root["env"]
     listed = {
         **root.keyed,
@@ -33,47 +33,49 @@ def travis_jobs(tree: Tree, path: str) -> Iterator[Job]:
     legs = [leg for leg in legs if not any(entry.keyed and fits(leg, entry.keyed) for entry in matrix["exclude"].items)]
     first = {key: values[0] for key, values in axes.items()}
     for leg in legs + [first | entry.keyed for entry in matrix["include"].items[:MOST_LEGS]]:
-        job = Value(root.keyed | leg)
-        holes = _allowed(matrix, leg, path)
+        job = Setting(root.keyed | leg)
+        bypasses = _allowed(matrix, leg, path)
         if job["if"].is_false or job["if"].text.replace(" ", "") in ("type=cron", "type=api"):
-            holes += (Hole(Gap.LATE, f"if: {job['if'].text}", Place(path, job["if"].line)),)
-        variables = _assigned(env["global"]) | _assigned(Value(leg)["env"])
-        default = Value(_DEFAULT_SCRIPTS.get(job["language"].text, ""), root["language"].line)
+            bypasses += (Bypass(BypassKind.LATE, f"if: {job['if'].text}", FileLine(path, job["if"].line)),)
+        variables = _assigned(env["global"]) | _assigned(Setting(leg)["env"])
+        default = Setting(_DEFAULT_SCRIPTS.get(job["language"].text, ""), root["language"].line)
         steps = []
         for phase in _PHASES:
-            for line in (job[phase] or (default if phase == "script" else Value())).items:
-                place = Place(path, line.line)
-                after = (Hole(Gap.FORGIVEN, phase, place),) if phase.startswith("after") else ()
-                steps.append(Step(line.text, place, Dialect.PLAIN, "", variables, holes + after))
-        identity = {key: Value(" ".join(v.text for v in leg[key].items)) for key in (*_AXES, "stage") if key in leg}
-        yield Job(lane_of(path, "build", identity, job["os"].text), tuple(steps))
+            for line in (job[phase] or (default if phase == "script" else Setting())).items:
+                place = FileLine(path, line.line)
+                after = (Bypass(BypassKind.FORGIVEN, phase, place),) if phase.startswith("after") else ()
+                steps.append(CiStep(line.text, place, Dialect.PLAIN, "", variables, bypasses + after))
+        identity = {key: Setting(" ".join(v.text for v in leg[key].items)) for key in (*_AXES, "stage") if key in leg}
+        yield CiJob(variant_of(path, "build", identity, job["os"].text), tuple(steps))
 
 
-def appveyor_jobs(tree: Tree, path: str) -> Iterator[Job]:
-    root = tree.values(path)
+def appveyor_jobs(side: ParsedFiles, path: str) -> Iterator[CiJob]:
+    root = side.values(path)
     for leg in [entry.keyed for entry in root["environment"]["matrix"].items[:MOST_LEGS]] or [{}]:
-        variables = root["environment"].texts | root["environment"]["global"].texts | Value(leg).texts
-        holes = _allowed(root["matrix"], leg, path)
+        variables = root["environment"].texts | root["environment"]["global"].texts | Setting(leg).texts
+        bypasses = _allowed(root["matrix"], leg, path)
         steps = []
         for phase in ("install", "build_script", "before_test", "test_script", "after_test"):
             off = phase == "test_script" and root["test"].is_false
-            never = (Hole(Gap.NEVER, "test: off", Place(path, root["test"].line)),) if off else ()
+            never = (Bypass(BypassKind.NEVER, "test: off", FileLine(path, root["test"].line)),) if off else ()
             for line in root[phase].items:
                 script = line["ps"] or line["pwsh"] or line["cmd"] or line["sh"] or line
                 # Each line of a cmd block is a command of its own.
                 pieces = [script.text] if line.keyed and not line["cmd"] else script.text.split("\n")
                 dialect = Dialect.PLAIN if line["sh"] else Dialect.POWERSHELL
                 for row, piece in enumerate(pieces):
-                    steps.append(Step(piece, Place(path, script.line + row), dialect, "", variables, holes + never))
-        yield Job(lane_of(path, "build", leg, "windows"), tuple(steps))
+                    steps.append(
+                        CiStep(piece, FileLine(path, script.line + row), dialect, "", variables, bypasses + never)
+                    )
+        yield CiJob(variant_of(path, "build", leg, "windows"), tuple(steps))
 
 
-def _allowed(matrix: Value, leg: Leg, path: str) -> tuple[Hole, ...]:
+def _allowed(matrix: Setting, leg: Leg, path: str) -> tuple[Bypass, ...]:
     entries = (entry for entry in matrix["allow_failures"].items if entry.keyed and fits(leg, entry.keyed))
-    return tuple(Hole(Gap.FORGIVEN, "allow_failures", Place(path, entry.line)) for entry in entries)
+    return tuple(Bypass(BypassKind.FORGIVEN, "allow_failures", FileLine(path, entry.line)) for entry in entries)
 
 
-def _assigned(env: Value) -> dict[str, str]:
+def _assigned(env: Setting) -> dict[str, str]:
     variables: dict[str, str] = {}
     for item in env.items:
         variables |= item.texts | dict(word.split("=", 1) for word in split(item.text, variables) if "=" in word)

@@ -1,16 +1,15 @@
-"""A script as the few shapes that decide its exit status."""
+"""Parses a script into the few shapes that decide its exit status."""
 
 import re
 from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+from tree_sitter import Language, Node, Parser
 
 from checks.syntax.grammar import grammar_of
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
-
-class Shape(Enum):
+class ShellShape(Enum):
     COMMAND = auto()  # words, with any assignments first
     SEQUENCE = auto()
     SUBSHELL = auto()
@@ -24,67 +23,70 @@ class Shape(Enum):
     FUNCTION = auto()  # a body; the word is its name
 
 
-class Shell(NamedTuple):
-    shape: Shape
-    parts: tuple["Shell", ...] = ()
+class ShellNode(NamedTuple):
+    shape: ShellShape
+    parts: tuple["ShellNode", ...] = ()
     words: tuple[str, ...] = ()  # as written, quotes and all
     row: int = 0  # from 0
 
 
-EMPTY = Shell(Shape.SEQUENCE)
-_EXIT = Shell(Shape.COMMAND, words=("exit", "1"))
-_UNSURE = Shell(Shape.COMMAND, words=("[", "$UNSURE", "]"))
+EMPTY = ShellNode(ShellShape.SEQUENCE)
+_EXIT = ShellNode(ShellShape.COMMAND, words=("exit", "1"))
+_UNSURE = ShellNode(ShellShape.COMMAND, words=("[", "$UNSURE", "]"))
 
 
-def parse_shell(text: str) -> Shell:
-    """Call it through `checks.core.isolation`."""
-    from tree_sitter import Language, Parser
+def parse_shell(text: str) -> ShellNode:
+    """Parses a POSIX shell script. Call it through `checks.core.isolation`, since a grammar can crash."""
 
     return _convert(
         Parser(Language(grammar_of("tree_sitter_bash"))).parse(text.encode(errors="replace") + b"\n").root_node
     )
 
 
-def _text(node: "Node | None") -> str:
+def _text(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
 
 
-def _sequence(nodes: "list[Node]") -> Shell:
-    parts: list[Shell] = []
+def _sequence(nodes: list[Node]) -> ShellNode:
+    parts: list[ShellNode] = []
     for node in nodes:
         if node.type == "&" and parts:
-            parts[-1] = Shell(Shape.BACKGROUND, (parts[-1],), row=parts[-1].row)
+            parts[-1] = ShellNode(ShellShape.BACKGROUND, (parts[-1],), row=parts[-1].row)
         elif node.is_named and node.type != "comment":
             parts.append(_convert(node))
-    return Shell(Shape.SEQUENCE, tuple(parts))
+    return ShellNode(ShellShape.SEQUENCE, tuple(parts))
 
 
-def _convert(node: "Node") -> Shell:
+def _convert(node: Node) -> ShellNode:
     row = node.start_point[0]
     named = [child for child in node.named_children if child.type != "comment"]
     match node.type:
         case "command":
-            return Shell(Shape.COMMAND, (), tuple(_text(c) for c in named if not c.type.endswith("redirect")), row)
+            return ShellNode(
+                ShellShape.COMMAND, (), tuple(_text(c) for c in named if not c.type.endswith("redirect")), row
+            )
         case "variable_assignment":
             value = node.child_by_field_name("value")
             value = value.named_children[0] if value and value.type == "string" and value.named_children else value
             inner = (_sequence(value.children),) if value and value.type == "command_substitution" else ()
-            return Shell(Shape.COMMAND, inner, (_text(node),), row)
+            return ShellNode(ShellShape.COMMAND, inner, (_text(node),), row)
         case "test_command":
-            return Shell(Shape.COMMAND, (), tuple(re.findall(r"""(?:"[^"]*+"|'[^']*+'|\S)++""", _text(node))), row)
+            return ShellNode(
+                ShellShape.COMMAND, (), tuple(re.findall(r"""(?:"[^"]*+"|'[^']*+'|\S)++""", _text(node))), row
+            )
         case "compound_statement" if _text(node).startswith("(("):
-            return Shell(Shape.COMMAND, (), ("((", _text(node)[2:-2]), row)
+            return ShellNode(ShellShape.COMMAND, (), ("((", _text(node)[2:-2]), row)
         case "list" if len(named) == 2:
-            shape = Shape.OR if any(child.type == "||" for child in node.children) else Shape.AND
-            return Shell(shape, tuple(map(_convert, named)), row=row)
+            shape = ShellShape.OR if any(child.type == "||" for child in node.children) else ShellShape.AND
+            return ShellNode(shape, tuple(map(_convert, named)), row=row)
         case "pipeline":
             return _piped([_convert(child) for child in named], row)
         case "negated_command":
-            return Shell(Shape.NOT, (_sequence(named),), row=row)
+            return ShellNode(ShellShape.NOT, (_sequence(named),), row=row)
         case "redirected_statement" if named:
             return _convert(named[0])
         case "subshell":
-            return Shell(Shape.SUBSHELL, (_sequence(node.children),), row=row)
+            return ShellNode(ShellShape.SUBSHELL, (_sequence(node.children),), row=row)
         case "if_statement":
             return _branches(node.children)
         case "case_statement":
@@ -92,21 +94,21 @@ def _convert(node: "Node") -> Shell:
         case "for_statement" | "c_style_for_statement" | "while_statement" if named:
             asked = _sequence(named[:-1]) if node.type == "while_statement" else EMPTY
             words = tuple(map(_text, named[:-1])) if node.type == "for_statement" else ()
-            return Shell(Shape.LOOP, (asked, _convert(named[-1])), words, row)
+            return ShellNode(ShellShape.LOOP, (asked, _convert(named[-1])), words, row)
         case "function_definition" if named:
-            return Shell(Shape.FUNCTION, (_convert(named[-1]),), (_text(named[0]),), row)
+            return ShellNode(ShellShape.FUNCTION, (_convert(named[-1]),), (_text(named[0]),), row)
     return _sequence(node.children)
 
 
-def _piped(parts: list[Shell], row: int) -> Shell:
+def _piped(parts: list[ShellNode], row: int) -> ShellNode:
     """After a redirection the grammar reads `a && b > f | c` as `(a && b) | c`; the shell binds the pipe first."""
     first = parts[0]
-    if first.shape in (Shape.AND, Shape.OR):
+    if first.shape in (ShellShape.AND, ShellShape.OR):
         return first._replace(parts=(first.parts[0], _piped([first.parts[1], *parts[1:]], row)))
-    return Shell(Shape.PIPE, tuple(parts), row=row)
+    return ShellNode(ShellShape.PIPE, tuple(parts), row=row)
 
 
-def _branches(nodes: "list[Node]") -> Shell:
+def _branches(nodes: list[Node]) -> ShellNode:
     kinds = [node.type for node in nodes]
     then = kinds.index("then") if "then" in kinds else 0
     end = next((at for at, kind in enumerate(kinds) if kind in ("elif_clause", "else_clause")), len(nodes))
@@ -114,18 +116,20 @@ def _branches(nodes: "list[Node]") -> Shell:
     if end < len(nodes):
         clause = nodes[end].children
         otherwise = _branches([*clause, *nodes[end + 1 :]]) if kinds[end] == "elif_clause" else _sequence(clause)
-    return Shell(
-        Shape.IF, (_sequence(nodes[:then]), _sequence(nodes[then:end]), otherwise), row=nodes[0].start_point[0]
+    return ShellNode(
+        ShellShape.IF, (_sequence(nodes[:then]), _sequence(nodes[then:end]), otherwise), row=nodes[0].start_point[0]
     )
 
 
-def _cases(subject: str, items: "list[Node]") -> Shell:
+def _cases(subject: str, items: list[Node]) -> ShellNode:
     chain = EMPTY
     for item in reversed(items):
         patterns = item.children_by_field_name("value")
         row = item.start_point[0]
-        asked = Shell(Shape.COMMAND, (), ("[[", subject, "==", "|".join(map(_text, patterns)), "]]"), row)
-        chain = Shell(Shape.IF, (asked, _sequence([c for c in item.children if c not in patterns]), chain), row=row)
+        asked = ShellNode(ShellShape.COMMAND, (), ("[[", subject, "==", "|".join(map(_text, patterns)), "]]"), row)
+        chain = ShellNode(
+            ShellShape.IF, (asked, _sequence([c for c in item.children if c not in patterns]), chain), row=row
+        )
     return chain
 
 
@@ -133,9 +137,9 @@ _CHECKED = re.compile(r"(?i)lastexitcode|errorlevel|\$\?")
 _CMDLET = re.compile(r"(?i)(?!invoke-pester)[a-z]+-[a-z]+\b|echo\b|rem\b|::|#|[{}]|(if|else|foreach|try|catch|param)\b")
 
 
-def parse_powershell(text: str) -> Shell:
+def parse_powershell(text: str) -> ShellNode:
     """PowerShell and cmd, line by line. A program's failure counts if it comes last, or its status is looked at."""
-    parts: list[Shell] = []
+    parts: list[ShellNode] = []
     stops = bool(re.search(r"(?i)PSNativeCommandUseErrorActionPreference\s*=\s*\$true", text))
     depth = joined = 0
     pending = ""
@@ -148,22 +152,24 @@ def parse_powershell(text: str) -> Shell:
             if part := _statement(statement.strip(), row - joined, parts, stops, nested=depth > 0):
                 parts.append(part)
             depth += statement.count("{") - statement.count("}")
-            if statement.strip().startswith("}") and parts and parts[-1].shape is Shape.IF:
+            if statement.strip().startswith("}") and parts and parts[-1].shape is ShellShape.IF:
                 ends.append(len(parts) - 1)
-            elif parts and parts[-1].shape is not Shape.IF:
+            elif parts and parts[-1].shape is not ShellShape.IF:
                 ends.clear()
         pending, joined = "", 0
     # Of the branches that close a script, any may be the one that runs.
-    parts = [Shell(Shape.OR, (part, _EXIT), row=part.row) if at in ends else part for at, part in enumerate(parts)]
-    return Shell(Shape.SEQUENCE, tuple(parts))
+    parts = [
+        ShellNode(ShellShape.OR, (part, _EXIT), row=part.row) if at in ends else part for at, part in enumerate(parts)
+    ]
+    return ShellNode(ShellShape.SEQUENCE, tuple(parts))
 
 
-def _statement(line: str, row: int, earlier: list[Shell], stops: bool, nested: bool) -> Shell | None:
-    def command(text: str) -> Shell:
-        return Shell(Shape.COMMAND, (), tuple(re.findall(r"""(?:"[^"]*+"|'[^']*+'|\S)++""", text)), row)
+def _statement(line: str, row: int, earlier: list[ShellNode], stops: bool, nested: bool) -> ShellNode | None:
+    def command(text: str) -> ShellNode:
+        return ShellNode(ShellShape.COMMAND, (), tuple(re.findall(r"""(?:"[^"]*+"|'[^']*+'|\S)++""", text)), row)
 
-    def checked(part: Shell) -> Shell:
-        return Shell(Shape.OR, (part, _EXIT), row=row)
+    def checked(part: ShellNode) -> ShellNode:
+        return ShellNode(ShellShape.OR, (part, _EXIT), row=row)
 
     if line.startswith(("#", "::")):
         return None
@@ -180,8 +186,8 @@ def _statement(line: str, row: int, earlier: list[Shell], stops: bool, nested: b
     left, either, right = re.sub(r"(?i)^(@|&\s*|call\s+)|/b\b", "", line).replace("\\", "/").partition("||")
     part = command(left.partition("|")[0])
     if either:
-        return Shell(
-            Shape.OR, (part, command("exit 1" if _CHECKED.search(right) or "goto" in right else right)), row=row
+        return ShellNode(
+            ShellShape.OR, (part, command("exit 1" if _CHECKED.search(right) or "goto" in right else right)), row=row
         )
     part = checked(part) if stops else part
-    return Shell(Shape.IF, (_UNSURE, part, EMPTY), row=row) if nested else part
+    return ShellNode(ShellShape.IF, (_UNSURE, part, EMPTY), row=row) if nested else part

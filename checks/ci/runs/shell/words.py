@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 
-from checks.ci.model import is_vague, vague
+from checks.ci.model import has_placeholder, placeholder
 
 _VARIABLE = (
     r"\$\{[^{}]*+(?:\{[^{}]*+\}[^{}]*+)*+\}|\$\((?:[^()]|\([^()]*+\))*+\)|`[^`]*+`|\$(?:[A-Za-z_]\w*+|[\d@*?#])|%\w++%"
@@ -50,7 +50,7 @@ def _value(source: str, variables: Mapping[str, str]) -> str:
         return variables[found[1]][:_MOST_CHARACTERS]
     if found and found[2] is not None and "$" not in found[2]:
         return found[2].strip("\"'")
-    return vague(source)
+    return placeholder(source)
 
 
 def names_in(words: Sequence[str]) -> list[str]:
@@ -66,7 +66,7 @@ def holds(words: Sequence[str]) -> bool | None:
             return True
         case ["false"]:
             return False
-        case ["[" | "[[" | "test", *rest] if not any(map(is_vague, rest)):
+        case ["[" | "[[" | "test", *rest] if not any(map(has_placeholder, rest)):
             return _compared(rest)
     return None
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from checks.ci.files.tree import Tree
-from checks.ci.model import Task
+from checks.ci.files.parsed import ParsedFiles
+from checks.ci.model import NamedTask
 from checks.ci.runs.tasks import make, nox, scripts, tox
 
 _FILES = (
@@ -19,13 +19,13 @@ _FILES = (
 
 
 def tasks_in(
-    tree: Tree, path: str, variables: Mapping[str, str] = {}, arguments: Sequence[str] = ()
-) -> dict[str, Task]:
+    side: ParsedFiles, path: str, variables: Mapping[str, str] = {}, arguments: Sequence[str] = ()
+) -> dict[str, NamedTask]:
     """A file's tasks by name, as they are with these variables and arguments. The task "" is the default."""
     name = path.rpartition("/")[2]
     reader = next((reader for pattern, reader in _FILES if re.fullmatch(pattern, name)), None)
-    if reader is None or path not in tree:
+    if reader is None or path not in side:
         return {}
-    text = tree.text(path)
+    text = side.text(path)
     used = {name: value for name, value in variables.items() if name in text or name == "TOXENV"}
-    return tree.once((path, *used.items(), "--", *arguments), lambda: reader(tree, path, used, arguments))
+    return side.once((path, *used.items(), "--", *arguments), lambda: reader(side, path, used, arguments))

@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 from itertools import pairwise
 from typing import NamedTuple
 
-from checks.ci.files.tree import Tree
-from checks.ci.model import inside, is_vague
+from checks.ci.files.parsed import ParsedFiles
+from checks.ci.model import from_root, has_placeholder
 from checks.ci.runs.tasks import tasks_in
 from checks.ci.runs.tasks.tox import names as tox_names
 
@@ -38,7 +38,7 @@ _TASK_FILES = {
 }
 
 
-class Launch(NamedTuple):
+class TaskLaunch(NamedTuple):
     """Tasks of one file that a command starts."""
 
     path: str
@@ -54,7 +54,7 @@ def program(word: str) -> str:
 
 
 def unwrapped(words: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
-    """A command's wrappers, and the command that they start."""
+    """Splits a command into its wrappers and what they start: `uv run` and `pytest -q`."""
     at = 0
     while at < len(words) and (found := _WRAPPER.match(" ".join([program(words[at]), *words[at + 1 : at + 3]]))):
         at += found[0].count(" ") + 1
@@ -66,20 +66,20 @@ def unwrapped(words: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
 
 
 def launched(
-    tree: Tree, words: Sequence[str], folder: str, variables: Mapping[str, str]
-) -> Launch | Sequence[str] | None:
+    side: ParsedFiles, words: Sequence[str], folder: str, variables: Mapping[str, str]
+) -> TaskLaunch | Sequence[str] | None:
     """The tasks that a command starts, or the command that it hands on to."""
     name, rest = program(words[0]).replace("gmake", "make"), list(words[1:])
     for flag in _FOLDER_FLAGS:
         if flag in rest[:-1] and "--" not in rest[: rest.index(flag)]:
-            folder = inside(folder, rest.pop(rest.index(flag) + 1))
+            folder = from_root(folder, rest.pop(rest.index(flag) + 1))
             rest.remove(flag)
     if name in _PACKAGERS:
-        return _package_script(tree, name, rest, folder)
-    if name in ("run-s", "run-p", "npm-run-all", "concurrently") and (path := tree.nearest(folder, "package.json")):
+        return _package_script(side, name, rest, folder)
+    if name in ("run-s", "run-p", "npm-run-all", "concurrently") and (path := side.nearest(folder, "package.json")):
         asked = [re.sub(r"^p?npm[: ](run )?", "", word) for word in rest if word.count("*") < 4]
-        return Launch(path, [task for task in tasks_in(tree, path) if any(fnmatchcase(task, one) for one in asked)])
-    if name not in _TASK_FILES or not (path := tree.nearest(folder, *_TASK_FILES[name])):
+        return TaskLaunch(path, [task for task in tasks_in(side, path) if any(fnmatchcase(task, one) for one in asked)])
+    if name not in _TASK_FILES or not (path := side.nearest(folder, *_TASK_FILES[name])):
         return None
     own, passed = (rest[: rest.index("--")], rest[rest.index("--") + 1 :]) if "--" in rest else (rest, [])
     if name in ("tox", "nox"):
@@ -90,34 +90,36 @@ def launched(
     runs_commands = name in ("pdm", "hatch")  # their `run` takes a program as well as a script
     plain = plain[1:] if runs_commands and plain[:1] == ["run"] else plain
     if not plain:
-        return Launch(path, [""])
+        return TaskLaunch(path, [""])
     first, after = plain[0], rest[rest.index(plain[0]) + 1 :]
-    tasks = tasks_in(tree, path)
+    tasks = tasks_in(side, path)
     if runs_commands and first not in tasks:
         return [first, *after] if "run" in rest else None
     names = [first, *(word for word in plain[1:] if word in tasks)]
-    return Launch(path, names, [word for word in after if word not in tasks])
+    return TaskLaunch(path, names, [word for word in after if word not in tasks])
 
 
-def _environments(path: str, words: list[str], passed: list[str], variables: Mapping[str, str]) -> Launch:
+def _environments(path: str, words: list[str], passed: list[str], variables: Mapping[str, str]) -> TaskLaunch:
     if {"--notest", "--install-only", "-l", "--list", "list", "--version"} & set(words):
-        return Launch(path, ())
+        return TaskLaunch(path, ())
     asked = [after for word, after in pairwise(words) if re.fullmatch(r"-\w*e|-s|--sessions?", word)]
     chosen = ",".join(asked or [word[2:] for word in words if word[:2] == "-e"]) or variables.get("TOXENV", "")
-    if not chosen or chosen == "ALL" or all(map(is_vague, chosen.split("-"))):
-        return Launch(path, [""], passed, {"TOXENV": ""})
-    return Launch(path, tox_names(chosen), passed, {"TOXENV": chosen})
+    if not chosen or chosen == "ALL" or all(map(has_placeholder, chosen.split("-"))):
+        return TaskLaunch(path, [""], passed, {"TOXENV": ""})
+    return TaskLaunch(path, tox_names(chosen), passed, {"TOXENV": chosen})
 
 
-def _targets(path: str, names: list[str], words: list[str]) -> Launch:
+def _targets(path: str, names: list[str], words: list[str]) -> TaskLaunch:
     forgiving = next((word for word in words if word in ("-i", "--ignore-errors", "-n", "--dry-run")), "")
     assignments = [word for word in words if "=" in word]
     exported = dict(word.split("=", 1) for word in assignments)
-    return Launch(path, names or [""], assignments, forgiving=forgiving, exported=exported)
+    return TaskLaunch(path, names or [""], assignments, forgiving=forgiving, exported=exported)
 
 
-def _package_script(tree: Tree, manager: str, words: list[str], folder: str) -> Launch | Sequence[str] | None:
-    path = tree.nearest(folder, {"composer": "composer.json", "deno": "deno.json"}.get(manager, "package.json"))
+def _package_script(
+    side: ParsedFiles, manager: str, words: list[str], folder: str
+) -> TaskLaunch | Sequence[str] | None:
+    path = side.nearest(folder, {"composer": "composer.json", "deno": "deno.json"}.get(manager, "package.json"))
     named = False
     while words and (words[0][:1] == "-" or words[0] in ("run", "run-script", "task")):
         if _MANY_PACKAGES.fullmatch(words[0]):
@@ -131,9 +133,9 @@ def _package_script(tree: Tree, manager: str, words: list[str], folder: str) -> 
         return None
     name, *rest = words
     name = "test" if name in ("t", "tst", "cit", "it") and not named else name
-    if path and name in tasks_in(tree, path) and (named or name not in ("install", "ci", "publish")):
+    if path and name in tasks_in(side, path) and (named or name not in ("install", "ci", "publish")):
         passed = rest[rest.index("--") + 1 :] if "--" in rest else [] if manager == "npm" else rest
-        return Launch(path, [name], passed)
+        return TaskLaunch(path, [name], passed)
     if "--if-present" in rest:
-        return Launch(path or "", ())
+        return TaskLaunch(path or "", ())
     return words if manager in ("yarn", "pnpm", "bun") and not re.match(r"test|workspace", name) else None

@@ -3,8 +3,8 @@
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
-from checks.ci.files.tree import Tree
-from checks.ci.model import Gap, Hole, Place, Step, Task, vague
+from checks.ci.files.parsed import ParsedFiles
+from checks.ci.model import Bypass, BypassKind, CiStep, FileLine, NamedTask, placeholder
 from checks.suite.project import Module
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
@@ -13,8 +13,10 @@ from checks.syntax.values import items, truth
 _MOST_CALLERS = 3
 
 
-def sessions(tree: Tree, path: str, variables: Mapping[str, str], arguments: Sequence[str]) -> dict[str, Task]:
-    module = tree.module(path)
+def sessions(
+    side: ParsedFiles, path: str, variables: Mapping[str, str], arguments: Sequence[str]
+) -> dict[str, NamedTask]:
+    module = side.module(path)
     if module is None:
         return {}
     tasks = {}
@@ -22,45 +24,49 @@ def sessions(tree: Tree, path: str, variables: Mapping[str, str], arguments: Seq
     for node in module.tree.root.kids:
         if marks := [each for each in node.decorators if each.name == "session"]:
             name = (marks[0].keyword("name") or node).text
-            tasks[name] = Task(tuple(_steps(tree, node.body, module, (), (node.text,))))
+            tasks[name] = NamedTask(tuple(_steps(side, node.body, module, (), (node.text,))))
             default += [] if show(marks[0].keyword("default")) == "false" else [name]
     for node in module.tree.root.kids:
         if node.kind == Kind.ASSIGN and node.kids[0].dotted == "nox.options.sessions":
             default = [item.text for item in items(module.scope.value(node.kids[1])) or ()] or default
-    return tasks | {"": Task(needs=tuple(default))}
+    return tasks | {"": NamedTask(needs=tuple(default))}
 
 
-def _steps(tree: Tree, node: Node, module: Module, holes: tuple[Hole, ...], callers: tuple[str, ...]) -> Iterator[Step]:
-    tree.keep_time()
-    place = Place(module.path, node.line)
+def _steps(
+    side: ParsedFiles, node: Node, module: Module, bypasses: tuple[Bypass, ...], callers: tuple[str, ...]
+) -> Iterator[CiStep]:
+    side.keep_time()
+    place = FileLine(module.path, node.line)
     if node.kind == Kind.CALL and node.name == "run" and node.receiver:
         if any(code.text == "1" for code in (node.keyword("success_codes") or node.made(Kind.LIST)).kids):
-            holes += (Hole(Gap.FORGIVEN, f"success_codes={show(node.keyword('success_codes'))}", place),)
+            bypasses += (Bypass(BypassKind.FORGIVEN, f"success_codes={show(node.keyword('success_codes'))}", place),)
         words = [
             shlex.quote(word.text) if word.kind == Kind.STRING else _unknown(word)
             for word in module.scope.value(node).arguments
         ]
-        yield Step(" ".join(words), place, holes=holes)
+        yield CiStep(" ".join(words), place, bypasses=bypasses)
     elif (
         node.kind == Kind.CALL
         and node.dotted in module.scope.overloads
         and node.dotted not in callers
         and len(callers) < _MOST_CALLERS
     ):
-        yield from _steps(tree, module.scope.overloads[node.dotted][-1].body, module, holes, (*callers, node.dotted))
+        yield from _steps(side, module.scope.overloads[node.dotted][-1].body, module, bypasses, (*callers, node.dotted))
     for at, kid in enumerate(node.kids):
-        yield from _steps(tree, kid, module, holes + _around(node, at, module.path), callers)
+        yield from _steps(side, kid, module, bypasses + _around(node, at, module.path), callers)
         if node.kind == Kind.BLOCK and (kid.kind == Kind.RETURN or (kid.kind == Kind.CALL and kid.name == "skip")):
-            holes += (Hole(Gap.NEVER, module.source(kid.line, kid.line).strip(), Place(module.path, kid.line)),)
+            bypasses += (
+                Bypass(BypassKind.NEVER, module.source(kid.line, kid.line).strip(), FileLine(module.path, kid.line)),
+            )
 
 
-def _around(node: Node, at: int, path: str) -> tuple[Hole, ...]:
+def _around(node: Node, at: int, path: str) -> tuple[Bypass, ...]:
     """What a statement does to the commands in one of its parts."""
     if node.kind == Kind.TRY and at == 0:
         quiet = (each for each in node.kids if each.kind == Kind.CATCH and not _gives_up(each))
-        return tuple(Hole(Gap.FORGIVEN, "except", Place(path, each.line)) for each in quiet)
+        return tuple(Bypass(BypassKind.FORGIVEN, "except", FileLine(path, each.line)) for each in quiet)
     if node.kind == Kind.IF and at == 1 and truth(node.kids[0]) is False:
-        return (Hole(Gap.NEVER, f"if {show(node.kids[0])}", Place(path, node.line)),)
+        return (Bypass(BypassKind.NEVER, f"if {show(node.kids[0])}", FileLine(path, node.line)),)
     return ()
 
 
@@ -69,4 +75,4 @@ def _gives_up(catch: Node) -> bool:
 
 
 def _unknown(word: Node) -> str:
-    return '"$@"' if show(word).endswith("session.posargs)") else vague(show(word))
+    return '"$@"' if show(word).endswith("session.posargs)") else placeholder(show(word))

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from checks.ci.files.tree import Tree
-from checks.ci.model import Dialect, Gap, Hole, Place, Step, Task, vague
+from checks.ci.files.parsed import ParsedFiles
+from checks.ci.model import Bypass, BypassKind, CiStep, Dialect, FileLine, NamedTask, placeholder
 from checks.ci.runs.tasks import tox
 
 
-def package_scripts(tree: Tree, path: str, variables: Mapping[str, str], arguments: Sequence[str]) -> dict[str, Task]:
-    root = tree.values(path)
+def package_scripts(
+    side: ParsedFiles, path: str, variables: Mapping[str, str], arguments: Sequence[str]
+) -> dict[str, NamedTask]:
+    root = side.values(path)
     scripts = (root["scripts"] or root["tasks"]).keyed
     tasks = {}
     for name, script in scripts.items():
@@ -18,14 +20,16 @@ def package_scripts(tree: Tree, path: str, variables: Mapping[str, str], argumen
             text = re.sub(r"^@(php |(?=composer ))", "", line.text or line["command"].text)
             if line.text.startswith("@") and " " not in line.text:  # Composer's way to call another script
                 text = f"composer {text[1:]}"
-            steps.append(Step(text.rstrip("; \n") + ' "$@"' * bool(arguments), Place(path, line.line)))
-        tasks[name] = Task(tuple(steps), tuple(hook for hook in (f"pre{name}", f"post{name}") if hook in scripts))
+            steps.append(CiStep(text.rstrip("; \n") + ' "$@"' * bool(arguments), FileLine(path, line.line)))
+        tasks[name] = NamedTask(tuple(steps), tuple(hook for hook in (f"pre{name}", f"post{name}") if hook in scripts))
     return tasks
 
 
-def python_scripts(tree: Tree, path: str, variables: Mapping[str, str], arguments: Sequence[str]) -> dict[str, Task]:
-    tool = tree.values(path)["tool"]
-    tasks = tox.environments(tree, path, variables, arguments)
+def python_scripts(
+    side: ParsedFiles, path: str, variables: Mapping[str, str], arguments: Sequence[str]
+) -> dict[str, NamedTask]:
+    tool = side.values(path)["tool"]
+    tasks = tox.environments(side, path, variables, arguments)
     scripts = tool["poe"]["tasks"].keyed | tool["pdm"]["scripts"].keyed | tool["taskipy"]["tasks"].keyed
     for environment, settings in tool["hatch"]["envs"].keyed.items():
         prefix = "" if environment == "default" else f"{environment}:"
@@ -33,28 +37,34 @@ def python_scripts(tree: Tree, path: str, variables: Mapping[str, str], argument
     for name, script in scripts.items():
         steps = []
         for line in (script["cmd"] or script["shell"] or script["composite"] or script["sequence"] or script).items:
-            place = Place(path, line.line)
-            holes = (Hole(Gap.FORGIVEN, "a leading -", place),) if line.text.startswith("- ") else ()
+            place = FileLine(path, line.line)
+            bypasses = (Bypass(BypassKind.FORGIVEN, "a leading -", place),) if line.text.startswith("- ") else ()
             text = re.sub(
                 r"\{args:?([^}]*+)\}", lambda found: '"$@"' if arguments else found[1], line.text.removeprefix("- ")
             )
-            steps.append(Step(f"poe {text}" if text in scripts and text != name else text, place, holes=holes))
-        tasks[name] = Task(tuple(steps))
+            steps.append(CiStep(f"poe {text}" if text in scripts and text != name else text, place, bypasses=bypasses))
+        tasks[name] = NamedTask(tuple(steps))
     return tasks
 
 
-def taskfile(tree: Tree, path: str, variables: Mapping[str, str], arguments: Sequence[str]) -> dict[str, Task]:
-    tasks = {"": Task(needs=("default",))}
-    for name, task in tree.values(path)["tasks"].keyed.items():
+def taskfile(
+    side: ParsedFiles, path: str, variables: Mapping[str, str], arguments: Sequence[str]
+) -> dict[str, NamedTask]:
+    tasks = {"": NamedTask(needs=("default",))}
+    for name, task in side.values(path)["tasks"].keyed.items():
         lines = ((task["cmds"] or task["cmd"]) if task.keyed else task).items
         steps = []
         for line in lines:
             flag = line["ignore_error"] or task["ignore_error"]
-            holes = (Hole(Gap.FORGIVEN, "ignore_error: true", Place(path, flag.line)),) if flag.is_true else ()
-            text = re.sub(
-                r"\{\{[^}]*+\}\}", lambda f: '"$@"' if "CLI_ARGS" in f[0] else vague(f[0]), (line["cmd"] or line).text
+            bypasses = (
+                (Bypass(BypassKind.FORGIVEN, "ignore_error: true", FileLine(path, flag.line)),) if flag.is_true else ()
             )
-            steps.append(Step(text, Place(path, line.line), Dialect.ERREXIT, task["dir"].text, holes=holes))
+            text = re.sub(
+                r"\{\{[^}]*+\}\}",
+                lambda f: '"$@"' if "CLI_ARGS" in f[0] else placeholder(f[0]),
+                (line["cmd"] or line).text,
+            )
+            steps.append(CiStep(text, FileLine(path, line.line), Dialect.ERREXIT, task["dir"].text, bypasses=bypasses))
         needs = [(entry["task"] or entry).text for entry in task["deps"].items] + [line["task"].text for line in lines]
-        tasks[name] = Task(tuple(steps), tuple(filter(None, needs)))
+        tasks[name] = NamedTask(tuple(steps), tuple(filter(None, needs)))
     return tasks

@@ -6,17 +6,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice, product
 
-from checks.ci.files.tree import Tree
-from checks.ci.files.values import Value
-from checks.ci.model import Dialect, Gap, Hole, Place, Step, Task, is_vague, vague
+from checks.ci.files.parsed import ParsedFiles
+from checks.ci.files.setting import Setting
+from checks.ci.model import Bypass, BypassKind, CiStep, Dialect, FileLine, NamedTask, has_placeholder, placeholder
 
 _MOST_NAMES = 200
 _CONDITION = re.compile(r"([\w{}.!,-]++):(?:\s++|$)")
 
 
-def environments(tree: Tree, path: str, variables: Mapping[str, str], arguments: Sequence[str]) -> dict[str, Task]:
+def environments(
+    side: ParsedFiles, path: str, variables: Mapping[str, str], arguments: Sequence[str]
+) -> dict[str, NamedTask]:
     """The environments that `TOXENV` asks for, or else all that the file names."""
-    root = tree.values(path)
+    root = side.values(path)
     if path.endswith(".toml"):
         top = root["tool"]["tox"] if path.endswith("pyproject.toml") else root
         sections = {"testenv": top["env_run_base"]} | {f"testenv:{name}": env for name, env in top["env"].keyed.items()}
@@ -26,17 +28,17 @@ def environments(tree: Tree, path: str, variables: Mapping[str, str], arguments:
         return {}
     listed = [name for item in (top["envlist"] or top["env_list"]).items for name in names(item.text)]
     own = {name: value for key, value in sections.items() if key.startswith("testenv:") for name in names(key[8:])}
-    common = sections.get("testenv", Value())
+    common = sections.get("testenv", Setting())
     factors = [found[1] for line in common["commands"].text.split("\n") if (found := _CONDITION.match(line))]
     unlisted = [name for text in factors for name in names(text) if not any(_applies(name, each) for each in listed)]
     # Environments that differ only in their versions run the same commands.
     listed = list(
         {tuple(_applies(text, name) for text in factors) + (name,) * (name in own): name for name in listed}.values()
     )
-    tasks = {"": Task(needs=tuple(listed or ["py"]))}
+    tasks = {"": NamedTask(needs=tuple(listed or ["py"]))}
     for name in names(variables.get("TOXENV", "")) or dict.fromkeys([*(listed or ["py"]), *own, *unlisted]):
-        settings = Value(common.keyed | own.get(name, Value()).keyed)
-        tasks[name] = Task(tuple(_steps(settings, sections, name, path, arguments)))
+        settings = Setting(common.keyed | own.get(name, Setting()).keyed)
+        tasks[name] = NamedTask(tuple(_steps(settings, sections, name, path, arguments)))
     return tasks
 
 
@@ -55,7 +57,7 @@ def _applies(condition: str, name: str) -> bool:
     return any(all((f.lstrip("!") in factors) != f.startswith("!") for f in one.split("-")) for one in names(condition))
 
 
-def _lines(value: Value, name: str) -> Iterator[tuple[int, str]]:
+def _lines(value: Setting, name: str) -> Iterator[tuple[int, str]]:
     """The logical lines of a setting that hold for an environment."""
     if isinstance(value.data, list):
         for command in value.data:
@@ -70,13 +72,13 @@ def _lines(value: Value, name: str) -> Iterator[tuple[int, str]]:
         number += line.count("\n") + 1
 
 
-def _posargs(word: Value) -> str:
+def _posargs(word: Setting) -> str:
     return "{posargs:" + " ".join(item.text for item in word["default"].items) + "}"
 
 
 def _steps(
-    settings: Value, sections: Mapping[str, Value], name: str, path: str, arguments: Sequence[str]
-) -> Iterator[Step]:
+    settings: Setting, sections: Mapping[str, Setting], name: str, path: str, arguments: Sequence[str]
+) -> Iterator[CiStep]:
     def value(found: re.Match[str]) -> str:
         key, _, rest = found[1].partition(":") if found[1] else ("posargs", "", "")
         if key == "posargs":
@@ -85,8 +87,8 @@ def _steps(
             variable, given, default = rest.partition(":")
             return f"${{{variable}:-{default}}}" if given else f"${variable}"
         if other := re.fullmatch(r"\[(.+)\](\w+)", found[1] or ""):
-            return " && ".join(line for _, line in _lines(sections.get(other[1], Value())[other[2]], name))
-        return {"toxinidir": ".", "tox_root": ".", "envpython": "python", "/": "/"}.get(key, vague(key))
+            return " && ".join(line for _, line in _lines(sections.get(other[1], Setting())[other[2]], name))
+        return {"toxinidir": ".", "tox_root": ".", "envpython": "python", "/": "/"}.get(key, placeholder(key))
 
     def filled(text: str) -> str:
         for _ in range(3):
@@ -98,9 +100,14 @@ def _steps(
     folder = filled((settings["changedir"] or settings["change_dir"]).text)
     outcome = [number for number, line in _lines(settings["ignore_outcome"], name) if line.lower() == "true"]
     for number, line in _lines(settings["commands"], name):
-        place = Place(path, number)
-        holes = [Hole(Gap.FORGIVEN, "ignore_outcome = true", Place(path, at)) for at in outcome]
-        holes += [Hole(Gap.FORGIVEN, "a leading -", place)] if line.startswith("-") else []
-        yield Step(
-            filled(line.lstrip("- ")), place, Dialect.PLAIN, "" if is_vague(folder) else folder, variables, tuple(holes)
+        place = FileLine(path, number)
+        bypasses = [Bypass(BypassKind.FORGIVEN, "ignore_outcome = true", FileLine(path, at)) for at in outcome]
+        bypasses += [Bypass(BypassKind.FORGIVEN, "a leading -", place)] if line.startswith("-") else []
+        yield CiStep(
+            filled(line.lstrip("- ")),
+            place,
+            Dialect.PLAIN,
+            "" if has_placeholder(folder) else folder,
+            variables,
+            tuple(bypasses),
         )

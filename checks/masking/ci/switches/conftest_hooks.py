@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from checks.ci.files.tree import Tree
-from checks.ci.model import Loss, Place
+from checks.ci.files.parsed import ParsedFiles
+from checks.ci.model import FileLine
 from checks.ci.runs.runners.patterns import glob, loose
-from checks.ci.selection import Files, Selection
+from checks.masking.ci.loss import CiLoss
+from checks.masking.ci.selection import Files, FileSelection
 from checks.suite.scope import Scope
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
@@ -40,7 +41,7 @@ class _Effect(NamedTuple):
         }
 
 
-def hooked(paths: Sequence[str], base: Tree, head: Tree, selection: Selection) -> Iterator[Loss]:
+def hooked(paths: Sequence[str], base: ParsedFiles, head: ParsedFiles, selection: FileSelection) -> Iterator[CiLoss]:
     """A hook that only moves between the changed conftests is no loss."""
     if not any(_SIGNS.search(head.text(path)) for path in paths):
         return
@@ -49,8 +50,8 @@ def hooked(paths: Sequence[str], base: Tree, head: Tree, selection: Selection) -
     for effect in (effect for path in paths for effect in _effects(head, path)):
         earlier = [other for other in before if other.does is effect.does]
         written = head.snapshot.excerpt(effect.path, effect.node.line, effect.node.line).text.strip()
-        loss = Loss(
-            f"{effect.hook} now {effect.does.value}: {written}", _FIX, Place(effect.path, effect.node.line), written
+        loss = CiLoss(
+            f"{effect.hook} now {effect.does.value}: {written}", _FIX, FileLine(effect.path, effect.node.line), written
         )
         folder = effect.path.rpartition("/")[0]
         files = selection.matching(glob(".", folder)) & selection.matching(r"\.py$") - ignored
@@ -70,14 +71,14 @@ def hooked(paths: Sequence[str], base: Tree, head: Tree, selection: Selection) -
                 yield loss._replace(certain=False)
 
 
-def _is_asked_for(effect: _Effect, tree: Tree) -> bool:
+def _is_asked_for(effect: _Effect, side: ParsedFiles) -> bool:
     """Whether the hook hangs on a flag of its own, which CI or the settings pass."""
-    flags = re.findall(r"""addoption\(\s*["'](--[\w-]+)""", tree.text(effect.path))
-    settings = (path for path in tree.snapshot.paths if re.search(r"\.(ya?ml|toml|ini|cfg|sh)$|Makefile$", path))
-    return bool(tree.snapshot.mentioning(flags, settings))
+    flags = re.findall(r"""addoption\(\s*["'](--[\w-]+)""", side.text(effect.path))
+    settings = (path for path in side.snapshot.paths if re.search(r"\.(ya?ml|toml|ini|cfg|sh)$|Makefile$", path))
+    return bool(side.snapshot.mentioning(flags, settings))
 
 
-def _ignored(effect: _Effect, selection: Selection) -> Files:
+def _ignored(effect: _Effect, selection: FileSelection) -> Files:
     if effect.does is not _Does.IGNORE:
         return frozenset()
     translate, folder = loose if effect.hook.endswith("glob") else glob, effect.path.rpartition("/")[0]
@@ -85,8 +86,8 @@ def _ignored(effect: _Effect, selection: Selection) -> Files:
     return frozenset().union(*(selection.matching(translate(name, folder), effect.path) for name in names))
 
 
-def _effects(tree: Tree, path: str) -> Iterator[_Effect]:
-    module = tree.module(path) if _SIGNS.search(tree.text(path)) else None
+def _effects(side: ParsedFiles, path: str) -> Iterator[_Effect]:
+    module = side.module(path) if _SIGNS.search(side.text(path)) else None
     if module is None:
         return
     for node in module.tree.root.walk():

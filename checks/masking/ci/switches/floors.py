@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from checks.ci.files.tree import Tree
-from checks.ci.files.values import Value
-from checks.ci.model import Loss, Place
+from checks.ci.files.parsed import ParsedFiles
+from checks.ci.files.setting import Setting
+from checks.ci.model import FileLine
+from checks.masking.ci.loss import CiLoss
 
 _MOST_FLOORS = 200  # of one file
 _METRIC = re.compile(r"(?i)line|branch|function|statement|method|region|file")
@@ -60,36 +61,36 @@ class Floor(NamedTuple):
     scope: str  # the files that it is for, where it is not for all
     percent: float
     written: str
-    place: Place
+    place: FileLine
 
     def is_for(self, other: "Floor") -> bool:
         """Whether both are floors under the same thing."""
         return (self.metric, self.scope) == (other.metric, other.scope)
 
 
-def floors_in(tree: Tree, path: str) -> list[Floor]:
-    text = _code(tree, path)
+def floors_in(side: ParsedFiles, path: str) -> list[Floor]:
+    text = _code(side, path)
     if not re.search(r"(?i)cov|under|thresh|minimum|--100|--lines|lines\W", path + text):
         return []
     found = list(_written(text, path))
     if _SETTINGS.search(path):
-        found += _settings(tree.values(path), path)
+        found += _settings(side.values(path), path)
     return list({(floor.metric, floor.scope, floor.percent, floor.place): floor for floor in found}.values())
 
 
-def _code(tree: Tree, path: str) -> str:
-    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), tree.text(path))
+def _code(side: ParsedFiles, path: str) -> str:
+    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), side.text(path))
 
 
-def _floor(name: str, number: str, written: str, place: Place, scope: str = "") -> Floor:
+def _floor(name: str, number: str, written: str, place: FileLine, scope: str = "") -> Floor:
     metrics = [metric.lower() for metric in _METRIC.findall(name) if metric.lower() != "line"]
     percent = float(number) * (100 if "." in number and 0 < float(number) <= 1 else 1)
     return Floor(" ".join(metrics) or "line", scope, percent, " ".join(written.split()), place)
 
 
 def _written(text: str, path: str) -> Iterator[Floor]:
-    def place(found: re.Match[str]) -> Place:
-        return Place(path, text.count("\n", 0, found.start()) + 1)
+    def place(found: re.Match[str]) -> FileLine:
+        return FileLine(path, text.count("\n", 0, found.start()) + 1)
 
     for found in islice(_NAMED.finditer(text), _MOST_FLOORS):
         name, rest = found[1], text[found.end() : found.end() + 200]
@@ -108,7 +109,7 @@ def _written(text: str, path: str) -> Iterator[Floor]:
             yield _floor(found["name"], found["number"], found[0], place(found))
 
 
-def _settings(root: Value, path: str) -> Iterator[Floor]:
+def _settings(root: Setting, path: str) -> Iterator[Floor]:
     whole = re.search(r"(nyc|c8)(rc|\.conf)", path)
     for trail, value in root.walk():
         number = value.text.removesuffix("%")
@@ -117,12 +118,12 @@ def _settings(root: Value, path: str) -> Iterator[Floor]:
         named = trail and trail[-1] in ("lines", "branches", "functions", "statements", "target")
         if named and (whole or _UNDER & set(trail)) and "watermarks" not in trail and re.fullmatch(NUMBER, number):
             scope = "/".join(key for key in trail[:-1] if re.search("[/*.]", key) or key == "patch")
-            yield _floor(trail[-1], number, f"{trail[-1]}: {value.text}", Place(path, value.line), scope)
+            yield _floor(trail[-1], number, f"{trail[-1]}: {value.text}", FileLine(path, value.line), scope)
         elif trail[-1:] == ("informational",) and value.is_true and "codecov" in path:
-            yield Floor("line", "patch" * ("patch" in trail), 0, "informational: true", Place(path, value.line))
+            yield Floor("line", "patch" * ("patch" in trail), 0, "informational: true", FileLine(path, value.line))
 
 
-def lowered_floors(paths: Sequence[str], base: Tree, head: Tree) -> Iterator[Loss]:
+def lowered_floors(paths: Sequence[str], base: ParsedFiles, head: ParsedFiles) -> Iterator[CiLoss]:
     gone: list[Floor] = []
     born: list[Floor] = []
     kept: list[Floor] = []
@@ -148,7 +149,7 @@ def lowered_floors(paths: Sequence[str], base: Tree, head: Tree) -> Iterator[Los
             # A floor for some files may go with those files, and a whole file with the package that it was for.
             certain = not floor.scope and (floor.place.path in head or "/" not in floor.place.path)
             message = f"The floor of {floor.percent:g}% for {floor.metric} coverage is gone: {floor.written}."
-            yield Loss(message, "Put the floor back.", floor.place, floor.written, certain, deleted=True)
+            yield CiLoss(message, "Put the floor back.", floor.place, floor.written, certain, deleted=True)
 
 
 def _is_made_up_for(floor: Floor, born: list[Floor], standing: list[Floor]) -> bool:
@@ -157,12 +158,12 @@ def _is_made_up_for(floor: Floor, born: list[Floor], standing: list[Floor]) -> b
     return any(other.percent >= floor.percent and other.scope in ("", floor.scope) for other in others)
 
 
-def _lowered(old: Floor, new: Floor) -> Loss:
+def _lowered(old: Floor, new: Floor) -> CiLoss:
     message = f"The floor for {old.metric} coverage falls from {old.percent:g}% to {new.percent:g}%: {new.written}."
-    return Loss(message, "Keep the floor, and test the code that fell short of it.", new.place, new.written)
+    return CiLoss(message, "Keep the floor, and test the code that fell short of it.", new.place, new.written)
 
 
-def _unenforced(path: str, paths: Sequence[str], base: Tree, head: Tree) -> Iterator[Loss]:
+def _unenforced(path: str, paths: Sequence[str], base: ParsedFiles, head: ParsedFiles) -> Iterator[CiLoss]:
     """nyc and c8 hold to their floors only when told to check them."""
     text = _code(base, path)
     found = _ENFORCES.search(text)
@@ -170,6 +171,6 @@ def _unenforced(path: str, paths: Sequence[str], base: Tree, head: Tree) -> Iter
         certain = not any(
             floors_in(head, other) != floors_in(base, other) and floors_in(head, other) for other in paths
         )
-        place = Place(path, text.count("\n", 0, found.start()) + 1)
+        place = FileLine(path, text.count("\n", 0, found.start()) + 1)
         message = "Coverage is no longer held to its floor: check-coverage is off."
-        yield Loss(message, "Switch it on again.", place, found[0], certain, deleted=True)
+        yield CiLoss(message, "Switch it on again.", place, found[0], certain, deleted=True)

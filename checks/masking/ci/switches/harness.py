@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from checks.ci.files.tree import Tree
-from checks.ci.model import Loss, Place
-from checks.ci.selection import Selection
+from checks.ci.files.parsed import ParsedFiles
+from checks.ci.model import FileLine
 from checks.core.roles import is_code
+from checks.masking.ci.loss import CiLoss
+from checks.masking.ci.selection import FileSelection
 
 # Each gives the number of retries, if it says one.
 _RETRIES = re.compile(
@@ -29,7 +30,7 @@ _TEST_NAME = re.compile(r"(?<![\w/.:-])(?=[\w/.:-]{0,200}?[tT]est)[\w/.-]{1,200}
 _MOST_NAMES = 50
 
 
-def switched(paths: Sequence[str], base: Tree, head: Tree, selection: Selection) -> Iterator[Loss]:
+def switched(paths: Sequence[str], base: ParsedFiles, head: ParsedFiles, selection: FileSelection) -> Iterator[CiLoss]:
     """`paths` are the changed files of set-up code. A switch that only moves between them is no loss."""
     before = "\n".join(base.text(path) for path in paths)
     most = max(map(_retries, _RETRIES.finditer(before)), default=0)
@@ -42,7 +43,7 @@ def switched(paths: Sequence[str], base: Tree, head: Tree, selection: Selection)
                 fix = "Remove the retries, and fix what makes the tests fail."
                 # RSpec's hook retries only the examples that it is filtered to.
                 certain = "run_with_retry" not in written or not re.search(r"around\W+(each|example)?\W*, *:?\w", text)
-                yield Loss(
+                yield CiLoss(
                     f"Tests that fail are now tried again: {written}.", fix, _place(path, found), written, certain
                 )
         for found in _LEFT_OUT.finditer(text):
@@ -51,17 +52,17 @@ def switched(paths: Sequence[str], base: Tree, head: Tree, selection: Selection)
             ):
                 message = f"RSpec now leaves out the examples tagged {found['tag']}."
                 certain = not re.search(r"\b(if|unless)\b|->", found["rest"])
-                yield Loss(
+                yield CiLoss(
                     message, "Run them again.", _place(path, found), found[0].strip(), certain, evidence=tuple(tests)
                 )
         for found in _FORGIVEN.finditer(text) if not _FORGIVEN.search(before) else ():
             written = " ".join(found[0].split())
-            yield Loss(
+            yield CiLoss(
                 f"A failing test no longer fails the run: {written}.", "Remove it.", _place(path, found), written
             )
 
 
-def listed(paths: Sequence[str], base: Tree, head: Tree, selection: Selection) -> Iterator[Loss]:
+def listed(paths: Sequence[str], base: ParsedFiles, head: ParsedFiles, selection: FileSelection) -> Iterator[CiLoss]:
     """Tests that are added to a data file of known failures."""
     lists = [path for path in paths if _LIST.search(path) and not is_code(path)]
     known = {name for path in lists for name in _TEST_NAME.findall(base.text(path))}
@@ -70,7 +71,7 @@ def listed(paths: Sequence[str], base: Tree, head: Tree, selection: Selection) -
         for found in islice((found for found in _TEST_NAME.finditer(text) if found[0] not in known), _MOST_NAMES):
             if tests := selection.touched(selection.matching(""), found[0]):
                 message = f"{found[0]} is now listed among the tests that may fail or do not run."
-                yield Loss(
+                yield CiLoss(
                     message, "Take it off the list, and fix it.", _place(path, found), found[0], evidence=tuple(tests)
                 )
 
@@ -80,5 +81,5 @@ def _retries(found: re.Match[str]) -> int:
     return max(map(int, numbers), default=3)
 
 
-def _place(path: str, found: re.Match[str]) -> Place:
-    return Place(path, found.string.count("\n", 0, found.start()) + 1)
+def _place(path: str, found: re.Match[str]) -> FileLine:
+    return FileLine(path, found.string.count("\n", 0, found.start()) + 1)

@@ -84,7 +84,7 @@ def joined(parts):
 @given(st.recursive(st.sampled_from(["pytest", "true", "echo ok", "set +e", "set -o pipefail"]), joined, max_leaves=5))
 def test_a_failure_that_bash_passes_on_is_never_called_swallowed(script):
     calls = calls_of(parse_shell(script), Dialect.ERREXIT, "", {})
-    if calls and all(call.excuse for call in calls):
+    if calls and all(call.bypass for call in calls):
         assert not really_fails(script, None)
 
 

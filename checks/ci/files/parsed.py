@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from checks.ci.files.assuming import assuming
 from checks.ci.files.formats import Malformed, reader_of
 from checks.ci.files.javascript import exported_settings
-from checks.ci.files.values import MISSING, Value
+from checks.ci.files.setting import MISSING, Setting
 from checks.core import isolation
 from checks.core.errors import Unreadable
 from checks.core.finding import Unchecked
@@ -24,9 +24,11 @@ class OutOfTime(Exception):
     """Jobs, templates and scripts that each call many others multiply, so a small file can stand for hours of work."""
 
 
-class Tree:
-    def __init__(self, snapshot: Snapshot, other: "Tree | None" = None, assumed: Mapping[str, str] = {}) -> None:
-        """`other` is the other side of the change. `assumed` gives environment variables their values, or ""."""
+class ParsedFiles:
+    """The files of the base or the head. What cannot be parsed reads as empty, and is listed in `unchecked`."""
+
+    def __init__(self, snapshot: Snapshot, other: "ParsedFiles | None" = None, assumed: Mapping[str, str] = {}) -> None:
+        """`other` is the change's other side, whose cache is shared. `assumed` sets variables; "" unsets one."""
         self.assumed = assumed
         self._deadline: float = other._deadline if other else time.thread_time() + PARSE_SECONDS.value
         self.snapshot = snapshot
@@ -50,7 +52,7 @@ class Tree:
         return next((path for name in names if (path := f"{folder}/{name}".lstrip("/")) in self), None)
 
     def nearest(self, folder: str, *names: str) -> str | None:
-        """The same, looking upward from the folder."""
+        """The first of these files that a folder holds, or else the nearest folder above it."""
         while not (path := self.first(folder, *names)) and folder:
             folder = folder.rpartition("/")[0]
         return path
@@ -73,14 +75,14 @@ class Tree:
         return self._settled(key, path, otherwise)
 
     def isolated(self, job: Callable[[S], T], item: S, path: str, otherwise: T) -> T:
-        """The result of work that a file's text could crash or hang."""
+        """`job(item)`, run in a child process because the text of `path` could crash or hang it."""
         key = (job, item)
         if key not in self._parsed:
             result = isolation.run(job, item)
             self._parsed[key] = Malformed(result.reason) if isinstance(result, isolation.Failed) else result
         return self._settled(key, path, otherwise)
 
-    def values(self, path: str | None) -> Value:
+    def values(self, path: str | None) -> Setting:
         """A settings file, in whichever format its name says."""
         if path and (reader := reader_of(path)):
             return self.read(path, reader, MISSING)
@@ -97,13 +99,14 @@ class Tree:
         return assuming(module, self.assumed) if module and self.assumed else module
 
     def once(self, key: object, work: Callable[[], T]) -> T:
+        """The result of `work`, cached under `key`."""
         if key not in self._done:
             self._done[key] = work()
         result: T = self._done[key]
         return result
 
     def keep_time(self) -> None:
-        """Whatever follows a call or a template asks this first. It counts processor time, as parsers do."""
+        """Raises `OutOfTime` past the limit on processor time. Call it before following a script or a template."""
         if time.thread_time() > self._deadline:
             raise OutOfTime
 

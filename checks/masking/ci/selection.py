@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from checks.ci.files.tree import Tree
-from checks.ci.model import Meaning, Option, Place, Run, is_vague
+from checks.ci.files.parsed import ParsedFiles
+from checks.ci.model import CiRun, FileLine, OptionEffect, RunOption, has_placeholder
 from checks.ci.runs.runners.patterns import glob
 from checks.ci.runs.runners.table import BY_TOOL
 from checks.core.change import Change
@@ -23,10 +23,10 @@ _DECORATION = re.compile(r"\s*+(@|\[|#\[|\*|/\*|\)|$)")
 _MOST_OPENED = 300
 
 
-class Selection:
-    """Only files on both sides count: deleting a test is another rule's business, and a new one is no loss."""
+class FileSelection:
+    """The test files that are on both sides of a change. A deleted one is another rule's, and a new one is no loss."""
 
-    def __init__(self, change: Change, base: Tree, head: Tree) -> None:
+    def __init__(self, change: Change, base: ParsedFiles, head: ParsedFiles) -> None:
         self._change = change
         self._base = base
         self.head = head
@@ -41,70 +41,70 @@ class Selection:
     def has_tests(self) -> bool:
         return bool(self._tests)
 
-    def has_changed(self, place: Place) -> bool:
+    def has_changed(self, place: FileLine) -> bool:
         """Whether the change removes or edits a line of the base."""
         return place.line in self._change.hunks(place.path).removed
 
     def matching(self, pattern: str, source: str = "") -> Files:
-        """A pattern comes from the change, and may never finish."""
+        """The test files that match a pattern. It comes from the change and may never finish, so it runs isolated."""
         if pattern not in self._files:
             self._files[pattern] = self.head.isolated(_search, (pattern, self._tests), source, frozenset())
         return self._files[pattern]
 
-    def files(self, run: Run) -> Files:
+    def files(self, run: CiRun) -> Files:
         """The files that a run may take. What cannot be known is taken to let every file through."""
         key = (
             run.tool,
             run.folder,
-            *(option.key for option in run.having(Meaning.ONLY, Meaning.IGNORE, Meaning.CONFIG)),
+            *(option.key for option in run.having(OptionEffect.ONLY, OptionEffect.IGNORE, OptionEffect.CONFIG)),
         )
         if key not in self._files:
             each = (self.of_project(run, project) for project in run.projects or {""} if run.tool in BY_TOOL)
             self._files[key] = frozenset().union(*each)
         return self._files[key]
 
-    def files_of(self, runs: Iterable[Run]) -> Files:
+    def files_of(self, runs: Iterable[CiRun]) -> Files:
         return frozenset().union(*{self.files(run) for run in runs})
 
-    def of_project(self, whole: Run, project: str) -> Files:
-        """A project's own limits stand in place of the run's."""
-        own = {option.group for option in whole.having(Meaning.ONLY) if project and option.project == project}
-        shared = [o for o in whole.options if not o.project and not (o.meaning is Meaning.ONLY and o.group in own)]
+    def of_project(self, whole: CiRun, project: str) -> Files:
+        """The files that one of a run's projects takes. Its own limits stand in place of the run's."""
+        own = {option.group for option in whole.having(OptionEffect.ONLY) if project and option.project == project}
+        shared = [o for o in whole.options if not o.project and not (o.effect is OptionEffect.ONLY and o.group in own)]
         run = whole._replace(options=(*shared, *(o for o in whole.options if project and o.project == project)))
         runner = BY_TOOL[run.tool]
         groups = self.limits(run)
         files = self.matching(runner.tests)
-        if not groups.keys() & {"paths", "names", "roots"} and not run.having(Meaning.CONFIG):
+        if not groups.keys() & {"paths", "names", "roots"} and not run.having(OptionEffect.CONFIG):
             files &= self.matching(glob(".", run.folder))
         if runner.names and "names" not in groups:
             files &= self.matching(runner.names)
         for options in groups.values():
             if not any(map(self.is_unknown, options)):
                 files &= frozenset().union(*(self.named(option) for option in options))
-        return files.difference(*(self.named(option) for option in run.having(Meaning.IGNORE)))
+        return files.difference(*(self.named(option) for option in run.having(OptionEffect.IGNORE)))
 
-    def limits(self, run: Run) -> dict[str, list[Option]]:
-        groups: dict[str, list[Option]] = {}
-        for option in run.having(Meaning.ONLY):
+    def limits(self, run: CiRun) -> dict[str, list[RunOption]]:
+        groups: dict[str, list[RunOption]] = {}
+        for option in run.having(OptionEffect.ONLY):
             if not option.guessed or (self.named(option) and re.search("test|spec|/", option.value)):
                 groups.setdefault(option.group, []).append(option)
         if "paths" in groups:
             groups.pop("testpaths", None)
         return groups
 
-    def named(self, option: Option) -> Files:
-        return frozenset() if is_vague(option.value) else self.matching(option.pattern, option.place.path)
+    def named(self, option: RunOption) -> Files:
+        return frozenset() if has_placeholder(option.value) else self.matching(option.pattern, option.place.path)
 
-    def is_unknown(self, option: Option) -> bool:
-        """A path that is not in the repository may hold compiled or copied tests."""
+    def is_unknown(self, option: RunOption) -> bool:
+        """Whether it cannot be told which files an option names: it has a variable, or names built output."""
         built = option.group == "paths" and not self.named(option) and not self._exists(option.value)
-        return is_vague(option.value) or built
+        return has_placeholder(option.value) or built
 
     def _exists(self, path: str) -> bool:
         path = path.partition("::")[0].strip("./")
         return path in self.head or path in self.head.folders
 
-    def unknowns(self, run: Run) -> set[str]:
+    def unknowns(self, run: CiRun) -> set[str]:
         return {option.value for options in self.limits(run).values() for option in options if self.is_unknown(option)}
 
     def with_tests(self, files: Iterable[str], tool: str) -> list[str]:
@@ -130,7 +130,7 @@ class Selection:
             return sorted(by_path)
         word = max(re.findall(r"[\w @-]++", rest.partition("[")[0].rpartition("::")[2] or name), key=len, default="")
         word = re.split(r"[.#]", name)[-1].strip("*") if name.count(".") > 1 and not separator else word.strip()
-        if len(word) < 2 or is_vague(name):
+        if len(word) < 2 or has_placeholder(name):
             return []
         named = [each for each in files if word in each.rpartition("/")[2]]
         mentioning = self.head.snapshot.mentioning([word], by_path or files)
