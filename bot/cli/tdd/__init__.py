@@ -1,1 +1,1 @@
-"""Proving a branch's TDD cycles by running its tests. Nothing else in truegreen runs a project's code."""
+"""Proving a branch's TDD cycles by running its tests."""

@@ -1,4 +1,4 @@
-"""What there is to prove: a branch's tagged commits as cycles, beside the task's plan."""
+"""A branch's tagged commits, grouped into cycles and matched with those of the task's plan."""
 
 from itertools import zip_longest
 from typing import NamedTuple
@@ -56,14 +56,14 @@ def _plan_in(snapshot: Snapshot, task: str) -> TaskPlan | None:
 
 
 def steps_between(repository: Repository, base: str, head: str, task: str | None, whole_history: bool) -> list[Step]:
-    """On the default branch itself, its whole history is the branch."""
+    """The tagged commits of a branch, or of one task on it. On the default branch, its whole history counts."""
     steps = steps_in(repository.commits(head, f"^{base}") or (repository.commits(head) if whole_history else ()))
     named = [step for step in steps if task is None or step.task == task]
     return named if any(step.task for step in steps) else list(steps)
 
 
 def cycles_of(steps: list[Step], plan: TaskPlan | None) -> list[Cycle]:
-    """A RED opens a cycle, unless the one before it is still all RED."""
+    """Group tagged commits into cycles. A RED opens one, unless the cycle before it is still all RED."""
     groups: list[list[Step]] = []
     for step in steps:
         if not groups or (Phase.RED in step.phases and groups[-1][-1].phase is not Phase.RED):

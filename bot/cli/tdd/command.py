@@ -8,8 +8,8 @@ from bot.cli.output import add_format, show, style_of, write
 from bot.cli.progress import progress
 from bot.cli.tdd import summary
 from bot.cli.tdd.branch import Cycle, cycles_of, plan_of, steps_between, task_named
-from bot.cli.tdd.proof import Orders, Proof, prove
-from bot.cli.tdd.workshop import workshop
+from bot.cli.tdd.run_cycle import CycleOptions, CycleRun, run_cycle
+from bot.cli.work_tree import add_timeout, temporary_work_tree, timeout_of
 from checks.core.config.source import governing_config
 from checks.core.errors import CannotRun
 from checks.core.finding import Finding, Severity
@@ -21,8 +21,6 @@ from checks.engine import verdict_of
 from checks.render import text
 from checks.tdd.runs import PLAN, RUN, STEPS
 
-_LONGEST_TIMEOUT = 1e9  # seconds; this also keeps out inf, which a wait cannot take
-
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -33,13 +31,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     add("--from-cycle", type=int, default=1, metavar="N", help="resume at this cycle")
     add("--dry-run", action="store_true", help="list the cycles with their priority levels, and run nothing")
     add("--orchestrated", action="store_true", help="print one line for each cycle; findings go to stderr")
-    add(
-        "--timeout",
-        type=float,
-        default=1800,
-        metavar="SECONDS",
-        help="the longest that one run may take (default: 1800)",
-    )
+    add_timeout(parser)
     add_repo(parser)
     add("--base", metavar="REF", help="the branch that this one left (default: the default branch)")
     add("--head", default="HEAD", metavar="REF", help="the branch to prove (default: HEAD)")
@@ -48,26 +40,24 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     task = task_named(options.task) if options.task else None
-    if not 0 < options.timeout < _LONGEST_TIMEOUT:
-        raise CannotRun("--timeout must be a number of seconds above zero.")
     checkout = open_checkout(options.repo)
     repository = checkout.repository
     head = commit_of(repository, options.head)
     plan = plan_of(task, checkout, head) if task else None
     base = commit_of(repository, options.base) if options.base else default_branch(repository)
     cycles = cycles_of(steps_between(repository, base, head, task, whole_history=not options.base), plan)
-    wanted = _wanted(cycles, task, options)
+    chosen = _chosen_cycles(cycles, task, options)
     config = governing_config(Snapshot(repository, base), None, None, None)
     reports = list(PLAN.apply([plan] if plan else [], config))
     if options.dry_run:
-        return _show_listing(verdict_of([*reports, summary.listing(wanted)], config), options.format)
+        return _show_listing(verdict_of([*reports, summary.listing(chosen)], config), options.format)
 
-    proofs = _proofs(checkout, [cycle for cycle in wanted if cycle.steps], len(cycles), options)
-    reports += STEPS.apply([[step for proof in proofs for step in proof.cycle.steps]], config)
-    reports += RUN.apply([result for proof in proofs for result in proof.results], config)
+    runs = _run_cycles(checkout, [cycle for cycle in chosen if cycle.steps], len(cycles), options)
+    reports += STEPS.apply([[step for ran in runs for step in ran.cycle.steps]], config)
+    reports += RUN.apply([result for ran in runs for result in ran.results], config)
     if options.warn_only_coverage:
-        reports = [_lenient(report) for report in reports]
-    verdict = verdict_of([*reports, *summary.summary(proofs, cycles, task)], config)
+        reports = [_coverage_as_warning(report) for report in reports]
+    verdict = verdict_of([*reports, *summary.summary(runs, cycles, task)], config)
     if not options.orchestrated:
         return show(verdict, options.format)
     if verdict.findings or verdict.unchecked:
@@ -75,15 +65,16 @@ def run(options: argparse.Namespace) -> int:
     return int(verdict.conclusion is not Conclusion.SUCCESS)
 
 
-def _wanted(cycles: list[Cycle], task: str | None, options: argparse.Namespace) -> list[Cycle]:
+def _chosen_cycles(cycles: list[Cycle], task: str | None, options: argparse.Namespace) -> list[Cycle]:
+    """The cycles from `--from-cycle` on."""
     first = options.from_cycle
     if cycles and not 1 <= first <= len(cycles):
         raise CannotRun(f"Cycle {first} is out of range. Give --from-cycle a number from 1 to {len(cycles)}.")
-    wanted = cycles[first - 1 :]
-    if not wanted or not (options.dry_run or wanted[0].steps):
+    chosen = cycles[first - 1 :]
+    if not chosen or not (options.dry_run or chosen[0].steps):
         which = f" for cycle {first} of {task}" if task else ""
         raise CannotRun(f"The branch has no tagged commit{which}. End a subject with [TDD:RED], or check --base.")
-    return wanted
+    return chosen
 
 
 def _show_listing(verdict: Verdict, form: str) -> int:
@@ -94,20 +85,20 @@ def _show_listing(verdict: Verdict, form: str) -> int:
     return 0
 
 
-def _proofs(checkout: Checkout, cycles: list[Cycle], total: int, options: argparse.Namespace) -> list[Proof]:
+def _run_cycles(checkout: Checkout, cycles: list[Cycle], total: int, options: argparse.Namespace) -> list[CycleRun]:
     if not (options.run or "").strip():
         raise CannotRun('There is no command to run. Give one with --run, such as --run "pytest", or pass --dry-run.')
-    orders = Orders(options.run, options.timeout, options.coverage)
-    proofs = []
-    with workshop(checkout) as place:
+    given = CycleOptions(options.run, timeout_of(options), options.coverage)
+    runs = []
+    with temporary_work_tree(checkout) as tree:
         for cycle in cycles if options.orchestrated else progress(cycles, len(cycles), "cycles"):
-            proofs.append(prove(cycle, place, orders))
+            runs.append(run_cycle(cycle, tree, given))
             if options.orchestrated:
-                write(summary.line(proofs[-1], total))
-    return proofs
+                write(summary.line(runs[-1], total))
+    return runs
 
 
-def _lenient(report: Report) -> Report:
+def _coverage_as_warning(report: Report) -> Report:
     if isinstance(report, Finding) and report.rule == "tdd.coverage":
         return report._replace(severity=min(report.severity, Severity.WARNING))
     return report

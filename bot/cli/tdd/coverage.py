@@ -11,7 +11,7 @@ _RATE_SCALE = 10_000
 
 
 def parse_coverage(content: bytes) -> Coverage | None:
-    """None where it is of no known format, or counts no line."""
+    """The totals of a report, or None where it is of no known format or counts no line."""
     text = decode(content).lstrip()
     try:
         found = _json(text) if text.startswith("{") else _xml(text) if text.startswith("<") else _lcov(text)

@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 
 from bot.cli.tdd.branch import Cycle
-from bot.cli.tdd.proof import Proof
+from bot.cli.tdd.run_cycle import CycleRun
 from checks.core.finding import Table, Unchecked
 from checks.core.text import counted, shortened
 from checks.tdd.steps import Phase
 
 
-def line(proof: Proof, total: int) -> str:
-    """For `--orchestrated`. Other programs read it."""
-    phases = " ".join(f"{phase} {proof.outcome(phase)}" for phase in Phase)
-    return f"Cycle {proof.cycle.number}/{total}: {phases} → {proof.cycle.steps[-1].commit.sha[:7]}\n"
+def line(ran: CycleRun, total: int) -> str:
+    """The line that `--orchestrated` prints for a cycle. Other programs read it."""
+    phases = " ".join(f"{phase} {ran.label(phase)}" for phase in Phase)
+    return f"Cycle {ran.cycle.number}/{total}: {phases} → {ran.cycle.steps[-1].commit.sha[:7]}\n"
 
 
 def listing(cycles: list[Cycle]) -> Table:
+    """The table that `--dry-run` prints."""
     rows = tuple(
         (
             f"Cycle {cycle.number}",
@@ -28,23 +29,24 @@ def listing(cycles: list[Cycle]) -> Table:
     return Table("Cycles", ("Cycle", "Title", "TPP level", *Phase), rows)
 
 
-def summary(proofs: list[Proof], cycles: list[Cycle], task: str | None) -> Iterator[Table | Unchecked]:
+def summary(runs: list[CycleRun], cycles: list[Cycle], task: str | None) -> Iterator[Table | Unchecked]:
+    """How each cycle went, the final coverage, and what was left out."""
     rows = tuple(
         (
-            f"{proof.cycle.number}/{len(cycles)}",
-            shortened(proof.cycle.title, 40),
-            *(f"{proof.cycle.commits(phase)} {proof.outcome(phase)}".strip() for phase in Phase),
+            f"{ran.cycle.number}/{len(cycles)}",
+            shortened(ran.cycle.title, 40),
+            *(f"{ran.cycle.commits(phase)} {ran.label(phase)}".strip() for phase in Phase),
         )
-        for proof in proofs
+        for ran in runs
     )
     yield Table("Cycles", ("Cycle", "Title", *Phase), rows)
-    measured = [result.coverage for proof in proofs for result in proof.results if result.coverage]
+    measured = [result.coverage for ran in runs for result in ran.results if result.coverage]
     if measured:
         yield Table("Final coverage", ("Lines", "Branches"), (tuple(map(str, measured[-1])),))
         if not measured[-1].branches.total:
             yield Unchecked(None, "The coverage report counts no branches. If the code has any, have them measured.")
-    if earlier := proofs[0].cycle.number - 1:
+    if earlier := runs[0].cycle.number - 1:
         yield Unchecked(None, f"--from-cycle left out the first {counted(earlier, 'cycle')}.")
     yield from (Unchecked(None, f"Cycle {c.number} of the plan has no commit yet.") for c in cycles if not c.steps)
-    if task and not proofs[0].cycle.steps[0].task:
+    if task and not runs[0].cycle.steps[0].task:
         yield Unchecked(None, f"No commit names a task, so every tagged commit was taken to belong to {task}.")

@@ -1,0 +1,63 @@
+"""Running the user's test command at each commit of a TDD cycle."""
+
+import glob
+from typing import NamedTuple
+
+from bot.cli.tdd.branch import Cycle
+from bot.cli.tdd.coverage import parse_coverage
+from bot.cli.work_tree import WorkTree
+from checks.core.errors import CannotRun
+from checks.tdd.runs import Result
+from checks.tdd.steps import Phase, Step
+
+
+class CycleOptions(NamedTuple):
+    """What `--run`, `--timeout` and `--coverage` say."""
+
+    command: str
+    seconds: float
+    coverage_file: str | None
+
+
+class CycleRun(NamedTuple):
+    """A cycle, and how the tests went at each of its commits."""
+
+    cycle: Cycle
+    results: tuple[Result, ...]
+
+    def label(self, phase: Phase) -> str:
+        """How one phase went, in the words that `--orchestrated` prints, such as FAIL_EXPECTED."""
+        passed = [result.passed for result in self.results if result.step.phase is phase]
+        if not passed:
+            return "skipped" if phase is Phase.REFACTOR else "missing"
+        if phase is Phase.RED:
+            return "PASS_UNEXPECTED" if any(passed) else "FAIL_EXPECTED"
+        return "PASS" if all(passed) else "FAIL"
+
+
+def run_cycle(cycle: Cycle, tree: WorkTree, options: CycleOptions) -> CycleRun:
+    return CycleRun(cycle, tuple(_run_commit(cycle, step, tree, options) for step in cycle.steps if step.phase))
+
+
+def _run_commit(cycle: Cycle, step: Step, tree: WorkTree, options: CycleOptions) -> Result:
+    tree.check_out(step.commit.sha)
+    written = tree.watch(glob.escape(options.coverage_file or ""))
+    ended = tree.run(options.command, options.seconds)
+    # Neither a timeout nor a command that does not start may pass for the failure that a RED commit needs.
+    where = f"at {step.commit.sha[:7]}, the {step.phase} of cycle {cycle.number}"
+    if ended.status is None:
+        raise CannotRun(
+            f"The command was still running after {options.seconds:g} s {where}. Raise --timeout, or fix it."
+        )
+    if not ended.started:
+        said = "".join(f" It said: {line}" for line in ended.last_lines[-1:])
+        raise CannotRun(f"The command could not start {where}. Correct --run; only committed files are there.{said}")
+    result = Result(step, ended.status == 0, ended.last_lines)
+    if not (options.coverage_file and step.phase is Phase.GREEN and result.passed):
+        return result
+    if not (reports := written()):
+        return result._replace(no_coverage=f"the command did not write {options.coverage_file}")
+    with open(reports[0], "rb") as stream:
+        if coverage := parse_coverage(stream.read()):
+            return result._replace(coverage=coverage)
+    return result._replace(no_coverage=f"{options.coverage_file} counts no lines, or is of no known format")
