@@ -11,8 +11,8 @@ import aiohttp
 from bot.action.job import Job
 from bot.app.commands.authority import Access
 from bot.github.errors import Rejected, Unavailable
-from bot.github.model import MALFORMED, Comment, Place, PullRequest
-from bot.github.transport import Answer, Transport
+from bot.github.model import MALFORMED, Comment, CommentKind, PullRequest
+from bot.github.transport import Response, Transport
 
 T = TypeVar("T")
 
@@ -38,7 +38,7 @@ class Api:
         url = f"{self._root}/issues/{number}/comments?per_page=100"
         for _ in range(_MOST_PAGES):
             answer = self._get(url)
-            comments += _read(answer.data, lambda page: list(map(partial(Comment.of, Place.CONVERSATION), page)))
+            comments += _read(answer.data, lambda page: list(map(partial(Comment.of, CommentKind.CONVERSATION), page)))
             if answer.next_page is None:
                 return comments
             url = answer.next_page
@@ -55,14 +55,20 @@ class Api:
                 self._access[login] = Access.NONE
         return self._access[login]
 
-    def _get(self, path: str) -> Answer:
+    def _get(self, path: str) -> Response:
         if not (self._job.token and self._job.api_url):
             raise Rejected(401, "The job has no GITHUB_TOKEN or no GITHUB_API_URL.")
         return asyncio.run(self._patiently(path))
 
-    async def _patiently(self, path: str) -> Answer:
+    async def _patiently(self, path: str) -> Response:
         async with aiohttp.ClientSession() as session:
-            send = partial(Transport(session, self._job.api_url).send, "GET", path, token=self._job.token)
+            send = partial(
+                Transport(session, self._job.api_url).send,
+                "GET",
+                path,
+                None,
+                {"authorization": f"token {self._job.token}"},
+            )
             for pause in (*_PAUSES, None):
                 try:
                     answer = await send()

@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 
 from bot.action.api import Api
 from bot.github.errors import Rejected
-from bot.github.merge_queue import Step, steps_of
+from bot.github.merge_queue import QueueEntry, entries_of
 from checks.core.git.repository import Commit
 
 
-def steps_in(chain: Sequence[Commit], branches: Mapping[str, str], base_ref: str, api: Api) -> list[Step]:
+def steps_in(chain: Sequence[Commit], branches: Mapping[str, str], base_ref: str, api: Api) -> list[QueueEntry]:
     """An author can end a subject with any number, so it is believed only where it fits. Raises GitHubError."""
     doubted: set[str] = set()
     while True:
         believed = [commit._replace(message="") if commit.sha in doubted else commit for commit in chain]
-        steps = steps_of(believed, branches, (), {})
+        steps = entries_of(believed, branches, (), {})
         told = (step for step in steps if step.head not in branches.values())
         wrong = {step.head for step in told if not _may_be_queued(step.number, base_ref, api)}
         if not wrong:

@@ -2,7 +2,7 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from bot.github.transport import Answer
+from bot.github.transport import Response
 from checks.core.verdict import Conclusion
 
 REGISTRY = CollectorRegistry()
@@ -30,7 +30,7 @@ for _name in (*Conclusion, "error"):
     CONCLUSIONS.labels(_name)
 
 
-def observe_answer(installation: int, answer: Answer) -> None:
+def observe_answer(installation: int, answer: Response) -> None:
     REQUESTS.labels(answer.status).inc()
     if installation and answer.remaining is not None:
         RATE_LIMIT.labels(installation).set(answer.remaining)

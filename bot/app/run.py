@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.github.merge_queue import Group, Stamp
+from bot.github.merge_queue import CommitMark, Group
 from bot.github.model import Repo
 from checks.core.config.model import Gate, SelfWaiver
 from checks.core.finding import Side, Table, Unchecked, Waiver
@@ -46,7 +46,7 @@ class Run:
     error_waiver: Waiver | None = None  # an admin's `/waive unchecked`
     tip: str = ""
     merge_base: str = ""
-    commits: tuple[Stamp, ...] = ()
+    commits: tuple[CommitMark, ...] = ()
     anchors: tuple[Anchor, ...] = ()
     policy: Policy = field(default_factory=Policy)
     group: Group | None = None

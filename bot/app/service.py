@@ -13,8 +13,8 @@ from bot.app.settings import Settings
 from bot.app.store import inbox
 from bot.app.store.database import Database
 from bot.app.worker.pool import Workers
+from bot.github.app_client import AppClient
 from bot.github.cache import GitCache
-from bot.github.client import GitHub
 from bot.github.transport import Transport
 
 
@@ -30,18 +30,18 @@ class Service:
         self.work_waits = asyncio.Event()  # set to have the inbox looked at now
         self.stopping = False
         self.own_login: str | None = None  # "" where GitHub does not say
-        self._github: GitHub | None = None
+        self._github: AppClient | None = None
 
     def adopt(self, credentials: Credentials) -> None:
         """Start acting as this App. It may be called while the server runs."""
         self.settings = self.settings.with_addresses(credentials.api_url, credentials.public_url)
         transport = Transport(self.session, self.settings.api_url)
-        self._github = GitHub(transport, credentials.app_id, credentials.private_key, metrics.observe_answer)
+        self._github = AppClient(transport, credentials.app_id, credentials.private_key, metrics.observe_answer)
         self.credentials = credentials
         self.configured.set()
 
     @property
-    def github(self) -> GitHub:
+    def github(self) -> AppClient:
         assert self._github, "no job runs before there are credentials"
         return self._github
 

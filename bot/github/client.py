@@ -1,125 +1,93 @@
-"""GitHub's REST API with tokens, retries and rate limits taken care of.
-
-Only short waits are sat out here. A long one is raised, so that the job can give up its place and come back.
-"""
+"""The client of GitHub's REST API that the App and the Action share: retries, rate limits, pages and ETags."""
 
 import asyncio
-import json
-import random
 import time
 from collections.abc import AsyncIterator, Callable
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol, TypeVar
 from urllib.parse import urlencode, urlsplit
 
-from cachetools import TLRUCache, TTLCache
-from gidgethub.apps import get_jwt
+from cachetools import LRUCache
 
 from bot.github.errors import NoAccess, RateLimited, Rejected, Unavailable
-from bot.github.model import MALFORMED, Json, Repo, time_of
-from bot.github.transport import Answer, Transport
+from bot.github.model import Json
+from bot.github.retry import attempts
+from bot.github.transport import Response, Transport
 
 T = TypeVar("T")
 
-PAUSES = (0.2, 0.5, 1.0)  # seconds between the attempts at one request
-_SHORT_WAIT = 3  # seconds
-_TOKEN_MARGIN = 15 * 60  # a token must outlast the evaluation that it is handed to
-_NEW_TOKEN_SECONDS = 5  # for so long GitHub may still refuse a token that it has just issued
+_PAGE_SIZE = 100
 _MOST_PAGES = 1_000
+_REMEMBERED_ITEMS = 50_000
+_LONGEST_LIMIT = 3600  # seconds; GitHub counts by the hour
 
 
-class _Token(NamedTuple):
-    value: str
-    issued: float
-    expires: float
+class _Page(NamedTuple):
+    items: list[Any]
+    next_url: str | None
+    etag: str
 
 
-class GitHub:
-    """The App's standing with one GitHub. `observe` is told of each answer, with its installation."""
+@dataclass
+class Quota:
+    """What is known of one rate limit, which all of an installation's tokens share, and the pages that spare it."""
 
-    def __init__(
-        self,
-        transport: Transport,
-        app_id: str,
-        private_key: str,
-        observe: Callable[[int, Answer], None] = lambda installation, answer: None,
-    ) -> None:
-        self.transport = transport
-        self.app_id = app_id
-        self.observe = observe
-        self.limited_until: TTLCache[int, float] = TTLCache(10_000, 2 * 3600)
-        self._private_key = private_key
-        self._jwt: TTLCache[str, str] = TTLCache(1, 5 * 60)
-        self._minting: TTLCache[tuple[int, str], asyncio.Lock] = TTLCache(10_000, 600)
-        self._tokens: TLRUCache[tuple[int, str], _Token] = TLRUCache(
-            10_000, lambda _, token, now: token.expires - min(_TOKEN_MARGIN, (token.expires - now) / 2), time.time
-        )
+    blocked_until: float = 0
+    remaining: float | None = None  # None where the server sets no limit
+    pages: LRUCache[str, _Page] = field(
+        default_factory=lambda: LRUCache(_REMEMBERED_ITEMS, lambda page: len(page.items) + 1)
+    )
 
-    def as_app(self) -> "Api":
-        return Api(self, 0, None)
-
-    def as_installation(self, installation: int, **scope: object) -> "Api":
-        """`scope` narrows the token: `repositories`, `repository_ids`, `permissions`."""
-        return Api(self, installation, json.dumps(scope, sort_keys=True))
-
-    def in_repo(self, repo: Repo) -> "Api":
-        return self.as_installation(repo.installation, repository_ids=[repo.id])
-
-    def as_lister(self, installation: int) -> "Api":
-        """The one token that spans an installation's repositories. It can do no more than list them."""
-        return self.as_installation(installation, permissions={"metadata": "read"})
-
-    def forget(self, installation: int) -> None:
-        for key in [key for key in self._tokens if key[0] == installation]:
-            self._tokens.pop(key, None)
-
-    def jwt(self) -> str:
-        if (signed := self._jwt.get("")) is None:
-            signed = self._jwt[""] = get_jwt(app_id=self.app_id, private_key=self._private_key)
-        return signed
-
-    async def token(self, installation: int, scope: str) -> _Token:
-        key = installation, scope
-        async with self._minting.setdefault(key, asyncio.Lock()):
-            if (token := self._tokens.get(key)) is None:
-                token = self._tokens[key] = await self._mint(installation, scope)
-        return token
-
-    def drop_token(self, installation: int, scope: str, token: str) -> None:
-        if (held := self._tokens.get((installation, scope))) and held.value == token:
-            self._tokens.pop((installation, scope), None)
-
-    async def _mint(self, installation: int, scope: str) -> _Token:
-        path = f"/app/installations/{installation}/access_tokens"
-        try:
-            answer = await Api(self, installation, None).send("POST", path, json.loads(scope), repeatable=True)
-        except Rejected as error:
-            raise (NoAccess(error.status, str(error)) if error.status in (403, 404, 422) else error) from None
-        now = time.time()
-        return _read(
-            answer.data, lambda data: _Token(data["token"], now, time_of(data.get("expires_at")) or now + 3600)
-        )
+    def note(self, response: Response) -> None:
+        if response.remaining is not None:
+            self.remaining = response.remaining
+        if response.wait is not None:
+            self.blocked_until = max(self.blocked_until, time.time() + min(response.wait, _LONGEST_LIMIT))
 
 
-class Api:
-    """Requests made as the App itself (no scope), or with one of an installation's tokens."""
+class Login(Protocol):
+    """Whom requests are made as."""
 
-    def __init__(self, github: GitHub, installation: int, scope: str | None) -> None:
-        self._github = github
-        self._installation = installation
-        self._scope = scope
+    scheme: str  # of the Authorization header
+
+    async def token(self) -> str: ...
+
+    def may_recover(self, token: str, status: int) -> bool:
+        """Hear that a token was refused. Gives whether the next attempt may fare better."""
+
+
+@dataclass
+class GivenToken:
+    """A token that cannot be renewed, such as an Actions job's."""
+
+    value: str = field(repr=False)
+    scheme: str = "token"
 
     async def token(self) -> str:
-        assert self._scope is not None
-        return (await self._github.token(self._installation, self._scope)).value
+        return self.value
 
-    def drop_token(self, token: str) -> None:
-        self._github.drop_token(self._installation, self._scope or "", token)
+    def may_recover(self, token: str, status: int) -> bool:
+        return False
+
+
+@dataclass(frozen=True)
+class Api:
+    """Each method raises GitHubError. `read` turns an answer's JSON into a typed value."""
+
+    transport: Transport
+    login: Login
+    longest_wait: float = 3  # seconds of a rate limit that are sat out; a longer one is raised as RateLimited
+    quota: Quota = field(default_factory=Quota)
+    observe: Callable[[Response], None] = lambda response: None
+
+    async def token(self) -> str:
+        return await self.login.token()
 
     async def get(self, path: str, read: Callable[[Any], T]) -> T:
-        return _read((await self.send("GET", path)).data, read)
+        return (await self.send("GET", path)).read(read)
 
     async def find(self, path: str, read: Callable[[Any], T]) -> T | None:
-        """None where GitHub has no such thing."""
+        """As `get`, but None where GitHub has no such thing."""
         try:
             return await self.get(path, read)
         except Rejected as error:
@@ -127,69 +95,73 @@ class Api:
                 raise
             return None
 
-    async def pages(self, path: str, read: Callable[[Json], T], key: str = "", **query: str) -> AsyncIterator[T]:
-        """Each item of a listing. `key` names the list, where the answer wraps it in an object."""
-        url: str | None = f"{path}?{urlencode({'per_page': '100', **query})}"
+    async def pages(
+        self, path: str, read: Callable[[Json], T], key: str = "", *, remember: bool = False, **query: str
+    ) -> AsyncIterator[T]:
+        """Each item of a listing. `key` names the list, where the answer wraps it in an object.
+
+        With `remember`, a page that has not changed since the last call costs nothing of the rate limit. What is kept
+        is the result of `read`, so all who remember one listing must read it alike.
+        """
+        url: str | None = f"{path}?{urlencode({'per_page': _PAGE_SIZE, **query})}"
         for _ in range(_MOST_PAGES):
             if url is None:
                 return
-            answer = await self.send("GET", url)
-            for item in _read(answer.data, lambda data: list(map(read, data[key] if key else data))):
+            page = await self._page(url, lambda data: list(map(read, data[key] if key else data)), remember)
+            for item in page.items:
                 yield item
-            url = answer.next_page
+            url = page.next_url
+        if url is not None:
+            raise Unavailable(f"GitHub lists more than {_MOST_PAGES:,} pages at {path}.")
 
-    async def send(self, method: str, path: str, body: object = None, repeatable: bool = False) -> Answer:
+    async def _page(self, url: str, read: Callable[[Any], list[T]], remember: bool) -> _Page:
+        known = self.quota.pages.get(url) if remember else None
+        response = await self.send("GET", url, etag=known.etag if known else "")
+        if known and response.status == 304:
+            return known
+        page = _Page(response.read(read), response.next_page, response.headers.get("etag", ""))
+        could_gain_a_page = len(page.items) >= _PAGE_SIZE and not page.next_url  # while its ETag stays the same
+        if remember and page.etag and not could_gain_a_page:
+            self.quota.pages[url] = page
+        return page
+
+    async def send(
+        self, method: str, path: str, body: object = None, repeatable: bool = False, etag: str = ""
+    ) -> Response:
         """A write that may have taken effect is sent again only if it is `repeatable`. A refused one always is."""
-        what = f"{method} {urlsplit(path).path}"
-        pauses = list(PAUSES)
-        while True:
-            await self._respect_limit()
-            token = None if self._scope is None else await self._github.token(self._installation, self._scope)
-            try:
-                answer = await self._exchange(method, path, body, token)
-                if answer.status < 300:
-                    return answer
-                told = f"GitHub answered {answer.status} to {what}{answer.message and ': '}{answer.message}."
-                if answer.status >= 500 and answer.status != 501:  # what is not implemented will not be soon
-                    raise Unavailable(told)
-            except Unavailable:
-                if not (pauses and (repeatable or method == "GET")):
-                    raise
-            else:
-                if answer.wait is not None and not pauses:
-                    raise RateLimited(time.time() + max(answer.wait, _SHORT_WAIT))
-                if not (pauses and (answer.wait is not None or self._may_be_token(answer, token))):
-                    raise Rejected(answer.status, told)
-            await asyncio.sleep(pauses.pop(0) * random.uniform(0.8, 1.2))
 
-    async def _exchange(self, method: str, path: str, body: object, token: _Token | None) -> Answer:
-        github = self._github
-        if token:
-            answer = await github.transport.send(method, path, body, token=token.value)
-        else:
-            answer = await github.transport.send(method, path, body, jwt=github.jwt())
-        github.observe(self._installation if token else 0, answer)
-        if answer.wait is not None:
-            until = max(time.time() + min(answer.wait, 3600), github.limited_until.get(self._installation, 0))
-            github.limited_until[self._installation] = until
-        return answer
+        def is_worth_repeating(error: BaseException) -> bool:
+            if isinstance(error, RateLimited):
+                return error.until - time.time() <= self.longest_wait
+            if isinstance(error, Unavailable):
+                return repeatable or method == "GET"
+            return isinstance(error, _TokenNotTaken)
 
-    def _may_be_token(self, answer: Answer, token: _Token | None) -> bool:
-        """Whether a refusal may be the token's fault: it has expired, or is not yet known everywhere."""
-        if token and answer.status == 401:
-            self.drop_token(token.value)
-            return True
-        return token is not None and answer.status == 403 and time.time() < token.issued + _NEW_TOKEN_SECONDS
+        return await attempts(is_worth_repeating)(self._send_once, method, path, body, etag)
 
-    async def _respect_limit(self) -> None:
-        while (wait := self._github.limited_until.get(self._installation, 0) - time.time()) > 0:
-            if wait > _SHORT_WAIT:
-                raise RateLimited(time.time() + wait)
+    async def _send_once(self, method: str, path: str, body: object, etag: str) -> Response:
+        while (wait := self.quota.blocked_until - time.time()) > 0:
+            if wait > self.longest_wait:
+                raise RateLimited(self.quota.blocked_until)
             await asyncio.sleep(wait)
+        token = await self.login.token()
+        headers = {"authorization": f"{self.login.scheme} {token}", **({"if-none-match": etag} if etag else {})}
+        response = await self.transport.send(method, path, body, headers)
+        self.observe(response)
+        self.quota.note(response)
+        status, message = response.status, response.message
+        if status < 300 or (etag and status == 304):
+            return response
+        told = f"GitHub answered {status} to {method} {urlsplit(path).path}{message and ': '}{message}."
+        if status >= 500 and status != 501:  # what is not implemented will not be soon
+            raise Unavailable(told)
+        if response.wait is not None:
+            raise RateLimited(max(self.quota.blocked_until, time.time() + 1))
+        refusal = Rejected(status, told)
+        if not refusal.is_lasting and self.login.may_recover(token, status):
+            raise _TokenNotTaken(status, told)
+        raise refusal
 
 
-def _read(data: Any, read: Callable[[Any], T]) -> T:
-    try:
-        return read(data)
-    except MALFORMED as error:
-        raise Unavailable(f"GitHub's answer cannot be read ({type(error).__name__}).") from None
+class _TokenNotTaken(Rejected):
+    """The token has expired, or is so new that not all of GitHub knows it."""

@@ -1,7 +1,7 @@
 """Which pull request each of a merge group's commits belongs to.
 
 GitHub does not say which pull requests a group holds, and a queue may be set to require only its last commit to pass.
-So the steps are read from git, all the way down to the base branch.
+So the entries are read from git, all the way down to the base branch.
 """
 
 import hashlib
@@ -31,21 +31,23 @@ class Group(NamedTuple):
         return cls(sha_of(data["head_sha"]), str(data["head_ref"]), sha_of(data["base_sha"]), base_ref)
 
 
-class Step(NamedTuple):
+class QueueEntry(NamedTuple):
+    """The part of a merge group that one pull request brings: the commits after `base`, up to `head`."""
+
     number: int
     base: str
     head: str
 
 
-class Stamp(NamedTuple):
+class CommitMark(NamedTuple):
     """A commit, with a hash of its author and message, by which it is known after a rebase."""
 
     sha: str
     mark: str
 
 
-def stamp_of(commit: Commit) -> Stamp:
-    return Stamp(commit.sha, hashlib.sha256(ascii((commit.author, commit.message)).encode()).hexdigest()[:16])
+def mark_of(commit: Commit) -> CommitMark:
+    return CommitMark(commit.sha, hashlib.sha256(ascii((commit.author, commit.message)).encode()).hexdigest()[:16])
 
 
 def chain_of(repository: Repository, tip: str, group: Group) -> list[Commit]:
@@ -54,9 +56,9 @@ def chain_of(repository: Repository, tip: str, group: Group) -> list[Commit]:
     return chain or repository.commits("--first-parent", group.head, f"^{group.base_sha}")
 
 
-def steps_of(
+def entries_of(
     chain: Sequence[Commit], refs: Mapping[str, str], pulls: Sequence[PullRequest], endings: Mapping[str, int | None]
-) -> list[Step]:
+) -> list[QueueEntry]:
     """Split the queue's commits by pull request. One that names none belongs to the next that does, as in a rebase.
 
     What GitHub made (the queue's branches, a merge's parent) outranks a message, which an author can write.
@@ -67,22 +69,22 @@ def steps_of(
     taken, inside = set(sure), _accounted_for(chain, refs)
     if set(by_ref.values()) <= set(endings.values()):
         # A branch's name is no contract. Where its pull request's commits are known, no other commit is among them.
-        inside &= {commit.sha for commit in chain if stamp_of(commit).mark in endings}
-    steps: list[Step] = []
+        inside &= {commit.sha for commit in chain if mark_of(commit).mark in endings}
+    entries: list[QueueEntry] = []
     start = chain[0].parents[0] if chain and chain[0].parents else ""
     for commit, number in zip(chain, sure, strict=True):
         if number is None and commit.sha not in inside:
             match = _SUBJECT.search(commit.subject)
-            told = endings.get(stamp_of(commit).mark, int(match[1] or match[2]) if match else None)
+            told = endings.get(mark_of(commit).mark, int(match[1] or match[2]) if match else None)
             plausible = told not in taken and (not pulls or told in by_head.values())
             number = told if plausible else None
         if number is not None:
-            steps.append(Step(number, start, commit.sha))
+            entries.append(QueueEntry(number, start, commit.sha))
             taken.add(number)
             start = commit.sha
-    if not steps or not steps[0].base or steps[-1].head != chain[-1].sha:
+    if not entries or not entries[0].base or entries[-1].head != chain[-1].sha:
         raise CannotRun("It is not known which pull request this merge group is for. Queue the pull request again.")
-    return steps
+    return entries
 
 
 def _accounted_for(chain: Sequence[Commit], branches: Mapping[str, str]) -> set[str]:

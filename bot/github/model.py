@@ -90,7 +90,7 @@ class PullRequest(NamedTuple):
         )
 
 
-class Place(StrEnum):
+class CommentKind(StrEnum):
     """Where on a pull request a comment stands."""
 
     CONVERSATION = "conversation"
@@ -99,7 +99,7 @@ class Place(StrEnum):
 
 
 class Comment(NamedTuple):
-    place: Place
+    place: CommentKind
     id: int
     user: User
     body: str
@@ -108,8 +108,8 @@ class Comment(NamedTuple):
     edited: bool = False
 
     @classmethod
-    def of(cls, place: Place, data: Json) -> "Comment":
-        written = time_of(data.get("submitted_at" if place is Place.REVIEW else "created_at"))
+    def of(cls, place: CommentKind, data: Json) -> "Comment":
+        written = time_of(data.get("submitted_at" if place is CommentKind.REVIEW else "created_at"))
         parent = data.get("in_reply_to_id")
         edited = written is not None and time_of(data.get("updated_at")) not in (None, written)
         body = text_of(data.get("body"))

@@ -3,31 +3,40 @@
 import json
 import time
 import urllib.request
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urljoin, urlsplit
 
 import aiohttp
-from gidgethub import sansio
 
 from bot.github.errors import Rejected, Unavailable
 from bot.github.hosts import is_loopback, serves_api
+from bot.github.model import MALFORMED
 from checks.core.limits import Limit
 from checks.core.text import shortened
 
+T = TypeVar("T")
+
 # GitHub itself gives up on a request after ten seconds, so a write that we stop waiting for is over by then.
 REQUEST_SECONDS = Limit("TRUEGREEN_GITHUB_TIMEOUT_SECONDS", 12)
-API_VERSION = "2022-11-28"
+API_VERSION = "2026-03-10"
+_OLDER_API_VERSION = "2022-11-28"  # for an Enterprise Server that lacks the present one
 _REDIRECTS = 3
 UNSTATED_WAIT = 60  # what GitHub asks for when a rate limit names no time
 
 
-class Answer(NamedTuple):
+class Response(NamedTuple):
     status: int
     headers: Mapping[str, str]
     data: Any  # parsed JSON, or bytes where it is none
     next_page: str | None
+
+    def read(self, read: Callable[[Any], T]) -> T:
+        try:
+            return read(self.data)
+        except MALFORMED as error:
+            raise Unavailable(f"GitHub's answer cannot be read ({type(error).__name__}).") from None
 
     @property
     def message(self) -> str:
@@ -60,27 +69,42 @@ class Transport:
     def __init__(self, session: aiohttp.ClientSession, api_url: str) -> None:
         self.session = session
         self.api_url = api_url.rstrip("/")
+        self._version = API_VERSION
         parts = urlsplit(api_url)
         direct = is_loopback(api_url) or urllib.request.proxy_bypass(parts.hostname or "")
         self._proxy = None if direct else urllib.request.getproxies().get(parts.scheme)
 
     async def send(
-        self, method: str, path: str, body: object = None, *, jwt: str | None = None, token: str | None = None
-    ) -> Answer:
+        self, method: str, path: str, body: object = None, headers: Mapping[str, str] | None = None
+    ) -> Response:
         """`path` may be a whole address on the same server, as a link to a next page is."""
-        headers = sansio.create_headers("truegreen", accept="application/vnd.github+json", jwt=jwt, oauth_token=token)
-        headers["x-github-api-version"] = API_VERSION
+
+        async def send_as(version: str) -> Response:
+            common = {"user-agent": "truegreen", "accept": "application/vnd.github+json"}
+            return await self._follow(
+                method, path, body, {**common, "x-github-api-version": version, **(headers or {})}
+            )
+
+        version = self._version
+        response = await send_as(version)
+        if response.status == 400 and version == API_VERSION:  # which is how a server refuses a version
+            response = await send_as(_OLDER_API_VERSION)
+            if response.status < 400:
+                self._version = _OLDER_API_VERSION
+        return response
+
+    async def _follow(self, method: str, path: str, body: object, headers: Mapping[str, str]) -> Response:
         url = self.api_url + path if path.startswith("/") else path
         for _ in range(_REDIRECTS):
             if not serves_api(self.api_url, url):
                 raise Rejected(421, "GitHub pointed to another host, and truegreen sends its token to no other.")
-            answer = await self._once(method, url, headers, body)
-            if answer.status not in (301, 302, 307, 308):
-                return answer
-            url = urljoin(url, answer.headers.get("location", ""))  # a renamed repository; the method stays
+            response = await self._once(method, url, headers, body)
+            if response.status not in (301, 302, 307, 308):
+                return response
+            url = urljoin(url, response.headers.get("location", ""))  # a renamed repository; the method stays
         raise Unavailable("GitHub redirects in a circle.")
 
-    async def _once(self, method: str, url: str, headers: Mapping[str, str], body: object) -> Answer:
+    async def _once(self, method: str, url: str, headers: Mapping[str, str], body: object) -> Response:
         seconds = REQUEST_SECONDS.value
         try:
             async with self.session.request(
@@ -100,4 +124,4 @@ class Transport:
         with suppress(ValueError):
             data = json.loads(data)
         following = response.links.get("next")
-        return Answer(response.status, response.headers, data, str(following["url"]) if following else None)
+        return Response(response.status, response.headers, data, str(following["url"]) if following else None)

@@ -113,18 +113,32 @@ def get_permission(request, repo, login):
 @route("GET", "/repos/{repo}/pulls", needs="pull_requests:read")
 def list_pulls(request, repo):
     state = request.query.get("state", "open")
-    return request.page([pull.json() for pull in list(repo.pulls.values()) if state in (pull.state, "all")])
+    pulls = [pull for pull in list(repo.pulls.values()) if state in (pull.state, "all")]
+    return request.page([_versioned(request, pull) for pull in pulls])
 
 
 @route("GET", "/repos/{repo}/pulls/{number}", needs="pull_requests:read")
 def get_pull(request, repo, number):
-    return pull_of(repo, number).json()
+    return _versioned(request, pull_of(repo, number))
+
+
+def _versioned(request, pull):
+    removed = () if request.headers.get("X-GitHub-Api-Version", "2022-11-28") == "2022-11-28" else ("merge_commit_sha",)
+    return {key: value for key, value in pull.json().items() if key not in removed}
+
+
+@route("GET", "/repos/{repo}/issues/{number}/events", needs="pull_requests:read")
+def list_events(request, repo, number):
+    merge = pull_of(repo, number).merge_commit
+    return request.page(
+        [{"event": "labeled", "commit_id": None}, *[{"event": "merged", "commit_id": merge}] * bool(merge)]
+    )
 
 
 @route("POST", "/repos/{repo}/check-runs", needs="checks:write")
 def create_check_run(request, repo):
     data = request.json
-    require(data.get("name") and len(data.get("head_sha", "")) == 40, "name and head_sha are required")
+    require(data.get("name") and len(data.get("head_sha", "")) in (40, 64), "name and head_sha are required")
     run = {"id": next(request.github.ids), "status": "queued", "conclusion": None, "output": {}, "annotations": []}
     run |= {"name": data["name"], "head_sha": data["head_sha"], "app": {"id": request.github.app_id}}
     _update(run, data)

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import hashlib
 import hmac
 import itertools
 import json
@@ -137,6 +138,7 @@ class StandIn:
         self.deliveries = []
         self.faults = []
         self.routes = []
+        self.api_versions = ["2022-11-28", "2026-03-10"]
         self.chaos = None  # a function from a request to a Fault or None
         self.webhook_url = None  # None: deliveries are lost, as when the App is down
         self._server = _Server(("127.0.0.1", 0), _Handler)
@@ -233,6 +235,10 @@ class StandIn:
             with self.lock:
                 reply = self._rest(request)
                 reply.data = reply.data if isinstance(reply.data, bytes) else json.dumps(reply.data).encode()
+            if request.method == "GET":
+                reply.headers["ETag"] = f'"{hashlib.sha256(reply.data).hexdigest()}"'
+                if request.headers.get("If-None-Match") == reply.headers["ETag"]:
+                    return Reply(b"", 304)
             if request.token:
                 request.token["remaining"] -= 1
                 limits = {
@@ -248,6 +254,8 @@ class StandIn:
     def _rest(self, request):
         if not request.headers.get("User-Agent"):
             raise Refusal(403, "Request forbidden: it has no User-Agent header.")
+        if (version := request.headers.get("X-GitHub-Api-Version", "2022-11-28")) not in self.api_versions:
+            raise Refusal(400, "Bad Request", f"The version {version} is not a supported version.")
         for method, pattern, auth, needs, handler in self.routes + ROUTES:
             if method == request.method and (match := pattern.fullmatch(request.path)):
                 values = {name: unquote(value) for name, value in match.groupdict().items()}

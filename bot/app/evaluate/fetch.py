@@ -12,7 +12,7 @@ from bot.app.store import owners
 from bot.github.clone import Clone, Damaged, TokenRefused, check_size
 from bot.github.errors import Rejected
 from bot.github.hosts import is_local_git, serves_git
-from bot.github.merge_queue import Stamp, stamp_of
+from bot.github.merge_queue import CommitMark, mark_of
 from bot.github.model import PullRequest
 from checks.core.change import Range
 from checks.core.config.model import CONFIG_PATH
@@ -46,7 +46,7 @@ async def cloned(job: Job, url: str = "") -> AsyncIterator[Clone]:
         async with cache.using(job.repo) as path:
             yield Clone(path, url, token)
     except TokenRefused:
-        job.api.drop_token(token)
+        job.api.login.may_recover(token, 401)
         raise
     except Damaged:
         await asyncio.to_thread(cache.evict, cache.path_of(job.repo))
@@ -73,10 +73,10 @@ def head_ref_of(pull: PullRequest) -> str:
     return f"refs/pull/{pull.number}/head"
 
 
-async def own_commits(clone: Clone, tip: str, head: str) -> tuple[Range, tuple[Stamp, ...]]:
-    def read() -> tuple[Range, tuple[Stamp, ...]]:
+async def own_commits(clone: Clone, tip: str, head: str) -> tuple[Range, tuple[CommitMark, ...]]:
+    def read() -> tuple[Range, tuple[CommitMark, ...]]:
         repository = clone.repository()
-        return Range.of(repository, tip, head), tuple(map(stamp_of, repository.commits(head, f"^{tip}")))
+        return Range.of(repository, tip, head), tuple(map(mark_of, repository.commits(head, f"^{tip}")))
 
     return await asyncio.to_thread(read)
 

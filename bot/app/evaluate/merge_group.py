@@ -1,4 +1,4 @@
-"""Judging a merge queue's commit, one pull request's step at a time."""
+"""Judging a merge queue's commit, one pull request's entry at a time."""
 
 import asyncio
 from dataclasses import replace
@@ -13,7 +13,7 @@ from bot.app.publish.check_run import check_run_on
 from bot.app.run import Run, combined
 from bot.app.store import runs
 from bot.github.errors import NoAccess, Rejected, Unavailable
-from bot.github.merge_queue import Group, chain_of, steps_of
+from bot.github.merge_queue import Group, chain_of, entries_of
 from bot.github.model import PullRequest
 from checks.core.change import Range
 from checks.core.errors import CannotRun
@@ -43,10 +43,10 @@ async def _judge(job: Job, group: Group, blank: Run) -> Run:
         refs = await asyncio.to_thread(clone.branches, f"gh-readonly-queue/{group.base_ref}/")
         endings = await job.db.run(_endings, job, list(listed))
         judged = []
-        for step in steps_of(chain, {**refs, group.head_ref: group.head}, list(listed.values()), endings):
-            pull = listed.get(step.number) or await job.read_pull(step.number)
+        for entry in entries_of(chain, {**refs, group.head_ref: group.head}, list(listed.values()), endings):
+            pull = listed.get(entry.number) or await job.read_pull(entry.number)
             await asyncio.to_thread(clone.fetch_commit, pull.head, head_ref_of(pull))
-            run = await judge_pull(job, clone, base, pull, Range(base.tip, step.base, step.head, step.head))
+            run = await judge_pull(job, clone, base, pull, Range(base.tip, entry.base, entry.head, entry.head))
             judged.append(await with_unchecked_waiver(job, run))
     if failed := next((run for run in judged if run.error and not run.error_waiver), None):
         raise CannotRun(f"Pull request {failed.number}: {failed.error}")

@@ -7,7 +7,7 @@ from bot.app.job import Job
 from bot.app.publish.markers import keys_of, marked
 from bot.app.publish.pace import keep_pace, post
 from bot.github.errors import Rejected
-from bot.github.model import Comment, Place
+from bot.github.model import Comment, CommentKind
 from checks.render.markdown import escape
 
 _MOST_REFUSALS = 10
@@ -18,9 +18,9 @@ async def answer(job: Job, event: Answer) -> None:
     await keep_pace(job)
     if event.refusals:
         await _reply(job, comment, "\n\n".join(map(escape, event.refusals[:_MOST_REFUSALS])))
-    elif comment.place is Place.REVIEW:  # the API has no reactions for a review's summary
+    elif comment.place is CommentKind.REVIEW:  # the API has no reactions for a review's summary
         await _reply(job, comment, "Done: the command in that review was accepted.")
-    if event.accepted and comment.place is not Place.REVIEW:
+    if event.accepted and comment.place is not CommentKind.REVIEW:
         path = f"{job.repo.path}/{_kind(comment)}/comments/{comment.id}/reactions"
         await post(job, path, {"content": "+1"}, repeatable=True)  # GitHub keeps one of a kind
 
@@ -34,9 +34,9 @@ async def _reply(job: Job, comment: Comment, text: str) -> None:
     except Rejected:
         if job.failures:  # an earlier attempt may have posted it
             return
-    path = f"{listing}/{comment.parent or comment.id}/replies" if comment.place is Place.THREAD else listing
+    path = f"{listing}/{comment.parent or comment.id}/replies" if comment.place is CommentKind.THREAD else listing
     await post(job, path, {"body": marked([comment.key], text)})
 
 
 def _kind(comment: Comment) -> str:
-    return "pulls" if comment.place is Place.THREAD else "issues"
+    return "pulls" if comment.place is CommentKind.THREAD else "issues"

@@ -1,9 +1,8 @@
 """Publishing the `truegreen` check run, so that no lost answer doubles it and no kill leaves it unfinished."""
 
-import asyncio
 import time
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import NamedTuple
 
 import structlog
@@ -14,10 +13,10 @@ from bot.app.publish.output import ANNOTATIONS_A_REQUEST, CHECK_NAME, SUPERSEDED
 from bot.app.run import Run
 from bot.app.settings import EVALUATION_SECONDS
 from bot.app.store import runs, turns
-from bot.github.client import PAUSES
 from bot.github.clone import FETCH_SECONDS
 from bot.github.errors import Rejected, Unavailable
 from bot.github.model import Json
+from bot.github.retry import attempts
 
 log = structlog.get_logger()
 
@@ -54,16 +53,9 @@ class CheckRun:
 
     async def open(self) -> int:
         """Show a run in progress. A finished run cannot be reopened, so it is a new one or one left unfinished."""
-        pauses = list(PAUSES)
-        while self._id is None:
-            try:
-                self._id = (await self._adopt() if self.unfinished else None) or await self._create()
-            except Unavailable:
-                if not pauses:
-                    raise
-                await asyncio.sleep(pauses.pop(0))
-            else:
-                await self.job.db.run(turns.note_run, self.job.subject, self.head, self._id)
+        if self._id is None:
+            self._id = check_run = await attempts()(self._adopt_or_create)
+            await self.job.db.run(turns.note_run, self.job.subject, self.head, check_run)
         return self._id
 
     async def publish(self, own: Run, others: Sequence[Run] = ()) -> None:
@@ -91,6 +83,9 @@ class CheckRun:
         if self.unfinished and (check_run := self._id or await self._adopt()):
             await self._finish(check_run, SUPERSEDED)
         self.unfinished = False
+
+    async def _adopt_or_create(self) -> int:
+        return (await self._adopt() if self.unfinished else None) or await self._create()
 
     async def _create(self) -> int:
         self.unfinished = True
@@ -146,20 +141,18 @@ class CheckRun:
 
     async def _append(self, path: str, state: Json, words: Json, annotations: Sequence[Json], held: int) -> None:
         """Updates append their annotations, so after a lost answer these go again only if GitHub lacks them."""
-        api, pauses = self.job.api, list(PAUSES)
-        while True:
-            body = {**state, "output": {**words, **({"annotations": annotations} if annotations else {})}}
-            try:
+        api = self.job.api
+
+        def may_lack_them(error: BaseException) -> bool:
+            return isinstance(error, Unavailable) and bool(annotations)
+
+        async for attempt in attempts(may_lack_them):
+            with attempt:
+                if attempt.retry_state.attempt_number > 1:
+                    with suppress(Rejected):
+                        annotations = () if (await api.get(path, _Listed.of)).annotations > held else annotations
+                body = {**state, "output": {**words, **({"annotations": annotations} if annotations else {})}}
                 await api.send("PATCH", path, body, repeatable=not annotations)
-                return
-            except Unavailable:
-                if not (pauses and annotations):
-                    raise
-            await asyncio.sleep(pauses.pop(0))
-            try:
-                annotations = () if (await api.get(path, _Listed.of)).annotations > held else annotations
-            except Rejected:
-                continue
 
 
 @asynccontextmanager

@@ -15,7 +15,7 @@ from bot.app.store import pulls, remarks, runs
 from bot.app.store.remarks import Remark
 from bot.github.diff import diffs_of
 from bot.github.errors import RateLimited, Rejected, Unavailable
-from bot.github.model import Comment, Place
+from bot.github.model import Comment, CommentKind
 from checks.render.markdown import escape
 from checks.render.wording import waiver_note
 
@@ -59,26 +59,26 @@ async def read_back(job: Job, run: Run | None) -> dict[str, Remark]:
     paths = {finding.fingerprint: finding.path or "" for finding in run.verdict.findings} if run else {}
     doubtful = not all(remark.posted for remark in made.values())
     try:
-        listed = [pair async for pair in _listed(job, Place.THREAD, "comments")]
+        listed = [pair async for pair in _listed(job, CommentKind.THREAD, "comments")]
     except Rejected as error:
         log.warning("comments cannot be listed", cause=str(error))
         return made  # what is in doubt stays so, and is not sent again
     if doubtful:
         try:
-            listed += [pair async for pair in _listed(job, Place.REVIEW, "reviews")]
+            listed += [pair async for pair in _listed(job, CommentKind.REVIEW, "reviews")]
         except Rejected as error:
             log.warning("reviews cannot be listed", cause=str(error))
     for mark, comment in listed:
         remark = made.get(mark) or Remark(mark, paths.get(mark, ""), comment.body.partition("\n")[2])
         if remark.id is None and comment.id not in [other.id for other in made.values()]:
-            made[mark] = remark._replace(posted=True, id=comment.id if comment.place is Place.THREAD else None)
+            made[mark] = remark._replace(posted=True, id=comment.id if comment.place is CommentKind.THREAD else None)
     await job.db.run(remarks.save, job.repo, job.number, made.values())
     if never_posted := [mark for mark, remark in made.items() if not remark.posted]:
         await job.db.run(remarks.forget, job.repo, job.number, never_posted)
     return {mark: remark for mark, remark in made.items() if remark.posted}
 
 
-async def _listed(job: Job, where: Place, listing: str) -> AsyncIterator[tuple[str, Comment]]:
+async def _listed(job: Job, where: CommentKind, listing: str) -> AsyncIterator[tuple[str, Comment]]:
     async for comment in job.api.pages(f"{job.repo.path}/pulls/{job.number}/{listing}", partial(Comment.of, where)):
         if comment.parent is None:
             for mark in await keys_of(job, comment):

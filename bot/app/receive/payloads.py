@@ -16,14 +16,14 @@ from bot.app.events import (
     Uninstalled,
 )
 from bot.github.merge_queue import Group
-from bot.github.model import Comment, Json, Place, PullRequest, Repo, User, sha_of, text_of
+from bot.github.model import Comment, CommentKind, Json, PullRequest, Repo, User, sha_of, text_of
 
 _CHANGES = ("opened", "synchronize", "closed")
 _REQUESTS = ("reopened", "edited", "ready_for_review")
 _COMMENTS = {
-    "issue_comment": (Place.CONVERSATION, "comment", "created"),
-    "pull_request_review_comment": (Place.THREAD, "comment", "created"),
-    "pull_request_review": (Place.REVIEW, "review", "submitted"),
+    "issue_comment": (CommentKind.CONVERSATION, "comment", "created"),
+    "pull_request_review_comment": (CommentKind.THREAD, "comment", "created"),
+    "pull_request_review": (CommentKind.REVIEW, "review", "submitted"),
 }
 
 
@@ -67,9 +67,9 @@ def _of_pull_request(repo: Repo, payload: Json) -> list[Addressed]:
     return [(Subject(repo, pull.number), event) for event in events]
 
 
-def _of_comment(repo: Repo, payload: Json, place: Place, key: str, written: str) -> list[Addressed]:
-    about = payload["issue" if place is Place.CONVERSATION else "pull_request"]
-    if place is Place.CONVERSATION and about.get("pull_request") is None:
+def _of_comment(repo: Repo, payload: Json, place: CommentKind, key: str, written: str) -> list[Addressed]:
+    about = payload["issue" if place is CommentKind.CONVERSATION else "pull_request"]
+    if place is CommentKind.CONVERSATION and about.get("pull_request") is None:
         return []
     comment, subject = Comment.of(place, payload[key]), Subject(repo, int(about["number"]))
     if payload["action"] not in (written, "edited") or not may_hold_command(comment.body):

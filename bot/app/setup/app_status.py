@@ -8,7 +8,8 @@ from bot.app.setup import protection, registration
 from bot.app.setup.addresses import GitHubHost
 from bot.app.setup.diagnosis import Diagnosis, State, failed, ok
 from bot.app.setup.manifest import manifest
-from bot.github.client import Api, GitHub
+from bot.github.app_client import AppClient
+from bot.github.client import Api
 from bot.github.errors import GitHubError, Rejected
 from bot.github.model import MALFORMED, Json
 
@@ -17,7 +18,7 @@ _LISTED_REPOSITORIES = 8
 _READ_ONLY = {"metadata": "read", "contents": "read"}
 
 
-class Standing(NamedTuple):
+class RepositoryStatus(NamedTuple):
     """Of one repository on which the App is installed."""
 
     name: str
@@ -25,8 +26,8 @@ class Standing(NamedTuple):
     required: Diagnosis
 
 
-class Survey:
-    def __init__(self, github: GitHub, app: Json, public_url: str) -> None:
+class AppStatus:
+    def __init__(self, github: AppClient, app: Json, public_url: str) -> None:
         """`app` is GitHub's answer to `GET /app`."""
         self.app = app
         self._github = github
@@ -54,9 +55,9 @@ class Survey:
     async def of_repository(self, name: str, branch: str | None) -> Diagnosis:
         return await _asked("required", self._of_repository(name, branch))
 
-    async def repositories(self) -> tuple[list[Standing], int]:
+    async def repositories(self) -> tuple[list[RepositoryStatus], int]:
         """The first few on which the App is installed, and how many there are. Raises GitHubError."""
-        found: list[Standing] = []
+        found: list[RepositoryStatus] = []
         count = 0
         async for installation in self._api.pages("/app/installations", dict):
             if installation.get("suspended_at"):
@@ -67,7 +68,7 @@ class Survey:
             for repository in listing["repositories"][: _LISTED_REPOSITORIES - len(found)]:
                 name = repository["full_name"]
                 required = await _asked("required", self._required(api, name, repository["default_branch"]))
-                found.append(Standing(name, f"{self._host.web}/{name}", required))
+                found.append(RepositoryStatus(name, f"{self._host.web}/{name}", required))
         return found, count
 
     async def _webhook(self) -> Diagnosis:
@@ -107,11 +108,11 @@ class Survey:
         return found
 
 
-async def identify(github: GitHub, public_url: str) -> tuple[Diagnosis, Survey | None]:
+async def identify(github: AppClient, public_url: str) -> tuple[Diagnosis, AppStatus | None]:
     """Whether GitHub takes the key. If it does, the rest can be asked."""
     url = github.transport.api_url
     try:
-        survey = await github.as_app().get("/app", lambda app: Survey(github, app, public_url))
+        status = await github.as_app().get("/app", lambda app: AppStatus(github, app, public_url))
     except GitHubError as error:
         if isinstance(error, Rejected) and (error.status == 401 or "Integration" in str(error)):
             fix = (
@@ -121,7 +122,7 @@ async def identify(github: GitHub, public_url: str) -> tuple[Diagnosis, Survey |
         else:
             fix = f"See that this machine can reach {url}, and that TRUEGREEN_GITHUB_API_URL is right."
         return failed("key", str(error), fix), None
-    return ok("key", f"{url} knows it as {survey.app['slug']} (id {github.app_id})."), survey
+    return ok("key", f"{url} knows it as {status.app['slug']} (id {github.app_id})."), status
 
 
 async def _asked(check: str, diagnosis: Awaitable[Diagnosis]) -> Diagnosis:

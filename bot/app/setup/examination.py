@@ -8,7 +8,7 @@ from bot.app.credentials import FILE_NAME, read_credentials
 from bot.app.settings import Settings, check_variables
 from bot.app.setup import app_status, machine
 from bot.app.setup.diagnosis import Diagnosis, ok, refused, skipped
-from bot.github.client import GitHub
+from bot.github.app_client import AppClient
 from bot.github.transport import Transport
 from checks.core.errors import CannotRun
 
@@ -39,7 +39,7 @@ async def examine(repository: str | None, branch: str | None) -> AsyncIterator[D
         return
     settings = settings.with_addresses(credentials.api_url, credentials.public_url)
     async with aiohttp.ClientSession() as session:
-        github = GitHub(Transport(session, settings.api_url), credentials.app_id, credentials.private_key)
+        github = AppClient(Transport(session, settings.api_url), credentials.app_id, credentials.private_key)
         key, app = await app_status.identify(github, settings.public_url)
         yield key
         if app is None:

@@ -24,7 +24,7 @@ from bot.app.job import Job
 from bot.app.store import ledger, owners, pulls, runs
 from bot.app.upkeep.redelivery import ask_for_redeliveries
 from bot.github.errors import GitHubError, Rejected
-from bot.github.model import Comment, Json, Place, Repo
+from bot.github.model import Comment, CommentKind, Json, Repo
 from checks.core.errors import CannotRun
 from checks.core.verdict import Conclusion
 
@@ -100,7 +100,7 @@ async def take_push(job: Job, event: Pushed) -> None:
 async def read_comments(job: Job, event: ReadComments) -> None:
     started = time.time()
     entries = await job.db.run(ledger.entries, job.repo, job.number)
-    for where, kind in ((Place.CONVERSATION, "issues"), (Place.THREAD, "pulls")):
+    for where, kind in ((CommentKind.CONVERSATION, "issues"), (CommentKind.THREAD, "pulls")):
         async for comment in job.api.pages(f"{job.repo.path}/{kind}/{job.number}/comments", partial(Comment.of, where)):
             handled = comment.key in entries or edit_source(comment.key) in entries
             if handled or comment.edited or comment.user.is_bot or not may_hold_command(comment.body):

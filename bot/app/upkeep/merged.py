@@ -4,6 +4,7 @@ import asyncio
 import os
 from itertools import takewhile
 
+import structlog
 from sqlalchemy import Connection
 
 from bot.app.commands.decisions import waivers_in_force
@@ -14,10 +15,12 @@ from bot.app.run import Run
 from bot.app.store import inbox, ledger, merges, pulls, runs
 from bot.app.store.ledger import Entry
 from bot.cases.grants import read_grants
-from bot.github.errors import Unavailable
-from bot.github.merge_queue import stamp_of
-from bot.github.model import PullRequest
+from bot.github.errors import Rejected, Unavailable
+from bot.github.merge_queue import mark_of
+from bot.github.model import Json, PullRequest, sha_of
 from checks.core.errors import CannotRun
+
+log = structlog.get_logger()
 
 _MERGED = "merged"  # the ledger's source for the merge itself
 
@@ -30,9 +33,28 @@ async def take_merge(job: Job, event: Merged) -> None:
         green = (run.head, run.base_ref) == (pull.head, pull.base_ref) and not (run.error or run.verdict.blocking)
         commits: dict[str, str] = {}  # each with the last commit of those judged with it
         if green:
+            pull = pull._replace(merge_commit=pull.merge_commit or await _merge_commit(job))
             commits = {commit.sha: pull.head for commit in run.commits}
             commits |= dict.fromkeys(await _as_merged(job, pull, run), pull.merge_commit)
         await job.db.run(_settle, job, pull, run, commits)
+
+
+async def _merge_commit(job: Job) -> str:
+    """The present API version names it only in the pull request's events. Without it, its code is judged again."""
+
+    def commit_of(event: Json) -> str:
+        return sha_of(event["commit_id"]) if event.get("event") == "merged" and event.get("commit_id") else ""
+
+    try:
+        async for commit in job.api.pages(f"{job.repo.path}/issues/{job.number}/events", commit_of):
+            if commit:
+                return commit
+    except Rejected as error:
+        log.warning("merge commit not found", cause=str(error))
+        return ""
+    if not job.out_of_patience:
+        raise Unavailable("GitHub does not list the merge yet.")
+    return ""
 
 
 async def _as_merged(job: Job, pull: PullRequest, run: Run) -> list[str]:
@@ -49,7 +71,7 @@ async def _as_merged(job: Job, pull: PullRequest, run: Run) -> list[str]:
         if isinstance(error, Unavailable) and not job.failures:
             raise
         return [pull.merge_commit]
-    copies = takewhile(lambda commit: stamp_of(commit).mark in marks, reversed(recent))
+    copies = takewhile(lambda commit: mark_of(commit).mark in marks, reversed(recent))
     return [pull.merge_commit, *(commit.sha for commit in copies)]
 
 

@@ -15,7 +15,7 @@ from bot.app.setup.addresses import GitHubHost, is_local, web_address, why_unrea
 from bot.app.web import page
 from bot.app.web.form import Answers, Choice, Faulty, permissions
 from bot.app.web.tickets import Kind, Tickets
-from bot.github.client import GitHub
+from bot.github.app_client import AppClient
 from bot.github.errors import GitHubError, Rejected, Unavailable
 from bot.github.model import MALFORMED
 from bot.github.transport import Transport
@@ -139,7 +139,7 @@ class Setup:
         if not secret:
             secret = secrets.token_hex(32)
             with suppress(GitHubError):  # the key matters more, and the next page tells of a webhook with no secret
-                api = GitHub(transport, app_id, key).as_app()
+                api = AppClient(transport, app_id, key).as_app()
                 await api.send("PATCH", "/app/hook/config", {"secret": secret}, repeatable=True)
         return Credentials(app_id, key, secret, api_url, public_url)
 

@@ -16,7 +16,7 @@ import structlog
 import bot
 from bot.app import credentials
 from bot.app.settings import EVALUATION_SECONDS, WORKERS
-from bot.app.worker.process import Outcome, framed
+from bot.app.worker.process import Reply, framed
 from bot.process_group import ProcessGroup
 from checks.core.errors import CannotRun
 
@@ -66,15 +66,15 @@ class _Worker:
             raise
         return cls(process, group)
 
-    async def ask(self, question: object) -> Outcome:
+    async def ask(self, question: object) -> Reply:
         stdin, stdout = self.process.stdin, self.process.stdout
         assert stdin and stdout
         stdin.write(framed(question))
         await stdin.drain()
-        outcome: Outcome = pickle.loads(await stdout.readexactly(int.from_bytes(await stdout.readexactly(8))))
+        reply: Reply = pickle.loads(await stdout.readexactly(int.from_bytes(await stdout.readexactly(8))))
         self.calls += 1
         self.used = time.monotonic()
-        return outcome
+        return reply
 
     def kill(self) -> None:
         """With all that it started."""
@@ -102,20 +102,20 @@ class Workers:
         """
         question = function, arguments
         try:
-            outcome = await self._ask_on_trial(installation, question)
+            reply = await self._ask_on_trial(installation, question)
         except _GaveWay:
             log.info("slow evaluation gives way")
             async with self._slow_place(installation), self._place():
-                outcome = await self._ask_twice(question)
-        if outcome is None:
+                reply = await self._ask_twice(question)
+        if reply is None:
             raise CannotRun("The evaluation crashed twice, perhaps for want of memory. Split the change.")
-        if outcome.trace:
-            log.error("worker failed", exception=outcome.trace)
-        if outcome.error:
-            raise outcome.error
-        return cast(T, outcome.value)
+        if reply.trace:
+            log.error("worker failed", exception=reply.trace)
+        if reply.error:
+            raise reply.error
+        return cast(T, reply.value)
 
-    async def _ask_on_trial(self, installation: int, question: object) -> Outcome | None:
+    async def _ask_on_trial(self, installation: int, question: object) -> Reply | None:
         """Raises _GaveWay."""
         share = self._shares.setdefault(installation, asyncio.Semaphore(self._all_but_one))
         async with AsyncExitStack() as while_quick:
@@ -129,7 +129,7 @@ class Workers:
                 finally:
                     asking.cancel()  # which kills its worker
 
-    async def _go_on_slowly(self, asking: asyncio.Task[Outcome | None]) -> Outcome | None:
+    async def _go_on_slowly(self, asking: asyncio.Task[Reply | None]) -> Reply | None:
         while not asking.done():
             if not self._slow_places.locked():
                 async with self._slow_places:
@@ -161,18 +161,18 @@ class Workers:
         finally:
             self._slow_places.release()
 
-    async def _ask_twice(self, question: object) -> Outcome | None:
+    async def _ask_twice(self, question: object) -> Reply | None:
         """The first worker may have died of something else, and so may every idle one. So the second is a new one."""
-        outcome = await self._ask(self._idle.pop() if self._idle else await _Worker.start(), question)
-        return outcome or await self._ask(await _Worker.start(), question)
+        reply = await self._ask(self._idle.pop() if self._idle else await _Worker.start(), question)
+        return reply or await self._ask(await _Worker.start(), question)
 
-    async def _ask(self, worker: _Worker, question: object) -> Outcome | None:
+    async def _ask(self, worker: _Worker, question: object) -> Reply | None:
         started, fit = time.monotonic(), False
         try:
             async with asyncio.timeout(EVALUATION_SECONDS.value):
-                outcome = await worker.ask(question)
-            fit = worker.calls < _CALLS and worker.used - started < _HEAVY_SECONDS and not outcome.trace
-            return outcome
+                reply = await worker.ask(question)
+            fit = worker.calls < _CALLS and worker.used - started < _HEAVY_SECONDS and not reply.trace
+            return reply
         except TimeoutError:
             raise CannotRun(
                 f"The evaluation took more than {EVALUATION_SECONDS.value} s. "

@@ -12,7 +12,7 @@ from bot.github.errors import GitHubError
 from checks.core.errors import CannotRun
 
 
-class Outcome(NamedTuple):
+class Reply(NamedTuple):
     value: object = None
     error: Exception | None = None
     trace: str = ""  # of an error that nobody expected
@@ -41,11 +41,11 @@ def _answer(questions: BinaryIO, answers: BinaryIO) -> bool:
         return False
     try:
         function, arguments = pickle.loads(questions.read(int.from_bytes(size)))
-        answer = framed(Outcome(function(*arguments)))
+        answer = framed(Reply(function(*arguments)))
     except (CannotRun, GitHubError) as error:
-        answer = framed(Outcome(error=error))
+        answer = framed(Reply(error=error))
     except Exception as error:
-        answer = framed(Outcome(error=CannotRun(internal_error(error)), trace=traceback.format_exc()))
+        answer = framed(Reply(error=CannotRun(internal_error(error)), trace=traceback.format_exc()))
     answers.write(answer)
     answers.flush()
     return True

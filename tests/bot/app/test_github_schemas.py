@@ -95,7 +95,7 @@ def test_every_request_that_the_app_sends_fits_githubs_description(spec, own_git
     requests = [request for request in github.requests if not request.path.startswith("/git/")]
     assert [(request.path, found) for request in requests if (found := problems(spec, request))] == []
     assert len({operation_of(spec, request)["operationId"] for request in requests}) == 24
-    assert {request.headers["X-GitHub-Api-Version"] for request in requests} == {"2022-11-28"}
+    assert {request.headers["X-GitHub-Api-Version"] for request in requests} == {"2026-03-10"}
 
     review = github.calls("POST .*/reviews")[0]
     review.body = review.body.replace(b'"COMMENT"', b'"REMARK"').replace(b'"side"', b'"sied"', 1)

@@ -5,7 +5,7 @@ import re
 import cmarkgfm
 import pytest
 
-from bot.github.client import PAUSES
+from bot.github.retry import ATTEMPTS
 from tests.standin import eventually
 from tests.standin.shop import FILES, SKIP, TESTS, cart_tests
 
@@ -87,7 +87,7 @@ def test_a_comment_is_marked_although_its_id_could_not_be_read_when_it_was_poste
     posting = github.hold(f"POST /repos/{shop.full_name}/pulls/1/reviews")
     pull = shop.open(SKIP)
     posting.reached()
-    github.fail(f"GET /repos/{shop.full_name}/pulls/1/comments", times=len(PAUSES) + 1)
+    github.fail(f"GET /repos/{shop.full_name}/pulls/1/comments", times=ATTEMPTS)
     posting.end()
     app.settle()
     pull.push(cart_tests())

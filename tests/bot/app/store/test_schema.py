@@ -18,7 +18,7 @@ from bot.app.run import Run
 from bot.app.store import codec, inbox, ledger, merges, owners, pulls, runs, schema
 from bot.app.store.ledger import Entry
 from bot.app.store.remarks import Remark
-from bot.github.model import Place, Repo
+from bot.github.model import CommentKind, Repo
 from checks.core.config.model import Gate, SelfWaiver
 from checks.core.errors import CannotRun
 from checks.core.finding import Severity, Side
@@ -76,7 +76,7 @@ def test_no_stored_field_is_lost_in_reading(upgraded):
     [
         (Act, {"waive", "waive-unchecked", "unwaive", "gate", "open-row", "edit-row", "find-row"}),
         (Access, {0, 1, 2}),
-        (Place, {"conversation", "thread", "review"}),
+        (CommentKind, {"conversation", "thread", "review"}),
         (Gate, {"off", "filled", "second-person"}),
         (SelfWaiver, {"admin", "write", "never"}),
         (Severity, {0, 1, 2, 3}),
