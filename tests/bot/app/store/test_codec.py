@@ -1,5 +1,7 @@
 """Stored data must stay readable by every later release."""
 
+from typing import NamedTuple
+
 import pytest
 
 from bot.app.commands.authority import Access, Person
@@ -9,7 +11,7 @@ from bot.app.store import codec
 from bot.app.store.ledger import Entry
 from bot.github.model import Repo
 from checks.core.errors import CannotRun
-from checks.core.finding import Excerpt, Finding, Severity, Side, Suggestion, Table, Unchecked, Waiver
+from checks.core.finding import Excerpt, Finding, Location, Severity, Side, Suggestion, Table, Unchecked, Waiver
 from checks.core.verdict import FamilyState, Verdict
 
 # As the first release wrote them. These never change: a field that is renamed would lose people's waivers.
@@ -47,3 +49,17 @@ def test_what_the_first_release_stored_is_read():
 def test_data_of_a_newer_format_is_refused_and_not_misread():
     with pytest.raises(CannotRun, match="newer release"):
         codec.loads(Entry, ENTRY.replace('"version":1', f'"version":{codec.VERSION + 1}'))
+
+
+class Later(NamedTuple):
+    old: str
+    places: dict[str, Location] | None = None
+    names: frozenset[str] = frozenset()
+    span: tuple[int, Side] = (1, Side.HEAD)
+    either: int | str = 0
+
+
+def test_a_field_of_any_usual_type_can_be_added():
+    assert codec.loads(Later, '{"version":1,"value":{"old":"a"}}') == Later("a")
+    whole = Later("a\udcff", {"k": Location("p", 1, 2, Side.BASE)}, frozenset("ab"), (2, Side.BASE), "x")
+    assert codec.loads(Later, codec.dumps(whole)) == whole
