@@ -11,7 +11,7 @@ from checks.core.rule import find_rule
 from checks.core.text import visible
 from checks.core.verdict import Verdict
 from checks.core.version import version
-from checks.render.wording import place, side_note, waiver_note
+from checks.render.wording import place, side_note
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTICE: "note"}
@@ -20,12 +20,14 @@ Json = dict[str, Any]
 
 
 def render(verdict: Verdict) -> str:
-    rules = sorted({finding.rule for finding in verdict.findings})
+    """Code scanning ignores `suppressions`, so a waived finding is left out. That closes its alert."""
+    findings = [finding for finding in verdict.findings if finding.waiver is None]
+    rules = sorted({finding.rule for finding in findings})
     notifications = [_notification(item) for item in verdict.unchecked]
     run = {
         "tool": {"driver": {"name": "truegreen", "version": version(), "rules": [_rule(name) for name in rules]}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
-        "results": [_result(finding, rules.index(finding.rule)) for finding in verdict.findings],
+        "results": [_result(finding, rules.index(finding.rule)) for finding in findings],
         "properties": {"conclusion": verdict.conclusion.value},
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
@@ -56,9 +58,6 @@ def _result(finding: Finding, rule_index: int) -> Json:
         "locations": [_location(finding.path or CONFIG_PATH, line)],
         "partialFingerprints": {f"truegreen/v{FINGERPRINT_VERSION}": finding.fingerprint},
     }
-    if finding.waiver:
-        justification = visible(waiver_note(finding.waiver))
-        result["suppressions"] = [{"kind": "external", "status": "accepted", "justification": justification}]
     if finding.suggestion and finding.path:
         first, last, text = finding.suggestion
         replacement = {

@@ -160,6 +160,7 @@ def test_only_a_maintainers_unedited_comment_waives(shop):
     pull.comment(f"/unwaive {name}", "stranger")
     waived = job.run()
     assert waived.status == 0 and "Waived by max: Moved to the nightly run." in waived.summary
+    assert json.loads(Path(waived.outputs["sarif-file"]).read_text())["runs"][0]["results"] == []
 
     pull.comment("/unwaive masking.skip-added", "ada")
     assert job.run().status == 1

@@ -31,15 +31,13 @@ def test_results():
     run = run_of(MIXED)
     results = run["results"]
     places = [result["locations"][0]["physicalLocation"] for result in results]
-    assert [result["level"] for result in results] == ["error", "error", "warning", "note"]
+    assert [result["level"] for result in results] == ["error", "warning", "note"]  # a waived error is left out
     assert [(place["artifactLocation"]["uri"], place["region"]["startLine"]) for place in places[1:]] == [
-        ("tests/test_cart.py", 15),
         ("pages/login.ts", 1),
         (".github/truegreen.yml", 1),
     ]
     assert all(run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] for result in results)
     assert results[0]["partialFingerprints"] == {"truegreen/v1": WEAKENED.fingerprint}
-    assert ["suppressions" in result for result in results] == [False, True, False, False]
     assert "Larger than 5 MiB" in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
 
 
