@@ -1,15 +1,18 @@
 """A run that is gone."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from checks.ci.model import LINT, MAIN_TASK, OTHER, UNKNOWN, CiRun
+from checks.core.git.hunks import Hunks
 from checks.core.text import counted
 from checks.masking.ci.loss import CiLoss
 from checks.masking.ci.pairing import RunPair, RunPairing
 from checks.masking.ci.selection import FileSelection
 
 
-def dropped_from_ci(pair: RunPair, pairing: RunPairing, selection: FileSelection) -> Iterator[CiLoss]:
+def dropped_from_ci(
+    pair: RunPair, pairing: RunPairing, selection: FileSelection, hunks: Callable[[str], Hunks]
+) -> Iterator[CiLoss]:
     """That is upkeep, as long as CI still runs its tests."""
     old = pair.old
     peers = pairing.peers(old)
@@ -18,7 +21,7 @@ def dropped_from_ci(pair: RunPair, pairing: RunPairing, selection: FileSelection
     doubt = any(_may_stand_in(run, old, run.words not in known) for run in peers)
     files = selection.files(old)
     lost = selection.with_tests(files - selection.files_of(tests), old.tool)
-    place = next((at for at in old.trail[::-1] if selection.has_changed(at)), old.trail[0])
+    place = next((at for at in old.trail[::-1] if at.line in hunks(at.path).removed), old.trail[0])
     fix = "Run those tests in CI again."
     if lost and (not selection.unknowns(old) or files.isdisjoint(selection.files_of(tests))):
         what = lost[0] if len(lost) == 1 else counted(len(lost), "test file")

@@ -49,7 +49,7 @@ def _is_set_up_code(change: Change, path: str) -> bool:
 
 
 def _losses(change: Change, paths: list[str], bearing: list[str], base: ParsedFiles, head: ParsedFiles) -> list[CiLoss]:
-    selection = FileSelection(change, base, head)
+    selection = FileSelection(base, head, change.role)
     code = [path for path in paths if change.role(path) is Role.SUPPORT]
     found = [
         *lowered_floors([path for path in paths if change.role(path) is not Role.TEST_DATA], base, head),
@@ -59,7 +59,7 @@ def _losses(change: Change, paths: list[str], bearing: list[str], base: ParsedFi
     if conftests := [path for path in code if f"/{path}".endswith("/conftest.py")]:
         found += hooked(conftests, base, head, selection)
     if bearing:
-        found += lost_by_runs(bearing, base, head, selection)
+        found += lost_by_runs(bearing, base, head, selection, change.hunks)
     return found
 
 

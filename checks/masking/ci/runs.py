@@ -1,13 +1,14 @@
 """What the head's runs no longer check, of all that the base's runs did."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 from checks.ci.changed import WORKFLOW
 from checks.ci.files.parsed import ParsedFiles
 from checks.ci.model import LINT, MAIN_TASK, BypassKind, CiRun, StartedBy
 from checks.ci.runs.find_runs import runs_of, runs_of_edited_jobs
+from checks.core.git.hunks import Hunks
 from checks.masking.ci.dropped import dropped_from_ci, dropped_from_task
 from checks.masking.ci.filtered import filtered_out
 from checks.masking.ci.loosened import loosened
@@ -21,7 +22,9 @@ from checks.masking.ci.unmeasured import unmeasured
 _SIDE_TASK = re.compile(r"(?i)watch|debug|update|dev\b|fast|quick|local|only|\bui\b|clean|snap|bench|fix|head(ed|ful)")
 
 
-def lost_by_runs(paths: list[str], base: ParsedFiles, head: ParsedFiles, selection: FileSelection) -> Iterator[CiLoss]:
+def lost_by_runs(
+    paths: list[str], base: ParsedFiles, head: ParsedFiles, selection: FileSelection, hunks: Callable[[str], Hunks]
+) -> Iterator[CiLoss]:
     """`paths` are the changed files that bear on runs."""
     if (
         _only_uncalled_workflows(paths, base, head)
@@ -39,7 +42,7 @@ def lost_by_runs(paths: list[str], base: ParsedFiles, head: ParsedFiles, selecti
     for among, pair in chain(((pairing, pair) for pair in pairing.pairs()), ((later, pair) for pair in running)):
         head.keep_time()
         weighty = _is_weighty(pair.old)
-        for loss in _losses(pair, among, selection):
+        for loss in _losses(pair, among, selection, hunks):
             yield loss._replace(
                 certain=loss.certain and weighty, evidence=(*loss.evidence, f"In {pair.old.variant.label}")
             )
@@ -60,7 +63,9 @@ def _is_weighty(run: CiRun) -> bool:
     )
 
 
-def _losses(pair: RunPair, pairing: RunPairing, selection: FileSelection) -> Iterator[CiLoss]:
+def _losses(
+    pair: RunPair, pairing: RunPairing, selection: FileSelection, hunks: Callable[[str], Hunks]
+) -> Iterator[CiLoss]:
     old, twin = pair.old, pair.twin
     if twin and twin.bypass and (not twin.gates or not old.bypass):
         yield from ungated(pair, twin.bypass, pairing, selection)
@@ -72,6 +77,6 @@ def _losses(pair: RunPair, pairing: RunPairing, selection: FileSelection) -> Ite
     if twin:
         yield from narrowed(pair, twin, pairing, selection)
     elif old.in_ci:
-        yield from dropped_from_ci(pair, pairing, selection)
+        yield from dropped_from_ci(pair, pairing, selection, hunks)
     elif old.variant.started_by is StartedBy.TASK:
         yield from dropped_from_task(pair, pairing, selection)

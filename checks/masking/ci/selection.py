@@ -1,14 +1,13 @@
 """Which of the repository's test files a run takes, and whether a filter on names or tags touches a test."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from checks.ci.files.parsed import ParsedFiles
-from checks.ci.model import CiRun, FileLine, OptionEffect, RunOption, has_placeholder
+from checks.ci.model import CiRun, OptionEffect, RunOption, has_placeholder
 from checks.ci.runs.runners.patterns import glob
 from checks.ci.runs.runners.table import BY_TOOL
-from checks.core.change import Change
 from checks.core.conventions import may_hold_inline_tests
 from checks.core.roles import Role
 
@@ -26,24 +25,20 @@ _MOST_OPENED = 300
 class FileSelection:
     """The test files that are on both sides of a change. A deleted one is another rule's, and a new one is no loss."""
 
-    def __init__(self, change: Change, base: ParsedFiles, head: ParsedFiles) -> None:
-        self._change = change
-        self._base = base
+    def __init__(self, base: ParsedFiles, head: ParsedFiles, role: Callable[[str], Role]) -> None:
+        self.role = role
+        self.base = base
         self.head = head
         self._files: dict[object, Files] = {}
 
     @cached_property
     def _tests(self) -> tuple[str, ...]:
-        paths = (path for path in self.head.snapshot.paths if path in self._base)
-        return tuple(path for path in paths if self._change.role(path) is Role.TEST or may_hold_inline_tests(path))
+        paths = (path for path in self.head.snapshot.paths if path in self.base)
+        return tuple(path for path in paths if self.role(path) is Role.TEST or may_hold_inline_tests(path))
 
     @property
     def has_tests(self) -> bool:
         return bool(self._tests)
-
-    def has_changed(self, place: FileLine) -> bool:
-        """Whether the change removes or edits a line of the base."""
-        return place.line in self._change.hunks(place.path).removed
 
     def matching(self, pattern: str, source: str = "") -> Files:
         """The test files that match a pattern. It comes from the change and may never finish, so it runs isolated."""
@@ -122,7 +117,7 @@ class FileSelection:
         """The files in which a name or a tag picks out a test that was there at the base."""
         if name == "testing.Short()":  # often asked in a harness that is no test file
             return self.head.snapshot.mentioning(
-                [name], (path for path in self.head.snapshot.paths if path.endswith(".go") and path in self._base)
+                [name], (path for path in self.head.snapshot.paths if path.endswith(".go") and path in self.base)
             )
         path, separator, rest = name.partition("::")
         by_path = [each for each in files if re.search("[./]", path) and path.strip("./") in each]
@@ -146,7 +141,7 @@ class FileSelection:
             )
         found = []
         for path in self.head.snapshot.mentioning([feature], files):
-            inline = "" if self._change.role(path) is Role.TEST else r"[^\n]*+\s*+(?:#\[[\w:]*test|mod tests?\b)"
+            inline = "" if self.role(path) is Role.TEST else r"[^\n]*+\s*+(?:#\[[\w:]*test|mod tests?\b)"
             if re.search(
                 rf"{condition}{inline}|//\s?(?:go:|\+)build[^\n|]{{0,200}} {name}\b(?! \|)", self.head.text(path)
             ):
@@ -154,7 +149,7 @@ class FileSelection:
         return sorted(found)
 
     def _marks_old_test(self, path: str, word: str) -> bool:
-        old = {line.strip() for line in self._base.text(path).split("\n")}
+        old = {line.strip() for line in self.base.text(path).split("\n")}
         lines = self.head.text(path).split("\n")
         for at, line in enumerate(lines):
             if word in line:

@@ -71,6 +71,12 @@ def hooked(paths: Sequence[str], base: ParsedFiles, head: ParsedFiles, selection
                 yield loss._replace(certain=False)
 
 
+def marks_left_out(conftest: str, side: ParsedFiles) -> set[str]:
+    """The marks whose tests a conftest's hooks skip or drop, unless CI asks for them."""
+    leaving = (effect for effect in _effects(side, conftest) if effect.does in (_Does.SKIP, _Does.DROP))
+    return {word for effect in leaving if not _is_asked_for(effect, side) for word in effect.words}
+
+
 def _is_asked_for(effect: _Effect, side: ParsedFiles) -> bool:
     """Whether the hook hangs on a flag of its own, which CI or the settings pass."""
     flags = re.findall(r"""addoption\(\s*["'](--[\w-]+)""", side.text(effect.path))
