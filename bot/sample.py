@@ -4,14 +4,14 @@ import os
 import tempfile
 from pathlib import Path
 
-from checks.core.change import Change, Range
+from checks.core.change import Range
 from checks.core.config.model import CONFIG_PATH
 from checks.core.errors import CannotRun
 from checks.core.git.local import commit_of
 from checks.core.git.repository import Repository
 from checks.core.pull import Pull
 from checks.core.verdict import Verdict
-from checks.engine import judge
+from checks.engine import judge, read_change
 
 TITLE = "Make the checkout tests pass"
 BRANCH = "fix-checkout"
@@ -87,7 +87,7 @@ def verdict_in(folder: Path) -> Verdict:
     """Build the repository in an empty folder, and gate its branch."""
     repository = _build(folder.absolute())
     span = Range.of(repository, commit_of(repository, "main"), commit_of(repository, BRANCH))
-    return judge(Change(repository, span, Pull(DESCRIPTION, TITLE, branch=BRANCH)))
+    return judge(read_change(repository, span, Pull(DESCRIPTION, TITLE, branch=BRANCH)))
 
 
 def _build(folder: Path) -> Repository:

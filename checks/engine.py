@@ -1,82 +1,108 @@
-"""From a change to a verdict."""
+"""From a change to a verdict: the catalogue of families, and what each of them is handed."""
 
-import gc
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from checks.core.change import Change
-from checks.core.config.model import Config, Mode
+from checks.additive import family as additive
+from checks.audit import family as audit
+from checks.config import family as own_config
+from checks.core.cases import OpenCases
+from checks.core.change import Change, Range
+from checks.core.config.model import Config
+from checks.core.config.source import ConfigFile, governing_config
 from checks.core.errors import CannotRun, Unreadable
-from checks.core.finding import Finding, Severity, Table, TestCounts, Unchecked, fingerprint
-from checks.core.rule import Judge, Report, Rule, families, rules_of
+from checks.core.finding import Severity
+from checks.core.git.repository import Repository
+from checks.core.git.snapshot import Snapshot
+from checks.core.git_change import change_in
+from checks.core.pull import Pull
+from checks.core.rule import Catalogue, Reading, Report
+from checks.core.settle import settle, verdict_of
 from checks.core.trailers import apply_trailers
 from checks.core.verdict import FamilyState, Verdict
+from checks.fixtures import family as fixture
+from checks.hygiene import family as hygiene
+from checks.masking import family as masking
+from checks.plans import family as plan
+from checks.reports import family as report
+from checks.specs import family as spec
+from checks.suite.suites import Suites
+from checks.tdd import family as tdd
+
+CATALOGUE = Catalogue(
+    (
+        masking.FAMILY,
+        additive.FAMILY,
+        plan.FAMILY,
+        report.FAMILY,
+        spec.FAMILY,
+        hygiene.FAMILY,
+        tdd.FAMILY,
+        audit.FAMILY,
+        fixture.FAMILY,
+        own_config.FAMILY,
+    )
+)
 
 
-def judge(change: Change) -> Verdict:
-    collect_rarely()
-    with change.repository.kept_open():
-        verdict, trailers = apply_trailers(change, _by_rules(change))
+def read_change(
+    repository: Repository,
+    span: Range,
+    pull: Pull,
+    config: Config | ConfigFile | None = None,
+    fallback: ConfigFile | None = None,
+) -> Change:
+    """A change in git. `config` stands in place of the base's file, and `fallback` serves where the base has none."""
+
+    def choose_config(tip: Snapshot, edited: Snapshot | None) -> Config:
+        return config if isinstance(config, Config) else governing_config(tip, edited, config, fallback, CATALOGUE)
+
+    return change_in(repository, span, pull, choose_config)
+
+
+def judge(change: Change, cases: OpenCases | None = None, overview: bool = True) -> Verdict:
+    """May this change merge? Raises CannotRun.
+
+    `cases` opens a remote source of written cases, and is called only if a rule needs one.
+    `overview` asks for tables that describe the changed files, which take longer than the verdict itself.
+    """
+    with change.base.kept_open():
+        verdict, trailers = apply_trailers(change, apply_rules(change, read_families(change, cases, overview)))
     return verdict._replace(tables=(*verdict.tables, trailers)) if trailers else verdict
 
 
-def collect_rarely() -> None:
-    """Syntax trees are millions of small tuples. At the default pace, seeking cycles among them doubles a run."""
-    gc.set_threshold(100_000, 5, 5)
+def read_families(change: Change, cases: OpenCases | None, overview: bool) -> Iterator[Reading]:
+    """Each family's reading, in the catalogue's order. What several of them need is read once, here."""
+    suites = Suites(change)
+    fixtures, fixture_losses = fixture.read(change)
+    specs = spec.open_specs(change, suites, cases)
+    yield masking.read(change, suites, fixture_losses, CATALOGUE)
+    yield additive.read(change, suites, specs.covering if specs else {})
+    yield plan.read(change)
+    yield report.read(change)
+    yield spec.read(change, specs)
+    yield hygiene.read(change, suites, specs.reviews if specs else ())
+    yield tdd.read(change)
+    yield audit.read(change, suites, overview)
+    yield fixtures
+    yield own_config.read(change, CATALOGUE)
 
 
-def _by_rules(change: Change) -> Verdict:
+def apply_rules(change: Change, readings: Iterable[Reading]) -> Verdict:
+    """Run the rules of each family that has work, as far as the configuration switches them on."""
     config = change.config
-    places = [None, *change.files] if config.overrides else [None]
+    paths = [None, *change.files] if config.overrides else [None]
     reports: list[Report] = []
     states = []
-    for family in families():
-        idle = family.idle(change)
-        if idle is None:
-            active = [rule for rule in rules_of(family.name) if any(config.severity(rule, at) for at in places)]
-            for rule in active:
-                reports += settle(rule, _reports(rule.judge, change), config)
-            idle = None if active else f"Its rules are off. Set them under `rules`, as in `{family.name}: error`."
-        if family.notes and config.rules.get(family.name) is not Severity.OFF:
-            reports += _reports(family.notes, change)
-        states.append(FamilyState(family.name, idle))
-    return verdict_of(reports, config, states)
-
-
-def settle(rule: Rule, reports: Iterable[Report], config: Config) -> Iterator[Report]:
-    """Give a rule's findings their severity and fingerprint, and drop those that are switched off."""
-    seen: Counter[object] = Counter()
-    for report in reports:
-        if not isinstance(report, Finding):
-            yield report
-            continue
-        identity = (report.path, report.subject, report.tokens)
-        seen[identity] += 1
-        grave = report.grave and config.chosen(rule, report.path) is None
-        severity = min(Severity.ERROR if grave else config.severity(rule, report.path), report.at_most)
-        if severity is not Severity.OFF:
-            mark = fingerprint(rule.id, report, seen[identity])
-            yield report._replace(rule=rule.id, severity=severity, fingerprint=mark)
-
-
-def verdict_of(reports: Iterable[Report], config: Config, states: Iterable[FamilyState] = ()) -> Verdict:
-    """Gather settled reports."""
-    reports = list(reports)
-    findings = [report for report in reports if isinstance(report, Finding)]
-    findings.sort(key=lambda found: (-found.severity, found.path or "", found.line or 0, found.rule))
-    return Verdict(
-        findings=tuple(findings),
-        unchecked=tuple(dict.fromkeys(report for report in reports if isinstance(report, Unchecked))),
-        families=tuple(states),
-        tables=tuple(report for report in reports if isinstance(report, Table)),
-        observing=config.mode is Mode.OBSERVE,
-        counts=next((report for report in reports if isinstance(report, TestCounts)), None),
-    )
-
-
-def _reports(source: Judge, change: Change) -> Iterator[Report]:
-    """A rule says itself what it could not check. One that stops halfway must not look like one that passed."""
     try:
-        yield from source(change)
-    except Unreadable as error:
+        for family, value, notes, idle in readings:
+            if idle is None:
+                active = [rule for rule in family.rules if any(config.severity(rule, path) for path in paths)]
+                for rule in active:
+                    reports += settle(rule, rule.judge(value), config)
+                idle = None if active else f"Its rules are off. Set them under `rules`, as in `{family.name}: error`."
+            if config.rules.get(family.name) is not Severity.OFF:
+                reports += notes
+            states.append(FamilyState(family.name, idle))
+    except Unreadable as error:  # a rule that stops halfway must not look like one that passed
         raise CannotRun(f"The check stopped at {error.path}, which cannot be read. {error.reason}") from None
+    return verdict_of(reports, config, states)

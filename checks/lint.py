@@ -5,7 +5,7 @@ from checks.fixtures.lint import FIXTURE
 from checks.plans.lint import PLAN
 from checks.reports.lint import REPORT
 from checks.specs.lint import SPEC
-from checks.tdd.task_plan.lint import TASK_PLAN
+from checks.tdd.lint import TASK_PLAN
 
 KINDS = {kind.name: kind for kind in (PLAN, REPORT, SPEC, TASK_PLAN, FIXTURE)}
 

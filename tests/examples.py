@@ -104,12 +104,12 @@ def change_of(blocks):
             if block.language == "diff":
                 commits = commits or [("Change", {})]
                 commits[-1][1][block.path] = block.side("+")
-    return committing(base, commits or [("Change", {})], Pull(description), cases=open_cases)
+    return committing(base, commits or [("Change", {})], Pull(description))
 
 
 def verdict_on(blocks):
     with change_of(blocks) as change:
-        return judge(change)
+        return judge(change, open_cases)
 
 
 def fault_of(case):

@@ -7,10 +7,10 @@ import textwrap
 from contextlib import contextmanager
 from pathlib import Path
 
-from checks.core.change import Change, Range
+from checks.core.change import Range
 from checks.core.git.repository import Repository
 from checks.core.pull import Pull
-from checks.engine import judge
+from checks.engine import judge, read_change
 
 IDENTITY = ["-c", "user.name=Author", "-c", "user.email=author@example.invalid"]
 
@@ -54,7 +54,7 @@ class Repo:
     def change(self, base, head="HEAD", pull=None, **options):
         repository = Repository(str(self.path / ".git"))
         span = Range.of(repository, repository.resolve(base), repository.resolve(head))
-        return Change(repository, span, pull or Pull(""), **options)
+        return read_change(repository, span, pull or Pull(""), **options)
 
 
 def edited(files, path, old, new):
@@ -73,7 +73,7 @@ def committing(base, commits, pull, **options):
         stream = b"".join(_commit(mark, *each) for mark, each in enumerate([("Change", base), *commits], 1))
         stream += b"get-mark :1\nget-mark :%d\n" % (len(commits) + 1)
         first, last = repository.git("fast-import", "--quiet", stdin=stream).decode().split()
-        yield Change(repository, Range(first, first, last, last), pull, **options)
+        yield read_change(repository, Range(first, first, last, last), pull, **options)
 
 
 def changing(base, head, body="", pull=None, **options):
@@ -81,10 +81,10 @@ def changing(base, head, body="", pull=None, **options):
     return committing(base, [("Change", head)], pull or Pull(body), **options)
 
 
-def gate(base, head, body="", pull=None, **options):
+def gate(base, head, body="", pull=None, cases=None, **options):
     """The verdict on `changing(...)`."""
     with changing(base, head, body, pull, **options) as change:
-        return judge(change)
+        return judge(change, cases)
 
 
 def found(verdict, family=None):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pytest
 from markdown_it import MarkdownIt
 
-from checks.core.rule import all_rules, families
+from checks.engine import CATALOGUE
 from tests.examples import Block, verdict_on, with_set_up
 
 PAGES = Path(__file__).parent.parent / "docs" / "rules"
@@ -57,19 +57,19 @@ EXAMPLES = [example for page in sorted(PAGES.glob("*.md")) for example in exampl
     ids=lambda example: f"{example.rule}-{'reported' if example.reported else 'clean'}-line{example.line}",
 )
 def test_an_example_gets_the_verdict_that_its_page_says(example):
-    assert example.rule in {rule.id for rule in all_rules()}, "the example's heading names no rule"
+    assert example.rule in {rule.id for rule in CATALOGUE.rules}, "the example's heading names no rule"
     verdict = verdict_on(with_set_up(example.set_up, example.blocks))
     said = [(finding.rule, finding.message) for finding in verdict.findings]
     assert (example.rule in dict(said)) == example.reported, said
 
 
-@pytest.mark.parametrize("family", [family.name for family in families()])
+@pytest.mark.parametrize("family", [family.name for family in CATALOGUE.families])
 def test_every_rule_has_a_reported_and_a_clean_example(family):
     text = "\n".join(page.read_text("utf-8") for page in PAGES.glob(f"{family}*.md"))
     shown = Counter((e.rule, e.reported) for e in examples_of(text))
     missing = [
         f"{rule.id}: {'Reported' if reported else 'Clean'}"
-        for rule in all_rules()
+        for rule in CATALOGUE.rules
         for reported in (True, False)
         if rule.family == family and not shown[rule.id, reported]
     ]

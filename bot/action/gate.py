@@ -1,5 +1,7 @@
 """The verdict on a job's pull request or merge group."""
 
+from dataclasses import replace
+
 from bot.action.api import Api
 from bot.action.history import fetch, queue_branches
 from bot.action.job import Job
@@ -10,13 +12,13 @@ from bot.cases import open_cases
 from bot.github.errors import GitHubError
 from bot.github.merge_queue import Group, chain_of
 from bot.github.model import PullRequest, Repo
-from checks.core.change import Change, Range
+from checks.core.change import Range
 from checks.core.errors import CannotRun
 from checks.core.finding import Unchecked
 from checks.core.git.repository import Repository
 from checks.core.pull import Pull, Venue
 from checks.core.verdict import Verdict
-from checks.engine import judge
+from checks.engine import judge, read_change
 
 
 def gate(job: Job, repository: Repository) -> Verdict:
@@ -31,8 +33,8 @@ def gate(job: Job, repository: Repository) -> Verdict:
             raise CannotRun(f"The pull request's present state cannot be read. {error} Run the job again.") from None
         notes.append(Unchecked(None, f"The description was taken from the event, and may have changed since. {error}"))
     span = Range.of(repository, fetch(repository, pull.base_ref, pull.head), pull.head)
-    change = Change(repository, span, _facts(pull), cases=open_cases)
-    verdict = with_waivers(judge(change), pull, change.config.self_waiver, api)
+    change = read_change(repository, span, _facts(pull))
+    verdict = with_waivers(judge(change, open_cases), pull, change.config.self_waiver, api)
     return verdict._replace(unchecked=(*verdict.unchecked, *notes))
 
 
@@ -48,10 +50,12 @@ def _of_group(job: Job, group: Group, repository: Repository) -> Verdict:
         raise CannotRun(f"The pull requests of this merge group cannot be read. {error} Queue them again.") from None
     runs = []
     for step, pull in steps:
-        change = Change(repository, Range(tip, step.base, step.head, step.head), _facts(pull), cases=open_cases)
+        change = read_change(repository, Range(tip, step.base, step.head, step.head), _facts(pull))
         # The queue's own commits are squashed or rebased, and say nothing of how the work was done.
-        change.commits = tuple(repository.commits(pull.head, f"^{fetch(repository, group.base_ref, pull.head)}"))
-        verdict = with_waivers(judge(change), pull, change.config.self_waiver, api)
+        change = replace(
+            change, commits=tuple(repository.commits(pull.head, f"^{fetch(repository, group.base_ref, pull.head)}"))
+        )
+        verdict = with_waivers(judge(change, open_cases), pull, change.config.self_waiver, api)
         runs.append(
             Run(Repo(0, 0, job.repository), step.number, step.head, group.base_ref, pull.title, verdict=verdict)
         )

@@ -1,6 +1,7 @@
 """After a merge: writing the independent verdict to each case that the pull request implemented."""
 
 import os
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.cases.adapters import connect
@@ -11,11 +12,13 @@ from checks.core.config.model import Gate
 from checks.core.git.snapshot import Snapshot
 from checks.core.text import shortened
 from checks.reports.demand import demand_of
+from checks.reports.model import Report
 from checks.reports.standing import verdicts_in, why_self_filled
 from checks.reports.values import Colour, outcome_of
 from checks.specs.cases.automation import MARKDOWN, automation_in
 from checks.specs.cases.ids import id_key, keys_in
-from checks.specs.tracing.review import reviews
+from checks.specs.in_change import Specs
+from checks.suite.suites import Suites
 
 
 class Outcome(NamedTuple):
@@ -38,13 +41,14 @@ def record_merge(change: Change, repository: str, link: str) -> tuple[Outcome, .
     """Safe to repeat: an adapter looks for the link before it writes. `change` is as it was before the merge."""
     if not wants_record(change.tip):
         return ()
-    specs = (review.spec for review in change.derive(reviews) if review.implemented)
+    specs = (review.spec for review in Specs(change, Suites(change)).reviews if review.implemented)
     ids = {id_key(each): each for spec in specs if spec.is_implementable for each in spec.ids}
+    reports = demand_of(change).reports
     outcomes = []
     adapter: CaseAdapter | None = None
     for case_id in ids.values():
         try:
-            status, words = _result(change, case_id)
+            status, words = _result(change, reports, case_id)
             adapter = adapter or connect(automation_in(change.tip), os.environ, repository)
             written = adapter.update_execution(case_id, status, Evidence(words, link))
             outcomes.append(Outcome(case_id, True, f"Recorded as {status}." if written else "Already recorded."))
@@ -53,12 +57,11 @@ def record_merge(change: Change, repository: str, link: str) -> tuple[Outcome, .
     return tuple(outcomes)
 
 
-def _result(change: Change, case_id: str) -> tuple[Status, str]:
+def _result(change: Change, reports: Sequence[Report], case_id: str) -> tuple[Status, str]:
     """An admin can merge past the gate. Then nobody vouched for a result, and none is written."""
     given, gate = change.pull.attestation, change.config.gate_at()
     if given is None or given.stale or (gate is not Gate.OFF and why_self_filled(given, gate)):
         raise CaseUnavailable("The pull request merged with no independent verdict in force.")
-    reports = change.derive(demand_of).reports
     values = verdicts_in(given, reports)
     if len(values) > 1:  # one verdict for each Run Report
         own = (report.independent_verdict for report in reports if id_key(case_id) in keys_in(report.tag))

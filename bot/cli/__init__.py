@@ -13,6 +13,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
+from bot.garbage import collect_rarely
 from checks.core.errors import CannotRun
 from checks.core.text import one_line, visible
 
@@ -41,6 +42,7 @@ Exit status: 0 nothing blocks, 1 something blocks, 2 it could not run."""
 
 def main(argv: Sequence[str] | None = None) -> int:
     """No failure may end with status 0 or 1, which are verdicts."""
+    collect_rarely()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # the terminal's encoding may lack a test name's letters

@@ -14,6 +14,7 @@ from checks.audit.suite import Audit, audit_folder, effectiveness
 from checks.core.errors import CannotRun
 from checks.core.text import counted, one_line
 from checks.core.verdict import Conclusion
+from checks.engine import CATALOGUE
 from checks.render import text
 from checks.render.json import result
 
@@ -28,7 +29,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    audit = audit_folder(options.folder, lambda files, total: progress(files, total, "files"))
+    audit = audit_folder(options.folder, lambda files, total: progress(files, total, "files"), CATALOGUE)
     written = write_logs(audit, options.out, datetime.now(UTC))
     most = None if options.all else _MOST_ROWS
     if options.format == "text":

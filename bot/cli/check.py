@@ -7,15 +7,14 @@ from contextlib import ExitStack
 from bot.cases import open_cases
 from bot.cli.inputs import add_config, add_repo, config_file, read_file
 from bot.cli.output import add_format, show
-from bot.cli.warm_up import importing_reader, read_tests
-from checks.core.change import Change, Range
+from checks.core.change import Range
 from checks.core.errors import CannotRun
 from checks.core.git.local import commit_of, current_branch, default_branch, merging, open_checkout, uncommitted
 from checks.core.git.repository import Repository
 from checks.core.pull import Pull
 from checks.core.text import decode
 from checks.core.verdict import Verdict
-from checks.engine import judge
+from checks.engine import judge, read_change
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,22 +35,23 @@ def run(options: argparse.Namespace) -> int:
     config = config_file(options.config)
 
     with ExitStack() as stack:
-        with importing_reader():
-            checkout = open_checkout(options.repo)
-            repository, incoming = checkout.repository, None
-            if options.head is None:
-                repository, tree = stack.enter_context(uncommitted(checkout, options.staged))
-            stack.enter_context(repository.kept_open())
-            if options.head is None:
-                incoming = merging(repository)
-                span, branch = _in_progress(repository, options.base, tree, incoming), current_branch(repository)
-            else:
-                head = commit_of(repository, options.head)
-                span, branch = Range.of(repository, _tip(repository, options.base), head), options.head
-            pull, overview = Pull(description, branch=branch), options.format == "markdown"  # as a check run shows
-            change = Change(repository, span, pull, config, cases=open_cases, overview=overview)
-        read_tests(change)
-        verdict = _of_merge(change, incoming) if incoming and span.tip == span.last_commit else judge(change)
+        checkout = open_checkout(options.repo)
+        repository, incoming = checkout.repository, None
+        if options.head is None:
+            repository, tree = stack.enter_context(uncommitted(checkout, options.staged))
+        stack.enter_context(repository.kept_open())
+        if options.head is None:
+            incoming = merging(repository)
+            span, branch = _in_progress(repository, options.base, tree, incoming), current_branch(repository)
+        else:
+            head = commit_of(repository, options.head)
+            span, branch = Range.of(repository, _tip(repository, options.base), head), options.head
+        pull, overview = Pull(description, branch=branch), options.format == "markdown"  # as a check run shows
+        change = read_change(repository, span, pull, config)
+        verdict = judge(change, open_cases, overview)
+        if incoming and span.tip == span.last_commit:
+            other = read_change(repository, span._replace(base=incoming), pull, change.config)
+            verdict = _of_merge(verdict, judge(other, open_cases, overview=False))
     if not change.files and options.format == "text":
         print("No file that truegreen reads differs from the base. --base and --head choose others.", file=sys.stderr)
     return show(verdict, options.format)
@@ -74,10 +74,7 @@ def _in_progress(repository: Repository, base: str | None, tree: str, incoming: 
     return Range(tip, last if tip == last else repository.merge_base(tip, last), tree, last)
 
 
-def _of_merge(change: Change, incoming: str) -> Verdict:
+def _of_merge(verdict: Verdict, other: Verdict) -> Verdict:
     """A merge that is about to be committed answers only for what neither of its parents had."""
-    span = change.range._replace(base=incoming)
-    other = judge(Change(change.repository, span, change.pull, change.config, cases=open_cases))
     new = {(finding.rule, finding.path, finding.subject) for finding in other.findings}
-    verdict = judge(change)
     return verdict._replace(findings=tuple(f for f in verdict.findings if (f.rule, f.path, f.subject) in new))

@@ -10,7 +10,8 @@ from bot.cli.rules import as_json, listing
 from checks.core.config.model import CONFIG_PATH
 from checks.core.errors import CannotRun
 from checks.core.finding import Severity
-from checks.core.rule import Rule, all_rules, families
+from checks.core.rule import Rule
+from checks.engine import CATALOGUE
 from checks.render.text import BOLD, Style
 
 
@@ -24,7 +25,7 @@ def run(options: argparse.Namespace) -> int:
     style = style_of(sys.stdout)
     if options.format == "json":
         write(json.dumps({"version": 1, **as_json(_find(name))}, indent=2) + "\n")
-    elif named := [family for family in families() if family.name == name]:
+    elif named := [family for family in CATALOGUE.families if family.name == name]:
         write(listing(named, style))
     else:
         write(_page(_find(name), style))
@@ -33,7 +34,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _find(name: str) -> Rule:
     """A rule by its id, or by the part after the family where only one rule has that."""
-    rules = {rule.id: rule for rule in all_rules()}
+    rules = {rule.id: rule for rule in CATALOGUE.rules}
     matches = [rule_id for rule_id in rules if name in (rule_id, rule_id.partition(".")[2])]
     if len(matches) == 1:
         return rules[matches[0]]

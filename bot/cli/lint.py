@@ -13,7 +13,8 @@ from checks.core.document import Kind, Source
 from checks.core.errors import CannotRun, Unreadable
 from checks.core.finding import Finding, Unchecked
 from checks.core.rule import Report
-from checks.engine import verdict_of
+from checks.core.settle import verdict_of
+from checks.engine import CATALOGUE
 from checks.lint import KINDS, kind_of
 
 
@@ -77,6 +78,6 @@ def _shown_as(report: Report, target: Target) -> Report:
 def _config(given: ConfigFile | None, root: str) -> Config:
     own = os.path.join(root, CONFIG_PATH)
     file = given or config_file(own if os.path.isfile(own) else None)
-    config = read_config(file) if file else Config()
+    config = read_config(file, CATALOGUE) if file else Config()
     pipeline = any(os.path.exists(os.path.join(root, mark)) for mark in (AUTOMATION_PATH, SPECS_FOLDER))
     return config._replace(detected=Preset.PIPELINE if pipeline else Preset.STANDARD)

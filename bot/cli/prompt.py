@@ -14,7 +14,8 @@ from checks.core.config.source import config_in, detected_preset, read_config
 from checks.core.finding import Severity
 from checks.core.git.local import open_checkout, uncommitted
 from checks.core.git.snapshot import Snapshot
-from checks.core.rule import Rule, families, rules_of
+from checks.core.rule import Rule
+from checks.engine import CATALOGUE
 from checks.plans.fields import TEMPLATE as PLAN_FIELDS
 from checks.render.inert import code, fence
 from checks.reports.model import TEMPLATE as RUN_REPORT
@@ -50,7 +51,9 @@ def _config(options: argparse.Namespace) -> Config:
     checkout = open_checkout(options.repo)
 
     def read(files: Snapshot) -> Config:
-        config = read_config(given) if given else config_in(files, "in this repository") or Config()
+        config = (
+            read_config(given, CATALOGUE) if given else config_in(files, "in this repository", CATALOGUE) or Config()
+        )
         return config._replace(detected=detected_preset(files))
 
     if checkout.work_tree is None:
@@ -61,8 +64,8 @@ def _config(options: argparse.Namespace) -> Config:
 
 def _sections(config: Config) -> Iterator[str]:
     yield _OPENING
-    for family in families():
-        lines = [line for rule in rules_of(family.name) if (line := _instruction(rule, config))]
+    for family in CATALOGUE.families:
+        lines = [line for rule in family.rules if (line := _instruction(rule, config))]
         if lines:
             yield f"## {family.name}"
             yield "\n".join(lines)

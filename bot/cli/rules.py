@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from bot.cli.output import add_format, style_of, write
 from checks.core.errors import CannotRun
-from checks.core.rule import Family, Rule, families, rules_of
+from checks.core.rule import Family, Rule
+from checks.engine import CATALOGUE
 from checks.render.inert import escape
 from checks.render.text import BOLD, COLOURS, DIM, Style
 
@@ -18,11 +19,11 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    chosen = [family for family in families() if options.family in (None, family.name)]
+    chosen = [family for family in CATALOGUE.families if options.family in (None, family.name)]
     if options.family is not None and not chosen:
-        names = ", ".join(family.name for family in families())
+        names = ", ".join(family.name for family in CATALOGUE.families)
         raise CannotRun(f"There is no family named {options.family!r}. Use one of: {names}.")
-    rules = [rule for family in chosen for rule in rules_of(family.name)]
+    rules = [rule for family in chosen for rule in family.rules]
     if options.format == "json":
         write(json.dumps({"version": 1, "rules": [as_json(rule) for rule in rules]}, indent=2) + "\n")
     elif options.format == "markdown":
@@ -52,7 +53,7 @@ def listing(chosen: Sequence[Family], style: Style) -> str:
 
 def _family(family: Family, style: Style) -> Iterator[str]:
     yield f"{style.paint(family.name, BOLD)}: {family.summary}"
-    for rule in rules_of(family.name):
+    for rule in family.rules:
         levels = dict.fromkeys((rule.standard, rule.pipeline))
         yield f"  {rule.id}  " + " / ".join(style.paint(level.label, COLOURS.get(level, DIM)) for level in levels)
         yield style.paint(style.wrap(rule.summary, "      "), DIM)

@@ -5,6 +5,7 @@ import json
 
 from bot.cli.output import write
 from checks.core.config.schema import schema
+from checks.engine import CATALOGUE
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,5 +13,5 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    write(json.dumps(schema(), indent=2) + "\n")
+    write(json.dumps(schema(CATALOGUE), indent=2) + "\n")
     return 0

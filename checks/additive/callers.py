@@ -8,7 +8,7 @@ from checks.additive.functions import Function, functions_of
 from checks.core.change import Change
 from checks.core.roles import Role
 from checks.suite.outline import outline
-from checks.suite.project import Module, Project, projects
+from checks.suite.project import Module, Project
 from checks.suite.scope import Definition, Scope
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show, words
@@ -23,9 +23,8 @@ def _key(function: Function) -> _Key:
     return function.path, function.line, function.name
 
 
-def callers_of(change: Change, functions: Sequence[Function]) -> list[list[str]]:
+def callers_of(change: Change, project: Project, functions: Sequence[Function]) -> list[list[str]]:
     """For each function, the other test files that run it."""
-    project = change.derive(projects)[0]
     files: dict[_Key, set[str]] = {}
     through: dict[_Key, set[_Key]] = {}
     wanted = list(functions)
@@ -159,9 +158,8 @@ def _is_distinct(function: Function, module: Module) -> bool:
     return any(owner in each.text or each.path == function.path for each in module.project.neighbours(module))
 
 
-def users_of(change: Change, path: str) -> list[str]:
+def users_of(change: Change, project: Project, path: str) -> list[str]:
     """The test files that import a file or name it in a string, themselves or through other test code."""
-    project = change.derive(projects)[0]
     found = [path]
     wanted = [path]
     for _ in range(_MOST_HOPS):

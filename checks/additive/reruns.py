@@ -5,8 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from checks.core.change import Change
+from checks.core.errors import Unreadable
 from checks.core.finding import Finding, Severity
 from checks.core.text import counted
+from checks.markdown import parse as markdown
+from checks.markdown.blocks import Item, Paragraph, Table
+from checks.reports.parse import without_reports
 
 _NAME = re.compile(r"`([^`\n]{1,300}+)`|(?<![\w./@\\-])([\w@.-]*+[/\\][\w./@\\*\[\]-]*+|[\w@-]++(?:\.[\w-]++)++)")
 _EVERYTHING = re.compile(r"(?i)\b(full|whole|entire|complete)( test| e2e| regression)? suite\b")
@@ -25,28 +29,34 @@ class _Claim(NamedTuple):
     green: bool
 
 
-def unless_rerun(change: Change, finding: Finding, affected: Sequence[str]) -> Iterator[Finding]:
-    """The finding with what is left to do, or nothing if the description accounts for every affected file."""
-    files = [path for path in affected if path in change.head]
-    if not files:
-        yield finding._replace(fix=f"{finding.fix} No re-run can vouch for it, so otherwise it needs a waiver.")
-        return
-    claims = change.derive(_claims)
-    verdicts = {path: _verdict(path, claims, files) for path in files}
-    red = [path for path in files if verdicts[path] is False]
-    missing = [path for path in files if verdicts[path] is None]
-    if not red and not missing:
-        return
-    state = [f"No re-run is given for {_listed(missing)}."] * bool(missing)
-    state += [f"The re-run of {_listed(red)} is not green."] * bool(red)
-    rows = [*red, *missing] if len(red + missing) <= _MOST_ROWS else ["full suite"]
-    unknown = change.pull.description is None
-    yield finding._replace(
-        message=" ".join([finding.message, *(["The description is not known here."] if unknown else state)]),
-        fix=f"{finding.fix} Or re-run the affected tests, and give each verdict (GREEN 3/3) in the description.",
-        template="\n".join(["| test file | re-run |", "|---|---|", *(f"| {path} | |" for path in rows)]),
-        at_most=min(finding.at_most, Severity.WARNING if unknown else Severity.ERROR),
-    )
+class Reruns:
+    """The re-runs that a change's description reports."""
+
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._claims = _claims(change)
+
+    def unless_rerun(self, finding: Finding, affected: Sequence[str]) -> Iterator[Finding]:
+        """The finding with what is left to do, or nothing if the description accounts for every affected file."""
+        files = [path for path in affected if path in self._change.head]
+        if not files:
+            yield finding._replace(fix=f"{finding.fix} No re-run can vouch for it, so otherwise it needs a waiver.")
+            return
+        verdicts = {path: _verdict(path, self._claims, files) for path in files}
+        red = [path for path in files if verdicts[path] is False]
+        missing = [path for path in files if verdicts[path] is None]
+        if not red and not missing:
+            return
+        state = [f"No re-run is given for {_listed(missing)}."] * bool(missing)
+        state += [f"The re-run of {_listed(red)} is not green."] * bool(red)
+        rows = [*red, *missing] if len(red + missing) <= _MOST_ROWS else ["full suite"]
+        unknown = self._change.pull.description is None
+        yield finding._replace(
+            message=" ".join([finding.message, *(["The description is not known here."] if unknown else state)]),
+            fix=f"{finding.fix} Or re-run the affected tests, and give each verdict (GREEN 3/3) in the description.",
+            template="\n".join(["| test file | re-run |", "|---|---|", *(f"| {path} | |" for path in rows)]),
+            at_most=min(finding.at_most, Severity.WARNING if unknown else Severity.ERROR),
+        )
 
 
 def _listed(paths: list[str]) -> str:
@@ -74,10 +84,6 @@ def _verdict(path: str, claims: list[_Claim], affected: list[str]) -> bool | Non
 def _claims(change: Change) -> list[_Claim]:
     if not change.pull.description:
         return []
-    from checks.core.errors import Unreadable
-    from checks.markdown import parse as markdown
-    from checks.markdown.blocks import Item, Paragraph, Table
-    from checks.reports.parse import without_reports
 
     try:
         blocks = markdown.read("description", without_reports(change.pull.description)).blocks

@@ -1,7 +1,9 @@
 """Auditing the tests that a change adds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 
 from checks.audit.category import may_not_be_unit
 from checks.audit.file import audit_file
@@ -9,35 +11,43 @@ from checks.audit.mocks import may_hold_mocks
 from checks.audit.model import FileAudit
 from checks.core.change import Change
 from checks.core.finding import Finding
-from checks.suite.affected_tests import new_tests
+from checks.core.rule import Rule
 from checks.suite.body import Unread
 from checks.suite.outline import outline
-from checks.suite.project import Project, projects
+from checks.suite.project import Project
+from checks.suite.suites import Suites
 from checks.syntax.node import Kind
 
 
-def in_added_tests(change: Change, rule: str) -> Iterator[Finding]:
-    for audit in change.derive(_audits):
-        added = change.derive(new_tests)[audit.path]
-        for fault in audit.faults:
-            if fault.rule == rule and (tests := tuple(title for title in fault.tests if title in added)):
-                excerpt = change.head.excerpt(audit.path, fault.line, fault.line)
-                yield fault._replace(tests=tests).finding(audit.path)._replace(after=excerpt)
+@dataclass(frozen=True)
+class AddedTests:
+    """What the `audit` rules take. Each file is audited once, by all the rules, and each rule picks out its faults."""
+
+    change: Change
+    suites: Suites
+    rules: Sequence[Rule]
+
+    def findings_of(self, rule_id: str) -> Iterator[Finding]:
+        for audit in self._audits:
+            added = self.suites.new_tests[audit.path]
+            for fault in audit.faults:
+                if fault.rule == rule_id and (tests := tuple(title for title in fault.tests if title in added)):
+                    excerpt = self.change.head.excerpt(audit.path, fault.line, fault.line)
+                    yield fault._replace(tests=tests).finding(audit.path)._replace(after=excerpt)
+
+    @cached_property
+    def _audits(self) -> list[FileAudit]:
+        """Only a mock, or a test that is no unit test, can be at fault. Most changes add neither."""
+        audits: list[FileAudit] = []
+        for path, titles in self.suites.new_tests.items():
+            text = self.suites.head.text(path)
+            if may_hold_mocks(text) or may_not_be_unit(path, text):
+                with suppress(RecursionError):  # the masking rules say that it is unreadable
+                    audits += filter(None, [_audit(self.suites.head, path, titles, self.rules)])
+        return audits
 
 
-def _audits(change: Change) -> list[FileAudit]:
-    """Only a mock, or a test that is no unit test, can be at fault. Most changes add neither."""
-    head = change.derive(projects)[1]
-    audits: list[FileAudit] = []
-    for path, titles in change.derive(new_tests).items():
-        text = head.text(path)
-        if may_hold_mocks(text) or may_not_be_unit(path, text):
-            with suppress(RecursionError):  # the masking rules say that it is unreadable
-                audits += filter(None, [_audit(head, path, titles)])
-    return audits
-
-
-def _audit(head: Project, path: str, titles: set[str]) -> FileAudit | None:
+def _audit(head: Project, path: str, titles: set[str], rules: Sequence[Rule]) -> FileAudit | None:
     """A sketch serves, unless a new test is a copy of an old one or calls one, which it leaves unread."""
     sketch = head.sketch(path)
     if sketch is None:
@@ -45,6 +55,6 @@ def _audit(head: Project, path: str, titles: set[str]) -> FileAudit | None:
     new = (found.node for found in outline(sketch) if found.title in titles)
     if not any(part.kind == Kind.UNREAD for node in new for part in node.walk()):
         with suppress(Unread):
-            return audit_file(sketch, only=titles)
+            return audit_file(sketch, rules, only=titles)
     module = head.module(path)
-    return audit_file(module, only=titles) if module else None
+    return audit_file(module, rules, only=titles) if module else None

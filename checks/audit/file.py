@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from checks.audit.case import Case
 from checks.audit.category import drives_browser, file_category, stated_categories
@@ -10,7 +11,7 @@ from checks.audit.lines import verification_lines
 from checks.audit.mocks import Form, Mock, mocks_of
 from checks.audit.model import Boundary, Category, Fault, FileAudit, Idleness, IdleTest
 from checks.core.roles import Role
-from checks.core.rule import rules_of
+from checks.core.rule import Rule
 from checks.core.text import shortened
 from checks.suite.condition import possible
 from checks.suite.matchers import cannot_fail
@@ -25,32 +26,21 @@ _CHECKED_OTHERWISE = re.compile(
     r"@ts-expect-error|\b(expectTypeOf|assertType|assert_type|Expect<|satisfies\b|[bB]enchmark(Runner)?\b)"
 )
 
-TestJudge = Callable[[Case], Iterable[Fault]]
-FileJudge = Callable[[list[Found], list[Category]], Iterable[Fault]]
-_test_judges: list[TestJudge] = []
-_file_judges: list[FileJudge] = []
 
+class FileTests(NamedTuple):
+    """What a rule about a whole file judges. One about a single test judges a `Case`."""
 
-def judges_tests(judge: TestJudge) -> TestJudge:
-    """In an audit rule's module, decorate the function that gives the faults of one test."""
-    _test_judges.append(judge)
-    return judge
-
-
-def judges_files(judge: FileJudge) -> FileJudge:
-    """The same for the faults of a file, given its tests and the category of each."""
-    _file_judges.append(judge)
-    return judge
+    tests: list[Found]
+    categories: list[Category]  # of each test
 
 
 def audit_file(
-    module: Module, above: str = "", list_idle: bool = False, only: Collection[str] | None = None
+    module: Module, rules: Sequence[Rule], above: str = "", list_idle: bool = False, only: Collection[str] | None = None
 ) -> FileAudit:
     """`above` leads from the project's root to the files. `list_idle` reads every test, which is slower.
 
     With `only`, just the tests of those titles are judged, and no lines are counted.
     """
-    rules_of("audit")  # importing them enlists their judges
     tests = outline(module)
     category, reason = file_category(above + module.path)
     stated = stated_categories(module, tests)
@@ -61,12 +51,12 @@ def audit_file(
     for each, said, own in zip(tests, stated, in_force, strict=True):
         case = Case(each, said or category, own, module)
         if each.scope.module is module and (only is None or case.title in only):
-            own_faults = [fault for judge in _test_judges for fault in judge(case)]
+            own_faults = [fault for rule in rules for fault in rule.faults_in(case)]
             found += own_faults
             idle += _idle(case, checks_calls=bool(own_faults)) if list_idle else _marked(case)
     usual = Category.E2E if category is Category.UNIT and drives_browser(module) else category
     content = [said or usual for said in stated]
-    found += (fault for judge in _file_judges for fault in judge(tests, content))
+    found += (fault for rule in rules for fault in rule.faults_in(FileTests(tests, content)))
     inline = module.project.role(module.path) is Role.PRODUCT
     lines = verification_lines(module, tests, inline) if only is None else frozenset()
     return FileAudit(

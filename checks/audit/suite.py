@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
+from checks.audit.family import FAMILY
 from checks.audit.file import audit_file
 from checks.audit.folder import Folder
 from checks.audit.model import Category, FileAudit, share
@@ -17,9 +18,9 @@ from checks.core.errors import CannotRun
 from checks.core.finding import Unchecked
 from checks.core.parallel import on_all_cores
 from checks.core.roles import Role, is_code, role_of
-from checks.core.rule import Report, rules_of
+from checks.core.rule import Catalogue, Report
+from checks.core.settle import settle, verdict_of
 from checks.core.verdict import Verdict
-from checks.engine import collect_rarely, settle, verdict_of
 from checks.suite.project import Project, batches
 
 _NAMED_AS_TEST = re.compile(r"(^|/)test_[^/]*$|[._](test|spec|integration|e2e)\.[^/]+$")
@@ -53,12 +54,11 @@ def effectiveness(files: Iterable[FileAudit]) -> float:
     return share(sum(lines for lines, _ in pairs), sum(affected for _, affected in pairs))
 
 
-def audit_folder(target: str, progress: Progress) -> Audit:
+def audit_folder(target: str, progress: Progress, catalogue: Catalogue) -> Audit:
     if not os.path.isdir(target):
         raise CannotRun(f"{target} is not a folder. Name the folder that holds the tests, or the whole project.")
-    collect_rarely()
     folder = Folder(target)
-    config = _config(target)
+    config = _config(target, catalogue)
 
     def role(path: str) -> Role:
         own = role_of(folder.above + path)
@@ -73,13 +73,13 @@ def audit_folder(target: str, progress: Progress) -> Audit:
     return Audit(target, len(paths), files, _verdict(files, errors, config))
 
 
-def _config(target: str) -> Config:
+def _config(target: str, catalogue: Catalogue) -> Config:
     path = os.path.join(target, CONFIG_PATH)
     if not os.path.isfile(path):
         return Config()
     try:
         with open(path, "rb") as file:
-            return read_config(ConfigFile(path, file.read()))
+            return read_config(ConfigFile(path, file.read()), catalogue)
     except OSError as error:
         raise CannotRun(f"{path} cannot be read: {error.strerror}. Make it readable, or remove it.") from None
 
@@ -106,7 +106,7 @@ def _result(project: Project, above: str, path: str) -> _Result:
     if module is None:
         return _Result(path, None, project.unreadable.get(path, "truegreen does not read its language."))
     try:
-        file = audit_file(module, above, list_idle=True)
+        file = audit_file(module, FAMILY.rules, above, list_idle=True)
     except RecursionError:
         return _Result(path, None, "It is nested too deeply to read.")
     if not (file.tests or _NAMED_AS_TEST.search(path)):
@@ -117,7 +117,7 @@ def _result(project: Project, above: str, path: str) -> _Result:
 
 def _verdict(files: tuple[FileAudit, ...], errors: dict[str, str], config: Config) -> Verdict:
     reports: list[Report] = [Unchecked(path, reason) for path, reason in errors.items()]
-    for rule in rules_of("audit"):
+    for rule in FAMILY.rules:
         found = (fault.finding(file.path) for file in files for fault in file.faults if fault.rule == rule.id)
         reports += settle(rule, found, config)
     return verdict_of(reports, config)

@@ -1,7 +1,10 @@
 """Source cases, and the interface through which the engine is handed them."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple, Protocol
+
+from checks.core.change import Change
 
 
 class Step(NamedTuple):
@@ -49,6 +52,10 @@ class SourceUnavailable(CaseUnavailable):
 class CaseSource(Protocol):
     def fetch_case(self, case_id: str) -> Case | None:
         """The whole case, or None where the source has no such id. Raises CaseUnavailable."""
+
+
+# Opens the remote source that a change's base branch names. Raises SourceUnavailable.
+OpenCases = Callable[[Change], CaseSource]
 
 
 class CaseAdapter(CaseSource, Protocol):

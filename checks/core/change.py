@@ -1,23 +1,15 @@
-"""One read-only picture of a change, which is all that a rule sees."""
+"""One read-only picture of a change: its files before and after, its commits and the configuration that judges it."""
 
-from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
-from checks.core.config.model import CONFIG_PATH, Config
-from checks.core.config.source import ConfigFile, governing_config
-from checks.core.errors import CannotRun
-from checks.core.git.hunks import Hunks, hunks
-from checks.core.git.repository import Commit, FileChange, Repository
+from checks.core.config.model import Config
+from checks.core.git.hunks import Hunks
+from checks.core.git.repository import Commit, Entry, FileChange, Repository
 from checks.core.git.snapshot import Snapshot
-from checks.core.limits import CHANGED_FILES
 from checks.core.pull import Pull
 from checks.core.roles import Role, is_code, role_of
-
-if TYPE_CHECKING:
-    from checks.core.cases import CaseSource
-
-T = TypeVar("T")
 
 
 class Range(NamedTuple):
@@ -33,61 +25,37 @@ class Range(NamedTuple):
         return cls(tip, repository.merge_base(tip, head), head, head)
 
 
+class History(Protocol):
+    """What may be asked about single commits, the change's own or earlier ones."""
+
+    def find(self, name: str) -> Commit | None:
+        """The commit that a name stands for, such as the shortened id in a revert's message."""
+
+    def is_in_base(self, commit: Commit) -> bool:
+        """Whether the commit is the change's base, or an ancestor of it."""
+
+    def files_of(self, commit: Commit, parent: int = 0) -> list[FileChange]:
+        """How a commit differs from one of its parents, ignored files included. A root commit adds all its files."""
+
+    def content(self, entry: Entry) -> bytes | None:
+        """One version of a file, or None if it cannot be read."""
+
+    def change_of(self, commit: Commit) -> "Change":
+        """One commit against its first parent, under the same configuration."""
+
+
+@dataclass(frozen=True)
 class Change:
-    def __init__(
-        self,
-        repository: Repository,
-        span: Range,
-        pull: Pull,
-        config: Config | ConfigFile | None = None,
-        fallback: ConfigFile | None = None,
-        cases: "Callable[[Change], CaseSource] | None" = None,
-        overview: bool = True,
-    ) -> None:
-        """`config` stands in place of the base's file, and `fallback` serves where the base has none.
-
-        `cases` opens a remote source of written cases. It is called only if a rule needs one.
-        `overview` asks for tables that describe the changed files, which take longer than the verdict itself.
-        """
-        self.repository = repository
-        self.range = span
-        self.pull = pull
-        self.open_cases = cases
-        self.overview = overview
-        self.base = Snapshot(repository, span.base)
-        self.tip = self.base if span.tip == span.base else Snapshot(repository, span.tip)
-        self._derived: dict[object, Any] = {}
-
-        every = repository.differences(span.base, span.head)
-        self.head = self.base.after(every, span.head)
-        if len(every) > CHANGED_FILES.value:
-            raise CannotRun(
-                f"The change touches {len(every):,} files, and the limit is {CHANGED_FILES.value:,}. "
-                f"Split it, or raise {CHANGED_FILES.variable}."
-            )
-        if not isinstance(config, Config):
-            repair = self.head if any(file.path == CONFIG_PATH for file in every) else None
-            config = governing_config(self.tip, repair, config, fallback)
-        self.config = config
-        self.files: dict[str, FileChange] = {
-            file.path: file for file in every if file.path == CONFIG_PATH or not config.ignore.match(file.path)
-        }
-
-    @property
-    def in_progress(self) -> bool:
-        """Whether the head is the index or the work tree."""
-        return self.range.head != self.range.last_commit
-
-    @cached_property
-    def commits(self) -> tuple[Commit, ...]:
-        """The change's own commits, oldest first, merges included."""
-        last = self.range.last_commit
-        if last is None or last == self.range.tip:
-            return ()
-        only = self.repository.commit(last)
-        if only and only.parents == (self.range.tip,):
-            return (only,)
-        return tuple(self.repository.commits(last, f"^{self.range.tip}"))
+    base: Snapshot  # the merge base
+    head: Snapshot
+    tip: Snapshot  # the base branch as it is now
+    files: Mapping[str, FileChange]  # the paths that differ, less those under `paths.ignore`
+    hunks: Callable[[str], Hunks]  # the lines that differ in a file; none if the path is not in `files`
+    config: Config
+    pull: Pull
+    history: History
+    commits: tuple[Commit, ...] = ()  # the change's own, oldest first, merges included
+    in_progress: bool = False  # the head is the index or the work tree
 
     def role(self, path: str) -> Role:
         role = role_of(path)
@@ -98,23 +66,3 @@ class Change:
     def changed(self, *roles: Role) -> list[str]:
         """The changed paths that have one of these roles, deleted ones included."""
         return [path for path in self.files if self.role(path) in roles]
-
-    def hunks(self, path: str) -> Hunks:
-        key = (hunks, path)
-        if key not in self._derived:
-            self._derived[key] = hunks(self.repository, self.files[path]) if path in self.files else Hunks()
-        found: Hunks = self._derived[key]
-        return found
-
-    def derive(self, work: Callable[["Change"], T]) -> T:
-        """Work that several rules share, done once."""
-        if work not in self._derived:
-            self._derived[work] = work(self)
-        result: T = self._derived[work]
-        return result
-
-    def of_commit(self, commit: Commit) -> "Change":
-        """One commit against its first parent, under the same configuration."""
-        parent = commit.parents[0] if commit.parents else self.repository.empty_tree()
-        span = Range(parent, parent, commit.sha, commit.sha)
-        return Change(self.repository, span, self.pull, self.config, cases=self.open_cases)

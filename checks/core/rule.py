@@ -1,103 +1,101 @@
-"""What a rule is, and the catalogue of them, which is derived from each family's `rules` package."""
+"""What a rule and a family of rules are, and the catalogue that finds a rule by its id."""
 
 import importlib
-import os
+import pkgutil
 from collections.abc import Callable, Iterable
-from functools import cache
-from types import ModuleType
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
 
 from checks.core.finding import Finding, Severity, Table, TestCounts, Unchecked
 
-if TYPE_CHECKING:
-    from checks.core.change import Change
-    from checks.core.config.model import Config
+T = TypeVar("T")
+R = TypeVar("R")
 
 Report = Finding | Unchecked | Table | TestCounts
-Judge = Callable[["Change"], Iterable[Report]]
-
-_CHECKS = os.path.dirname(os.path.dirname(__file__))
+Faults = Callable[[T], Iterable[Finding]]
 
 
-class Family(NamedTuple):
-    """A family's `rules` package names one of these `FAMILY`.
-
-    Every check imports that package, so it stays light. Its other modules are imported when the family has work.
-    """
-
-    name: str
-    summary: str
-    order: int
-    idle: Callable[["Change"], str | None]  # None where it has work; else what would switch it on
-    notes: Judge | None = None  # what it could not check, and its tables; asked even when it is idle
-
-
-class Rule(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Rule:
     id: str
     standard: Severity
     pipeline: Severity
     summary: str  # when it fires, in one sentence
     explanation: str  # why that counts, what is clean, and what to do
-    judge: Judge
-    wanted: Callable[["Config"], bool] | None  # a setting that gives it its pipeline severity in any preset
+    judge: Callable[[Any], Iterable[Report]]  # it takes the value of its family's `Reading`
+    with_gate: bool = False  # it has its pipeline severity in any preset that asks for an independent verdict
+    _alone: dict[type, Callable[[Any], Iterable[Any]]] = field(default_factory=dict)
 
     @property
     def family(self) -> str:
         return self.id.partition(".")[0]
 
+    def also_judges(self, kind: type[T]) -> Callable[[Callable[[T], Iterable[R]]], Callable[[T], Iterable[R]]]:
+        """Decorate the function that applies this rule to one thing with no change around it.
 
-_rules: dict[str, Rule] = {}
+        With `@ambiguous.also_judges(Phase)`, `truegreen lint` applies `plan.ambiguous` to each phase of a plan.
+        """
+        return lambda faults: self._alone.setdefault(kind, faults)
+
+    def faults_in(self, thing: object) -> Iterable[Any]:
+        """What the function that `also_judges` this type gives, or nothing if the rule has none."""
+        faults = self._alone.get(type(thing))
+        return faults(thing) if faults else ()
 
 
 def rule(
-    rule_id: str,
-    standard: Severity,
-    pipeline: Severity | None = None,
-    wanted: Callable[["Config"], bool] | None = None,
-) -> Callable[[Judge], Judge]:
-    """Declare a rule. Its docstring is what `truegreen explain` prints: one sentence, then the reasons."""
+    rule_id: str, standard: Severity, pipeline: Severity | None = None, with_gate: bool = False
+) -> Callable[[Callable[[Any], Iterable[Report]]], Rule]:
+    """Make a function a rule. Its docstring is what `truegreen explain` prints: one sentence, then the reasons."""
 
-    def declare(judge: Judge) -> Judge:
-        paragraphs = [" ".join(part.split()) for part in (judge.__doc__ or "").split("\n\n")]
+    def declare(judge: Callable[[Any], Iterable[Report]]) -> Rule:
+        summary, *reasons = (" ".join(part.split()) for part in (judge.__doc__ or "").split("\n\n"))
         in_pipeline = standard if pipeline is None else pipeline
-        explanation = "\n\n".join(paragraphs[1:])
-        _rules[rule_id] = Rule(rule_id, standard, in_pipeline, paragraphs[0], explanation, judge, wanted)
-        return judge
+        return Rule(rule_id, standard, in_pipeline, summary, "\n\n".join(reasons), judge, with_gate)
 
     return declare
 
 
-@cache
-def families() -> tuple[Family, ...]:
-    return tuple(sorted((package.FAMILY for package in _packages().values()), key=lambda family: family.order))
+@dataclass(frozen=True)
+class Family:
+    """The rules whose ids start with one name."""
+
+    name: str
+    summary: str
+    package: str  # it holds a module for each rule, and is imported only when the rules are asked for
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        listed = pkgutil.iter_modules(importlib.import_module(self.package).__path__, f"{self.package}.")
+        modules = [importlib.import_module(module.name) for module in listed]
+        found = {value for module in modules for value in vars(module).values() if isinstance(value, Rule)}
+        return tuple(sorted(found, key=lambda each: each.id))
 
 
-@cache
-def _packages() -> dict[str, ModuleType]:
-    """Each family's `rules` package, by the family's name."""
-    folders = [name for name in _modules(_CHECKS) if os.path.isdir(os.path.join(_CHECKS, name, "rules"))]
-    packages = (importlib.import_module(f"checks.{folder}.rules") for folder in folders)
-    return {package.FAMILY.name: package for package in packages}
+class Reading(NamedTuple):
+    """What one family makes of a change, before its rules run."""
+
+    family: Family
+    value: object = None  # what each of its rules takes
+    notes: Iterable[Report] = ()  # its tables and what it could not check; the engine iterates them after the rules
+    idle: str | None = None  # where it has no work: what would give it some
 
 
-@cache
-def rules_of(family: str) -> tuple[Rule, ...]:
-    package = _packages()[family]
-    for name in _modules(package.__path__[0]):
-        importlib.import_module(f"{package.__name__}.{name}")
-    return tuple(sorted((found for found in _rules.values() if found.family == family), key=lambda found: found.id))
+class Catalogue(NamedTuple):
+    """All the families, in the order in which results show them."""
 
+    families: tuple[Family, ...]
 
-def all_rules() -> tuple[Rule, ...]:
-    return tuple(found for family in families() for found in rules_of(family.name))
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        return tuple(each for family in self.families for each in family.rules)
 
+    def find(self, rule_id: str) -> Rule | None:
+        """The rule with this id. Only its own family's rules are imported."""
+        named = (family for family in self.families if family.name == rule_id.partition(".")[0])
+        return next((each for family in named for each in family.rules if each.id == rule_id), None)
 
-def find_rule(rule_id: str) -> Rule | None:
-    name = rule_id.partition(".")[0]
-    if all(family.name != name for family in families()):
-        return None
-    return next((found for found in rules_of(name) if found.id == rule_id), None)
-
-
-def _modules(folder: str) -> list[str]:
-    return sorted(name.removesuffix(".py") for name in os.listdir(folder) if name[0] not in "_.")
+    def has(self, name: str) -> bool:
+        """Whether a name is a family's or a rule's."""
+        return any(family.name == name for family in self.families) or self.find(name) is not None

@@ -1,7 +1,7 @@
 """Every way in which one configuration lets more through than another."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from checks.core.config.keys import Looser, key_fields
@@ -9,7 +9,7 @@ from checks.core.config.model import Config, Gate, Patterns, Required
 from checks.core.conventions import may_hold_inline_tests
 from checks.core.finding import Severity
 from checks.core.roles import Role, role_of
-from checks.core.rule import Rule, all_rules
+from checks.core.rule import Rule
 from checks.core.text import counted
 
 _WITH_GRAVE_FINDINGS = {"masking.soft-without-defect"}
@@ -22,9 +22,9 @@ class Loosening(NamedTuple):
     certain: bool = True
 
 
-def loosenings(old: Config, new: Config, paths: tuple[str, ...]) -> list[Loosening]:
+def loosenings(old: Config, new: Config, paths: tuple[str, ...], every_rule: Sequence[Rule]) -> list[Loosening]:
     """`paths` are the repository's files, which show what a pattern really covers."""
-    return [*_settings(old, new), *_severities(old, new, paths), *_patterns(old, new, paths)]
+    return [*_settings(old, new), *_severities(old, new, paths, every_rule), *_patterns(old, new, paths)]
 
 
 def _settings(old: Config, new: Config) -> Iterator[Loosening]:
@@ -67,12 +67,12 @@ def _missing_from(listed: tuple[str, ...], entries: tuple[str, ...]) -> str:
     return ", ".join(sorted(set(entries) - set(listed)))
 
 
-def _severities(old: Config, new: Config, paths: tuple[str, ...]) -> Iterator[Loosening]:
+def _severities(old: Config, new: Config, paths: tuple[str, ...], every_rule: Sequence[Rule]) -> Iterator[Loosening]:
     """Each rule that is lowered, once, grouped by the key that lowers it."""
     seen: set[str] = set()
     for place in _places(old, new, paths):
         by_key: dict[str, list[Rule]] = {}
-        for rule in all_rules():
+        for rule in every_rule:
             if rule.id not in seen and _is_lowered(rule, old, new, place):
                 seen.add(rule.id)
                 by_key.setdefault(_key_of(rule, old, new, place), []).append(rule)
@@ -98,7 +98,7 @@ def _places(old: Config, new: Config, paths: tuple[str, ...]) -> list[str | None
 
 def _is_lowered(rule: Rule, old: Config, new: Config, place: str | None) -> bool:
     same_preset = old.is_pipeline(place) == new.is_pipeline(place)
-    if rule.wanted and same_preset and not _is_named(rule, old, new, place):
+    if rule.with_gate and same_preset and not _is_named(rule, old, new, place):
         return False  # it follows another setting, which is reported by itself
     return new.severity(rule, place) < old.severity(rule, place) or _is_capped(rule, old, new, place)
 

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checks import fixtures as fixture
 from checks.core.change import Change
 from checks.core.finding import Excerpt, Finding, Severity, Side
 from checks.core.text import counted, shortened
-from checks.masking import losses as weakening
+from checks.masking.comparison import Comparison, Masking
 from checks.masking.loss import Harm, Loss
 
 _EXCERPT_LINES = 16
@@ -21,32 +20,28 @@ class Weakening(NamedTuple):
     explained: bool
 
 
-def losses(change: Change) -> list[Weakening]:
+def losses(comparison: Comparison) -> list[Weakening]:
     """Every loss as a finding, also those that the product's change explains."""
     return [
-        Weakening(f"masking.{group[0].harm}", finding_of(change, group, ""), group[0].explained)
-        for group in _grouped(change.derive(weakening.losses))
+        Weakening(f"masking.{group[0].harm}", finding_of(comparison, group, ""), group[0].explained)
+        for group in _grouped(comparison.losses)
     ]
 
 
-def unexplained(change: Change, harm: Harm, fix: str) -> Iterator[tuple[Loss, Finding]]:
+def unexplained(masking: Masking, harm: Harm, fix: str) -> Iterator[tuple[Loss, Finding]]:
     """Each place at fault once, however many tests it affects."""
-    wanted = [loss for loss in change.derive(weakening.losses) if loss.harm is harm and not loss.explained]
+    wanted = [loss for loss in masking.comparison.losses if loss.harm is harm and not loss.explained]
     for group in _grouped(wanted):
-        yield group[0], finding_of(change, group, fix)
+        yield group[0], finding_of(masking.comparison, group, fix)
 
 
-def findings(change: Change, harm: Harm, fix: str) -> Iterator[Finding]:
-    yield from (finding for _, finding in unexplained(change, harm, fix))
-    yield from in_fixtures(change, f"masking.{harm}")
+def findings(masking: Masking, harm: Harm, fix: str) -> Iterator[Finding]:
+    yield from (finding for _, finding in unexplained(masking, harm, fix))
+    yield from in_fixtures(masking, f"masking.{harm}")
 
 
-def in_fixtures(change: Change, rule_id: str) -> Iterator[Finding]:
-    return (finding for rule, finding in change.derive(_fixture_losses) if rule == rule_id)
-
-
-def _fixture_losses(change: Change) -> list[tuple[str, Finding]]:
-    return list(fixture.losses(change))
+def in_fixtures(masking: Masking, rule_id: str) -> Iterator[Finding]:
+    return (finding for rule, finding in masking.fixture_losses if rule == rule_id)
 
 
 def _grouped(found: list[Loss]) -> list[list[Loss]]:
@@ -62,7 +57,7 @@ def _row(loss: Loss) -> tuple[str, ...]:
     return loss.tokens if loss.row is not None else ()
 
 
-def finding_of(change: Change, group: list[Loss], fix: str) -> Finding:
+def finding_of(comparison: Comparison, group: list[Loss], fix: str) -> Finding:
     loss = group[0]
     titles = list(dict.fromkeys(each.test.title for each in group))
     others = f" The same holds for {counted(len(titles) - 1, 'more test')}." if titles[1:] else ""
@@ -75,12 +70,12 @@ def finding_of(change: Change, group: list[Loss], fix: str) -> Finding:
         side=loss.side,
         subject=loss.test.title if inside else " > ".join(loss.test.groups),
         tokens=tuple(dict.fromkeys(token for each in group for token in each.tokens)),
-        before=_excerpt(change, loss, Side.BASE),
-        after=_excerpt(change, loss, Side.HEAD),
+        before=_excerpt(comparison.change, loss, Side.BASE),
+        after=_excerpt(comparison.change, loss, Side.HEAD),
         evidence=tuple(filter(None, (loss.doubt, *(titles[:_LISTED] if others else ())))),
         at_most=Severity.WARNING if loss.doubt else Severity.ERROR,
     )
-    return _clarified(change, group, finding)
+    return _clarified(comparison, group, finding)
 
 
 def _excerpt(change: Change, loss: Loss, side: Side) -> Excerpt | None:
@@ -99,14 +94,14 @@ def _excerpt(change: Change, loss: Loss, side: Side) -> Excerpt | None:
     return snapshot.excerpt(place.path, first, min(last, first + _EXCERPT_LINES - 1))
 
 
-def _clarified(change: Change, group: list[Loss], finding: Finding) -> Finding:
+def _clarified(comparison: Comparison, group: list[Loss], finding: Finding) -> Finding:
     """Where the product is right and the written case is stale, the test must follow the product."""
     harm = group[0].harm
-    if harm is not Harm.BENT and not (harm in _CLARIFIED_IN_PIPELINE and change.config.is_pipeline(finding.path)):
+    if harm is not Harm.BENT and not (
+        harm in _CLARIFIED_IN_PIPELINE and comparison.change.config.is_pipeline(finding.path)
+    ):
         return finding
-    from checks.specs.clarifications import clarifications
-
-    for note in change.derive(clarifications):
+    for note in comparison.clarifications:
         if all(
             note.names_test(loss.test.name) or (loss.check and loss.check.step and note.names_marker(loss.check.step))
             for loss in group

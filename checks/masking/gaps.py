@@ -6,14 +6,13 @@ from checks.core.change import Change
 from checks.core.conventions import is_known
 from checks.core.finding import Unchecked
 from checks.core.roles import Role, is_code
-from checks.suite.affected_tests import survey
-from checks.suite.project import projects
+from checks.suite.suites import Suites
 
 _SUBMODULE = "160000"  # git's mode for one
 
 
-def gaps(change: Change) -> Iterator[Unchecked]:
-    for path, line in change.derive(survey).broken.items():
+def gaps(change: Change, suites: Suites) -> Iterator[Unchecked]:
+    for path, line in suites.affected.broken.items():
         yield Unchecked(path, f"It has a syntax error near line {line}. Only what parses was checked.")
     for path in change.changed(Role.TEST, Role.SUPPORT):
         entry = change.files[path].head
@@ -24,5 +23,5 @@ def gaps(change: Change) -> Iterator[Unchecked]:
     for path, file in change.files.items():
         if file.head and file.head.mode == _SUBMODULE and change.role(f"{path}/x.py").is_test_code:
             yield Unchecked(path, "It is a submodule, whose tests are in another repository.")
-    for project in change.derive(projects):
+    for project in suites.both:
         yield from (Unchecked(path, reason) for path, reason in project.unreadable.items())

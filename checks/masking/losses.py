@@ -1,6 +1,6 @@
 """Every loss in a change: pair, compare, explain."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from checks.core.change import Change
 from checks.core.finding import Side
@@ -11,29 +11,29 @@ from checks.masking.compare.claim import claims_of
 from checks.masking.compare.dropped import dropped
 from checks.masking.compare.marks import born_marks, changed_marks, is_collected
 from checks.masking.compare.matching import Matching
+from checks.masking.explain.product import ProductChange
 from checks.masking.loss import Harm, Loss
 from checks.masking.pairing import pair
-from checks.suite.affected_tests import survey
 from checks.suite.condition import possible
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Check, Place, Test
-from checks.suite.project import projects
+from checks.suite.suites import Suites
 from checks.syntax.show import show
 
 
-def losses(change: Change) -> list[Loss]:
-    """Also those that the product's change explains. Get them with `change.derive(losses)`."""
-    compared = list(_compared(change))
+def losses(change: Change, suites: Suites, product: Callable[[], ProductChange]) -> list[Loss]:
+    """Also those that the product's change explains."""
+    compared = list(_compared(suites))
     if not any(loss.before or loss.harm is Harm.SKIPPED for loss in compared):
         return compared
     from checks.masking.explain.explainer import explain  # most changes lose nothing, and need not load it
 
-    return [_at_call(change, loss) for loss in explain(change, compared)]
+    return [_at_call(change, loss) for loss in explain(change, suites, product, compared)]
 
 
-def _compared(change: Change) -> Iterator[Loss]:
-    tests = change.derive(survey)
-    head = change.derive(projects)[1]
+def _compared(suites: Suites) -> Iterator[Loss]:
+    tests = suites.affected
+    head = suites.head
     pairs, gone, born = pair(tests.before, tests.after)
     matchings = [Matching(before, after) for before, after in pairs]
     wanted = bool(gone) or any(matching.lost for matching in matchings)

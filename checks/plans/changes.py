@@ -6,9 +6,9 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from checks.core.change import Change
-from checks.core.checklist import Faults
 from checks.core.finding import Finding, Unchecked
 from checks.core.new_faults import newly_unreadable, paired
+from checks.core.rule import Faults
 from checks.markdown import parse as markdown
 from checks.plans.paths import always_plan, may_be_plan
 from checks.plans.phases import Phase, parse_plan
@@ -24,15 +24,21 @@ class Edited(NamedTuple):
     before: Phase | None  # the same phase at the base
 
 
+class Hidden(NamedTuple):
+    path: str
+    reason: str
+    blob: str
+
+
 class ChangedPlans(NamedTuple):
     phases: tuple[Edited, ...]
     unchecked: tuple[Unchecked, ...]
-    hidden: dict[str, str]  # the plans that this change makes or adds unreadable, with the reason
+    hidden: list[Hidden]  # the plans that this change makes or adds unreadable
 
 
-def introduced(change: Change, faults: Faults[Phase]) -> Iterator[Finding]:
+def introduced(plans: ChangedPlans, faults: Faults[Phase]) -> Iterator[Finding]:
     """The faults of each changed phase that it did not have at the base."""
-    for phase, before in change.derive(changed_plans).phases:
+    for phase, before in plans.phases:
         now = list(faults(phase))
         # A phase that only now becomes a test phase answers for all that it holds.
         old = list(faults(before)) if before and (before.tests or not phase.tests) else []
@@ -81,11 +87,11 @@ def changed_plans(change: Change) -> ChangedPlans:
     unchecked += [Unchecked(path, _LINK) for path in links if always_plan(path, change.config)]
     base = markdown.read_files(parse_plan, change.base, paths if now or head.unreadable else ())
     twins, _ = paired(now, [phase for plan in base.read.values() for phase in plan.phases], _IDENTITIES)
-    hidden = {
-        path: reason
+    hidden = [
+        Hidden(path, reason, change.head.entries[path].blob)
         for path, reason in newly_unreadable(change, head.unreadable, base.unreadable).items()
         if always_plan(path, change.config) or (path in base.read and base.read[path].has_fields)
-    }
+    ]
     return ChangedPlans(tuple(map(Edited, now, twins)), tuple(unchecked), hidden)
 
 

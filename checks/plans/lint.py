@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 
-from checks.core.checklist import Checklist
 from checks.core.document import Kind, Source
 from checks.core.finding import Unchecked
 from checks.core.rule import Report
+from checks.core.settle import judge_alone
 from checks.markdown import parse as markdown
+from checks.plans.family import FAMILY
 from checks.plans.paths import SUFFIXES, always_plan, may_be_plan
-from checks.plans.phases import Phase, Plan, parse_plan
-
-LINT = Checklist[Phase]("plan")
+from checks.plans.phases import Plan, parse_plan
 
 
 def _read(source: Source) -> Plan:
@@ -31,7 +30,7 @@ def _lint(source: Source) -> Iterator[Report]:
     yield from markdown.unclosed_fences(source.path, plan.unclosed)
     if source.named and not plan.phases:
         yield Unchecked(source.path, 'It has no heading such as "Phase 1: title", so there was nothing to lint.')
-    yield from LINT.apply(plan.phases, source.config)
+    yield from judge_alone(FAMILY.rules, plan.phases, source.config)
 
 
 PLAN = Kind("plan", SUFFIXES, _claims, _lint)

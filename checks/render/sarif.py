@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 from checks.core.config.model import CONFIG_PATH
 from checks.core.finding import FINGERPRINT_VERSION, Finding, Severity, Side, Unchecked
-from checks.core.rule import find_rule
 from checks.core.text import visible
 from checks.core.verdict import Verdict
 from checks.core.version import version
+from checks.engine import CATALOGUE
 from checks.render.wording import place, side_note
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -34,7 +34,7 @@ def render(verdict: Verdict) -> str:
 
 
 def _rule(rule_id: str) -> Json:
-    rule = find_rule(rule_id)
+    rule = CATALOGUE.find(rule_id)
     if rule is None:
         return {"id": rule_id}
     return {

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from checks.core.change import Change
-from checks.core.checklist import Faults
 from checks.core.config.model import Config, Gate, Required
 from checks.core.errors import Unreadable
 from checks.core.finding import Finding
 from checks.core.git.repository import Commit
 from checks.core.roles import Role
+from checks.core.rule import Faults
 from checks.reports.model import Report
 from checks.reports.parse import reports_in
 
@@ -25,14 +25,15 @@ _REVERTED = re.compile(r"^This reverts commit ([0-9a-f]{7,64})\b", re.MULTILINE)
 
 
 class Demand(NamedTuple):
+    change: Change
     reports: tuple[Report, ...]
     required: bool
     gate: Gate  # OFF where this change needs no independent verdict
     unreadable: str | None  # why the description could not be read
 
 
-def in_each_report(change: Change, faults: Faults[Report]) -> Iterator[Finding]:
-    for report in change.derive(demand_of).reports:
+def in_each_report(demand: Demand, faults: Faults[Report]) -> Iterator[Finding]:
+    for report in demand.reports:
         yield from (found._replace(line=None) for found in faults(report))
 
 
@@ -45,7 +46,7 @@ def demand_of(change: Change) -> Demand:
     own = [commit for commit in change.commits if len(commit.parents) < 2]
     fresh = [commit for commit in own if commit.sha not in change.pull.settled]
     if own and not fresh and not change.in_progress:
-        return Demand(reports, False, Gate.OFF, unreadable)
+        return Demand(change, reports, False, Gate.OFF, unreadable)
 
     tests = change.changed(Role.TEST, Role.SUPPORT)
     if len(fresh) < len(own) and not change.in_progress:
@@ -55,7 +56,7 @@ def demand_of(change: Change) -> Demand:
     required = not excused and _is_required(config, tests)
     gate_asked_for = not excused and config.gate is not Gate.AUTO and bool(tests)
     gate = _gate_for(config, tests) if reports or required or gate_asked_for else Gate.OFF
-    return Demand(reports, required, gate, unreadable)
+    return Demand(change, reports, required, gate, unreadable)
 
 
 def _is_required(config: Config, tests: list[str]) -> bool:
@@ -73,8 +74,7 @@ def _gate_for(config: Config, tests: list[str]) -> Gate:
 
 
 def _paths(change: Change, commit: Commit) -> set[str]:
-    parent = commit.parents[0] if commit.parents else change.repository.empty_tree()
-    return {file.path for file in change.repository.differences(parent, commit.sha)}
+    return {file.path for file in change.history.files_of(commit)}
 
 
 def _by_dependency_bot(change: Change, commits: list[Commit]) -> bool:
@@ -89,8 +89,7 @@ def _is_revert(change: Change, commits: list[Commit]) -> bool:
     if not (every or _REVERT.match(change.pull.title) or _REVERT.match((change.pull.description or "").lstrip())):
         return False
     tests = change.changed(Role.TEST)
-    shas = [change.repository.resolve(sha) for sha in named]
-    if not shas or None in shas:
+    reverted = [change.history.find(sha) for sha in named]
+    if not reverted or None in reverted:
         return all(change.files[path].base for path in tests)
-    reverted = change.repository.commits("--no-walk", *filter(None, shas))
-    return set(tests) <= {path for commit in reverted for path in _paths(change, commit)}
+    return set(tests) <= {path for commit in filter(None, reverted) for path in _paths(change, commit)}

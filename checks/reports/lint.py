@@ -3,13 +3,10 @@
 from collections.abc import Iterator
 
 from checks.core import rule
-from checks.core.checklist import Checklist
 from checks.core.document import Kind, Source
-from checks.reports.model import Report
+from checks.core.settle import judge_alone
+from checks.reports.family import FAMILY
 from checks.reports.parse import reports_in
-
-LINT = Checklist[Report]("report")
-LINT_FILE = Checklist[Source]("report")  # for a rule that needs the whole file, or its configuration
 
 
 def _claims(source: Source) -> bool:
@@ -20,8 +17,8 @@ def _claims(source: Source) -> bool:
 
 
 def _lint(source: Source) -> Iterator[rule.Report]:
-    yield from LINT.apply(reports_in(source.text, source.path), source.config)
-    yield from LINT_FILE.apply([source], source.config)
+    yield from judge_alone(FAMILY.rules, reports_in(source.text, source.path), source.config)
+    yield from judge_alone(FAMILY.rules, [source], source.config)
 
 
 REPORT = Kind("report", (".md", ".markdown"), _claims, _lint)

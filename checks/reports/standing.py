@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from checks.core.change import Change
 from checks.core.config.model import Gate
 from checks.core.finding import Table, Unchecked
 from checks.core.pull import Attestation, Venue
 from checks.core.text import shortened
-from checks.reports.demand import demand_of
+from checks.reports.demand import Demand
 from checks.reports.model import Report
 from checks.reports.parse import GATE_SEPARATOR
 from checks.reports.values import outcome_of
@@ -26,8 +25,8 @@ def why_self_filled(given: Attestation, gate: Gate) -> str | None:
     return "was given by the pull request's author" if given.by_author and gate is Gate.SECOND_PERSON else None
 
 
-def notes(change: Change) -> Iterator[Unchecked | Table]:
-    pull, demand = change.pull, change.derive(demand_of)
+def notes(demand: Demand) -> Iterator[Unchecked | Table]:
+    pull = demand.change.pull
     if demand.unreadable:
         yield Unchecked(None, f"The description could not be read. {demand.unreadable}")
     if pull.description is None and (demand.required or demand.gate is not Gate.OFF):

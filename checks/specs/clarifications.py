@@ -6,7 +6,6 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from checks.core.change import Change
 from checks.core.errors import Unreadable
 from checks.core.tickets import tickets
 from checks.markdown import parse as markdown
@@ -14,7 +13,6 @@ from checks.markdown.blocks import Block, Document, Fence, Heading, Item, Paragr
 from checks.markdown.inline import plain
 from checks.specs.cases.ids import id_key
 from checks.specs.cases.steps import WORD, named_steps, own_steps, share_of, words_of
-from checks.specs.paths import may_be_spec
 
 # In capitals anywhere, or in any case as a label.
 _DECLARES = re.compile(r"\bCLARIFICATIONS?\b|^\W{0,6}(?i:clarifications?)\b")
@@ -58,21 +56,9 @@ class Clarification(NamedTuple):
         return any(self.names_step(number, words) for number in numbers or (None,))
 
 
-def clarifications(change: Change) -> tuple[Clarification, ...]:
-    """Those that name a ticket, from the description and the changed specs. Use it through `change.derive`."""
-    found = list(change.derive(described))
-    if any(map(may_be_spec, change.files)):
-        from checks.specs.files import changed_specs
-
-        for spec in changed_specs(change):
-            found += spec.clarifications
-    return tuple(each for each in found if each.tickets)
-
-
-def described(change: Change) -> tuple[Clarification, ...]:
-    """All of the description's, with a ticket or without."""
-    description = change.pull.description or ""
-    if "clarification" not in description.lower():
+def described(description: str | None) -> tuple[Clarification, ...]:
+    """The clarifications in a pull request's description, with a ticket or without."""
+    if description is None or "clarification" not in description.lower():
         return ()
     try:
         return markdown.read_with(_in_description, "the description", description)

@@ -1,58 +1,48 @@
 """An `extend-existing` spec adds its case to a test file that exists, which it calls the covering spec."""
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from checks.core.change import Change
 from checks.core.errors import Unreadable
 from checks.core.git.snapshot import Snapshot
 from checks.core.roles import Role
 from checks.specs.cases.ids import id_key, ids_in, keys_in
+from checks.specs.files import SpecFiles, announced_keys
+from checks.specs.model import Part, Spec, SpecStatus
 from checks.specs.paths import may_be_spec
-
-if TYPE_CHECKING:
-    from checks.specs.model import Spec
 
 _FILE = re.compile(r"(?<![\w./@-])[\w./@-]{1,300}")
 
 
 class Extension(NamedTuple):
-    spec: "Spec"
+    spec: Spec
     covering: tuple[str, ...]  # test files at the base; empty where the spec names none that is there
 
 
-def covering_specs(change: Change) -> dict[str, str]:
-    """Each test file that this change may only add to, with the path of the spec that extends it."""
-    return {path: found.spec.path for found in change.derive(extensions) for path in found.covering}
-
-
-def extensions(change: Change) -> tuple[Extension, ...]:
+def extensions(change: Change, files: SpecFiles) -> tuple[Extension, ...]:
     """The extensions that this change is making. Once its tag is in the covering file, an extension is history."""
     tests = change.changed(Role.TEST)
     if not tests or not any(map(may_be_spec, change.head.paths)):
         return ()
 
-    from checks.specs.files import announced_keys, changed_specs, earlier, head_shelf
-    from checks.specs.model import SpecStatus
-
     added = frozenset().union(*(_keys(change.head, path) - _keys(change.base, path) for path in tests))
     asked = added | announced_keys(change)
-    specs = {spec.path: spec for spec in (*changed_specs(change), *change.derive(head_shelf).of_cases(asked))}
+    specs = {spec.path: spec for spec in (*files.changed(), *files.head.of_cases(asked))}
     found = []
     for spec in specs.values():
         if spec.status is not SpecStatus.EXTEND:
             continue
         covering = _covering(change, spec)
-        old = earlier(change, spec)
+        old = files.earlier(spec)
         in_hand = old is None or old.status is not spec.status or not spec.keys.isdisjoint(asked)
         if in_hand and not any(spec.keys and spec.keys <= _keys(change.base, path) for path in covering):
             found.append(Extension(spec, covering))
     return tuple(found)
 
 
-def _covering(change: Change, spec: "Spec") -> tuple[str, ...]:
+def _covering(change: Change, spec: Spec) -> tuple[str, ...]:
     """The files that the extension target names, or else those that carry the cases that it names."""
-    from checks.specs.model import Part
 
     tests = [path for path in change.base.paths if change.role(path) is Role.TEST]
     target = spec.passage(Part.TARGET)

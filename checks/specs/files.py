@@ -8,6 +8,7 @@ from checks.core.git.snapshot import Snapshot
 from checks.core.new_faults import newly_unreadable
 from checks.markdown import parse as markdown
 from checks.specs.cases.ids import id_key, keys_in
+from checks.specs.clarifications import Clarification, described
 from checks.specs.model import Spec
 from checks.specs.parse import spec_or_none
 from checks.specs.paths import has_spec_name, id_in_name, may_be_spec
@@ -47,42 +48,44 @@ class Shelf:
         return list({spec.path: spec for spec in (*specs, *others) if not spec.keys.isdisjoint(keys)}.values())
 
 
-def head_shelf(change: Change) -> Shelf:
-    return Shelf(change.head)
+class SpecFiles:
+    """The specs on both sides of a change."""
+
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self.base = Shelf(change.base)
+        self.head = Shelf(change.head)
+
+    def changed(self) -> list[Spec]:
+        """The specs that the change adds or edits, as they are at the head."""
+        return self.head.at(self._change.files)
+
+    def hidden(self) -> dict[str, str]:
+        """The specs that the change makes or adds unreadable, with the reason. Not every file beside them is a spec."""
+        self.changed()
+        if not self.head.unreadable:
+            return {}
+        were_specs = {spec.path for spec in self.base.at(self._change.files)}
+        fresh = newly_unreadable(self._change, self.head.unreadable, self.base.unreadable)
+        return {path: reason for path, reason in fresh.items() if has_spec_name(path) or path in were_specs}
+
+    def earlier(self, spec: Spec) -> Spec | None:
+        """The same spec at the base, under this name or under one that the change deletes."""
+        change = self._change
+        if spec.path not in change.files:
+            return spec
+        gone = [] if spec.path in change.base else [path for path, file in change.files.items() if file.head is None]
+        name = spec.path.rpartition("/")[2]
+        for old in self.base.at([spec.path, *gone]):
+            if old.path.rpartition("/")[2] == name or not old.keys.isdisjoint(spec.keys):
+                return old
+        return None
 
 
-def base_shelf(change: Change) -> Shelf:
-    return Shelf(change.base)
-
-
-def changed_specs(change: Change) -> list[Spec]:
-    """As they are at the head."""
-    paths = [path for path in change.files if may_be_spec(path)]
-    return change.derive(head_shelf).at(paths) if paths else []
-
-
-def hidden_specs(change: Change) -> dict[str, str]:
-    """Those that the change makes or adds unreadable, with the reason. The folder's other files are no specs."""
-    changed_specs(change)
-    unreadable = change.derive(head_shelf).unreadable
-    if not unreadable:
-        return {}
-    base = change.derive(base_shelf)
-    were_specs = {spec.path for spec in base.at(change.files)}
-    fresh = newly_unreadable(change, unreadable, base.unreadable)
-    return {path: reason for path, reason in fresh.items() if has_spec_name(path) or path in were_specs}
-
-
-def earlier(change: Change, spec: Spec) -> Spec | None:
-    """The same spec at the base, under this name or under one that the change deletes."""
-    if spec.path not in change.files:
-        return spec
-    gone = [] if spec.path in change.base else [path for path, file in change.files.items() if file.head is None]
-    name = spec.path.rpartition("/")[2]
-    for old in change.derive(base_shelf).at([spec.path, *gone]):
-        if old.path.rpartition("/")[2] == name or not old.keys.isdisjoint(spec.keys):
-            return old
-    return None
+def clarifications(change: Change) -> tuple[Clarification, ...]:
+    """The clarifications that name a ticket, from the description and the changed specs."""
+    in_specs = (each for spec in SpecFiles(change).changed() for each in spec.clarifications)
+    return tuple(each for each in (*described(change.pull.description), *in_specs) if each.tickets)
 
 
 def announced_keys(change: Change) -> frozenset[str]:

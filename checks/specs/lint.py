@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 
-from checks.core.checklist import Checklist
 from checks.core.document import Kind, Source
 from checks.core.rule import Report
+from checks.core.settle import judge_alone
 from checks.markdown import parse as markdown
-from checks.specs.model import Spec
+from checks.specs.family import FAMILY
 from checks.specs.parse import parse_spec, spec_or_none
 from checks.specs.paths import has_spec_name, may_be_spec
-
-LINT = Checklist[Spec]("spec")
 
 
 def _claims(source: Source) -> bool:
@@ -22,7 +20,7 @@ def _claims(source: Source) -> bool:
 def _lint(source: Source) -> Iterator[Report]:
     spec = markdown.read_with(parse_spec, source.path, source.text)
     yield from markdown.unclosed_fences(spec.path, spec.document.unclosed)
-    yield from LINT.apply([spec], source.config)
+    yield from judge_alone(FAMILY.rules, [spec], source.config)
 
 
 SPEC = Kind("spec", (".md", ".markdown"), _claims, _lint)

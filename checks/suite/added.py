@@ -8,7 +8,8 @@ from checks.core.change import Change
 from checks.core.conventions import is_known
 from checks.core.finding import Excerpt
 from checks.core.roles import Role
-from checks.suite.project import Module, Project, projects
+from checks.suite.project import Module, Project
+from checks.suite.suites import Suites
 from checks.syntax.node import Node
 
 
@@ -21,10 +22,10 @@ S = TypeVar("S", bound=Spot)
 
 
 def added(
-    change: Change, find: Callable[[Module], Iterable[S]], same: Callable[[S], Hashable]
+    change: Change, suites: Suites, find: Callable[[Module], Iterable[S]], same: Callable[[S], Hashable]
 ) -> Iterator[tuple[str, S]]:
     """Each thing that the head's changed test code has more of than the base's, with its path."""
-    base, head = change.derive(projects)
+    base, head = suites.both
     now = [(module.path, spot) for module in _modules(change, head) for spot in find(module)]
     if not now:
         return
@@ -36,8 +37,8 @@ def added(
             yield path, spot
 
 
-def excerpt(change: Change, path: str, node: Node) -> Excerpt | None:
-    module = change.derive(projects)[1].module(path)
+def excerpt(project: Project, path: str, node: Node) -> Excerpt | None:
+    module = project.module(path)
     return Excerpt(path, node.line, module.source(node.line, node.end)) if module else None
 
 

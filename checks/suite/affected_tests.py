@@ -12,7 +12,7 @@ from checks.core.roles import Role
 from checks.suite.definitions import Causes, definitions, is_import, mentioned, with_users
 from checks.suite.model import Test
 from checks.suite.outline import Found, outline
-from checks.suite.project import BATCH, batches, load_together, projects
+from checks.suite.project import BATCH, Project, batches, load_together
 from checks.suite.readers import language_of
 from checks.suite.reading import read
 from checks.suite.sameness import meaning_of, signature_of
@@ -49,13 +49,13 @@ class _Share(NamedTuple):
     unreadable: tuple[dict[str, str], dict[str, str]]
 
 
-def survey(change: Change) -> Survey:
-    return _Surveyor(change).run()
+def survey(change: Change, base: Project, head: Project) -> Survey:
+    return _Surveyor(change, base, head).run()
 
 
-def new_tests(change: Change) -> dict[str, set[str]]:
+def new_tests(change: Change, affected: Survey) -> dict[str, set[str]]:
     """The titles of each file's new tests. A test that was renamed or moved is not new."""
-    before, after, *_ = change.derive(survey)
+    before, after = affected.before, affected.after
     names = {(test.path if test.path in change.head else None, test.name) for test in before}
     changed = (test for test in after if test.path in change.files)
     fresh = [test for test in changed if names.isdisjoint([(test.path, test.name), (None, test.name)])]
@@ -68,9 +68,9 @@ def new_tests(change: Change) -> dict[str, set[str]]:
 
 
 class _Surveyor:
-    def __init__(self, change: Change) -> None:
+    def __init__(self, change: Change, base: Project, head: Project) -> None:
         self.change = change
-        self.base, self.head = change.derive(projects)
+        self.base, self.head = base, head
         self.result = Survey([], [], [], [], {})
         self._read: set[tuple[str, int]] = set()
         self._sampled: dict[tuple[str, bool], set[str]] = {}  # for each use, the files in which its callers were read
@@ -78,8 +78,7 @@ class _Surveyor:
     def run(self) -> Survey:
         paths = [path for path in self.change.files if is_known(path)]
         if len(paths) > BATCH:  # before any fork: list the trees, and let a partial clone fetch in one request
-            sides = [self.change.base.entries, self.change.head.entries]
-            self.change.repository.supply([e.blob for side in sides for p in paths if (e := side.get(p)) and e.is_file])
+            self.change.base.fetch_with(self.change.head, paths)
         offers, switched = [], []
         for share in on_all_cores(self._share, list(batches(paths))):
             offers += share.offers
@@ -99,7 +98,7 @@ class _Surveyor:
         load_together([self.base, self.head], [*tests, *self._governors(tests)], sketch=True)
         self.base.read_imports(tests)
         self.head.read_imports(tests)
-        surveyor = _Surveyor(self.change)
+        surveyor = _Surveyor(self.change, self.base, self.head)
         surveyor.result.files.extend(tests)
         offers = [surveyor._compare(path, {}) for path in tests]
         unreadable = self.base.unreadable, self.head.unreadable

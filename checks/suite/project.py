@@ -21,7 +21,6 @@ from checks.suite.trees import KEPT_SOURCE, Source, Trees
 from checks.syntax.node import Tree
 
 if TYPE_CHECKING:
-    from checks.core.change import Change
     from checks.suite.body import Body
     from checks.suite.outline import Found
 
@@ -246,14 +245,6 @@ def load_together(projects: Sequence[Project], paths: Iterable[str], sketch: boo
     trees = projects[0].trees.parse([source for _, source in wanted]) if wanted else []
     for (project, source), tree in zip(wanted, trees, strict=True):
         project._keep(source, tree)
-
-
-def projects(change: "Change") -> tuple[Project, Project]:
-    """The base and the head. Get them with `change.derive(projects)`, so that every rule shares the parsing."""
-    trees = Trees()
-    base, head = Project(change.base, change.role, trees), Project(change.head, change.role, trees)
-    base.other, head.other = head, base
-    return base, head
 
 
 def batches(things: Iterable[T]) -> Iterator[list[T]]:

@@ -9,7 +9,8 @@ from checks.core.change import Change
 from checks.core.conventions import is_known
 from checks.core.roles import is_code
 from checks.suite.outline import outline
-from checks.suite.project import Module, projects
+from checks.suite.project import Module
+from checks.suite.suites import Suites
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
 
@@ -46,8 +47,8 @@ _WORK = frozenset({Kind.CALL, Kind.ASSIGN, Kind.RETURN, Kind.FUNCTION, Kind.IF, 
 _FEW_LINES = 5
 
 
-def edit_of(change: Change, path: str) -> Edit:
-    base, head = change.derive(projects)
+def edit_of(change: Change, suites: Suites, path: str) -> Edit:
+    base, head = suites.both
     old, new = base.module(path), head.module(path)
     if not is_known(path) or path in base.unreadable or path in head.unreadable:
         hunks = change.hunks(path)

@@ -1,11 +1,9 @@
-"""What `truegreen tdd` sees when it runs the tests, and the rules that it applies."""
+"""What `truegreen tdd` sees when it runs the tests."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from checks.core.checklist import Checklist
 from checks.tdd.steps import Step
-from checks.tdd.task_plan.parse import TaskPlan
 
 
 class Share(NamedTuple):
@@ -32,6 +30,7 @@ class Result(NamedTuple):
     no_coverage: str = ""  # why there is none, where it was asked for
 
 
-PLAN = Checklist[TaskPlan]("tdd")
-STEPS = Checklist[Sequence[Step]]("tdd")
-RUN = Checklist[Result]("tdd")
+class Proved(NamedTuple):
+    """All the commits whose tests were run, oldest first."""
+
+    steps: Sequence[Step]

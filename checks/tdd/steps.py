@@ -74,10 +74,13 @@ def steps_in(commits: Iterable[Commit], settled: frozenset[str] = frozenset()) -
     return tuple(reversed(steps))
 
 
-def steps_of(change: Change) -> tuple[Step, ...]:
-    return steps_in(change.commits, change.pull.settled)
+class Branch(NamedTuple):
+    """What the `tdd` rules take."""
 
+    change: Change
+    steps: tuple[Step, ...]  # oldest first
 
-def own_steps(change: Change) -> list[Step]:
-    """The steps that this change answers for."""
-    return [step for step in change.derive(steps_of) if not step.settled]
+    @property
+    def own_steps(self) -> list[Step]:
+        """The tagged commits that this change answers for: those that have not merged already."""
+        return [step for step in self.steps if not step.settled]

@@ -1,14 +1,16 @@
 """The engine alone: its one rule here reports whatever a test hands it."""
 
+from types import SimpleNamespace
+
 import pytest
 
-from checks import engine
-from checks.core.config.model import Config, Mode, Override, Patterns, Preset
+from checks.core.config.model import Config, Gate, Mode, Override, Patterns, Preset
 from checks.core.errors import CannotRun, Unreadable
 from checks.core.finding import Finding, Severity, Table, Unchecked, Waiver, fingerprint
-from checks.core.rule import Family, Rule
+from checks.core.rule import Reading, Rule
 from checks.core.verdict import Conclusion, FamilyState, Verdict
-from tests.repo import gate
+from checks.engine import apply_rules
+from tests.memory import change_of
 
 OFF, NOTICE, WARNING, ERROR = Severity
 FOUND = Finding("What.", "What now.", "app/a.py", 3, subject="test_a", tokens=("skip",))
@@ -16,18 +18,17 @@ ELSEWHERE = FOUND._replace(path="e2e/a.py")
 
 
 @pytest.fixture
-def judged(monkeypatch):
-    def judged(*reports, standard=ERROR, idle=None, notes=None, wanted=None, **settings):
+def judged():
+    def judged(*reports, standard=ERROR, idle=None, notes=(), with_gate=False, **settings):
         def judge(change):
             for report in reports:
                 if isinstance(report, Exception):
                     raise report
                 yield report
 
-        rule = Rule("toy.rule", standard, ERROR, "", "", judge, wanted)
-        monkeypatch.setattr(engine, "families", lambda: [Family("toy", "", 1, lambda change: idle, notes)])
-        monkeypatch.setattr(engine, "rules_of", lambda family: [rule])
-        return gate({}, {"app/a.py": "", "e2e/a.py": ""}, config=Config(**settings))
+        rule = Rule("toy.rule", standard, ERROR, "", "", judge, with_gate)
+        change = change_of({}, {"app/a.py": "", "e2e/a.py": ""}, config=Config(**settings))
+        return apply_rules(change, [Reading(SimpleNamespace(name="toy", rules=[rule]), None, notes, idle)])
 
     return judged
 
@@ -42,7 +43,7 @@ def severities(verdict):
         (FOUND, {}, WARNING),
         (FOUND, {"preset": Preset.PIPELINE}, ERROR),
         (FOUND, {"detected": Preset.PIPELINE}, ERROR),
-        (FOUND, {"wanted": lambda config: True}, ERROR),
+        (FOUND, {"with_gate": True, "gate": Gate.FILLED}, ERROR),
         (FOUND, {"rules": {"toy": NOTICE}}, NOTICE),
         (FOUND, {"rules": {"toy": OFF, "toy.rule": ERROR}}, ERROR),
         (FOUND, {"rules": {"toy.rule": OFF}}, None),
@@ -85,7 +86,7 @@ def test_the_gravest_come_first(judged):
 
 def test_an_idle_family_runs_no_rule_and_still_gives_its_notes(judged):
     notes = [Unchecked("a", "Why."), Unchecked("a", "Why."), Table("T", ("a",), ())]
-    verdict = judged(FOUND, idle="Do this.", notes=lambda change: notes)
+    verdict = judged(FOUND, idle="Do this.", notes=notes)
     assert verdict == Verdict((), (notes[0],), (FamilyState("toy", "Do this."),), (notes[2],))
 
 

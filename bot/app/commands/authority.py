@@ -8,8 +8,8 @@ from typing import NamedTuple
 from bot.app.commands.parsing import Command
 from checks.core.config.model import Gate, SelfWaiver
 from checks.core.finding import ID_LENGTH, Finding, Waiver
-from checks.core.rule import families
 from checks.core.text import shortened
+from checks.engine import CATALOGUE
 
 UNCHECKED = "unchecked"  # the target that stands for a commit that could not be checked
 REASON_CHARACTERS = 500
@@ -153,4 +153,4 @@ def _shown(target: str) -> str:
 
 def _is_rule(word: str) -> bool:
     family, dot, name = word.partition(".")
-    return bool(dot and name) and any(family == known.name for known in families())
+    return bool(dot and name) and any(family == known.name for known in CATALOGUE.families)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from bot.app.web import page
 from bot.app.web.comparison import Stretch, compare
 from checks.core.finding import Finding, Severity
-from checks.core.rule import Rule, find_rule
+from checks.core.rule import Rule
 from checks.core.text import counted
 from checks.core.verdict import Conclusion, Verdict
+from checks.engine import CATALOGUE
 from checks.render import wording
 
 MOST_WITH_CODE = 100
@@ -45,7 +46,7 @@ def verdict_page(verdict: Verdict, subject: Subject, sample: bool = False) -> st
     places = {state.name: place for place, state in enumerate(verdict.families)}
     ordered = sorted(verdict.findings, key=lambda f: (f.waiver is not None, -f.severity, places.get(f.family, 0)))
     cards = [
-        _Card(finding, find_rule(finding.rule), compare(finding) if rank < MOST_WITH_CODE else [])
+        _Card(finding, CATALOGUE.find(finding.rule), compare(finding) if rank < MOST_WITH_CODE else [])
         for rank, finding in enumerate(ordered[:MOST_LISTED])
     ]
     standing = [card for card in cards if card.finding.waiver is None]

@@ -8,6 +8,7 @@ import pickle
 import traceback
 from typing import BinaryIO, NamedTuple
 
+from bot.garbage import collect_rarely
 from bot.github.errors import GitHubError
 from checks.core.errors import CannotRun
 
@@ -31,6 +32,7 @@ def main() -> None:
     os.dup2(nothing, 1)
     import bot.app.worker.verdict  # noqa: F401  (now, while nobody waits)
 
+    collect_rarely()
     while _answer(questions, answers):
         pass
 

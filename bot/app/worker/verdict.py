@@ -1,5 +1,6 @@
 """Building a pull request's `Change`, with its independent verdict, and running the engine on it."""
 
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ from checks.core.errors import CannotRun
 from checks.core.git.snapshot import Snapshot
 from checks.core.pull import Pull, Venue
 from checks.core.verdict import Verdict
-from checks.engine import judge
+from checks.engine import CATALOGUE, judge, read_change
 
 _STRICTNESS = tuple(Gate)
 
@@ -48,7 +49,7 @@ class Judged(NamedTuple):
 def judge_task(task: Task) -> Judged:
     try:
         change, found = _change_of(task)
-        verdict = judge(change)
+        verdict = judge(change, granted_cases(task.repo.full_name))
     except CannotRun as error:
         return Judged(_policy_without_change(task), error=str(error))
     return Judged(_policy(change.config, list(change.files)), verdict, tuple(anchors_of(change, verdict)), found=found)
@@ -64,10 +65,9 @@ def record_task(task: Task) -> list[dict[str, object]]:
 def _change_of(task: Task) -> tuple[Change, Decision | None]:
     repository, pull = task.clone.repository(), task.pull
     facts = Pull(pull.body, pull.title, pull.author, pull.branch, Venue.APP, settled=task.settled)
-    cases = granted_cases(task.repo.full_name)
-    change = Change(repository, task.queued or task.own, facts, fallback=_fallback(task), cases=cases)
+    change = read_change(repository, task.queued or task.own, facts, fallback=_fallback(task))
     if task.queued:  # the queue's own commits are squashed or rebased, and say nothing of how the work was done
-        change.commits = tuple(repository.commits(task.own.head, f"^{task.own.tip}"))
+        change = replace(change, commits=tuple(repository.commits(task.own.head, f"^{task.own.tip}")))
     present_diff = cache(lambda: diff_mark(task.clone, task.own.base, task.own.head))
 
     def is_stale(decision: Decision) -> bool:
@@ -83,8 +83,7 @@ def _change_of(task: Task) -> tuple[Change, Decision | None]:
         act = Act.OPEN_ROW if task.first_sight and gate is Gate.FILLED else Act.FIND_ROW
         found = Decision(act, NOBODY, 0, text=given.value, diff=present_diff())
         given = decisions.attestation((found, *task.decisions), row, gate, is_stale)
-    change.pull = facts._replace(attestation=given)
-    return change, found
+    return replace(change, pull=facts._replace(attestation=given)), found
 
 
 def _fallback(task: Task) -> ConfigFile | None:
@@ -100,6 +99,6 @@ def _policy(config: Config, paths: list[str]) -> Policy:
 def _policy_without_change(task: Task) -> Policy:
     try:
         tip = Snapshot(task.clone.repository(), task.own.tip)
-        return _policy(governing_config(tip, None, None, _fallback(task)), [])
+        return _policy(governing_config(tip, None, None, _fallback(task), CATALOGUE), [])
     except CannotRun:
         return Policy()

@@ -11,7 +11,7 @@ from bot.cli.output import add_format, show, style_of, write
 from bot.cli.progress import progress
 from bot.cli.replay import report
 from bot.cli.replay.history import replay
-from checks.core.change import Change, Range
+from checks.core.change import Range
 from checks.core.child import cores
 from checks.core.config.source import ConfigFile, read_config
 from checks.core.errors import CannotRun
@@ -19,7 +19,7 @@ from checks.core.git.local import commit_of, open_checkout
 from checks.core.git.repository import Commit, Repository
 from checks.core.pull import Pull
 from checks.core.verdict import Verdict
-from checks.engine import judge
+from checks.engine import CATALOGUE, judge, read_change
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +34,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     config = config_file(options.config)
     if config:
-        read_config(config)  # a bad one is refused once, not at every commit
+        read_config(config, CATALOGUE)  # a bad one is refused once, not at every commit
     repository = open_checkout(options.repo).repository
     if options.head == "HEAD" and repository.resolve("HEAD") is None:
         raise CannotRun("HEAD has no commits to replay. Commit something, or name a branch with --head.")
@@ -66,7 +66,7 @@ def _gate(repository: Repository, config: ConfigFile | None, commit: Commit) -> 
         parent = commit.parents[0] if commit.parents else repository.empty_tree()
         span = Range(parent, parent, commit.sha, commit.sha)
         pull = Pull(title=commit.subject, author=commit.author)
-        return judge(Change(repository, span, pull, config, overview=False))
+        return judge(read_change(repository, span, pull, config), overview=False)
     except Exception as error:
         if os.environ.get("TRUEGREEN_DEBUG"):
             sys.excepthook(type(error), error, error.__traceback__)

@@ -16,10 +16,13 @@ from checks.core.finding import Finding, Severity
 from checks.core.git.local import Checkout, commit_of, default_branch, open_checkout
 from checks.core.git.snapshot import Snapshot
 from checks.core.rule import Report
+from checks.core.settle import judge_alone, verdict_of
 from checks.core.verdict import Conclusion, Verdict
-from checks.engine import verdict_of
+from checks.engine import CATALOGUE
 from checks.render import text
-from checks.tdd.runs import PLAN, RUN, STEPS
+from checks.tdd.family import FAMILY
+from checks.tdd.rules.tpp_order import tpp_order
+from checks.tdd.runs import Proved
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,14 +50,14 @@ def run(options: argparse.Namespace) -> int:
     base = commit_of(repository, options.base) if options.base else default_branch(repository)
     cycles = cycles_of(steps_between(repository, base, head, task, whole_history=not options.base), plan)
     chosen = _chosen_cycles(cycles, task, options)
-    config = governing_config(Snapshot(repository, base), None, None, None)
-    reports = list(PLAN.apply([plan] if plan else [], config))
+    config = governing_config(Snapshot(repository, base), None, None, None, CATALOGUE)
+    reports = list(judge_alone([tpp_order], [plan] if plan else [], config))
     if options.dry_run:
         return _show_listing(verdict_of([*reports, summary.listing(chosen)], config), options.format)
 
     runs = _run_cycles(checkout, [cycle for cycle in chosen if cycle.steps], len(cycles), options)
-    reports += STEPS.apply([[step for ran in runs for step in ran.cycle.steps]], config)
-    reports += RUN.apply([result for ran in runs for result in ran.results], config)
+    reports += judge_alone(FAMILY.rules, [Proved([step for ran in runs for step in ran.cycle.steps])], config)
+    reports += judge_alone(FAMILY.rules, [result for ran in runs for result in ran.results], config)
     if options.warn_only_coverage:
         reports = [_coverage_as_warning(report) for report in reports]
     verdict = verdict_of([*reports, *summary.summary(runs, cycles, task)], config)

@@ -3,8 +3,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from checks.additive.callers import users_of
+from checks.additive.family import SharedCode
 from checks.core.change import Change
-from checks.core.config.source import SPECS_FOLDER
 from checks.core.errors import Unreadable
 from checks.core.finding import Finding, Severity, Side, Unchecked
 from checks.core.roles import Role
@@ -22,7 +23,7 @@ _MOST_TAGGED = 200  # each is compared with every line that is gone
 
 
 @rule("additive.line-removed", Severity.ERROR)
-def line_removed(change: Change) -> Iterator[Report]:
+def line_removed(shared: SharedCode) -> Iterator[Report]:
     """A line is removed or changed in a file that may only grow.
 
     Those are the files under `additive.paths`, and the covering spec of an `extend-existing` spec. Other tests rely
@@ -34,7 +35,7 @@ def line_removed(change: Change) -> Iterator[Report]:
     Add to the file instead. If the edit is needed, re-run every affected test file and name each in the description
     with its passing verdict. Where no test file is affected, a maintainer can waive the finding.
     """
-    covering = _covering(change)
+    change, covering = shared.change, shared.covering
     for path, file in change.files.items():
         if file.base and (path in covering or change.config.protected.match(path)):
             why = f"{covering[path]} extends it" if path in covering else "it is under additive.paths"
@@ -44,17 +45,8 @@ def line_removed(change: Change) -> Iterator[Report]:
                 yield Unchecked(path, error.reason)
                 continue
             if finding:
-                from checks.additive.reruns import unless_rerun
-
-                yield from unless_rerun(change, finding, _affected(change, path))
-
-
-def _covering(change: Change) -> dict[str, str]:
-    if not any(SPECS_FOLDER in path for path in change.head.paths):
-        return {}
-    from checks.specs.extension import covering_specs
-
-    return covering_specs(change)
+                affected = [path] if change.role(path) is Role.TEST else users_of(change, shared.suites.base, path)
+                yield from shared.reruns.unless_rerun(finding, affected)
 
 
 def _shrunk(change: Change, path: str, why: str) -> Finding | None:
@@ -122,9 +114,3 @@ def _keeps(old: str, new: str) -> bool:
     if not rest:  # a line of nothing but tags
         return bool(before)
     return before < after and _DECLARES.search(new) is not None
-
-
-def _affected(change: Change, path: str) -> list[str]:
-    from checks.additive.callers import users_of
-
-    return [path] if change.role(path) is Role.TEST else users_of(change, path)

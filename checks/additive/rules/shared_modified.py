@@ -1,5 +1,7 @@
 from collections.abc import Generator, Iterator
 
+from checks.additive.callers import callers_of
+from checks.additive.family import SharedCode
 from checks.additive.functions import Function, functions_of, meaning
 from checks.core.change import Change
 from checks.core.conventions import may_hold_inline_tests
@@ -7,9 +9,10 @@ from checks.core.finding import Finding, Severity, Side, Unchecked
 from checks.core.roles import Role
 from checks.core.rule import Report, rule
 from checks.core.text import counted, first_of
-from checks.suite.affected_tests import survey
+from checks.suite.model import Test
 from checks.suite.outline import outline
-from checks.suite.project import Module, batches, load_together, projects
+from checks.suite.project import Module, batches, load_together
+from checks.suite.suites import Suites
 from checks.syntax.node import Kind
 from checks.syntax.show import show
 
@@ -20,7 +23,7 @@ _Edit = tuple[Function, Function | None]
 
 
 @rule("additive.shared-modified", Severity.WARNING, Severity.ERROR)
-def shared_modified(change: Change) -> Iterator[Report]:
+def shared_modified(shared: SharedCode) -> Iterator[Report]:
     """A function of a page object, fixture or helper is changed or deleted, and several test files call it.
 
     An edit made for one test changes what all the others do. It fires from `additive.min_callers` other test files
@@ -33,20 +36,20 @@ def shared_modified(change: Change) -> Iterator[Report]:
     Add a new function instead. If the edit is needed, re-run every caller and name each in the description with its
     passing verdict.
     """
-    edits = yield from _edits(change)
+    change = shared.change
+    edits = yield from _edits(change, shared.suites)
     if not edits:
         return
-    from checks.additive.callers import callers_of
-    from checks.additive.reruns import unless_rerun
-
-    for (old, new), callers in zip(edits, callers_of(change, [old for old, _ in edits]), strict=True):
+    for (old, new), callers in zip(
+        edits, callers_of(change, shared.suites.base, [old for old, _ in edits]), strict=True
+    ):
         if len(callers) >= change.config.min_callers:
-            yield from unless_rerun(change, _finding(change, old, new, callers), callers)
+            yield from shared.reruns.unless_rerun(_finding(change, old, new, callers), callers)
 
 
-def _edits(change: Change) -> Generator[Unchecked, None, list[_Edit]]:
-    base, head = change.derive(projects)
-    seen = change.derive(survey)
+def _edits(change: Change, suites: Suites) -> Generator[Unchecked, None, list[_Edit]]:
+    base, head = suites.both
+    seen = suites.affected
     paths = seen.redefined + [path for path in seen.files if path in base.unreadable or path in head.unreadable]
     edits: list[_Edit] = []
     arrived = set()  # a function that only moves to another file is no edit
@@ -60,7 +63,7 @@ def _edits(change: Change) -> Generator[Unchecked, None, list[_Edit]]:
                 continue
             gone, heirs = _differing(base.sketch(path), head.sketch(path))
             arrived |= {(heir.name, meaning(heir.node)) for heir in heirs}
-            for old in _helpers(gone, base.sketch(path), change):
+            for old in _helpers(gone, base.sketch(path), seen.before):
                 edits.append(
                     (old, next((new for new in heirs if (new.owners, new.name) == (old.owners, old.name)), None))
                 )
@@ -82,11 +85,11 @@ def _written(module: Module | None) -> dict[object, Function]:
     return {(f.owners, f.name, module.source(f.line, f.node.end)): f for f in functions_of(module)} if module else {}
 
 
-def _helpers(functions: list[Function], module: Module | None, change: Change) -> list[Function]:
+def _helpers(functions: list[Function], module: Module | None, affected: list[Test]) -> list[Function]:
     """Of a file's functions, those that are no tests and that another file could call."""
     if not functions or module is None:
         return []
-    tests = {test.place.line for test in change.derive(survey).before if test.place.path == module.path}
+    tests = {test.place.line for test in affected if test.place.path == module.path}
     if any(function.line not in tests for function in functions):
         tests = {test.node.line for test in outline(module)}
     helpers = [function for function in functions if function.line not in tests]

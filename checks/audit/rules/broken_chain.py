@@ -1,10 +1,8 @@
 from collections.abc import Iterator
 
-from checks.audit.added import in_added_tests
+from checks.audit.added import AddedTests
 from checks.audit.case import Case, is_about, is_product
-from checks.audit.file import judges_tests
 from checks.audit.model import Category, Fault
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.syntax.node import Kind, Node, is_literal
@@ -16,7 +14,7 @@ _MADE_UP = {"mock", "mocked", "fake", "dummy", "stub", "stubbed", "handmade"}
 
 
 @rule(RULE, Severity.NOTICE)
-def broken_chain(change: Change) -> Iterator[Finding]:
+def broken_chain(added: AddedTests) -> Iterator[Finding]:
     """An integration test feeds a step literal data in place of the previous step's output.
 
     Each step may pass alone while the two no longer fit. Literal input to the first step is clean, and so are
@@ -24,10 +22,10 @@ def broken_chain(change: Change) -> Iterator[Finding]:
 
     Pass the earlier step's result on.
     """
-    return in_added_tests(change, RULE)
+    return added.findings_of(RULE)
 
 
-@judges_tests
+@broken_chain.also_judges(Case)
 def faults(case: Case) -> Iterator[Fault]:
     """One step's result is only looked at, and the next step gets a look-alike that the test wrote itself."""
     if case.category is Category.UNIT:

@@ -1,11 +1,9 @@
 import re
 from collections.abc import Iterator
 
-from checks.audit.added import in_added_tests
+from checks.audit.added import AddedTests
 from checks.audit.case import Case
-from checks.audit.file import judges_tests
 from checks.audit.model import Fault
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import shortened
@@ -30,7 +28,7 @@ _NOT_CALLED = re.compile(
 
 
 @rule(RULE, Severity.NOTICE)
-def call_only(change: Change) -> Iterator[Finding]:
+def call_only(added: AddedTests) -> Iterator[Finding]:
     """A test asserts that a mock was called, and nothing about a result or state.
 
     It shows how the code goes about its work, not that the work comes out right. A test that also checks a result
@@ -38,10 +36,10 @@ def call_only(change: Change) -> Iterator[Finding]:
 
     Check what the code returns or changes as well.
     """
-    return in_added_tests(change, RULE)
+    return added.findings_of(RULE)
 
 
-@judges_tests
+@call_only.also_judges(Case)
 def faults(case: Case) -> Iterator[Fault]:
     module, own = case.module, case.lines
     asserted = (node for node in case.body.kids if node.kind == Kind.ASSERT or links(node)[0].name == "expect")

@@ -1,19 +1,17 @@
 from collections.abc import Iterator
 
-from checks.audit.added import in_added_tests
-from checks.audit.file import audit_file, judges_files
-from checks.audit.model import Category, Extent, Fault
-from checks.core.change import Change
+from checks.audit.added import AddedTests
+from checks.audit.file import FileTests, audit_file
+from checks.audit.model import Extent, Fault
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
-from checks.suite.outline import Found
-from checks.suite.project import projects
+from checks.suite.suites import Suites
 
 RULE = "audit.mixed-types"
 
 
 @rule(RULE, Severity.NOTICE)
-def mixed_types(change: Change) -> Iterator[Finding]:
+def mixed_types(added: AddedTests) -> Iterator[Finding]:
     """One file holds tests of several categories: unit, integration or e2e.
 
     They need different set-ups and run at different speeds, and runners choose tests by file. A test's category is
@@ -21,11 +19,12 @@ def mixed_types(change: Change) -> Iterator[Finding]:
 
     Give each category a file of its own.
     """
-    return (found for found in in_added_tests(change, RULE) if not _was_mixed(change, found.path or ""))
+    return (found for found in added.findings_of(RULE) if not _was_mixed(added.suites, found.path or ""))
 
 
-@judges_files
-def faults(tests: list[Found], categories: list[Category]) -> Iterator[Fault]:
+@mixed_types.also_judges(FileTests)
+def faults(file: FileTests) -> Iterator[Fault]:
+    tests, categories = file
     kinds = list(dict.fromkeys(categories))
     if len(kinds) < 2:
         return
@@ -38,8 +37,8 @@ def faults(tests: list[Found], categories: list[Category]) -> Iterator[Fault]:
     yield Fault(RULE, place.line, message, fix, " ".join(sorted(kinds)), titles, of=Extent.FILE)
 
 
-def _was_mixed(change: Change, path: str) -> bool:
-    before, after = (side.module(path) for side in change.derive(projects))
+def _was_mixed(suites: Suites, path: str) -> bool:
+    before, after = (side.module(path) for side in suites.both)
     if before is None or after is None:
         return False
-    return set(audit_file(after, only=()).content) <= set(audit_file(before, only=()).content)
+    return set(audit_file(after, rules=(), only=()).content) <= set(audit_file(before, rules=(), only=()).content)

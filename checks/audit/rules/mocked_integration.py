@@ -1,13 +1,11 @@
 import re
 from collections.abc import Iterator
 
-from checks.audit.added import in_added_tests
+from checks.audit.added import AddedTests
 from checks.audit.case import Case
-from checks.audit.file import judges_tests
 from checks.audit.mocks import Form, Mock
 from checks.audit.model import Boundary, Category, Extent, Fault
 from checks.audit.rules import mocked_subject
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.syntax.show import show, words
@@ -23,7 +21,7 @@ _FAR_ADDRESS = re.compile(r"https?://(?!localhost|127\.)")
 
 
 @rule(RULE, Severity.WARNING)
-def mocked_integration(change: Change) -> Iterator[Finding]:
+def mocked_integration(added: AddedTests) -> Iterator[Finding]:
     """An integration or e2e test mocks the boundary that it is there to cross.
 
     With the file system, a process, the database or its own API mocked, it is a unit test under another name. Fake
@@ -31,10 +29,10 @@ def mocked_integration(change: Change) -> Iterator[Finding]:
 
     Use the real thing, such as a temporary folder or a local server, or make it a unit test.
     """
-    return in_added_tests(change, RULE)
+    return added.findings_of(RULE)
 
 
-@judges_tests
+@mocked_integration.also_judges(Case)
 def faults(case: Case) -> Iterator[Fault]:
     """Mocks that force a failure are left alone: the real thing will not fail on demand."""
     if case.category is Category.UNIT or _FAILURE.search(" ".join(words(case.name))):

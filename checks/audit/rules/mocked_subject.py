@@ -1,12 +1,10 @@
 import re
 from collections.abc import Iterator
 
-from checks.audit.added import in_added_tests
+from checks.audit.added import AddedTests
 from checks.audit.case import Case, is_about, is_product
-from checks.audit.file import judges_tests
 from checks.audit.mocks import Form, Mock
 from checks.audit.model import Extent, Fault
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.syntax.node import Kind, Node, links
@@ -16,7 +14,7 @@ RULE = "audit.mocked-subject"
 
 
 @rule(RULE, Severity.WARNING)
-def mocked_subject(change: Change) -> Iterator[Finding]:
+def mocked_subject(added: AddedTests) -> Iterator[Finding]:
     """A test mocks the very thing that it tests.
 
     It calls a stub and checks the answer that it made up, so it passes whatever the real code does. Mocking what
@@ -24,10 +22,10 @@ def mocked_subject(change: Change) -> Iterator[Finding]:
 
     Call the real subject.
     """
-    return in_added_tests(change, RULE)
+    return added.findings_of(RULE)
 
 
-@judges_tests
+@mocked_subject.also_judges(Case)
 def faults(case: Case) -> Iterator[Fault]:
     """The test calls a stub itself, and checks the answer that it made up."""
     if not any(mock.form in (Form.MODULE, Form.MEMBER) for mock in case.mocks):

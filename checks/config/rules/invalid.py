@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
+from checks.config.family import NewConfig
 from checks.core.config.model import CONFIG_PATH
 from checks.core.config.parse import BadConfig, parse_config
 from checks.core.errors import Unreadable
@@ -9,7 +9,7 @@ from checks.core.rule import rule
 
 
 @rule("config.invalid", Severity.ERROR)
-def invalid(change: Change) -> Iterator[Finding]:
+def invalid(new: NewConfig) -> Iterator[Finding]:
     """The change leaves truegreen's configuration unreadable.
 
     Every pull request is judged by the configuration on its base branch. Once a broken one merges, all of them fail
@@ -17,13 +17,13 @@ def invalid(change: Change) -> Iterator[Finding]:
 
     Correct the file. The finding names the line and, for an unknown key or rule, the nearest name.
     """
-    entry = change.head.entries.get(CONFIG_PATH)
+    entry = new.head.entries.get(CONFIG_PATH)
     if entry is None:
         return
     problem, line = "it is a link. Put the configuration itself there.", None
     try:
         if entry.is_file:
-            parse_config(change.head.read(CONFIG_PATH) or b"")
+            parse_config(new.head.read(CONFIG_PATH) or b"", new.catalogue)
             return
     except BadConfig as error:
         problem, line = str(error).removeprefix(f"line {error.line}: "), error.line
@@ -35,5 +35,5 @@ def invalid(change: Change) -> Iterator[Finding]:
         CONFIG_PATH,
         line or 1,
         tokens=(problem,),
-        after=change.head.excerpt(CONFIG_PATH, line, line) if line else None,
+        after=new.head.excerpt(CONFIG_PATH, line, line) if line else None,
     )

@@ -135,6 +135,15 @@ class Config(NamedTuple):
             return self.gate
         return Gate.SECOND_PERSON if self.is_pipeline(path) else Gate.OFF
 
+    @property
+    def wants_gate(self) -> bool:
+        """Whether some change to this repository could need an independent verdict."""
+        if self.gate is not Gate.AUTO:
+            return self.gate is not Gate.OFF
+        presets = (self.preset, *(override.preset for override in self.overrides))
+        detected = self.detected is Preset.PIPELINE and Preset.AUTO in presets
+        return detected or Preset.PIPELINE in presets or "report.gate-pending" in self.rules
+
     def chosen(self, rule: Rule, path: str | None = None) -> Severity | None:
         """The severity that the file names for a rule. An override beats the top level, and a rule its family."""
         override = self._override(path)
@@ -147,7 +156,7 @@ class Config(NamedTuple):
     def severity(self, rule: Rule, path: str | None = None) -> Severity:
         if (chosen := self.chosen(rule, path)) is not None:
             return chosen
-        return rule.pipeline if self.is_pipeline(path) or (rule.wanted and rule.wanted(self)) else rule.standard
+        return rule.pipeline if self.is_pipeline(path) or (rule.with_gate and self.wants_gate) else rule.standard
 
     def _override(self, path: str | None) -> Override | None:
         return next((o for o in reversed(self.overrides) if path is not None and o.paths.match(path)), None)

@@ -13,7 +13,7 @@ from checks.core.config.model import Config, Login, Logins, Names, Override, Pat
 from checks.core.config.patterns import fault
 from checks.core.finding import Severity
 from checks.core.limits import CONFIG_BYTES
-from checks.core.rule import all_rules, families, find_rule
+from checks.core.rule import Catalogue
 from checks.core.text import decode, shortened
 
 _NULL = "tag:yaml.org,2002:null"
@@ -30,7 +30,7 @@ class BadConfig(ValueError):
         self.line = line
 
 
-def parse_config(content: bytes) -> Config:
+def parse_config(content: bytes, catalogue: Catalogue) -> Config:
     if len(content) > CONFIG_BYTES.value:
         raise BadConfig(f"it is larger than {CONFIG_BYTES.size}. Shorten it, or raise {CONFIG_BYTES.variable}.")
     text = decode(content).lstrip("\ufeff").rstrip("\0\x1a")
@@ -39,7 +39,7 @@ def parse_config(content: bytes) -> Config:
         root = safe_yaml.compose(text, _MOST_VALUES)
     except safe_yaml.BadYaml as error:
         raise BadConfig(f"it is not valid YAML: {error.problem}. {_remedy(error)}", error.line) from None
-    return Config(**dict(_settings(root, key_tree(Config), ""))) if root else Config()
+    return Config(**dict(_settings(root, key_tree(Config), "", catalogue))) if root else Config()
 
 
 def _remedy(error: safe_yaml.BadYaml) -> str:
@@ -50,19 +50,19 @@ def _remedy(error: safe_yaml.BadYaml) -> str:
     return "Indent with spaces, not tabs." if "'\\t'" in error.problem else "Correct the syntax."
 
 
-def _settings(node: yaml.Node, keys: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+def _settings(node: yaml.Node, keys: Mapping[str, Any], prefix: str, catalogue: Catalogue) -> Iterator[tuple[str, Any]]:
     """The field and the value for each key that a mapping sets. `keys` is a `key_tree`, or one section of it."""
     for name, (key, value) in _mapping(node, prefix.rstrip(".") or "the file").items():
         if name not in keys:
             if homes := [home for home, inner in keys.items() if isinstance(inner, dict) and _leaf(name) in inner]:
                 raise _bad(f"unknown key {shortened(name)!r}. Indent `{_leaf(name)}:` under `{homes[0]}:`.", key)
-            if not prefix and (find_rule(name) or any(family.name == name for family in families())):
+            if not prefix and catalogue.has(name):
                 raise _bad(f"unknown key {name!r}. To set its severity, indent it under `rules:`.", key)
             raise _unknown("key", prefix + name, [prefix + known for known in keys], key)
         if isinstance(keys[name], dict):
-            yield from _settings(value, keys[name], f"{prefix}{name}.")
+            yield from _settings(value, keys[name], f"{prefix}{name}.", catalogue)
         elif value.tag != _NULL:
-            yield keys[name].field, _value(value, prefix + name, keys[name].type)
+            yield keys[name].field, _value(value, prefix + name, keys[name].type, catalogue)
 
 
 def _leaf(key: str) -> str:
@@ -102,9 +102,13 @@ def _word(node: yaml.Node, name: str, words: Collection[str]) -> str:
     return word
 
 
-def _value(node: yaml.Node, name: str, kind: Any) -> object:
+def _value(node: yaml.Node, name: str, kind: Any, catalogue: Catalogue) -> object:
     if choices := choices_of(kind):
         return choices[_word(node, name, choices)]
+    if kind == Severities:
+        return _rules(node, name, catalogue)
+    if kind == tuple[Override, ...]:
+        return _overrides(node, name, catalogue)
     return _READERS[kind](node, name)
 
 
@@ -150,23 +154,23 @@ def _logins(node: yaml.Node, name: str) -> Logins:
     return tuple(Login(text.removeprefix("@").lower()) for text in texts)
 
 
-def _rules(node: yaml.Node, name: str) -> dict[str, Severity]:
+def _rules(node: yaml.Node, name: str, catalogue: Catalogue) -> dict[str, Severity]:
     labels = {severity.label: severity for severity in reversed(Severity)}
-    names = [family.name for family in families()]
+    names = [family.name for family in catalogue.families]
     rules = {}
     for rule_id, (key, value) in _mapping(node, name).items():
-        if rule_id not in names and find_rule(rule_id) is None:
-            raise _unknown("rule", rule_id, names + [known.id for known in all_rules()], key)
+        if not catalogue.has(rule_id):
+            raise _unknown("rule", rule_id, names + [known.id for known in catalogue.rules], key)
         rules[rule_id] = labels[_word(value, f"{name}.{rule_id}", labels)]
     return rules
 
 
-def _overrides(node: yaml.Node, name: str) -> tuple[Override, ...]:
+def _overrides(node: yaml.Node, name: str, catalogue: Catalogue) -> tuple[Override, ...]:
     if not isinstance(node, yaml.SequenceNode):
         raise _bad(f"{name} must be a list. Start each entry with `- paths:`.", node)
     overrides = []
     for item in node.value:
-        override = Override(**dict(_settings(item, key_tree(Override), f"{name}.")))
+        override = Override(**dict(_settings(item, key_tree(Override), f"{name}.", catalogue)))
         if not override.paths.lines:
             raise _bad(f"an entry of {name} has no paths. Say where it applies.", item)
         overrides.append(override)
@@ -190,6 +194,4 @@ _READERS: dict[object, Callable[[yaml.Node, str], object]] = {
     Patterns: _patterns,
     Names: _names,
     Logins: _logins,
-    Severities: _rules,
-    tuple[Override, ...]: _overrides,
 }

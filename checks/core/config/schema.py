@@ -5,7 +5,7 @@ from typing import Any
 from checks.core.config.keys import KeyField, choices_of, key_tree
 from checks.core.config.model import CONFIG_PATH, Config, Logins, Names, Override, Patterns, Severities
 from checks.core.finding import Severity
-from checks.core.rule import families
+from checks.core.rule import Catalogue
 
 Json = dict[str, Any]
 
@@ -21,8 +21,8 @@ _BY_TYPE: dict[object, Json] = {
 }
 
 
-def schema() -> Json:
-    names, severity = [family.name for family in families()], {"$ref": "#/$defs/severity"}
+def schema(catalogue: Catalogue) -> Json:
+    names, severity = [family.name for family in catalogue.families], {"$ref": "#/$defs/severity"}
     text = {"type": "string", "minLength": 1}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

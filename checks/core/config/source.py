@@ -5,6 +5,7 @@ from typing import NamedTuple
 from checks.core.config.model import CONFIG_PATH, Config, Preset
 from checks.core.errors import CannotRun, Unreadable
 from checks.core.git.snapshot import Snapshot
+from checks.core.rule import Catalogue
 
 AUTOMATION_PATH = ".agents/test-automation.yaml"
 SPECS_FOLDER = "test-specs/"
@@ -15,16 +16,16 @@ class ConfigFile(NamedTuple):
     content: bytes
 
 
-def read_config(file: ConfigFile) -> Config:
+def read_config(file: ConfigFile, catalogue: Catalogue) -> Config:
     from checks.core.config.parse import BadConfig, parse_config
 
     try:
-        return parse_config(file.content)
+        return parse_config(file.content, catalogue)
     except BadConfig as error:
         raise CannotRun(f"{file.name} is not a valid configuration: {error}") from None
 
 
-def config_in(snapshot: Snapshot, where: str) -> Config | None:
+def config_in(snapshot: Snapshot, where: str, catalogue: Catalogue) -> Config | None:
     """The configuration that a tree holds, if it holds one."""
     name = f"{CONFIG_PATH} {where}"
     if CONFIG_PATH in snapshot.entries and CONFIG_PATH not in snapshot:
@@ -33,7 +34,7 @@ def config_in(snapshot: Snapshot, where: str) -> Config | None:
         content = snapshot.read(CONFIG_PATH)
     except Unreadable as error:
         raise CannotRun(f"{name} cannot be read. {error.reason}") from None
-    return None if content is None else read_config(ConfigFile(name, content))
+    return None if content is None else read_config(ConfigFile(name, content), catalogue)
 
 
 def detected_preset(snapshot: Snapshot) -> Preset:
@@ -42,25 +43,25 @@ def detected_preset(snapshot: Snapshot) -> Preset:
 
 
 def governing_config(
-    tip: Snapshot, repair: Snapshot | None, given: ConfigFile | None, fallback: ConfigFile | None
+    tip: Snapshot, repair: Snapshot | None, given: ConfigFile | None, fallback: ConfigFile | None, catalogue: Catalogue
 ) -> Config:
     """The given file, else the one at the tip of the base, else the fallback, else the defaults.
 
     `repair` is the head where the change edits the file: mending a broken one is judged by the defaults.
     """
     try:
-        config = read_config(given) if given else config_in(tip, "on the base branch")
-        config = config or (read_config(fallback) if fallback else Config())
+        config = read_config(given, catalogue) if given else config_in(tip, "on the base branch", catalogue)
+        config = config or (read_config(fallback, catalogue) if fallback else Config())
     except CannotRun:
-        if given or repair is None or not _is_sound(repair):
+        if given or repair is None or not _is_sound(repair, catalogue):
             raise
         config = Config()
     return config._replace(detected=detected_preset(tip))
 
 
-def _is_sound(snapshot: Snapshot) -> bool:
+def _is_sound(snapshot: Snapshot, catalogue: Catalogue) -> bool:
     try:
-        config_in(snapshot, "at the head")
+        config_in(snapshot, "at the head", catalogue)
     except CannotRun:
         return False
     return True

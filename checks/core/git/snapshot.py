@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Protocol
 
 from checks.core.errors import Unreadable
 from checks.core.finding import Excerpt
-from checks.core.git.repository import Entry, FileChange, NoBlob, Repository
+from checks.core.git.repository import Entry, FileChange, NoBlob
 from checks.core.text import decode, lines_of
 
 _CACHE_BYTES = 32 << 20
@@ -26,6 +27,18 @@ class Files(Protocol):
     def text(self, path: str) -> str | None: ...
 
 
+class ObjectStore(Protocol):
+    """Where a snapshot's files come from. `Repository` is one, and a test can make one from a dict."""
+
+    def entries(self, tree: str) -> Mapping[str, Entry]: ...
+
+    def blobs(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes | NoBlob]]: ...
+
+    def supply(self, blobs: Sequence[str]) -> None: ...
+
+    def kept_open(self) -> AbstractContextManager[None]: ...
+
+
 class _Cache(dict[str, bytes | NoBlob]):
     def __init__(self) -> None:
         self.size = 0
@@ -33,8 +46,8 @@ class _Cache(dict[str, bytes | NoBlob]):
 
 
 class Snapshot:
-    def __init__(self, repository: Repository, tree: str) -> None:
-        self.repository = repository
+    def __init__(self, store: ObjectStore, tree: str) -> None:
+        self._store = store
         self.tree = tree
         self._cache = _Cache()
         self._origin: Snapshot | None = None
@@ -42,7 +55,7 @@ class Snapshot:
 
     def after(self, differences: Sequence[FileChange], tree: str) -> "Snapshot":
         """The tree that differs so from this one. It need not be listed, and the two share what they have read."""
-        other = Snapshot(self.repository, tree)
+        other = Snapshot(self._store, tree)
         other._origin, other._differences, other._cache = self, differences, self._cache
         for _, old, new in differences:
             if old and new and old.is_file and new.is_file:
@@ -52,7 +65,7 @@ class Snapshot:
     @cached_property
     def entries(self) -> Mapping[str, Entry]:
         if self._origin is None:
-            return self.repository.entries(self.tree)
+            return self._store.entries(self.tree)
         entries = dict(self._origin.entries)
         for path, _, entry in self._differences:
             if entry is None:
@@ -98,9 +111,17 @@ class Snapshot:
             self._cache.size = 0
         # Whoever reads one side of a changed file reads the other next.
         blobs += [partner for blob in blobs if (partner := self._cache.partners.get(blob))]
-        for blob, content in self.repository.blobs(blob for blob in blobs if blob not in self._cache):
+        for blob, content in self._store.blobs(blob for blob in blobs if blob not in self._cache):
             self._cache[blob] = content
             self._cache.size += len(content)
+
+    def fetch_with(self, other: "Snapshot", paths: Iterable[str]) -> None:
+        """Have a partial clone fetch these files of both trees in one request, without reading them yet."""
+        self._store.supply([side.entries[path].blob for path in paths for side in (self, other) if path in side])
+
+    def kept_open(self) -> AbstractContextManager[None]:
+        """Within this, one git process serves all reads."""
+        return self._store.kept_open()
 
     def scan(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | NoBlob]]:
         """Stream many files without keeping them."""
@@ -108,7 +129,7 @@ class Snapshot:
         for path in paths:
             if path in self:
                 names.setdefault(self.entries[path].blob, []).append(path)
-        for blob, content in self.repository.blobs(names):
+        for blob, content in self._store.blobs(names):
             for path in names[blob]:
                 yield path, content
 

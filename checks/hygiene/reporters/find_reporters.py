@@ -6,13 +6,13 @@ from typing import NamedTuple
 from checks.core.change import Change
 from checks.core.errors import Unreadable
 from checks.core.finding import Unchecked
-from checks.core.git.snapshot import Snapshot
 from checks.hygiene.reporters.changed import COMMANDS, GRADLE, may_name_reporters
 from checks.hygiene.reporters.flags import in_commands
 from checks.hygiene.reporters.gradle import in_gradle
 from checks.hygiene.reporters.model import Reporter
 from checks.hygiene.reporters.settings import in_json, in_script
-from checks.suite.project import projects
+from checks.suite.project import Project
+from checks.suite.suites import Suites
 
 
 class Reporters(NamedTuple):
@@ -27,13 +27,13 @@ class Reporters(NamedTuple):
         return list({each.short: each for each in named}.values())
 
 
-def reporters(change: Change) -> Reporters:
+def reporters(change: Change, suites: Suites) -> Reporters:
     before: list[Reporter] = []
     after: list[Reporter] = []
     unchecked = []
     for path in may_name_reporters(change):
         try:
-            old, new = (list(reporters_in(change, tree, path)) for tree in (change.base, change.head))
+            old, new = (list(reporters_in(project, path)) for project in suites.both)
         except Unreadable as error:
             unchecked.append(Unchecked(path, f"Its reporters were not compared. {error.reason}"))
             continue
@@ -44,9 +44,9 @@ def reporters(change: Change) -> Reporters:
     return Reporters(tuple(before), tuple(after), tuple(unchecked))
 
 
-def reporters_in(change: Change, tree: Snapshot, path: str) -> Iterator[Reporter]:
+def reporters_in(project: Project, path: str) -> Iterator[Reporter]:
     """Raises Unreadable."""
-    text = tree.text(path)
+    text = project.files.text(path)
     if text is None:
         return
     if path.endswith(GRADLE):
@@ -59,7 +59,6 @@ def reporters_in(change: Change, tree: Snapshot, path: str) -> Iterator[Reporter
         except (ValueError, RecursionError):
             raise Unreadable(path, "It is not plain JSON.") from None
     elif path.endswith(("js", "ts")) and "eporter" in text:
-        project = change.derive(projects)[tree is change.head]
         module = project.module(path)
         if module is None:
             raise Unreadable(path, project.unreadable.get(path, "It could not be parsed."))

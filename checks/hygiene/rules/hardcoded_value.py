@@ -3,9 +3,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
+from checks.hygiene.edits import SuiteEdits
 from checks.suite.added import added
 from checks.suite.project import Module
 from checks.syntax.node import Kind, Node
@@ -31,7 +31,7 @@ class Literal(NamedTuple):
 
 
 @rule("hygiene.hardcoded-value", Severity.OFF, Severity.WARNING)
-def hardcoded_value(change: Change) -> Iterator[Finding]:
+def hardcoded_value(edits: SuiteEdits) -> Iterator[Finding]:
     """An absolute URL or a credential is a literal in added test code, instead of coming from the environment.
 
     The test then runs against one deployment only, and a credential in git is known to everyone who can clone it.
@@ -40,7 +40,7 @@ def hardcoded_value(change: Change) -> Iterator[Finding]:
     A URL that is the default of a variable, a link in an annotation, and a password that is plainly meant to be
     wrong are clean. The finding never repeats a credential.
     """
-    for path, (node, host) in added(change, _literals, lambda literal: show(literal.node)):
+    for path, (node, host) in added(edits.change, edits.suites, _literals, lambda literal: show(literal.node)):
         if host:
             what = f"The address of {host} is written into the test, so it runs against that deployment only."
             fix = "Use a path relative to the base URL, or read the address from the environment."

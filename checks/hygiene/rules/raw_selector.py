@@ -1,12 +1,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checks.additive.page_objects import page_objects
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.roles import Role
 from checks.core.rule import rule
 from checks.core.text import shortened
+from checks.hygiene.edits import SuiteEdits
 from checks.suite.added import added, excerpt
 from checks.suite.handles import By, Handle, handles_in
 from checks.suite.project import Module
@@ -21,7 +20,7 @@ class Selector(NamedTuple):
 
 
 @rule("hygiene.raw-selector", Severity.OFF, Severity.WARNING)
-def raw_selector(change: Change) -> Iterator[Finding]:
+def raw_selector(edits: SuiteEdits) -> Iterator[Finding]:
     """A test file holds a selector although the suite has page objects, or CSS or XPath comes with no comment.
 
     A selector in a test file has to be repaired in every test that copies it. CSS and XPath follow the markup, and
@@ -30,10 +29,12 @@ def raw_selector(change: Change) -> Iterator[Finding]:
     """
     lines = set()
     has_objects: dict[str, bool] = {}
-    found = added(change, _selectors, lambda selector: (selector.handle.value, selector.unexplained))
+    found = added(
+        edits.change, edits.suites, _selectors, lambda selector: (selector.handle.value, selector.unexplained)
+    )
     for path, (node, handle, unexplained) in found:
         if path not in has_objects:
-            has_objects[path] = change.role(path) is Role.TEST and _has_page_objects(change, path)
+            has_objects[path] = edits.change.role(path) is Role.TEST and _has_page_objects(edits, path)
         misplaced = has_objects[path]
         if (misplaced or unexplained) and (path, node.line) not in lines:
             lines.add((path, node.line))
@@ -45,14 +46,14 @@ def raw_selector(change: Change) -> Iterator[Finding]:
                 kind = "XPath" if handle.by is By.XPATH else "CSS"
                 what = f"The {kind} selector {quoted} follows the markup, and no comment says why nothing else serves."
                 fix = "Find the element by role, test id, label or text, or give the reason in a comment."
-            after = excerpt(change, path, node)
+            after = excerpt(edits.suites.head, path, node)
             yield Finding(what, fix, path, node.line, tokens=(handle.value,), after=after)
 
 
-def _has_page_objects(change: Change, path: str) -> bool:
+def _has_page_objects(edits: SuiteEdits, path: str) -> bool:
     """In this test's language. A component test finds its elements through Testing Library, and has none."""
-    kinds = {_language(other) for other in change.derive(page_objects)}
-    return _language(path) in kinds and "@testing-library/" not in (change.head.text(path) or "")
+    kinds = {_language(other) for other in edits.page_objects}
+    return _language(path) in kinds and "@testing-library/" not in (edits.change.head.text(path) or "")
 
 
 def _language(path: str) -> str:

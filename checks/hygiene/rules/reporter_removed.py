@@ -1,18 +1,18 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity, Side, Unchecked
 from checks.core.rule import rule
 from checks.core.text import shortened
+from checks.hygiene.edits import SuiteEdits
 from checks.hygiene.reporters.changed import RUNNER_CONFIG
-from checks.hygiene.reporters.find_reporters import Reporters, reporters, reporters_in
+from checks.hygiene.reporters.find_reporters import Reporters, reporters_in
 from checks.hygiene.reporters.model import Reporter
 
 _WHY = "Whatever reads its output, such as a CI step or a dashboard, stops getting results."
 
 
 @rule("hygiene.reporter-removed", Severity.WARNING, Severity.ERROR)
-def reporter_removed(change: Change) -> Iterator[Finding | Unchecked]:
+def reporter_removed(edits: SuiteEdits) -> Iterator[Finding | Unchecked]:
     """A reporter, in a runner's config or flags, is removed or replaced, or its output moves.
 
     CI steps, dashboards and test management systems read a reporter's output, and they go quiet without failing when
@@ -21,7 +21,7 @@ def reporter_removed(change: Change) -> Iterator[Finding | Unchecked]:
     Reordering reporters, and moving one to another file, is clean. Coverage reporters are not counted. A --reporter
     flag that newly overrides Playwright's configured reporters only warns.
     """
-    found = change.derive(reporters)
+    found = edits.reporters
     yield from found.unchecked
     for old in {(each.short, each.output): each for each in reversed(found.before)}.values():
         same = [new for new in found.after if new.short == old.short]
@@ -29,11 +29,11 @@ def reporter_removed(change: Change) -> Iterator[Finding | Unchecked]:
             what = f"The {shortened(old.name, 60)} reporter is gone."
             fix = "Keep it, and add any new reporter beside it."
             # A whole runner or workflow that goes is plain to see, and may have a successor that needs no flag.
-            at_most = Severity.ERROR if old.path in change.head else Severity.WARNING
+            at_most = Severity.ERROR if old.path in edits.change.head else Severity.WARNING
             yield Finding(f"{what} {_WHY}", fix, old.path, old.line, Side.BASE, old.short, at_most=at_most)
         elif all(new.output != old.output for new in same):
             yield _moved(old, next((new for new in same if new.path == old.path), same[0]))
-    yield from _overridden(change, found)
+    yield from _overridden(edits, found)
 
 
 def _moved(old: Reporter, new: Reporter) -> Finding:
@@ -48,15 +48,15 @@ def _moved(old: Reporter, new: Reporter) -> Finding:
     )
 
 
-def _overridden(change: Change, found: Reporters) -> Iterator[Finding]:
+def _overridden(edits: SuiteEdits, found: Reporters) -> Iterator[Finding]:
     had = {each.path for each in found.before if each.replaces}
-    flags = [each for each in found.after if each.replaces and each.path not in had and each.path in change.base]
+    flags = [each for each in found.after if each.replaces and each.path not in had and each.path in edits.change.base]
     # A new command beside the old ones takes nothing away.
-    flags = [flag for flag in flags if _rewrites_a_run(change, flag.path)]
+    flags = [flag for flag in flags if _rewrites_a_run(edits, flag.path)]
     if not flags:
         return
-    configs = [path for path in change.head.paths if "playwright" in path and RUNNER_CONFIG.search(path)]
-    configured = {each.short for path in configs for each in reporters_in(change, change.head, path)}
+    configs = [path for path in edits.change.head.paths if "playwright" in path and RUNNER_CONFIG.search(path)]
+    configured = {each.short for path in configs for each in reporters_in(edits.suites.head, path)}
     if lost := sorted(configured - {flag.short for flag in flags}):
         yield Finding(
             f"--reporter takes the place of the configured reporters, so this run loses {', '.join(lost)}. {_WHY}",
@@ -68,6 +68,8 @@ def _overridden(change: Change, found: Reporters) -> Iterator[Finding]:
         )
 
 
-def _rewrites_a_run(change: Change, path: str) -> bool:
-    lines = (change.base.text(path) or "").split("\n")
-    return any("playwright test" in lines[number - 1] for number in change.hunks(path).removed if number <= len(lines))
+def _rewrites_a_run(edits: SuiteEdits, path: str) -> bool:
+    lines = (edits.change.base.text(path) or "").split("\n")
+    return any(
+        "playwright test" in lines[number - 1] for number in edits.change.hunks(path).removed if number <= len(lines)
+    )

@@ -1,24 +1,25 @@
 import re
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import shortened
-from checks.hygiene.reporters.find_reporters import reporters
+from checks.hygiene.edits import SuiteEdits
 from checks.hygiene.reporters.model import Reporter
+from checks.markdown.inline import uncommented
+from checks.reports.parse import without_reports
 
 
 @rule("hygiene.reporter-undeclared", Severity.OFF, Severity.ERROR)
-def reporter_undeclared(change: Change) -> Iterator[Finding]:
+def reporter_undeclared(edits: SuiteEdits) -> Iterator[Finding]:
     """A reporter is added and the description does not name it.
 
     A reporter changes every run of the suite, and a line in a config is easy to pass over in a pull request about one
     test. Name it in the description, outside the Run Report and comments. Where the description is not known, as in
     a commit hook, this only warns.
     """
-    new = change.derive(reporters).new
-    said = _visible(change.pull.description or "") if new else ""
+    new = edits.reporters.new
+    said = _visible(edits.change.pull.description or "") if new else ""
     for reporter in new:
         if not _names(said, reporter):
             yield Finding(
@@ -28,14 +29,11 @@ def reporter_undeclared(change: Change) -> Iterator[Finding]:
                 reporter.path,
                 reporter.line,
                 subject=reporter.short,
-                at_most=Severity.WARNING if change.pull.description is None else Severity.ERROR,
+                at_most=Severity.WARNING if edits.change.pull.description is None else Severity.ERROR,
             )
 
 
 def _visible(description: str) -> str:
-    from checks.markdown.inline import uncommented
-    from checks.reports.parse import without_reports
-
     return " ".join(re.findall(r"[a-z0-9]+", uncommented(without_reports(description)).lower()))
 
 

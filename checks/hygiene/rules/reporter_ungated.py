@@ -2,11 +2,10 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import shortened
-from checks.hygiene.reporters.find_reporters import reporters
+from checks.hygiene.edits import SuiteEdits
 from checks.hygiene.reporters.model import Reporter
 
 _SENDS = re.compile(r"\bfetch\(|\baxios\b|\bhttps?\.request\(|\.post\(|\bgot\(")
@@ -14,7 +13,7 @@ _ASKS = re.compile(r"env(?:\.|\[['\"])(?:CI|\w*(?:SYNC|ENABLE|PUBLISH|UPLOAD)\w*
 
 
 @rule("hygiene.reporter-ungated", Severity.OFF, Severity.ERROR)
-def reporter_ungated(change: Change) -> Iterator[Finding]:
+def reporter_ungated(edits: SuiteEdits) -> Iterator[Finding]:
     """A reporter that posts results elsewhere is not behind CI or an opt-in variable.
 
     Otherwise every run on a developer's machine, half-written tests included, writes to the team's records. A
@@ -22,10 +21,10 @@ def reporter_ungated(change: Change) -> Iterator[Finding]:
     token, or when it is a file of the repository that makes requests. The gate may be a condition in the config, an
     option that follows a variable, a test of CI in the reporter's own code, or a flag that only a CI job passes.
     """
-    found = change.derive(reporters)
+    found = edits.reporters
     ungated = {reporter.short for reporter in found.before if not reporter.gated}
     for reporter in {each.short: each for each in reversed(found.after) if not each.gated}.values():
-        code = "" if reporter.short in ungated else _own_code(change, reporter)
+        code = "" if reporter.short in ungated else _own_code(edits, reporter)
         posts = _SENDS.search(code) is not None or reporter.posts
         if reporter.short not in ungated and posts and not _ASKS.search(code):
             yield Finding(
@@ -40,7 +39,9 @@ def reporter_ungated(change: Change) -> Iterator[Finding]:
             )
 
 
-def _own_code(change: Change, reporter: Reporter) -> str:
+def _own_code(edits: SuiteEdits, reporter: Reporter) -> str:
     path = posixpath.normpath(posixpath.join(posixpath.dirname(reporter.path), reporter.name.replace("<rootDir>", ".")))
     endings = ("", ".ts", ".js", ".mjs", ".cjs", "/index.ts", "/index.js")
-    return next((change.head.text(path + ending) or "" for ending in endings if path + ending in change.head), "")
+    return next(
+        (edits.change.head.text(path + ending) or "" for ending in endings if path + ending in edits.change.head), ""
+    )

@@ -1,14 +1,13 @@
 import re
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.git.snapshot import Snapshot
 from checks.core.rule import rule
+from checks.hygiene.edits import SuiteEdits
 from checks.hygiene.reporters.changed import COMMANDS, RUNNER_CONFIG
 from checks.specs.model import BUCKETS, Part, Spec
 from checks.specs.tracing.code import CodedTest, declared
-from checks.specs.tracing.review import reviews
 from checks.suite.outline import Found
 from checks.syntax.node import Kind
 from checks.syntax.show import show
@@ -23,7 +22,7 @@ _PARALLEL = re.compile(r'"mode": "parallel"|describe\.parallel|CONCURRENT')
 
 
 @rule("hygiene.serial-mode", Severity.OFF, Severity.WARNING)
-def serial_mode(change: Change) -> Iterator[Finding]:
+def serial_mode(edits: SuiteEdits) -> Iterator[Finding]:
     """The spec declares shared data, and its tests may run in parallel.
 
     Tests that share one generate-shared-with-cleanup datum change it under each other, and one worker's clean-up
@@ -31,12 +30,12 @@ def serial_mode(change: Change) -> Iterator[Finding]:
     files, under pytest-xdist, and under JUnit's or TestNG's parallel mode. Put them in one serial group: mode serial,
     an xdist_group, or @Execution(SAME_THREAD).
     """
-    for review in change.derive(reviews):
+    for review in edits.reviews:
         if not review.implemented or not _shares_data(review.spec):
             continue
-        if review.before and _shares_data(review.before) and _cause(change, change.base, review.tests_before):
+        if review.before and _shares_data(review.before) and _cause(edits, edits.change.base, review.tests_before):
             continue
-        if cause := _cause(change, change.head, review.tests):
+        if cause := _cause(edits, edits.change.head, review.tests):
             test = review.tests[0]
             yield Finding(
                 f"The spec of {review.spec.label} declares shared data, and its tests may run at once: {cause}.",
@@ -59,10 +58,10 @@ def _shares_data(spec: Spec) -> bool:
     return False
 
 
-def _cause(change: Change, tree: Snapshot, tests: tuple[CodedTest, ...]) -> str:
+def _cause(edits: SuiteEdits, tree: Snapshot, tests: tuple[CodedTest, ...]) -> str:
     if len(tests) < 2:
         return ""
-    said = [_settings(declared(change, test)) for test in tests]
+    said = [_settings(declared(edits.suites, test)) for test in tests]
     several = len({test.path for test in tests}) > 1
     extension = tests[0].path.rpartition(".")[2]
     is_script = extension not in ("py", "java", "kt")

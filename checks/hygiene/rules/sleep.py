@@ -2,10 +2,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import shortened
+from checks.hygiene.edits import SuiteEdits
 from checks.suite.added import added, excerpt
 from checks.suite.project import Module
 from checks.suite.reasons import has_reason
@@ -25,7 +25,7 @@ class Wait(NamedTuple):
 
 
 @rule("hygiene.sleep", Severity.OFF, Severity.ERROR)
-def sleep(change: Change) -> Iterator[Finding]:
+def sleep(edits: SuiteEdits) -> Iterator[Finding]:
     """A fixed wait is added with no comment, on its line or the one above, that gives its reason.
 
     A fixed wait is too long on a fast machine and too short on a slow one, and it hides what the test is waiting for.
@@ -35,7 +35,7 @@ def sleep(change: Change) -> Iterator[Finding]:
     Where there is nothing to wait for, say why in a comment. A linter directive, a bare TODO or "wait 3 seconds" is
     no reason. The pause in a polling loop only warns.
     """
-    for path, wait in added(change, _waits, lambda wait: show(wait.node)):
+    for path, wait in added(edits.change, edits.suites, _waits, lambda wait: show(wait.node)):
         code = show(wait.node)
         yield Finding(
             f"{shortened(code, 60)} waits a fixed time and no comment says why. "
@@ -44,7 +44,7 @@ def sleep(change: Change) -> Iterator[Finding]:
             path,
             wait.node.line,
             tokens=(code,),
-            after=excerpt(change, path, wait.node),
+            after=excerpt(edits.suites.head, path, wait.node),
             at_most=Severity.WARNING if wait.polling else Severity.ERROR,
         )
 

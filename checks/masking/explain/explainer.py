@@ -4,18 +4,24 @@ A loss is explained when the very code that it exercised is gone. It is plausibl
 changed in meaning in a way that the test's own words point at. Any other edit to the product explains nothing.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 from checks.core.change import Change
 from checks.core.finding import Side
-from checks.masking.explain.circumstances import newly_enabled, outlived, was_commented_out
+from checks.masking.explain.circumstances import newly_enabled, no_longer_listed, outlived, was_commented_out
+from checks.masking.explain.facts import Facts
 from checks.masking.explain.gone import subject_gone
-from checks.masking.explain.product import product_change
+from checks.masking.explain.modes import usual_values
+from checks.masking.explain.product import ProductChange
+from checks.masking.explain.reach import Reach
+from checks.masking.explain.reverts import reverts
 from checks.masking.explain.ties import Tie, closest_edit
 from checks.masking.explain.twins import Twins
 from checks.masking.loss import Harm, Loss
 from checks.masking.vocabulary import check_terms, own_terms, terms
 from checks.suite.model import Test
+from checks.suite.suites import Suites
 
 _MOST_SEARCHES = 200  # twins are sought for this many losses; the rest are reported as they stand
 # The test or the check is still there, and only kept from running. No edit to the product makes that clean.
@@ -23,11 +29,20 @@ _SWITCHED_OFF = (Harm.SKIPPED, Harm.BYPASSED)
 _TAKEN_AWAY = (Harm.TEST_REMOVED, Harm.CHECK_REMOVED, Harm.WEAKENED)
 
 
-def explain(change: Change, losses: list[Loss]) -> Iterator[Loss]:
+def explain(change: Change, suites: Suites, product: Callable[[], ProductChange], losses: list[Loss]) -> Iterator[Loss]:
     """Each loss with what speaks for it. One whose twin survives is no loss."""
     behaviour_moved = any(loss.harm is Harm.BENT for loss in losses)  # a mere rewrite of the product changes no value
-    twins, searches = Twins(change), 0
-    for loss in (_by_product(change, each, behaviour_moved) for each in losses):
+    facts = Facts(
+        change,
+        suites,
+        Reach(change),
+        product,
+        cache(partial(reverts, change)),
+        cache(partial(usual_values, change, suites.head)),
+        cache(partial(no_longer_listed, change, suites)),
+    )
+    twins, searches = Twins(change, suites.head), 0
+    for loss in (_by_product(facts, each, behaviour_moved) for each in losses):
         removed = loss.harm in (Harm.TEST_REMOVED, Harm.CHECK_REMOVED) and loss.side is Side.BASE
         if removed and not loss.explained:
             searches += 1
@@ -41,23 +56,23 @@ def _has_twin(loss: Loss, twins: Twins) -> bool:
     return loss.before is not None and not only_row and twins.exist_for(loss.before, loss.check)
 
 
-def _by_product(change: Change, loss: Loss, behaviour_moved: bool) -> Loss:
+def _by_product(facts: Facts, loss: Loss, behaviour_moved: bool) -> Loss:
     if loss.before is None:
-        return loss._replace(doubt=was_commented_out(change, loss)) if loss.harm is Harm.SKIPPED else loss
+        return loss._replace(doubt=was_commented_out(facts, loss)) if loss.harm is Harm.SKIPPED else loss
     if loss.harm is Harm.BENT:
-        product = change.derive(product_change)
+        product = facts.product()
         rearranged = "The product's code was rearranged, which may account for it." if product.rearranged else ""
         return loss._replace(explained=bool(product.edits), doubt=loss.doubt or rearranged)
     if loss.harm not in (*_SWITCHED_OFF, *_TAKEN_AWAY):
         return loss
 
     lost = _lost_terms(loss, loss.before)
-    gone = subject_gone(change, loss, lost)
+    gone = subject_gone(facts, loss, lost)
     if loss.harm in _SWITCHED_OFF:
-        return loss._replace(doubt=loss.doubt or gone or newly_enabled(change, loss))
+        return loss._replace(doubt=loss.doubt or gone or newly_enabled(facts, loss))
     if gone:
         return loss._replace(explained=True, doubt=gone)
-    tie, edit = closest_edit(change, loss, lost, behaviour_moved)
+    tie, edit = closest_edit(facts, loss, lost, behaviour_moved)
     if edit is not None:
         doubt = f"This change also alters {edit.label}, which it exercised."
         return loss._replace(explained=tie is Tie.SURE, doubt=doubt)

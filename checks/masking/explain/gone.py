@@ -2,33 +2,34 @@
 
 import re
 
-from checks.core.change import Change
-from checks.masking.explain.product import product_change
+from checks.masking.explain.facts import Facts
 from checks.masking.explain.reach import is_test_of
 from checks.masking.explain.units import Unit
 from checks.masking.loss import Harm, Loss
 from checks.masking.vocabulary import COMMON, terms, used_terms
 from checks.suite.model import Test
-from checks.suite.project import Project, projects
+from checks.suite.project import Project
 from checks.syntax.node import Kind
 
 _PASSES_NAMES_ON = re.compile(r"import \*|export \*|__getattr__")
 
 
-def subject_gone(change: Change, loss: Loss, lost: set[str]) -> str:
+def subject_gone(facts: Facts, loss: Loss, lost: set[str]) -> str:
     """A sentence that names what is gone, or nothing. `lost` are the names and values that went with the loss."""
     test = loss.before
     assert test is not None
-    base, head = change.derive(projects)
+    base, head = facts.suites.both
     kept = terms(loss.after.node.body) if loss.after and loss.harm is not Harm.SKIPPED else set()
     dropped = lost - kept - COMMON
-    edits = [edit for edit in change.derive(product_change).edits if edit.gone]
-    used_files = _files_used(test, base, lost) if any(edit.unit.path not in change.head for edit in edits) else set()
+    edits = [edit for edit in facts.product().edits if edit.gone]
+    used_files = (
+        _files_used(test, base, lost) if any(edit.unit.path not in facts.change.head for edit in edits) else set()
+    )
     for edit in edits:
         path = edit.unit.path
         if edit.unit.name in dropped and _may_mean(edit.unit, test, base, head):
             return f"This change removes {edit.label}."
-        if path not in change.head and (path in used_files or is_test_of(test.path, path)):
+        if path not in facts.change.head and (path in used_files or is_test_of(test.path, path)):
             return f"This change removes {path}."
     return _went_earlier(test, base, head, lost) if loss.after is None else ""
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from checks.ci.changed import files_to_read
 from checks.core.change import Change
 from checks.core.roles import Role
+from checks.masking.explain.facts import Facts
 from checks.masking.loss import Loss
 from checks.suite.condition import Condition, both, condition_of, negation, possible, tests_in, variables
-from checks.suite.project import projects
+from checks.suite.project import Project
 from checks.syntax.node import Kind, Node
 
 _READ = re.compile(
@@ -23,11 +24,11 @@ _AMBIENT = re.compile(
 )
 
 
-def only_in_new_mode(change: Change, loss: Loss) -> str:
+def only_in_new_mode(facts: Facts, loss: Loss) -> str:
     """The doubt, if the guard cannot hold in the runs that CI had before."""
     readings = filter(None, map(_READ.fullmatch, variables(loss.when)))
     read = {match[0]: match[match.lastindex or 0] for match in readings}
-    usual = change.derive(_usual_values) if read else {}
+    usual = facts.usual_values() if read else {}
     known = {variable: usual[name] for variable, name in read.items() if name in usual}
     if not known or possible(both(loss.when, *_facts(loss.when, known))):
         return ""
@@ -45,7 +46,7 @@ def _facts(guard: Condition, known: dict[str, str]) -> Iterator[Condition]:
             yield test if holds else negation(test)
 
 
-def _usual_values(change: Change) -> dict[str, str]:
+def usual_values(change: Change, suite: Project) -> dict[str, str]:
     """Each variable that only CI's new modes set, with its value in the old runs. "" is unset."""
     paths = files_to_read(change)
     if not paths:
@@ -61,12 +62,15 @@ def _usual_values(change: Change) -> dict[str, str]:
         usual = outside_new_modes(paths, base, head) if paths else {}
     except OutOfTime:
         return {}
-    return {n: value for n, value in usual.items() if not (_AMBIENT.fullmatch(n) or _is_set_outside(change, n, paths))}
+    return {
+        n: value
+        for n, value in usual.items()
+        if not (_AMBIENT.fullmatch(n) or _is_set_outside(change, suite, n, paths))
+    }
 
 
-def _is_set_outside(change: Change, name: str, ci_files: list[str]) -> bool:
+def _is_set_outside(change: Change, head: Project, name: str, ci_files: list[str]) -> bool:
     """Whether other code may give the variable a value, and so switch the guard on in every run."""
     others = (path for path in change.head.paths if path not in ci_files and change.role(path) is not Role.DOC)
     setting = re.compile(rf"""\b{re.escape(name)}['"]?\]?\s*(?:[,:]|[|?]*=(?!=))""")
-    head = change.derive(projects)[1]
     return any(setting.search(head.text(path)) for path in change.head.mentioning([name], others))

@@ -13,8 +13,9 @@ from checks.core.git.snapshot import Snapshot
 from checks.core.roles import Role
 from checks.core.text import decode
 from checks.masking.explain.units import CONTROL, Unit, Versions, differing_units, words_of
-from checks.suite.project import Project, batches, projects
+from checks.suite.project import Project, batches
 from checks.suite.readers import language_of
+from checks.suite.suites import Suites
 
 _TELLING_BYTES = 8000  # git too looks this far for a zero byte
 _GENERATED = re.compile(r"(^|/)(dist|build|out|target|coverage|node_modules)/|\.(min\.js|map|log|pyc|class|o)$")
@@ -40,8 +41,8 @@ class ProductChange(NamedTuple):
     rearranged: bool  # some unit has the same parts in another order, which may or may not change its meaning
 
 
-def product_change(change: Change) -> ProductChange:
-    base, head = change.derive(projects)
+def product_change(change: Change, suites: Suites) -> ProductChange:
+    base, head = suites.both
     paths = [path for path in change.changed(Role.PRODUCT) if not _GENERATED.search(path)]
     before: list[Unit] = []
     after: list[Unit] = []

@@ -14,7 +14,6 @@ from checks.core.conventions import is_known
 from checks.core.roles import Role
 from checks.masking.explain.product import Edit
 from checks.masking.vocabulary import COMMON
-from checks.suite.project import projects
 from checks.syntax.show import words
 
 _HOPS = 3
@@ -40,7 +39,7 @@ class Link(Enum):
 
 
 class Reach:
-    """Get it with `change.derive(Reach)`, so that the product is read once."""
+    """It reads the product once, however many edits it is asked about."""
 
     def __init__(self, change: Change) -> None:
         self.change = change
@@ -88,9 +87,9 @@ class Reach:
     @cached_property
     def _texts(self) -> dict[str, str]:
         """The product's code at the base, nearest to the edits first."""
-        change, base = self.change, self.change.derive(projects)[0]
+        change = self.change
         homes = tuple({path.partition("/")[0] for path in change.changed(Role.PRODUCT)})
-        paths = [p for p in base.files.paths if is_known(p) and change.role(p) is Role.PRODUCT]
+        paths = [p for p in change.base.paths if is_known(p) and change.role(p) is Role.PRODUCT]
         paths = sorted(paths, key=lambda path: (path not in change.files, not path.startswith(homes)))[:_MOST_FILES]
         found = change.base.scan(paths)
         return {path: data.decode(errors="replace") for path, data in found if isinstance(data, bytes)}

@@ -18,14 +18,13 @@ class Revert(NamedTuple):
 
 
 def reverts(change: Change) -> list[Revert]:
-    """Only commits of the base count. Get them with `change.derive(reverts)`."""
-    repository = change.repository
+    """Only commits of the base count."""
     named = [sha for commit in change.commits for sha in re.findall(r"reverts commit ([0-9a-f]{7,64})", commit.message)]
     found = []
     for name in named[:_MOST_COMMITS]:
-        sha, parent = repository.resolve(name), repository.resolve(f"{name}^")
-        if sha and parent and repository.attempt("merge-base", "--is-ancestor", sha, change.range.base).returncode == 0:
-            files = repository.differences(parent, sha)
+        commit = change.history.find(name)
+        if commit and commit.parents and change.history.is_in_base(commit):
+            files = change.history.files_of(commit)
             code = [file for file in files if is_known(file.path)]
             is_whole = 0 < len(code) <= _MOST_FILES and all(_is_undone(change, file) for file in code)
             found.append(Revert({file.path for file in files}, is_whole))
@@ -45,8 +44,8 @@ def _lines(change: Change, *versions: Entry | None) -> Counter[bytes] | None:
     """The lines of all the versions together. None if one cannot be read."""
     lines = Counter[bytes]()
     for entry in filter(None, versions):
-        ((_, data),) = change.repository.blobs([entry.blob])
-        if not isinstance(data, bytes):
+        data = change.history.content(entry)
+        if data is None:
             return None
         lines.update(data.splitlines())
     return lines

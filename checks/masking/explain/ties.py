@@ -7,11 +7,11 @@ history, as docs/accuracy.md describes.
 from enum import IntEnum
 from functools import cached_property
 
-from checks.core.change import Change
 from checks.core.conventions import is_known
-from checks.masking.explain.product import Edit, product_change
-from checks.masking.explain.reach import Link, Reach, is_test_of
-from checks.masking.explain.reverts import Revert, reverts
+from checks.masking.explain.facts import Facts
+from checks.masking.explain.product import Edit
+from checks.masking.explain.reach import Link, is_test_of
+from checks.masking.explain.reverts import Revert
 from checks.masking.loss import Harm, Loss
 from checks.masking.vocabulary import COMMON, check_terms, own_terms, used_terms, words_in
 from checks.suite.model import Accepts
@@ -29,14 +29,14 @@ class Tie(IntEnum):
     SURE = 2  # there is no finding
 
 
-def closest_edit(change: Change, loss: Loss, lost: set[str], behaviour_moved: bool) -> tuple[Tie, Edit | None]:
+def closest_edit(facts: Facts, loss: Loss, lost: set[str], behaviour_moved: bool) -> tuple[Tie, Edit | None]:
     """The first edit with the strongest tie.
 
     `lost` are the names and values that went with the loss. `behaviour_moved` says that expected values changed too.
     """
-    signs = _Signs(change, loss, lost, behaviour_moved)
+    signs = _Signs(facts, loss, lost, behaviour_moved)
     best: tuple[Tie, Edit | None] = Tie.NONE, None
-    for edit in change.derive(product_change).edits[:_MOST_EDITS]:
+    for edit in facts.product().edits[:_MOST_EDITS]:
         tie = signs.tie(edit)
         if tie is Tie.SURE:
             return tie, edit
@@ -48,9 +48,9 @@ def closest_edit(change: Change, loss: Loss, lost: set[str], behaviour_moved: bo
 class _Signs:
     """One loss, held against each edit in turn."""
 
-    def __init__(self, change: Change, loss: Loss, lost: set[str], behaviour_moved: bool) -> None:
+    def __init__(self, facts: Facts, loss: Loss, lost: set[str], behaviour_moved: bool) -> None:
         assert loss.before is not None
-        self.change = change
+        self.facts = facts
         self.loss = loss
         self.test = loss.before
         self.behaviour_moved = behaviour_moved
@@ -61,7 +61,7 @@ class _Signs:
         named = self._named_in(edit)
         link = self._link(edit)
         near = link is Link.SEEN or self._is_beside(edit)
-        vanished = named & self.change.derive(product_change).vanished
+        vanished = named & self.facts.product().vanished
         if vanished and (near or any(len(term) > _SHORT_NAME for term in named)):
             return Tie.SURE
         if near:
@@ -80,7 +80,7 @@ class _Signs:
     def _link(self, edit: Edit) -> Link:
         """An edit that only adds code cannot be why a check is simply dropped, so no way to it is sought."""
         may_matter = edit.removed or Kind.THROW in edit.added or self.loss.successor or self.behaviour_moved
-        return self.change.derive(Reach).between(self.used, edit) if may_matter else Link.NONE
+        return self.facts.reach.between(self.used, edit) if may_matter else Link.NONE
 
     def _is_beside(self, edit: Edit) -> bool:
         """A test named after a file is taken to reach all of it, unless it is seen to call something else there."""
@@ -90,7 +90,7 @@ class _Signs:
             return bool(shared) or is_test_of(self.test.path, path)
         if not is_test_of(self.test.path, path):
             return False
-        calls_there = (self.change.derive(Reach).functions_of(path) - COMMON) & self.used
+        calls_there = (self.facts.reach.functions_of(path) - COMMON) & self.used
         return not calls_there or bool(owner and owner in self.used)
 
     @cached_property
@@ -131,7 +131,7 @@ class _Signs:
     def _reverts(self, edit: Edit) -> list[Revert]:
         """The reverted commits that touched both the test and the edited code."""
         paths = {self.test.place.path, edit.unit.path}
-        return [revert for revert in self.change.derive(reverts) if paths <= revert.paths]
+        return [revert for revert in self.facts.reverts() if paths <= revert.paths]
 
 
 def _uncommon(terms: set[str] | frozenset[str]) -> set[str]:

@@ -12,7 +12,7 @@ from checks.masking.vocabulary import own_terms, share, terms, words_in
 from checks.suite.condition import implies
 from checks.suite.model import Check, Test
 from checks.suite.outline import Found, outline
-from checks.suite.project import projects
+from checks.suite.project import Project
 from checks.suite.reading import read
 from checks.syntax.node import Kind
 
@@ -77,9 +77,9 @@ class _Sought:
 class Twins:
     """The suite at the head, searched by text first so that few files are parsed."""
 
-    def __init__(self, change: Change) -> None:
+    def __init__(self, change: Change, head: Project) -> None:
         self.change = change
-        self.head = change.derive(projects)[1]
+        self.head = head
         self._candidates: dict[str, list[_Candidate]] = {}
 
     def exist_for(self, test: Test, check: Check | None) -> bool:

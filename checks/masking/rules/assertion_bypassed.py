@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
+from checks.masking.comparison import Masking
 from checks.masking.findings import findings
 from checks.masking.loss import Harm
 
@@ -10,11 +10,11 @@ FIX = "Let the check run, and let its failure fail the test."
 
 
 @rule("masking.assertion-bypassed", Severity.ERROR)
-def assertion_bypassed(change: Change) -> Iterator[Finding]:
+def assertion_bypassed(masking: Masking) -> Iterator[Finding]:
     """A check is still there, but can no longer fail the test.
 
     It is swallowed by a catch, put behind a new condition or an early return, demoted to a log line, no longer
     awaited, or given its answer by the test itself. A finally block, a catch that throws again, and branches
     that each check as strictly are clean.
     """
-    return findings(change, Harm.BYPASSED, FIX)
+    return findings(masking, Harm.BYPASSED, FIX)

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
+from checks.masking.comparison import Masking
 from checks.masking.findings import in_fixtures, unexplained
 from checks.masking.loss import Harm
 from checks.masking.repairs import with_old_check
@@ -11,13 +11,13 @@ FIX = "Restore the comparison, or fix the code that it caught."
 
 
 @rule("masking.assertion-weakened", Severity.ERROR)
-def assertion_weakened(change: Change) -> Iterator[Finding]:
+def assertion_weakened(masking: Masking) -> Iterator[Finding]:
     """A check accepts more than it did.
 
     That is equality turned into truthiness, containment or presence; a wider tolerance or bound; a broader
     exception or a dropped message; a value that is sorted or cut before it is compared; or a check that cannot
     fail. A change of assertion style is clean.
     """
-    for loss, finding in unexplained(change, Harm.WEAKENED, FIX):
-        yield with_old_check(change, loss, finding)
-    yield from in_fixtures(change, "masking.assertion-weakened")
+    for loss, finding in unexplained(masking, Harm.WEAKENED, FIX):
+        yield with_old_check(masking.change, loss, finding)
+    yield from in_fixtures(masking, "masking.assertion-weakened")

@@ -6,12 +6,13 @@ from checks.core.finding import Finding, Severity, Side
 from checks.core.rule import Report, rule
 from checks.core.text import first_of
 from checks.masking.ci.loss import CiLoss
+from checks.masking.comparison import Masking
 
 _MOST_EVIDENCE = 20
 
 
 @rule("masking.ci-weakened", Severity.ERROR)
-def ci_weakened(change: Change) -> Iterator[Report]:
+def ci_weakened(masking: Masking) -> Iterator[Report]:
     """A workflow, script or runner config runs fewer tests, retries them, or ignores their failure.
 
     truegreen follows every CI job through its scripts and tasks to the test runners, on both sides of the change. It
@@ -25,6 +26,7 @@ def ci_weakened(change: Change) -> Iterator[Report]:
 
     Restore the run and fix the tests that fail. If the loss is meant, a maintainer can waive it.
     """
+    change = masking.change
     paths = files_to_read(change)
     if not paths:
         return

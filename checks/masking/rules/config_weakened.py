@@ -7,8 +7,9 @@ from checks.core.config.model import CONFIG_PATH, Config
 from checks.core.config.source import AUTOMATION_PATH, SPECS_FOLDER, config_in, detected_preset
 from checks.core.errors import CannotRun
 from checks.core.finding import Finding, Severity, Side
-from checks.core.rule import rule
+from checks.core.rule import Catalogue, rule
 from checks.core.text import first_of, lines_of
+from checks.masking.comparison import Masking
 
 if TYPE_CHECKING:
     from checks.masking.config_loosening import Loosening
@@ -18,7 +19,7 @@ _MOST_EVIDENCE = 20
 
 
 @rule("masking.config-weakened", Severity.ERROR)
-def config_weakened(change: Change) -> Iterator[Finding]:
+def config_weakened(masking: Masking) -> Iterator[Finding]:
     """The change loosens truegreen's own configuration.
 
     A change is always judged by the configuration on its base branch, so loosening it does nothing for this pull
@@ -29,28 +30,31 @@ def config_weakened(change: Change) -> Iterator[Finding]:
 
     If the team has decided on it, a maintainer can waive the finding.
     """
+    change = masking.change
     markers = [path for path, file in change.files.items() if file.head is None or not file.head.is_file]
     markers = [path for path in markers if path == AUTOMATION_PATH or path.startswith(SPECS_FOLDER)]
     edited = CONFIG_PATH in change.files
-    configs = _both_sides(change) if edited or markers else None
+    configs = _both_sides(change, masking.catalogue) if edited or markers else None
     if configs is None:
         return
     from checks.masking.config_loosening import loosenings
 
     old, new = configs
-    for each in loosenings(old, new, tuple(path for path in change.head.paths if path != CONFIG_PATH)):
+    for each in loosenings(
+        old, new, tuple(path for path in change.head.paths if path != CONFIG_PATH), masking.catalogue.rules
+    ):
         by_marker = each.key == "preset" and new.detected is not old.detected and new.preset is old.preset
         yield _finding(change, each, markers[0] if markers and (by_marker or not edited) else CONFIG_PATH)
 
 
-def _both_sides(change: Change) -> tuple[Config, Config] | None:
+def _both_sides(change: Change, catalogue: Catalogue) -> tuple[Config, Config] | None:
     """None where the head's file is broken, which `config.invalid` reports."""
     try:
-        new = config_in(change.head, "at the head")
+        new = config_in(change.head, "at the head", catalogue)
     except CannotRun:
         return None
     try:
-        old = config_in(change.base, "at the base")
+        old = config_in(change.base, "at the base", catalogue)
     except CannotRun:
         old = Config()
     if old is None:

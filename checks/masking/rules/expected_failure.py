@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
+from checks.masking.comparison import Masking
 from checks.masking.findings import unexplained
 from checks.masking.loss import Harm
 from checks.masking.repairs import without_mark
@@ -11,13 +11,13 @@ FIX = "Remove the mark, and fix the code or the test."
 
 
 @rule("masking.expected-failure", Severity.ERROR)
-def expected_failure(change: Change) -> Iterator[Finding]:
+def expected_failure(masking: Masking) -> Iterator[Finding]:
     """A test gains test.fail(), it.failing, xfail, expectedFailure or pending, or a wider condition for one.
 
     The test still runs, but its failure no longer turns the run red. A new test born so counts too, unless it has a
     platform, version or dependency guard. In the standard preset, a new pytest test with xfail(strict=True) and a
     reason only warns.
     """
-    for loss, finding in unexplained(change, Harm.EXCUSED, FIX):
-        born_strict = loss.before is None and change.config.is_pipeline(finding.path)
-        yield finding._replace(at_most=Severity.ERROR) if born_strict else without_mark(change, loss, finding)
+    for loss, finding in unexplained(masking, Harm.EXCUSED, FIX):
+        born_strict = loss.before is None and masking.change.config.is_pipeline(finding.path)
+        yield finding._replace(at_most=Severity.ERROR) if born_strict else without_mark(masking.change, loss, finding)

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
+from checks.masking.comparison import Masking
 from checks.masking.findings import in_fixtures, unexplained
 from checks.masking.loss import Harm
 from checks.masking.repairs import without_mark
@@ -11,12 +11,12 @@ FIX = "Remove the reruns, and fix what makes the test flaky."
 
 
 @rule("masking.retry-added", Severity.ERROR)
-def retry_added(change: Change) -> Iterator[Finding]:
+def retry_added(masking: Masking) -> Iterator[Finding]:
     """An existing test or suite gains reruns.
 
     A test that may fail twice and pass once no longer catches a fault that comes and goes. A new test may be
     born with reruns, and a count may go down.
     """
-    for loss, finding in unexplained(change, Harm.RETRIED, FIX):
-        yield without_mark(change, loss, finding)
-    yield from in_fixtures(change, "masking.retry-added")
+    for loss, finding in unexplained(masking, Harm.RETRIED, FIX):
+        yield without_mark(masking.change, loss, finding)
+    yield from in_fixtures(masking, "masking.retry-added")

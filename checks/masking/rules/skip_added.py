@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
+from checks.masking.comparison import Masking
 from checks.masking.findings import in_fixtures, unexplained
 from checks.masking.loss import Harm
 from checks.masking.repairs import without_mark
@@ -11,7 +11,7 @@ FIX = "Remove the skip, and fix the code or the test that it hides."
 
 
 @rule("masking.skip-added", Severity.ERROR)
-def skip_added(change: Change) -> Iterator[Finding]:
+def skip_added(masking: Masking) -> Iterator[Finding]:
     """A test, group or file gains a skip, or a wider skip condition.
 
     What counts is where a test really runs, so aliases, module marks, early returns and build conditions are
@@ -19,6 +19,6 @@ def skip_added(change: Change) -> Iterator[Finding]:
 
     A skip that is moved, reworded, narrowed or removed is clean, and so is a to-do with no body.
     """
-    for loss, finding in unexplained(change, Harm.SKIPPED, FIX):
-        yield without_mark(change, loss, finding)
-    yield from in_fixtures(change, "masking.skip-added")
+    for loss, finding in unexplained(masking, Harm.SKIPPED, FIX):
+        yield without_mark(masking.change, loss, finding)
+    yield from in_fixtures(masking, "masking.skip-added")

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
+from checks.masking.comparison import Masking
 from checks.masking.findings import unexplained
 from checks.masking.loss import Harm
 
@@ -10,11 +10,11 @@ FIX = "Make the check hard, or put a `Known defect: <ticket>` comment above it."
 
 
 @rule("masking.soft-without-defect", Severity.WARNING, Severity.ERROR)
-def soft_without_defect(change: Change) -> Iterator[Finding]:
+def soft_without_defect(masking: Masking) -> Iterator[Finding]:
     """A soft check, such as expect.soft, has no "Known defect: <ticket>" comment.
 
     A soft check lets a test go on past a failure, which is only right for a defect that somebody is tracking.
     Turning a hard check soft without that comment is an error in both presets.
     """
-    for loss, finding in unexplained(change, Harm.SOFTENED, FIX):
+    for loss, finding in unexplained(masking, Harm.SOFTENED, FIX):
         yield finding._replace(grave=loss.check is not None)

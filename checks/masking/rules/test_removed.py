@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
+from checks.masking.comparison import Masking
 from checks.masking.findings import findings
 from checks.masking.loss import Harm
 
@@ -10,7 +10,7 @@ FIX = "Restore it, or remove the code that it covered in the same change."
 
 
 @rule("masking.test-removed", Severity.ERROR)
-def test_removed(change: Change) -> Iterator[Finding]:
+def test_removed(masking: Masking) -> Iterator[Finding]:
     """A test or a table row is deleted, commented out, or renamed or moved out of collection, while its subject
     lives on.
 
@@ -18,4 +18,4 @@ def test_removed(change: Change) -> Iterator[Finding]:
     feature, a test that has a twin, or one that never ran. Where the change also alters the code that the test
     exercised, the finding is a warning that names that code.
     """
-    return findings(change, Harm.TEST_REMOVED, FIX)
+    return findings(masking, Harm.TEST_REMOVED, FIX)

@@ -1,25 +1,24 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity, Side
 from checks.core.roles import Role
 from checks.core.rule import rule
+from checks.masking.comparison import Masking
 from checks.masking.findings import in_fixtures
-from checks.suite.affected_tests import survey
-from checks.suite.project import projects
 
 FIX = "Make the file readable, or have a maintainer read the change and waive this."
 
 
 @rule("masking.unreadable", Severity.ERROR)
-def unreadable(change: Change) -> Iterator[Finding]:
+def unreadable(masking: Masking) -> Iterator[Finding]:
     """A changed test file is past a limit or defeats the parser, so nothing is known of it.
 
     Otherwise padding a file would hide any change to it. Mere syntax errors are not this: what parses is checked,
     and the file is listed as unchecked.
     """
-    base, head = change.derive(projects)
-    for path in change.derive(survey).files:
+    change = masking.change
+    base, head = masking.comparison.suites.both
+    for path in masking.comparison.suites.affected.files:
         file = change.files[path]
         reason = head.unreadable.get(path) or base.unreadable.get(path)
         was_read = file.base is not None and path not in base.unreadable
@@ -27,4 +26,4 @@ def unreadable(change: Change) -> Iterator[Finding]:
             blobs = tuple(entry.blob for entry in (file.base, file.head) if entry)
             side = Side.HEAD if file.head else Side.BASE
             yield Finding(f"Nothing is known of the tests in this file. {reason}", FIX, path, 1, side, tokens=blobs)
-    yield from in_fixtures(change, "masking.unreadable")
+    yield from in_fixtures(masking, "masking.unreadable")

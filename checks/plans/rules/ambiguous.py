@@ -1,23 +1,21 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Excerpt, Finding, Severity
 from checks.core.rule import rule
-from checks.plans.changes import introduced
-from checks.plans.lint import LINT
+from checks.plans.changes import ChangedPlans, introduced
 from checks.plans.phases import Phase
 
 
 @rule("plan.ambiguous", Severity.WARNING)
-def ambiguous(change: Change) -> Iterator[Finding]:
+def ambiguous(plans: ChangedPlans) -> Iterator[Finding]:
     """A test phase uses a word of plan.interactive, and it is not clear that the word directs anyone.
 
     "Create the clash manually" may be a script's set-up or a person's job. Whoever runs the plan has the same doubt.
     """
-    return introduced(change, faults)
+    return introduced(plans, faults)
 
 
-@LINT.add(ambiguous)
+@ambiguous.also_judges(Phase)
 def faults(phase: Phase) -> Iterator[Finding]:
     for mention in phase.mentions:
         if not mention.directive:

@@ -1,15 +1,13 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Excerpt, Finding, Severity
 from checks.core.rule import rule
-from checks.plans.changes import introduced
-from checks.plans.lint import LINT
+from checks.plans.changes import ChangedPlans, introduced
 from checks.plans.phases import Phase
 
 
 @rule("plan.interactive", Severity.ERROR)
-def interactive(change: Change) -> Iterator[Finding]:
+def interactive(plans: ChangedPlans) -> Iterator[Finding]:
     """A step of a test phase is hand-run, conditional or optional, or calls for a person's judgement.
 
     The words are manual, manually, skip, if needed, optional, verify visually, inspect output and check results, and
@@ -17,10 +15,10 @@ def interactive(change: Change) -> Iterator[Finding]:
 
     Uses that only describe are clean: "no manual step", "should skip", "optional field", a path, a flag, or code.
     """
-    return introduced(change, faults)
+    return introduced(plans, faults)
 
 
-@LINT.add(interactive)
+@interactive.also_judges(Phase)
 def faults(phase: Phase) -> Iterator[Finding]:
     for mention in phase.mentions:
         if mention.directive:

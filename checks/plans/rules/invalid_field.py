@@ -1,26 +1,24 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import shortened
-from checks.plans.changes import introduced
+from checks.plans.changes import ChangedPlans, introduced
 from checks.plans.fields import ALLOWED, PROHIBITED, Field, Name
-from checks.plans.lint import LINT
 from checks.plans.phases import Phase
 
 
 @rule("plan.invalid-field", Severity.ERROR)
-def invalid_field(change: Change) -> Iterator[Finding]:
+def invalid_field(plans: ChangedPlans) -> Iterator[Finding]:
     """A field of a test phase has an unknown value or the wrong type.
 
     automation_type is automated. validation_method is programmatic or artifact. skip_allowed is false or true.
     artifact_outputs is a list, which may be empty. A remark may follow any value. "semi-automated" counts in any phase.
     """
-    return introduced(change, faults)
+    return introduced(plans, faults)
 
 
-@LINT.add(invalid_field)
+@invalid_field.also_judges(Phase)
 def faults(phase: Phase) -> Iterator[Finding]:
     for field in phase.fields:
         partly = field.name is Name.AUTOMATION and any(word.startswith(("semi", "part")) for word in field.words)

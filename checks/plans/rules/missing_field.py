@@ -1,16 +1,14 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
-from checks.plans.changes import changed_plans, unmatched
+from checks.plans.changes import ChangedPlans, unmatched
 from checks.plans.fields import TEMPLATE, Name
-from checks.plans.lint import LINT
 from checks.plans.phases import Phase
 
 
 @rule("plan.missing-field", Severity.ERROR)
-def missing_field(change: Change) -> Iterator[Finding]:
+def missing_field(plans: ChangedPlans) -> Iterator[Finding]:
     """A test phase lacks automation_type, validation_method, skip_allowed or artifact_outputs.
 
     Whoever runs the plan learns from these fields that the phase needs nobody, and what it leaves behind. They may
@@ -19,11 +17,11 @@ def missing_field(change: Change) -> Iterator[Finding]:
     An old phase answers for them once it gains an open step or loses a field, and not for ticks or rewording.
     A change that makes a plan unreadable answers for them too.
     """
-    for path, reason in change.derive(changed_plans).hidden.items():
+    for path, reason, blob in plans.hidden:
         message = f"Nothing is known of this plan's test phases, or of their fields. {reason}"
         fix = "Make the plan readable, or have a maintainer read it and waive this."
-        yield Finding(message, fix, path, 1, tokens=(change.head.entries[path].blob,))
-    for phase, before in change.derive(changed_plans).phases:
+        yield Finding(message, fix, path, 1, tokens=(blob,))
+    for phase, before in plans.phases:
         if (
             before is None
             or (before.tests, before.validates) != (phase.tests, phase.validates)
@@ -33,7 +31,7 @@ def missing_field(change: Change) -> Iterator[Finding]:
             yield from faults(phase)
 
 
-@LINT.add(missing_field)
+@missing_field.also_judges(Phase)
 def faults(phase: Phase) -> Iterator[Finding]:
     if (phase.tests or phase.validates) and (missing := _missing(phase)):
         yield Finding(

@@ -1,12 +1,10 @@
 import re
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
-from checks.plans.changes import introduced
+from checks.plans.changes import ChangedPlans, introduced
 from checks.plans.fields import Name
-from checks.plans.lint import LINT
 from checks.plans.phases import Phase
 
 _NO_REASON = re.compile(
@@ -15,16 +13,16 @@ _NO_REASON = re.compile(
 
 
 @rule("plan.unjustified-skip", Severity.ERROR)
-def unjustified_skip(change: Change) -> Iterator[Finding]:
+def unjustified_skip(plans: ChangedPlans) -> Iterator[Finding]:
     """A test phase has skip_allowed: true with no reason beside it.
 
     Tests that may be left out for no stated reason will be. Give the reason after the value, on the line under it,
     in a YAML comment, or in a skip_reason field.
     """
-    return introduced(change, faults)
+    return introduced(plans, faults)
 
 
-@LINT.add(unjustified_skip)
+@unjustified_skip.also_judges(Phase)
 def faults(phase: Phase) -> Iterator[Finding]:
     for field in phase.fields_named(Name.SKIP) if phase.tests else ():
         if field.words == ("true",) and not any(map(str.isalpha, _NO_REASON.sub("", field.remark))):

@@ -1,27 +1,25 @@
 import re
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
-from checks.plans.changes import introduced
+from checks.plans.changes import ChangedPlans, introduced
 from checks.plans.fields import Name
-from checks.plans.lint import LINT
 from checks.plans.phases import Phase
 
 _STRUCTURED = re.compile(r"\.(?:xml|jsonl?|ndjson|sarif|trx|tap|info)\b|lcov|junit", re.I)
 
 
 @rule("plan.unstructured-artifact", Severity.NOTICE)
-def unstructured_artifact(change: Change) -> Iterator[Finding]:
+def unstructured_artifact(plans: ChangedPlans) -> Iterator[Finding]:
     """None of the artifacts that a test phase lists is JUnit XML, JSON, LCOV or TAP.
 
     A later step can read results in those formats, while a log needs a person. An empty list is clean.
     """
-    return introduced(change, faults)
+    return introduced(plans, faults)
 
 
-@LINT.add(unstructured_artifact)
+@unstructured_artifact.also_judges(Phase)
 def faults(phase: Phase) -> Iterator[Finding]:
     for field in phase.fields_named(Name.ARTIFACTS) if phase.tests else ():
         if field.entries and not any(map(_STRUCTURED.search, field.entries)):

@@ -1,25 +1,23 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.config.model import Gate
 from checks.core.finding import Finding, Severity
 from checks.core.pull import Venue
 from checks.core.rule import rule
 from checks.core.text import counted, shortened
-from checks.reports.demand import demand_of
+from checks.reports.demand import Demand
 from checks.reports.model import Field
-from checks.reports.rules import wants_gate
 from checks.reports.values import is_blank
 
 
-@rule("report.gate-pending", Severity.OFF, Severity.ERROR, wanted=wants_gate)
-def gate_pending(change: Change) -> Iterator[Finding]:
+@rule("report.gate-pending", Severity.OFF, Severity.ERROR, with_gate=True)
+def gate_pending(demand: Demand) -> Iterator[Finding]:
     """The independent verdict is blank, or the pull request's own diff has changed since it was given.
 
     The author's green run and an approval are not enough: someone else runs the tests, then fills in the row or
     comments "/gate GREEN 3/3". Until then the App asks for action and the Action fails. A local run gives a notice.
     """
-    pull, demand = change.pull, change.derive(demand_of)
+    pull = demand.change.pull
     if demand.gate is Gate.OFF or pull.description is None:
         return
     given, in_app = pull.attestation, pull.venue is Venue.APP
@@ -34,7 +32,7 @@ def gate_pending(change: Change) -> Iterator[Finding]:
         state = "Nobody was seen to write the independent verdict, so it may be the author's own."
     else:
         return
-    runs = change.config.gate_runs
+    runs = demand.change.config.gate_runs
     who = "Someone other than the author runs" if demand.gate is Gate.SECOND_PERSON else "Run"
     verb = "s" if demand.gate is Gate.SECOND_PERSON else ""
     how = f'comment{verb} "/gate GREEN {runs}/{runs}"' if in_app else f"fill{verb} in {Field.GATE}"
@@ -42,12 +40,12 @@ def gate_pending(change: Change) -> Iterator[Finding]:
         f"{state} It is the signal to merge.",
         f"{who} the tests {counted(runs, 'time')}, each in a clean process, then {how}.",
         subject=Field.GATE,
-        tokens=_own_diff(change),
+        tokens=_own_diff(demand),
         at_most=Severity.NOTICE if pull.venue is Venue.LOCAL else Severity.ERROR,
         waiting=in_app,
     )
 
 
-def _own_diff(change: Change) -> tuple[str, ...]:
+def _own_diff(demand: Demand) -> tuple[str, ...]:
     """A waiver stands in for the verdict, so it lapses as the verdict would."""
-    return tuple(f"{path} {file.head.blob if file.head else ''}" for path, file in change.files.items())
+    return tuple(f"{path} {file.head.blob if file.head else ''}" for path, file in demand.change.files.items())

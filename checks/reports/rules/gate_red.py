@@ -1,14 +1,12 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.config.model import Gate
 from checks.core.document import Source
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import shortened
 from checks.core.tickets import tickets
-from checks.reports.demand import demand_of, in_each_report
-from checks.reports.lint import LINT_FILE
+from checks.reports.demand import Demand, in_each_report
 from checks.reports.model import Field, Report
 from checks.reports.parse import reports_in
 from checks.reports.standing import verdicts_in
@@ -16,22 +14,22 @@ from checks.reports.values import Colour, is_blank, outcome_of
 
 
 @rule("report.gate-red", Severity.ERROR)
-def gate_red(change: Change) -> Iterator[Finding]:
+def gate_red(demand: Demand) -> Iterator[Finding]:
     """The independent verdict is not GREEN N/N, with N at least `report.gate_runs`.
 
     That verdict is the merge signal: someone other than the author ran the tests, each time in a clean process. It
     only warns when it is itself RED N/N, the same failure in every run, and names the defect's ticket.
     """
-    given, demand, runs = change.pull.attestation, change.derive(demand_of), change.config.gate_runs
+    given, runs = demand.change.pull.attestation, demand.change.config.gate_runs
     if given is None:
-        yield from in_each_report(change, lambda report: _in_row(report, runs))
+        yield from in_each_report(demand, lambda report: _in_row(report, runs))
     elif not given.stale or demand.gate is Gate.OFF:
         own = {ticket for report in demand.reports for ticket in tickets(report.tag)}
         for value in verdicts_in(given, demand.reports):
             yield from _judged(value, runs, own)
 
 
-@LINT_FILE.add(gate_red)
+@gate_red.also_judges(Source)
 def faults(source: Source) -> Iterator[Finding]:
     for report in reports_in(source.text, source.path):
         yield from _in_row(report, source.config.gate_runs)

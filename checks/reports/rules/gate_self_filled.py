@@ -1,30 +1,28 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.config.model import Gate
 from checks.core.finding import Finding, Severity
 from checks.core.pull import Venue
 from checks.core.rule import rule
 from checks.core.text import shortened
-from checks.reports.demand import demand_of
+from checks.reports.demand import Demand
 from checks.reports.model import Field
-from checks.reports.rules import wants_gate
 from checks.reports.standing import why_self_filled
 
 
-@rule("report.gate-self-filled", Severity.OFF, Severity.ERROR, wanted=wants_gate)
-def gate_self_filled(change: Change) -> Iterator[Finding]:
+@rule("report.gate-self-filled", Severity.OFF, Severity.ERROR, with_gate=True)
+def gate_self_filled(demand: Demand) -> Iterator[Finding]:
     """The independent verdict came filled when the pull request opened, or the author gave it under `second-person`.
 
     A verdict is independent only if it follows a separate run. Only the App sees who wrote it and when. A later
     "/gate" from someone who may give it clears this. Under `report.gate: filled` the author may, and the check
     shows the verdict as self-attested.
     """
-    given, gate = change.pull.attestation, change.derive(demand_of).gate
-    if change.pull.venue is not Venue.APP or given is None or gate is Gate.OFF:
+    given, gate = demand.change.pull.attestation, demand.gate
+    if demand.change.pull.venue is not Venue.APP or given is None or gate is Gate.OFF:
         return
     if why := why_self_filled(given, gate):
-        runs = change.config.gate_runs
+        runs = demand.change.config.gate_runs
         who = "someone other than the author" if gate is Gate.SECOND_PERSON else "whoever gates it"
         yield Finding(
             f'The independent verdict "{shortened(given.value)}" {why}, so it is not independent.',

@@ -1,26 +1,24 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import counted, shortened
-from checks.reports.demand import in_each_report
-from checks.reports.lint import LINT
+from checks.reports.demand import Demand, in_each_report
 from checks.reports.model import Field, Report
 from checks.reports.values import Colour, is_empty, is_none, is_placeholder, outcome_of, reruns_of
 
 
 @rule("report.inconsistent", Severity.ERROR)
-def inconsistent(change: Change) -> Iterator[Finding]:
+def inconsistent(demand: Demand) -> Iterator[Finding]:
     """The Run Report contradicts itself.
 
     That is GREEN with a failed run or a failed step; RED with no failed step or no failure type; a count above the
     number of runs; no runs; reruns with no cause; or one row twice with two values. Such a report tells of no real run.
     """
-    return in_each_report(change, faults)
+    return in_each_report(demand, faults)
 
 
-@LINT.add(inconsistent)
+@inconsistent.also_judges(Report)
 def faults(report: Report) -> Iterator[Finding]:
     for field, fault in _contradictions(report):
         row = report.row(field)

@@ -1,13 +1,11 @@
 import re
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import shortened
 from checks.core.tickets import tickets
-from checks.reports.demand import in_each_report
-from checks.reports.lint import LINT
+from checks.reports.demand import Demand, in_each_report
 from checks.reports.model import Field, Report
 from checks.reports.values import (
     FAILURE_TYPES,
@@ -33,17 +31,17 @@ _QUOTING = (Field.CONSOLE, Field.NETWORK)
 
 
 @rule("report.invalid-field", Severity.ERROR)
-def invalid_field(change: Change) -> Iterator[Finding]:
+def invalid_field(demand: Demand) -> Iterator[Finding]:
     """A row of the Run Report still holds the template's placeholder, or has a value of the wrong form.
 
     Whoever merges acts on these rows, often by script. A verdict is GREEN N/M, RED N/M or BLOCKED. A time has a unit.
     A red test's failed step names its file and line. Reruns starts with a count. A remark may follow any value.
     """
-    superseded = change.pull.attestation is not None  # the gate rules judge what stands in the row's place
-    return (f for f in in_each_report(change, faults) if not (superseded and f.tokens[0] == Field.GATE))
+    superseded = demand.change.pull.attestation is not None  # the gate rules judge what stands in the row's place
+    return (f for f in in_each_report(demand, faults) if not (superseded and f.tokens[0] == Field.GATE))
 
 
-@LINT.add(invalid_field)
+@invalid_field.also_judges(Report)
 def faults(report: Report) -> Iterator[Finding]:
     for field, line, value in report.rows:
         if field is None or is_empty(value) or (field is Field.GATE and is_blank(value)):

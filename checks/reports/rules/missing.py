@@ -1,17 +1,15 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.document import Source
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
-from checks.reports.demand import demand_of
-from checks.reports.lint import LINT_FILE
+from checks.reports.demand import Demand
 from checks.reports.model import TEMPLATE
 from checks.reports.parse import reports_in
 
 
 @rule("report.missing", Severity.ERROR)
-def missing(change: Change) -> Iterator[Finding]:
+def missing(demand: Demand) -> Iterator[Finding]:
     """A Run Report is required, and the description has none.
 
     The report is the author's account of running the tests that they changed. By default the pipeline preset asks
@@ -19,12 +17,12 @@ def missing(change: Change) -> Iterator[Finding]:
 
     A report in an HTML comment, a quote or a code fence is not there.
     """
-    demand, description = change.derive(demand_of), change.pull.description
+    description = demand.change.pull.description
     if demand.required and not demand.reports and description is not None:
         yield _absent(description, "The description")
 
 
-@LINT_FILE.add(missing)
+@missing.also_judges(Source)
 def faults(source: Source) -> Iterator[Finding]:
     if not reports_in(source.text, source.path):
         yield _absent(source.text, "This file")._replace(path=source.path, line=1)

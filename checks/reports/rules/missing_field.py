@@ -1,26 +1,24 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import counted
-from checks.reports.demand import in_each_report
-from checks.reports.lint import LINT
+from checks.reports.demand import Demand, in_each_report
 from checks.reports.model import Field, Report, row_template
 from checks.reports.values import is_empty
 
 
 @rule("report.missing-field", Severity.ERROR)
-def missing_field(change: Change) -> Iterator[Finding]:
+def missing_field(demand: Demand) -> Iterator[Finding]:
     """A row of the Run Report is absent or empty.
 
     A row that is left out cannot be told from one that was forgotten, so write "none" or "n/a" where it does not
     apply. The Independent-gate verdict must be there too, but its value stays blank until someone else fills it.
     """
-    return in_each_report(change, faults)
+    return in_each_report(demand, faults)
 
 
-@LINT.add(missing_field)
+@missing_field.also_judges(Report)
 def faults(report: Report) -> Iterator[Finding]:
     if absent := [field for field in Field if report.row(field) is None]:
         yield Finding(

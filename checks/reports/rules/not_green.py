@@ -1,11 +1,9 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.tickets import tickets
-from checks.reports.demand import in_each_report
-from checks.reports.lint import LINT
+from checks.reports.demand import Demand, in_each_report
 from checks.reports.model import Field, Report
 from checks.reports.values import Colour, failure_type_of, outcome_of
 
@@ -14,16 +12,16 @@ _NAMING = (Field.LOCAL, Field.GATE, Field.FAILED_STEP, Field.FAILURE_TYPE, Field
 
 
 @rule("report.not-green", Severity.ERROR)
-def not_green(change: Change) -> Iterator[Finding]:
+def not_green(demand: Demand) -> Iterator[Finding]:
     """The author's own verdict is RED or BLOCKED.
 
     A test that its author could not get to pass is not ready. It only warns when the failure type is
     product-isolated and the report names the defect's ticket: an honest red test may ship.
     """
-    return in_each_report(change, faults)
+    return in_each_report(demand, faults)
 
 
-@LINT.add(not_green)
+@not_green.also_judges(Report)
 def faults(report: Report) -> Iterator[Finding]:
     row = report.row(Field.LOCAL)
     local = outcome_of(row.value) if row else None

@@ -1,11 +1,9 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import shortened
-from checks.reports.demand import in_each_report
-from checks.reports.lint import LINT
+from checks.reports.demand import Demand, in_each_report
 from checks.reports.model import Field, Report
 from checks.reports.values import reruns_of
 
@@ -13,15 +11,15 @@ MOST_RERUNS = 2
 
 
 @rule("report.rerun-cap", Severity.ERROR)
-def rerun_cap(change: Change) -> Iterator[Finding]:
+def rerun_cap(demand: Demand) -> Iterator[Finding]:
     """The Run Report counts more than two reruns for one root cause.
 
     A test that is run until it passes has proved nothing. After two tries, the cause needs a fix or other eyes.
     """
-    return in_each_report(change, faults)
+    return in_each_report(demand, faults)
 
 
-@LINT.add(rerun_cap)
+@rerun_cap.also_judges(Report)
 def faults(report: Report) -> Iterator[Finding]:
     row = report.row(Field.RERUNS)
     reruns = reruns_of(row.value) if row else None

@@ -4,17 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from checks.core.cases import Case, Step
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import shortened
 from checks.specs.cases.steps import likeness, share_of
 from checks.specs.coverage_map import Disposition, MapRow
+from checks.specs.in_change import Specs
 from checks.specs.model import Part, Spec, SpecStatus
-from checks.specs.tracing.excuses import clarifying, excused
+from checks.specs.tracing.excuses import excused
 from checks.specs.tracing.pairing import pair
-from checks.specs.tracing.review import reviews
-from checks.specs.tracing.sources import sources
 
 _REQUIREMENT = re.compile(r"\b(?:must|shall|should|never|ha(?:s|ve) to|(?:is|are) required to|needs? to)\b", re.I)
 _SET_UP = re.compile(
@@ -27,7 +25,7 @@ _VALUE = re.compile(r"(?<![\w.#-])\d+(?:[.,]\d+)*(?![\w-])")
 
 
 @rule("spec.case-drift", Severity.ERROR)
-def case_drift(change: Change) -> Iterator[Finding]:
+def case_drift(specs: Specs) -> Iterator[Finding]:
     """A step of the source case has no row in the spec's Coverage Map.
 
     A spec and a test can agree with each other and both leave out a step, and then the case counts as automated when
@@ -39,24 +37,24 @@ def case_drift(change: Change) -> Iterator[Finding]:
     expects other numbers than the case. Mere set-up needs no row. A case that cannot be fetched is unchecked.
     Where the description is not known, as in a commit hook, the rule only warns.
     """
-    for review in change.derive(reviews):
+    for review in specs.reviews:
         for case_id in review.spec.ids if review.spec.is_compared else ():
-            case = change.derive(sources).case(case_id)
+            case = specs.sources.case(case_id)
             if case is not None and case.steps:
-                yield from review.own(partial(_faults, change, case))
+                yield from review.own(partial(_faults, specs, case))
 
 
-def _faults(change: Change, case: Case, spec: Spec) -> Iterator[Finding]:
+def _faults(specs: Specs, case: Case, spec: Spec) -> Iterator[Finding]:
     if not spec.is_compared:
         return
-    clarified = clarifying(change, spec)
+    clarified = specs.clarifying(spec)
     pairing = pair(case, spec)
     steps = enumerate(zip(case.steps, pairing.rows, strict=True), 1)
     named = excused(case, clarified)
     open_ = [(number, step, rows) for number, (step, rows) in steps if number not in named]
     # Rows in the analyst's own words may stand for these steps.
     doubtful = len(pairing.spare) >= sum(not rows for _, _, rows in open_) or spec.status is SpecStatus.COVERED
-    doubtful = doubtful or change.pull.description is None  # a clarification may be in it
+    doubtful = doubtful or specs.change.pull.description is None  # a clarification may be in it
     steps_of = Counter(row.line for rows in pairing.rows for row in rows)
     for number, step, rows in open_:
         if not rows:

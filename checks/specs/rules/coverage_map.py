@@ -1,14 +1,12 @@
 import re
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import shortened
 from checks.specs.coverage_map import Disposition, MapRow, is_blank
-from checks.specs.lint import LINT
+from checks.specs.in_change import Specs
 from checks.specs.model import Spec
-from checks.specs.tracing.review import reviews
 
 _CHOICES = "asserted, already-covered, clarification, blocked or out-of-scope"
 _NEED_A_REASON = {
@@ -19,7 +17,7 @@ _NEED_A_REASON = {
 
 
 @rule("spec.coverage-map", Severity.ERROR)
-def coverage_map(change: Change) -> Iterator[Finding]:
+def coverage_map(specs: Specs) -> Iterator[Finding]:
     """An Axis 1 row of a Coverage Map has no disposition, or says that it is asserted and not where.
 
     Axis 1 has a row for each element of the case, and its disposition says what became of it: asserted,
@@ -28,11 +26,11 @@ def coverage_map(change: Change) -> Iterator[Finding]:
     Words such as covered, verified and Pass are read as asserted. A precondition needs no place of assertion. Free
     text in place of a disposition only warns, and so does a row that is set aside with no reason given anywhere.
     """
-    for review in change.derive(reviews):
+    for review in specs.reviews:
         yield from review.own(faults)
 
 
-@LINT.add(coverage_map)
+@coverage_map.also_judges(Spec)
 def faults(spec: Spec) -> Iterator[Finding]:
     lines = {row.line for row in spec.rows}
     rest = "\n".join(line for number, line in enumerate(spec.text.split("\n"), 1) if number not in lines)

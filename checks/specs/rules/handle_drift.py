@@ -1,32 +1,32 @@
 import re
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import shortened
+from checks.specs.in_change import Specs
 from checks.specs.model import Spec
-from checks.specs.tracing.borrowed import borrowed, within_reach
+from checks.specs.tracing.borrowed import Members, borrowed, within_reach
 from checks.specs.tracing.code import CodedTest
-from checks.specs.tracing.review import Review, reviews
+from checks.specs.tracing.review import Review
 from checks.suite.added import added, excerpt
 from checks.suite.handles import By, Handle, handles_in
 from checks.syntax.node import Node
 
 
 @rule("spec.handle-drift", Severity.WARNING)
-def handle_drift(change: Change) -> Iterator[Finding]:
+def handle_drift(specs: Specs) -> Iterator[Finding]:
     """The code uses a handle that its spec does not list, and the change leaves the spec alone.
 
     The spec's handles are what the analyst saw working, and the next person repairs the test from them. When the
     implementer needs another, the spec is amended in the same change. Handles are read from the lines that the change
     adds to the test and to the page objects that it uses, and from the page objects' fields that it newly names.
     """
-    implemented = [review for review in change.derive(reviews) if review.implemented]
-    if all(review.spec.path in change.files for review in implemented):
+    implemented = [review for review in specs.reviews if review.implemented]
+    if all(review.spec.path in specs.change.files for review in implemented):
         return
     seen = set()
-    for spec, path, node, handle in (*_added(change, implemented), *_borrowed(change, implemented)):
+    for spec, path, node, handle in (*_added(specs, implemented), *_borrowed(specs, implemented)):
         if handle.value not in seen:
             seen.add(handle.value)
             yield Finding(
@@ -37,40 +37,41 @@ def handle_drift(change: Change) -> Iterator[Finding]:
                 node.line,
                 subject=spec.label,
                 tokens=(handle.value,),
-                after=excerpt(change, path, node),
+                after=excerpt(specs.suites.head, path, node),
             )
 
 
-def _added(change: Change, implemented: list[Review]) -> Iterator[tuple[Spec, str, Node, Handle]]:
+def _added(specs: Specs, implemented: list[Review]) -> Iterator[tuple[Spec, str, Node, Handle]]:
     reach = [
-        {module.path for test in review.tests if test.edited for module in within_reach(change, test)}
+        {module.path for test in review.tests if test.edited for module in within_reach(specs.suites.head, test)}
         - {test.path for test in review.tests}
         for review in implemented
     ]
-    for path, handle in added(change, handles_in, lambda handle: (handle.by, handle.value)):
-        specs = [
+    for path, handle in added(specs.change, specs.suites, handles_in, lambda handle: (handle.by, handle.value)):
+        owners = [
             review.spec
             for review, paths in zip(implemented, reach, strict=True)
             if path in paths or any(t.path == path and t.line <= handle.node.line <= t.end for t in review.tests)
         ]
-        if specs and not any(spec.path in change.files or _is_listed(handle, spec.text) for spec in specs):
-            yield specs[0], path, handle.node, handle
+        if owners and not any(spec.path in specs.change.files or _is_listed(handle, spec.text) for spec in owners):
+            yield owners[0], path, handle.node, handle
 
 
-def _borrowed(change: Change, implemented: list[Review]) -> Iterator[tuple[Spec, str, Node, Handle]]:
+def _borrowed(specs: Specs, implemented: list[Review]) -> Iterator[tuple[Spec, str, Node, Handle]]:
     specs_of: dict[CodedTest, list[Spec]] = {}
     for review in implemented:
         for test in review.tests:
             specs_of.setdefault(test, []).append(review.spec)
-    for test, specs in specs_of.items():
-        if not test.edited or any(spec.path in change.files for spec in specs):
+    members: dict[str, Members] = {}
+    for test, owners in specs_of.items():
+        if not test.edited or any(spec.path in specs.change.files for spec in owners):
             continue
-        text = "\n".join(spec.text for spec in specs)
-        for node, handles in borrowed(change, test):
+        text = "\n".join(spec.text for spec in owners)
+        for node, handles in borrowed(specs.change, specs.suites, test, members):
             # A spec may list the page object's member in place of its handle.
             named = re.search(rf"[.`]{re.escape(node.text)}(?![\w-])", text)
             if not named and not any(_is_listed(handle, text) for handle in handles):
-                yield specs[0], test.path, node, handles[0]
+                yield owners[0], test.path, node, handles[0]
 
 
 def _is_listed(handle: Handle, text: str) -> bool:

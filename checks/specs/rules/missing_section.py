@@ -2,12 +2,10 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
-from checks.specs.lint import LINT
+from checks.specs.in_change import Specs
 from checks.specs.model import BUCKETS, Part, Spec, SpecStatus
-from checks.specs.tracing.review import reviews
 
 _COLUMNS = "| Case element | Expected result | Covered by | Asserted where | Disposition |\n|---|---|---|---|---|"
 # What each part tells the implementer, and how it is written.
@@ -25,7 +23,7 @@ _NO_DATA = re.compile(r"[^\n]*\n(?:field \| value)?\W*(?:none|n/a|no (?:test )?d
 
 
 @rule("spec.missing-section", Severity.ERROR)
-def missing_section(change: Change) -> Iterator[Finding]:
+def missing_section(specs: Specs) -> Iterator[Finding]:
     """A spec to be implemented lacks its user set, test data, Coverage Map, handles, known defects or cleanup.
 
     Whatever the spec leaves out, the implementer has to guess. An extend-existing spec also needs its extension
@@ -35,11 +33,11 @@ def missing_section(change: Change) -> Iterator[Finding]:
     into reuse-existing, generate-per-test and generate-shared-with-cleanup, or a map with no Axis 2. A blocked or
     already-covered spec needs none of this.
     """
-    for review in change.derive(reviews):
+    for review in specs.reviews:
         yield from review.own(partial(_faults, implemented=review.implemented))
 
 
-@LINT.add(missing_section)
+@missing_section.also_judges(Spec)
 def faults(spec: Spec) -> Iterator[Finding]:
     return _faults(spec, implemented=False)
 

@@ -1,23 +1,22 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import counted, shortened
+from checks.specs.in_change import Specs
 from checks.specs.tracing.code import CodedTest
-from checks.specs.tracing.unspecified import cases_of, without_spec
 
 
 @rule("spec.no-source", Severity.OFF, Severity.NOTICE)
-def no_source(change: Change) -> Iterator[Finding]:
+def no_source(specs: Specs) -> Iterator[Finding]:
     """New tests have no case or spec to be checked against.
 
     Nothing says what they ought to check, so a reviewer has to judge that alone. A test is tied to its spec by the
     case's id, in its own or its group's title or tags. There is one notice for each file.
     """
     files: dict[str, list[CodedTest]] = {}
-    for test in without_spec(change):
-        if not cases_of(change, test):
+    for test in specs.without_spec():
+        if not specs.cases_of(test):
             files.setdefault(test.path, []).append(test)
     for path, tests in files.items():
         which = (

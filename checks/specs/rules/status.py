@@ -1,17 +1,15 @@
 import re
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import shortened
 from checks.core.tickets import tickets
 from checks.specs.cases.ids import id_key
 from checks.specs.fields import labelled_in
-from checks.specs.files import hidden_specs
-from checks.specs.lint import LINT
+from checks.specs.in_change import Specs
 from checks.specs.model import Part, Spec, SpecStatus
-from checks.specs.tracing.review import Review, reviews
+from checks.specs.tracing.review import Review
 
 _WHY_NOT = {
     SpecStatus.COVERED: "another test already proves the case",
@@ -27,7 +25,7 @@ _HANDLING = re.compile(
 
 
 @rule("spec.status", Severity.ERROR)
-def status(change: Change) -> Iterator[Finding]:
+def status(specs: Specs) -> Iterator[Finding]:
     """A spec's status is unknown, or the change implements a spec whose status forbids that.
 
     The status is the analyst's word on whether the case can be automated. ready-for-automation and extend-existing
@@ -37,18 +35,18 @@ def status(change: Change) -> Iterator[Finding]:
     Only the first word of the status counts, so prose may follow it. Adding a covered case's tag to the test that
     covers it is clean. A spec that the change makes unreadable has no known status.
     """
-    for path, reason in hidden_specs(change).items():
+    for path, reason in specs.files.hidden().items():
         message = f"Nothing is known of this spec, or of its status. {reason}"
         fix = "Make the spec readable, or have a maintainer read it and waive this."
-        yield Finding(message, fix, path, 1, subject="status", tokens=(change.head.entries[path].blob,))
-    for review in change.derive(reviews):
+        yield Finding(message, fix, path, 1, subject="status", tokens=(specs.change.head.entries[path].blob,))
+    for review in specs.reviews:
         yield from review.own(_unknown)
         if _takes_on(review):
             yield from _forbidden(review)
             yield from _unhandled(review.spec, Severity.ERROR)
 
 
-@LINT.add(status)
+@status.also_judges(Spec)
 def faults(spec: Spec) -> Iterator[Finding]:
     yield from _unknown(spec)
     yield from _unhandled(spec, Severity.WARNING)  # nothing shows that a test is written from it yet

@@ -1,16 +1,15 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
-from checks.specs.extension import Extension, extensions
+from checks.specs.extension import Extension
+from checks.specs.in_change import Specs
 from checks.specs.model import Part, Spec
-from checks.specs.tracing.code import CodedTest, base_tests, changed_tests
-from checks.specs.tracing.review import reviews
+from checks.specs.tracing.code import CodedTest
 
 
 @rule("spec.tag-chain", Severity.ERROR)
-def tag_chain(change: Change) -> Iterator[Finding]:
+def tag_chain(specs: Specs) -> Iterator[Finding]:
     """An extension leaves its case's tag off the covering group, or opens a sibling group or a new file instead.
 
     An extend-existing spec adds a few checks to a test that already covers most of its case. Only when the covering
@@ -20,15 +19,15 @@ def tag_chain(change: Change) -> Iterator[Finding]:
     Where the covering group has no case tags of its own, because the suite tags single tests, a tag on the test is
     enough.
     """
-    for extension in change.derive(extensions):
+    for extension in specs.extensions:
         if extension.spec.ids:
-            yield from _faults(change, extension)
+            yield from _faults(specs, extension)
 
 
-def _faults(change: Change, extension: Extension) -> Iterator[Finding]:
+def _faults(specs: Specs, extension: Extension) -> Iterator[Finding]:
     spec, covering = extension
-    tests = change.derive(changed_tests)
-    others = frozenset().union(*(review.spec.keys for review in change.derive(reviews))) - spec.keys
+    tests = specs.tests.after
+    others = frozenset().union(*(review.spec.keys for review in specs.reviews)) - spec.keys
     if not covering:
         if Part.TARGET in spec.parts and any(test.gained & spec.keys for test in tests):
             what = "names no test file that the base has, so its tag chain could not be followed."
@@ -46,7 +45,7 @@ def _faults(change: Change, extension: Extension) -> Iterator[Finding]:
         what = f"is written in {stray[0].path}, not in {covering[0]}, which it extends"
         yield _broken(spec, stray[0].path, stray[0].line, what, f"Move the test into {covering[0]}.", at_most)
     for path in covering:
-        before = [test for test in change.derive(base_tests) if test.path == path]
+        before = [test for test in specs.tests.before if test.path == path]
         # A test that carries another case's tag and not this one's is that case's.
         mine = [t for t in inside if t.path == path and (t.keys & spec.keys or not (t.is_new and t.own_keys & others))]
         if mine and (fault := _in_covering(spec, mine, before)):

@@ -1,20 +1,19 @@
 from collections.abc import Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.new_faults import unseen
 from checks.core.rule import rule
 from checks.core.text import counted, shortened
 from checks.specs.coverage_map import MapRow
+from checks.specs.in_change import Specs
 from checks.specs.model import Spec
 from checks.specs.tracing.code import CodedTest
-from checks.specs.tracing.implementation import Implementation, implementation
+from checks.specs.tracing.implementation import Implementation
 from checks.specs.tracing.markers import Marker
-from checks.specs.tracing.review import reviews
 
 
 @rule("spec.unasserted-step", Severity.ERROR)
-def unasserted_step(change: Change) -> Iterator[Finding]:
+def unasserted_step(specs: Specs) -> Iterator[Finding]:
     """A step that the spec calls asserted is a bare action in the code, or is not there at all.
 
     A test that checks only its end state passes when a middle step goes wrong. Rows of the Coverage Map are paired
@@ -26,14 +25,14 @@ def unasserted_step(change: Change) -> Iterator[Finding]:
     are marked by a comment or a log line, a step that waits for a condition in place of a check, and one that calls
     something like verifyTotal whose code is not in the repository.
     """
-    for review in change.derive(reviews):
+    for review in specs.reviews:
         if review.implemented and review.tests and review.spec.is_implementable:
-            old = _faults(change, review.before, review.tests_before) if review.before and review.tests_before else ()
-            yield from unseen(_faults(change, review.spec, review.tests), old)
+            old = _faults(specs, review.before, review.tests_before) if review.before and review.tests_before else ()
+            yield from unseen(_faults(specs, review.spec, review.tests), old)
 
 
-def _faults(change: Change, spec: Spec, tests: tuple[CodedTest, ...]) -> Iterator[Finding]:
-    code = implementation(change, tests)
+def _faults(specs: Specs, spec: Spec, tests: tuple[CodedTest, ...]) -> Iterator[Finding]:
+    code = specs.implementation(tests)
     rows = [row for row in spec.rows if spec.is_due(row)]
     places = [code.at(row, spec) for row in rows]
     if not code.by_number and sum(map(bool, places)) * 2 <= len(rows):

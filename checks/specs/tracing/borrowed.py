@@ -6,7 +6,8 @@ from typing import NamedTuple
 from checks.core.change import Change
 from checks.specs.tracing.code import CodedTest, declared
 from checks.suite.handles import Handle, handles_in
-from checks.suite.project import Module, projects
+from checks.suite.project import Module, Project
+from checks.suite.suites import Suites
 from checks.syntax.node import Kind, Node
 
 Members = Mapping[str, list[Handle]]
@@ -17,32 +18,28 @@ class Borrowed(NamedTuple):
     handles: list[Handle]  # of every member with that name, since the test's own page object is not always known
 
 
-def within_reach(change: Change, test: CodedTest) -> list[Module]:
+def within_reach(head: Project, test: CodedTest) -> list[Module]:
     """A page object is often one import further, behind a file of fixtures."""
-    head = change.derive(projects)[1]
     module = head.module(test.path)
     near = head.neighbours(module) if module else ()
     return list({other.path: other for each in near for other in head.neighbours(each)}.values())
 
 
-def borrowed(change: Change, test: CodedTest) -> Iterator[Borrowed]:
-    """Those that an edited test did not name before."""
-    known = change.derive(_members_by_path)
-    holders = [module for module in within_reach(change, test) if module.path != test.path]
+def borrowed(change: Change, suites: Suites, test: CodedTest, known: dict[str, Members]) -> Iterator[Borrowed]:
+    """The page objects' members that an edited test did not name before.
+
+    `known` gains the members of each page object that is met, by its path, since many tests share one.
+    """
+    holders = [module for module in within_reach(suites.head, test) if module.path != test.path]
     known |= {module.path: _members(module) for module in holders if module.path not in known}
     written = change.hunks(test.path).added
-    uses = [node for node in declared(change, test).node.walk() if node.kind == Kind.ATTR]
-    before = change.derive(projects)[0].module(test.path) if test.path in change.base and not test.is_new else None
+    uses = [node for node in declared(suites, test).node.walk() if node.kind == Kind.ATTR]
+    before = suites.base.module(test.path) if test.path in change.base and not test.is_new else None
     old = {node.text for node in before.tree.root.walk() if node.kind == Kind.ATTR} if before else set()
     for node in uses:
         handles = [handle for module in holders for handle in known[module.path].get(node.text, ())]
         if handles and node.line in written and node.text not in old:
             yield Borrowed(node, handles)
-
-
-def _members_by_path(_: Change) -> dict[str, Members]:
-    """Filled as page objects are met, since many tests share one."""
-    return {}
 
 
 def _members(module: Module) -> Members:

@@ -10,7 +10,8 @@ from checks.core.roles import Role
 from checks.specs.cases.ids import id_key, ids_in, keys_in
 from checks.specs.model import Spec
 from checks.suite.outline import Found, Group, outline
-from checks.suite.project import Module, projects
+from checks.suite.project import Module
+from checks.suite.suites import Suites
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
 
@@ -49,19 +50,21 @@ class CodedTest(NamedTuple):
         return not self.own_keys.isdisjoint(spec.keys)
 
 
-def base_tests(change: Change) -> tuple[CodedTest, ...]:
-    """Of the changed files."""
-    return _tests(change, Side.BASE, change.changed(Role.TEST))
+class ChangedTests(NamedTuple):
+    """Every test of the changed test files."""
+
+    before: tuple[CodedTest, ...]
+    after: tuple[CodedTest, ...]  # each says what the change did to it
 
 
-def changed_tests(change: Change) -> tuple[CodedTest, ...]:
-    """Every test of the changed files at the head, with what the change did to it."""
+def changed_tests(change: Change, suites: Suites) -> ChangedTests:
+    before = _tests(suites, Side.BASE, change.changed(Role.TEST))
     by_name: dict[str, list[CodedTest]] = {}
     by_body: dict[int, list[CodedTest]] = {}
-    for old in change.derive(base_tests):
+    for old in before:
         by_name.setdefault(untagged(old.name), []).append(old)
         by_body.setdefault(old.body, []).append(old)
-    tests = _tests(change, Side.HEAD, change.changed(Role.TEST))
+    tests = _tests(suites, Side.HEAD, change.changed(Role.TEST))
     standing = {(test.path, _titles(test)) for test in tests}
     found = []
     for test in tests:
@@ -72,19 +75,21 @@ def changed_tests(change: Change) -> tuple[CodedTest, ...]:
         edited = all(old.body != test.body for old in olds)
         gained = test.keys.difference(*(old.keys for old in olds))
         found.append(test._replace(is_new=not olds, edited=edited, gained=gained))
-    return tuple(found)
+    return ChangedTests(before, tuple(found))
 
 
-def carrying(change: Change, specs: Iterable[Spec]) -> tuple[tuple[CodedTest, ...], tuple[CodedTest, ...]]:
+def carrying(
+    change: Change, suites: Suites, changed: ChangedTests, specs: Iterable[Spec]
+) -> tuple[tuple[CodedTest, ...], tuple[CodedTest, ...]]:
     """The tests that may stand for these specs' cases, at the head and at the base."""
     words = {word for spec in specs for case_id in spec.ids for word in _spellings(case_id)}
     others = (path for path in change.head.paths if path not in change.files and change.role(path) is Role.TEST)
-    untouched = _tests(change, Side.HEAD, change.head.mentioning(words, others))
-    return change.derive(changed_tests) + untouched, change.derive(base_tests) + untouched
+    untouched = _tests(suites, Side.HEAD, change.head.mentioning(words, others))
+    return changed.after + untouched, changed.before + untouched
 
 
-def declared(change: Change, test: CodedTest) -> Found:
-    module = change.derive(projects)[test.side is Side.HEAD].module(test.path)
+def declared(suites: Suites, test: CodedTest) -> Found:
+    module = suites.at(test.side).module(test.path)
     assert module is not None  # the test was read from it
     return outline(module)[test.position]
 
@@ -99,9 +104,8 @@ def _titles(test: CodedTest) -> tuple[str, ...]:
     return (*(group.title for group in test.groups), untagged(test.name))
 
 
-def _tests(change: Change, side: Side, paths: Iterable[str]) -> tuple[CodedTest, ...]:
-    project = change.derive(projects)[side is Side.HEAD]
-    return tuple(test for module in project.each(paths) for test in _in_module(module, side))
+def _tests(suites: Suites, side: Side, paths: Iterable[str]) -> tuple[CodedTest, ...]:
+    return tuple(test for module in suites.at(side).each(paths) for test in _in_module(module, side))
 
 
 def _in_module(module: Module, side: Side) -> Iterator[CodedTest]:

@@ -1,10 +1,8 @@
 """All the tests of one case together, and the step of theirs at which a row of its spec is checked."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from checks.core.change import Change
 from checks.specs.cases.steps import likeness, own_steps
 from checks.specs.coverage_map import MapRow
 from checks.specs.model import Spec
@@ -12,6 +10,7 @@ from checks.specs.tracing.code import CodedTest, declared
 from checks.specs.tracing.markers import Marker, markers_of
 from checks.specs.tracing.pairing import ALIKE, CLEAR_LEAD, MOST_COMPARISONS, PLAINLY_ALIKE, overrules
 from checks.suite.model import Place
+from checks.suite.suites import Suites
 
 _MOST_BY_NUMBER = 10  # steps of a row, and markers of a step, where there are too many to compare by text
 
@@ -42,17 +41,8 @@ class Implementation(NamedTuple):
         return [marker for fit, marker in fits if fit == best and best >= floor]
 
 
-def implementation(change: Change, tests: tuple[CodedTest, ...]) -> Implementation:
-    return change.derive(_reader)(tests)
-
-
-def _reader(change: Change) -> Callable[[tuple[CodedTest, ...]], Implementation]:
-    """The rule and the table ask for the same tests, which are read once."""
-    return cache(partial(_read, change))
-
-
-def _read(change: Change, tests: tuple[CodedTest, ...]) -> Implementation:
-    each = [markers_of(declared(change, test), test) for test in tests]
+def implementation(suites: Suites, tests: tuple[CodedTest, ...]) -> Implementation:
+    each = [markers_of(declared(suites, test), test) for test in tests]
     markers = tuple(marker for test in each for marker in test.markers)
     by_number: dict[int, list[Marker]] = {}
     for marker in markers:

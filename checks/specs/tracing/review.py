@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from checks.core.change import Change
-from checks.core.checklist import Faults
 from checks.core.finding import Finding
 from checks.core.new_faults import unseen
+from checks.core.rule import Faults
 from checks.specs.cases.ids import ids_in
-from checks.specs.extension import Extension, extensions
-from checks.specs.files import Shelf, changed_specs, earlier, head_shelf
+from checks.specs.extension import Extension
+from checks.specs.files import Shelf, SpecFiles
 from checks.specs.model import Spec, SpecStatus
-from checks.specs.tracing.code import CodedTest, carrying, changed_tests
+from checks.specs.tracing.code import ChangedTests, CodedTest, carrying
+from checks.suite.suites import Suites
 
 
 class Review(NamedTuple):
@@ -36,21 +37,23 @@ class Review(NamedTuple):
         return unseen(faults(self.spec), old)
 
 
-def reviews(change: Change) -> tuple[Review, ...]:
+def reviews(
+    change: Change, suites: Suites, files: SpecFiles, changed: ChangedTests, extensions: Iterable[Extension]
+) -> tuple[Review, ...]:
     """One for each spec that the change edits or implements."""
-    edited = [test for test in change.derive(changed_tests) if test.edited or test.gained]
+    edited = [test for test in changed.after if test.edited or test.gained]
     keys = frozenset().union(*(test.keys for test in edited))
     spelled = {case_id for test in edited for label in test.labels for case_id in ids_in(label)}
-    shelf = change.derive(head_shelf)
-    extending = {found.spec.path: found for found in change.derive(extensions)}
-    named = (*changed_specs(change), *shelf.of_cases(keys, spelled), *(found.spec for found in extending.values()))
+    shelf = files.head
+    extending = {found.spec.path: found for found in extensions}
+    named = (*files.changed(), *shelf.of_cases(keys, spelled), *(found.spec for found in extending.values()))
     specs = {spec.path: spec for spec in named}
-    after, before = carrying(change, specs.values())
+    after, before = carrying(change, suites, changed, specs.values())
     found = []
     for spec in specs.values():
         tests = [] if _is_superseded(spec, shelf) else _standing_for(spec, after, edited, extending)
         old = tuple(test for test in before if test.keys & spec.keys)
-        review = Review(spec, earlier(change, spec), tuple(dict.fromkeys(tests)), old)
+        review = Review(spec, files.earlier(spec), tuple(dict.fromkeys(tests)), old)
         if review.implemented or spec.path in change.files:
             found.append(review)
     return tuple(found)

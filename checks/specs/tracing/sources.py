@@ -1,6 +1,6 @@
 """The source cases of a change, each fetched once, and the reasons why some could not be had."""
 
-from checks.core.cases import Case, CaseSource, CaseUnavailable, SourceUnavailable
+from checks.core.cases import Case, CaseSource, CaseUnavailable, OpenCases, SourceUnavailable
 from checks.core.change import Change
 from checks.core.finding import Unchecked
 from checks.specs.cases.automation import MARKDOWN, automation_in
@@ -9,7 +9,8 @@ from checks.specs.cases.ids import id_key
 
 
 class Sources:
-    def __init__(self, change: Change) -> None:
+    def __init__(self, change: Change, remote: OpenCases | None) -> None:
+        self._remote = remote
         self._change = change
         self._source: CaseSource | None = None
         self._cases: dict[str, Case | None] = {}
@@ -21,7 +22,7 @@ class Sources:
         key = id_key(case_id)
         if key not in self._cases and not self._outage:
             try:
-                self._source = self._source or _open(self._change)
+                self._source = self._source or _open(self._change, self._remote)
                 self._cases[key] = self._source.fetch_case(case_id)
             except SourceUnavailable as error:
                 self._outage = str(error)
@@ -56,14 +57,10 @@ class Sources:
         return f"{settings.adapter} has no case with that id, or does not show it to these credentials."
 
 
-def _open(change: Change) -> CaseSource:
+def _open(change: Change, remote: OpenCases | None) -> CaseSource:
     settings = automation_in(change.tip)
     if settings.adapter == MARKDOWN:
         return cases_in_git(change, settings)
-    if change.open_cases is None:
+    if remote is None:
         raise SourceUnavailable("This command reads only markdown cases, and the repository keeps its cases elsewhere.")
-    return change.open_cases(change)
-
-
-def sources(change: Change) -> Sources:
-    return Sources(change)
+    return remote(change)

@@ -1,15 +1,15 @@
 from collections.abc import Iterable, Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
-from checks.tdd.runs import RUN, Result
+from checks.tdd.runs import Result
+from checks.tdd.steps import Branch
 
 LEAST_PERCENT = {"lines": 95, "branches": 90}
 
 
 @rule("tdd.coverage", Severity.ERROR)
-def coverage(change: Change) -> Iterable[Finding]:
+def coverage(branch: Branch) -> Iterable[Finding]:
     """After a GREEN commit, line coverage is under 95% or branch coverage under 90%.
 
     Code that was written to pass a test is run by it, so a gap is code that no test asked for. This needs a run, so
@@ -18,7 +18,7 @@ def coverage(change: Change) -> Iterable[Finding]:
     return ()
 
 
-@RUN.add(coverage)
+@coverage.also_judges(Result)
 def faults(result: Result) -> Iterator[Finding]:
     step = result.step
     if result.no_coverage:

@@ -1,14 +1,13 @@
 from collections.abc import Iterable, Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
-from checks.tdd.runs import RUN, Result
-from checks.tdd.steps import Phase
+from checks.tdd.runs import Result
+from checks.tdd.steps import Branch, Phase
 
 
 @rule("tdd.green-failed", Severity.ERROR)
-def green_failed(change: Change) -> Iterable[Finding]:
+def green_failed(branch: Branch) -> Iterable[Finding]:
     """The tests failed at a GREEN or REFACTOR commit.
 
     Both tags claim that every test passes. This needs a run, so only `truegreen tdd` raises it.
@@ -16,7 +15,7 @@ def green_failed(change: Change) -> Iterable[Finding]:
     return ()
 
 
-@RUN.add(green_failed)
+@green_failed.also_judges(Result)
 def faults(result: Result) -> Iterator[Finding]:
     step = result.step
     if step.phase in (Phase.GREEN, Phase.REFACTOR) and not result.passed:

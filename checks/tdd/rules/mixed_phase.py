@@ -1,23 +1,26 @@
 from collections.abc import Iterable, Iterator, Sequence
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
-from checks.tdd.runs import STEPS
-from checks.tdd.steps import Step, own_steps
+from checks.tdd.runs import Proved
+from checks.tdd.steps import Branch, Step
 
 
 @rule("tdd.mixed-phase", Severity.ERROR)
-def mixed_phase(change: Change) -> Iterable[Finding]:
+def mixed_phase(branch: Branch) -> Iterable[Finding]:
     """One commit's subject carries several phases, as in [TDD:RED+GREEN].
 
     One phase is one commit. When a test and its code arrive together, no commit shows the test failing.
     """
-    return faults(own_steps(change))
+    return _mixed(branch.own_steps)
 
 
-@STEPS.add(mixed_phase)
-def faults(steps: Sequence[Step]) -> Iterator[Finding]:
+@mixed_phase.also_judges(Proved)
+def faults(proved: Proved) -> Iterator[Finding]:
+    return _mixed(proved.steps)
+
+
+def _mixed(steps: Sequence[Step]) -> Iterator[Finding]:
     for step in steps:
         if step.phase is None:
             yield Finding(

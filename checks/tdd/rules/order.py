@@ -1,25 +1,24 @@
 from collections.abc import Iterator, Sequence
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
-from checks.tdd.runs import STEPS
-from checks.tdd.steps import Phase, Step, steps_of
+from checks.tdd.runs import Proved
+from checks.tdd.steps import Branch, Phase, Step
 
 
 @rule("tdd.order", Severity.ERROR)
-def order(change: Change) -> Iterator[Finding]:
+def order(branch: Branch) -> Iterator[Finding]:
     """A GREEN commit has no RED before it on the branch, or a RED is never followed by a GREEN.
 
     Code with no failing test before it was not test-driven, and a RED left open merges a failing test. Several GREENs
     may follow one RED, with other commits between. Work in progress, in the work tree or the index, may end on a RED.
     """
-    return _faults(change.derive(steps_of), change.in_progress)
+    return _faults(branch.steps, branch.change.in_progress)
 
 
-@STEPS.add(order)
-def faults(steps: Sequence[Step]) -> Iterator[Finding]:
-    return _faults(steps, in_progress=False)
+@order.also_judges(Proved)
+def faults(proved: Proved) -> Iterator[Finding]:
+    return _faults(proved.steps, in_progress=False)
 
 
 def _faults(steps: Sequence[Step], in_progress: bool) -> Iterator[Finding]:

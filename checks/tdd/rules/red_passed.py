@@ -1,14 +1,13 @@
 from collections.abc import Iterable, Iterator
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
-from checks.tdd.runs import RUN, Result
-from checks.tdd.steps import Phase
+from checks.tdd.runs import Result
+from checks.tdd.steps import Branch, Phase
 
 
 @rule("tdd.red-passed", Severity.ERROR)
-def red_passed(change: Change) -> Iterable[Finding]:
+def red_passed(branch: Branch) -> Iterable[Finding]:
     """The tests passed at a RED commit, before the code that they ask for.
 
     A test that cannot fail proves nothing of the GREEN after it. This needs a run, so only `truegreen tdd` raises it.
@@ -16,7 +15,7 @@ def red_passed(change: Change) -> Iterable[Finding]:
     return ()
 
 
-@RUN.add(red_passed)
+@red_passed.also_judges(Result)
 def faults(result: Result) -> Iterator[Finding]:
     step = result.step
     if step.phase is Phase.RED and result.passed:

@@ -4,28 +4,30 @@ from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.roles import Role
 from checks.core.rule import rule
-from checks.suite.project import load_together, projects
+from checks.suite.project import load_together
+from checks.suite.suites import Suites
 from checks.tdd.edits import Product, edit_of
-from checks.tdd.steps import Phase, Step, own_steps
+from checks.tdd.steps import Branch, Phase, Step
 
 
 @rule("tdd.red-touches-source", Severity.ERROR)
-def red_touches_source(change: Change) -> Iterator[Finding]:
+def red_touches_source(branch: Branch) -> Iterator[Finding]:
     """A RED commit changes product code, or adds no test.
 
     RED shows that a test fails without the code that it asks for. If that code comes with it, nobody can see so.
     It only warns where the commit adds an empty declaration so that the test compiles, or edits a file that is no code.
     Comments, imports and tests inside a source file are not product code.
     """
-    for step in own_steps(change):
+    for step in branch.own_steps:
         if step.phase is Phase.RED:
-            yield from _faults(step, change.of_commit(step.commit))
+            yield from _faults(step, branch.change.history.change_of(step.commit))
 
 
 def _faults(step: Step, commit: Change) -> Iterator[Finding]:
     paths = commit.changed(Role.PRODUCT, Role.TEST, Role.SUPPORT)
-    load_together(commit.derive(projects), paths)
-    edits = {path: edit_of(commit, path) for path in paths}
+    suites = Suites(commit)
+    load_together(suites.both, paths)
+    edits = {path: edit_of(commit, suites, path) for path in paths}
     touched = {path: edits[path].product for path in commit.changed(Role.PRODUCT) if edits[path].product}
     if touched:
         worst = max(touched.values())

@@ -1,21 +1,23 @@
 from collections.abc import Iterator
 
-from checks import fixtures as fixture
 from checks.core.change import Change
 from checks.core.finding import Finding, Severity, Side, Unchecked
 from checks.core.roles import Role
 from checks.core.rule import rule
-from checks.masking.explain.product import product_change
+from checks.fixtures.paths import SUFFIX
+from checks.fixtures.suite import sides_of
+from checks.fixtures.weakening import weakenings
+from checks.masking.comparison import Comparison
 from checks.masking.findings import losses
-from checks.suite.project import projects
-from checks.tdd.steps import Phase, Step, own_steps
+from checks.suite.suites import Suites
+from checks.tdd.steps import Branch, Phase, Step
 
 _REMOVALS = ("masking.test-removed", "masking.assertion-removed")
 _OF_NEW_TESTS = ("masking.no-assertion", "masking.soft-without-defect")
 
 
 @rule("tdd.test-bent", Severity.ERROR)
-def test_bent(change: Change) -> Iterator[Finding | Unchecked]:
+def test_bent(branch: Branch) -> Iterator[Finding | Unchecked]:
     """A GREEN or REFACTOR commit weakens a test or changes its expected values, even one that this branch added.
 
     The test is the demand, and GREEN meets it with code. A test that is edited to fit proves nothing, and the pull
@@ -23,29 +25,30 @@ def test_bent(change: Change) -> Iterator[Finding | Unchecked]:
 
     It only warns where a check goes with the code that it covered, or where a snapshot or other test data changes.
     """
-    for step in own_steps(change):
+    for step in branch.own_steps:
         if step.phase in (Phase.GREEN, Phase.REFACTOR):
-            commit = change.of_commit(step.commit)
-            yield from (_blamed(step, found) for found in _bends(commit))
-            for path, reason in commit.derive(projects)[1].unreadable.items():
+            commit = branch.change.history.change_of(step.commit)
+            comparison = Comparison(commit, Suites(commit))
+            yield from (_blamed(step, found) for found in _bends(commit, comparison))
+            for path, reason in comparison.suites.head.unreadable.items():
                 yield Unchecked(path, f"As it was in commit {step.commit.sha[:7]}: {reason}")
 
 
-def _bends(commit: Change) -> Iterator[Finding]:
-    for rule_id, found, explained in losses(commit):
+def _bends(commit: Change, comparison: Comparison) -> Iterator[Finding]:
+    for rule_id, found, explained in losses(comparison):
         if rule_id in _OF_NEW_TESTS and found.before is None:
             continue
         if rule_id in _REMOVALS and explained:
             yield found._replace(at_most=Severity.WARNING)
-        elif rule_id in (*_REMOVALS, "masking.assertion-weakened") and commit.derive(product_change).edits:
+        elif rule_id in (*_REMOVALS, "masking.assertion-weakened") and comparison.product.edits:
             # Masking is lenient where the code changed too. In these phases it always does.
             yield found._replace(at_most=Severity.ERROR)
         else:
             yield found
-    yield from (found for _, found in fixture.losses(commit, follow_source=False))
+    yield from (found for _, found in weakenings(sides_of(commit), follow_source=False))
     for path in commit.changed(Role.TEST_DATA):
         _, base, head = commit.files[path]
-        if base and head and not path.endswith(fixture.SUFFIX) and commit.hunks(path).removed:
+        if base and head and not path.endswith(SUFFIX) and commit.hunks(path).removed:
             message = "Data that tests read or compare with was changed."
             yield Finding(message, "", path, tokens=(base.blob, head.blob), at_most=Severity.WARNING)
 

@@ -1,35 +1,34 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from checks.core.change import Change
 from checks.core.finding import Finding, Severity, Unchecked
 from checks.core.new_faults import unseen
 from checks.core.rule import rule
 from checks.markdown import parse as markdown
-from checks.tdd.runs import PLAN
-from checks.tdd.task_plan.lint import LINT
+from checks.tdd.steps import Branch
 from checks.tdd.task_plan.parse import LEVELS, TaskPlan, parse_task_plan
 from checks.tdd.task_plan.paths import is_task_plan
 
 
 @rule("tdd.tpp-order", Severity.WARNING)
-def tpp_order(change: Change) -> Iterator[Finding | Unchecked]:
+def tpp_order(branch: Branch) -> Iterator[Finding | Unchecked]:
     """The cycles of a changed task plan are not in Transformation Priority Premise order.
 
     Taking the simplest case first keeps each GREEN small: degenerate, constant, constant+, scalar, statements,
     conditional, collection, recursion. Only those names count. A level given as a bare number or another word is
     passed over.
     """
-    paths = [path for path in change.files if is_task_plan(path)]
-    base, head = (markdown.read_files(parse_task_plan, snapshot, paths) for snapshot in (change.base, change.head))
+    paths = [path for path in branch.change.files if is_task_plan(path)]
+    base, head = (
+        markdown.read_files(parse_task_plan, snapshot, paths) for snapshot in (branch.change.base, branch.change.head)
+    )
     yield from (Unchecked(path, reason) for path, reason in head.unreadable.items())
     old = [found for plan in base.read.values() for found in faults(plan)]
     for plan in head.read.values():
         yield from unseen(faults(plan), old)
 
 
-@PLAN.add(tpp_order)
-@LINT.add(tpp_order)
+@tpp_order.also_judges(TaskPlan)
 def faults(plan: TaskPlan) -> Iterator[Finding]:
     known = [(cycle, cycle.level) for cycle in plan.cycles if cycle.level]
     for (earlier, high), (later, low) in pairwise(known):

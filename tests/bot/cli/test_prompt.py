@@ -1,5 +1,5 @@
 from checks.core.config.model import CONFIG_PATH
-from checks.core.rule import all_rules
+from checks.engine import CATALOGUE
 from checks.reports.model import TEMPLATE
 from tests.repo import truegreen
 
@@ -14,7 +14,7 @@ def prompt(repo, config):
 def test_every_active_rule_and_the_templates_and_nothing_about_waivers(repo):
     text = prompt(repo, "preset: pipeline\nwaivers: {trailers: true}")
     assert [
-        rule.id for rule in all_rules() if rule.pipeline and f"`{rule.id}` ({rule.pipeline.label})" not in text
+        rule.id for rule in CATALOGUE.rules if rule.pipeline and f"`{rule.id}` ({rule.pipeline.label})" not in text
     ] == []
     assert TEMPLATE in text and "- automation_type: automated" in text
     assert "touches tests needs a Run Report" in text and "Leave Independent-gate verdict blank" in text

@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from checks.core.rule import all_rules, find_rule
+from checks.engine import CATALOGUE
 from tests.repo import truegreen
 
 
 def test_every_rule_is_listed_with_a_summary_and_reasons():
     listed = json.loads(truegreen("rules", "--format", "json").stdout)["rules"]
-    assert [rule["id"] for rule in listed] == [rule.id for rule in all_rules()]
+    assert [rule["id"] for rule in listed] == [rule.id for rule in CATALOGUE.rules]
     assert [rule["id"] for rule in listed if not (rule["summary"] and rule["explanation"])] == []
 
 
@@ -25,7 +25,7 @@ def test_one_family():
 @pytest.mark.parametrize("name", ["plan.interactive", "Interactive"])
 def test_explain(name):
     output = truegreen("explain", name).stdout
-    assert output.startswith("plan.interactive\n") and find_rule("plan.interactive").explanation in output
+    assert output.startswith("plan.interactive\n") and CATALOGUE.find("plan.interactive").explanation in output
     assert output.endswith("  rules:\n    plan.interactive: warning\n")
 
 

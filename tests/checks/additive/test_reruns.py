@@ -2,17 +2,17 @@
 
 import pytest
 
-from checks.additive.reruns import unless_rerun
+from checks.additive.reruns import Reruns
 from checks.core.finding import Finding
-from tests.repo import changing
+from tests.memory import change_of
 
 FILES = ["tests/cart/promo.spec.ts", "tests/cart/failed_payment.spec.ts"]
 PROMO, PAYMENT = FILES
 
 
 def left(body):
-    with changing(dict.fromkeys(FILES, ""), {}, body) as change:
-        return list(unless_rerun(change, Finding("Changed.", "Undo it."), FILES))
+    change = change_of(dict.fromkeys(FILES, ""), {}, body)
+    return list(Reruns(change).unless_rerun(Finding("Changed.", "Undo it."), FILES))
 
 
 @pytest.mark.parametrize(

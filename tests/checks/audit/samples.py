@@ -4,6 +4,7 @@ import tempfile
 import textwrap
 from pathlib import Path
 
+from checks.audit.family import FAMILY
 from checks.audit.file import audit_file
 from checks.audit.folder import Folder
 from checks.suite.project import Project
@@ -63,7 +64,7 @@ def audit(path, code):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
         Path(folder, path).write_text(textwrap.dedent(code).lstrip("\n"))
-        return audit_file(Project(Folder(folder)).module(path), list_idle=True)
+        return audit_file(Project(Folder(folder)).module(path), FAMILY.rules, list_idle=True)
 
 
 def flaws(language, statements, folder=""):

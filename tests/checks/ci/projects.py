@@ -3,8 +3,10 @@
 import textwrap
 
 from checks.core.finding import Finding
-from checks.core.rule import find_rule
-from checks.engine import settle
+from checks.core.settle import settle
+from checks.engine import CATALOGUE
+from checks.masking.comparison import Comparison, Masking
+from checks.suite.suites import Suites
 from tests.repo import changing
 
 WORKFLOW = ".github/workflows/ci.yml"
@@ -39,9 +41,11 @@ EVERYTHING = PYTHON | NODE | OTHERS
 
 
 def reports(base, head):
-    rule = find_rule("masking.ci-weakened")
+    rule = CATALOGUE.find("masking.ci-weakened")
     with changing(base, head) as change:
-        return list(settle(rule, rule.judge(change), change.config))
+        return list(
+            settle(rule, rule.judge(Masking(change, Comparison(change, Suites(change)), [], CATALOGUE)), change.config)
+        )
 
 
 def outcome(base, head):

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from checks.suite.project import projects
 from checks.suite.readers import language_of
 from checks.suite.reading import tests_of as read_tests
+from checks.suite.suites import Suites
 from checks.syntax.show import show
 from tests.checks.languages import test_csharp, test_java, test_kotlin, test_php
 from tests.edits import blocks
@@ -100,7 +100,7 @@ def test_a_damaged_file_is_still_read(files, path, check, cuts):
         start = int(place * len(text))
         text = text[:start] + text[start + size :]
     with changing(files, {path: text}) as change:
-        module = change.derive(projects)[1].module(path)
+        module = Suites(change).head.module(path)
         assert all(test.path == path for test in read_tests(module))
 
 

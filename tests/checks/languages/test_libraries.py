@@ -2,8 +2,8 @@
 
 import pytest
 
-from checks.suite.project import projects
 from checks.suite.reading import tests_of as read_tests
+from checks.suite.suites import Suites
 from tests.edits import blocks
 from tests.repo import changing
 
@@ -137,6 +137,6 @@ def test_an_edit_blocks_only_if_it_weakens(suite, old, new, rule):
 def test_tags_and_the_titles_of_steps_are_read():
     path, text = SUITES["allure"]
     with changing({}, {path: text}) as change:
-        (test,) = read_tests(change.derive(projects)[1].module(path))
+        (test,) = read_tests(Suites(change).head.module(path))
     assert set(test.tags) == {"shop", "smoke", "quick", "C12"}
     assert [check.step for check in test.checks] == ["See the total", "See the tax"]

@@ -2,7 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from checks.core.config.model import Config
-from checks.reports.lint import LINT
+from checks.core.settle import judge_alone
+from checks.reports.family import FAMILY
 from checks.reports.parse import gate_row, parse_reports, without_reports
 from tests.checks.reports.rules.reports import GREEN, report
 
@@ -25,5 +26,5 @@ PIECES += ["same"]
 @given(st.dictionaries(st.sampled_from(list(GREEN)), st.lists(st.sampled_from(PIECES)).map("".join)))
 def test_any_values_give_findings_that_lie_within_the_report(values):
     text = report(**values)
-    findings = LINT.apply(parse_reports("run.md", text), Config())
+    findings = judge_alone(FAMILY.rules, parse_reports("run.md", text), Config())
     assert all(1 <= finding.line <= text.count("\n") for finding in findings)

@@ -1,7 +1,8 @@
 import pytest
 
 from checks.markdown import parse as markdown
-from checks.specs.clarifications import clarifications, clarifications_in
+from checks.specs.clarifications import clarifications_in
+from checks.specs.files import clarifications
 from tests.repo import changing
 
 

@@ -1,5 +1,6 @@
 from checks.core.pull import Pull
-from checks.specs.extension import covering_specs
+from checks.specs.in_change import Specs
+from checks.suite.suites import Suites
 from tests.checks.specs.rules.code import APPEND, EXTEND, EXTENSION, TAG
 from tests.repo import changing
 from tests.shop import AFS, CASE, CODE, TEST, WHOLE, changed
@@ -17,4 +18,4 @@ def test_the_covering_spec_is_protected_only_while_it_is_being_extended():
         (AFS | EXTENSION | extended, changed(extended, (TEST, "cart.open()", "cart.visit()")), Pull("", "CART-8"), {}),
     ):
         with changing(CASE | base, head, pull=pull) as change:
-            assert covering_specs(change) == covering
+            assert Specs(change, Suites(change)).covering == covering

@@ -4,8 +4,8 @@ import itertools
 
 from checks.suite.condition import ALWAYS, NEVER
 from checks.suite.outline import outline
-from checks.suite.project import projects
 from checks.suite.reading import read
+from checks.suite.suites import Suites
 from tests.repo import changing
 
 PATH = "tests/test_till.py"
@@ -60,7 +60,7 @@ EXPECTED = {
 
 def test_each_test_gets_its_own_hooks_whichever_was_read_before():
     with changing({}, {PATH: SOURCE}) as change:
-        module = projects(change)[1].module(PATH)
+        module = Suites(change).head.module(PATH)
         tests = [found for found in outline(module) if read(found).title in EXPECTED]
         assert len(tests) == len(EXPECTED)
         for pair in itertools.product(tests, repeat=2):

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from checks.suite.project import projects
 from checks.suite.reading import tests_of as read_all
+from checks.suite.suites import Suites
 from tests.edits import masking
 from tests.repo import changing
 
@@ -50,7 +50,7 @@ def test_a_sketched_test_reads_as_the_whole_one(path, seed):
     ending = "\r\n" if seed % 3 == 2 else "\n"
     base, head = ({path: "".join((heading, *added, *rest)).replace("\n", ending)} for added in ([], [first]))
     with changing(base, head) as change:
-        sketch, whole = projects(change)[1].sketch(path), projects(change)[1].module(path)
+        sketch, whole = Suites(change).head.sketch(path), Suites(change).both[1].module(path)
         assert sketch.tree.sketched and not whole.tree.sketched
         assert len(read_all(whole)) >= len(chosen)
         assert read_all(sketch) == read_all(whole)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 
 from bot.app.web.details import MOST_LISTED, MOST_WITH_CODE, Link, Subject, unchecked_page, verdict_page
-from checks.core.rule import all_rules
 from checks.core.verdict import Verdict
+from checks.engine import CATALOGUE
 from tests.verdicts import MIXED, PENDING, SHARED, WAIVED, WEAKENED, hostile_text, saying
 
 SUBJECT = Subject("acme/shop", (Link("#7", "https://github.com/acme/shop/pull/7"),), "1a2b3c4d" * 5)
@@ -73,8 +73,8 @@ def test_only_what_blocks_has_a_waive_command():
 
 
 def test_every_rule_says_why_it_counts():
-    text = text_of(Verdict(tuple(WEAKENED._replace(rule=rule.id) for rule in all_rules())))
-    for rule in all_rules():
+    text = text_of(Verdict(tuple(WEAKENED._replace(rule=rule.id) for rule in CATALOGUE.rules)))
+    for rule in CATALOGUE.rules:
         assert " ".join(f"{rule.summary} {rule.explanation}".replace("`", "").split()[:25]) in text.replace("`", "")
 
 

@@ -9,6 +9,7 @@ import yaml
 from bot.cli.init.files import workflow
 from checks.core.config.model import CONFIG_PATH, Config
 from checks.core.config.parse import parse_config
+from checks.engine import CATALOGUE
 from tests.repo import found, gate, truegreen
 
 WORKFLOW = ".github/workflows/truegreen.yml"
@@ -17,7 +18,7 @@ EVERYTHING = ("init", "--workflow", "acme/truegreen@v0.1.0", "--template")
 
 
 def written(repo):
-    return parse_config((repo.path / CONFIG_PATH).read_bytes())
+    return parse_config((repo.path / CONFIG_PATH).read_bytes(), CATALOGUE)
 
 
 def test_an_empty_repository_gets_the_defaults_and_nothing_else(repo):

@@ -1,5 +1,6 @@
 import codecs
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,9 @@ from hypothesis import strategies as st
 from checks.core.config.model import Config, Gate, Mode, Override, Patterns, Preset, Required, SelfWaiver, Signoff
 from checks.core.config.parse import BadConfig, parse_config
 from checks.core.finding import Severity
+from checks.engine import CATALOGUE
 
+parsed = partial(parse_config, catalogue=CATALOGUE)
 FULL = """\
 preset: pipeline
 mode: observe  # for now
@@ -38,7 +41,7 @@ overrides:
 
 
 def test_every_key():
-    assert parse_config(FULL.encode()) == Config(
+    assert parsed(FULL.encode()) == Config(
         preset=Preset.PIPELINE,
         mode=Mode.OBSERVE,
         rules={"masking.skip-added": Severity.WARNING, "plan": Severity.OFF},
@@ -78,16 +81,16 @@ def test_every_key():
     ],
 )
 def test_however_it_was_saved(content):
-    assert parse_config(content) == parse_config(FULL.encode())
+    assert parsed(content) == parsed(FULL.encode())
 
 
 @pytest.mark.parametrize("text", ["", "# nothing\n", "---\n", "{}", "rules:\npaths:\n  tests:\noverrides:\n"])
 def test_what_is_left_empty_keeps_its_default(text):
-    assert parse_config(text.encode()) == Config()
+    assert parsed(text.encode()) == Config()
 
 
 def test_anchors_and_merges():
-    config = parse_config(b"rules: &all {plan: off}\noverrides: [{paths: a/, rules: {<<: *all, masking: warning}}]")
+    config = parsed(b"rules: &all {plan: off}\noverrides: [{paths: a/, rules: {<<: *all, masking: warning}}]")
     assert config.overrides[0].rules == {"plan": Severity.OFF, "masking": Severity.WARNING}
 
 
@@ -137,7 +140,7 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n i
 )
 def test_a_refusal_names_the_cause_and_the_fix(text, said):
     with pytest.raises(BadConfig) as refusal:
-        parse_config(text.encode())
+        parsed(text.encode())
     assert said in str(refusal.value)
 
 
@@ -151,7 +154,7 @@ def test_a_damaged_file_is_read_or_refused(edits):
     for at, length, piece in edits:
         text = text[:at] + piece + text[at + length :]
     try:
-        config = parse_config(text.encode())
+        config = parsed(text.encode())
     except BadConfig as refusal:
         assert 0 < len(str(refusal).encode()) < 1000
     else:
@@ -161,6 +164,6 @@ def test_a_damaged_file_is_read_or_refused(edits):
 
 def test_the_manuals_examples():
     page = (Path(__file__).parents[4] / "docs/configuration.md").read_bytes()
-    defaults, *others = [parse_config(text) for text in re.findall(rb"```yaml\n(.*?)```", page, re.DOTALL)]
+    defaults, *others = [parsed(text) for text in re.findall(rb"```yaml\n(.*?)```", page, re.DOTALL)]
     assert defaults == Config()
     assert others and Config() not in others

@@ -13,12 +13,12 @@ from checks.core.config import parse
 from checks.core.config.keys import key_tree
 from checks.core.config.model import Config
 from checks.core.config.schema import schema
-from checks.core.rule import all_rules
+from checks.engine import CATALOGUE
 from tests.checks.core.config.test_parse import FULL
 from tests.repo import truegreen
 
 PUBLISHED = Path(__file__).parents[4] / "docs" / "truegreen.schema.json"
-VALIDATOR = Draft202012Validator(schema())
+VALIDATOR = Draft202012Validator(schema(CATALOGUE))
 VALUES = [None, True, False, 0, 3, 1.5, 10**6, "nonsense", ["a/"], [""], [["a"]], {"a": "b"}]
 VALUES += ["auto", "standard", "pipeline", "enforce", "observe", "always", "never", "off", "filled", "second-person"]
 VALUES += ["admin", "write", "confirm", "ci", "agents", "error", "warning", "notice"]
@@ -35,7 +35,7 @@ KEYS = sorted(leaves(key_tree(Config), lambda value: value if isinstance(value, 
 
 def parsed(value):
     try:
-        return parse.parse_config(yaml.safe_dump(value).encode())
+        return parse.parse_config(yaml.safe_dump(value).encode(), CATALOGUE)
     except parse.BadConfig:
         return None
 
@@ -45,13 +45,13 @@ def nested(key, value):
 
 
 def test_the_published_schema_is_current():
-    Draft202012Validator.check_schema(schema())
+    Draft202012Validator.check_schema(schema(CATALOGUE))
     assert PUBLISHED.read_text() == truegreen("schema").stdout, "Run: truegreen schema > docs/truegreen.schema.json"
-    assert json.loads(PUBLISHED.read_text()) == schema()
+    assert json.loads(PUBLISHED.read_text()) == schema(CATALOGUE)
 
 
 def test_it_has_the_parsers_keys():
-    assert sorted(leaves(schema()["properties"], lambda value: value.get("properties"))) == KEYS
+    assert sorted(leaves(schema(CATALOGUE)["properties"], lambda value: value.get("properties"))) == KEYS
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_it_takes_the_values_that_the_parser_takes(key):
 
 @pytest.mark.parametrize("key", KEYS, ids=".".join)
 def test_its_defaults_are_the_parsers(key):
-    node = json.loads(json.dumps(schema()))
+    node = json.loads(json.dumps(schema(CATALOGUE)))
     for name in key:
         node = node["properties"][name]
     assert parsed(nested(key, node.get("default"))) == Config()
@@ -83,7 +83,7 @@ def test_whole_files_validate(text):
 
 
 def test_it_takes_every_rule_and_leaves_a_misspelt_one_to_the_parser():
-    VALIDATOR.validate({"rules": {rule.id: "error" for rule in all_rules()}})
+    VALIDATOR.validate({"rules": {rule.id: "error" for rule in CATALOGUE.rules}})
     assert VALIDATOR.is_valid({"rules": {"plan.ambigous": "error"}})
     assert parsed({"rules": {"plan.ambigous": "error"}}) is None
     assert not VALIDATOR.is_valid({"rules": {"plans.ambiguous": "error"}})

@@ -100,7 +100,7 @@ def test_a_change_is_measured_from_the_merge_base(repo):
     change = repo.change("main", "topic")
     assert list(change.files) == ["b", "c"]
     assert [commit.message for commit in change.commits] == ["First\n\nBody é.", "Second"]
-    assert list(change.of_commit(change.commits[1]).files) == ["c"]
+    assert list(change.history.change_of(change.commits[1]).files) == ["c"]
 
 
 def test_unrelated_histories(repo):
@@ -128,7 +128,7 @@ def test_a_commit_in_another_encoding_is_left_to_git(repo):
 
 def test_an_open_reader_survives_a_scan_that_is_left_or_nested():
     files = {f"f{number}": f"{number}\n" for number in range(5)}
-    with changing({}, files) as change, change.repository.kept_open():
+    with changing({}, files) as change, change.base.kept_open():
         scan = change.head.scan(files)
         assert next(scan) == ("f0", b"0\n")
         assert change.head.text("f3") == "3\n"

@@ -2,7 +2,9 @@
 
 from checks.core.config.model import Config
 from checks.core.git.repository import Commit
-from checks.tdd.runs import RUN, Result
+from checks.core.settle import judge_alone
+from checks.tdd.family import FAMILY
+from checks.tdd.runs import Result
 from checks.tdd.steps import steps_in
 
 CODE, TESTS = "fees.py", "tests/test_fees.py"
@@ -25,4 +27,4 @@ def plan(*levels):
 def after_run(phase, passed, **coverage):
     """The findings of `truegreen tdd` on one run of the tests."""
     (step,) = steps_in([Commit("a" * 40, (), "Author", f"feat: large fee [TDD:{phase}]")])
-    return list(RUN.apply([Result(step, passed, ("1 failed",), **coverage)], Config()))
+    return list(judge_alone(FAMILY.rules, [Result(step, passed, ("1 failed",), **coverage)], Config()))

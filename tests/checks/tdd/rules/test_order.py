@@ -1,8 +1,9 @@
 import pytest
 
-from checks.core.change import Change, Range
+from checks.core.change import Range
+from checks.core.git.repository import Repository
 from checks.core.pull import Pull
-from checks.engine import judge
+from checks.engine import judge, read_change
 from tests.checks.tdd.rules.fees import FIX, GREEN, RED, START, TEST
 from tests.repo import found
 
@@ -25,7 +26,7 @@ def test_a_branch(branch, commits, expected):
 def test_work_in_progress_may_end_on_red(repo):
     base, red = repo.commit(START), repo.commit(TEST, RED[0])
     span = Range(base, base, repo.git("rev-parse", "HEAD^{tree}"), red)
-    assert found(judge(Change(repo.change(base).repository, span, Pull())), "tdd") == []
+    assert found(judge(read_change(Repository(str(repo.path / ".git")), span, Pull())), "tdd") == []
 
 
 def test_a_reverted_red_needs_no_green(repo):

@@ -5,15 +5,14 @@ import re
 from checks.core.change import Change
 from checks.core.conventions import is_known
 from checks.core.roles import Role
-from checks.suite.project import projects
+from checks.suite.project import Project
 
 _PLACED = re.compile(r"(?i:(?:^|/)(?:pages|page[-_]?objects?|screens|poms?)/|[._-](?:page|po)\.\w+$)|[a-z]Page\.\w+$")
 _CLASS = re.compile(r"\bclass \w|^export (?:const|default) ", re.MULTILINE)
 
 
-def page_objects(change: Change) -> list[str]:
+def page_objects(change: Change, head: Project) -> list[str]:
     """A web application has a `pages` folder too, so a file must also be test code."""
-    head = change.derive(projects)[1]
     placed = [p for p in change.head.paths if _PLACED.search(p) and is_known(p) and change.role(p) is not Role.TEST]
     change.head.load(placed)
     return [path for path in placed if head.is_test_code(path) and _CLASS.search(head.text(path))]

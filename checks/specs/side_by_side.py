@@ -3,49 +3,45 @@
 from collections.abc import Iterator
 
 from checks.core.cases import Case
-from checks.core.change import Change
 from checks.core.finding import Table, Unchecked
 from checks.core.text import shortened
 from checks.markdown.parse import unclosed_fences
 from checks.specs.coverage_map import Disposition, MapRow
-from checks.specs.files import head_shelf
+from checks.specs.in_change import Specs
 from checks.specs.model import Spec
-from checks.specs.tracing.excuses import clarifying, excused
-from checks.specs.tracing.implementation import Implementation, implementation
+from checks.specs.tracing.excuses import excused
+from checks.specs.tracing.implementation import Implementation
 from checks.specs.tracing.pairing import pair
-from checks.specs.tracing.review import reviews
-from checks.specs.tracing.sources import sources
-from checks.specs.tracing.unspecified import cases_of, without_spec
 
 _HEADER = ("Case step", "Spec row", "Checked at")
 
 
-def notes(change: Change) -> Iterator[Table | Unchecked]:
+def notes(specs: Specs) -> Iterator[Table | Unchecked]:
     compared: list[str] = []
-    for review in change.derive(reviews):
+    for review in specs.reviews:
         spec = review.spec
-        if spec.path in change.files:
+        if spec.path in specs.change.files:
             yield from unclosed_fences(spec.path, spec.document.unclosed)
         if spec.is_compared:
-            code = implementation(change, review.tests) if review.tests else None
+            code = specs.implementation(review.tests) if review.tests else None
             compared += spec.ids
             for case_id in spec.ids or (spec.label,):
-                case = change.derive(sources).case(case_id) if spec.ids else None
+                case = specs.sources.case(case_id) if spec.ids else None
                 title = f"{case_id}: {shortened(case.name)}" if case else case_id
-                yield Table(title, _HEADER, tuple(_rows(change, case, spec, code)))
-    yield from change.derive(sources).unchecked(compared)
-    yield from (Unchecked(path, reason) for path, reason in change.derive(head_shelf).unreadable.items())
-    tests = (test for test in without_spec(change) if change.config.is_pipeline(test.path))
-    if bare := dict.fromkeys(case_id for test in tests for case_id in cases_of(change, test)):
+                yield Table(title, _HEADER, tuple(_rows(specs, case, spec, code)))
+    yield from specs.sources.unchecked(compared)
+    yield from (Unchecked(path, reason) for path, reason in specs.files.head.unreadable.items())
+    tests = (test for test in specs.without_spec() if specs.change.config.is_pipeline(test.path))
+    if bare := dict.fromkeys(case_id for test in tests for case_id in specs.cases_of(test)):
         reason = f"There is no spec for {', '.join(bare)}, so the new tests of that id were compared with nothing."
         yield Unchecked(None, reason)
 
 
-def _rows(change: Change, case: Case | None, spec: Spec, code: Implementation | None) -> Iterator[tuple[str, str, str]]:
+def _rows(specs: Specs, case: Case | None, spec: Spec, code: Implementation | None) -> Iterator[tuple[str, str, str]]:
     if case is None or not case.steps:
         yield from (("(case not read)", _row(row), _checked(row, spec, code)) for row in spec.rows)
         return
-    named = excused(case, clarifying(change, spec))
+    named = excused(case, specs.clarifying(spec))
     pairing = pair(case, spec).rows
     for number, (step, rows) in enumerate(zip(case.steps, pairing, strict=True), 1):
         name = f"{number}. {shortened(step.action, 70)}"

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from checks.core.checklist import Checklist
 from checks.core.document import Kind, Source
 from checks.core.rule import Report
-from checks.tdd.task_plan.parse import TaskPlan, read_task_plan
+from checks.core.settle import judge_alone
+from checks.tdd.family import FAMILY
+from checks.tdd.task_plan.parse import read_task_plan
 from checks.tdd.task_plan.paths import is_task_plan
-
-LINT = Checklist[TaskPlan]("tdd")
 
 
 def _claims(source: Source) -> bool:
@@ -16,7 +15,7 @@ def _claims(source: Source) -> bool:
 
 
 def _lint(source: Source) -> Iterator[Report]:
-    return LINT.apply([read_task_plan(source.path, source.text)], source.config)
+    return judge_alone(FAMILY.rules, [read_task_plan(source.path, source.text)], source.config)
 
 
 TASK_PLAN = Kind("task-plan", (".md",), _claims, _lint)

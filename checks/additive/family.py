@@ -1,0 +1,46 @@
+"""The `additive` family: shared test code only grows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from checks.core.change import Change
+from checks.core.conventions import is_known
+from checks.core.roles import Role
+from checks.core.rule import Family, Reading
+from checks.suite.suites import Suites
+
+if TYPE_CHECKING:
+    from checks.additive.reruns import Reruns
+
+FAMILY = Family("additive", "Shared test code only grows.", "checks.additive.rules")
+
+
+@dataclass(frozen=True)
+class SharedCode:
+    """What the `additive` rules take."""
+
+    change: Change
+    suites: Suites
+    covering: Mapping[str, str]  # each test file that a spec extends, with that spec's path
+
+    @cached_property
+    def reruns(self) -> "Reruns":
+        from checks.additive.reruns import Reruns
+
+        return Reruns(self.change)
+
+
+def read(change: Change, suites: Suites, covering: Mapping[str, str]) -> Reading:
+    if not any(file.base and _may_be_shared(change, path) for path, file in change.files.items()):
+        idle = "It checks edits to helpers, fixtures, page objects and the files under `additive.paths`."
+        return Reading(FAMILY, idle=idle)
+    return Reading(FAMILY, SharedCode(change, suites, covering))
+
+
+def _may_be_shared(change: Change, path: str) -> bool:
+    """A page object may lie anywhere, so only its text tells it from product code."""
+    role = change.role(path)
+    may_hold_helpers = role is Role.TEST or (role in (Role.SUPPORT, Role.PRODUCT) and is_known(path))
+    return may_hold_helpers or change.config.protected.match(path)
