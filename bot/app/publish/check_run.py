@@ -54,7 +54,8 @@ class CheckRun:
     async def open(self) -> int:
         """Show a run in progress. A finished run cannot be reopened, so it is a new one or one left unfinished."""
         if self._id is None:
-            self._id = check_run = await attempts()(self._adopt_or_create)
+            check_run: int = await attempts()(self._adopt_or_create)
+            self._id = check_run
             await self.job.db.run(turns.note_run, self.job.subject, self.head, check_run)
         return self._id
 
