@@ -81,13 +81,13 @@ def _uses(module: Module, functions: Sequence[Function]) -> Iterator[tuple[Funct
         named.setdefault(function.owners[-1] if function.constructs else function.name, []).append(function)
     for node in module.scope.imports:  # under another name
         source = module.project.imported(node.text, module.path)
-        aliased = [f for f in functions if f.path == source and node.kids[1].text in ("", f.name, *f.owners[-1:])]
-        named[node.kids[0].text] = list(dict.fromkeys([*named.get(node.kids[0].text, []), *aliased]))
+        aliased = [f for f in functions if f.path == source and node.imported_name in ("", f.name, *f.owners[-1:])]
+        named[node.bound_name] = list(dict.fromkeys([*named.get(node.bound_name, []), *aliased]))
     for node, scope in _scoped(module.tree.root, module.scope):
         for function in named.get(node.name, ()) if node.kind in (Kind.CALL, Kind.NAME, Kind.ATTR) else ():
             if _refers(node, scope, function):
                 yield function, node.line
-        if node.kind == Kind.FUNCTION and (node.kids[0].kids or node.decorators):
+        if node.kind == Kind.FUNCTION and (node.parameters or node.decorators):
             for fixture in module.language.fixtures(node, scope, False):
                 yield from ((function, node.line) for function in functions if _is(fixture, function))
     if module.project.role(module.path) is Role.TEST:
@@ -105,15 +105,18 @@ def _scoped(root: Node, outer: Scope) -> Iterator[tuple[Node, Scope]]:
         kids = node.kids
         if node.kind == Kind.FUNCTION:
             scope = scope.inner()
-            scope.bind(node.kids[0], None)
-            scope, kids = scope.inner(node.body), node.kids[1:]
+            scope.bind(node.signature, None)
+            scope, kids = scope.inner(node.body), node.rest
         elif node.kind == Kind.CLASS:
-            pending.append((node.kids[0], scope))
-            scope, kids = scope.of_class(node), node.kids[1:]
+            pending.append((node.first, scope))
+            scope, kids = scope.of_class(node), node.rest
         elif node.kind == Kind.IMPORT:
             kids = ()
-        elif node.kind == Kind.ASSIGN and kids[0].kind == Kind.NAME:
-            kids = kids[1:] if kids[0].text != "default" or kids[1].kind == Kind.CALL or kids[1].end > node.line else ()
+        elif node.kind == Kind.ASSIGN and node.target.kind == Kind.NAME:
+            only_exports = (
+                node.target.text == "default" and node.value.kind != Kind.CALL and node.value.end <= node.line
+            )
+            kids = () if only_exports else (node.value,)
         pending += ((kid, scope) for kid in kids)
 
 
@@ -183,7 +186,7 @@ def _names(module: Module, path: str) -> bool:
     name, stem = posixpath.basename(path), _stem(path)
     for node in module.tree.root.walk():
         if node.kind == Kind.IMPORT:
-            sources = (node.text, f"{node.text.removesuffix('.')}.{node.kids[1].text}")
+            sources = (node.text, f"{node.text.removesuffix('.')}.{node.imported_name}")
             resolved = (module.project.imported(source, module.path) for source in sources)
             if path in resolved or node.text.endswith(f"/{name}"):
                 return True

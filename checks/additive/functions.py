@@ -40,8 +40,8 @@ def _functions(node: Node, path: str, owners: tuple[str, ...]) -> Iterator[Funct
     elif node.kind == Kind.CLASS:
         yield from _functions(node.body, path, (*owners, node.text))
     elif node.kind in (Kind.ASSIGN, Kind.PAIR):
-        name, value = node.kids[0].text, node.kids[1]
-        value = value.kids[0] if value.kind == Kind.LIST and value.kids else value  # a fixture with its options
+        name, value = node.target.text, node.value
+        value = value.first if value.kind == Kind.LIST and value.kids else value  # a fixture with its options
         if value.kind == Kind.FUNCTION:
             yield Function(path, owners, (value.text or name) if name == "default" else name, value, node.line)
         else:

@@ -40,7 +40,7 @@ class Case:
             test = read(self.found, abridged=True)
             return list(test.checks), list(test.marks)
         scope = self.found.scope.inner()
-        scope.bind(code.kids[0], None)
+        scope.bind(code.signature, None)
         body = Body(self.module.language, abridged=True)
         marks = body.read(self.found, code, scope, None)
         return body.record.checks, [*self.found.marks, *marks]
@@ -82,5 +82,7 @@ def is_product(call: Node) -> bool:
 
 def is_about(check: Check, call: Node) -> bool:
     """Whether a check looks at what a call returned, or at a part of it."""
-    subject = check.subject.kids[1] if check.subject.dotted == "len" and check.subject.arguments else check.subject
+    subject = (
+        check.subject.all_arguments[0] if check.subject.dotted == "len" and check.subject.arguments else check.subject
+    )
     return any(link.kind == Kind.CALL and (link.name, link.line) == (call.name, call.line) for link in links(subject))

@@ -44,6 +44,6 @@ def verification_lines(module: Module, tests: list[Found], inline: bool) -> froz
 def _opening(node: Node) -> range:
     """Up to the body's first statement. A test on one line has no line that only opens it."""
     holder = node if node.kind in (Kind.FUNCTION, Kind.CLASS) else None
-    holder = holder or next((kid for kid in node.kids[::-1] if kid.kind == Kind.FUNCTION), None)
+    holder = holder or next((kid for kid in reversed(node.kids) if kid.kind == Kind.FUNCTION), None)
     statements = holder.body.kids if holder else ()
     return range(node.line, statements[0].line if statements else node.line + 1)

@@ -102,7 +102,7 @@ def mocks_of(module: Module) -> list[Mock]:
     bounds: dict[int, int] = {}
     for node in module.tree.root.walk():
         if node.kind == Kind.WITH:
-            bounds |= {id(each.kids[-1] if each.kind == Kind.ASSIGN else each): node.end for each in node.kids[1:]}
+            bounds |= {id(each.value if each.kind == Kind.ASSIGN else each): node.end for each in node.resources}
         mock = None
         if found_type := _MOCK_TYPE.fullmatch(_type_made(node)):
             mock = Mock(Form.DOUBLE, found_type[1], (), node)
@@ -136,11 +136,11 @@ def _assigned(node: Node, module: Module) -> Mock | None:
     """`global.fetch = vi.fn()`, `cart.total = Mock()` and `cart.total.return_value = 3`."""
     target, value = node.kids
     if target.kind == Kind.ATTR and target.text in ("return_value", "side_effect"):
-        return _member(target.kids[0], node)
+        return _member(target.owner, node)
     double = value.kind == Kind.CALL and any(
         _DOUBLES.fullmatch(link.dotted) for link in links(value) if link.kind == Kind.CALL
     )
-    if target.kind == Kind.ATTR and double and target.kids[0].dotted not in module.language.self_names:
+    if target.kind == Kind.ATTR and double and target.owner.dotted not in module.language.self_names:
         return _member(target, node)
     return None
 
@@ -148,9 +148,9 @@ def _assigned(node: Node, module: Module) -> Mock | None:
 def _member(reference: Node, node: Node) -> Mock | None:
     """`cart.total` or `cart.total(...)` as the thing that is stubbed."""
     if reference.kind == Kind.FUNCTION and reference.body.kids:
-        reference = reference.body.kids[-1]
+        reference = reference.body.last
     while reference.kind in (Kind.RETURN, Kind.AWAIT) and reference.kids:
-        reference = reference.kids[0]
+        reference = reference.first
     return Mock(Form.MEMBER, show(reference.receiver), (reference.name,), node) if reference.name else None
 
 

@@ -1,27 +1,25 @@
 """Shapes that several languages have, found or built in one way. `checks.syntax.lowering` has the plainest ones."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node as Syntax
 
 from checks.syntax.lowering import Lowering, as_block, named
 from checks.syntax.node import EMPTY, Kind, Node
-
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
 
 # Nodes inside each other, from one flat list in the source. Many more would use up the stack of a later step.
 LONGEST_CHAIN = 60
 
 
-def child(syntax: "Syntax | None", *types: str) -> "Syntax | None":
+def child(syntax: Syntax | None, *types: str) -> Syntax | None:
     return next((kid for kid in syntax.children if kid.type in types), None) if syntax else None
 
 
-def children(syntax: "Syntax | None", *types: str) -> list["Syntax"]:
+def children(syntax: Syntax | None, *types: str) -> list[Syntax]:
     return [kid for kid in syntax.children if kid.type in types] if syntax else []
 
 
-def last(lower: Lowering, syntax: "Syntax") -> Node:
+def last(lower: Lowering, syntax: Syntax) -> Node:
     """A wrapper that means nothing: only its last child."""
     return lower(next(reversed(named(syntax)), None))
 
@@ -41,7 +39,7 @@ def stepped(place: Node, target: Node, operator: str) -> Node:
     return place.made(Kind.ASSIGN, f"{operator[:1]}=", target, place.made(Kind.NUMBER, "1"))
 
 
-def update(lower: Lowering, syntax: "Syntax") -> Node:
+def update(lower: Lowering, syntax: Syntax) -> Node:
     """`++` or `--`, before or after its operand."""
     return stepped(lower.node(syntax, Kind.OTHER), last(lower, syntax), "+" if child(syntax, "++") else "-")
 

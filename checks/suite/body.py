@@ -100,8 +100,8 @@ class Body:
             case Kind.ASSIGN:
                 self._assign(node, flow)
             case Kind.ASSERT:
-                self._visit(node.kids[0], flow)
-                self.record.add_assertion(node.kids[0], True, node, flow)
+                self._visit(node.condition, flow)
+                self.record.add_assertion(node.condition, True, node, flow)
             case Kind.IF:
                 return self._branch(node, flow)
             case Kind.FUNCTION:
@@ -119,18 +119,16 @@ class Body:
                     self._statement(value, flow, awaited=True)
                 return NEVER
             case Kind.BINARY if node.text in ("and", "or") and not awaited:
-                when = flow.scope.condition(node.kids[0])
-                self._visit(node.kids[0], flow)
-                self._statement(
-                    node.kids[1], flow.under(when if node.text == "and" else negation(when), show(node.kids[0]))
-                )
+                when = flow.scope.condition(node.left)
+                self._visit(node.left, flow)
+                self._statement(node.right, flow.under(when if node.text == "and" else negation(when), show(node.left)))
             case Kind.CLASS:
                 for member in node.body.kids:
                     self._visit(member, flow._replace(scope=flow.scope.inner()))
             case Kind.UNREAD:
                 raise Unread
             case Kind.IMPORT:
-                flow.scope.names[node.kids[0].text] = Definition(node, flow.scope)
+                flow.scope.names[node.bound_name] = Definition(node, flow.scope)
             case _:
                 for kid in node.kids:
                     self._visit(kid, flow, awaited or kind == Kind.AWAIT)
@@ -148,16 +146,16 @@ class Body:
             if self._statements > _MOST_STATEMENTS and not self.abridged:
                 raise TooMuch
             if (branch := way_out(previous)) and fails(node, flow.scope):
-                self.record.add_assertion(branch.kids[0], True, branch, earlier)
+                self.record.add_assertion(branch.condition, True, branch, earlier)
             previous, earlier = node, flow
             before = len(self.record.checks)
             acts = node.kind in _STATEMENTS and node.kids
-            action = flow.scope.value(node.kids[-1] if node.kind == Kind.RETURN else node) if acts else None
+            action = flow.scope.value(node.value if node.kind == Kind.RETURN else node) if acts else None
             reached = self._statement(node, flow)
             if action is not None and (len(self.record.checks) == before or node.kind == Kind.ASSIGN):
                 self.record.add_action(action, node, flow)
             if reached != ALWAYS:
-                written = f"not {show(node.kids[0])}" if node.kind == Kind.IF else node.kind
+                written = f"not {show(node.condition)}" if node.kind == Kind.IF else node.kind
                 flow, goes_on = flow.under(reached, written), both(goes_on, reached)
         return goes_on
 
@@ -193,14 +191,14 @@ class Body:
         if node.callee.kind != Kind.NAME:
             self._visit(node.callee, inside, awaited)
         called = None if checks or marked else helper_called(node, scope)
-        callbacks = [argument for argument in node.kids[1:] if called and argument.kind == Kind.FUNCTION]
-        for argument in node.kids[1:]:
+        callbacks = [argument for argument in node.all_arguments if called and argument.kind == Kind.FUNCTION]
+        for argument in node.all_arguments:
             if not any(argument is callback for callback in callbacks):
                 self._visit(argument, inside)
         if node.name in _MUTATORS and node.receiver:
             flow.mutate(node.receiver)
         if called is not None:
-            floats = not awaited and called.node.kids[0].text == "async"
+            floats = not awaited and called.node.signature.text == "async"
             inside = inside._replace(entry=flow.entry_of(node), muted=UNAWAITED if floats else inside.muted)
             own = node.receiver is None or node.receiver.dotted in (*language.self_names, "super")
             self._run.difference_update(map(id, callbacks))
@@ -263,7 +261,7 @@ class Body:
             return
         if node.kind == Kind.FOR:
             flow.scope.bind(head[0], head[1].made(Kind.INDEX, "", flow.scope.value(head[1]), Node(Kind.NAME, "_")))
-        never = items(head[1]) == () if node.kind == Kind.FOR else head[0][:2] == (Kind.CONSTANT, "false")
+        never = items(head[1]) == () if node.kind == Kind.FOR else head[0].is_a(Kind.CONSTANT, "false")
         self._statement(body, inside.under(NEVER if never else ALWAYS, "an empty loop"))
 
     def _try(self, node: Node, flow: Flow) -> Condition:
@@ -275,15 +273,15 @@ class Body:
         stop = len(self.record.checks)
         if demands:  # try { act(); fail() } catch (Expected) {}
             acts = [statement for statement in body.kids if not fails(statement, flow.scope)]
-            kind = next(iter(catches[0].kids[0].kids), None)
+            kind = next(iter(catches[0].caught_types), None)
             self.record.add_check(raises(acts[-1] if acts else EMPTY, kind), node._replace(end=body.end), flow)
         for catch in catches:
-            types = catch.kids[0]
+            types = catch.first
             flow.scope.bind(Node(Kind.NAME, catch.text), None)
             before = len(self.record.checks)
             when = ALWAYS if demands else atom(f"{show(types)} is raised")
             inside = flow._replace(certain=False).under(when, "caught")
-            self._visit(catch.kids[1], inside)
+            self._visit(catch.body, inside)
             if start == stop or not swallows(catch, self.record.checks[before:], flow.scope):
                 continue
             if not (flow.looping and tries_again(body)):
@@ -299,18 +297,18 @@ class Body:
         inside = flow
         made: list[Check] = []
         for resource in resources:
-            value = resource.kids[1] if resource.kind == Kind.ASSIGN else resource
+            value = resource.value if resource.kind == Kind.ASSIGN else resource
             checks = self.language.checks(value, flow.scope) if value.kind == Kind.CALL else ()
             made += checks
             if resource.kind == Kind.ASSIGN and checks:
-                flow.scope.bind(resource.kids[0], None)
+                flow.scope.bind(resource.target, None)
             elif not checks:
                 self._block(resource.made(Kind.BLOCK, "", resource), flow)
             inside = inside._replace(step=step_title(value, flow.scope) or inside.step)
             inside = inside._replace(muted=CAUGHT) if self.language.swallows(value, flow.scope) else inside
-        last = body.kids[-1] if body.kids else EMPTY
+        last = body.last
         for check in made:
-            subject = last.kids[1] if last.kind == Kind.ASSIGN else last
+            subject = last.value if last.kind == Kind.ASSIGN else last
             self.record.add_check(check._replace(subject=subject) if check.subject is EMPTY else check, node, flow)
         goes_on = self._visit(body, inside)
         return ALWAYS if made else goes_on

@@ -20,16 +20,16 @@ def helper_called(call: Node, scope: Scope) -> Definition | None:
     if found is None or found.node.kind != Kind.FUNCTION:
         return None
     rivals = found.scope.overloads.get(found.node.text, ()) if not language.redefines else ()
-    fitting = [rival for rival in rivals if len(rival.kids[0].kids) == len(call.kids) - 1]
+    fitting = [rival for rival in rivals if len(rival.parameters) == len(call.kids) - 1]
     return found._replace(node=fitting[0]) if fitting else found
 
 
 def entered(function: Definition, call: Node | None, caller: Scope) -> Scope:
     """The scope of one run of a function. With no call, as for a callback, its parameters are unknown."""
     scope = function.scope.inner()
-    parameters = [p for p in function.node.kids[0].kids if p.text not in scope.module.language.self_names]
+    parameters = [p for p in function.node.parameters if p.text not in scope.module.language.self_names]
     for index, parameter in enumerate(parameters):
-        name = parameter.kids[0] if parameter.kind in (Kind.ASSIGN, Kind.SPREAD) else parameter
+        name = parameter.first if parameter.kind in (Kind.ASSIGN, Kind.SPREAD) else parameter
         rest = call.arguments[index:] if call else ()
         given = call and (call.keyword(name.text) or next(iter(rest), None))
         if parameter.kind == Kind.SPREAD:
@@ -39,9 +39,9 @@ def entered(function: Definition, call: Node | None, caller: Scope) -> Scope:
             if given.kind != Kind.FUNCTION and len(show(spelled := caller.spelled(given))) < _LONGEST_SPELLING:
                 scope.spellings[name.text] = spelled
         elif call is not None and parameter.kind == Kind.ASSIGN:
-            scope.bind(name, function.scope.value(parameter.kids[1]))
+            scope.bind(name, function.scope.value(parameter.value))
         else:
-            omitted = call is not None and parameter.kind == Kind.NAME and call.kids[-1].kind != Kind.SPREAD
+            omitted = call is not None and parameter.kind == Kind.NAME and call.last.kind != Kind.SPREAD
             scope.bind(name, NULL if omitted else None)
     return scope
 
@@ -57,7 +57,7 @@ def unknown_checks(call: Node) -> list[Check]:
     if not _CHECKING_NAME.match(call.name) or call.name == "expect":
         return []
     subject = call.arguments[0] if call.arguments else call.receiver or EMPTY
-    rest = call.made(Kind.LIST, "", *call.kids[2:])
+    rest = call.made(Kind.LIST, "", *call.all_arguments[1:])
     return [Check(subject, Accepts.CUSTOM, rest if rest.kids else None, how=call.name)]
 
 

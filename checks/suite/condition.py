@@ -76,24 +76,23 @@ def negation(condition: Condition) -> Condition:
 
 def condition_of(node: Node) -> Condition:
     """Read an expression whose names have been replaced by their values."""
-    kind, text, kids, _, _ = node
     if (known := truth(node)) is not None:
         return ALWAYS if known else NEVER
-    if kind == Kind.UNARY and text == "not":
-        return negation(condition_of(kids[0]))
-    if kind == Kind.AWAIT or (kind == Kind.CALL and node.dotted in ("bool", "Boolean") and len(kids) == 2):
-        return condition_of(kids[-1])
-    if kind == Kind.IF:
-        test, then, otherwise = map(condition_of, kids)
+    if node.is_a(Kind.UNARY, "not"):
+        return negation(condition_of(node.operand))
+    if node.kind == Kind.AWAIT or (node.dotted in ("bool", "Boolean") and len(node.arguments) == 1):
+        return condition_of(node.last)
+    if node.kind == Kind.IF:
+        test, then, otherwise = map(condition_of, node.kids)
         return either(both(test, then), both(negation(test), otherwise))
-    if kind == Kind.BINARY and text in ("and", "or"):
-        return (both if text == "and" else either)(*map(condition_of, kids))
-    if kind == Kind.BINARY and text == "in" and kids[1].kind == Kind.LIST:
-        return either(*(_comparison("==", kids[0], option) for option in items(kids[1]) or ()))
-    if kind == Kind.BINARY and text == "in" and kids[1].kind == Kind.MAP and (entries := items(kids[1])):
-        return either(*(_comparison("==", kids[0], entry.kids[0]) for entry in entries))
-    if kind == Kind.BINARY and text in MIRRORED:
-        return _comparison(text, *kids)
+    if node.is_a(Kind.BINARY, "and", "or"):
+        return (both if node.text == "and" else either)(*map(condition_of, node.kids))
+    if node.is_a(Kind.BINARY, "in") and node.right.kind == Kind.LIST:
+        return either(*(_comparison("==", node.left, option) for option in items(node.right) or ()))
+    if node.is_a(Kind.BINARY, "in") and node.right.kind == Kind.MAP and (entries := items(node.right)):
+        return either(*(_comparison("==", node.left, entry.first) for entry in entries))
+    if node.is_a(Kind.BINARY, *MIRRORED):
+        return _comparison(node.text, node.left, node.right)
     return _unknown(show(node))
 
 
@@ -107,7 +106,7 @@ def _comparison(op: str, left: Node, right: Node) -> Condition:
         return _comparison(MIRRORED[op], right, left)
     if op == "==" and show(left) == show(right):
         return ALWAYS
-    if op == "==" and (right.kind == Kind.CONSTANT or right[:2] == (Kind.STRING, "")):
+    if op == "==" and (right.kind == Kind.CONSTANT or right.is_a(Kind.STRING, "")):
         return condition_of(left) if right.text == "true" and not is_null(right) else negation(condition_of(left))
     whole = _unknown(f"{show(left)} {op} {show(right)}")
     if second is None or whole.variable in (SYSTEM, CI) or (op != "==" and isinstance(second, str)):

@@ -36,7 +36,7 @@ def _named(parent: Node, module: Module, tests: set[int]) -> Iterator[tuple[str,
         if id(node) in tests or not node.kids:
             continue
         if node.kind == Kind.IMPORT:
-            yield node.kids[0].text, _IMPORTED + show(node)
+            yield node.bound_name, _IMPORTED + show(node)
         elif node.kind == Kind.CLASS:
             yield from _named(node.body, module, tests)
             if not any(id(member) in tests for member in node.body.kids):  # a page object, or a mixin of tests
@@ -44,10 +44,10 @@ def _named(parent: Node, module: Module, tests: set[int]) -> Iterator[tuple[str,
         elif node.kind == Kind.FUNCTION and node.text:
             yield node.text, module.source(node.line, node.end)
         elif node.kind == Kind.ASSIGN:
-            names = [node.kids[0].name] if node.kids[0].name else [part.text for part in node.kids[0].walk()]
+            names = [node.target.name] if node.target.name else [part.text for part in node.target.walk()]
             yield from ((name, module.source(node.line, node.end)) for name in names if name)
-            if node.kids[1].kind == Kind.MAP:
-                yield from ((p.kids[0].text, show(p)) for p in node.kids[1].kids if p.kind == Kind.PAIR)
+            if node.value.kind == Kind.MAP:
+                yield from ((p.key.text, show(p)) for p in node.value.kids if p.kind == Kind.PAIR)
         else:
             yield from _named(node, module, tests)
 

@@ -8,12 +8,13 @@ from checks.suite.scope import Scope
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
 
+_FALSE = ("false", "0", '"false"', '"0"')
 _HANDS_ON = re.compile(r"done|reject|next|cb|callback|append|push|add|set_?[eE]xception|completeExceptionally")
 
 
 def is_failure(check: Check) -> bool:
     """`fail()`, or `assert False`."""
-    false = check.accepts is Accepts.PRESENCE and not check.negated and check.subject[1:3] in (("false", ()), ("0", ()))
+    false = check.accepts is Accepts.PRESENCE and not check.negated and show(check.subject) in _FALSE
     return false or check.accepts is Accepts.NOTHING
 
 
@@ -21,20 +22,20 @@ def fails(block: Node, scope: Scope) -> bool:
     """Whether reaching this code is a failure."""
     language = scope.module.language
     for node in block.kids if block.kind == Kind.BLOCK else (block,):
-        node = node.kids[0] if node.kind in (Kind.RETURN, Kind.AWAIT) and node.kids else node
+        node = node.value if node.kind in (Kind.RETURN, Kind.AWAIT) and node.kids else node
         if node.kind == Kind.THROW:
             return not any(mark for part in (node, *node.kids) for mark in language.marks(part, scope))
         made = language.checks(node, scope) if node.kind in (Kind.CALL, Kind.NAME) else ()
-        if any(map(is_failure, truths(node.kids[0]) if node.kind == Kind.ASSERT else made)):
+        if any(map(is_failure, truths(node.condition) if node.kind == Kind.ASSERT else made)):
             return True
     return False
 
 
 def reports_error(test: Node, block: Node, scope: Scope) -> bool:
     """Whether a branch hands the error that it tests to the runner, as `if (err) return done(err)` does."""
-    first = block.kids[0] if block.kind == Kind.BLOCK and block.kids else block
-    call = first.kids[0] if first.kind == Kind.RETURN and first.kids else first
-    if test.kind != Kind.NAME or [argument[:2] for argument in call.arguments] != [test[:2]]:
+    first = block.first if block.kind == Kind.BLOCK and block.kids else block
+    call = first.value if first.kind == Kind.RETURN and first.kids else first
+    if test.kind != Kind.NAME or len(call.arguments) != 1 or not call.arguments[0].is_a(Kind.NAME, test.text):
         return False
     own = scope.definition(call.callee)
     return show(scope.value(call.callee)) in ("done", "reject") and not (own and own.node.kind == Kind.FUNCTION)
@@ -51,7 +52,7 @@ def way_out(statement: Node) -> Node | None:
     if statement.kind not in (Kind.IF, Kind.FOR, Kind.WHILE, Kind.BLOCK):
         return None
     branches = [node for node in statement.walk() if node.kind == Kind.IF]
-    leaving = [node for node in branches if any(k.kind == Kind.RETURN for k in (node.kids[1], *node.kids[1].kids))]
+    leaving = [node for node in branches if any(k.kind == Kind.RETURN for k in (node.then, *node.then.kids))]
     return leaving[-1] if leaving else None
 
 
@@ -67,7 +68,7 @@ def swallows(catch: Node, checks: list[Check], scope: Scope) -> bool:
         chooses = not throws or any(node.kind == Kind.RETURN for node in parts)
         return chooses and not any(node.name in failure_types - {"Error"} for node in parts)
     takers = (node for node in parts if node.kind == Kind.ASSIGN or _HANDS_ON.fullmatch(node.name))
-    if any(part[:2] == (Kind.NAME, catch.text) for node in takers for kid in node.kids[1:] for part in kid.walk()):
+    if any(part.is_a(Kind.NAME, catch.text) for node in takers for kid in node.rest for part in kid.walk()):
         return False
     loose = (Accepts.PRESENCE, Accepts.TYPE)
     return not any(c.accepts not in loose and not cannot_fail(c) and c.expected and not c.negated for c in checks)

@@ -38,7 +38,7 @@ class Flow(NamedTuple):
         target, value = node.kids
         names = [name.text for name in target.walk() if name.kind == Kind.NAME]
         if target.kind in (Kind.ATTR, Kind.INDEX):
-            self.mutate(target.kids[0])
+            self.mutate(target.owner)
         elif node.text == "=" and (self.certain or not any(map(self._is_taken, names))):
             self.scope.bind(target, self.scope.value(value))
         else:

@@ -24,7 +24,7 @@ class Foreign:
 
     def imported(self, node: Node, depth: int) -> Definition | None:
         """What an IMPORT node binds."""
-        taken = node.kids[1].text
+        taken = node.imported_name
         source = self._test_module(node.text)
         if source is not None and taken and (found := source.foreign._exported(taken, "", depth)):
             return followed(found, depth) if found.node is not node else None
@@ -66,7 +66,7 @@ class Foreign:
     def _sought(self, name: str, depth: int) -> Definition | None:
         for node in self.module.scope.wildcards if depth < _DEEPEST_WILDCARD else ():
             source = self._test_module(node.text)
-            if source is not None and (found := source.foreign._exported(name, node.kids[1].text, depth)):
+            if source is not None and (found := source.foreign._exported(name, node.imported_name, depth)):
                 return found
         for path in self.project.definers(name, self.module):
             if (other := self.project.module(path)) and name in other.scope.names:

@@ -43,7 +43,7 @@ def handles_in(module: Module) -> Iterator[Handle]:
     seen: set[int] = set()  # strings that a call has accounted for; any other may be a constant that holds a selector
     for node in module.tree.root.walk():
         for handle in _of(node):
-            seen.update(id(part) for kid in node.kids[1:] for part in kid.walk())
+            seen.update(id(part) for kid in node.all_arguments for part in kid.walk())
             yield handle
         if node.kind in (Kind.STRING, Kind.TEMPLATE) and id(node) not in seen and _TEST_ID.match(text := _text(node)):
             seen.update(map(id, node.kids))
@@ -58,9 +58,9 @@ def _of(node: Node) -> Iterator[Handle]:
     name, first = "".join(words(node.name)), next(iter(node.arguments), None)
     holder = node.receiver.name if node.receiver else ""
     named = re.fullmatch(r"(?:get|find|query)(?:all|elements?)?by(\w+)", name)
-    given = next((kid for kid in node.kids[1:] if kid.kind == Kind.KEYWORD and _kind(kid.text) in _KEYED), None)
+    given = next((kid for kid in node.all_arguments if kid.kind == Kind.KEYWORD and _kind(kid.text) in _KEYED), None)
     if given is not None and re.search(r"locator|findby", name):  # @FindBy(css = ...), Locator(testid=...)
-        yield from _made(node, _kind(given.text), _text(given.kids[0]))
+        yield from _made(node, _kind(given.text), _text(given.value))
     elif len(node.arguments) > 1 and name.startswith("findelement"):
         yield from _by_constant(node, *node.arguments[:2])
     elif first is None:
@@ -84,7 +84,7 @@ def _takes_selector(call: Node, name: str, holder: str) -> bool:
 
 
 def _by_constant(node: Node, kind: Node, value: Node) -> Iterator[Handle]:
-    if kind.kind == Kind.ATTR and kind.kids[0].name in ("By", "AppiumBy"):
+    if kind.kind == Kind.ATTR and kind.owner.name in ("By", "AppiumBy"):
         yield from _made(node, _kind(kind.text), _text(value))
 
 
@@ -112,6 +112,6 @@ def _kind(name: str) -> By | None:
 
 
 def _text(node: Node) -> str:
-    if node.kind == Kind.TEMPLATE or (node.kind == Kind.BINARY and node.text == "+"):
+    if node.kind == Kind.TEMPLATE or (node.is_a(Kind.BINARY, "+")):
         return "".join(_text(kid) or "{}" for kid in node.kids)
     return node.text if node.kind in (Kind.STRING, Kind.REGEX) else ""

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from checks.suite.model import Check, Mark
-from checks.syntax.lowering import KNOWN, Handler, Known, lower_source
+from checks.syntax.lowering import WHOLE, Handler, OtherVersion, lower_source
 from checks.syntax.node import Node, Tree
 
 if TYPE_CHECKING:
@@ -63,16 +63,9 @@ class Language:
         """The tree-sitter grammar, from `grammar_of`. It is asked for only in the child that parses."""
         raise NotImplementedError
 
-    def parse(self, path: str, text: str) -> Tree:
-        return lower_source(text, self.grammar(path), self.handlers, self.comment_opens)
-
-    def parse_beside(self, path: str, text: str, known: Known) -> Tree:
-        """Parse without what the file's other version holds too."""
-        setting = KNOWN.set(known)
-        try:
-            return self.parse(path, text)
-        finally:
-            KNOWN.reset(setting)
+    def parse(self, path: str, text: str, other: OtherVersion = WHOLE) -> Tree:
+        """A file's neutral tree. Given its `other` version, the parse is partial: it leaves out what both share."""
+        return lower_source(text, self.grammar(path), self.handlers, self.comment_opens, other)
 
     def collects(self, path: str) -> bool:
         """Whether the usual runners take tests from a file of this name. Moving a test out of such a file loses it."""

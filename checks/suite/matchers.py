@@ -58,8 +58,8 @@ def failure() -> Check:
 def raises(subject: Node, kind: Node | None = None, message: Node | None = None) -> Check:
     """A check that code throws. For a `with` block, give an empty subject: the reader fills it in."""
     if subject.kind == Kind.FUNCTION and subject.body.kids:
-        last = subject.body.kids[-1]
-        subject = last.kids[0] if last.kind == Kind.RETURN and last.kids else last
+        last = subject.body.last
+        subject = last.value if last.kind == Kind.RETURN and last.kids else last
     return Check(subject, Accepts.RAISES, kind, qualifier=message)
 
 
@@ -75,13 +75,11 @@ def facet(subject: Node, name: str, *arguments: Node) -> Node:
 
 def truths(node: Node, holds: bool = True) -> list[Check]:
     """The checks in asserting that an expression is true, or false."""
-    kind, op, kids, _, _ = node
-    if kind == Kind.UNARY and op == "not":
-        return truths(kids[0], not holds)
-    if kind == Kind.BINARY and op == ("and" if holds else "or"):
-        return truths(kids[0], holds) + truths(kids[1], holds)
-    if kind == Kind.BINARY and op in ("and", "or"):
-        return [_alternatives(node, truths(kids[0], holds) + truths(kids[1], holds))]
+    if node.is_a(Kind.UNARY, "not"):
+        return truths(node.operand, not holds)
+    if node.is_a(Kind.BINARY, "and", "or"):
+        sides = truths(node.left, holds) + truths(node.right, holds)
+        return sides if node.text == ("and" if holds else "or") else [_alternatives(node, sides)]
     checks = _relation(node) or [Check(node, Accepts.PRESENCE, how="truthy")]
     return checks if holds else [negate(check) for check in checks]
 
@@ -100,9 +98,9 @@ def _options(check: Check) -> tuple[Node, ...]:
 
 
 def _relation(node: Node) -> list[Check]:
-    kind, op, kids, _, _ = node
+    kind, op = node.kind, node.text
     if kind == Kind.BINARY:
-        left, right = kids
+        left, right = node.left, node.right
         if op in ("==", "!="):
             return matched("equal", left, [right], negated=op == "!=")
         if op in MIRRORED:
@@ -123,12 +121,12 @@ def _relation(node: Node) -> list[Check]:
                 "match", *((arguments[1], arguments[:1]) if pattern_first else (arguments[0], arguments[1:]))
             )
         if key in _PREDICATES and arguments and len(arguments) <= _PREDICATES[key] + 1:
-            return matched(node.name, arguments[0], [*arguments[1:], *(k for k in kids if k.kind == Kind.KEYWORD)])
+            return matched(node.name, arguments[0], [*arguments[1:], *node.keywords])
     return []
 
 
 def cannot_fail(check: Check) -> bool:
-    subject, accepts, expected = check[:3]
+    subject, accepts, expected = check.subject, check.accepts, check.expected
     if accepts is Accepts.ANYTHING:
         return True
     if accepts is Accepts.PRESENCE:
@@ -152,11 +150,11 @@ def _equal(subject: Node, arguments: Sequence[Node]) -> list[Check]:
     expected = arguments[0]
     if _givenness(subject) > _givenness(expected):
         subject, expected = expected, subject
-    if expected.kind == Kind.CONSTANT and expected.text in ("true", "false") and not is_literal(subject):
+    if expected.is_a(Kind.CONSTANT, "true", "false") and not is_literal(subject):
         checks = truths(subject, expected.text == "true")
         return [check._replace(qualifier=TRUE) if check.how == "truthy" else check for check in checks]
     if expected.kind in (Kind.CALL, Kind.ATTR, Kind.NAME) and (loose := _STAND_INS.get(expected.name)):
-        given = expected.kids[1:] if expected.kind == Kind.CALL else ()
+        given = expected.all_arguments if expected.kind == Kind.CALL else ()
         if expected.kind == Kind.CALL or expected.name == "ANY":
             return matched(loose, subject, given)
     return [Check(subject, Accepts.EXACT, expected)]
@@ -195,8 +193,8 @@ def _bound(op: str) -> Matcher:
         if _givenness(subject) > _givenness(limit):
             subject, limit, how = limit, subject, MIRRORED[op]
         gap = subject.arguments[0] if subject.name.lower() == "abs" and subject.arguments else EMPTY
-        if how[0] == "<" and gap[:2] == (Kind.BINARY, "-"):
-            return _near(gap.kids[0], [gap.kids[1], limit])
+        if how[0] == "<" and gap.is_a(Kind.BINARY, "-"):
+            return _near(gap.left, [gap.right, limit])
         return [Check(subject, Accepts.BOUND, limit, how=how)]
 
     return bounded

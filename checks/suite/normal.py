@@ -46,7 +46,7 @@ def _subject(node: Node, scope: Scope) -> Node:
 
 
 def _canonical(check: Check) -> Check:
-    subject, accepts, expected, negated, how = check[:5]
+    subject, accepts, expected, negated, how = check.subject, check.accepts, check.expected, check.negated, check.how
     if subject.name in _LENGTHS and subject.receiver is not None and not subject.arguments:
         subject = length(subject.receiver)
     elif subject.dotted in ("count", "sizeof", "strlen") and len(subject.arguments) == 1:
@@ -62,7 +62,5 @@ def _canonical(check: Check) -> Check:
         (Accepts.BOUND, False, ">=", 1),
     )
     if sized and some:
-        return check._replace(
-            subject=subject.kids[1], accepts=Accepts.PRESENCE, expected=None, negated=False, how="some"
-        )
+        return check._replace(subject=subject.last, accepts=Accepts.PRESENCE, expected=None, negated=False, how="some")
     return check._replace(subject=subject, expected=expected)

@@ -125,26 +125,26 @@ class _Outline:
             site.group.marks.append(_placed(mark, site.scope, both(*(guard.when for guard in site.guards))))
         match node.kind:
             case Kind.IF:
-                when = site.scope.condition(node.kids[0])
-                then = self._block(node.kids[1], site.under(when, node.kids[0]))
-                otherwise = self._block(node.kids[2], site.under(negation(when), node.kids[0]))
+                when = site.scope.condition(node.condition)
+                then = self._block(node.then, site.under(when, node.condition))
+                otherwise = self._block(node.otherwise, site.under(negation(when), node.condition))
                 return then if then == otherwise else either(both(when, then), both(negation(when), otherwise))
             case Kind.RETURN | Kind.JUMP:
                 for value in node.kids:
                     self._statement(value, site)
                 return NEVER
             case Kind.FOR:
-                scope = site.scope.inner(node.kids[2])
-                scope.bind(node.kids[0], None)
-                table = (Table(node.kids[0], node.kids[1]), site.scope)
-                self._block(node.kids[2], site._replace(scope=scope, tables=(*site.tables, table)))
+                scope = site.scope.inner(node.body)
+                scope.bind(node.target, None)
+                table = (Table(node.target, node.iterable), site.scope)
+                self._block(node.body, site._replace(scope=scope, tables=(*site.tables, table)))
             case Kind.BINARY if node.text in ("and", "or"):
-                when = site.scope.condition(node.kids[0])
-                self._statement(node.kids[1], site.under(when if node.text == "and" else negation(when), node))
+                when = site.scope.condition(node.left)
+                self._statement(node.right, site.under(when if node.text == "and" else negation(when), node))
             case Kind.BLOCK | Kind.TRY | Kind.WITH | Kind.WHILE | Kind.AWAIT | Kind.OTHER:
                 for kid in node.kids:
                     if kid.kind == Kind.CATCH:
-                        self._block(kid.kids[1], site.under(site.scope.condition(kid.made(Kind.NAME, "error")), kid))
+                        self._block(kid.body, site.under(site.scope.condition(kid.made(Kind.NAME, "error")), kid))
                     else:
                         self._block(kid, site)
             case Kind.CALL:
@@ -166,8 +166,8 @@ class _Outline:
             return
         self._entered.add(id(node))
         scope = function.scope.inner(node.body)
-        scope.bind(node.kids[0], None)
-        for parameter, argument in zip(node.kids[0].kids, arguments, strict=False):
+        scope.bind(node.signature, None)
+        for parameter, argument in zip(node.parameters, arguments, strict=False):
             scope.bind(parameter, argument, site.scope)
         if len(self.tests) < _MOST_TESTS:
             self._block(node.body, site._replace(scope=scope, calls=(*site.calls, id(node))))

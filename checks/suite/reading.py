@@ -47,7 +47,7 @@ def _read(found: Found, abridged: bool) -> Test:
         outer = function.scope.inner()
         outer.instance = scope.instance
         inner = outer.inner()
-        inner.bind(function.node.kids[0], None)
+        inner.bind(function.node.signature, None)
         for target, value, _ in bindings:
             inner.bind(target, None if abridged else value, scope)
         if not (abridged and rows):
@@ -86,9 +86,9 @@ def _rows(table: Table, scope: Scope) -> list[_Binding] | None:
     listed = items(scope.value(table.rows))
     if listed is None:
         source = scope.definition(table.rows.callee if table.rows.kind == Kind.CALL else table.rows)
-        returned = source.node.body.kids[-1:] if source and source.node.kind == Kind.FUNCTION else ()
-        if source and returned and returned[0].kind == Kind.RETURN and returned[0].kids:
-            listed = items(source.scope.inner(source.node.body).value(returned[0].kids[0]))
+        last = source.node.body.last if source and source.node.kind == Kind.FUNCTION else EMPTY
+        if source and last.kind == Kind.RETURN:
+            listed = items(source.scope.inner(source.node.body).value(last.value))
     if listed is None or (not listed and table.rows.kind == Kind.NAME):  # an empty variable is filled later
         return None
     rows = []

@@ -21,7 +21,7 @@ def signature_of(found: Found) -> Signature:
     marks = tuple((mark.effect, mark.when, mark.times) for mark in found.marks)
     hooks = [hook.scope.module.source(hook.node.line, hook.node.end) for hook in found.hooks]
     tables = [show(table.rows) for table, _ in found.tables]
-    bases = [show(group.node.kids[0]) for group in found.group.lineage() if group.node.kind == Kind.CLASS]
+    bases = [show(group.node.first) for group in found.group.lineage() if group.node.kind == Kind.CLASS]
     return Signature((*found.groups, found.declared.name), marks, "\n".join((found.source, *hooks, *tables, *bases)))
 
 
@@ -33,5 +33,5 @@ def meaning_of(test: Test) -> Hashable:
         for c in test.checks
     )
     named = (action.node for action in test.actions)
-    actions = tuple(show(n.kids[1] if n.kind == Kind.ASSIGN and n.kids[0].kind == Kind.NAME else n) for n in named)
+    actions = tuple(show(n.value if n.kind == Kind.ASSIGN and n.target.kind == Kind.NAME else n) for n in named)
     return test.title, test.tags, rows, checks, actions

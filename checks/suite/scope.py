@@ -73,12 +73,12 @@ class Scope:
         """Give a name or a pattern a value whose own names are already replaced. None makes it unknown."""
         if target.kind == Kind.NAME:
             if value is None or (value.kids and value.kind not in _CALLABLE and _too_large(value)):
-                value = target.made(Kind.CALL, "", target.kids[0]) if target.kids else VARYING
+                value = target.made(Kind.CALL, "", target.declared_type) if target.kids else VARYING
                 self.names[target.text] = Definition(value._replace(text=_UNKNOWN), self, settled=True)
             else:
                 self.names[target.text] = Definition(value, origin or self, settled=True)
         elif target.kind == Kind.ASSIGN:
-            self.bind(target.kids[0], value, origin)
+            self.bind(target.target, value, origin)
         elif target.kind in (Kind.LIST, Kind.PARAMS):
             for index, item in enumerate(target.kids):
                 key = Node(Kind.NUMBER, str(index))
@@ -87,7 +87,7 @@ class Scope:
             for key, item in (pair.kids for pair in target.kids if pair.kind == Kind.PAIR):
                 self.bind(item, value and (part(value, key) or value.made(Kind.ATTR, key.text, value)), origin)
         elif target.kind == Kind.SPREAD:
-            self.bind(target.kids[0], None)
+            self.bind(target.value, None)
 
     def forget(self, name: str) -> None:
         """A variable changes in a way that cannot be followed."""
@@ -119,7 +119,7 @@ class Scope:
         if node.kind in _CALLABLE:
             return Definition(node, self)
         if node.kind == Kind.AWAIT:
-            return self.definition(node.kids[0], depth + 1)
+            return self.definition(node.value, depth + 1)
         if node.kind == Kind.CALL:
             made = self.definition(node.callee, depth + 1)
             if made is None and node.name == "new" and node.receiver:
@@ -132,7 +132,7 @@ class Scope:
         return followed(self.lookup(node.text) or self.module.foreign.unimported(node.text, depth), depth)
 
     def _member_of(self, node: Node, depth: int) -> "Definition | None":
-        receiver = node.kids[0]
+        receiver = node.owner
         if self.instance and receiver.dotted in self.module.language.self_names:
             return followed(self.instance.member(node.text), depth)
         if self.instance and receiver.dotted in ("super", "base", "parent"):
@@ -156,7 +156,7 @@ class Scope:
 
     @cached_property
     def wildcards(self) -> list[Node]:
-        return [node for node in self.imports if node.kids[0].text == "*"]
+        return [node for node in self.imports if node.bound_name == "*"]
 
     def lineage(self) -> list["Scope"]:
         """The enclosing class and those of its bases that are test code, in the order that members are sought."""
@@ -175,7 +175,7 @@ class Scope:
     def bases(self) -> list["Scope"]:
         assert self.owner is not None and self.parent is not None
         self.__dict__["bases"] = []  # a class may name itself among its bases
-        names = (base.kids[0] if base.kind == Kind.INDEX else base for base in self.owner.kids[0].kids)
+        names = (base.owner if base.kind == Kind.INDEX else base for base in self.owner.bases)
         found = filter(None, (self.parent.definition(name) for name in names))
         return [base.scope.of_class(base.node) for base in found if base.node.kind == Kind.CLASS]
 
@@ -189,7 +189,7 @@ class Scope:
         if found is None:
             return node.dotted
         if found.node.kind == Kind.IMPORT:
-            return ".".join(filter(None, (found.node.text, found.node.kids[1].text, rest)))
+            return ".".join(filter(None, (found.node.text, found.node.imported_name, rest)))
         if found.node.kind in (Kind.NAME, Kind.ATTR) and found.node.dotted.partition(".")[0] not in ("", first):
             return found.scope.qualified(found.node, depth + 1) + dot + rest
         return node.dotted
@@ -202,13 +202,13 @@ class Scope:
         if not kids or kind in _OPAQUE:
             return node
         if kind == Kind.AWAIT:
-            return self.value(kids[0], depth)
+            return self.value(node.value, depth)
         if kind == Kind.FUNCTION:
             inner = self.inner()
-            inner.bind(kids[0], None)
-            return Node(kind, "", (kids[0], inner.value(kids[1], depth)), line, end)
+            inner.bind(node.signature, None)
+            return Node(kind, "", (node.signature, inner.value(node.body, depth)), line, end)
         if kind == Kind.ASSIGN:
-            return Node(kind, text, (kids[0], self.value(kids[1], depth)), line, end)
+            return Node(kind, text, (node.target, self.value(node.value, depth)), line, end)
         return folded(Node(kind, text, tuple([self.value(kid, depth) for kid in kids]), line, end))
 
     def _named(self, found: "Definition | None", name: Node, depth: int) -> Node:
@@ -248,13 +248,14 @@ class Scope:
         if len(statements) != 1 or statements[0].kind != Kind.RETURN or not statements[0].kids:
             return node
         inner = found.scope.inner()
-        for parameter, argument in zip(found.node.kids[0].kids, node.arguments, strict=False):
+        for parameter, argument in zip(found.node.parameters, node.arguments, strict=False):
             inner.bind(parameter, argument)
-        return inner._opened(inner.value(statements[0].kids[0]), depth + 1)
+        return inner._opened(inner.value(statements[0].value), depth + 1)
 
 
-# It stands below Scope because a quoted type in a named tuple starts Python's compiler, at a hundredth of a run.
 class Definition(NamedTuple):
+    """What a name stands for: a function, a class, an import or a value."""
+
     node: Node
     scope: Scope  # where the names inside it are looked up
     settled: bool = False  # its names have been replaced by their values already

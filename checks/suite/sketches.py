@@ -19,7 +19,7 @@ def _from_its_lines(found: Found) -> Found | None:
     (tree,) = module.project.trees.parse([Source(module.path, "\n" * (found.node.line - 1) + found.source)])
     if isinstance(tree, Failed) or tree.broken or len(tree.root.kids) != 1:
         return None
-    node = tree.root.kids[0]
+    node = tree.root.first
     declared = module.language.declares(node, found.scope) if node != found.node and _fills(node, found.node) else None
     return found._replace(declared=declared, node=node) if declared else None
 
@@ -27,9 +27,9 @@ def _from_its_lines(found: Found) -> Found | None:
 def _fills(whole: Node, sketch: Node) -> bool:
     if sketch.kind == Kind.UNREAD:
         return True
-    if sketch.kind == Kind.BLOCK and sketch.kids and sketch.kids[0].kind == Kind.UNREAD:
-        return whole[3:] == sketch[3:]
-    same = (whole[:2], whole[3:], len(whole.kids)) == (sketch[:2], sketch[3:], len(sketch.kids))
+    if sketch.kind == Kind.BLOCK and sketch.kids and sketch.first.kind == Kind.UNREAD:
+        return (whole.line, whole.end) == (sketch.line, sketch.end)
+    same = whole._replace(kids=()) == sketch._replace(kids=()) and len(whole.kids) == len(sketch.kids)
     return same and all(map(_fills, whole.kids, sketch.kids))
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from checks.core import isolation
 from checks.suite.readers import language_of
-from checks.syntax.lowering import Known
+from checks.syntax.lowering import OtherVersion
 from checks.syntax.node import Tree
 
 # A tree takes about fifty times the room of its source, so only so much source stays parsed.
@@ -44,4 +44,4 @@ class Trees:
 def _parse(file: Source) -> Tree:
     language = language_of(file.path)
     assert language is not None
-    return language.parse_beside(file.path, file.text, Known(file.other.encode(errors="replace"), tests_only=True))
+    return language.parse(file.path, file.text, OtherVersion(file.other.encode(errors="replace"), tests_only=True))

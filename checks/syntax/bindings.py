@@ -17,9 +17,9 @@ def bindings(block: Node) -> Iterator[tuple[str, Node]]:
         if node.kind in (Kind.FUNCTION, Kind.CLASS) and node.text:
             yield node.text, node
         elif node.kind == Kind.IMPORT:
-            yield node.kids[0].text, node
+            yield node.bound_name, node
         elif node.kind == Kind.ASSIGN:
-            yield from _assigned(node.kids[0], node.kids[1] if node.text == "=" else VARYING)
+            yield from _assigned(node.target, node.value if node.text == "=" else VARYING)
         elif node.kind in _NESTING:
             yield from bindings(node)
 

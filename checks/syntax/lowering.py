@@ -5,15 +5,14 @@ This runs only in a child process (see `checks.core.isolation`).
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from contextvars import ContextVar
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+from tree_sitter import Language, Parser
+from tree_sitter import Node as Syntax
 
 from checks.syntax.node import EMPTY, Comment, Kind, Node, Tree
 
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
-
-Handler = Callable[["Lowering", "Syntax"], Node]
+Handler = Callable[["Lowering", Syntax], Node]
 
 # Anything deeper is kept as text, so that no later step can run out of stack.
 _DEEPEST = 100
@@ -21,55 +20,58 @@ _OPERATORS = {"&&": "and", "||": "or", "!": "not", "===": "==", "!==": "!=", "is
 _ESCAPE = re.compile(r"\\(['\"`\\/nt])")
 _ESCAPED = {"n": "\n", "t": "\t"}
 _DEFINITION = re.compile(r"(function|method|class|decorated|constructor|impl)(_definition|_declaration|_item)?$")
-_new = tuple.__new__
 
 
-class Known(NamedTuple):
-    """A file's other version. Lowering is most of the cost of parsing, and what both versions share may be left out."""
+class OtherVersion(NamedTuple):
+    """A file's other version. Lowering is most of the cost of parsing, so a partial parse omits what both share."""
 
     source: bytes = b""
     tests_only: bool = False  # leave out only the bodies of tests, instead of whole definitions
 
 
-KNOWN = ContextVar("known", default=Known())  # noqa: B039 (it is immutable)
+WHOLE = OtherVersion()  # leaves nothing out
 
 
 class Lowering:
-    def __init__(self, source: bytes, handlers: Mapping[str, Handler]) -> None:
+    """One file on its way to the neutral tree. Each handler gets it, and calls it to lower a child."""
+
+    def __init__(self, source: bytes, handlers: Mapping[str, Handler], other: OtherVersion = WHOLE) -> None:
         self.source = source
         self._handlers = handlers
         self._depth = 0
-        self._other, tests_only = KNOWN.get()
-        self.known = bool(self._other) and not tests_only
-        self.sketching = bool(self._other) and tests_only
-        self._unread = False
-        self.sketched = False
+        self._other = other.source
+        self._omits_definitions = bool(other.source) and not other.tests_only
+        self.omits_tests = bool(other.source) and other.tests_only
+        self._in_omitted_test = False
+        self.has_unread = False
 
-    def is_known(self, syntax: "Syntax") -> bool:
-        """Whether a definition is to be left out."""
-        return self.known and bool(self._depth <= 1 or _DEFINITION.search(syntax.type)) and self._is_shared(syntax)
+    def omits(self, syntax: Syntax) -> bool:
+        """Whether a definition is left out, because the other version has it word for word."""
+        if not self._omits_definitions:
+            return False
+        return bool(self._depth <= 1 or _DEFINITION.search(syntax.type)) and self._is_shared(syntax)
 
-    def _is_shared(self, syntax: "Syntax") -> bool:
+    def _is_shared(self, syntax: Syntax) -> bool:
         long = syntax.end_point[0] - syntax.start_point[0] > 1
         return long and self.source[syntax.start_byte : syntax.end_byte + 1] in self._other
 
-    def test(self, syntax: "Syntax", handler: Handler) -> Node:
-        """Lower the declaration of a test. In a sketch, the blocks of one that has not changed stay unread."""
-        if self._unread or not (self.sketching and self._is_shared(syntax)):
+    def test(self, syntax: Syntax, handler: Handler) -> Node:
+        """Lower the declaration of a test. In a partial parse, the blocks of one that has not changed stay unread."""
+        if self._in_omitted_test or not (self.omits_tests and self._is_shared(syntax)):
             return handler(self, syntax)
-        self._unread = True
+        self._in_omitted_test = True
         node = handler(self, syntax)
-        self._unread = False
+        self._in_omitted_test = False
         return node
 
-    def statements(self, syntax: "Syntax") -> list[Node]:
-        if self._unread:
-            self.sketched = True
+    def statements(self, syntax: Syntax) -> list[Node]:
+        if self._in_omitted_test:
+            self.has_unread = True
             return [self.node(syntax, Kind.UNREAD)]
-        children = [child for child in named(syntax) if not self.is_known(child)] if self.known else named(syntax)
-        return [inner for kid in map(self, children) for inner in (kid.kids if kid.kind == Kind.BLOCK else (kid,))]
+        lowered = (self(child) for child in named(syntax) if not self.omits(child))
+        return [inner for kid in lowered for inner in (kid.kids if kid.kind == Kind.BLOCK else (kid,))]
 
-    def __call__(self, syntax: "Syntax | None") -> Node:
+    def __call__(self, syntax: Syntax | None) -> Node:
         """Lower one node. A missing one gives an empty block."""
         if syntax is None:
             return EMPTY
@@ -80,30 +82,30 @@ class Lowering:
         self._depth -= 1
         return node
 
-    def node(self, syntax: "Syntax", kind: str, text: str = "", kids: Iterable[Node] = ()) -> Node:
+    def node(self, syntax: Syntax, kind: str, text: str = "", kids: Iterable[Node] = ()) -> Node:
         row, column = syntax.end_point
         line = syntax.start_point[0] + 1
-        return _new(Node, (kind, text, tuple(kids), line, row + 1 if column or row < line else row))
+        return Node(kind, text, tuple(kids), line, row + 1 if column or row < line else row)
 
-    def text(self, syntax: "Syntax | None") -> str:
+    def text(self, syntax: Syntax | None) -> str:
         return "" if syntax is None else self.source[syntax.start_byte : syntax.end_byte].decode(errors="replace")
 
-    def field(self, syntax: "Syntax", name: str) -> Node:
+    def field(self, syntax: Syntax, name: str) -> Node:
         return self(syntax.child_by_field_name(name))
 
-    def field_text(self, syntax: "Syntax", name: str) -> str:
+    def field_text(self, syntax: Syntax, name: str) -> str:
         return self.text(syntax.child_by_field_name(name))
 
-    def kids(self, syntax: "Syntax | None") -> list[Node]:
+    def kids(self, syntax: Syntax | None) -> list[Node]:
         """The named children, lowered, without those that mean nothing."""
         return [node for child in named(syntax) if (node := self(child)) is not EMPTY]
 
-    def block(self, syntax: "Syntax | None") -> Node:
+    def block(self, syntax: Syntax | None) -> Node:
         """Lower a node that stands where statements do."""
         return as_block(self(syntax))
 
 
-def named(syntax: "Syntax | None") -> list["Syntax"]:
+def named(syntax: Syntax | None) -> list[Syntax]:
     """The named children that are no comments."""
     return [] if syntax is None else [child for child in syntax.named_children if not child.is_extra or child.is_error]
 
@@ -117,7 +119,7 @@ def unescaped(text: str) -> str:
     return _ESCAPE.sub(lambda found: _ESCAPED.get(found[1], found[1]), text) if "\\" in text else text
 
 
-def _other(lower: Lowering, syntax: "Syntax") -> Node:
+def _other(lower: Lowering, syntax: Syntax) -> Node:
     if syntax.named_child_count:
         return lower.node(syntax, Kind.OTHER, syntax.type, lower.kids(syntax))
     return lower.node(syntax, Kind.OTHER, " ".join(lower.text(syntax).split()))
@@ -131,7 +133,7 @@ def leaf(kind: str, text: str | None = None) -> Handler:
 def shaped(kind: str, *fields: str, text: str = "") -> Handler:
     """A node whose kids, and perhaps whose text, are the named fields."""
 
-    def handle(lower: Lowering, syntax: "Syntax") -> Node:
+    def handle(lower: Lowering, syntax: Syntax) -> Node:
         label = lower.field_text(syntax, text) if text else ""
         return lower.node(syntax, kind, label, [lower.field(syntax, name) for name in fields])
 
@@ -148,18 +150,18 @@ def wrapping(kind: str, text: str = "") -> Handler:
     return lambda lower, syntax: lower.node(syntax, kind, text, [inner(lower, syntax)])
 
 
-def block(lower: Lowering, syntax: "Syntax") -> Node:
+def block(lower: Lowering, syntax: Syntax) -> Node:
     """Statements. A statement that lowers to several, such as an import of two names, is spliced in."""
     return lower.node(syntax, Kind.BLOCK, "", lower.statements(syntax))
 
 
-def inner(lower: Lowering, syntax: "Syntax") -> Node:
+def inner(lower: Lowering, syntax: Syntax) -> Node:
     """A wrapper that means nothing, such as brackets or a cast: only its first child."""
     children = named(syntax)
     return lower(children[0]) if children else EMPTY
 
 
-def nothing(lower: Lowering, syntax: "Syntax") -> Node:
+def nothing(lower: Lowering, syntax: Syntax) -> Node:
     return EMPTY
 
 
@@ -168,31 +170,31 @@ def operator(text: str) -> str:
     return _OPERATORS.get(text, text)
 
 
-def binary(lower: Lowering, syntax: "Syntax") -> Node:
+def binary(lower: Lowering, syntax: Syntax) -> Node:
     """For grammars whose fields are left, operator and right."""
     kids = [lower.field(syntax, "left"), lower.field(syntax, "right")]
     return lower.node(syntax, Kind.BINARY, operator(lower.field_text(syntax, "operator")), kids)
 
 
-def unary(lower: Lowering, syntax: "Syntax") -> Node:
+def unary(lower: Lowering, syntax: Syntax) -> Node:
     """For a prefix operator and its operand."""
     children = named(syntax)
     operand = lower(children[-1]) if children else EMPTY
     return lower.node(syntax, Kind.UNARY, operator(lower.text(syntax.children[0])), [operand])
 
 
-def lower_source(text: str, grammar: object, handlers: Mapping[str, Handler], comment_opens: bytes) -> Tree:
+def lower_source(
+    text: str, grammar: object, handlers: Mapping[str, Handler], comment_opens: bytes, other: OtherVersion = WHOLE
+) -> Tree:
     """Parse and lower a whole file. `comment_opens` is a pattern for the characters that can start a comment."""
-    import tree_sitter
-
     source = text.encode(errors="replace").replace(b"\0", b" ") + b"\n"  # Kotlin's grammar hangs with no last line feed
-    root = tree_sitter.Parser(tree_sitter.Language(grammar)).parse(source).root_node
-    lower = Lowering(source, handlers)
+    root = Parser(Language(grammar)).parse(source).root_node
+    lower = Lowering(source, handlers, other)
     module = block(lower, root) if root.is_error else lower.block(root)
-    return Tree(module, _comments(lower, root, comment_opens), _first_error(root), lower.sketched)
+    return Tree(module, _comments(lower, root, comment_opens), _first_error(root), lower.has_unread)
 
 
-def _comments(lower: Lowering, root: "Syntax", opens: bytes) -> tuple[Comment, ...]:
+def _comments(lower: Lowering, root: Syntax, opens: bytes) -> tuple[Comment, ...]:
     """Asking the tree at each possible start is far quicker than visiting every node again."""
     comments = []
     position = 0
@@ -207,7 +209,7 @@ def _comments(lower: Lowering, root: "Syntax", opens: bytes) -> tuple[Comment, .
     return tuple(comments)
 
 
-def _first_error(syntax: "Syntax") -> int | None:
+def _first_error(syntax: Syntax) -> int | None:
     if not syntax.has_error:
         return None
     while (child := next((child for child in syntax.children if child.has_error), None)) is not None:

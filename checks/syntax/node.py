@@ -215,6 +215,11 @@ class Node(NamedTuple):
         """A call's positional arguments."""
         return tuple(kid for kid in self.kids[1:] if kid.kind != Kind.KEYWORD) if self.kind == Kind.CALL else ()
 
+    @property
+    def keywords(self) -> tuple["Node", ...]:
+        """A call's named arguments."""
+        return tuple(kid for kid in self.kids if kid.kind == Kind.KEYWORD)
+
     def keyword(self, *names: str) -> "Node | None":
         """A call's named argument, or a map's value."""
         for kid in self.kids:
@@ -291,5 +296,5 @@ def _previous(node: Node) -> Node | None:
     if node.kind == Kind.CALL and node.callee.kind == Kind.NAME:
         return None
     if node.kind in (Kind.CALL, Kind.ATTR, Kind.INDEX):
-        return node.receiver or node.kids[0]
+        return node.receiver or node.first
     return None

@@ -18,27 +18,27 @@ def show(node: Node | None) -> str:
         return text
     match kind:
         case Kind.ATTR:
-            return f"{_operand(kids[0])}.{text}"
+            return f"{_operand(node.owner)}.{text}"
         case Kind.CALL:
-            return f"{show(kids[0])}({_list(kids[1:])})"
+            return f"{show(node.callee)}({_list(node.all_arguments)})"
         case Kind.STRING:
             return f'"{text}"'
         case Kind.KEYWORD:
-            return f"{text}={show(kids[0])}"
+            return f"{text}={show(node.value)}"
         case Kind.INDEX:
-            return f"{_operand(kids[0])}[{_list(kids[1:])}]"
+            return f"{_operand(node.owner)}[{_list(node.rest)}]"
         case Kind.LIST:
             return f"[{_list(kids)}]"
         case Kind.MAP:
             return f"{text}{{{', '.join(sorted(map(show, kids)))}}}"
         case Kind.PAIR:
-            return f"{show(kids[0])}: {show(kids[1])}"
+            return f"{show(node.key)}: {show(node.value)}"
         case Kind.BINARY | Kind.ASSIGN:
-            return f"{_operand(kids[0])} {text} {_operand(kids[1])}"
+            return f"{_operand(node.left)} {text} {_operand(node.right)}"
         case Kind.UNARY:
-            return f"{text}{' ' if text.isalpha() else ''}{_operand(kids[0])}"
+            return f"{text}{' ' if text.isalpha() else ''}{_operand(node.operand)}"
         case Kind.AWAIT:
-            return show(kids[0])
+            return show(node.value)
         case Kind.REGEX:
             return f"/{text}/"
         case Kind.TEMPLATE:
@@ -48,7 +48,8 @@ def show(node: Node | None) -> str:
         case Kind.PARAMS:
             return f"({_list(kids)})"
         case Kind.FUNCTION:
-            return f"{''.join(f'@{show(kid)} ' for kid in kids[2:])}{text}{show(kids[0])} => {show(kids[1])}"
+            decorators = "".join(f"@{show(decorator)} " for decorator in node.decorators)
+            return f"{decorators}{text}{show(node.signature)} => {show(node.body)}"
         case Kind.OTHER:
             return f"{text}({_list(kids)})" if kids else text
     return f"{kind}{' ' if text else ''}{text}({_list(kids)})"

@@ -8,6 +8,7 @@ from typing import Any
 from checks.syntax.node import Kind, Node
 
 _NUMBER = re.compile(r"(0[xob][0-9a-f]+|[0-9]*\.?[0-9]*(?:e[+-]?[0-9]+)?)(?:[ui](?:[0-9]+|size)|f32|f64|[lufdmn]*)")
+_LONGEST_JOINED = 20_000  # characters; a string that is joined to itself doubles at every step
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -30,7 +31,7 @@ def number(node: Node | None) -> float | None:
     try:
         if node.kind == Kind.NUMBER and (found := _NUMBER.fullmatch(node.text[:60].lower().replace("_", ""))):
             return float(int(found[1], 0)) if found[1][1:2] in ("x", "o", "b") else float(found[1])
-        if node.kind == Kind.UNARY and node.text in ("-", "+") and (value := number(node.kids[0])) is not None:
+        if node.is_a(Kind.UNARY, "-", "+") and (value := number(node.operand)) is not None:
             return -value if node.text == "-" else value
         if node.kind == Kind.BINARY and node.text in _ARITHMETIC:
             left, right = map(number, node.kids)
@@ -57,8 +58,8 @@ def truth(node: Node) -> bool | None:
 def _answer(call: Node) -> bool | None:
     """Tests ask such questions of a table's row, to choose the checks that suit it."""
     question, receiver = _OF_TEXT.get(call.name), call.receiver
-    if question and receiver and [receiver.kind, *(kid.kind for kid in call.kids[1:])] == [Kind.STRING] * 2:
-        return question(receiver.text, call.kids[1].text)
+    if question and receiver and [receiver.kind, *(kid.kind for kid in call.all_arguments)] == [Kind.STRING] * 2:
+        return question(receiver.text, call.last.text)
     return None
 
 
@@ -69,11 +70,11 @@ def items(node: Node) -> tuple[Node, ...] | None:
         return items(inner) if inner else None
     if node.kind == Kind.CALL and node.dotted == "range" and [number(limit) for limit in node.arguments] == [0]:
         return ()
-    if node.kind == Kind.BINARY and node.text == "+":
+    if node.is_a(Kind.BINARY, "+"):
         left, right = map(items, node.kids)
         return None if left is None or right is None else left + right
     if node.kind == Kind.LIST:
-        spread = [(items(kid.kids[0]) or (kid,)) if kid.kind == Kind.SPREAD else (kid,) for kid in node.kids]
+        spread = [(items(kid.value) or (kid,)) if kid.kind == Kind.SPREAD else (kid,) for kid in node.kids]
         return tuple(item for group in spread for item in group)
     if node.kind == Kind.MAP and not _is_open(node):
         return tuple(pair.made(Kind.LIST, "", *pair.kids) for pair in node.kids)
@@ -84,7 +85,7 @@ def part(whole: Node, key: Node) -> Node | None:
     """The item or field of a literal that a literal key names."""
     if whole.kind == Kind.MAP:
         pairs = (pair.kids for pair in whole.kids if pair.kind == Kind.PAIR)
-        return next((value for name, value in pairs if name[:2] == key[:2] and not name.kids), None)
+        return next((value for name, value in pairs if name.is_a(key.kind, key.text) and not name.kids), None)
     index = number(key)
     if whole.kind == Kind.LIST and not _is_open(whole) and index is not None and abs(index + 0.5) < len(whole.kids):
         return whole.kids[int(index)]
@@ -93,20 +94,20 @@ def part(whole: Node, key: Node) -> Node | None:
 
 def folded(node: Node) -> Node:
     """One step of simplification, for a node whose kids have just been replaced by their values."""
-    kind, text, kids, _, _ = node
-    if kind == Kind.ATTR and kids[0].kind == Kind.MAP:
-        return part(kids[0], Node(Kind.STRING, text)) or node
+    kind, kids = node.kind, node.kids
+    if kind == Kind.ATTR and node.owner.kind == Kind.MAP:
+        return part(node.owner, Node(Kind.STRING, node.text)) or node
     if kind == Kind.INDEX and len(kids) == 2:
-        return part(*kids) or node
-    if kind == Kind.CALL and len(kids) == 1 and kids[0][:2] == (Kind.ATTR, "unwrap"):
-        return kids[0].kids[0]
-    if kind == Kind.IF and (taken := truth(kids[0])) is not None:
-        return kids[1] if taken else kids[2]
-    joins = kind == Kind.BINARY and text == "+" and all(kid.kind == Kind.STRING for kid in kids)
+        return part(node.owner, node.subscript) or node
+    if kind == Kind.CALL and not node.all_arguments and node.callee.is_a(Kind.ATTR, "unwrap"):
+        return node.callee.owner
+    if kind == Kind.IF and (taken := truth(node.condition)) is not None:
+        return node.then if taken else node.otherwise
+    joins = node.is_a(Kind.BINARY, "+") and all(kid.kind == Kind.STRING for kid in kids)
     if joins or (kind == Kind.TEMPLATE and all(kid.kind in (Kind.STRING, Kind.NUMBER) for kid in kids)):
-        return node.made(Kind.STRING, "".join(kid.text for kid in kids)[:20_000])
-    if kind == Kind.CALL and any(kid.kind == Kind.SPREAD and kid.kids[0].kind == Kind.LIST for kid in kids):
-        return node._replace(kids=(kids[0], *(items(node.made(Kind.LIST, "", *kids[1:])) or ())))
+        return node.made(Kind.STRING, "".join(kid.text for kid in kids)[:_LONGEST_JOINED])
+    if kind == Kind.CALL and any(kid.kind == Kind.SPREAD and kid.value.kind == Kind.LIST for kid in kids):
+        return node._replace(kids=(node.callee, *(items(node.made(Kind.LIST, "", *node.all_arguments)) or ())))
     return node
 
 

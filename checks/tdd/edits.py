@@ -88,8 +88,8 @@ def _tokens(block: Node, tests: set[int], keep_empty: bool) -> Iterator[tuple[st
 def _is_empty(node: Node) -> bool:
     """A function that does nothing yet, or a type or field that is only named."""
     if node.kind == Kind.ASSIGN:
-        value = node.kids[-1]
-        exports = show(node.kids[0]).startswith(("default", "module.exports", "exports.", "__all__"))
+        value = node.last
+        exports = show(node.first).startswith(("default", "module.exports", "exports.", "__all__"))
         unset = value.kind == Kind.BLOCK and not value.kids
         return _is_empty(value) if value.kind == Kind.FUNCTION else unset or (exports and _only_names(value))
     if node.kind == Kind.FUNCTION:

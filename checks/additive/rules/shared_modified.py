@@ -105,8 +105,8 @@ def _differs(old: Function, new: Function | None) -> bool:
     """A new parameter that callers may leave out changes nothing for them, as long as the body is the same."""
     if new is None or meaning(old.node.body) != meaning(new.node.body):
         return True
-    before, after = ([show(parameter) for parameter in f.node.kids[0].kids] for f in (old, new))
-    optional = all(parameter.kind in (Kind.ASSIGN, Kind.SPREAD) for parameter in new.node.kids[0].kids[len(before) :])
+    before, after = ([show(parameter) for parameter in f.node.parameters] for f in (old, new))
+    optional = all(parameter.kind in (Kind.ASSIGN, Kind.SPREAD) for parameter in new.node.parameters[len(before) :])
     marks = [[show(each) for each in f.node.decorators if each.text != "export"] for f in (old, new)]
     return not (after[: len(before)] == before and optional and marks[0] == marks[1])
 
@@ -115,7 +115,7 @@ def _only_gains_fields(old: Function, new: Function) -> bool:
     before = [meaning(statement) for statement in old.node.body.kids]
     added = [statement for statement in new.node.body.kids if meaning(statement) not in before]
     fields = {node.text for node in old.node.walk() if node.kind in (Kind.ATTR, Kind.NAME)}
-    fresh = all(statement.kind == Kind.ASSIGN and statement.kids[0].text not in fields for statement in added)
+    fresh = all(statement.kind == Kind.ASSIGN and statement.target.text not in fields for statement in added)
     return old.constructs and fresh and bool(added) and len(new.node.body.kids) == len(before) + len(added)
 
 

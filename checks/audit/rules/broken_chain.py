@@ -32,7 +32,7 @@ def faults(case: Case) -> Iterator[Fault]:
         return
     nodes = list(case.body.walk())
     assigned = [
-        (n.kids[0].text, _awaited(n.kids[1])) for n in nodes if n.kind == Kind.ASSIGN and n.kids[0].kind == Kind.NAME
+        (n.target.text, _awaited(n.value)) for n in nodes if n.kind == Kind.ASSIGN and n.target.kind == Kind.NAME
     ]
     literals = {name: value for name, value in assigned if _is_data(value)}
     steps = [node for node in nodes if node.kind == Kind.CALL and is_product(node)]
@@ -40,11 +40,11 @@ def faults(case: Case) -> Iterator[Fault]:
         return
     checking = {at for check in case.checks for at in range(check.place.line, check.place.end + 1) if check.entry}
     for name, step in assigned:
-        uses = (node for node in nodes if node[:2] == (Kind.NAME, name) and node.line > step.end)
+        uses = (node for node in nodes if node.is_a(Kind.NAME, name) and node.line > step.end)
         if step not in steps or any(use.line not in checking for use in uses):
             continue
         for later in (each for each in steps if each.line > step.end and each.name != step.name):
-            if any(node[:2] == (Kind.NAME, name) for node in later.walk()):
+            if any(node.is_a(Kind.NAME, name) for node in later.walk()):
                 break
             for argument in later.arguments:
                 data = literals.get(argument.text) if argument.kind == Kind.NAME else argument
@@ -58,25 +58,22 @@ def faults(case: Case) -> Iterator[Fault]:
 
 
 def _awaited(node: Node) -> Node:
-    return node.kids[0] if node.kind == Kind.AWAIT else node
+    return node.value if node.kind == Kind.AWAIT else node
 
 
 def _is_data(node: Node) -> bool:
     made = node.kind == Kind.CALL and (node.name[:1].isupper() or node.name in ("new", "of", "listOf", "mapOf"))
-    return (
-        bool(node.kids[made:])
-        and (made or node.kind in (Kind.LIST, Kind.MAP))
-        and all(is_literal(k) or _is_data(k) for k in node.kids[made:])
-    )
+    parts = node.all_arguments if made else node.kids if node.kind in (Kind.LIST, Kind.MAP) else ()
+    return bool(parts) and all(is_literal(part) or _is_data(part) for part in parts)
 
 
 def _imitates(argument: Node, data: Node, result: str, step: Node, case: Case) -> bool:
     said = set(words(argument.text)) if argument.kind == Kind.NAME else set()
     about = [check for check in case.checks if is_about(check, step)]
     same = any(show(check.expected) == show(data) for check in about)
-    keys = {pair.kids[0].text for pair in data.walk() if pair.kind == Kind.PAIR}
+    keys = {pair.key.text for pair in data.walk() if pair.kind == Kind.PAIR}
     looked_at = {
-        check.subject.text or show(check.subject.kids[-1]).strip('"')
+        check.subject.text or show(check.subject.last).strip('"')
         for check in about
         if check.subject.kind in (Kind.ATTR, Kind.INDEX)
     }

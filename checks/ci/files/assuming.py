@@ -25,29 +25,24 @@ def _with_root(module: Module, root: Node) -> Module:
 def _filled(node: Node, variables: Mapping[str, str]) -> Node:
     kind, text, kids = node.kind, node.text, node.kids
     name, otherwise = "", NULL
-    if kind in (Kind.ATTR, Kind.INDEX) and kids[0].dotted in _ENVIRONMENTS:
-        name = text if kind == Kind.ATTR else kids[-1].text
+    if kind in (Kind.ATTR, Kind.INDEX) and node.owner.dotted in _ENVIRONMENTS:
+        name = text if kind == Kind.ATTR else node.last.text
     elif node.dotted in _GETTERS and node.arguments:
         name, otherwise = node.arguments[0].text, (*node.arguments, NULL)[1]
-    elif kind == Kind.BINARY and text == "in" and kids[1].dotted in _ENVIRONMENTS and kids[0].text in variables:
-        return TRUE if variables[kids[0].text] else FALSE
+    elif node.is_a(Kind.BINARY, "in") and node.right.dotted in _ENVIRONMENTS and node.left.text in variables:
+        return TRUE if variables[node.left.text] else FALSE
     if name in variables:
         return node.made(Kind.STRING, variables[name]) if variables[name] else otherwise
-    kids = tuple(_filled(kid, variables) for kid in kids)
-    if (
-        kind == Kind.BINARY
-        and text in ("or", "??")
-        and kids[0] != node.kids[0]
-        and (given := truth(kids[0])) is not None
-    ):
-        return kids[0] if given else kids[1]
-    return node._replace(kids=kids)
+    filled = node._replace(kids=tuple(_filled(kid, variables) for kid in kids))
+    if node.is_a(Kind.BINARY, "or", "??") and filled.left != node.left and (given := truth(filled.left)) is not None:
+        return filled.left if given else filled.right
+    return filled
 
 
 def _taken(node: Node, scope: Scope) -> Node:
-    if node.kind == Kind.IF and (known := scope.condition(node.kids[0])) in (ALWAYS, NEVER):
-        return _taken(node.kids[1 if known == ALWAYS else 2], scope)
-    if node.kind == Kind.BINARY and node.text == "and" and scope.condition(node.kids[0]) == NEVER:
+    if node.kind == Kind.IF and (known := scope.condition(node.condition)) in (ALWAYS, NEVER):
+        return _taken(node.then if known == ALWAYS else node.otherwise, scope)
+    if node.kind == Kind.BINARY and node.text == "and" and scope.condition(node.left) == NEVER:
         return FALSE
     inner = scope.inner(node.body) if node.kind == Kind.FUNCTION else scope
     kids = [_taken(kid, inner) for kid in node.kids]

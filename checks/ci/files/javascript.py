@@ -34,19 +34,17 @@ def _value(node: Node, module: Module, depth: int) -> Setting:
         case Kind.LIST:
             return Setting([inner(kid) for kid in node.kids], node.line)
         case Kind.MAP:
-            pairs = (
-                Setting({k.kids[0].text: inner(k.kids[1])}) if k.kind == Kind.PAIR else inner(k) for k in node.kids
-            )
+            pairs = (Setting({k.key.text: inner(k.value)}) if k.kind == Kind.PAIR else inner(k) for k in node.kids)
             return _merged(list(pairs), node.line)
         case Kind.SPREAD | Kind.RETURN if node.kids:
-            return inner(node.kids[0])
+            return inner(node.value)
         case Kind.IF:
-            asked = show(node.kids[0])
+            asked = show(node.condition)
             if asked.lstrip("(not ").rstrip(")").endswith(("env.CI", "isCI", "GITHUB_ACTIONS")):
-                return inner(node.kids[1 + asked.count("not ") % 2])
-            return _either([inner(kid) for kid in node.kids[1:]], node.line)
+                return inner(node.otherwise if asked.count("not ") % 2 else node.then)
+            return _either([inner(kid) for kid in node.rest], node.line)
         case Kind.BINARY if node.text in ("and", "or", "??"):
-            return inner(node.kids[1])
+            return inner(node.right)
         case Kind.FUNCTION:
             scope = module.scope.inner(node.body)
             returned = [kid for kid in node.body.kids if kid.kind == Kind.RETURN]

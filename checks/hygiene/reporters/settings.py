@@ -37,12 +37,12 @@ class _Reader:
         pending = [(root, root, gated)]
         while pending:
             node, parent, gated = pending.pop()
-            key = node.kids[0].text if node.kind in (Kind.PAIR, Kind.ASSIGN) else ""
-            is_setting = node.kind == Kind.PAIR or (node.kind == Kind.ASSIGN and node.kids[0].kind == Kind.ATTR)
+            key = node.first.text if node.kind in (Kind.PAIR, Kind.ASSIGN) else ""
+            is_setting = node.kind == Kind.PAIR or (node.kind == Kind.ASSIGN and node.target.kind == Kind.ATTR)
             if key in ("coverage", "nyc", "c8"):  # their reporters are not the runner's
                 continue
             if is_setting and key in ("reporter", "reporters", "reporterEnabled"):
-                yield from self._entries(node.kids[1], parent, gated, node)
+                yield from self._entries(node.value, parent, gated, node)
             elif node.name in ("push", "unshift") and node.receiver and re.search("(?i)reporter", node.receiver.name):
                 for argument in node.arguments:
                     yield from self._entries(argument, parent, gated, node)
@@ -56,9 +56,9 @@ class _Reader:
         if node.kind == Kind.STRING:
             for name in filter(None, map(str.strip, node.text.split(","))):
                 yield self._reporter(name, self._options_beside(name, holder), gated, line)
-        elif node.kind == Kind.LIST and len(node.kids) == 2 and self._is_options(node.kids[1]):
-            options = self._value(node.kids[1])
-            yield self._reporter(_name(self._value(node.kids[0])), options, gated, line)
+        elif node.kind == Kind.LIST and len(node.kids) == 2 and self._is_options(node.last):
+            options = self._value(node.last)
+            yield self._reporter(_name(self._value(node.first)), options, gated, line)
         elif node.kind == Kind.IF or (node.kind == Kind.BINARY and node.text == "and"):
             for kid, gate in self._branches(node)[1:]:
                 yield from self._entries(kid, holder, gated or gate, site)
@@ -119,7 +119,7 @@ class _Reader:
     def _branches(self, node: Node) -> list[tuple[Node, bool]]:
         """A node's parts, each with whether it is reached only when a variable is set."""
         if node.kind == Kind.IF or (node.kind == Kind.BINARY and node.text == "and"):
-            asked = _asks(self._value(node.kids[0]))
+            asked = _asks(self._value(node.condition))
             return list(zip(node.kids, (False, asked is True, asked is False), strict=False))
         return [(kid, False) for kid in node.kids]
 
@@ -129,9 +129,9 @@ class _Reader:
 
 def _asks(condition: Node) -> bool | None:
     """True where a condition holds only when a variable is set, and False where it holds unless one is."""
-    kind, text, kids = condition[:3]
+    kind, text, kids = condition.kind, condition.text, condition.kids
     if kind == Kind.UNARY and text == "not":
-        inner = _asks(kids[0])
+        inner = _asks(condition.operand)
         return None if inner is None else not inner
     if kind == Kind.BINARY and text in ("and", "or"):
         sides = [_asks(kid) for kid in kids]

@@ -72,15 +72,15 @@ def _literals(module: Module) -> Iterator[Literal]:
 
 
 def _start(node: Node) -> str:
-    first = node.kids[0] if node.kind == Kind.TEMPLATE and node.kids else node
+    first = node.first if node.kind == Kind.TEMPLATE and node.kids else node
     return first.text if first.kind == Kind.STRING else ""
 
 
 def _code_in(node: Node) -> tuple[Node, ...]:
     """A node's parts, less those that only describe the test."""
     if node.kind in (Kind.FUNCTION, Kind.CLASS):
-        return (*node.kids[:2], *(each for each in node.decorators if each.name == "parametrize"))
-    if node.kind == Kind.PAIR and node.kids[0].text in ("annotation", "description"):
+        return (node.first, node.body, *(each for each in node.decorators if each.name == "parametrize"))
+    if node.kind == Kind.PAIR and node.key.text in ("annotation", "description"):
         return ()
     if node.kind == Kind.CALL and node.name in _PROSE:
         return tuple(kid for kid in node.kids if kid.kind != Kind.STRING)
@@ -90,16 +90,16 @@ def _code_in(node: Node) -> tuple[Node, ...]:
 def _reads_environment(node: Node) -> bool:
     if node.kind == Kind.CALL:
         return _ENVIRONMENT.search(node.dotted or node.name) is not None or node.name == "getOrDefault"
-    return node.kind in (Kind.BINARY, Kind.IF) and any(_ENVIRONMENT.search(part.text) for part in node.kids[0].walk())
+    return node.kind in (Kind.BINARY, Kind.IF) and any(_ENVIRONMENT.search(part.text) for part in node.first.walk())
 
 
 def _secret_in(node: Node) -> Node | None:
     """The literal that this node gives as a credential."""
-    value = node.kids[-1] if node.kids else node
+    value = node.last if node.kids else node
     if value.kind != Kind.STRING or len(value.text) < 4 or _NO_SECRET.search(value.text):
         return None
     if node.kind in (Kind.ASSIGN, Kind.PAIR, Kind.KEYWORD):
-        name = "".join(words(node.text if node.kind == Kind.KEYWORD else node.kids[0].text))
+        name = "".join(words(node.text if node.kind == Kind.KEYWORD else node.key.text))
         names_itself = (
             re.fullmatch(r"[a-z_-]*(?:[Pp]assword|token|secret)(?:[_-][a-z]+)*", value.text) and "-" in value.text
         )

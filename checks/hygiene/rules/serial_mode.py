@@ -93,7 +93,7 @@ def _settings(found: Found) -> str:
         node = group.node
         holder = next((kid for kid in reversed(node.kids) if kid.kind == Kind.FUNCTION), None)
         body = node.body if node.kind == Kind.CLASS else holder.body if holder and node.kind == Kind.CALL else node
-        parts += (*node.decorators, *node.kids[:1] * (node.kind == Kind.CALL))
+        parts += (*node.decorators, *([node.callee] if node.kind == Kind.CALL else []))
         parts += (each for each in body.kids if each.name == "configure" or each.kind == Kind.ASSIGN)
     return " ".join(map(show, parts))
 

@@ -61,23 +61,23 @@ def _waits(module: Module) -> Iterator[Wait]:
             if node.name == "Promise":
                 continue
         if node.kind in (Kind.WHILE, Kind.FOR):
-            ends = any(part.kind == Kind.RETURN or part.text == "break" for part in node.kids[-1].walk())
+            ends = any(part.kind == Kind.RETURN or part.text == "break" for part in node.body.walk())
             polling = node.kind == Kind.WHILE or ends
         pending += ((kid, kid if node.kind == Kind.BLOCK else statement, polling) for kid in reversed(node.kids))
 
 
 def _defines_a_wait(node: Node) -> bool:
-    function = node.kids[1] if node.kind == Kind.ASSIGN else node
+    function = node.value if node.kind == Kind.ASSIGN else node
     if function.kind != Kind.FUNCTION or len(function.body.kids) != 1:
         return False
-    name = node.kids[0].name if node.kind == Kind.ASSIGN else node.text
-    return "".join(words(name)) in _ALWAYS | _WITH_A_TIME and bool(function.kids[0].kids)
+    name = node.target.name if node.kind == Kind.ASSIGN else node.text
+    return "".join(words(name)) in _ALWAYS | _WITH_A_TIME and bool(function.parameters)
 
 
 def _fixed_wait(call: Node, module: Module) -> Node | None:
     full = module.scope.qualified(call)
     name = "".join(words(full.rpartition(".")[2] or call.name))
-    time = next((kid.kids[0] if kid.kind == Kind.KEYWORD else kid for kid in call.kids[1:]), None)
+    time = next((kid.value if kid.kind == Kind.KEYWORD else kid for kid in call.all_arguments), None)
     if time is None:
         return None
     value = module.scope.value(time)
@@ -97,8 +97,8 @@ def _fixed_wait(call: Node, module: Module) -> Node | None:
 
 def _only_times_out(executor: Node) -> bool:
     """`resolve => setTimeout(resolve, 500)`, and not a timer that races something else."""
-    statements, parameters = executor.body.kids, executor.kids[0].kids
+    statements, parameters = executor.body.kids, executor.parameters
     if len(statements) != 1 or len(parameters) != 1:
         return False
-    timer = statements[0].kids[0] if statements[0].kind == Kind.RETURN and statements[0].kids else statements[0]
+    timer = statements[0].value if statements[0].kind == Kind.RETURN and statements[0].kids else statements[0]
     return timer.name == "setTimeout" and len(timer.arguments) > 1 and number(timer.arguments[1]) != 0

@@ -36,7 +36,7 @@ def throws(act: Node, kind: Node | None, scope: Scope, negated: bool = False) ->
     elif act.kind == Kind.ATTR:
         act = act.made(Kind.CALL, "", act)
     check = raises(act, kind)
-    subject = check.subject.kids[1] if check.subject.kind == Kind.ASSIGN else check.subject
+    subject = check.subject.value if check.subject.kind == Kind.ASSIGN else check.subject
     return check._replace(subject=subject, negated=negated)
 
 
@@ -65,7 +65,7 @@ def _predicate(call: Node) -> Check | None:
     if name in ("strpos", "str_contains") and given[1:]:
         return Check(given[0], Accepts.SUBSET, given[1])
     if name == "isset" and given and given[0].kind == Kind.INDEX:
-        return Check(given[0].kids[0], Accepts.SUBSET, given[0].kids[1])
+        return Check(given[0].owner, Accepts.SUBSET, given[0].subscript)
     if name.startswith("is_") and name[3:] in PHP_TYPES and given:
         return Check(given[0], Accepts.TYPE, call.made(Kind.STRING, name[3:]))
     return None
@@ -87,9 +87,9 @@ def _about_thrown(check: Check, scope: Scope) -> Check:
         if link.name in _ERROR_PARTS and not link.arguments:
             subject = facet(subject, _ERROR_PARTS[link.name])
         elif link.kind == Kind.CALL and link.receiver is not None:
-            subject = link._replace(kids=(facet(subject, link.name), *link.kids[1:]))
+            subject = link._replace(kids=(facet(subject, link.name), *link.all_arguments))
         else:
-            subject = link._replace(kids=(subject, *link.kids[1:]))
+            subject = link._replace(kids=(subject, *link.rest))
     return check._replace(subject=subject)
 
 
@@ -103,7 +103,7 @@ def _is_thrown(node: Node, following: Sequence[Node], scope: Scope) -> bool:
 
 def received(method: Node, arguments: Sequence[Node], times: Node | None = ONCE, how: str = "equal") -> list[Check]:
     """A mock's method was called so often, with these arguments. Each argument is a check, which a wildcard loosens."""
-    if times is not None and times[:2] == NEVER_CALLED[:2]:
+    if times is not None and times.is_a(Kind.NUMBER, NEVER_CALLED.text):
         return matched("equal", length(facet(method, "calls", *filter(_is_particular, arguments))), [times])
     checks = matched(how, length(facet(method, "calls")), [times]) if times else []
     for index, argument in enumerate(arguments):
@@ -134,7 +134,7 @@ def counted(mode: Node | None) -> tuple[Node | None, str]:
 
 
 def is_text(node: Node) -> bool:
-    if node.kind == Kind.BINARY and node.text == "+":
+    if node.is_a(Kind.BINARY, "+"):
         return any(map(is_text, node.kids))
     return node.kind in (Kind.STRING, Kind.TEMPLATE) or node.dotted in ("String.format", "string.Format")
 

@@ -15,9 +15,7 @@ def expecting(body: Node, announces: Callable[[Node], bool]) -> Node:
     announced = [node for node in body.kids[:-1] if node.kind == Kind.CALL and announces(node)]
     if not announced:
         return body
-    *before, act = (
-        node for node in body.kids if node.kind != Kind.CALL or not announces(node) or node is body.kids[-1]
-    )
+    *before, act = (node for node in body.kids if node.kind != Kind.CALL or not announces(node) or node is body.last)
     guarded = Node(Kind.WITH, "", (as_block(act), *announced), announced[0].line, announced[-1].end)
     return body._replace(kids=(*before, guarded))
 
@@ -28,8 +26,8 @@ def demanding(body: Node) -> Node:
         return body
     kids: list[Node] = []
     for node in body.kids:
-        attempt = kids[-1] if kids and kids[-1].kind == Kind.TRY and kids[-1].kids[1:] else None
-        if attempt is None or not _needs_handler(node, attempt.kids[1]):
+        attempt = kids[-1] if kids and kids[-1].kind == Kind.TRY and kids[-1].rest else None
+        if attempt is None or not _needs_handler(node, attempt.rest[0]):
             kids.append(node)
             continue
         tried, handler, *rest = attempt.kids
@@ -39,9 +37,9 @@ def demanding(body: Node) -> Node:
 
 
 def _needs_handler(node: Node, handler: Node) -> bool:
-    steps = handler.kids[1].kids if handler.kind == Kind.CATCH and node.kind == Kind.CALL else ()
+    steps = handler.body.kids if handler.kind == Kind.CATCH and node.kind == Kind.CALL else ()
     if node.name.lower() == "fail":
         return any(step.kind == Kind.RETURN for step in steps)
-    flags = {step.kids[0].text for step in steps if step.kind == Kind.ASSIGN and step.kids[1].text != "false"}
+    flags = {step.target.text for step in steps if step.kind == Kind.ASSIGN and step.value.text != "false"}
     is_asked = any(given.kind == Kind.NAME and given.text in flags for given in node.arguments)
     return is_asked and _CONFIRMS.fullmatch(node.name) is not None

@@ -12,6 +12,7 @@ from checks.languages._classes.syntax import EXTENDS, RETURNS, TYPES, type_argum
 from checks.suite.language import Language
 from checks.suite.project import Project
 from checks.suite.scope import Definition, Scope, is_unknown
+from checks.syntax.lowering import WHOLE, OtherVersion
 from checks.syntax.node import EMPTY, SCALARS, Comment, Kind, Node, Tree
 
 _DEEPEST = 12  # links of a chain of page objects
@@ -33,10 +34,10 @@ class ClassLanguage(Language):
     # Calls that are named like assertions and check nothing by themselves, such as `assertThat(value)`.
     openers: ClassVar[re.Pattern[str]]
 
-    def parse(self, path: str, text: str) -> Tree:
+    def parse(self, path: str, text: str, other: OtherVersion = WHOLE) -> Tree:
         """A lone carriage return ends a line, and so a comment, for the compiler. For git it does not."""
         if "\r" not in text:
-            return self.parse_lines(path, text)
+            return self.parse_lines(path, text, other)
         numbers = [0, *(at for at, line in enumerate(text.split("\n"), 1) for _ in line.split("\r"))]
 
         def counted(line: int) -> int:
@@ -47,13 +48,13 @@ class ClassLanguage(Language):
                 return node
             return Node(node.kind, node.text, tuple(map(moved, node.kids)), counted(node.line), counted(node.end))
 
-        root, comments, broken, _ = self.parse_lines(path, text.replace("\r", "\n"))
+        root, comments, broken, _ = self.parse_lines(path, text.replace("\r", "\n"), other)
         comments = tuple(Comment(counted(line), counted(end), said) for line, end, said in comments)
         return Tree(moved(root), comments, broken and counted(broken))
 
-    def parse_lines(self, path: str, text: str) -> Tree:
+    def parse_lines(self, path: str, text: str, other: OtherVersion) -> Tree:
         """Parse text whose lines all end in a line feed."""
-        return super().parse(path, text)
+        return super().parse(path, text, other)
 
     def called(self, call: Node, scope: Scope) -> Definition | None:
         found = target(call, scope)
@@ -139,8 +140,8 @@ def _overload(found: Definition, call: Node, scope: Scope) -> Definition:
 
 
 def _fits(function: Node, call: Node, scope: Scope) -> bool:
-    parameters = function.kids[0].kids
-    given = [kid for kid in call.kids[1:] if kid[:2] != (Kind.KEYWORD, TYPES)]
+    parameters = function.parameters
+    given = [kid for kid in call.all_arguments if not kid.is_a(Kind.KEYWORD, TYPES)]
     if len(given) < sum(parameter.kind == Kind.NAME for parameter in parameters):
         return False
     if len(given) > len(parameters) and not any(parameter.kind == Kind.SPREAD for parameter in parameters):
@@ -153,7 +154,7 @@ def _fits(function: Node, call: Node, scope: Scope) -> bool:
 
 def _clashes(parameter: Node, value: Node) -> bool:
     """A string or a number cannot be passed for an object of the project's own."""
-    kind = parameter.kids[0].name if parameter.kids else ""
+    kind = parameter.declared_type.name if parameter.kids else ""
     return value.kind in SCALARS and value.text != "null" and bool(kind) and kind not in _PLAIN_TYPES
 
 
@@ -162,7 +163,7 @@ def class_of(node: Node, scope: Scope, depth: int = 0) -> Scope | None:
     if depth > _DEEPEST or node.kind not in (Kind.NAME, Kind.ATTR, Kind.CALL, Kind.AWAIT):
         return None
     if node.kind == Kind.AWAIT:
-        return class_of(node.kids[0], scope, depth + 1)
+        return class_of(node.first, scope, depth + 1)
     # Only the start of a chain can name a class; to ask of every link would walk the chain again for each.
     found = scope.definition(node) if node.dotted else None
     if found is not None and found.node.kind == Kind.CLASS:
@@ -182,8 +183,8 @@ def class_of(node: Node, scope: Scope, depth: int = 0) -> Scope | None:
         holder = class_of(node.receiver, scope, depth + 1)
     for home in holder.lineage() if holder else ():
         for field in home.block.kids if home.block else ():
-            if field.kind == Kind.ASSIGN and field.kids[0].text == node.text and field.kids[0].kids:
-                return class_of(field.kids[0].kids[0], home, depth + 1)
+            if field.kind == Kind.ASSIGN and field.target.text == node.text and field.target.kids:
+                return class_of(field.target.declared_type, home, depth + 1)
     return None
 
 
@@ -207,7 +208,7 @@ def ancestors(scope: Scope) -> Iterator[Node]:
 
 
 def base_names(scope: Scope) -> list[str]:
-    return [base.name for owner in ancestors(scope) for base in owner.kids[0].kids]
+    return [base.name for owner in ancestors(scope) for base in owner.bases]
 
 
 def is_unused_base(node: Node, scope: Scope) -> bool:

@@ -6,15 +6,14 @@ Beside its annotations, a FUNCTION or CLASS carries its modifiers as OTHER leave
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Final
+from typing import Final
+
+from tree_sitter import Node as Syntax
 
 from checks.languages.shapes import branching, joined, statements
 from checks.syntax.lowering import Lowering, as_block, unescaped
 from checks.syntax.lowering import binary as plain_binary
 from checks.syntax.node import EMPTY, TRUE, Kind, Node
-
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
 
 RETURNS: Final = "returns"  # the declared type of its result
 EXTENDS: Final = "extends"  # the name by which an extension function knows its receiver
@@ -26,7 +25,7 @@ _MODIFIERS = frozenset({"public", "protected", "private", "internal", "static", 
 _UNICODE = re.compile(r"(?<!\\)\\u(?![dD][89a-fA-F]|00[01])([0-9a-fA-F]{4})")  # neither half a letter nor a control
 
 
-def number(lower: Lowering, syntax: "Syntax") -> Node:
+def number(lower: Lowering, syntax: Syntax) -> Node:
     """`1_000L` and `1000` are one value."""
     digits = lower.text(syntax).replace("_", "").lower()
     digits = digits.rstrip("ul" if digits.startswith("0x") else "ulfdm")
@@ -85,21 +84,21 @@ def returning(body: Node) -> Node:
 
 def members(body: Node) -> Node:
     """A class's block. A field that a method assigns has no one value, whatever it starts with."""
-    if not any(node[:2] == (Kind.ASSIGN, "=") for node in body.kids):
+    if not any(node.is_a(Kind.ASSIGN, "=") for node in body.kids):
         return body
     code = (inner for node in body.kids for kid in node.kids for inner in kid.walk())
-    assigned = {node.kids[0].name for node in code if node.kind == Kind.ASSIGN}
-    kids = [n._replace(text=DECLARED) if n.kind == Kind.ASSIGN and n.kids[0].name in assigned else n for n in body.kids]
+    assigned = {node.target.name for node in code if node.kind == Kind.ASSIGN}
+    kids = [n._replace(text=DECLARED) if n.kind == Kind.ASSIGN and n.target.name in assigned else n for n in body.kids]
     return body._replace(kids=tuple(kids))
 
 
 def member(place: Node, holder: Node, name: str) -> Node:
     """`this.total` and `total` are the same."""
-    is_own = holder[:2] == (Kind.NAME, "this")
+    is_own = holder.is_a(Kind.NAME, "this")
     return place.made(Kind.NAME, name) if is_own else place.made(Kind.ATTR, name, holder)
 
 
-def assignment(lower: Lowering, syntax: "Syntax") -> Node:
+def assignment(lower: Lowering, syntax: Syntax) -> Node:
     left = syntax.child_by_field_name("left")
     target = lower(left)
     if target.kind == Kind.NAME and lower.text(left).startswith("this."):  # it must not rebind a parameter
@@ -108,7 +107,7 @@ def assignment(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.ASSIGN, operator, [target, lower.field(syntax, "right")])
 
 
-def binary(lower: Lowering, syntax: "Syntax") -> Node:
+def binary(lower: Lowering, syntax: Syntax) -> Node:
     """Strings that are joined become one, so that wrapping a long one changes nothing."""
     node = plain_binary(lower, syntax)
     left, right = node.kids
@@ -117,10 +116,10 @@ def binary(lower: Lowering, syntax: "Syntax") -> Node:
     return node._replace(text="+") if node.text == "." else node
 
 
-def counting_loop(start: str) -> Callable[[Lowering, "Syntax"], Node]:
+def counting_loop(start: str) -> Callable[[Lowering, Syntax], Node]:
     """For `for (start; condition; update)`. The step comes first, so that its variable is unknown in the body."""
 
-    def handle(lower: Lowering, syntax: "Syntax") -> Node:
+    def handle(lower: Lowering, syntax: Syntax) -> Node:
         place = lower.node(syntax, Kind.BLOCK)
         steps = map(lower, syntax.children_by_field_name("update"))
         body = statements(place, [*steps, lower.field(syntax, "body")])
@@ -147,7 +146,7 @@ def switch(subject: Node, arms: Iterable[tuple[Sequence[Node], Node]], falls: bo
         if falls and tests and not body.kids:
             continue
         if falls:
-            body = body._replace(kids=tuple(node for node in body.kids if node[:2] != (Kind.JUMP, "break")))
+            body = body._replace(kids=tuple(node for node in body.kids if not node.is_a(Kind.JUMP, "break")))
         if tests:
             branches.append((joined(pending[0], "or", pending), body))
         else:
@@ -178,11 +177,11 @@ def case(value: Node, operator: str = "==") -> Node:
 
 def loop_over(call: Node, items: Node, function: Node) -> Node:
     """`items.forEach(function)`. A map's two parameters are its entry."""
-    parameters = function.kids[0].kids
+    parameters = function.parameters
     target = parameters[0] if len(parameters) == 1 else function.made(Kind.LIST, "", *parameters)
     body = function.body
-    if len(body.kids) == 1 and body.kids[0].kind == Kind.RETURN:
-        body = body._replace(kids=body.kids[0].kids)
+    if len(body.kids) == 1 and body.first.kind == Kind.RETURN:
+        body = body._replace(kids=body.first.kids)
     return call.made(Kind.FOR, "", target, items, body)
 
 

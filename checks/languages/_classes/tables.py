@@ -43,15 +43,15 @@ def provided(source: Definition | None, depth: int = 0) -> list[Node]:
     rows: list[Node] = []
     for node in _unconditional(source.node.body, scope):
         if node.kind == Kind.RETURN:
-            return rows + (_listed(node.kids[0], scope, depth) if node.kids else [])
-        if node.kind == Kind.ASSIGN and node.kids[0].kind == Kind.INDEX:
-            rows.append(scope.value(node.kids[1]))
+            return rows + (_listed(node.value, scope, depth) if node.kids else [])
+        if node.kind == Kind.ASSIGN and node.target.kind == Kind.INDEX:
+            rows.append(scope.value(node.value))
         elif node.kind == Kind.ASSIGN:
-            scope.bind(node.kids[0], scope.value(node.kids[1]))
+            scope.bind(node.target, scope.value(node.value))
         elif node.kind == Kind.CALL and node.name in _ADDERS and node.arguments:
             given = node.arguments
             row = given[0] if len(given) == 1 else node.made(Kind.LIST, "", *given)
-            rows += _listed(row.kids[0], scope, depth) if row.kind == Kind.SPREAD else [scope.value(row)]
+            rows += _listed(row.value, scope, depth) if row.kind == Kind.SPREAD else [scope.value(row)]
     return rows
 
 
@@ -60,8 +60,8 @@ def _unconditional(block: Node, scope: Scope) -> Iterable[Node]:
     for node in block.kids if block.kind == Kind.BLOCK else (block,):
         if node.kind != Kind.IF:
             yield node
-        elif node.kids[0][:2] != (Kind.CONSTANT, "false"):
-            yield from (inner for inner in _unconditional(node.kids[1], scope) if inner.kind != Kind.RETURN)
+        elif not node.condition.is_a(Kind.CONSTANT, "false"):
+            yield from (inner for inner in _unconditional(node.then, scope) if inner.kind != Kind.RETURN)
 
 
 def _listed(node: Node, scope: Scope, depth: int) -> list[Node]:
@@ -69,7 +69,7 @@ def _listed(node: Node, scope: Scope, depth: int) -> list[Node]:
         node = node.receiver
     value = scope.value(node)
     if value.kind == Kind.MAP:  # rows under their titles
-        return [entry.kids[-1] for entry in value.kids if entry.kids]
+        return [entry.value for entry in value.kids if entry.kids]
     listed = items(value)
     if listed is None and node.kind in (Kind.CALL, Kind.ATTR) and not node.arguments:
         return provided(scope.definition(node.callee if node.kind == Kind.CALL else node), depth + 1)

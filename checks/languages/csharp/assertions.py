@@ -134,7 +134,9 @@ def _constraint(subject: Node, constraint: Node, scope: Scope) -> list[Check]:
     whole, negated = subject, False
     if root.text == "Throws":
         typed = (
-            type_argument(link) or link.kids[1] for link in chain[:2] if link.name.endswith("Of") and link.kids[1:]
+            type_argument(link) or link.all_arguments[0]
+            for link in chain[:2]
+            if link.name.endswith("Of") and link.all_arguments
         )
         kind = next(typed, None) or next((link for link in chain[:1] if link.name.endswith("Exception")), None)
         is_quiet = any(link.name == "Nothing" for link in chain)

@@ -44,7 +44,7 @@ class Attribute(NamedTuple):
 def _attributes(nodes: Sequence[Node], scope: Scope, when: Condition = ALWAYS) -> Iterator[Attribute]:
     for node in nodes:
         if node.kind == Kind.IF:
-            yield from _attributes(node.kids[1].kids, scope, both(when, scope.condition(node.kids[0])))
+            yield from _attributes(node.then.kids, scope, both(when, scope.condition(node.condition)))
         elif node.kind == Kind.CALL:
             alias = scope.module.scope.names.get(node.name)
             name = alias.node.text if alias and alias.node.kind == Kind.IMPORT else node.name
@@ -52,7 +52,7 @@ def _attributes(nodes: Sequence[Node], scope: Scope, when: Condition = ALWAYS) -
             found = scope.definition(Node(Kind.NAME, f"{name}Attribute")) or scope.definition(Node(Kind.NAME, name))
             found = found or next(inner_definitions(f"{name}Attribute", scope), None)
             home = found.scope.of_class(found.node) if found and found.node.kind == Kind.CLASS else None
-            named = node._replace(kids=(node.made(Kind.NAME, name), *map(scope.value, node.kids[1:])))
+            named = node._replace(kids=(node.made(Kind.NAME, name), *map(scope.value, node.all_arguments)))
             yield Attribute(named, when, home)
 
 
@@ -63,7 +63,7 @@ def declared(node: Node, scope: Scope) -> Declared | None:
     marks = [mark._replace(when=both(a.when, mark.when)) for a in applied for mark in _marks(a, scope)]
     tags = [tag for a in applied for tag in _tags(a.node)]
     if node.kind == Kind.CLASS:
-        marks += [Mark(Effect.DROP, node.kids[0])] * _is_passed_over(node, applied, scope)
+        marks += [Mark(Effect.DROP, node.first)] * _is_passed_over(node, applied, scope)
         return Declared(Part.GROUP, node.text, node, marks, tags=tags)
     declaring = [a for a in applied if any(map(_TEST.fullmatch, a.names))]
     if not declaring and (node.text in _HOOK_NAMES or any(_HOOK.fullmatch(a.node.name) for a in applied)):
@@ -78,7 +78,7 @@ def declared(node: Node, scope: Scope) -> Declared | None:
 
 def _is_test_by_convention(function: Node, scope: Scope) -> bool:
     """A project with no framework has a runner of its own, which takes the public methods of its test classes."""
-    is_plain = has(function, "public") and not function.kids[0].kids and not has(function, "static")
+    is_plain = has(function, "public") and not function.parameters and not has(function, "static")
     if not is_plain or scope.owner is None or not scope.owner.text.endswith("Tests"):
         return False
     project, folders = scope.module.project, scope.path.split("/")[:-1]
@@ -154,9 +154,9 @@ def _skipped(node: Node, scope: Scope) -> Condition:
 
 def _is_given(reason: Node, scope: Scope) -> Condition:
     if reason.kind == Kind.IF:
-        test = scope.condition(reason.kids[0])
+        test = scope.condition(reason.condition)
         return either(
-            both(test, _is_given(reason.kids[1], scope)), both(negation(test), _is_given(reason.kids[2], scope))
+            both(test, _is_given(reason.then, scope)), both(negation(test), _is_given(reason.otherwise, scope))
         )
     return NEVER if is_null(reason) or reason[:2] in ((Kind.STRING, ""), (Kind.CONSTANT, "false")) else ALWAYS
 
@@ -170,12 +170,12 @@ def _skips_by_itself(node: Node, home: Scope) -> Condition:
     found = []
     for ancestor in home.lineage():
         constructors = ancestor.overloads.get("constructor", [])
-        fitting = [f for f in constructors if len(f.kids[0].kids) >= len(node.arguments)][:1]
+        fitting = [f for f in constructors if len(f.parameters) >= len(node.arguments)][:1]
         others = [f for name, functions in ancestor.overloads.items() if name != "constructor" for f in functions]
         for function in (*fitting, *others):
             scope = ancestor.inner()
-            for index, parameter in enumerate(function.kids[0].kids if function in fitting else ()):
-                default = parameter.kids[1] if parameter.kind == Kind.ASSIGN else None
+            for index, parameter in enumerate(function.parameters if function in fitting else ()):
+                default = parameter.value if parameter.kind == Kind.ASSIGN else None
                 scope.bind(parameter, next(iter(node.arguments[index:]), default))
             found.append(_sets_skip(function.body, scope, function.text == "Skip"))
         if (fixed := ancestor.names.get("Skip")) and fixed.node.kind not in (Kind.FUNCTION, Kind.OTHER):
@@ -187,17 +187,17 @@ def _sets_skip(block: Node, scope: Scope, is_getter: bool) -> Condition:
     found, reached = [], ALWAYS
     for node in block.kids if block.kind == Kind.BLOCK else (block,):
         if node.kind == Kind.IF:
-            test = scope.condition(node.kids[0])
-            for branch, when in ((node.kids[1], test), (node.kids[2], negation(test))):
+            test = scope.condition(node.condition)
+            for branch, when in ((node.then, test), (node.otherwise, negation(test))):
                 found.append(both(reached, when, _sets_skip(branch, scope, is_getter)))
-                if any(last.kind == Kind.RETURN for last in (branch, *branch.kids[-1:])):
+                if any(last.kind == Kind.RETURN for last in (branch, branch.last)):
                     reached = both(reached, negation(when))
-        elif node.kind == Kind.ASSIGN and node.kids[0].name in ("Skip", "RunState"):
-            found.append(both(reached, _is_given(scope.value(node.kids[1]), scope)))
+        elif node.kind == Kind.ASSIGN and node.target.name in ("Skip", "RunState"):
+            found.append(both(reached, _is_given(scope.value(node.value), scope)))
         elif node.kind == Kind.ASSIGN:
-            scope.bind(node.kids[0], scope.value(node.kids[1]))
-        elif node.kind == Kind.RETURN and is_getter and node.kids and node.kids[0].name != "Skip":
-            found.append(both(reached, _is_given(scope.value(node.kids[0]), scope)))
+            scope.bind(node.target, scope.value(node.value))
+        elif node.kind == Kind.RETURN and is_getter and node.kids and node.value.name != "Skip":
+            found.append(both(reached, _is_given(scope.value(node.value), scope)))
         else:
             found += (both(reached, mark.when) for mark in statement_marks(node, scope))
     return either(*found)
@@ -206,7 +206,7 @@ def _sets_skip(block: Node, scope: Scope, is_getter: bool) -> Condition:
 def statement_marks(node: Node, scope: Scope) -> Iterator[Mark]:
     """Skips in a test's body."""
     if node.kind == Kind.THROW and node.kids:
-        if any(re.fullmatch(r"(Skip|Ignore|(Assert)?Inconclusive)\w*Exception", n.name) for n in links(node.kids[0])):
+        if any(re.fullmatch(r"(Skip|Ignore|(Assert)?Inconclusive)\w*Exception", n.name) for n in links(node.value)):
             yield Mark(Effect.SKIP, node)
         return
     name, given = (".".join(node.dotted.split(".")[-2:]), node.arguments) if node.kind == Kind.CALL else ("", ())
@@ -235,14 +235,14 @@ def _expected(applied: Sequence[Node], scope: Scope) -> list[Check]:
 
 
 def _tables(function: Node, applied: Sequence[Attribute], scope: Scope) -> list[Table]:
-    parameters = list(function.kids[0].kids)
+    parameters = list(function.parameters)
     rows = [row for attribute in applied for row in _rows(attribute.node, scope)]
     if any(attribute.node.keyword("ExpectedResult") for attribute in applied):
         parameters.append(Node(Kind.NAME, "ExpectedResult"))
     tables = table(parameters, rows) if parameters else []
     for node in function.decorators:  # NUnit's `[Values(1, 2)] int count`
-        if node.kind == Kind.KEYWORD and node.kids[0].name in ("Values", "CombinatorialValues"):
-            tables += table([Node(Kind.NAME, node.text)], node.kids[0].arguments)
+        if node.kind == Kind.KEYWORD and node.value.name in ("Values", "CombinatorialValues"):
+            tables += table([Node(Kind.NAME, node.text)], node.value.arguments)
     return tables
 
 
@@ -274,5 +274,5 @@ def _case_data(row: Node) -> Node:
 
 
 def row_of(item: Node) -> tuple[Node, list[Mark]]:
-    marks = [Mark(Effect.SKIP, kid) for kid in item.kids if kid[:2] == (Kind.KEYWORD, _ROW_SKIP)]
+    marks = [Mark(Effect.SKIP, kid) for kid in item.kids if kid.is_a(Kind.KEYWORD, _ROW_SKIP)]
     return item._replace(kids=item.kids[: len(item.kids) - len(marks)]) if marks else item, marks

@@ -79,7 +79,7 @@ def _conditions(directives: Sequence[_Directive], plain: Callable[[str], Tree]) 
     """A condition is an ordinary expression, so the grammar reads them all at once."""
     texts = list({d.rest: None for d in directives if d.word in ("if", "elif") and _CONDITION.fullmatch(d.rest)})
     root = plain("".join(f"_ = {text};\n" for text in texts)).root
-    return {texts[node.line - 1]: node.kids[1] for node in root.kids if node.kind == Kind.ASSIGN}
+    return {texts[node.line - 1]: node.value for node in root.kids if node.kind == Kind.ASSIGN}
 
 
 def _regions(directives: Sequence[_Directive], conditions: dict[str, Node]) -> tuple[list[int], list[Guards]]:
@@ -125,7 +125,7 @@ def _guarded(node: Node, outer: Guards, starts: list[int], regions: list[Guards]
         return node
 
     def holding(kid: Node) -> Guards:
-        line = kid.kids[0].line if kid.kind in (Kind.FUNCTION, Kind.CLASS) else kid.line  # past its attributes
+        line = kid.first.line if kid.kind in (Kind.FUNCTION, Kind.CLASS) else kid.line  # past its attributes
         return tuple(guard for guard in regions[bisect_right(starts, line) - 1] if guard not in outer)
 
     first = 0 if node.kind == Kind.BLOCK else 2 if node.kind in (Kind.FUNCTION, Kind.CLASS) else len(node.kids)

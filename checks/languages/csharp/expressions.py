@@ -2,7 +2,8 @@
 
 import re
 import textwrap
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node as Syntax
 
 from checks.languages._classes import syntax as common
 from checks.languages._classes.syntax import TYPES
@@ -11,9 +12,6 @@ from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, NULL, Kind, Node
 
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
-
 NEW = "new"  # the callee of `new(...)`, whose type is given elsewhere
 
 _COLLECTION = re.compile(r"\w*(List|Set|Collection|Array|TheoryData|Enumerable)|new")
@@ -21,7 +19,7 @@ _ROWS = {"TestCaseData", "TheoryDataRow"}
 _RECEIVER = Node(Kind.NAME, "?")  # what stands before `?.`
 
 
-def _string(lower: Lowering, syntax: "Syntax") -> Node:
+def _string(lower: Lowering, syntax: Syntax) -> Node:
     text = lower.text(syntax).removesuffix("u8")
     if syntax.type == "raw_string_literal":
         text = text.strip('"')
@@ -31,7 +29,7 @@ def _string(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.STRING, text)
 
 
-def _template(lower: Lowering, syntax: "Syntax") -> Node:
+def _template(lower: Lowering, syntax: Syntax) -> Node:
     parts: list[Node] = []
     for kid in named(syntax):
         if kid.type == "interpolation":
@@ -42,12 +40,12 @@ def _template(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.TEMPLATE, "", parts)
 
 
-def _name(lower: Lowering, syntax: "Syntax") -> str:
+def _name(lower: Lowering, syntax: Syntax) -> str:
     name = syntax.child_by_field_name("name")
     return lower.text(named(name)[0] if name and name.type == "generic_name" else name)
 
 
-def _access(lower: Lowering, syntax: "Syntax") -> Node:
+def _access(lower: Lowering, syntax: Syntax) -> Node:
     place, holder, name = lower.node(syntax, Kind.ATTR), lower.field(syntax, "expression"), _name(lower, syntax)
     if name == "Empty" and holder.text.lower() == "string":
         return place.made(Kind.STRING)
@@ -56,33 +54,33 @@ def _access(lower: Lowering, syntax: "Syntax") -> Node:
     return common.member(place, holder, name)
 
 
-def _binding(lower: Lowering, syntax: "Syntax") -> Node:
+def _binding(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.ATTR, _name(lower, syntax), [_RECEIVER])
 
 
-def _element(lower: Lowering, syntax: "Syntax") -> Node:
+def _element(lower: Lowering, syntax: Syntax) -> Node:
     holder = syntax.child_by_field_name("expression")
     given = lower.kids(syntax.child_by_field_name("subscript") or syntax)
     return lower.node(syntax, Kind.INDEX, "", [lower(holder) if holder else _RECEIVER, *given])
 
 
-def _conditional_access(lower: Lowering, syntax: "Syntax") -> Node:
+def _conditional_access(lower: Lowering, syntax: Syntax) -> Node:
     holder = lower.field(syntax, "condition")
 
     def attached(node: Node) -> Node:
         if node is _RECEIVER:
             return holder
-        return node._replace(kids=(attached(node.kids[0]), *node.kids[1:]), line=holder.line) if node.kids else node
+        return node._replace(kids=(attached(node.first), *node.rest), line=holder.line) if node.kids else node
 
     return attached(last(lower, syntax))
 
 
-def argument(lower: Lowering, syntax: "Syntax") -> Node:
+def argument(lower: Lowering, syntax: Syntax) -> Node:
     value, name = last(lower, syntax), lower.field_text(syntax, "name")
     return lower.node(syntax, Kind.KEYWORD, name, [value]) if name else value
 
 
-def _call(lower: Lowering, syntax: "Syntax") -> Node:
+def _call(lower: Lowering, syntax: Syntax) -> Node:
     function = syntax.child_by_field_name("function")
     generic = function and (function.child_by_field_name("name") or function)
     kinds = child(generic, "type_argument_list")
@@ -103,15 +101,15 @@ def _call(lower: Lowering, syntax: "Syntax") -> Node:
     return call.made(Kind.RETURN) if call.dotted == "Assert.Pass" else call
 
 
-def _new(lower: Lowering, syntax: "Syntax") -> Node:
+def _new(lower: Lowering, syntax: Syntax) -> Node:
     kind = lower.field(syntax, "type")
     kind = lower.node(syntax, Kind.NAME, NEW) if kind is EMPTY else kind
     given, filled = lower.kids(child(syntax, "argument_list")), lower(child(syntax, "initializer_expression"))
     if kind.text in _ROWS:
         return lower.node(syntax, Kind.LIST, "", given)
     if filled.kids and all(item.kind == Kind.ASSIGN for item in filled.kids):
-        if all(item.kids[0].kind == Kind.NAME for item in filled.kids):
-            given += [item.made(Kind.KEYWORD, item.kids[0].text, item.kids[1]) for item in filled.kids]
+        if all(item.target.kind == Kind.NAME for item in filled.kids):
+            given += [item.made(Kind.KEYWORD, item.target.text, item.value) for item in filled.kids]
             return lower.node(syntax, Kind.CALL, "", [kind, *given])
         filled = filled.made(Kind.MAP, "", *(_entry(item) for item in filled.kids))
     elif kind.text.endswith("Dictionary") and filled.kids and all(len(item.kids) == 2 for item in filled.kids):
@@ -123,10 +121,10 @@ def _new(lower: Lowering, syntax: "Syntax") -> Node:
 
 def _entry(item: Node) -> Node:
     target, value = item.kids
-    return item.made(Kind.PAIR, "", target.kids[-1] if target.kids else target, value)
+    return item.made(Kind.PAIR, "", target.last if target.kids else target, value)
 
 
-def _new_array(lower: Lowering, syntax: "Syntax") -> Node:
+def _new_array(lower: Lowering, syntax: Syntax) -> Node:
     if filled := child(syntax, "initializer_expression"):
         return lower(filled)
     kind = syntax.child_by_field_name("type")
@@ -136,7 +134,7 @@ def _new_array(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.CALL, "", [lower(kind), *sizes])
 
 
-def _anonymous_object(lower: Lowering, syntax: "Syntax") -> Node:
+def _anonymous_object(lower: Lowering, syntax: Syntax) -> Node:
     pairs: list[Node] = []
     key = ""
     for kid in named(syntax):
@@ -149,42 +147,42 @@ def _anonymous_object(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.MAP, "", pairs)
 
 
-def _affixed(lower: Lowering, syntax: "Syntax") -> Node:
+def _affixed(lower: Lowering, syntax: Syntax) -> Node:
     if child(syntax, "++", "--"):
         return update(lower, syntax)
     return to.unary(lower, syntax) if syntax.type.startswith("prefix") else to.inner(lower, syntax)
 
 
-def _negated_pattern(lower: Lowering, syntax: "Syntax") -> Node:
+def _negated_pattern(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.UNARY, "not", [to.inner(lower, syntax)])
 
 
-def _constant_pattern(lower: Lowering, syntax: "Syntax") -> Node:
+def _constant_pattern(lower: Lowering, syntax: Syntax) -> Node:
     value = to.inner(lower, syntax)
     return common.case(value, "instanceof" if value.kind == Kind.NAME else "==")
 
 
-def _type_pattern(lower: Lowering, syntax: "Syntax") -> Node:
+def _type_pattern(lower: Lowering, syntax: Syntax) -> Node:
     return common.case(to.inner(lower, syntax), "instanceof")
 
 
-def _relational_pattern(lower: Lowering, syntax: "Syntax") -> Node:
+def _relational_pattern(lower: Lowering, syntax: Syntax) -> Node:
     return common.case(to.inner(lower, syntax), syntax.children[0].type)
 
 
-def _recursive_pattern(lower: Lowering, syntax: "Syntax") -> Node:
+def _recursive_pattern(lower: Lowering, syntax: Syntax) -> Node:
     text = " ".join(lower.text(syntax).split())
     return common.case(NULL, "!=") if text == "{ }" else common.case(lower.node(syntax, Kind.OTHER, text), "matches")
 
 
-def _is(lower: Lowering, syntax: "Syntax") -> Node:
+def _is(lower: Lowering, syntax: Syntax) -> Node:
     if syntax.type == "is_expression":
         return to.binary(lower, syntax)._replace(text="instanceof")
     test = common.matching(lower.field(syntax, "expression"), lower.field(syntax, "pattern"))
     return test._replace(line=syntax.start_point[0] + 1)
 
 
-def switch(lower: Lowering, syntax: "Syntax") -> Node:
+def switch(lower: Lowering, syntax: Syntax) -> Node:
     """Both the statement and the expression."""
     arms = []
     is_statement = syntax.type == "switch_statement"
@@ -203,12 +201,12 @@ def switch(lower: Lowering, syntax: "Syntax") -> Node:
     return common.switch(to.inner(lower, syntax), arms, falls=is_statement)
 
 
-def _type_of(lower: Lowering, syntax: "Syntax") -> Node:
+def _type_of(lower: Lowering, syntax: Syntax) -> Node:
     kind, given = to.inner(lower, syntax), lower.kids(child(child(syntax, "generic_name"), "type_argument_list"))
     return lower.node(syntax, Kind.INDEX, "", [kind, *given]) if given else kind
 
 
-def _array_type(lower: Lowering, syntax: "Syntax") -> Node:
+def _array_type(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.NAME, f"{lower.field(syntax, 'type').name}[]")
 
 

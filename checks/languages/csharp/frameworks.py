@@ -15,6 +15,7 @@ from checks.suite.language import Declared, Table
 from checks.suite.model import Check, Mark
 from checks.suite.scope import Scope
 from checks.syntax.grammar import grammar_of
+from checks.syntax.lowering import OtherVersion
 from checks.syntax.node import Node, Tree
 
 _FRAMEWORKS = r"Xunit|NUnit|Microsoft\.VisualStudio\.TestTools|OpenQA\.Selenium|Microsoft\.Playwright|FluentAssertions"
@@ -41,8 +42,8 @@ class CSharp(ClassLanguage):
     def grammar(self, path: str) -> object:
         return grammar_of("tree_sitter_c_sharp")
 
-    def parse_lines(self, path: str, text: str) -> Tree:
-        return directives.parse(text, partial(super().parse_lines, path))
+    def parse_lines(self, path: str, text: str, other: OtherVersion) -> Tree:
+        return directives.parse(text, partial(super().parse_lines, path, other=other))
 
     def declares(self, statement: Node, scope: Scope) -> Declared | None:
         return declared(statement, scope)

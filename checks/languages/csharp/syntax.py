@@ -1,7 +1,8 @@
 """Lowering the declarations and statements of C#."""
 
 import re
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node as Syntax
 
 from checks.languages._classes import syntax as common
 from checks.languages._classes.exceptions import demanding
@@ -12,13 +13,10 @@ from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
 
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
-
 _TEST_ATTRIBUTE = re.compile(r"Fact|Theory|Test|Ignore|NUnit")
 
 
-def _using(lower: Lowering, syntax: "Syntax") -> Node:
+def _using(lower: Lowering, syntax: Syntax) -> Node:
     """Only an alias or `using static` brings in a name that could not be found without it."""
     alias, place = lower.field_text(syntax, "name"), lower.node(syntax, Kind.IMPORT)
     name = last(lower, syntax).text
@@ -27,22 +25,22 @@ def _using(lower: Lowering, syntax: "Syntax") -> Node:
     return place.made(Kind.IMPORT, name, place.made(Kind.NAME, alias or "*"), place.made(Kind.NAME, name))
 
 
-def _attribute(lower: Lowering, syntax: "Syntax") -> Node:
+def _attribute(lower: Lowering, syntax: Syntax) -> Node:
     name = lower.field(syntax, "name")
     given = lower.kids(child(syntax, "attribute_argument_list"))
     return lower.node(syntax, Kind.CALL, "", [name._replace(text=name.text.removesuffix("Attribute")), *given])
 
 
-def _attributes(lower: Lowering, syntax: "Syntax") -> list[Node]:
+def _attributes(lower: Lowering, syntax: Syntax) -> list[Node]:
     return [lower(kid) for listed in children(syntax, "attribute_list") for kid in children(listed, "attribute")]
 
 
-def _decorators(lower: Lowering, syntax: "Syntax") -> list[Node]:
+def _decorators(lower: Lowering, syntax: Syntax) -> list[Node]:
     place = lower.node(syntax.child_by_field_name("name") or syntax, Kind.OTHER)
     return [*_attributes(lower, syntax), *common.modifiers(place, map(lower.text, children(syntax, "modifier")))]
 
 
-def _parameters(lower: Lowering, syntax: "Syntax | None") -> list[Node]:
+def _parameters(lower: Lowering, syntax: Syntax | None) -> list[Node]:
     if syntax is None or syntax.type == "implicit_parameter":
         return [lower(syntax)] if syntax else []
     rest = syntax.child_by_field_name("name")  # the grammar leaves `params T[] rest` loose in the list
@@ -50,12 +48,12 @@ def _parameters(lower: Lowering, syntax: "Syntax | None") -> list[Node]:
     return [*map(lower, children(syntax, "parameter")), *spread]
 
 
-def _parameter(lower: Lowering, syntax: "Syntax") -> Node:
+def _parameter(lower: Lowering, syntax: Syntax) -> Node:
     name = common.typed(lower.field(syntax, "name"), lower.field(syntax, "type"))
     return lower.node(syntax, Kind.ASSIGN, "=", [name, last(lower, syntax)]) if child(syntax, "=") else name
 
 
-def _function(lower: Lowering, syntax: "Syntax") -> Node:
+def _function(lower: Lowering, syntax: Syntax) -> Node:
     listed = syntax.child_by_field_name("parameters")
     parameters = _parameters(lower, listed)
     manner = "async" if any(lower.text(kid) == "async" for kid in children(syntax, "modifier")) else ""
@@ -83,7 +81,7 @@ def _function(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.FUNCTION, name, [head, body, *extras])
 
 
-def _awaited(lower: Lowering, kind: "Syntax | None") -> Node:
+def _awaited(lower: Lowering, kind: Syntax | None) -> Node:
     """The `Page` of `Task<Page>`."""
     result = lower(kind)
     if result.text not in ("Task", "ValueTask"):
@@ -91,7 +89,7 @@ def _awaited(lower: Lowering, kind: "Syntax | None") -> Node:
     return next(iter(lower.kids(child(kind, "type_argument_list"))), EMPTY)
 
 
-def _class(lower: Lowering, syntax: "Syntax") -> Node:
+def _class(lower: Lowering, syntax: Syntax) -> Node:
     name = syntax.child_by_field_name("name") or syntax
     listed = (kid for kid in named(child(syntax, "base_list")) if kid.type != "argument_list")
     fields = [common.variable(field, field, EMPTY, True) for field in _fields(lower, syntax)]
@@ -106,19 +104,19 @@ def _class(lower: Lowering, syntax: "Syntax") -> Node:
     return node
 
 
-def _fields(lower: Lowering, syntax: "Syntax") -> list[Node]:
+def _fields(lower: Lowering, syntax: Syntax) -> list[Node]:
     """A primary constructor's parameters."""
     given = _parameters(lower, child(syntax, "parameter_list"))
-    return [node if node.kind == Kind.NAME else node.kids[0] for node in given]
+    return [node if node.kind == Kind.NAME else node.target for node in given]
 
 
 def _valued(value: Node, kind: Node) -> Node:
     """`Cart cart = new()` is `new Cart()`."""
-    is_untyped = value.kind == Kind.CALL and value.callee[:2] == (Kind.NAME, NEW) and kind.kind == Kind.NAME
-    return value._replace(kids=(kind, *value.kids[1:])) if is_untyped else value
+    is_untyped = value.kind == Kind.CALL and value.callee.is_a(Kind.NAME, NEW) and kind.kind == Kind.NAME
+    return value._replace(kids=(kind, *value.all_arguments)) if is_untyped else value
 
 
-def _variables(lower: Lowering, syntax: "Syntax") -> Node:
+def _variables(lower: Lowering, syntax: Syntax) -> Node:
     place, kind = lower.node(syntax, Kind.BLOCK), lower.field(syntax, "type")
     is_field = syntax.parent is not None and syntax.parent.type.endswith("field_declaration")
     declared = []
@@ -128,11 +126,11 @@ def _variables(lower: Lowering, syntax: "Syntax") -> Node:
     return statements(place, declared)
 
 
-def _declaration(lower: Lowering, syntax: "Syntax") -> Node:
+def _declaration(lower: Lowering, syntax: Syntax) -> Node:
     return lower(child(syntax, "variable_declaration"))
 
 
-def _property(lower: Lowering, syntax: "Syntax") -> Node:
+def _property(lower: Lowering, syntax: Syntax) -> Node:
     """A field, or where its accessors have bodies a function."""
     place, kind = lower.node(syntax, Kind.ASSIGN), lower.field(syntax, "type")
     name = place.made(Kind.NAME, lower.field_text(syntax, "name") or "this[]")
@@ -144,12 +142,12 @@ def _property(lower: Lowering, syntax: "Syntax") -> Node:
     return place.made(Kind.FUNCTION, name.text, *kids)
 
 
-def _enum_member(lower: Lowering, syntax: "Syntax") -> Node:
+def _enum_member(lower: Lowering, syntax: Syntax) -> Node:
     kids = [lower.field(syntax, "name"), lower.field(syntax, "value")]
     return lower.node(syntax, Kind.ASSIGN, common.DECLARED, kids)
 
 
-def _catch(lower: Lowering, syntax: "Syntax") -> Node:
+def _catch(lower: Lowering, syntax: Syntax) -> Node:
     caught = child(syntax, "catch_declaration")
     kinds = lower.node(syntax, Kind.LIST, "", [lower.field(caught, "type")] if caught else [])
     name = lower.field_text(caught, "name") if caught else ""
@@ -158,19 +156,19 @@ def _catch(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.CATCH, name, [kinds, body])
 
 
-def _each(lower: Lowering, syntax: "Syntax") -> Node:
+def _each(lower: Lowering, syntax: Syntax) -> Node:
     target = common.typed(lower.field(syntax, "left"), lower.field(syntax, "type"))
     body = lower.block(syntax.child_by_field_name("body"))
     return lower.node(syntax, Kind.FOR, "", [target, lower.field(syntax, "right"), body])
 
 
-def _yield(lower: Lowering, syntax: "Syntax") -> Node:
+def _yield(lower: Lowering, syntax: Syntax) -> Node:
     if child(syntax, "break"):
         return lower.node(syntax, Kind.RETURN)
     return lower.node(syntax, Kind.CALL, "", [lower.node(syntax, Kind.NAME, "yield"), *lower.kids(syntax)])
 
 
-def _namespace(lower: Lowering, syntax: "Syntax") -> Node:
+def _namespace(lower: Lowering, syntax: Syntax) -> Node:
     name = syntax.child_by_field_name("name")
     return statements(lower.node(syntax, Kind.BLOCK), (lower(kid) for kid in named(syntax) if kid != name))
 

@@ -57,7 +57,7 @@ def is_handle(node: Node | None, scope: Scope) -> bool:
 
 def _is_detached(value: Node) -> bool:
     """A `testing.T` that the test makes itself tells the runner nothing."""
-    made = value.kids[-1] if value.kids and (value.text == "&" or value.dotted == "new") else value
+    made = value.last if value.kids and (value.text == "&" or value.dotted == "new") else value
     return made is not value and "testing.T" in (made.text, made.dotted)
 
 
@@ -67,7 +67,9 @@ def only_guards(check: Check) -> bool:
     if check.accepts is not Accepts.EXACT or check.negated or check.expected is None or not is_null(check.expected):
         return False
     if subject.kind == Kind.INDEX:
-        return subject.kids[0].kind == Kind.CALL and subject.kids[1].kind == Kind.NUMBER and subject.kids[1].text != "0"
+        return (
+            subject.owner.kind == Kind.CALL and subject.subscript.kind == Kind.NUMBER and subject.subscript.text != "0"
+        )
     if subject.kind == Kind.CALL:
         return links(subject)[0].text in _SET_UP_PACKAGES or _SET_UP.match(subject.name) is not None
     return subject.kind == Kind.NAME and subject.text.lower().endswith("err")
@@ -103,7 +105,7 @@ def checks_of(node: Node, scope: Scope) -> Sequence[Check]:
 def _is_library(node: Node, scope: Scope) -> bool:
     found = scope.lookup(node.text) if node.kind == Kind.NAME else None
     if found is None:
-        return node.kind == Kind.NAME and node.text in ("assert", "require")
+        return node.is_a(Kind.NAME, "assert", "require")
     module = found.node.text if found.node.kind == Kind.IMPORT else ""
     last = _LIBRARY.fullmatch(module.rpartition("/")[2]) or _LIBRARY.fullmatch("/".join(module.split("/")[-2:]))
     return last is not None and (last[1] in ("assert", "require") or "shoenig" in module)
@@ -120,7 +122,7 @@ def _is_asserter(receiver: Node, call: Node, scope: Scope) -> bool:
     if value.name in ("Require", "Assert", "Assertions"):
         return True
     owner = scope.definition(receiver) if is_unknown(value) else None
-    bases = [base.name for base in owner.node.kids[0].kids] if owner and owner.node.kind == Kind.CLASS else []
+    bases = [base.name for base in owner.node.bases] if owner and owner.node.kind == Kind.CLASS else []
     suite = is_unknown(value) and any("suite" in name.lower() or name == "Assertions" for name in (value.name, *bases))
     return suite and not scope.definition(call.callee)
 
@@ -163,9 +165,8 @@ def _assertion(node: Node, arguments: Sequence[Node]) -> list[Check]:
 
 
 def _polled(subject: Node, holds: bool) -> list[Check]:
-    last = subject.body.kids[-1:] if subject.kind == Kind.FUNCTION else ()
-    returned = last[0].kids if last and last[0].kind == Kind.RETURN else ()
-    return truths(returned[0] if returned else subject, holds)
+    last = subject.body.last if subject.kind == Kind.FUNCTION else subject
+    return truths(last.value if last.kind == Kind.RETURN and last.kids else subject, holds)
 
 
 def _matching(name: str, subject: Node, arguments: Sequence[Node], negated: bool) -> list[Check]:

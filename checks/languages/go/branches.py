@@ -1,15 +1,13 @@
 """Lowering Go's `if`, `switch` and `select`, all into IFs."""
 
 import re
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node as Syntax
 
 from checks.languages.go.literals import type_of
 from checks.languages.shapes import branching, children, joined
 from checks.syntax.lowering import Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
-
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
 
 _TIMEOUT = re.compile(r"time\.After\(|(?i:ctx|context)(\(\))?\.Done\(\)|\.C$|(?i:timeout|deadline)$")
 
@@ -18,23 +16,23 @@ def after(start: Node, node: Node) -> Node:
     return node if start is EMPTY else node.made(Kind.BLOCK, "", start, node)
 
 
-def lower_if(lower: Lowering, syntax: "Syntax") -> Node:
+def lower_if(lower: Lowering, syntax: Syntax) -> Node:
     start, test = lower.field(syntax, "initializer"), lower.field(syntax, "condition")
-    compared = start.kids[1] if start.kind == Kind.ASSIGN else EMPTY
-    if compared.dotted == "cmp.Diff" and len(compared.kids) == 3 and test[:2] == (Kind.BINARY, "!="):
+    compared = start.value if start.kind == Kind.ASSIGN else EMPTY
+    if compared.dotted == "cmp.Diff" and len(compared.kids) == 3 and test.is_a(Kind.BINARY, "!="):
         want, got = compared.arguments
         start, test = EMPTY, test.made(Kind.BINARY, "!=", got, want)
     branches = [lower.block(syntax.child_by_field_name("consequence")), lower.field(syntax, "alternative")]
-    denied = test[:2] == (Kind.UNARY, "not")
-    asserted = test.kids[0] if denied else test
+    denied = test.is_a(Kind.UNARY, "not")
+    asserted = test.operand if denied else test
     if asserted.dotted.startswith("assert.") and asserted.kind == Kind.CALL:  # where it is false, the test has failed
         return after(start, lower.node(syntax, Kind.BLOCK, "", [asserted, branches[denied]]))
     return after(start, lower.node(syntax, Kind.IF, "", [test, *branches]))
 
 
-def _arm(lower: Lowering, case: "Syntax", *first: Node) -> Node:
+def _arm(lower: Lowering, case: Syntax, *first: Node) -> Node:
     lists = [lower(listed) for listed in children(case, "statement_list")]
-    statements = [node for listed in lists for node in listed.kids if node[:2] != (Kind.JUMP, "break")]
+    statements = [node for listed in lists for node in listed.kids if not node.is_a(Kind.JUMP, "break")]
     return lower.node(case, Kind.BLOCK, "", [*first, *statements])
 
 
@@ -44,7 +42,7 @@ def _chain(arms: list[tuple[Node | None, Node]]) -> Node:
     return branching([(test, body) for test, body in arms if test is not None], default)
 
 
-def lower_switch(lower: Lowering, syntax: "Syntax") -> Node:
+def lower_switch(lower: Lowering, syntax: Syntax) -> Node:
     subject, alias = lower.field(syntax, "value"), lower.field(syntax, "alias")
     start = [lower.field(syntax, "initializer")]
     if alias is EMPTY and any(node.kind == Kind.FUNCTION for node in subject.walk()):
@@ -64,7 +62,7 @@ def lower_switch(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.BLOCK, "", [node for node in (*start, _chain(arms)) if node is not EMPTY])
 
 
-def lower_select(lower: Lowering, syntax: "Syntax") -> Node:
+def lower_select(lower: Lowering, syntax: Syntax) -> Node:
     """A timeout is what happens when nothing else does, so its length is no part of a check."""
     arms: list[tuple[Node | None, Node]] = []
     waits = all(case.type != "default_case" for case in named(syntax))
@@ -74,7 +72,7 @@ def lower_select(lower: Lowering, syntax: "Syntax") -> Node:
             waits = False
             arms.append((None, _arm(lower, case, *(() if event is EMPTY else (event,)))))
         elif event.kind == Kind.ASSIGN:
-            arms.append((event.kids[1], _arm(lower, case, event)))
+            arms.append((event.value, _arm(lower, case, event)))
         else:
             arms.append((event, _arm(lower, case)))
     return _chain(arms)

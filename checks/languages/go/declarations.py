@@ -39,7 +39,7 @@ def declared(statement: Node, scope: Scope) -> Declared | None:
         return _suite(statement, scope)
     if statement.kind != Kind.FUNCTION:
         return None
-    name, parameters = statement.text, statement.kids[0].kids
+    name, parameters = statement.text, statement.parameters
     if scope.owner is not None:
         if _HOOK.fullmatch(name) or statement.decorators:
             return Declared(Part.HOOK, name, statement)
@@ -61,13 +61,13 @@ def _test(name: str, function: Node, scope: Scope) -> Declared:
     with_subtests, without = _split(function.body, name)
     if without == function.body:
         return Declared(Part.TEST, name, function)
-    own = function.made(Kind.FUNCTION, "", function.kids[0], without)
+    own = function.made(Kind.FUNCTION, "", function.signature, without)
     inside = scope.inner()
-    inside.bind(function.kids[0], None)
+    inside.bind(function.signature, None)
     part = function.made(Kind.OTHER, "own checks" if _checks_much(without, inside) else "set-up")
     first = part._replace(kids=(Node(Kind.STRING, name), own))
     body = with_subtests._replace(kids=(first, *with_subtests.kids))
-    return Declared(Part.GROUP, "", function.made(Kind.FUNCTION, "", function.kids[0], body))
+    return Declared(Part.GROUP, "", function.made(Kind.FUNCTION, "", function.signature, body))
 
 
 def _split(node: Node, name: str) -> tuple[Node, Node]:
@@ -75,8 +75,8 @@ def _split(node: Node, name: str) -> tuple[Node, Node]:
     arguments = node.arguments
     if node.name == "Run" and len(arguments) == 2 and arguments[1].kind == Kind.FUNCTION and node.receiver:
         title = f"{name}/{arguments[0].text}" if arguments[0].kind == Kind.STRING else name
-        handles = [kind.name for parameter in arguments[1].kids[0].kids for kind in parameter.kids]
-        if handles in (["T"], ["C"]) or (not arguments[1].kids[0].kids and node.receiver.kind == Kind.NAME):
+        handles = [kind.name for parameter in arguments[1].parameters for kind in parameter.kids]
+        if handles in (["T"], ["C"]) or (not arguments[1].parameters and node.receiver.kind == Kind.NAME):
             return node.made(Kind.OTHER, "subtest", Node(Kind.STRING, title), arguments[1]), EMPTY
     if node.kind not in _NESTING or not node.kids:
         return node, node
@@ -86,7 +86,7 @@ def _split(node: Node, name: str) -> tuple[Node, Node]:
 
 def _checks_much(node: Node, scope: Scope) -> bool:
     """Whether code checks more than that its set-up went without errors."""
-    if node.kind == Kind.IF and node.kids[0].text == "!=" and is_null(node.kids[0].kids[1]):
+    if node.kind == Kind.IF and node.condition.text == "!=" and is_null(node.condition.right):
         return False
     if node.kind in _NESTING:
         return any(_checks_much(kid, scope) for kid in node.kids)
@@ -110,7 +110,7 @@ def _suite(node: Node, scope: Scope) -> Declared | None:
     """A type whose methods are tests. The function that runs it is read as its first hook."""
     members = (member for ancestor in scope.of_class(node).lineage() for member in ancestor.names.values())
     tests = (m.node for m in members if m.node.kind == Kind.FUNCTION and m.node.text.startswith("Test"))
-    if not any(all(kind.name == "C" for p in test.kids[0].kids[:-1] for kind in p.kids or (p,)) for test in tests):
+    if not any(all(kind.name == "C" for p in test.parameters[:-1] for kind in p.kids or (p,)) for test in tests):
         return None
     starters = [
         function._replace(text="", kids=(*function.kids, Node(Kind.NAME, "starts")))
@@ -119,7 +119,7 @@ def _suite(node: Node, scope: Scope) -> Declared | None:
         if any(part.text == node.text for part in function.body.walk())
     ]
     marks = [] if starters or _is_made(node.text, scope) else [Mark(Effect.DROP, node._replace(end=node.line))]
-    suite = node._replace(kids=(node.kids[0], node.body._replace(kids=(*starters[:1], *node.body.kids))))
+    suite = node._replace(kids=(node.first, node.body._replace(kids=(*starters[:1], *node.body.kids))))
     return Declared(Part.GROUP, node.text, suite if starters else node, marks)
 
 
@@ -156,7 +156,7 @@ def _ginkgo(call: Node, scope: Scope) -> Declared | None:
     first = arguments[0]
     title = first.text if first.kind == Kind.STRING or first is body else show(first)
     entries = call.made(Kind.LIST, "", *(argument for argument in arguments if argument.name in _ENTRIES))
-    tables = [Table(body.kids[0], entries)] if body and entries.kids else []
+    tables = [Table(body.signature, entries)] if body and entries.kids else []
     labels = [label.text for argument in arguments if argument.name == "Label" for label in argument.arguments]
     return Declared(_GINKGO[name], title, body, [*marks, *_decorations(call)], tables, labels)
 

@@ -14,7 +14,7 @@ from checks.suite.model import Check, Mark
 from checks.suite.project import Project
 from checks.suite.scope import Definition, Scope
 from checks.syntax.grammar import grammar_of
-from checks.syntax.lowering import lower_source
+from checks.syntax.lowering import WHOLE, OtherVersion, lower_source
 from checks.syntax.node import Kind, Node, Tree
 
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
@@ -30,8 +30,8 @@ class Go(Language):
     def grammar(self, path: str) -> object:
         return grammar_of("tree_sitter_go")
 
-    def parse(self, path: str, text: str) -> Tree:
-        return lower_source(text, self.grammar(path), handlers(), self.comment_opens)
+    def parse(self, path: str, text: str, other: OtherVersion = WHOLE) -> Tree:
+        return lower_source(text, self.grammar(path), handlers(), self.comment_opens, other)
 
     def collects(self, path: str) -> bool:
         return path.endswith("_test.go") and not re.search(r"(^|/)([._]|testdata/|vendor/)", path)
@@ -60,7 +60,7 @@ class Go(Language):
         if found is not None or receiver is None or is_handle(receiver, scope):
             return found
         value = bound.node if receiver.kind == Kind.NAME and (bound := scope.lookup(receiver.text)) else receiver
-        value = value.kids[0] if value.kind in (Kind.UNARY, Kind.INDEX) else value
+        value = value.owner if value.kind in (Kind.UNARY, Kind.INDEX) else value
         maker = scope.definition(value.callee) if value.kind == Kind.CALL else None
         if value.kind == Kind.IMPORT:
             return None

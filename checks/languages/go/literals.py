@@ -1,13 +1,11 @@
 """Lowering Go's composite literals. A struct is a MAP by field name, however it was written."""
 
 from http import HTTPStatus
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node as Syntax
 
 from checks.syntax.lowering import Lowering, named
 from checks.syntax.node import Kind, Node
-
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
 
 _SEQUENCES = ("slice_type", "array_type", "implicit_length_array_type")
 _WRAPPERS = {"pointer_type", "parenthesized_type", "generic_type"}
@@ -18,7 +16,7 @@ NUMBERS = frozenset(
 _STATUSES = {f"status{status.name.replace('_', '').lower()}": str(status.value) for status in HTTPStatus}
 
 
-def selected(lower: Lowering, syntax: "Syntax") -> Node:
+def selected(lower: Lowering, syntax: Syntax) -> Node:
     """A member. The constants of net/http are their values, since linters have people swap one for the other."""
     owner, name = lower.field(syntax, "operand"), lower.field_text(syntax, "field")
     if owner.text == "http" and name.lower() in _STATUSES:
@@ -28,18 +26,18 @@ def selected(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.ATTR, name, [owner])
 
 
-def bare(kind: "Syntax | None") -> "Syntax | None":
+def bare(kind: Syntax | None) -> Syntax | None:
     """A type without its pointer and its type arguments."""
     while kind is not None and kind.type in _WRAPPERS:
         kind = next(iter(named(kind)), None)
     return kind
 
 
-def type_of(lower: Lowering, syntax: "Syntax | None") -> Node:
+def type_of(lower: Lowering, syntax: Syntax | None) -> Node:
     return lower(bare(syntax))
 
 
-def fields_of(lower: Lowering, struct: "Syntax") -> list[tuple[str, "Syntax | None"]]:
+def fields_of(lower: Lowering, struct: Syntax) -> list[tuple[str, Syntax | None]]:
     """Names and types, in order. An embedded type's name is its own."""
     found = []
     for field in named(next(iter(named(struct)), None)):
@@ -55,13 +53,13 @@ class Literals:
     def __init__(self) -> None:
         self.types: dict[str, Syntax | None] = {}
 
-    def declare(self, lower: Lowering, spec: "Syntax") -> None:
+    def declare(self, lower: Lowering, spec: Syntax) -> None:
         self.types[lower.field_text(spec, "name")] = spec.child_by_field_name("type")
 
-    def composite(self, lower: Lowering, syntax: "Syntax") -> Node:
+    def composite(self, lower: Lowering, syntax: Syntax) -> Node:
         return self._value(lower, syntax.child_by_field_name("body") or syntax, syntax.child_by_field_name("type"), 0)
 
-    def _value(self, lower: Lowering, syntax: "Syntax", kind: "Syntax | None", depth: int) -> Node:
+    def _value(self, lower: Lowering, syntax: Syntax, kind: Syntax | None, depth: int) -> Node:
         kind = bare(kind)
         name = lower.text(kind) if kind and kind.type in ("type_identifier", "qualified_type") else ""
         kind = self.types.get(name) or kind
@@ -80,14 +78,14 @@ class Literals:
             item = self._item(lower, value, types.get(key.text, held) if key else held, depth)
             items.append(lower.node(child, Kind.PAIR, "", [key, item]) if key else item)
         if depth and fields:  # a table's row: the fields that it leaves out are read too
-            given = {item.kids[0].text for item in items if item.kind == Kind.PAIR}
+            given = {item.key.text for item in items if item.kind == Kind.PAIR}
             place = lower.node(syntax, Kind.PAIR)
             items += [_zero(place, field, lower.text(of)) for field, of in fields if field not in given]
         if shape in _SEQUENCES or any(item.kind != Kind.PAIR for item in items):
             return lower.node(syntax, Kind.LIST, "", items)
         return lower.node(syntax, Kind.MAP, name, items)
 
-    def _item(self, lower: Lowering, syntax: "Syntax", kind: "Syntax | None", depth: int) -> Node:
+    def _item(self, lower: Lowering, syntax: Syntax, kind: Syntax | None, depth: int) -> Node:
         if syntax.type == "literal_element":
             syntax = next(iter(named(syntax)), syntax)
         if syntax.type == "unary_expression" and lower.field_text(syntax, "operator") == "&":

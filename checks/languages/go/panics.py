@@ -7,23 +7,23 @@ PANICS = "must panic"  # the name of the call that stands for it
 
 def with_panic_checks(block: Node) -> Node:
     for index, statement in enumerate(block.kids):
-        closure = statement.kids[0].kids[0] if statement.text == "defer" and statement.kids[0].kids else EMPTY
+        closure = statement.operand.callee if statement.text == "defer" and statement.operand.kids else EMPTY
         rest = block.kids[index + 1 :]
         if closure.kind == Kind.FUNCTION and rest and (kept := _without_demand(closure.body)):
             acts = closure.made(Kind.FUNCTION, "", Node(Kind.PARAMS), block._replace(kids=rest))
             check = statement.made(Kind.CALL, "", Node(Kind.NAME, PANICS), acts)
-            return block._replace(kids=(*block.kids[:index], check, closure._replace(kids=(closure.kids[0], kept))))
+            return block._replace(kids=(*block.kids[:index], check, closure._replace(kids=(closure.signature, kept))))
     return block
 
 
 def _without_demand(body: Node) -> Node | None:
     """The deferred code less its demand for a panic, or None if it makes none."""
-    recovered = {node.kids[0].text for node in body.kids if node.kind == Kind.ASSIGN and _recovers(node.kids[1])}
+    recovered = {node.target.text for node in body.kids if node.kind == Kind.ASSIGN and _recovers(node.value)}
     for index, node in enumerate(body.kids):
-        if node.kind != Kind.IF or node.kids[0].text not in ("==", "!=") or node.kids[0].kind != Kind.BINARY:
+        if node.kind != Kind.IF or node.condition.text not in ("==", "!=") or node.condition.kind != Kind.BINARY:
             continue
-        (value, other), equal = node.kids[0].kids, node.kids[0].text == "=="
-        calm, panicked = node.kids[1:] if equal else node.kids[:0:-1]
+        (value, other), equal = node.condition.kids, node.condition.text == "=="
+        calm, panicked = (node.then, node.otherwise) if equal else (node.otherwise, node.then)
         fails = any(step.name.startswith(("Error", "Fatal", "Fail")) for step in calm.kids)
         if fails and is_null(other) and (_recovers(value) or value.text in recovered):
             return body._replace(kids=(*body.kids[:index], panicked, *body.kids[index + 1 :]))

@@ -1,7 +1,8 @@
 """Lowering Go. A type and its methods become a CLASS, and a method's receiver is its last parameter."""
 
 import re
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node as Syntax
 
 from checks.languages.go import branches
 from checks.languages.go.literals import NUMBERS, Literals, selected, type_of
@@ -10,9 +11,6 @@ from checks.languages.shapes import children, update
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, SCALARS, TRUE, Kind, Node
-
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
 
 _MAP_VARIABLE = re.compile(rb"\b(\w{1,80}) (?::?= )?(?:make\()?map\[")
 _VERSION = re.compile(r"[/.]v\d+$")
@@ -34,13 +32,13 @@ class _File:
         self.literals = Literals()
         self.maps: set[str] = set()
 
-    def source(self, lower: Lowering, syntax: "Syntax") -> Node:
+    def source(self, lower: Lowering, syntax: Syntax) -> Node:
         self.maps = {name.decode() for name in _MAP_VARIABLE.findall(lower.source)}
         for spec in (spec for types in children(syntax, "type_declaration") for spec in named(types)):
             self.literals.declare(lower, spec)
         return _with_classes(to.block(lower, syntax))
 
-    def type_spec(self, lower: Lowering, syntax: "Syntax") -> Node:
+    def type_spec(self, lower: Lowering, syntax: Syntax) -> Node:
         self.literals.declare(lower, syntax)
         kind = syntax.child_by_field_name("type")
         bases, members = [], []
@@ -56,7 +54,7 @@ class _File:
         kids = [lower.node(syntax, Kind.LIST, "", bases), lower.node(syntax, Kind.BLOCK, "", members)]
         return lower.node(syntax, Kind.CLASS, lower.field_text(syntax, "name"), kids)
 
-    def loop(self, lower: Lowering, syntax: "Syntax") -> Node:
+    def loop(self, lower: Lowering, syntax: Syntax) -> Node:
         body = lower.block(syntax.child_by_field_name("body"))
         head = next((child for child in named(syntax) if child.type != "block"), None)
         if head is not None and head.type == "range_clause":
@@ -64,15 +62,15 @@ class _File:
         if head is None or head.type != "for_clause":
             return lower.node(syntax, Kind.WHILE, "", [lower(head) if head else TRUE, body])
         start, test, step = (lower.field(head, name) for name in ("initializer", "condition", "update"))
-        from_zero = start.kind == Kind.ASSIGN and start.kids[1][:2] == (Kind.NUMBER, "0")
-        if from_zero and test[:2] == (Kind.BINARY, "<") and step.text == "+=" and step.kids[1].text == "1":
-            index, limit = start.kids[0], test.kids[1]
+        from_zero = start.kind == Kind.ASSIGN and start.value.is_a(Kind.NUMBER, "0")
+        if from_zero and test.is_a(Kind.BINARY, "<") and step.text == "+=" and step.value.text == "1":
+            index, limit = start.target, test.right
             counted = limit.arguments[0] if limit.dotted == "len" and limit.arguments else _counting(limit)
             return _indexed(lower.node(syntax, Kind.FOR), index, counted, body)
         body = body if step is EMPTY else body._replace(kids=(step, *body.kids))
         return branches.after(start, lower.node(syntax, Kind.WHILE, "", [TRUE if test is EMPTY else test, body]))
 
-    def _range(self, lower: Lowering, syntax: "Syntax", head: "Syntax", body: Node) -> Node:
+    def _range(self, lower: Lowering, syntax: Syntax, head: Syntax, body: Node) -> Node:
         loop = lower.node(syntax, Kind.FOR)
         names, over = lower.kids(head.child_by_field_name("left")), lower.field(head, "right")
         if over.kind == Kind.MAP or (over.kind == Kind.NAME and over.text in self.maps):
@@ -92,7 +90,7 @@ def _indexed(loop: Node, index: Node, over: Node, body: Node) -> Node:
     item = loop.made(Kind.NAME, f"{over.text}[{index.text}]")
 
     def replaced(node: Node) -> Node:
-        if node.kind == Kind.INDEX and [kid[:2] for kid in node.kids] == [over[:2], index[:2]]:
+        if node.kind == Kind.INDEX and node.owner.is_a(over.kind, over.text) and node.last.is_a(index.kind, index.text):
             return item
         return node._replace(kids=tuple(map(replaced, node.kids))) if node.kids else node
 
@@ -109,7 +107,7 @@ def _with_classes(root: Node) -> Node:
         if node.kind == Kind.CLASS and node.text in places:
             index = places[node.text]
             first = statements[index]
-            bases = first.kids[0] if first.kids[0].kids else node.kids[0]
+            bases = first.first if first.bases else node.first
             statements[index] = first._replace(kids=(bases, first.body), end=node.end)
             members[index] += node.body.kids
             continue
@@ -118,11 +116,11 @@ def _with_classes(root: Node) -> Node:
         statements.append(node)
     for index, kids in members.items():
         node = statements[index]
-        statements[index] = node._replace(kids=(node.kids[0], node.made(Kind.BLOCK, "", *kids)))
+        statements[index] = node._replace(kids=(node.first, node.made(Kind.BLOCK, "", *kids)))
     return root._replace(kids=tuple(statements))
 
 
-def _parameters(lower: Lowering, syntax: "Syntax | None") -> list[Node]:
+def _parameters(lower: Lowering, syntax: Syntax | None) -> list[Node]:
     found = []
     for child in named(syntax):
         kind = type_of(lower, child.child_by_field_name("type"))
@@ -133,42 +131,42 @@ def _parameters(lower: Lowering, syntax: "Syntax | None") -> list[Node]:
     return found
 
 
-def _function(lower: Lowering, syntax: "Syntax") -> Node:
+def _function(lower: Lowering, syntax: Syntax) -> Node:
     receiver = _parameters(lower, syntax.child_by_field_name("receiver"))
     listed = _parameters(lower, syntax.child_by_field_name("parameters")) + receiver
     kids = [lower.node(syntax, Kind.PARAMS, "", listed), lower.block(syntax.child_by_field_name("body"))]
     function = lower.node(syntax, Kind.FUNCTION, lower.field_text(syntax, "name"), kids)
     if not receiver or not receiver[0].kids:
         return function
-    owner = receiver[0].kids[0].text
+    owner = receiver[0].declared_type.text
     return function.made(Kind.CLASS, owner, function.made(Kind.LIST), function.made(Kind.BLOCK, "", function))
 
 
-def _import(lower: Lowering, syntax: "Syntax") -> Node:
+def _import(lower: Lowering, syntax: Syntax) -> Node:
     module, alias = lower.field(syntax, "path").text, lower.field_text(syntax, "name")
     local = "*" if alias == "." else alias or _VERSION.sub("", module).rpartition("/")[2].removeprefix("go-")
     return lower.node(syntax, Kind.IMPORT, module, [lower.node(syntax, Kind.NAME, local), Node(Kind.NAME)])
 
 
-def _several(lower: Lowering, syntax: "Syntax") -> Node:
+def _several(lower: Lowering, syntax: Syntax) -> Node:
     kids = lower.kids(syntax)
     return kids[0] if len(kids) == 1 else lower.node(syntax, Kind.LIST, "", kids)
 
 
 def _assigned(place: Node, op: str, target: Node, value: Node) -> Node:
-    if target.kind == Kind.NAME and target[:2] == value[:2]:
+    if target.kind == Kind.NAME and value.is_a(Kind.NAME, target.text):
         return EMPTY  # `tt := tt`
     if target is EMPTY or all(name.text == "_" for name in (target.kids if target.kind == Kind.LIST else (target,))):
         return value
     return place.made(Kind.ASSIGN, op, target, value)
 
 
-def _assignment(lower: Lowering, syntax: "Syntax") -> Node:
+def _assignment(lower: Lowering, syntax: Syntax) -> Node:
     op = lower.field_text(syntax, "operator") or "="
     return _assigned(lower.node(syntax, Kind.ASSIGN), op, lower.field(syntax, "left"), lower.field(syntax, "right"))
 
 
-def _variable(lower: Lowering, syntax: "Syntax") -> Node:
+def _variable(lower: Lowering, syntax: Syntax) -> Node:
     place, value = lower.node(syntax, Kind.ASSIGN), lower.field(syntax, "value")
     names = [lower(name) for name in syntax.children_by_field_name("name") if name.is_named]
     target = names[0] if len(names) == 1 else place.made(Kind.LIST, "", *names)
@@ -177,7 +175,7 @@ def _variable(lower: Lowering, syntax: "Syntax") -> Node:
     return _assigned(place, "=", target, value)
 
 
-def _call(lower: Lowering, syntax: "Syntax") -> Node:
+def _call(lower: Lowering, syntax: Syntax) -> Node:
     callee, arguments = lower.field(syntax, "function"), lower.kids(syntax.child_by_field_name("arguments"))
     name = callee.dotted
     if name in NUMBERS and len(arguments) == 1 and arguments[0].kind in (*SCALARS, Kind.NAME, Kind.ATTR):
@@ -194,23 +192,23 @@ def _call(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.CALL, "", [callee, *arguments])
 
 
-def _conversion(lower: Lowering, syntax: "Syntax") -> Node:
+def _conversion(lower: Lowering, syntax: Syntax) -> Node:
     kind, operand = type_of(lower, syntax.child_by_field_name("type")), lower.field(syntax, "operand")
     return operand if kind.text == "[]byte" else lower.node(syntax, Kind.CALL, "", [kind, operand])
 
 
-def _string(lower: Lowering, syntax: "Syntax") -> Node:
+def _string(lower: Lowering, syntax: Syntax) -> Node:
     text = lower.text(syntax)
     return lower.node(
         syntax, Kind.STRING, text[1:-1].replace("\r", "") if text[:1] == "`" else to.unescaped(text[1:-1])
     )
 
 
-def _spelling(lower: Lowering, syntax: "Syntax") -> Node:
+def _spelling(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.OTHER, "".join(lower.text(syntax).split()).replace("interface{}", "any"))
 
 
-def _slice(lower: Lowering, syntax: "Syntax") -> Node:
+def _slice(lower: Lowering, syntax: Syntax) -> Node:
     limits = lower.node(syntax, Kind.BINARY, ":", [lower.field(syntax, "start"), lower.field(syntax, "end")])
     return lower.node(syntax, Kind.INDEX, "", [lower.field(syntax, "operand"), limits])
 

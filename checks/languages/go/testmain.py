@@ -13,13 +13,13 @@ def main_marks(scope: Scope) -> Iterator[Mark]:
     main = scope.definition(Node(Kind.NAME, "TestMain"))
     if main is None or main.node.kind != Kind.FUNCTION:
         return
-    parameters = main.node.kids[0].kids
+    parameters = main.node.parameters
     if len(parameters) != 1 or all(kind.name != "M" for kind in parameters[0].kids):
         return
     inside = main.scope.inner(main.node.body)
     started = False
     for node, when in _steps(main.node.body, ALWAYS, inside):
-        started = started or any(part[:2] == parameters[0][:2] for part in node.walk())
+        started = started or any(part.is_a(Kind.NAME, parameters[0].text) for part in node.walk())
         succeeds = node.dotted == "os.Exit" and [number(inside.value(code)) for code in node.arguments] == [0]
         if succeeds or (node.kind == Kind.RETURN and not started):
             yield Mark(Effect.EXPECT_FAILURE if started else Effect.SKIP, node, when, path=inside.path)
@@ -33,9 +33,9 @@ def _steps(node: Node, when: Condition, scope: Scope) -> Iterator[tuple[Node, Co
         for statement in node.kids:
             yield from _steps(statement, when, scope)
     elif node.kind == Kind.IF:
-        test = scope.condition(node.kids[0])
-        yield node.kids[0], when
-        yield from _steps(node.kids[1], both(when, test), scope)
-        yield from _steps(node.kids[2], both(when, negation(test)), scope)
+        test = scope.condition(node.condition)
+        yield node.condition, when
+        yield from _steps(node.then, both(when, test), scope)
+        yield from _steps(node.otherwise, both(when, negation(test)), scope)
     else:
         yield node, when

@@ -33,7 +33,7 @@ def annotations(definition: Node, scope: Scope, depth: int = 0) -> Iterator[Node
         if node.kind != Kind.CALL:
             continue
         name = scope.module.scope.qualified(node).rpartition(".")[2]
-        yield node._replace(kids=(node.made(Kind.NAME, name), *map(scope.value, node.kids[1:])))
+        yield node._replace(kids=(node.made(Kind.NAME, name), *map(scope.value, node.all_arguments)))
         found = scope.definition(node.callee) if depth < 3 and name != "Test" else None
         if found is not None and found.node.kind == Kind.CLASS:
             composed = annotations(found.node, found.scope, depth + 1)
@@ -66,7 +66,7 @@ def _is_test_by_convention(function: Node, applied: Sequence[Node], scope: Scope
     owners = list(ancestors(scope))
     if any(node.name == "Test" for owner in owners for node in owner.decorators):
         return not any(annotation.name in ("DataProvider", "Factory") for annotation in applied)
-    if not function.text.startswith("test") or function.kids[0].kids:
+    if not function.text.startswith("test") or function.parameters:
         return False
     bases = set(base_names(scope)) - {owner.text for owner in owners}
     is_annotated = "@Test" in scope.module.text or "org.junit.Test" in scope.module.text
@@ -127,23 +127,23 @@ def _condition(about: str, annotation: Node, scope: Scope) -> Condition:
         return atom(CI)
     if about == "OnJre" and given:
         return either(*(atom(f"the JRE is {version.name}") for version in given))
-    details = sorted(show(kid) for kid in annotation.kids[1:] if kid[:2] != (Kind.KEYWORD, "disabledReason"))
+    details = sorted(show(kid) for kid in annotation.all_arguments if not kid.is_a(Kind.KEYWORD, "disabledReason"))
     return atom(f"{' '.join(words(about))} {', '.join(details)}".strip())
 
 
 def statement_marks(call: Node, scope: Scope) -> Iterator[Mark]:
     """Assumptions, and the exceptions that abort a test."""
     if call.kind == Kind.THROW and call.kids:
-        if call.kids[0].name in ("SkipException", "AssumptionViolatedException", "TestAbortedException"):
+        if call.value.name in ("SkipException", "AssumptionViolatedException", "TestAbortedException"):
             yield Mark(Effect.SKIP, call)
-    elif call.kind == Kind.ASSIGN and "Retry" in call.kids[1].name and call.kids[1].name.endswith("Rule"):
-        yield Mark(Effect.RETRY, call, times=number(next(iter(call.kids[1].arguments), None)) or 1)
+    elif call.kind == Kind.ASSIGN and "Retry" in call.value.name and call.value.name.endswith("Rule"):
+        yield Mark(Effect.RETRY, call, times=number(next(iter(call.value.arguments), None)) or 1)
     elif call.kind != Kind.CALL:
         return
     elif call.name in ("assumeTrue", "assumeFalse") and call.arguments:
         texts = (Kind.STRING, Kind.TEMPLATE)
         first, last = call.arguments[0], call.arguments[-1]
-        is_message = scope.value(first).kind in texts or first[:2] == (Kind.BINARY, "+")
+        is_message = scope.value(first).kind in texts or first.is_a(Kind.BINARY, "+")
         when = scope.condition(last if is_message else first)
         yield Mark(Effect.SKIP, call, negation(when) if call.name == "assumeTrue" else when)
     elif call.name == "abort" and "Assumptions" in scope.module.text:
@@ -180,7 +180,7 @@ def _expected(annotation: Node, scope: Scope) -> list[Check]:
 
 
 def _tables(function: Node, applied: Sequence[Node], scope: Scope) -> list[Table]:
-    parameters = function.kids[0].kids
+    parameters = function.parameters
     rows = [row for annotation in applied for row in _rows(annotation, function, scope)] if parameters else []
     return table(parameters, rows)
 
@@ -189,12 +189,12 @@ def _rows(annotation: Node, function: Node, scope: Scope) -> list[Node]:
     given = _given(annotation)
     match annotation.name:
         case "ValueSource" | "EnumSource" if not annotation.keyword("mode"):
-            return [value for kid in annotation.kids if kid.kind == Kind.KEYWORD for value in _values(kid.kids[0])]
+            return [value for kid in annotation.kids if kid.kind == Kind.KEYWORD for value in _values(kid.value)]
         case "NullSource" | "EmptySource" | "NullAndEmptySource":
             both = {"Null": NULL._replace(line=annotation.line), "Empty": annotation.made(Kind.STRING)}
             return [value for word, value in both.items() if word in annotation.name]
         case "CsvSource" | "Parameters" if given or annotation.keyword("textBlock"):
-            return _csv(annotation, given, function.kids[0].kids)
+            return _csv(annotation, given, function.parameters)
         case "MethodSource" | "FieldSource" | "UseDataProvider":
             names = [source.text for source in given] or [function.text]
             return [row for name in names for row in provided(_source(name, function, scope))]
@@ -232,7 +232,7 @@ def _csv(annotation: Node, records: Sequence[Node], parameters: Sequence[Node]) 
         text = re.sub(r"[\r\n\0]", " ", record.text[:10_000]).replace(delimiter, "\x1f").strip(" ")
         cells = next(csv.reader([text], delimiter="\x1f", quotechar="'", skipinitialspace=True), [])
         values = (cell.strip().replace("\x1f", delimiter) for cell in cells)
-        kinds = [*(p.kids[0].name if p.kids else "" for p in parameters), *[""] * len(cells)]
+        kinds = [*(p.declared_type.name if p.kids else "" for p in parameters), *[""] * len(cells)]
         rows.append(record.made(Kind.LIST, "", *map(_cell, values, kinds, [record] * len(cells))))
     return rows
 
@@ -251,4 +251,4 @@ def _class_tables(scope: Scope) -> list[Table]:
     if not sources:
         return []
     constructor = scope.names.get("constructor")
-    return table(constructor.node.kids[0].kids if constructor else [EMPTY, EMPTY], provided(sources[0]))
+    return table(constructor.node.parameters if constructor else [EMPTY, EMPTY], provided(sources[0]))

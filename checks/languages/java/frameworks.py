@@ -61,6 +61,8 @@ class Java(ClassLanguage):
     def swallows(self, node: Node, scope: Scope) -> bool:
         if _CATCHERS.fullmatch(node.name):
             return True
-        kinds = (kind for given in node.kids[1:] for kind in (given.walk() if given.kind == Kind.KEYWORD else [given]))
+        kinds = (
+            kind for given in node.all_arguments for kind in (given.walk() if given.kind == Kind.KEYWORD else [given])
+        )
         expects = node.name in ("assertThrows", "assertFailsWith", "shouldThrow")
         return expects and any(kind.name in self.failure_types for kind in kinds)

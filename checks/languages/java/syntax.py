@@ -2,7 +2,8 @@
 
 import re
 import textwrap
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node as Syntax
 
 from checks.languages._classes import syntax as common
 from checks.languages._classes.exceptions import expecting
@@ -10,9 +11,6 @@ from checks.languages.shapes import child, children, last, statements, update
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
-
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
 
 _LISTS = re.compile(
     r"(\w+\.)*((Immutable)?(List|Set)|(Int|Long|Double)?Stream|EnumSet|Arguments)\.of"
@@ -47,7 +45,7 @@ def announces(call: Node) -> bool:
     return call.name in _ANNOUNCEMENTS and is_rule and len(call.arguments) == 1
 
 
-def _string(lower: Lowering, syntax: "Syntax") -> Node:
+def _string(lower: Lowering, syntax: Syntax) -> Node:
     text = lower.text(syntax)
     if text.startswith('"""'):
         text = textwrap.dedent(text[3:-2].partition("\n")[2])[:-1]
@@ -55,47 +53,47 @@ def _string(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.STRING, common.decoded(text[1:-1]))
 
 
-def _qualified(lower: Lowering, syntax: "Syntax") -> Node:
+def _qualified(lower: Lowering, syntax: Syntax) -> Node:
     """A type or an annotation, without its package."""
     holder, name = to.inner(lower, syntax), lower.text(named(syntax)[-1])
     is_nested = holder.name[:1].isupper()
     return lower.node(syntax, Kind.ATTR, name, [holder]) if is_nested else lower.node(syntax, Kind.NAME, name)
 
 
-def _array_type(lower: Lowering, syntax: "Syntax") -> Node:
+def _array_type(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.NAME, f"{lower.field(syntax, 'element').name}[]")
 
 
-def _import(lower: Lowering, syntax: "Syntax") -> Node:
+def _import(lower: Lowering, syntax: Syntax) -> Node:
     path = [part.strip() for kid in named(syntax) for part in lower.text(kid).split(".")]
     return common.imported(lower.node(syntax, Kind.IMPORT), path) if len(path) > 1 else EMPTY
 
 
-def _field_access(lower: Lowering, syntax: "Syntax") -> Node:
+def _field_access(lower: Lowering, syntax: Syntax) -> Node:
     node = common.member(
         lower.node(syntax, Kind.ATTR), lower.field(syntax, "object"), lower.field_text(syntax, "field")
     )
     return node.made(Kind.CONSTANT, node.text.lower()) if node.dotted in ("Boolean.TRUE", "Boolean.FALSE") else node
 
 
-def _method_reference(lower: Lowering, syntax: "Syntax") -> Node:
+def _method_reference(lower: Lowering, syntax: Syntax) -> Node:
     return common.member(lower.node(syntax, Kind.ATTR), to.inner(lower, syntax), lower.text(syntax.children[-1]))
 
 
-def _call(lower: Lowering, syntax: "Syntax") -> Node:
+def _call(lower: Lowering, syntax: Syntax) -> Node:
     callee, holder = lower.field(syntax, "name"), syntax.child_by_field_name("object")
     if holder is not None:
         callee = common.member(lower.node(syntax, Kind.ATTR), lower(holder), callee.text)
     return built(lower.node(syntax, Kind.CALL, "", [callee, *lower.kids(syntax.child_by_field_name("arguments"))]))
 
 
-def _statement(lower: Lowering, syntax: "Syntax") -> Node:
+def _statement(lower: Lowering, syntax: Syntax) -> Node:
     """`assertThat(value);` with nothing after it only works the value out."""
     node = to.inner(lower, syntax)
     return node.arguments[0] if node.name == "assertThat" and len(node.arguments) == 1 else node
 
 
-def _new(lower: Lowering, syntax: "Syntax") -> Node:
+def _new(lower: Lowering, syntax: Syntax) -> Node:
     kind = lower(syntax.child_by_field_name("type") or syntax.child_by_field_name("constructor"))
     kids = [kind, *lower.kids(syntax.child_by_field_name("arguments"))]
     if body := child(syntax, "class_body"):
@@ -107,7 +105,7 @@ def _new(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.CALL, "", kids)
 
 
-def _new_array(lower: Lowering, syntax: "Syntax") -> Node:
+def _new_array(lower: Lowering, syntax: Syntax) -> Node:
     if value := syntax.child_by_field_name("value"):
         return lower(value)
     sizes = [to.inner(lower, size) for size in children(syntax, "dimensions_expr")]
@@ -115,13 +113,13 @@ def _new_array(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.CALL, "", [kind, *sizes])
 
 
-def _annotation(lower: Lowering, syntax: "Syntax") -> Node:
+def _annotation(lower: Lowering, syntax: Syntax) -> Node:
     given = lower.kids(syntax.child_by_field_name("arguments"))
-    given = [kid.kids[0] if kid[:2] == (Kind.KEYWORD, "value") else kid for kid in given]
+    given = [kid.value if kid.is_a(Kind.KEYWORD, "value") else kid for kid in given]
     return lower.node(syntax, Kind.CALL, "", [lower.field(syntax, "name"), *given])
 
 
-def _decorators(lower: Lowering, syntax: "Syntax") -> list[Node]:
+def _decorators(lower: Lowering, syntax: Syntax) -> list[Node]:
     listed = child(syntax, "modifiers")
     said = [kid.type for kid in listed.children] if listed else []
     said += ["abstract"] * (syntax.type == "interface_declaration")
@@ -129,16 +127,16 @@ def _decorators(lower: Lowering, syntax: "Syntax") -> list[Node]:
     return [*annotations, *common.modifiers(lower.node(syntax, Kind.OTHER), said)]
 
 
-def _parameter(lower: Lowering, syntax: "Syntax") -> Node:
+def _parameter(lower: Lowering, syntax: Syntax) -> Node:
     return common.typed(lower.field(syntax, "name"), lower.field(syntax, "type"))
 
 
-def _spread_parameter(lower: Lowering, syntax: "Syntax") -> Node:
+def _spread_parameter(lower: Lowering, syntax: Syntax) -> Node:
     declarator = child(syntax, "variable_declarator")
     return lower.node(syntax, Kind.SPREAD, "", [lower.field(declarator, "name") if declarator else EMPTY])
 
 
-def _method(lower: Lowering, syntax: "Syntax") -> Node:
+def _method(lower: Lowering, syntax: Syntax) -> Node:
     """A constructor is named `constructor`, so that it does not hide its class."""
     parameters = lower.node(syntax, Kind.PARAMS, "", lower.kids(syntax.child_by_field_name("parameters")))
     body = expecting(lower.field(syntax, "body"), announces)
@@ -147,18 +145,18 @@ def _method(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.FUNCTION, name, [parameters, body, *extras])
 
 
-def _initializer(lower: Lowering, syntax: "Syntax") -> Node:
+def _initializer(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.FUNCTION, "static", [Node(Kind.PARAMS), last(lower, syntax)])
 
 
-def _lambda(lower: Lowering, syntax: "Syntax") -> Node:
+def _lambda(lower: Lowering, syntax: Syntax) -> Node:
     given = syntax.child_by_field_name("parameters")
     listed = [lower(given)] if given and given.type == "identifier" else lower.kids(given)
     body = common.returning(lower.field(syntax, "body"))
     return lower.node(syntax, Kind.FUNCTION, "", [lower.node(syntax, Kind.PARAMS, "", listed), body])
 
 
-def _class(lower: Lowering, syntax: "Syntax") -> Node:
+def _class(lower: Lowering, syntax: Syntax) -> Node:
     lists = (child(kid, "type_list") for kid in children(syntax, "super_interfaces", "extends_interfaces"))
     bases = [*lower.kids(child(syntax, "superclass")), *(base for listed in lists for base in lower.kids(listed))]
     components = lower.kids(syntax.child_by_field_name("parameters"))
@@ -169,13 +167,13 @@ def _class(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.CLASS, lower.field_text(syntax, "name"), kids)
 
 
-def _constant(lower: Lowering, syntax: "Syntax") -> Node:
+def _constant(lower: Lowering, syntax: Syntax) -> Node:
     given = [*lower.kids(syntax.child_by_field_name("arguments")), *lower.kids(syntax.child_by_field_name("body"))]
     kids = [lower.field(syntax, "name"), lower.node(syntax, Kind.LIST, "", given)]
     return lower.node(syntax, Kind.ASSIGN, common.DECLARED, kids)
 
 
-def _variables(lower: Lowering, syntax: "Syntax") -> Node:
+def _variables(lower: Lowering, syntax: Syntax) -> Node:
     place, kind = lower.node(syntax, Kind.BLOCK), lower.field(syntax, "type")
     is_field = syntax.type != "local_variable_declaration"
     declared = (
@@ -185,14 +183,14 @@ def _variables(lower: Lowering, syntax: "Syntax") -> Node:
     return statements(place, declared)
 
 
-def _resource(lower: Lowering, syntax: "Syntax") -> Node:
+def _resource(lower: Lowering, syntax: Syntax) -> Node:
     value = lower.field(syntax, "value")
     if value is EMPTY:
         return to.inner(lower, syntax)
     return lower.node(syntax, Kind.ASSIGN, "=", [_parameter(lower, syntax), value])
 
 
-def _try(lower: Lowering, syntax: "Syntax") -> Node:
+def _try(lower: Lowering, syntax: Syntax) -> Node:
     body = lower.field(syntax, "body")
     if resources := lower.kids(syntax.child_by_field_name("resources")):
         body = statements(body, [*resources, body])
@@ -200,14 +198,14 @@ def _try(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.TRY, "", [body, *clauses]) if clauses else body
 
 
-def _catch(lower: Lowering, syntax: "Syntax") -> Node:
+def _catch(lower: Lowering, syntax: Syntax) -> Node:
     parameter = child(syntax, "catch_formal_parameter")
     kinds = lower.node(syntax, Kind.LIST, "", lower.kids(child(parameter, "catch_type")))
     name = lower.field_text(parameter, "name") if parameter else ""
     return lower.node(syntax, Kind.CATCH, name, [kinds, lower.field(syntax, "body")])
 
 
-def _switch(lower: Lowering, syntax: "Syntax") -> Node:
+def _switch(lower: Lowering, syntax: Syntax) -> Node:
     arms = []
     groups = named(syntax.child_by_field_name("body"))
     for group in groups:
@@ -219,12 +217,12 @@ def _switch(lower: Lowering, syntax: "Syntax") -> Node:
     return common.switch(lower.field(syntax, "condition"), arms, falls)
 
 
-def _each(lower: Lowering, syntax: "Syntax") -> Node:
+def _each(lower: Lowering, syntax: Syntax) -> Node:
     kids = [_parameter(lower, syntax), lower.field(syntax, "value"), lower.block(syntax.child_by_field_name("body"))]
     return lower.node(syntax, Kind.FOR, "", kids)
 
 
-def _instance_of(lower: Lowering, syntax: "Syntax") -> Node:
+def _instance_of(lower: Lowering, syntax: Syntax) -> Node:
     kind = lower(syntax.child_by_field_name("right") or syntax.child_by_field_name("pattern"))
     return lower.node(syntax, Kind.BINARY, "instanceof", [lower.field(syntax, "left"), kind])
 

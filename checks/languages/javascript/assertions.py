@@ -27,8 +27,8 @@ def checks_of(node: Node, scope: Scope) -> Sequence[Check]:
     for index, link in enumerate(chain[:-1]):
         if link.kind == Kind.CALL and link.arguments and _opens(link, scope):
             return _expectation(node, link.arguments[0], chain[index:], scope)
-        if link.kind == Kind.ATTR and link.text == "should":
-            return _expectation(node, link.kids[0], chain[index:], scope)
+        if link.is_a(Kind.ATTR, "should"):
+            return _expectation(node, link.owner, chain[index:], scope)
     if node.kind != Kind.CALL:
         return ()
     if node.receiver is not None and len(chain) > 1:
@@ -118,7 +118,7 @@ def _supertest(node: Node, request: Node, scope: Scope) -> Sequence[Check]:
 
 
 def _is_callback(node: Node, scope: Scope) -> bool:
-    if node.kind == Kind.NAME and node.text in ("done", "cb", "callback", "next"):
+    if node.is_a(Kind.NAME, "done", "cb", "callback", "next"):
         return True
     found = scope.definition(node.callee if node.kind == Kind.CALL else node)
     return found is not None and found.node.kind == Kind.FUNCTION

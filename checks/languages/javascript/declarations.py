@@ -38,8 +38,8 @@ class _Runner(NamedTuple):
 def declared(statement: Node, scope: Scope) -> Declared | None:
     if statement.kind == Kind.ASSIGN:
         return _exported_suite(statement, scope)
-    if statement.kind == Kind.PAIR and statement.kids[1].kind == Kind.FUNCTION:
-        return Declared(Part.TEST, statement.kids[0].text, statement.kids[1])
+    if statement.kind == Kind.PAIR and statement.value.kind == Kind.FUNCTION:
+        return Declared(Part.TEST, statement.key.text, statement.value)
     if statement.kind != Kind.CALL:
         return None
     if statement.name in ("timeout", "retries", "slow") and statement.receiver and statement.receiver.kind == Kind.CALL:
@@ -53,7 +53,7 @@ def declared(statement: Node, scope: Scope) -> Declared | None:
     bodies = [a for a in arguments if a.kind == Kind.FUNCTION]
     bodies = bodies or [a for a in arguments[runner.part is not Part.HOOK :] if a.kind in (Kind.NAME, Kind.CALL)]
     first = arguments[0]
-    titled = first.kind in _TITLES or (first.kind == Kind.BINARY and first.text == "+")
+    titled = first.kind in _TITLES or (first.is_a(Kind.BINARY, "+"))
     if not titled and runner.marks and (len(arguments) < 2 or arguments[-1].kind in _TITLES):
         return None  # Playwright's `test.skip(condition, reason)`, which is a mark
     body = next(iter(bodies), None)
@@ -76,14 +76,12 @@ def _runner(node: Node, scope: Scope, depth: int) -> _Runner | None:
     if node.kind == Kind.NAME:
         return _named_runner(node, scope, depth)
     if node.kind == Kind.IF:  # `(ready ? it : it.skip)(...)`
-        when = scope.condition(node.kids[0])
-        sides = [
-            (_runner(kid, scope, depth + 1), c) for kid, c in zip(node.kids[1:], (when, negation(when)), strict=True)
-        ]
+        when = scope.condition(node.condition)
+        sides = [(_runner(kid, scope, depth + 1), c) for kid, c in zip(node.rest, (when, negation(when)), strict=True)]
         marks = [mark._replace(when=both(c, mark.when)) for side, c in sides if side for mark in side.marks]
         return next((side._replace(marks=tuple(marks)) for side, _ in sides if side), None)
-    if node.kind == Kind.INDEX and node.kids[1].kind == Kind.STRING:
-        node = node.made(Kind.ATTR, node.kids[1].text, node.kids[0])
+    if node.kind == Kind.INDEX and node.subscript.kind == Kind.STRING:
+        node = node.made(Kind.ATTR, node.subscript.text, node.owner)
     if node.receiver is None:
         return None
     name, arguments = node.name, node.arguments
@@ -114,7 +112,7 @@ def _named_runner(node: Node, scope: Scope, depth: int) -> _Runner | None:
     name = node.text
     found = scope.lookup(name)
     if found is not None and found.node.kind == Kind.IMPORT:
-        name = found.node.kids[1].text or ("test" if found.node.text in ("node:test", "ava", "tape") else name)
+        name = found.node.imported_name or ("test" if found.node.text in ("node:test", "ava", "tape") else name)
         found = scope.definition(node) if name not in _PARTS else None
     if found is not None and found.node.text != name and (runner := _runner(found.node, found.scope, depth + 1)):
         return runner._replace(marks=tuple(mark._replace(node=node, path=scope.path) for mark in runner.marks))
@@ -129,11 +127,11 @@ def _named_runner(node: Node, scope: Scope, depth: int) -> _Runner | None:
 
 def _options(options: Node, scope: Scope) -> Iterator[Mark]:
     for pair in options.kids:
-        key = pair.kids[0].text if pair.kind == Kind.PAIR else ""
+        key = pair.key.text if pair.kind == Kind.PAIR else ""
         if key in _MODIFIERS:
-            yield Mark(_MODIFIERS[key], pair, scope.condition(pair.kids[1]))
+            yield Mark(_MODIFIERS[key], pair, scope.condition(pair.value))
         elif key in ("retry", "retries"):
-            yield _retry(pair, pair.kids[1], scope)
+            yield _retry(pair, pair.value, scope)
 
 
 def _retry(node: Node, count: Node, scope: Scope) -> Mark:
@@ -145,8 +143,8 @@ def _rows(table: Node) -> Node:
     """A tagged template is a table with a line of column names."""
     if table.kind != Kind.TEMPLATE:
         return table
-    names = table.kids[0].text.replace("|", " ").split()
-    cells = [cell for cell in table.kids[1:] if cell.kind != Kind.STRING or cell.text.strip(" |\n\t")]
+    names = table.first.text.replace("|", " ").split()
+    cells = [cell for cell in table.rest if cell.kind != Kind.STRING or cell.text.strip(" |\n\t")]
     rows = [cells[start : start + len(names)] for start in range(0, len(cells), len(names) or 1)]
     maps = [
         row[0].made(
@@ -161,20 +159,20 @@ def _rows(table: Node) -> Node:
 def _tables(runner: _Runner, body: Node | None, scope: Scope) -> list[Table]:
     if runner.rows is None:
         return []
-    parameters = body.kids[0] if body and body.kind == Kind.FUNCTION else Node(Kind.PARAMS)
+    parameters = body.signature if body and body.kind == Kind.FUNCTION else Node(Kind.PARAMS)
     rows = items(scope.value(runner.rows)) or ()
     spread = runner.spreads and all(row.kind == Kind.LIST for row in rows)
-    return [Table(parameters if spread or not parameters.kids else parameters.kids[0], runner.rows)]
+    return [Table(parameters if spread or not parameters.kids else parameters.first, runner.rows)]
 
 
 def _exported_suite(statement: Node, scope: Scope) -> Declared | None:
     """Mocha's exports style, nodeunit and expresso: an object whose keys are sentences."""
     target, value = statement.kids
-    if target.kind == Kind.INDEX and target.kids[0].dotted in ("exports", "module.exports"):
-        return Declared(Part.TEST, target.kids[1].text, value) if value.kind == Kind.FUNCTION else None
+    if target.kind == Kind.INDEX and target.owner.dotted in ("exports", "module.exports"):
+        return Declared(Part.TEST, target.subscript.text, value) if value.kind == Kind.FUNCTION else None
     if target.text != "default" or value.kind != Kind.MAP:
         return None
-    if not any(pair.kind == Kind.PAIR and re.match(r"test|\S+ ", pair.kids[0].text) for pair in value.kids):
+    if not any(pair.kind == Kind.PAIR and re.match(r"test|\S+ ", pair.key.text) for pair in value.kids):
         return None
     suite = value.made(Kind.FUNCTION, "", Node(Kind.PARAMS), value.made(Kind.BLOCK, "", *value.kids))
     return Declared(Part.GROUP, "", suite)
@@ -217,7 +215,6 @@ def _in_body(arguments: tuple[Node, ...], scope: Scope) -> Condition:
     if not arguments or arguments[0].kind in _TITLES:
         return ALWAYS
     if arguments[0].kind == Kind.FUNCTION:
-        last = arguments[0].body.kids[-1:]
-        returns = last and last[0].kind == Kind.RETURN and last[0].kids
-        return scope.condition(last[0].kids[0]) if returns else atom(show(arguments[0]))
+        last = arguments[0].body.last
+        return scope.condition(last.value) if last.kind == Kind.RETURN and last.kids else atom(show(arguments[0]))
     return scope.condition(arguments[0])

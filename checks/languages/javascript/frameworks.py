@@ -13,6 +13,7 @@ from checks.suite.model import Check, Mark
 from checks.suite.project import Project
 from checks.suite.scope import Definition, Scope
 from checks.syntax.grammar import grammar_of
+from checks.syntax.lowering import WHOLE, OtherVersion
 from checks.syntax.node import Kind, Node, Tree
 
 _EXTENSIONS = ("", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", "/index.ts", "/index.js", "/index.tsx")
@@ -35,11 +36,11 @@ class JavaScript(Language):
             return grammar_of("tree_sitter_typescript", "language_tsx" if path.endswith("x") else "language_typescript")
         return grammar_of("tree_sitter_javascript")
 
-    def parse(self, path: str, text: str) -> Tree:
+    def parse(self, path: str, text: str, other: OtherVersion = WHOLE) -> Tree:
         """A Cypress command is read as a function of its name."""
         if "\\u" in text:
             text = _ESCAPED_LETTER.sub(lambda found: chr(int(found[1] or found[2], 16)), text)
-        tree = super().parse(path, text)
+        tree = super().parse(path, text, other)
         if "Commands.add" not in text:
             return tree
         statements = [
@@ -81,7 +82,7 @@ class JavaScript(Language):
 
     def fixtures(self, function: Node, scope: Scope, is_test: bool) -> Iterable[Definition]:
         """Playwright's and Vitest's `test.extend({name: async ({}, use) => ...})`."""
-        wanted = [pair.kids[0].text for p in function.kids[0].kids[:1] for pair in p.kids if pair.kind == Kind.PAIR]
+        wanted = [pair.key.text for p in function.parameters[:1] for pair in p.kids if pair.kind == Kind.PAIR]
         runner = scope.definition(Node(Kind.NAME, "test")) if wanted else None
         if runner is not None and runner.node.name == "extend" and runner.node.arguments:
             found = filter(None, (runner.node.arguments[0].keyword(name) for name in wanted))

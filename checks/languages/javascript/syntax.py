@@ -1,28 +1,25 @@
 """Lowering JavaScript and TypeScript. Every way to import and export becomes an IMPORT or a plain definition."""
 
-from typing import TYPE_CHECKING
+from tree_sitter import Node as Syntax
 
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
 
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
-
 _TEST_OPENINGS = tuple(name + b"(" + quote for name in (b"it", b"test") for quote in (b"'", b'"', b"`"))
 _EXPORT = Node(Kind.NAME, "export")
 
 
-def _identifier(lower: Lowering, syntax: "Syntax") -> Node:
+def _identifier(lower: Lowering, syntax: Syntax) -> Node:
     text = lower.text(syntax)
     return lower.node(syntax, Kind.CONSTANT if text == "undefined" else Kind.NAME, text)
 
 
-def _string(lower: Lowering, syntax: "Syntax") -> Node:
+def _string(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.STRING, to.unescaped(lower.text(syntax)[1:-1]))
 
 
-def _template(lower: Lowering, syntax: "Syntax") -> Node:
+def _template(lower: Lowering, syntax: Syntax) -> Node:
     if all(child.type != "template_substitution" for child in syntax.named_children):
         return _string(lower, syntax)
     parts = [
@@ -34,25 +31,25 @@ def _template(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.TEMPLATE, "", parts)
 
 
-def _call(lower: Lowering, syntax: "Syntax") -> Node:
+def _call(lower: Lowering, syntax: Syntax) -> Node:
     callee = lower(syntax.child_by_field_name("function") or syntax.child_by_field_name("constructor"))
     given = syntax.child_by_field_name("arguments")
     arguments = lower.kids(given) if given is None or given.type == "arguments" else [lower(given)]
     if callee.kind == Kind.AWAIT:  # the grammar reads `await f<T>()` as `(await f)<T>()`
-        return callee.made(Kind.AWAIT, "", lower.node(syntax, Kind.CALL, "", [callee.kids[0], *arguments]))
-    if callee[:2] == (Kind.ATTR, "forEach") and arguments and arguments[0].kind == Kind.FUNCTION:
-        parameters, body = arguments[0].kids[:2]
+        return callee.made(Kind.AWAIT, "", lower.node(syntax, Kind.CALL, "", [callee.value, *arguments]))
+    if callee.is_a(Kind.ATTR, "forEach") and arguments and arguments[0].kind == Kind.FUNCTION:
+        parameters, body = arguments[0].signature, arguments[0].body
         if parameters.text != "async":
-            return lower.node(syntax, Kind.FOR, "", [next(iter(parameters.kids), EMPTY), callee.kids[0], body])
+            return lower.node(syntax, Kind.FOR, "", [parameters.first, callee.owner, body])
     return lower.node(syntax, Kind.CALL, "", [callee, *arguments])
 
 
-def _statement(lower: Lowering, syntax: "Syntax") -> Node:
+def _statement(lower: Lowering, syntax: Syntax) -> Node:
     is_test = lower.source.startswith(_TEST_OPENINGS, syntax.start_byte)
     return lower.test(syntax, to.inner) if is_test else to.inner(lower, syntax)
 
 
-def _function(lower: Lowering, syntax: "Syntax") -> Node:
+def _function(lower: Lowering, syntax: Syntax) -> Node:
     single = syntax.child_by_field_name("parameter")
     listed = [lower(single)] if single else lower.kids(syntax.child_by_field_name("parameters"))
     manner = "async" if any(child.type == "async" for child in syntax.children[:3]) else ""
@@ -64,7 +61,7 @@ def _function(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.FUNCTION, name, [lower.node(syntax, Kind.PARAMS, manner, listed), body])
 
 
-def _parameter(lower: Lowering, syntax: "Syntax") -> Node:
+def _parameter(lower: Lowering, syntax: Syntax) -> Node:
     target, default = lower.field(syntax, "pattern"), lower.field(syntax, "value")
     kind = lower.field_text(syntax, "type").lstrip(": ")
     if target.kind == Kind.NAME and kind.isidentifier() and kind[0].isupper():
@@ -72,13 +69,13 @@ def _parameter(lower: Lowering, syntax: "Syntax") -> Node:
     return target if default is EMPTY else lower.node(syntax, Kind.ASSIGN, "=", [target, default])
 
 
-def _class(lower: Lowering, syntax: "Syntax") -> Node:
+def _class(lower: Lowering, syntax: Syntax) -> Node:
     heritage = [to.inner(lower, child) for child in named(syntax) if child.type == "class_heritage"]
     kids = [lower.node(syntax, Kind.LIST, "", heritage), lower.block(syntax.child_by_field_name("body"))]
     return lower.node(syntax, Kind.CLASS, lower.field_text(syntax, "name"), kids)
 
 
-def _member(lower: Lowering, syntax: "Syntax") -> Node:
+def _member(lower: Lowering, syntax: Syntax) -> Node:
     name = lower.field_text(syntax, "name") or lower.field_text(syntax, "property")
     value = lower.field(syntax, "value")
     return (
@@ -86,23 +83,23 @@ def _member(lower: Lowering, syntax: "Syntax") -> Node:
     )
 
 
-def _object(lower: Lowering, syntax: "Syntax") -> Node:
+def _object(lower: Lowering, syntax: Syntax) -> Node:
     pairs = []
     for child in named(syntax):
         node = lower(child)
         if node.kind in (Kind.NAME, Kind.FUNCTION, Kind.ASSIGN):
-            key = node.kids[0].text if node.kind == Kind.ASSIGN else node.text
+            key = node.target.text if node.kind == Kind.ASSIGN else node.text
             node = node.made(Kind.PAIR, "", node.made(Kind.STRING, key), node)
         pairs.append(node)
     return lower.node(syntax, Kind.MAP, "", pairs)
 
 
-def _declarator(lower: Lowering, syntax: "Syntax") -> Node:
+def _declarator(lower: Lowering, syntax: Syntax) -> Node:
     target, value = lower.field(syntax, "name"), lower.field(syntax, "value")
     if value is EMPTY:
         return EMPTY
-    source, taken = (value.kids[0], value.text) if value.kind == Kind.ATTR else (value, "")
-    source = source.kids[0] if source.kind == Kind.AWAIT else source
+    source, taken = (value.owner, value.text) if value.kind == Kind.ATTR else (value, "")
+    source = source.value if source.kind == Kind.AWAIT else source
     if source.dotted in ("require", "import") and [argument.kind for argument in source.arguments] == [Kind.STRING]:
         module = source.arguments[0].text
         if target.kind == Kind.NAME:
@@ -117,7 +114,7 @@ def _imported(place: Node, module: str, local: str, taken: str) -> Node:
     return place.made(Kind.IMPORT, module, place.made(Kind.NAME, local), place.made(Kind.NAME, taken))
 
 
-def _import(lower: Lowering, syntax: "Syntax") -> Node:
+def _import(lower: Lowering, syntax: Syntax) -> Node:
     """Also `export ... from`, which makes the same names known."""
     place, module = lower.node(syntax, Kind.BLOCK), lower.field(syntax, "source").text
     imports, pending = [], [child for child in named(syntax) if child.type != "string"]
@@ -132,7 +129,7 @@ def _import(lower: Lowering, syntax: "Syntax") -> Node:
     return place._replace(kids=tuple(imports or [_imported(place, module, "*", "")]))
 
 
-def _export(lower: Lowering, syntax: "Syntax") -> Node:
+def _export(lower: Lowering, syntax: Syntax) -> Node:
     if syntax.child_by_field_name("source"):
         return _import(lower, syntax)
     node = lower(syntax.child_by_field_name("declaration") or syntax.child_by_field_name("value"))
@@ -146,27 +143,27 @@ def _export(lower: Lowering, syntax: "Syntax") -> Node:
 
 def _exported(node: Node) -> Node:
     if node.kind == Kind.ASSIGN:
-        return node._replace(kids=(node.kids[0], _exported(node.kids[1])))
+        return node._replace(kids=(node.target, _exported(node.value)))
     return node._replace(kids=(*node.kids, _EXPORT)) if node.kind == Kind.FUNCTION else node
 
 
-def _assignment(lower: Lowering, syntax: "Syntax") -> Node:
+def _assignment(lower: Lowering, syntax: Syntax) -> Node:
     target, value = lower.field(syntax, "left"), lower.field(syntax, "right")
     if target.dotted == "module.exports":
         target, value = target.made(Kind.NAME, "default"), _exported(value)
     elif target.receiver and target.receiver.dotted in ("exports", "module.exports"):
-        if value[:2] == (Kind.NAME, target.text):
+        if value.is_a(Kind.NAME, target.text):
             return EMPTY
         target, value = target.made(Kind.NAME, target.text), _exported(value)
     return lower.node(syntax, Kind.ASSIGN, lower.field_text(syntax, "operator") or "=", [target, value])
 
 
-def _update(lower: Lowering, syntax: "Syntax") -> Node:
+def _update(lower: Lowering, syntax: Syntax) -> Node:
     kids = [lower.field(syntax, "argument"), lower.node(syntax, Kind.NUMBER, "1")]
     return lower.node(syntax, Kind.ASSIGN, lower.field_text(syntax, "operator")[:1] + "=", kids)
 
 
-def _counting_loop(lower: Lowering, syntax: "Syntax") -> Node:
+def _counting_loop(lower: Lowering, syntax: Syntax) -> Node:
     body = lower.block(syntax.child_by_field_name("body"))
     step = lower.field(syntax, "increment")
     body = body if step is EMPTY else body._replace(kids=(step, *body.kids))  # first, so that its variable is unknown
@@ -174,7 +171,7 @@ def _counting_loop(lower: Lowering, syntax: "Syntax") -> Node:
     return loop.made(Kind.BLOCK, "", *lower.block(syntax.child_by_field_name("initializer")).kids, loop)
 
 
-def _try(lower: Lowering, syntax: "Syntax") -> Node:
+def _try(lower: Lowering, syntax: Syntax) -> Node:
     kids = [lower.field(syntax, "body")]
     if handler := syntax.child_by_field_name("handler"):
         parts = [Node(Kind.LIST), lower.field(handler, "body")]
@@ -184,17 +181,17 @@ def _try(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.TRY, "", kids)
 
 
-def _switch(lower: Lowering, syntax: "Syntax") -> Node:
+def _switch(lower: Lowering, syntax: Syntax) -> Node:
     subject, result = lower.field(syntax, "value"), EMPTY
     for case in reversed(named(syntax.child_by_field_name("body"))):
         statements = [lower(child) for child in case.children_by_field_name("body")]
-        body = lower.node(case, Kind.BLOCK, "", [node for node in statements if node[:2] != (Kind.JUMP, "break")])
+        body = lower.node(case, Kind.BLOCK, "", [node for node in statements if not node.is_a(Kind.JUMP, "break")])
         test = lower.node(case, Kind.BINARY, "==", [subject, lower.field(case, "value")])
         result = body if case.type == "switch_default" else lower.node(case, Kind.IF, "", [test, body, result])
     return result
 
 
-def _last(lower: Lowering, syntax: "Syntax") -> Node:
+def _last(lower: Lowering, syntax: Syntax) -> Node:
     return lower(next(reversed(named(syntax)), None))
 
 

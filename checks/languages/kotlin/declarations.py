@@ -20,19 +20,19 @@ _HOOK = re.compile(r"(before|after)(Test|Each|Any|Spec|Container|EachTest|Group)
 
 
 def declared(node: Node, scope: Scope) -> Declared | None:
-    if node.kind not in (Kind.CALL, Kind.BINARY) or node.kids[-1].kind != Kind.FUNCTION:
+    if node.kind not in (Kind.CALL, Kind.BINARY) or node.last.kind != Kind.FUNCTION:
         return None
     if not any(base.endswith(SPECS) for base in base_names(scope)):
         return None
-    body = node.kids[-1]
+    body = node.last
     if _HOOK.fullmatch(node.name):
         return Declared(Part.HOOK, node.name, body)
     if node.name == "withData":
         given = [kid for kid in node.arguments if kid is not body]
         rows = items(scope.value(given[0])) if len(given) == 1 else given
-        parameters = body.kids[0].kids or (Node(Kind.NAME, "it"),)
+        parameters = body.parameters or (Node(Kind.NAME, "it"),)
         return Declared(Part.TEST, "withData", body, tables=table(parameters, rows or ()))
-    opening = node.kids[0] if node.kind == Kind.BINARY else links(node)[0]
+    opening = node.left if node.kind == Kind.BINARY else links(node)[0]
     if opening.kind == Kind.CALL and opening.callee.kind in (Kind.STRING, Kind.TEMPLATE):
         opening = opening.callee
     word = _BLOCKS.fullmatch(opening.name) if opening.kind == Kind.CALL and opening.arguments else None
@@ -53,9 +53,9 @@ def _statements(node: Node) -> Iterator[Node]:
 
 
 def _declares(node: Node) -> bool:
-    if node.kind not in (Kind.CALL, Kind.BINARY) or node.kids[-1].kind != Kind.FUNCTION:
+    if node.kind not in (Kind.CALL, Kind.BINARY) or node.last.kind != Kind.FUNCTION:
         return False
-    opening = node.kids[0] if node.kind == Kind.BINARY else links(node)[0]
+    opening = node.left if node.kind == Kind.BINARY else links(node)[0]
     is_titled = opening.kind in (Kind.STRING, Kind.TEMPLATE) and node.name in ("", "config", "should", "When", "when")
     is_block = _BLOCKS.fullmatch(opening.name) is not None and (len(opening.arguments) > 1 or node.name == "config")
     return is_titled or is_block or opening.name == "withData"

@@ -2,7 +2,8 @@
 
 import re
 import textwrap
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node as Syntax
 
 from checks.languages._classes import syntax as common
 from checks.languages._classes.syntax import TYPES
@@ -12,9 +13,6 @@ from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
 
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
-
 _LISTS = re.compile(r"(list|set|array|sequence|\w+(List|Set|Array))Of|empty(List|Set|Array)|row|Pair|Triple")
 _MAPS = re.compile(r"(map|\w+Map)Of|emptyMap")
 _LOOPS = {"forEach", "onEach", "forAll", "forEachIndexed"}
@@ -22,12 +20,12 @@ _VARIABLE = re.compile(r"(?<!\\)\$([A-Za-z_]\w*)")
 _WORDS = dict.fromkeys(("true", "false", "null"), Kind.CONSTANT) | dict.fromkeys(("break", "continue"), Kind.JUMP)
 
 
-def _identifier(lower: Lowering, syntax: "Syntax") -> Node:
+def _identifier(lower: Lowering, syntax: Syntax) -> Node:
     text = lower.text(syntax)
     return lower.node(syntax, _WORDS.get(text, Kind.NAME), text.strip("`"))
 
 
-def _string(lower: Lowering, syntax: "Syntax") -> Node:
+def _string(lower: Lowering, syntax: Syntax) -> Node:
     is_raw = syntax.type.startswith("multiline")
     place, quotes = lower.node(syntax, Kind.STRING), 3 if is_raw else 1
     parts: list[Node] = []
@@ -47,24 +45,24 @@ def _string(lower: Lowering, syntax: "Syntax") -> Node:
     return parts[0] if parts else place
 
 
-def _type(lower: Lowering, syntax: "Syntax") -> Node:
+def _type(lower: Lowering, syntax: Syntax) -> Node:
     names = children(syntax, "identifier")
     return lower(names[-1]) if names else EMPTY
 
 
-def _navigation(lower: Lowering, syntax: "Syntax") -> Node:
+def _navigation(lower: Lowering, syntax: Syntax) -> Node:
     holder, name = to.inner(lower, syntax), lower.text(syntax.children[-1]).strip("`")
     if name == "class" or (name in ("java", "javaObjectType") and holder.name[:1].isupper()):
         return holder
     return lower.node(syntax, Kind.ATTR, name, [holder])
 
 
-def _argument(lower: Lowering, syntax: "Syntax") -> Node:
+def _argument(lower: Lowering, syntax: Syntax) -> Node:
     value = last(lower, syntax)
     return lower.node(syntax, Kind.KEYWORD, to.inner(lower, syntax).text, [value]) if child(syntax, "=") else value
 
 
-def call(lower: Lowering, syntax: "Syntax") -> Node:
+def call(lower: Lowering, syntax: Syntax) -> Node:
     """A trailing lambda is the last argument."""
     callee = to.inner(lower, syntax)
     given = lower.kids(child(syntax, "value_arguments"))
@@ -76,7 +74,7 @@ def call(lower: Lowering, syntax: "Syntax") -> Node:
             and named(syntax)[0].type == "call_expression"
             and callee.kind == Kind.CALL
         ):
-            callee, given = callee.callee, list(callee.kids[1:])
+            callee, given = callee.callee, list(callee.all_arguments)
         given.append(lower(trailing))
     return _plainer(lower.node(syntax, Kind.CALL, "", [callee, *given]))
 
@@ -90,13 +88,13 @@ def _plainer(node: Node) -> Node:
     if receiver is not None and receiver.kind == Kind.STRING and name == "trimIndent":
         return receiver._replace(text=textwrap.dedent(receiver.text).strip("\n"))
     if receiver is not None and name == "getOrThrow" and receiver.dotted == "runCatching":
-        return node.made(Kind.CALL, "", node.made(Kind.NAME, "run"), *receiver.kids[1:])
+        return node.made(Kind.CALL, "", node.made(Kind.NAME, "run"), *receiver.all_arguments)
     if not given or given[-1].kind != Kind.FUNCTION:
         return built(node)
     function = given[-1]
-    parameters = function.kids[0].kids or (function.made(Kind.NAME, "it"),)
+    parameters = function.parameters or (function.made(Kind.NAME, "it"),)
     if name in _LOOPS and (receiver is not None or (given[1:] and given[0].kind == Kind.LIST)):
-        head = function.kids[0]._replace(kids=parameters[-1:] if name == "forEachIndexed" else parameters)
+        head = function.signature._replace(kids=parameters[-1:] if name == "forEachIndexed" else parameters)
         rows = receiver or node.made(Kind.LIST, "", *given[:-1])
         return common.loop_over(node, rows, function._replace(kids=(head, function.body)))
     if name in ("let", "also", "use") and receiver is not None and common.is_small(receiver):
@@ -105,7 +103,7 @@ def _plainer(node: Node) -> Node:
     return built(node)
 
 
-def _infix(lower: Lowering, syntax: "Syntax") -> Node:
+def _infix(lower: Lowering, syntax: Syntax) -> Node:
     kids = [lower(kid) for kid in named(syntax)]
     if len(kids) != 3:
         return lower.node(syntax, Kind.OTHER, syntax.type, kids)
@@ -115,14 +113,14 @@ def _infix(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.CALL, "", [lower.node(syntax, Kind.ATTR, name.text, [left]), right])
 
 
-def _tested(lower: Lowering, syntax: "Syntax") -> Node:
+def _tested(lower: Lowering, syntax: Syntax) -> Node:
     """`is` and `in`, in an expression or, with no left side, in a `when`."""
     operator = "instanceof" if child(syntax, "is", "!is") else "in"
     test = lower.node(syntax, Kind.BINARY, operator, [lower.field(syntax, "left"), last(lower, syntax)])
     return test.made(Kind.UNARY, "not", test) if child(syntax, "!is", "!in") else test
 
 
-def _unary(lower: Lowering, syntax: "Syntax") -> Node:
+def _unary(lower: Lowering, syntax: Syntax) -> Node:
     operator, operand = lower.field_text(syntax, "operator"), lower.field(syntax, "argument")
     if operator in ("++", "--"):
         return stepped(lower.node(syntax, Kind.ASSIGN), operand, operator)
@@ -131,13 +129,13 @@ def _unary(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.UNARY, to.operator(operator), [operand])
 
 
-def _lambda(lower: Lowering, syntax: "Syntax") -> Node:
+def _lambda(lower: Lowering, syntax: Syntax) -> Node:
     parameters = lower.node(syntax, Kind.PARAMS, "", lower.kids(child(syntax, "lambda_parameters")))
     body = (lower(kid) for kid in named(syntax) if kid.type != "lambda_parameters")
     return lower.node(syntax, Kind.FUNCTION, "", [parameters, statements(parameters, body)])
 
 
-def _if(lower: Lowering, syntax: "Syntax") -> Node:
+def _if(lower: Lowering, syntax: Syntax) -> Node:
     otherwise = child(syntax, "else")
     branches = named(syntax)[1:]
     first = next((kid for kid in branches if otherwise is None or kid.start_byte < otherwise.start_byte), None)
@@ -145,7 +143,7 @@ def _if(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.IF, "", [lower.field(syntax, "condition"), lower(first), lower(second)])
 
 
-def _when(lower: Lowering, syntax: "Syntax") -> Node:
+def _when(lower: Lowering, syntax: Syntax) -> Node:
     subject = child(syntax, "when_subject")
     arms = []
     for entry in children(syntax, "when_entry"):
@@ -157,12 +155,12 @@ def _when(lower: Lowering, syntax: "Syntax") -> Node:
     return common.switch(last(lower, subject) if subject else EMPTY, arms)
 
 
-def _return(lower: Lowering, syntax: "Syntax") -> Node:
+def _return(lower: Lowering, syntax: Syntax) -> Node:
     label = syntax.child_by_field_name("label")
     return lower.node(syntax, Kind.RETURN, "", [lower(kid) for kid in named(syntax) if kid != label])
 
 
-def _character(lower: Lowering, syntax: "Syntax") -> Node:
+def _character(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.STRING, common.decoded(lower.text(syntax)[1:-1]))
 
 

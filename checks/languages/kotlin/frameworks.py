@@ -15,6 +15,7 @@ from checks.suite.model import Check, Mark
 from checks.suite.project import Project
 from checks.suite.scope import Scope
 from checks.syntax.grammar import grammar_of
+from checks.syntax.lowering import OtherVersion
 from checks.syntax.node import Kind, Node, Tree
 
 
@@ -29,10 +30,10 @@ class Kotlin(Java):
     def grammar(self, path: str) -> object:
         return grammar_of("tree_sitter_kotlin")
 
-    def parse_lines(self, path: str, text: str) -> Tree:
+    def parse_lines(self, path: str, text: str, other: OtherVersion) -> Tree:
         text = clarified(text)
-        tree = super().parse_lines(path, text)
-        retried = super().parse_lines(path, mended(text)) if tree.broken else tree
+        tree = super().parse_lines(path, text, other)
+        retried = super().parse_lines(path, mended(text), other) if tree.broken else tree
         return retried if retried.broken is None or retried.broken > (tree.broken or 0) else tree
 
     def collects(self, path: str) -> bool:

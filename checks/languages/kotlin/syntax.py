@@ -1,6 +1,6 @@
 """Lowering the declarations and statements of Kotlin."""
 
-from typing import TYPE_CHECKING
+from tree_sitter import Node as Syntax
 
 from checks.languages._classes import syntax as common
 from checks.languages._classes.exceptions import expecting
@@ -12,26 +12,23 @@ from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
 
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
-
 SPECS = ("Spec", "Spek")  # how the names of the base classes end whose constructors declare tests
 
 _TYPE_NAMES = ("user_type", "nullable_type")
 
 
-def _import(lower: Lowering, syntax: "Syntax") -> Node:
+def _import(lower: Lowering, syntax: Syntax) -> Node:
     path = [name.text for name in lower.kids(child(syntax, "qualified_identifier"))] + ["*"] * bool(child(syntax, "*"))
     alias = lower.text(child(syntax, "identifier"))
     return common.imported(lower.node(syntax, Kind.IMPORT), path, alias) if len(path) > 1 else EMPTY
 
 
-def _annotation(lower: Lowering, syntax: "Syntax") -> Node:
+def _annotation(lower: Lowering, syntax: Syntax) -> Node:
     node = last(lower, syntax)
     return lower.node(syntax, Kind.CALL, "", node.kids if node.kind == Kind.CALL else [node])
 
 
-def _decorators(lower: Lowering, syntax: "Syntax") -> list[Node]:
+def _decorators(lower: Lowering, syntax: Syntax) -> list[Node]:
     listed = named(child(syntax, "modifiers"))
     said = [lower.text(kid) for kid in listed if kid.type != "annotation"]
     said += ["abstract"] if child(syntax, "interface") else []
@@ -39,11 +36,11 @@ def _decorators(lower: Lowering, syntax: "Syntax") -> list[Node]:
     return [*annotations, *common.modifiers(lower.node(syntax, Kind.OTHER), said)]
 
 
-def _variable(lower: Lowering, syntax: "Syntax") -> Node:
+def _variable(lower: Lowering, syntax: Syntax) -> Node:
     return common.typed(lower(child(syntax, "identifier")), lower(child(syntax, *_TYPE_NAMES)))
 
 
-def _parameters(lower: Lowering, syntax: "Syntax | None") -> list[Node]:
+def _parameters(lower: Lowering, syntax: Syntax | None) -> list[Node]:
     parameters: list[Node] = []
     is_many = False
     for kid in named(syntax):
@@ -57,7 +54,7 @@ def _parameters(lower: Lowering, syntax: "Syntax | None") -> list[Node]:
     return parameters
 
 
-def _function(lower: Lowering, syntax: "Syntax") -> Node:
+def _function(lower: Lowering, syntax: Syntax) -> Node:
     listed = child(syntax, "function_value_parameters")
     body = expecting(common.returning(lower(child(syntax, "function_body", "block"))), announces)
     name = "constructor" if syntax.type == "secondary_constructor" else lower.field(syntax, "name").text
@@ -74,30 +71,28 @@ def _function(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.FUNCTION, name, [parameters, body, *extras])
 
 
-def _initializer(lower: Lowering, syntax: "Syntax") -> Node:
+def _initializer(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.FUNCTION, "init", [Node(Kind.PARAMS), lower.block(child(syntax, "block"))])
 
 
-def _class(lower: Lowering, syntax: "Syntax") -> Node:
+def _class(lower: Lowering, syntax: Syntax) -> Node:
     """A spec's constructor and `init` blocks declare its tests, so their statements join its members."""
     place = lower.node(syntax, Kind.BLOCK)
     bases = lower.kids(child(syntax, "delegation_specifiers"))
     body = [*_constructor(lower, syntax), *lower(child(syntax, "class_body", "enum_class_body")).kids]
     if any(base.name.endswith(SPECS) for base in bases):
         functions = [given for base in bases for given in base.arguments if given.kind == Kind.FUNCTION]
-        body = [
-            node.body if node.kind == Kind.FUNCTION and node.text in ("", "init") else node for node in functions + body
-        ]
+        body = [node.body if node.is_a(Kind.FUNCTION, "", "init") else node for node in functions + body]
     else:
         body += [
-            base.made(Kind.CALL, "", base.made(Kind.NAME, "super"), *base.kids[1:]) for base in bases if base.kids[1:]
+            base.made(Kind.CALL, "", base.made(Kind.NAME, "super"), *base.all_arguments) for base in bases if base.rest
         ]
     names = place.made(Kind.LIST, "", *(base.callee if base.kind == Kind.CALL else base for base in bases))
     kids = [names, common.members(statements(place, body)), *_decorators(lower, syntax)]
     return lower.node(syntax, Kind.CLASS, lower(child(syntax, "identifier")).text, kids)
 
 
-def _constructor(lower: Lowering, syntax: "Syntax") -> list[Node]:
+def _constructor(lower: Lowering, syntax: Syntax) -> list[Node]:
     """A primary constructor, and its parameters as fields."""
     given = named(child(child(syntax, "primary_constructor"), "class_parameters"))
     names = [_variable(lower, kid) for kid in given]
@@ -107,11 +102,11 @@ def _constructor(lower: Lowering, syntax: "Syntax") -> list[Node]:
     return [*fields, names[0].made(Kind.FUNCTION, "constructor", head, EMPTY)] if names else []
 
 
-def _companion(lower: Lowering, syntax: "Syntax") -> Node:
+def _companion(lower: Lowering, syntax: Syntax) -> Node:
     return lower(child(syntax, "class_body"))
 
 
-def _property(lower: Lowering, syntax: "Syntax") -> Node:
+def _property(lower: Lowering, syntax: Syntax) -> Node:
     place = lower.node(syntax, Kind.ASSIGN)
     target = lower(child(syntax, "variable_declaration", "multi_variable_declaration"))
     sign = child(syntax, "=")
@@ -119,7 +114,7 @@ def _property(lower: Lowering, syntax: "Syntax") -> Node:
     if delegate := child(syntax, "property_delegate"):
         value = to.inner(lower, delegate)
         if value.name == "lazy" and value.arguments[-1:] and len(value.arguments[-1].kids) == 2:
-            steps = value.arguments[-1].kids[1].kids
+            steps = value.arguments[-1].body.kids
             value = steps[0] if len(steps) == 1 else value
     bodies = [lower(child(kid, "function_body")) for kid in children(syntax, "getter", "setter")]
     if any(body.kind == Kind.BLOCK and body.kids for body in bodies):
@@ -128,23 +123,23 @@ def _property(lower: Lowering, syntax: "Syntax") -> Node:
     return common.variable(place, target, bodies[0] if bodies and value is EMPTY else value, is_field)
 
 
-def _alias(lower: Lowering, syntax: "Syntax") -> Node:
+def _alias(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.ASSIGN, "=", [lower(child(syntax, "identifier")), last(lower, syntax)])
 
 
-def _for(lower: Lowering, syntax: "Syntax") -> Node:
+def _for(lower: Lowering, syntax: Syntax) -> Node:
     parts = [lower(kid) for kid in named(syntax) if kid.type not in ("label", "annotation")]
     target, items, body = [*parts, EMPTY, EMPTY, EMPTY][:3]
     return lower.node(syntax, Kind.FOR, "", [target, items, to.as_block(body)])
 
 
-def _while(lower: Lowering, syntax: "Syntax") -> Node:
+def _while(lower: Lowering, syntax: Syntax) -> Node:
     test = syntax.child_by_field_name("condition")
     body = next((kid for kid in named(syntax) if kid != test and kid.type != "label"), None)
     return lower.node(syntax, Kind.WHILE, "", [lower(test), lower.block(body)])
 
 
-def _catch(lower: Lowering, syntax: "Syntax") -> Node:
+def _catch(lower: Lowering, syntax: Syntax) -> Node:
     kinds = lower.node(syntax, Kind.LIST, "", map(lower, children(syntax, *_TYPE_NAMES)))
     name = lower.text(child(syntax, "identifier"))
     return lower.node(syntax, Kind.CATCH, name, [kinds, lower.block(child(syntax, "block"))])

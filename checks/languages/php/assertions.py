@@ -176,7 +176,7 @@ def _pest_checks(node: Node, scope: Scope) -> list[Check]:
             subject, negated = whole, False
         elif subject is not None:
             member = facet(subject, link.name)
-            subject = link._replace(kids=(member, *link.kids[1:])) if link.kind == Kind.CALL else member
+            subject = link._replace(kids=(member, *link.all_arguments)) if link.kind == Kind.CALL else member
     key, given = matcher_name(node.name)[0], node.arguments
     if subject is None or node.name in ("toArray", "toString", "toJson"):
         return []

@@ -46,7 +46,7 @@ def _in_phpunit(node: Node, scope: Scope) -> Declared | None:
             return None
         is_class = f"trait {node.text}" not in scope.module.text
         is_unused = is_class and has(node, "abstract") and is_unused_base(node, scope)
-        return Declared(Part.GROUP, node.text, node, marks + [Mark(Effect.DROP, node.kids[0])] * is_unused, tags=tags)
+        return Declared(Part.GROUP, node.text, node, marks + [Mark(Effect.DROP, node.first)] * is_unused, tags=tags)
     if scope.instance is None or scope.instance.owner is None:
         return None
     if _HOOK.fullmatch(node.text) or names & {"Before", "After", "BeforeClass", "AfterClass"}:
@@ -57,12 +57,12 @@ def _in_phpunit(node: Node, scope: Scope) -> Declared | None:
         return None
     rows = [row for attribute in applied for row in _rows(attribute, scope)]
     checks = [check for attribute in applied for check in expected(attribute, scope)]
-    return Declared(Part.TEST, node.text, node, marks, table(node.kids[0].kids, list(map(_values, rows))), tags, checks)
+    return Declared(Part.TEST, node.text, node, marks, table(node.parameters, list(map(_values, rows))), tags, checks)
 
 
 def _named(attribute: Node, scope: Scope) -> Node:
     name = scope.qualified(attribute).rpartition(".")[2]
-    return attribute._replace(kids=(attribute.made(Kind.NAME, name), *map(scope.value, attribute.kids[1:])))
+    return attribute._replace(kids=(attribute.made(Kind.NAME, name), *map(scope.value, attribute.all_arguments)))
 
 
 def _marks(attribute: Node) -> Iterator[Mark]:
@@ -100,7 +100,7 @@ def _rows(attribute: Node, scope: Scope) -> list[Node]:
 
 def _values(row: Node) -> Node:
     """A row's keys only name its values."""
-    return row.made(Kind.LIST, "", *(pair.kids[-1] for pair in row.kids)) if row.kind == Kind.MAP else row
+    return row.made(Kind.LIST, "", *(pair.value for pair in row.kids)) if row.kind == Kind.MAP else row
 
 
 def _in_pest(node: Node, scope: Scope) -> Declared | None:
@@ -115,7 +115,7 @@ def _in_pest(node: Node, scope: Scope) -> Declared | None:
     if body is None and any(link.name == "expect" or link.name.startswith("assert") for link in settings):
         body = closure(node, node)
     datasets = [given for link in settings if link.name == "with" for given in link.arguments]
-    parameters = body.kids[0].kids if body else ()
+    parameters = body.parameters if body else ()
     tables = [t for given in datasets for t in table(parameters if len(datasets) == 1 else (), _dataset(given, scope))]
     tags = [given.text for link in settings if link.name == "group" for given in link.arguments]
     checks = [c for link in settings if link.name == "throws" for c in pest_throws(EMPTY, link.arguments, scope, False)]
@@ -131,7 +131,7 @@ def file_marks(scope: Scope) -> Iterator[Mark]:
 
 
 def _pest_marks(link: Node, scope: Scope) -> Iterator[Mark]:
-    name, place = link.name, link._replace(line=link.end if len(link.kids) == 1 else link.kids[-1].line)
+    name, place = link.name, link._replace(line=link.end if len(link.kids) == 1 else link.last.line)
     first = next(iter(link.arguments), None)
     if name == "skip" and first is not None and not is_text(first):
         yield Mark(Effect.SKIP, place, scope.condition(last_value(first) if first.kind == Kind.FUNCTION else first))
@@ -152,5 +152,7 @@ def _pest_marks(link: Node, scope: Scope) -> Iterator[Mark]:
 def _dataset(given: Node, scope: Scope) -> list[Node]:
     if given.kind == Kind.STRING:  # the name of a `dataset(...)`
         calls = (node.arguments for node in scope.module.tree.root.kids if node.dotted == "dataset")
-        given = next((arguments[-1] for arguments in calls if arguments[1:] and arguments[0][:2] == given[:2]), EMPTY)
+        given = next(
+            (arguments[-1] for arguments in calls if arguments[1:] and arguments[0].is_a(given.kind, given.text)), EMPTY
+        )
     return [_values(row) for row in provided(Definition(given, scope))]

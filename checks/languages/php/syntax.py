@@ -2,7 +2,8 @@
 
 import re
 import textwrap
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node as Syntax
 
 from checks.languages._classes import syntax as common
 from checks.languages._classes.exceptions import expecting
@@ -11,9 +12,6 @@ from checks.languages.shapes import branching, child, children, last, statements
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
-
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
 
 _SELF = {"$this": "this", "self": "this", "static": "this"}
 _ANNOUNCEMENT = re.compile(r"expect(Exception|Error|Warning|Notice|Deprecation)\w*|setExpectedException\w*")
@@ -24,20 +22,20 @@ def announces(call: Node) -> bool:
     return _ANNOUNCEMENT.fullmatch(call.name) is not None
 
 
-def _name(lower: Lowering, syntax: "Syntax") -> Node:
+def _name(lower: Lowering, syntax: Syntax) -> Node:
     text = lower.text(syntax).rpartition("\\")[2]
     return lower.node(syntax, Kind.NAME, _SELF.get(text, text))
 
 
-def _constant(lower: Lowering, syntax: "Syntax") -> Node:
+def _constant(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.CONSTANT, lower.text(syntax).lower())
 
 
-def _plain_string(lower: Lowering, syntax: "Syntax") -> Node:
+def _plain_string(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.STRING, re.sub(r"\\(['\\])", r"\1", lower.text(syntax).lstrip("b")[1:-1]))
 
 
-def _string(lower: Lowering, syntax: "Syntax") -> Node:
+def _string(lower: Lowering, syntax: Syntax) -> Node:
     is_document = syntax.type != "encapsed_string"
     body = child(syntax, "heredoc_body", "nowdoc_body") if is_document else syntax
     if all(kid.type in _TEXT for kid in named(body)):
@@ -50,7 +48,7 @@ def _string(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.TEMPLATE, "", parts)
 
 
-def _use(lower: Lowering, syntax: "Syntax") -> Node:
+def _use(lower: Lowering, syntax: Syntax) -> Node:
     place, prefix = lower.node(syntax, Kind.IMPORT), lower.text(child(syntax, "namespace_name"))
     imports = []
     for clause in children(child(syntax, "namespace_use_group") or syntax, "namespace_use_clause"):
@@ -60,23 +58,23 @@ def _use(lower: Lowering, syntax: "Syntax") -> Node:
     return statements(place, imports)
 
 
-def _member(lower: Lowering, syntax: "Syntax") -> Node:
+def _member(lower: Lowering, syntax: Syntax) -> Node:
     holder = lower(syntax.child_by_field_name("object") or syntax.child_by_field_name("scope"))
     return lower.node(syntax, Kind.ATTR, lower.field_text(syntax, "name").lstrip("$"), [holder])
 
 
-def _class_constant(lower: Lowering, syntax: "Syntax") -> Node:
+def _class_constant(lower: Lowering, syntax: Syntax) -> Node:
     holder, name = to.inner(lower, syntax), lower.text(syntax.children[-1])
     return holder if name == "class" else common.member(lower.node(syntax, Kind.ATTR), holder, name)
 
 
-def _call(lower: Lowering, syntax: "Syntax") -> Node:
+def _call(lower: Lowering, syntax: Syntax) -> Node:
     function = syntax.child_by_field_name("function")
     callee = lower(function) if function else _member(lower, syntax)
     return lower.node(syntax, Kind.CALL, "", [callee, *lower.kids(syntax.child_by_field_name("arguments"))])
 
 
-def _new(lower: Lowering, syntax: "Syntax") -> Node:
+def _new(lower: Lowering, syntax: Syntax) -> Node:
     anonymous = child(syntax, "anonymous_class")
     given = lower.kids(child(anonymous or syntax, "arguments"))
     if anonymous:
@@ -84,17 +82,17 @@ def _new(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.CALL, "", [to.inner(lower, syntax), *given])
 
 
-def _argument(lower: Lowering, syntax: "Syntax") -> Node:
+def _argument(lower: Lowering, syntax: Syntax) -> Node:
     value, name = last(lower, syntax), lower.field_text(syntax, "name")
     return lower.node(syntax, Kind.KEYWORD, name, [value]) if name else value
 
 
-def _element(lower: Lowering, syntax: "Syntax") -> Node:
+def _element(lower: Lowering, syntax: Syntax) -> Node:
     parts = lower.kids(syntax)
     return lower.node(syntax, Kind.PAIR, "", parts) if len(parts) == 2 else next(iter(parts), EMPTY)
 
 
-def _array(lower: Lowering, syntax: "Syntax") -> Node:
+def _array(lower: Lowering, syntax: Syntax) -> Node:
     """Where only some items have keys, the others are numbered, as PHP does."""
     listed = lower.kids(syntax)
     if all(item.kind != Kind.PAIR for item in listed):
@@ -106,15 +104,15 @@ def _array(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.MAP, "", pairs)
 
 
-def _subscript(lower: Lowering, syntax: "Syntax") -> Node:
+def _subscript(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.INDEX, "", [*lower.kids(syntax), EMPTY, EMPTY][:2])
 
 
-def _attribute(lower: Lowering, syntax: "Syntax") -> Node:
+def _attribute(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.CALL, "", [to.inner(lower, syntax), *lower.kids(child(syntax, "arguments"))])
 
 
-def _declaration(lower: Lowering, syntax: "Syntax", kind: str, kids: list[Node]) -> Node:
+def _declaration(lower: Lowering, syntax: Syntax, kind: str, kids: list[Node]) -> Node:
     """It starts at its docblock, if that holds annotations."""
     groups = named(syntax.child_by_field_name("attributes"))
     applied = [node for group in groups for node in lower.kids(group)]
@@ -129,7 +127,7 @@ def _declaration(lower: Lowering, syntax: "Syntax", kind: str, kids: list[Node])
     return node._replace(kids=(*kids, *applied, *common.modifiers(node, said)), line=min(line, node.line))
 
 
-def _function(lower: Lowering, syntax: "Syntax") -> Node:
+def _function(lower: Lowering, syntax: Syntax) -> Node:
     parameters = lower.node(syntax, Kind.PARAMS, "", lower.kids(syntax.child_by_field_name("parameters")))
     kids = [parameters, expecting(common.returning(lower.field(syntax, "body")), announces)]
     if not syntax.child_by_field_name("name"):
@@ -137,7 +135,7 @@ def _function(lower: Lowering, syntax: "Syntax") -> Node:
     return _declaration(lower, syntax, Kind.FUNCTION, kids + common.result(lower.field(syntax, "return_type")))
 
 
-def _parameter(lower: Lowering, syntax: "Syntax") -> Node:
+def _parameter(lower: Lowering, syntax: Syntax) -> Node:
     name = common.typed(lower.field(syntax, "name"), lower.field(syntax, "type"))
     if syntax.type == "variadic_parameter":
         return name.made(Kind.SPREAD, "", name)
@@ -145,7 +143,7 @@ def _parameter(lower: Lowering, syntax: "Syntax") -> Node:
     return name if default is EMPTY else name.made(Kind.ASSIGN, "=", name, default)
 
 
-def _class(lower: Lowering, syntax: "Syntax") -> Node:
+def _class(lower: Lowering, syntax: Syntax) -> Node:
     """A trait counts as a base, and its methods come before the parent's."""
     traits = children(syntax.child_by_field_name("body"), "use_declaration")
     clauses = (*traits, *children(syntax, "base_clause", "class_interface_clause"))
@@ -154,7 +152,7 @@ def _class(lower: Lowering, syntax: "Syntax") -> Node:
     return _declaration(lower, syntax, Kind.CLASS, [lower.node(syntax, Kind.LIST, "", bases), body])
 
 
-def _properties(lower: Lowering, syntax: "Syntax") -> Node:
+def _properties(lower: Lowering, syntax: Syntax) -> Node:
     place, kind = lower.node(syntax, Kind.BLOCK), lower.field(syntax, "type")
     fields = []
     for element in children(syntax, "property_element", "const_element") or [syntax]:
@@ -164,36 +162,36 @@ def _properties(lower: Lowering, syntax: "Syntax") -> Node:
     return statements(place, fields)
 
 
-def _if(lower: Lowering, syntax: "Syntax") -> Node:
+def _if(lower: Lowering, syntax: Syntax) -> Node:
     clauses = [syntax, *children(syntax, "else_if_clause")]
     branches = [(lower.field(clause, "condition"), lower.field(clause, "body")) for clause in clauses]
     otherwise = child(syntax, "else_clause")
     return branching(branches, lower.field(otherwise, "body") if otherwise else EMPTY)
 
 
-def _conditional(lower: Lowering, syntax: "Syntax") -> Node:
+def _conditional(lower: Lowering, syntax: Syntax) -> Node:
     kids = [lower.field(syntax, name) for name in ("condition", "body", "alternative")]
     return (
         lower.node(syntax, Kind.BINARY, "?:", kids[::2]) if kids[1] is EMPTY else lower.node(syntax, Kind.IF, "", kids)
     )
 
 
-def _each(lower: Lowering, syntax: "Syntax") -> Node:
+def _each(lower: Lowering, syntax: Syntax) -> Node:
     """`$key => $value` is a pair, which fits a map's entries. Over a plain list, only the value is bound."""
     items, target = [*map(lower, named(syntax)[:2]), EMPTY, EMPTY][:2]
     body = lower.block(syntax.child_by_field_name("body"))
     if target.kind == Kind.PAIR:
         is_map = items.kind == Kind.MAP
-        target = target._replace(kind=Kind.LIST) if is_map else target.kids[-1]
+        target = target._replace(kind=Kind.LIST) if is_map else target.last
     return lower.node(syntax, Kind.FOR, "", [target, items, body])
 
 
-def _catch(lower: Lowering, syntax: "Syntax") -> Node:
+def _catch(lower: Lowering, syntax: Syntax) -> Node:
     kinds = lower.node(syntax, Kind.LIST, "", lower.kids(syntax.child_by_field_name("type")))
     return lower.node(syntax, Kind.CATCH, lower.field_text(syntax, "name"), [kinds, lower.field(syntax, "body")])
 
 
-def _switch(lower: Lowering, syntax: "Syntax") -> Node:
+def _switch(lower: Lowering, syntax: Syntax) -> Node:
     arms = []
     for arm in named(syntax.child_by_field_name("body")):
         value = arm.child_by_field_name("value")
@@ -202,7 +200,7 @@ def _switch(lower: Lowering, syntax: "Syntax") -> Node:
     return common.switch(lower.field(syntax, "condition"), arms, falls=True)
 
 
-def _match(lower: Lowering, syntax: "Syntax") -> Node:
+def _match(lower: Lowering, syntax: Syntax) -> Node:
     arms = []
     for arm in named(syntax.child_by_field_name("body")):
         values = lower.kids(arm.child_by_field_name("conditional_expressions"))
@@ -210,14 +208,14 @@ def _match(lower: Lowering, syntax: "Syntax") -> Node:
     return common.switch(lower.field(syntax, "condition"), arms)
 
 
-def _yield(lower: Lowering, syntax: "Syntax") -> Node:
+def _yield(lower: Lowering, syntax: Syntax) -> Node:
     value = to.inner(lower, syntax)
     is_one = child(syntax, "array_element_initializer") is not None
-    value = value.made(Kind.SPREAD, "", value) if not is_one else value.kids[1] if value.kind == Kind.PAIR else value
+    value = value.made(Kind.SPREAD, "", value) if not is_one else value.value if value.kind == Kind.PAIR else value
     return lower.node(syntax, Kind.CALL, "", [lower.node(syntax, Kind.NAME, "yield"), value])
 
 
-def _namespace(lower: Lowering, syntax: "Syntax") -> Node:
+def _namespace(lower: Lowering, syntax: Syntax) -> Node:
     return lower.field(syntax, "body")
 
 

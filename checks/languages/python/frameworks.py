@@ -12,7 +12,9 @@ from checks.suite.matchers import facet, failure, is_matcher, matched, matcher_n
 from checks.suite.model import Accepts, Check, Mark
 from checks.suite.project import Project
 from checks.suite.scope import Definition, Scope
+from checks.suite.web import web_checks
 from checks.syntax.grammar import grammar_of
+from checks.syntax.lowering import WHOLE, OtherVersion
 from checks.syntax.node import EMPTY, Kind, Node, Tree, is_null
 
 _HOOK = re.compile(r"(async)?_?(set_?up|tear_?down)(_?(method|class|module|function))?", re.IGNORECASE)
@@ -37,11 +39,11 @@ class Python(Language):
     def grammar(self, path: str) -> object:
         return grammar_of("tree_sitter_python")
 
-    def parse(self, path: str, text: str) -> Tree:
+    def parse(self, path: str, text: str, other: OtherVersion = WHOLE) -> Tree:
         """As Python does, end a line at a lone carriage return, and fold the letters of names."""
         if not text.isascii():
             text = re.sub(r"(?<=[.@A-Za-z_])[^\W\x00-\x7f]+", lambda name: unicodedata.normalize("NFKC", name[0]), text)
-        return super().parse(path, text.replace("\r", "\n"))
+        return super().parse(path, text.replace("\r", "\n"), other)
 
     def collects(self, path: str) -> bool:
         return re.search(r"(^|/)test[^/]*$|_tests?\.py$", path) is not None
@@ -76,7 +78,7 @@ class Python(Language):
         values = item.made(Kind.LIST, "", *item.arguments)
         single = table.target.kind != Kind.LIST and len(values.kids) == 1
         marks = item.keyword("marks")
-        return values.kids[0] if single else values, marking.decorator_marks(marks, scope) if marks else ()
+        return values.first if single else values, marking.decorator_marks(marks, scope) if marks else ()
 
     def checks(self, node: Node, scope: Scope) -> Sequence[Check]:
         if node.kind != Kind.CALL:
@@ -106,7 +108,7 @@ class Python(Language):
         return bool(_RAISES.fullmatch(node.name)) and any(k.name == "AssertionError" for k in node.arguments[:1])
 
     def fixtures(self, function: Node, scope: Scope, is_test: bool) -> Iterable[Definition]:
-        wanted = [parameter.text for parameter in function.kids[0].kids if parameter.kind == Kind.NAME]
+        wanted = [parameter.text for parameter in function.parameters if parameter.kind == Kind.NAME]
         for decorated in (function, *(ancestor.owner for ancestor in scope.lineage()[:1] if ancestor.owner)):
             wanted += [a.text for mark in decorated.decorators if mark.name == "usefixtures" for a in mark.arguments]
         project = scope.module.project
@@ -144,10 +146,10 @@ def _is_test_class(node: Node, scope: Scope) -> bool:
     """pytest's own rule, and subclasses of TestCase. A project may name its own prefix, such as `test_`."""
     if node.text.lower().startswith("test"):
         return True
-    if not node.kids[0].kids:
+    if not node.bases:
         return node.text.endswith(("Test", "Tests", "Suite")) and not re.search("Base|Mixin|Abstract", node.text)
     lineage = scope.of_class(node).lineage()
-    bases = (base.name for ancestor in lineage if ancestor.owner for base in ancestor.owner.kids[0].kids)
+    bases = (base.name for ancestor in lineage if ancestor.owner for base in ancestor.owner.bases)
     return node.text.endswith(("Test", "Tests")) or any(re.search("Test|Case$", base) for base in bases)
 
 
@@ -203,7 +205,7 @@ def _assertion(node: Node) -> list[Check]:
 
 def _mock_check(node: Node, mock: Node) -> list[Check]:
     said = node.name.split("_")
-    given = node.made(Kind.LIST, "", *node.kids[1:])
+    given = node.made(Kind.LIST, "", *node.all_arguments)
     checks = []
     if "once" in said or "not" in said:
         checks.append(Check(facet(mock, "call_count"), Accepts.EXACT, Node(Kind.NUMBER, str(int("once" in said)))))
@@ -216,8 +218,6 @@ def _mock_check(node: Node, mock: Node) -> list[Check]:
 
 def _web_check(node: Node, opening: Node) -> list[Check]:
     """Playwright's `expect(locator).to_have_text(...)`."""
-    from checks.suite.web import web_checks
-
     if "expect" not in opening.dotted.split(".") or not opening.arguments:
         return []
     checks = web_checks(node.name, opening.arguments[0], node.arguments, False)

@@ -27,12 +27,11 @@ def applied(node: Node, scope: Scope, depth: int = 0) -> Iterator[tuple[Node, Sc
     elif found.node.kind == Kind.FUNCTION:
         yield node, scope
         inner = found.scope.inner()
-        for parameter, argument in zip(found.node.kids[0].kids, node.arguments, strict=False):
+        for parameter, argument in zip(found.node.parameters, node.arguments, strict=False):
             inner.bind(parameter, scope.value(argument))
-        for result in found.node.body.kids[-1:]:
-            if result.kind == Kind.RETURN and result.kids and result.kids[0].kind == Kind.CALL:
-                made = result.kids[0]
-                yield from applied(made.callee if made.callee.kind == Kind.CALL else made, inner, depth + 1)
+        result = found.node.body.last
+        if result.kind == Kind.RETURN and (made := result.value).kind == Kind.CALL:
+            yield from applied(made.callee if made.callee.kind == Kind.CALL else made, inner, depth + 1)
     elif found.node.kind == Kind.ATTR and node.kind == Kind.CALL and found.scope is scope.module.scope:
         yield node, scope
     else:
@@ -94,10 +93,10 @@ def _any_of(mark: Node, scope: Scope) -> Condition:
 def statement_marks(node: Node, scope: Scope) -> Iterator[Mark]:
     if node.kind == Kind.ASSIGN:
         yield from _assigned(node, scope)
-        node = node.kids[1] if scope.block is not None else node
-    if node.kind == Kind.THROW and node.kids and node.kids[0].name in ("SkipTest", "Skipped"):
+        node = node.value if scope.block is not None else node
+    if node.kind == Kind.THROW and node.kids and node.value.name in ("SkipTest", "Skipped"):
         yield Mark(Effect.SKIP, node)
-    elif node.kind == Kind.OTHER and node.text == "delete_statement":
+    elif node.is_a(Kind.OTHER, "delete_statement"):
         yield from (Mark(Effect.DROP, node, target=name.name) for name in node.kids if name.name)
     elif node.kind == Kind.CALL:
         yield from _called(node, scope)
@@ -150,7 +149,7 @@ def tables(decorator: Node, function: Node, scope: Scope) -> Iterator[Table]:
             elif rows is not None:
                 yield Table(Node(Kind.OTHER), where.value(rows))
         elif arguments and function.kind == Kind.FUNCTION:
-            taken = [parameter for parameter in function.kids[0].kids if parameter.text != "self"]
+            taken = [parameter for parameter in function.parameters if parameter.text != "self"]
             rows = arguments[0] if node.name in ("expand", "parameterized") else node.made(Kind.LIST, "", *arguments)
             single = len(taken) == 1 and node.name != "expand"
             yield Table(taken[0] if single else node.made(Kind.LIST, "", *taken), rows)

@@ -2,22 +2,20 @@
 
 import re
 from functools import lru_cache
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node as Syntax
 
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
 
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
 
-
-def _statement(lower: Lowering, syntax: "Syntax") -> Node:
+def _statement(lower: Lowering, syntax: Syntax) -> Node:
     node = to.inner(lower, syntax)
     return EMPTY if node.kind == Kind.STRING or node.text == "..." else node  # a docstring does nothing
 
 
-def _string(lower: Lowering, syntax: "Syntax") -> Node:
+def _string(lower: Lowering, syntax: Syntax) -> Node:
     children = syntax.children
     raw = "r" in lower.text(children[0]).lower()
     parts = []
@@ -29,24 +27,24 @@ def _string(lower: Lowering, syntax: "Syntax") -> Node:
     return _joined(lower, syntax, parts)
 
 
-def _concatenation(lower: Lowering, syntax: "Syntax") -> Node:
+def _concatenation(lower: Lowering, syntax: Syntax) -> Node:
     strings = lower.kids(syntax)
     return _joined(lower, syntax, [part for s in strings for part in (s.kids if s.kind == Kind.TEMPLATE else (s,))])
 
 
-def _joined(lower: Lowering, syntax: "Syntax", parts: list[Node]) -> Node:
+def _joined(lower: Lowering, syntax: Syntax, parts: list[Node]) -> Node:
     if all(part.kind == Kind.STRING for part in parts):
         return lower.node(syntax, Kind.STRING, "".join(part.text for part in parts))
     return lower.node(syntax, Kind.TEMPLATE, "", parts)
 
 
-def _call(lower: Lowering, syntax: "Syntax") -> Node:
+def _call(lower: Lowering, syntax: Syntax) -> Node:
     arguments = syntax.child_by_field_name("arguments")
     listed = lower.kids(arguments) if arguments is None or arguments.type == "argument_list" else [lower(arguments)]
     return lower.node(syntax, Kind.CALL, "", [lower.field(syntax, "function"), *listed])
 
 
-def _comparison(lower: Lowering, syntax: "Syntax") -> Node:
+def _comparison(lower: Lowering, syntax: Syntax) -> Node:
     operands = [lower(child) for child in named(syntax)]
     signs = [" ".join(lower.text(sign).split()) for sign in syntax.children_by_field_name("operators")]
     result = None
@@ -57,7 +55,7 @@ def _comparison(lower: Lowering, syntax: "Syntax") -> Node:
     return result or EMPTY
 
 
-def _function(lower: Lowering, syntax: "Syntax") -> Node:
+def _function(lower: Lowering, syntax: Syntax) -> Node:
     manner = "async" if syntax.children[0].type == "async" else ""
     parameters = lower.node(syntax, Kind.PARAMS, manner, lower.kids(syntax.child_by_field_name("parameters")))
     body = lower.field(syntax, "body")
@@ -66,9 +64,9 @@ def _function(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.FUNCTION, lower.field_text(syntax, "name"), [parameters, to.as_block(body)])
 
 
-def _definition(lower: Lowering, syntax: "Syntax") -> Node:
+def _definition(lower: Lowering, syntax: Syntax) -> Node:
     name = lower.field_text(syntax, "name")
-    is_test = lower.sketching and name.startswith("test") and name not in _used_like_helpers(lower.source)
+    is_test = lower.omits_tests and name.startswith("test") and name not in _used_like_helpers(lower.source)
     return lower.test(syntax, _function) if is_test else _function(lower, syntax)
 
 
@@ -78,25 +76,25 @@ def _used_like_helpers(source: bytes) -> set[str]:
     return set(re.findall(r"test(?<!def test)(?<!\wtest)\w*", source.decode(errors="replace")))
 
 
-def _class(lower: Lowering, syntax: "Syntax") -> Node:
+def _class(lower: Lowering, syntax: Syntax) -> Node:
     bases = lower.node(syntax, Kind.LIST, "", lower.kids(syntax.child_by_field_name("superclasses")))
     body = lower.block(syntax.child_by_field_name("body"))
     return lower.node(syntax, Kind.CLASS, lower.field_text(syntax, "name"), [bases, body])
 
 
-def _decorated(lower: Lowering, syntax: "Syntax") -> Node:
+def _decorated(lower: Lowering, syntax: Syntax) -> Node:
     definition = lower.field(syntax, "definition")
     decorators = [to.inner(lower, child) for child in named(syntax) if child.type == "decorator"]
     return lower.node(syntax, definition.kind, definition.text, [*definition.kids, *decorators])
 
 
-def _typed(lower: Lowering, syntax: "Syntax") -> Node:
+def _typed(lower: Lowering, syntax: Syntax) -> Node:
     name, kind = to.inner(lower, syntax), lower.field_text(syntax, "type")
     return name._replace(kids=(name.made(Kind.NAME, kind),)) if name.kind == Kind.NAME and kind.isidentifier() else name
 
 
 def _assignment(left: str, right: str) -> Handler:
-    def handle(lower: Lowering, syntax: "Syntax") -> Node:
+    def handle(lower: Lowering, syntax: Syntax) -> Node:
         value = lower.field(syntax, right)
         sign = lower.field_text(syntax, "operator") or "="
         return value if value is EMPTY else lower.node(syntax, Kind.ASSIGN, sign, [lower.field(syntax, left), value])
@@ -104,7 +102,7 @@ def _assignment(left: str, right: str) -> Handler:
     return handle
 
 
-def _if(lower: Lowering, syntax: "Syntax") -> Node:
+def _if(lower: Lowering, syntax: Syntax) -> Node:
     result = EMPTY
     for clause in reversed([syntax, *syntax.children_by_field_name("alternative")]):
         if clause.type == "else_clause":
@@ -115,13 +113,13 @@ def _if(lower: Lowering, syntax: "Syntax") -> Node:
     return result
 
 
-def _ternary(lower: Lowering, syntax: "Syntax") -> Node:
+def _ternary(lower: Lowering, syntax: Syntax) -> Node:
     then, condition, otherwise, *_ = *lower.kids(syntax), EMPTY, EMPTY, EMPTY
     return lower.node(syntax, Kind.IF, "", [condition, then, otherwise])
 
 
 def _loop(kind: str, *fields: str) -> Handler:
-    def handle(lower: Lowering, syntax: "Syntax") -> Node:
+    def handle(lower: Lowering, syntax: Syntax) -> Node:
         loop = to.shaped(kind, *fields, "body")(lower, syntax)
         after = syntax.child_by_field_name("alternative")
         if after is None:
@@ -134,7 +132,7 @@ def _loop(kind: str, *fields: str) -> Handler:
     return handle
 
 
-def _try(lower: Lowering, syntax: "Syntax") -> Node:
+def _try(lower: Lowering, syntax: Syntax) -> Node:
     body, rest = lower.block(syntax.child_by_field_name("body")), []
     for clause in named(syntax)[1:]:
         *heads, block = lower.kids(clause) or [EMPTY]
@@ -145,23 +143,23 @@ def _try(lower: Lowering, syntax: "Syntax") -> Node:
         else:
             name, types = "", heads[0] if heads else Node(Kind.LIST)
             if types.kind == Kind.ASSIGN:
-                name, types = types.kids[0].text, types.kids[1]
+                name, types = types.target.text, types.value
             types = types if types.kind == Kind.LIST else types.made(Kind.LIST, "", types)
             rest.append(lower.node(clause, Kind.CATCH, name, [types, to.as_block(block)]))
     return lower.node(syntax, Kind.TRY, "", [body, *rest])
 
 
-def _with(lower: Lowering, syntax: "Syntax") -> Node:
+def _with(lower: Lowering, syntax: Syntax) -> Node:
     resources = [lower.field(item, "value") for clause in named(syntax)[:1] for item in named(clause)]
     flat = [inner for item in resources for inner in (item.kids if item.kind == Kind.LIST else (item,))]
     return lower.node(syntax, Kind.WITH, "", [lower.block(syntax.child_by_field_name("body")), *flat])
 
 
-def _alias(lower: Lowering, syntax: "Syntax") -> Node:
+def _alias(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.ASSIGN, "=", [lower.field(syntax, "alias"), to.inner(lower, syntax)])
 
 
-def _match(lower: Lowering, syntax: "Syntax") -> Node:
+def _match(lower: Lowering, syntax: Syntax) -> Node:
     subject, result = lower.field(syntax, "subject"), EMPTY
     for case in reversed(named(syntax.child_by_field_name("body"))):
         pattern = lower.node(case, Kind.OTHER, lower.text(next(iter(named(case)), None)))
@@ -171,7 +169,7 @@ def _match(lower: Lowering, syntax: "Syntax") -> Node:
     return result
 
 
-def _import(lower: Lowering, syntax: "Syntax") -> Node:
+def _import(lower: Lowering, syntax: Syntax) -> Node:
     source = lower.field_text(syntax, "module_name")
     taken = [(lower.field_text(n, "name") or lower.text(n), lower.field_text(n, "alias")) for n in _imported(syntax)]
     imports = []
@@ -185,16 +183,16 @@ def _import(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.BLOCK, "", imports)
 
 
-def _imported(syntax: "Syntax") -> list["Syntax"]:
+def _imported(syntax: Syntax) -> list[Syntax]:
     return syntax.children_by_field_name("name") or [c for c in named(syntax) if c.type == "wildcard_import"]
 
 
-def _subscript(lower: Lowering, syntax: "Syntax") -> Node:
+def _subscript(lower: Lowering, syntax: Syntax) -> Node:
     indexes = [lower(index) for index in syntax.children_by_field_name("subscript")]
     return lower.node(syntax, Kind.INDEX, "", [lower.field(syntax, "value"), *indexes])
 
 
-def _slice(lower: Lowering, syntax: "Syntax") -> Node:
+def _slice(lower: Lowering, syntax: Syntax) -> Node:
     parts = [lower(child) for child in syntax.children if not child.is_extra]
     return lower.node(syntax, Kind.OTHER, "slice", parts)
 

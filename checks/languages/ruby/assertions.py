@@ -29,7 +29,7 @@ def checks_of(node: Node, scope: Scope) -> Sequence[Check]:
         return ()
     name, receiver = node.name, node.receiver
     if name in _VERBS and (subject := _subject(node)) is not None and len(node.kids) > 1:
-        matcher, block = node.kids[1], node.kids[-1]
+        matcher, block = node.all_arguments[0], node.last
         if block is not matcher and block.kind == Kind.FUNCTION and matcher.kind == Kind.NAME:
             matcher = matcher.made(Kind.CALL, "", matcher, block)
         return _applied(matcher, subject, _VERBS[name], scope) if matcher.kind != Kind.STRING else ()
@@ -61,12 +61,12 @@ def _given(call: Node) -> list[Node]:
     if call.kind != Kind.CALL:
         return []
     pairs = [k.made(Kind.PAIR, "", k.made(Kind.STRING, k.text), *k.kids) for k in call.kids if k.kind == Kind.KEYWORD]
-    plain = [argument for argument in call.arguments if argument.kind != Kind.FUNCTION or argument is not call.kids[-1]]
+    plain = [argument for argument in call.arguments if argument.kind != Kind.FUNCTION or argument is not call.last]
     return plain + [call.made(Kind.MAP, "", *pairs)] * bool(pairs)
 
 
 def _block(call: Node) -> Node:
-    return call.kids[-1] if call.kind == Kind.CALL and call.kids[-1].kind == Kind.FUNCTION else EMPTY
+    return call.last if call.kind == Kind.CALL and call.last.kind == Kind.FUNCTION else EMPTY
 
 
 def _method(subject: Node, name: str, *arguments: Node) -> Node:
@@ -129,7 +129,7 @@ def _matching(key: str, subject: Node, rest: list[Node], negated: bool) -> list[
 
 def _unwrapped(node: Node) -> Node:
     wraps = node.kind == Kind.CALL and node.dotted in _WRAPPERS and len(node.kids) > 1
-    return node.kids[1] if wraps else node
+    return node.all_arguments[0] if wraps else node
 
 
 def _expectation(call: Node, subject: Node) -> list[Check]:
@@ -148,8 +148,12 @@ def _subject(call: Node) -> Node | None:
         return call.made(Kind.NAME, "subject") if call.name.startswith("should") else None
     if receiver.dotted in ("is_expected", "are_expected"):
         return call.made(Kind.NAME, "subject")
-    if receiver.kind == Kind.CALL and receiver.dotted in ("expect", "expect_any_instance_of") and receiver.kids[1:]:
-        return _given(receiver)[0] if receiver.kids[1].kind == Kind.KEYWORD else receiver.kids[1]
+    if (
+        receiver.kind == Kind.CALL
+        and receiver.dotted in ("expect", "expect_any_instance_of")
+        and receiver.all_arguments
+    ):
+        return _given(receiver)[0] if receiver.all_arguments[0].kind == Kind.KEYWORD else receiver.all_arguments[0]
     return receiver if call.name.startswith("should") else None
 
 
@@ -176,8 +180,8 @@ def _bacon(call: Node) -> list[Check]:
 
 
 def _applied(matcher: Node, subject: Node, negated: bool, scope: Scope) -> list[Check]:
-    if matcher.kind == Kind.BINARY and matcher.kids[0].name == "be":
-        return truths(matcher.made(Kind.BINARY, matcher.text, subject, matcher.kids[1]), not negated)
+    if matcher.kind == Kind.BINARY and matcher.left.name == "be":
+        return truths(matcher.made(Kind.BINARY, matcher.text, subject, matcher.right), not negated)
     op, sides = matcher.text, matcher.kids
     if matcher.kind == Kind.CALL and matcher.receiver is not None and matcher.arguments:
         op, sides = matcher.name, (matcher.receiver, matcher.arguments[0])

@@ -35,12 +35,12 @@ def declared(statement: Node, scope: Scope) -> Declared | None:
     if statement.kind == Kind.FUNCTION and (scope.instance or (scope.parent and "_spec." not in scope.path)):
         if statement.text in _HOOK_METHODS:
             return Declared(Part.HOOK, statement.text, statement)
-        required = any(parameter.kind == Kind.NAME for parameter in statement.kids[0].kids)
+        required = any(parameter.kind == Kind.NAME for parameter in statement.parameters)
         if statement.text.startswith("test_") and not statement.decorators and (not required or _has_data(scope)):
             return Declared(Part.TEST, statement.text, statement, list(_hidden(statement, scope)))
     if statement.kind != Kind.CALL or (statement.receiver is not None and statement.receiver.text != "RSpec"):
         return None
-    name, last = statement.name, statement.kids[-1]
+    name, last = statement.name, statement.last
     body = last if last.kind == Kind.FUNCTION else None
     given = [argument for argument in statement.arguments if argument is not body]
     if name == "focus" and body is None and given and (inner := declared(given[0], scope)):
@@ -99,30 +99,30 @@ def _about(body: Node, attribute: Node) -> Node:
     subject = attribute.made(Kind.NAME, "subject")
     member = attribute.made(Kind.CALL, "", attribute.made(Kind.ATTR, _title(attribute), subject))
     statements = (attribute.made(Kind.ASSIGN, "=", subject, member), *body.body.kids)
-    return body._replace(kids=(body.kids[0], body.body._replace(kids=statements)))
+    return body._replace(kids=(body.signature, body.body._replace(kids=statements)))
 
 
 def _tables(body: Node) -> Iterator[Table]:
     """rspec-parameterized's `where(:a, :b) { [[1, 2]] }`."""
     for node in body.body.kids:
-        if node.dotted == "where" and node.kids[-1].kind == Kind.FUNCTION and (rows := node.kids[-1].body.kids):
+        if node.dotted == "where" and node.last.kind == Kind.FUNCTION and (rows := node.last.body.kids):
             names = [name.made(Kind.NAME, name.text) for name in node.arguments[:-1]]
             listed = rows[-1] if rows[-1].kind == Kind.LIST else node.made(Kind.LIST, "", *map(_cells, rows))
             yield Table(names[0] if len(names) == 1 else node.made(Kind.LIST, "", *names), listed)
 
 
 def _cells(row: Node) -> Node:
-    if row[:2] != (Kind.BINARY, "|"):
+    if not row.is_a(Kind.BINARY, "|"):
         return row.made(Kind.LIST, "", row)
-    return row.made(Kind.LIST, "", *_cells(row.kids[0]).kids, row.kids[1])
+    return row.made(Kind.LIST, "", *_cells(row.left).kids, row.right)
 
 
 def _metadata(call: Node, rest: list[Node]) -> list[tuple[str, Node, Node]]:
     """Each key, the code that gives it, and its value."""
     found = [(node.text, node, TRUE) for node in rest if node.kind == Kind.STRING and node.text.isidentifier()]
-    found += [(node.text, node, node.kids[0]) for node in call.kids if node.kind == Kind.KEYWORD]
+    found += [(node.text, node, node.value) for node in call.kids if node.kind == Kind.KEYWORD]
     pairs = (pair for node in rest if node.kind == Kind.MAP for pair in node.kids if pair.kind == Kind.PAIR)
-    return found + [(pair.kids[0].text, pair, pair.kids[1]) for pair in pairs]
+    return found + [(pair.key.text, pair, pair.value) for pair in pairs]
 
 
 def _metadata_mark(key: str, node: Node, value: Node, scope: Scope) -> Mark | None:
@@ -139,14 +139,14 @@ def _metadata_mark(key: str, node: Node, value: Node, scope: Scope) -> Mark | No
 def _holds(value: Node, scope: Scope) -> Condition:
     """A reason counts as true, so `skip: ("why" if windows?)` is a skip on Windows."""
     while value.kind == Kind.BLOCK and value.kids:
-        value = value.kids[-1]
-    if value.kind == Kind.IF and value.kids[2] == EMPTY:
-        return scope.condition(value.kids[0])
+        value = value.last
+    if value.kind == Kind.IF and value.otherwise == EMPTY:
+        return scope.condition(value.condition)
     return ALWAYS if value.kind == Kind.TEMPLATE else scope.condition(value)
 
 
 def statement_marks(node: Node, scope: Scope) -> Iterator[Mark]:
-    if node.kind == Kind.THROW and node.kids and node.kids[0].name in ("Skip", "OmittedError"):
+    if node.kind == Kind.THROW and node.kids and node.value.name in ("Skip", "OmittedError"):
         yield Mark(Effect.SKIP, node)
     if node.kind not in (Kind.CALL, Kind.NAME):
         return

@@ -13,6 +13,7 @@ from checks.suite.model import Check, Mark
 from checks.suite.project import Project
 from checks.suite.scope import Definition, Scope
 from checks.syntax.grammar import grammar_of
+from checks.syntax.lowering import WHOLE, OtherVersion
 from checks.syntax.node import Kind, Node, Tree
 
 _COLLECTED = re.compile(r"(^|/)(test|spec|tc)_[^/]*$|_(test|spec)\.rb$")
@@ -39,8 +40,8 @@ class Ruby(Language):
     def grammar(self, path: str) -> object:
         return grammar_of("tree_sitter_ruby")
 
-    def parse(self, path: str, text: str) -> Tree:
-        tree = super().parse(path, text)
+    def parse(self, path: str, text: str, other: OtherVersion = WHOLE) -> Tree:
+        tree = super().parse(path, text, other)
         return tree._replace(root=specs.plain(tree.root, {}))
 
     def collects(self, path: str) -> bool:
@@ -112,9 +113,9 @@ def _classes(scope: Scope) -> Iterator[Scope]:
 def _in_groups(scope: Scope, name: str) -> Iterator[Definition]:
     """The methods of that name in a file's outermost groups."""
     for node in scope.block.kids if scope.block and f"def {name}" in scope.module.text else ():
-        if node.name in specs.GROUPS and node.kids[-1].kind == Kind.FUNCTION:
-            names = scope.inner(node.kids[-1].body).names
-            yield from (found for found in names.values() if found.node[:2] == (Kind.FUNCTION, name))
+        if node.name in specs.GROUPS and node.last.kind == Kind.FUNCTION:
+            names = scope.inner(node.last.body).names
+            yield from (found for found in names.values() if found.node.is_a(Kind.FUNCTION, name))
 
 
 def _may_hold(holder: Node, owner: str) -> bool:

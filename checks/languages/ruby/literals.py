@@ -2,17 +2,15 @@
 
 import re
 import textwrap
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node as Syntax
 
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Lowering
 from checks.syntax.node import Kind, Node
 
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
 
-
-def string(lower: Lowering, syntax: "Syntax") -> Node:
+def string(lower: Lowering, syntax: Syntax) -> Node:
     parts: list[Node] = []
     for child in syntax.named_children:
         part = lower(child) if child.type in ("interpolation", "string") else None
@@ -26,7 +24,7 @@ def string(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.TEMPLATE, "", parts)
 
 
-def heredoc(lower: Lowering, syntax: "Syntax") -> Node:
+def heredoc(lower: Lowering, syntax: Syntax) -> Node:
     """Its text stands after the line that opens it, outside the expression."""
     name = re.escape(lower.source[syntax.start_byte : syntax.end_byte].lstrip(b"<-~").strip(b"'\"`"))
     start = lower.source.find(b"\n", syntax.end_byte) + 1
@@ -35,11 +33,11 @@ def heredoc(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.STRING, to.unescaped(textwrap.dedent(text) if "~" in lower.text(syntax) else text))
 
 
-def regex(lower: Lowering, syntax: "Syntax") -> Node:
+def regex(lower: Lowering, syntax: Syntax) -> Node:
     pattern = "".join(lower.text(child) for child in syntax.named_children).replace("\\/", "/")
     ignores_case = "i" in lower.text(syntax.children[-1])
     return lower.node(syntax, Kind.REGEX, f"(?i){pattern}" if ignores_case else pattern)
 
 
-def symbol(lower: Lowering, syntax: "Syntax") -> Node:
+def symbol(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.STRING, lower.text(syntax).removeprefix(":"))

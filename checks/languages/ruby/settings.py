@@ -22,7 +22,7 @@ def exclusions(module: Module) -> dict[str, Condition]:
     found: dict[str, Condition] = {}
     for node, when, _ in _settings(module):
         if node.name == "filter_run_excluding":
-            for tag in (given.text for given in node.kids[1:] if given.kind in (Kind.STRING, Kind.KEYWORD)):
+            for tag in (given.text for given in node.all_arguments if given.kind in (Kind.STRING, Kind.KEYWORD)):
                 found[tag] = either(found.get(tag, when), when)
     for path in _above(module, (".rspec",)):
         found |= dict.fromkeys(_EXCLUDED_TAG.findall(module.project.text(path)), ALWAYS)
@@ -34,8 +34,8 @@ def retries(module: Module) -> Iterator[Mark]:
         times = None
         if node.dotted == "Minitest.Retry.use!":
             times = number(node.keyword("retry_count")) or 3  # the plugin's default
-        elif node.kind == Kind.ASSIGN and node.kids[0].name == "default_retry_count":
-            times = max((value for part in node.kids[1].walk() if (value := number(part))), default=2) - 1
+        elif node.kind == Kind.ASSIGN and node.target.name == "default_retry_count":
+            times = max((value for part in node.value.walk() if (value := number(part))), default=2) - 1
         if times:
             yield Mark(Effect.RETRY, node, when, times=times, path=scope.path)
 
@@ -44,10 +44,10 @@ def shared_hooks(module: Module) -> Iterator[Definition]:
     """`config.before { ... }`, where no metadata limits it."""
     for node, when, scope in _settings(module):
         hook = node.kind == Kind.CALL and node.name in ("before", "after", "around") and node.receiver is not None
-        if hook and when == ALWAYS and node.kids[-1].kind == Kind.FUNCTION:
-            limits = [given.text for given in node.kids[1:-1]]
+        if hook and when == ALWAYS and node.last.kind == Kind.FUNCTION:
+            limits = [given.text for given in node.all_arguments[:-1]]
             if limits in ([], ["each"], ["example"], ["all"], ["context"]):
-                yield Definition(node.kids[-1], scope)
+                yield Definition(node.last, scope)
 
 
 def _above(module: Module, names: tuple[str, ...]) -> list[str]:
@@ -63,13 +63,13 @@ def _settings(module: Module) -> Iterator[tuple[Node, Condition, Scope]]:
 
 def _statements(node: Node, when: Condition, scope: Scope) -> Iterator[tuple[Node, Condition, Scope]]:
     if node.kind == Kind.IF:
-        test = scope.condition(node.kids[0])
-        yield from _statements(node.kids[1], both(when, test), scope)
-        yield from _statements(node.kids[2], both(when, negation(test)), scope)
+        test = scope.condition(node.condition)
+        yield from _statements(node.then, both(when, test), scope)
+        yield from _statements(node.otherwise, both(when, negation(test)), scope)
     elif node.kind in _NESTING:
         for kid in node.kids:
             yield from _statements(kid, when, scope)
-    elif node[:2] == (Kind.FUNCTION, CONFIGURATION):
+    elif node.is_a(Kind.FUNCTION, CONFIGURATION):
         yield from _statements(node.body, when, scope)
     elif node.kind in (Kind.CALL, Kind.ASSIGN):
         yield node, when, scope

@@ -22,10 +22,12 @@ def plain(node: Node, lets: _Lets) -> Node:
         return node._replace(kids=tuple(kids))
     if node.kind != Kind.CALL or (node.receiver is not None and node.receiver.text != "RSpec"):
         return node
-    name, block = node.name, node.kids[-1] if node.kids[-1].kind == Kind.FUNCTION else None
+    name, block = node.name, node.last if node.last.kind == Kind.FUNCTION else None
     first = next((given for given in node.arguments if given is not block), EMPTY)
     if name in (*_NESTED_USES, *_INLINE_USES) and first.text:
-        use = node.made(Kind.CALL, "", first.made(Kind.NAME, first.text), *(k for k in node.kids[2:] if k is not block))
+        use = node.made(
+            Kind.CALL, "", first.made(Kind.NAME, first.text), *(k for k in node.all_arguments[1:] if k is not block)
+        )
         body = node.made(Kind.BLOCK, "", *(_group(block, {}, EMPTY).body.kids if block else ()), use)
         group = closure(node, *body.kids)
         return body if name in _INLINE_USES else node.made(Kind.CALL, "", Node(Kind.NAME, "context"), first, group)
@@ -62,17 +64,15 @@ def _group(block: Node, outer: _Lets, described: Node) -> Node:
     statements = [inner for node in shallow for inner in (node.kids if node.kind == Kind.BLOCK else (node,))]
     if described.kind in (Kind.NAME, Kind.ATTR) and described.text[:1].isupper():
         statements.insert(0, described.made(Kind.ASSIGN, "=", described.made(Kind.NAME, "described_class"), described))
-    own = {
-        node.kids[0].text: node for node in statements if node.kind == Kind.ASSIGN and node.kids[0].kind == Kind.NAME
-    }
+    own = {node.target.text: node for node in statements if node.kind == Kind.ASSIGN and node.target.kind == Kind.NAME}
     changed = set(own)
     while changed:
         resting = {name: node for name, node in outer.items() if name not in own and _uses(node, changed)}
         statements[:0] = resting.values()
         own |= resting
         changed = set(resting)
-    return block._replace(kids=(block.kids[0], plain(block.body._replace(kids=tuple(statements)), outer | own)))
+    return block._replace(kids=(block.signature, plain(block.body._replace(kids=tuple(statements)), outer | own)))
 
 
 def _uses(assignment: Node, names: set[str]) -> bool:
-    return any(node.kind == Kind.NAME and node.text in names for node in assignment.kids[1].walk())
+    return any(node.kind == Kind.NAME and node.text in names for node in assignment.value.walk())

@@ -1,7 +1,8 @@
 """Lowering Ruby. A method call on an object is always a CALL; a bare name is one only where it is a statement."""
 
 import re
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node as Syntax
 
 from checks.languages.ruby import literals
 from checks.languages.shapes import branching, children, joined
@@ -9,22 +10,18 @@ from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, NULL, TRUE, Kind, Node
 
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
-
 _LOOPS = {"each", "each_pair", "each_with_index", "each_entry", "reverse_each", "times"}
 _MIXES = ("include", "prepend", "extend")
 _VALUES = (Kind.CALL, Kind.BINARY, Kind.UNARY, Kind.ATTR, Kind.INDEX, Kind.LIST, Kind.MAP, Kind.CONSTANT, Kind.NAME)
 _STATING = ("test", "assert", "expect", "verify", "it_", "should")  # methods whose value nobody takes
 
 
-def _body(lower: Lowering, syntax: "Syntax") -> Node:
+def _body(lower: Lowering, syntax: Syntax) -> Node:
     """Statements, and the `rescue`, `else` and `ensure` that may follow them."""
     statements: list[Node] = []
     catches, always = [], []
     for child in named(syntax):
-        known = lower.known and child.type.endswith("method") and lower.is_known(child)
-        node = EMPTY if known else lower(child)
+        node = EMPTY if child.type.endswith("method") and lower.omits(child) else lower(child)
         if child.type == "rescue":
             catches.append(node)
         elif child.type == "ensure":
@@ -37,14 +34,14 @@ def _body(lower: Lowering, syntax: "Syntax") -> Node:
     if not catches and not always:
         return block
     attempt = block.made(Kind.TRY, "", block, *catches, *always)
-    if any(node[:2] == (Kind.JUMP, "retry") for catch in catches for node in catch.walk()):
+    if any(node.is_a(Kind.JUMP, "retry") for catch in catches for node in catch.walk()):
         until_it_works = block._replace(kids=(*statements, block.made(Kind.JUMP, "break")))
-        attempt = attempt._replace(kids=(until_it_works, *attempt.kids[1:]))
+        attempt = attempt._replace(kids=(until_it_works, *attempt.rest))
         attempt = block.made(Kind.WHILE, "", TRUE, block.made(Kind.BLOCK, "", attempt))
     return block.made(Kind.BLOCK, "", attempt)
 
 
-def _is_local(lower: Lowering, name: "Syntax") -> bool:
+def _is_local(lower: Lowering, name: Syntax) -> bool:
     """A name that ends a body may be the variable that it gives back."""
     if name.next_named_sibling is not None:
         return False
@@ -53,19 +50,19 @@ def _is_local(lower: Lowering, name: "Syntax") -> bool:
     return re.search(rb"(?<![\w.@:])" + word + rb"( [|+]*= |[,|)])", earlier) is not None
 
 
-def _rescue(lower: Lowering, syntax: "Syntax") -> Node:
+def _rescue(lower: Lowering, syntax: Syntax) -> Node:
     types = lower.node(syntax, Kind.LIST, "", lower.kids(syntax.child_by_field_name("exceptions")))
     variable = lower.field_text(syntax, "variable").lstrip("=> ")
     return lower.node(syntax, Kind.CATCH, variable, [types, lower.block(syntax.child_by_field_name("body"))])
 
 
-def _rescue_modifier(lower: Lowering, syntax: "Syntax") -> Node:
+def _rescue_modifier(lower: Lowering, syntax: Syntax) -> Node:
     handler = lower.block(syntax.child_by_field_name("handler"))
     catch = handler.made(Kind.CATCH, "", handler.made(Kind.LIST), handler)
     return lower.node(syntax, Kind.TRY, "", [lower.block(syntax.child_by_field_name("body")), catch])
 
 
-def _method(lower: Lowering, syntax: "Syntax") -> Node:
+def _method(lower: Lowering, syntax: Syntax) -> Node:
     parameters = lower.node(syntax, Kind.PARAMS, "", lower.kids(syntax.child_by_field_name("parameters")))
     statements = list(lower.block(syntax.child_by_field_name("body")).kids)
     if statements and statements[-1].kind == Kind.RETURN:
@@ -76,19 +73,19 @@ def _method(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.FUNCTION, name, [parameters, lower.node(syntax, Kind.BLOCK, "", statements)])
 
 
-def _closure(lower: Lowering, syntax: "Syntax") -> Node:
+def _closure(lower: Lowering, syntax: Syntax) -> Node:
     parameters = lower.node(syntax, Kind.PARAMS, "", lower.kids(syntax.child_by_field_name("parameters")))
     body = lower.field(syntax, "body")
     body = body.body if syntax.type == "lambda" and body.kind == Kind.FUNCTION else to.as_block(body)
     return lower.node(syntax, Kind.FUNCTION, "", [parameters, body])
 
 
-def _parameter(lower: Lowering, syntax: "Syntax") -> Node:
+def _parameter(lower: Lowering, syntax: Syntax) -> Node:
     name, default = lower.field(syntax, "name"), lower.field(syntax, "value")
     return name if default is EMPTY else lower.node(syntax, Kind.ASSIGN, "=", [name, default])
 
 
-def _class(lower: Lowering, syntax: "Syntax") -> Node:
+def _class(lower: Lowering, syntax: Syntax) -> Node:
     """Constants are known by their last name, so a module that only holds classes is no more than they are."""
     body = lower.block(syntax.child_by_field_name("body"))
     if syntax.type == "module" and all(node.kind != Kind.FUNCTION and node.name != "included" for node in body.kids):
@@ -102,18 +99,18 @@ def _class(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.CLASS, lower.field(syntax, "name").text, kids)
 
 
-def _arguments(lower: Lowering, syntax: "Syntax | None") -> list[Node]:
+def _arguments(lower: Lowering, syntax: Syntax | None) -> list[Node]:
     given = lower.kids(syntax)
     pairs = [node for node in given if node.kind == Kind.PAIR]
     if not pairs:
         return given
     rest = [node for node in given if node.kind != Kind.PAIR]
-    if all(pair.kids[0].kind == Kind.STRING and pair.kids[0].text.isidentifier() for pair in pairs):
-        return rest + [pair.made(Kind.KEYWORD, pair.kids[0].text, pair.kids[1]) for pair in pairs]
+    if all(pair.key.kind == Kind.STRING and pair.key.text.isidentifier() for pair in pairs):
+        return rest + [pair.made(Kind.KEYWORD, pair.key.text, pair.value) for pair in pairs]
     return [*rest, pairs[0].made(Kind.MAP, "", *pairs)]
 
 
-def _call(lower: Lowering, syntax: "Syntax") -> Node:
+def _call(lower: Lowering, syntax: Syntax) -> Node:
     receiver, name = lower.field(syntax, "receiver"), lower.field_text(syntax, "method") or "call"
     arguments = _arguments(lower, syntax.child_by_field_name("arguments"))
     block, place = lower.field(syntax, "block"), lower.node(syntax, Kind.CALL)
@@ -139,7 +136,7 @@ def _plain_call(place: Node, name: str, arguments: list[Node], block: Node) -> N
 
 def _object_call(place: Node, receiver: Node, name: str, arguments: list[Node], block: Node) -> Node | None:
     if name in _LOOPS and block is not EMPTY and not arguments:
-        names = block.kids[0].kids[: 1 if name == "each_with_index" else None]
+        names = block.parameters[: 1 if name == "each_with_index" else None]
         target = names[0] if len(names) == 1 else place.made(Kind.LIST, "", *names)
         over = place.made(Kind.CALL, "", place.made(Kind.NAME, "range"), receiver) if name == "times" else receiver
         return place.made(Kind.FOR, "", target, over, block.body)
@@ -152,7 +149,7 @@ def _object_call(place: Node, receiver: Node, name: str, arguments: list[Node], 
     return receiver if name == "freeze" and not arguments else None
 
 
-def _binary(lower: Lowering, syntax: "Syntax") -> Node:
+def _binary(lower: Lowering, syntax: Syntax) -> Node:
     op, left, right = lower.field_text(syntax, "operator"), lower.field(syntax, "left"), lower.field(syntax, "right")
     if op in ("=~", "!~") or (op == "===" and left.kind == Kind.REGEX):
         match = lower.node(syntax, Kind.BINARY, "=~", [right, left] if left.kind == Kind.REGEX else [left, right])
@@ -161,10 +158,10 @@ def _binary(lower: Lowering, syntax: "Syntax") -> Node:
 
 
 def _not(node: Node) -> Node:
-    return node.kids[0] if node[:2] == (Kind.UNARY, "not") else node.made(Kind.UNARY, "not", node)
+    return node.operand if node.is_a(Kind.UNARY, "not") else node.made(Kind.UNARY, "not", node)
 
 
-def _branch(lower: Lowering, syntax: "Syntax") -> Node:
+def _branch(lower: Lowering, syntax: Syntax) -> Node:
     test = lower.field(syntax, "condition")
     then = lower(syntax.child_by_field_name("consequence") or syntax.child_by_field_name("body"))
     if syntax.type.endswith("modifier"):
@@ -173,12 +170,12 @@ def _branch(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.IF, "", kids)
 
 
-def _while(lower: Lowering, syntax: "Syntax") -> Node:
+def _while(lower: Lowering, syntax: Syntax) -> Node:
     test, body = lower.field(syntax, "condition"), lower.block(syntax.child_by_field_name("body"))
     return lower.node(syntax, Kind.WHILE, "", [_not(test) if syntax.type.startswith("until") else test, body])
 
 
-def _case(lower: Lowering, syntax: "Syntax") -> Node:
+def _case(lower: Lowering, syntax: Syntax) -> Node:
     subject = lower.field(syntax, "value")
     if not any(node.kind == Kind.IF for node in subject.walk()):
         return _arms(lower, syntax, subject)
@@ -186,7 +183,7 @@ def _case(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.BLOCK, "", [name.made(Kind.ASSIGN, "=", name, subject), _arms(lower, syntax, name)])
 
 
-def _arms(lower: Lowering, syntax: "Syntax", subject: Node) -> Node:
+def _arms(lower: Lowering, syntax: Syntax, subject: Node) -> Node:
     branches = []
     for arm in children(syntax, "when", "in_clause"):
         place = lower.node(arm, Kind.IF)
@@ -203,29 +200,29 @@ def _matches(subject: Node, option: Node) -> Node:
     return option.made(Kind.BINARY, op, subject, option)
 
 
-def _pair(lower: Lowering, syntax: "Syntax") -> Node:
+def _pair(lower: Lowering, syntax: Syntax) -> Node:
     key, value = lower.field(syntax, "key"), lower.field(syntax, "value")
     return lower.node(syntax, Kind.PAIR, "", [key, key.made(Kind.NAME, key.text) if value is EMPTY else value])
 
 
-def _scoped(lower: Lowering, syntax: "Syntax") -> Node:
+def _scoped(lower: Lowering, syntax: Syntax) -> Node:
     outer, name = lower.field(syntax, "scope"), lower.field_text(syntax, "name")
     return lower.node(syntax, Kind.NAME, name) if outer is EMPTY else lower.node(syntax, Kind.ATTR, name, [outer])
 
 
-def _assignment(lower: Lowering, syntax: "Syntax") -> Node:
+def _assignment(lower: Lowering, syntax: Syntax) -> Node:
     target = lower.field(syntax, "left")
     kids = [target.callee if target.kind == Kind.CALL else target, lower.field(syntax, "right")]
     return lower.node(syntax, Kind.ASSIGN, lower.field_text(syntax, "operator") or "=", kids)
 
 
-def _bracketed(lower: Lowering, syntax: "Syntax") -> Node:
+def _bracketed(lower: Lowering, syntax: Syntax) -> Node:
     kids = lower.kids(syntax)
     return kids[0] if len(kids) == 1 else lower.node(syntax, Kind.BLOCK, "", kids)
 
 
 def _leaving(kind: str, text: str = "") -> Handler:
-    def handle(lower: Lowering, syntax: "Syntax") -> Node:
+    def handle(lower: Lowering, syntax: Syntax) -> Node:
         values = _arguments(lower, next(iter(named(syntax)), None))
         return lower.node(syntax, kind, text, [lower.node(syntax, Kind.LIST, "", values)] if values[1:] else values)
 
@@ -233,14 +230,14 @@ def _leaving(kind: str, text: str = "") -> Handler:
 
 
 def _keyword_call(name: str) -> Handler:
-    def handle(lower: Lowering, syntax: "Syntax") -> Node:
+    def handle(lower: Lowering, syntax: Syntax) -> Node:
         given = lower.kids(named(syntax)[0] if name == "yield" and named(syntax) else syntax)
         return lower.node(syntax, Kind.CALL, "", [lower.node(syntax, Kind.NAME, name), *given])
 
     return handle
 
 
-def _range(lower: Lowering, syntax: "Syntax") -> Node:
+def _range(lower: Lowering, syntax: Syntax) -> Node:
     kids = [lower.field(syntax, "begin"), lower.field(syntax, "end")]
     return lower.node(syntax, Kind.BINARY, lower.field_text(syntax, "operator"), kids)
 

@@ -55,7 +55,7 @@ def _macro(node: Node, scope: Scope) -> Sequence[Check]:
         checks = truths(failed(subject) if key == "err" else there(subject))
         return [check._replace(light=key != "err") for check in checks]  # they give the value, as `unwrap` does
     if key in _NEAR and rest:
-        margins = [m.made(Kind.KEYWORD, "delta", m.kids[1]) if m.kind == Kind.ASSIGN else m for m in rest[1:]]
+        margins = [m.made(Kind.KEYWORD, "delta", m.value) if m.kind == Kind.ASSIGN else m for m in rest[1:]]
         return matched("near", subject, [rest[0], *margins])
     if key.endswith("_eq") and rest:
         return _equality(subject, rest[0], "==", scope)

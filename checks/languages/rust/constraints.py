@@ -67,7 +67,7 @@ def is_needed(condition: Condition, item: Node, scope: Scope, parent: str = "") 
     used = set(_WORD.findall(source))
     for helper in _helpers(module.tree.root, module, False):
         used |= set(_WORD.findall(module.source(helper.body.line, helper.end))) if helper.text in used else set()
-    imports = [node for node in module.scope.imports if node.kids[0].text in used]
+    imports = [node for node in module.scope.imports if node.bound_name in used]
     used |= {word for node in imports for word in _WORD.findall(node.text)}
     manifest = manifest_of(module.path, module.project)
     files = [module.path, *([f"{manifest.removesuffix('Cargo.toml')}src/lib.rs"] if manifest else [])]
@@ -99,9 +99,9 @@ def _gates(block: Node, when: Condition, scope: Scope, wanted: set[str]) -> Iter
     """The wanted items of the product, each with the condition under which it exists."""
     for node in block.kids:
         if node.kind == Kind.IF:
-            yield from _gates(node.kids[1], both(when, scope.condition(node.kids[0])), scope, wanted)
-        elif node.kind == Kind.IMPORT and node.kids[0].text in wanted and not _names_tests(node, scope):
-            yield node.kids[0].text, when
+            yield from _gates(node.then, both(when, scope.condition(node.condition)), scope, wanted)
+        elif node.kind == Kind.IMPORT and node.bound_name in wanted and not _names_tests(node, scope):
+            yield node.bound_name, when
         elif node.kind in (Kind.FUNCTION, Kind.CLASS) and not scope.module.language.is_test_only(node):
             own = both(when, compiled(node.decorators, scope))
             if node.text in wanted:

@@ -32,7 +32,7 @@ _EXPECTED = Node(Kind.NAME, "the expected result")
 
 
 def declared(statement: Node, scope: Scope) -> Declared | None:
-    if statement.kind == Kind.CLASS and statement.kids[0].text == MODULE:
+    if statement.kind == Kind.CLASS and statement.first.text == MODULE:
         return Declared(Part.GROUP, statement.text, statement, _own_marks(statement, statement.decorators, scope))
     if statement.kind == Kind.CALL and statement.text == MACRO:
         return _made_by_macro(statement, scope)
@@ -87,7 +87,7 @@ def attribute_marks(attributes: Sequence[Node], scope: Scope) -> Iterator[Mark]:
 
 def statement_marks(statement: Node, scope: Scope) -> Iterator[Mark]:
     """`#![cfg(...)]`, on the file or the module that it stands in."""
-    if statement[:2] == (Kind.OTHER, INNER):
+    if statement.is_a(Kind.OTHER, INNER):
         yield from attribute_marks(statement.kids, scope)
 
 
@@ -95,7 +95,7 @@ def _as_run(function: Node, attributes: Sequence[Node], scope: Scope) -> Node:
     """A test's function, with the checks that its attributes make."""
     statements = function.body.kids
     if any(a.name == "test_case" and a.keyword("expected") for a in attributes) and statements:
-        last = statements[-1].kids[0] if statements[-1].kind == Kind.RETURN and statements[-1].kids else statements[-1]
+        last = statements[-1].value if statements[-1].kind == Kind.RETURN and statements[-1].kids else statements[-1]
         statements = (*statements[:-1], last.made(Kind.CALL, MACRO, Node(Kind.NAME, "assert_eq"), last, _EXPECTED))
     for attribute, when in _applied(attributes, scope):
         if attribute.name == SHOULD_PANIC and when == ALWAYS:
@@ -104,13 +104,13 @@ def _as_run(function: Node, attributes: Sequence[Node], scope: Scope) -> Node:
             statements = (attribute.made(Kind.CALL, "", Node(Kind.NAME, SHOULD_PANIC), *texts[:1], inner),)
     if statements is function.body.kids:
         return function
-    return function._replace(kids=(function.kids[0], function.body._replace(kids=statements), *function.decorators))
+    return function._replace(kids=(function.signature, function.body._replace(kids=statements), *function.decorators))
 
 
 def _tables(function: Node) -> Iterator[Table]:
     """Each row is the LIST of a case's values, followed by the attributes that belong to it alone."""
-    parameters = function.kids[0].kids
-    tagged = {a.text: a.kids[0] for a in function.decorators if a.kind == Kind.KEYWORD}
+    parameters = function.parameters
+    tagged = {a.text: a.value for a in function.decorators if a.kind == Kind.KEYWORD}
     for name, attribute in tagged.items():
         if attribute.name == "values":
             yield Table(Node(Kind.NAME, name), attribute.made(Kind.LIST, "", *attribute.arguments))
@@ -130,9 +130,9 @@ def _tables(function: Node) -> Iterator[Table]:
 
 
 def row_of(item: Node, scope: Scope) -> tuple[Node, list[Mark]]:
-    if item[:2] != (Kind.OTHER, _CASE):
+    if not item.is_a(Kind.OTHER, _CASE):
         return item, []
-    return item.kids[0], list(attribute_marks(item.kids[1:], scope))
+    return item.first, list(attribute_marks(item.rest, scope))
 
 
 def rule_of(call: Node, scope: Scope) -> Definition | None:
@@ -149,7 +149,7 @@ def _made_by_macro(call: Node, scope: Scope) -> Declared | None:
     made = _test_in(macro, 0) if macro and call.arguments else None
     if macro is None or made is None:
         return None
-    arguments, parameters = call.arguments, macro.node.kids[0]
+    arguments, parameters = call.arguments, macro.node.signature
     size = len(parameters.kids)
     if parameters.text == REPEATS and 0 < size < len(arguments) and len(arguments) % size == 0:
         chunks = [arguments[start : start + size] for start in range(0, len(arguments), size)]
@@ -157,13 +157,13 @@ def _made_by_macro(call: Node, scope: Scope) -> Declared | None:
         return Declared(Part.GROUP, "", closure(call, *calls))
     first = arguments[0]
     labelled = first.text == "name" or macro.node.text != call.name
-    named = arguments[1] if labelled and arguments[1:] else first.kids[-1] if first.kind == Kind.IF else first
+    named = arguments[1] if labelled and arguments[1:] else first.last if first.kind == Kind.IF else first
     name = next((part.text for part in named.walk() if part.kind in (Kind.NAME, Kind.STRING)), named.text)
     marks = [mark._replace(path=made.scope.path) for mark in attribute_marks(made.node.decorators, made.scope)]
     marks += _passed_marks(call, first, scope)
     rules = macro.scope.overloads.get(macro.node.text, [])
     fits = any(
-        len(r.kids[0].kids) == len(arguments) and all(p.kind == Kind.NAME for p in r.kids[0].kids[1:]) for r in rules
+        len(r.parameters) == len(arguments) and all(p.kind == Kind.NAME for p in r.signature.rest) for r in rules
     )
     # Where the arguments cannot be matched to the macro's parameters, they are themselves what the test is about.
     data = [argument for argument in arguments if argument is not named and argument.kind != Kind.FUNCTION]
@@ -176,7 +176,7 @@ def _made_by_macro(call: Node, scope: Scope) -> Declared | None:
 def _passed_marks(call: Node, first: Node, scope: Scope) -> Iterator[Mark]:
     """Attributes that are handed to the macro before the test's name."""
     if first.kind == Kind.IF:
-        yield Mark(Effect.SKIP, first.kids[0], negation(scope.condition(first.kids[0])))
+        yield Mark(Effect.SKIP, first.condition, negation(scope.condition(first.condition)))
     heading = scope.module.source(call.line, first.end)
     if "#[ignore" in heading.partition("!")[2].partition(first.text or ",")[0]:
         yield Mark(Effect.SKIP, call._replace(end=first.end))

@@ -73,7 +73,7 @@ class Rust(Language):
                 homes = [maker.scope] if maker.scope.owner and call.name in maker.scope.names else _types(maker.scope)
                 methods = [home.names[call.name] for home in homes if call.name in home.names]
                 return methods[0] if len(methods) == 1 else None
-            value = value.kids[0]
+            value = value.first
         return None
 
     def _is_for_tests(self, function: Node, module: Module) -> bool:
@@ -81,7 +81,7 @@ class Rust(Language):
             return True
         block = module.tree.root
         while True:
-            if any(node[:2] == (Kind.OTHER, INNER) and self.is_test_only(node) for node in block.kids):
+            if any(node.is_a(Kind.OTHER, INNER) and self.is_test_only(node) for node in block.kids):
                 return True
             around = [node for node in block.kids if node.line <= function.line <= node.end]
             if any(map(self.is_test_only, around)):
@@ -99,7 +99,7 @@ class Rust(Language):
 
     def fixtures(self, function: Node, scope: Scope, is_test: bool) -> Iterable[Definition]:
         """rstest hands a test the fixtures that its parameters name."""
-        found = (scope.definition(Node(Kind.NAME, parameter.text)) for parameter in function.kids[0].kids)
+        found = (scope.definition(Node(Kind.NAME, parameter.text)) for parameter in function.parameters)
         return [each for each in found if each and any(a.name == "fixture" for a in each.node.decorators)]
 
     def locate(self, module: str, path: str, project: Project) -> Iterable[str]:
@@ -126,17 +126,17 @@ class Rust(Language):
 
     def is_test_only(self, statement: Node) -> bool:
         if statement.kind == Kind.IF:
-            return _needs_tests(statement.kids[0])
+            return _needs_tests(statement.condition)
         if statement.kind == Kind.FUNCTION and is_test(statement):
             return True
-        attributes = statement.kids if statement[:2] == (Kind.OTHER, INNER) else statement.decorators
+        attributes = statement.kids if statement.is_a(Kind.OTHER, INNER) else statement.decorators
         if any(a.dotted == "cfg" and a.arguments and _needs_tests(a.arguments[0]) for a in attributes):
             return True
-        return statement.kind == Kind.CLASS and statement.text in ("tests", "test")
+        return statement.is_a(Kind.CLASS, "tests", "test")
 
 
 def _needs_tests(condition: Node) -> bool:
-    if condition[:2] == (Kind.BINARY, "and"):
+    if condition.is_a(Kind.BINARY, "and"):
         return any(map(_needs_tests, condition.kids))
     return condition[:3] == TESTING[:3]
 

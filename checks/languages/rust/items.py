@@ -1,14 +1,11 @@
 """Lowering Rust's items. Modules, types and impls are CLASSes, and attributes are decorators or IFs."""
 
-from typing import TYPE_CHECKING
+from tree_sitter import Node as Syntax
 
 from checks.languages.rust import macros
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Lowering, named
 from checks.syntax.node import EMPTY, SCALARS, Kind, Node
-
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
 
 MODULE = "mod"  # the text of a module's LIST of bases, which tells it from a type
 INNER = "inner attribute"
@@ -16,13 +13,12 @@ INNER = "inner attribute"
 _TAILS = (*SCALARS, Kind.NAME, Kind.ATTR, Kind.CALL, Kind.BINARY, Kind.UNARY, Kind.LIST, Kind.MAP, Kind.AWAIT)
 
 
-def block(lower: Lowering, syntax: "Syntax") -> Node:
+def block(lower: Lowering, syntax: Syntax) -> Node:
     """An attribute stands before its item in the grammar. Here it belongs to it."""
     statements: list[Node] = []
     attributes: list[Node] = []
     for child in named(syntax):
-        known = lower.known and child.type in ("function_item", "impl_item") and lower.is_known(child)
-        node = EMPTY if known else lower(child)
+        node = EMPTY if child.type in ("function_item", "impl_item") and lower.omits(child) else lower(child)
         if child.type == "attribute_item":
             attributes += [] if node is EMPTY else [node]
             continue
@@ -50,11 +46,11 @@ def _merged(statements: list[Node]) -> list[Node]:
     merged: list[Node] = []
     places: dict[str, int] = {}
     for node in statements:
-        is_type = node.kind == Kind.CLASS and node.kids[0].text != MODULE
+        is_type = node.kind == Kind.CLASS and node.first.text != MODULE
         if is_type and node.text in places and not node.decorators:
             first = merged[places[node.text]]
             body = first.body._replace(kids=first.body.kids + node.body.kids, end=node.end)
-            merged[places[node.text]] = first._replace(kids=(first.kids[0], body, *first.decorators), end=node.end)
+            merged[places[node.text]] = first._replace(kids=(first.first, body, *first.decorators), end=node.end)
             continue
         if is_type:
             places.setdefault(node.text, len(merged))
@@ -62,12 +58,12 @@ def _merged(statements: list[Node]) -> list[Node]:
     return merged
 
 
-def inner_attribute(lower: Lowering, syntax: "Syntax") -> Node:
+def inner_attribute(lower: Lowering, syntax: Syntax) -> Node:
     attribute = macros.attribute(lower, syntax)
     return attribute if attribute is EMPTY else attribute.made(Kind.OTHER, INNER, attribute)
 
 
-def function(lower: Lowering, syntax: "Syntax") -> Node:
+def function(lower: Lowering, syntax: Syntax) -> Node:
     """A parameter's attributes become the function's, as keywords of that parameter's name."""
     listed, extras, attributes = [], [], []
     for child in named(syntax.child_by_field_name("parameters")):
@@ -81,7 +77,7 @@ def function(lower: Lowering, syntax: "Syntax") -> Node:
     modifiers = (child for child in syntax.children[:3] if child.type == "function_modifiers")
     manner = "async" if any("async" in lower.text(child) for child in modifiers) else ""
     body = lower.block(syntax.child_by_field_name("body"))
-    last = body.kids[-1] if body.kids else EMPTY
+    last = body.last
     gives = syntax.type == "closure_expression" or syntax.child_by_field_name("return_type") is not None
     if gives and last.kind in _TAILS and last.text != macros.MACRO:
         body = body._replace(kids=(*body.kids[:-1], last.made(Kind.RETURN, "", last)))
@@ -89,17 +85,17 @@ def function(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.FUNCTION, lower.field_text(syntax, "name"), kids)
 
 
-def async_block(lower: Lowering, syntax: "Syntax") -> Node:
+def async_block(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.FUNCTION, "", [Node(Kind.PARAMS), block(lower, syntax.children[-1])])
 
 
-def parameter(lower: Lowering, syntax: "Syntax") -> Node:
+def parameter(lower: Lowering, syntax: Syntax) -> Node:
     name, kind = lower.field(syntax, "pattern"), lower.field(syntax, "type")
     name = lower.node(syntax, Kind.NAME, "_") if name is EMPTY else name
     return name._replace(kids=(kind,)) if name.kind == Kind.NAME and kind.dotted else name
 
 
-def holder(lower: Lowering, syntax: "Syntax") -> Node:
+def holder(lower: Lowering, syntax: Syntax) -> Node:
     name = lower.field_text(syntax, "name") or lower.field(syntax, "type").text
     body = syntax.child_by_field_name("body")
     if syntax.type == "mod_item" and body is None:
@@ -110,11 +106,11 @@ def holder(lower: Lowering, syntax: "Syntax") -> Node:
 
 def names_file(node: Node) -> bool:
     """Whether it is a `mod name;` line: an IMPORT of `self::name`, or of the file that its `#[path]` gives."""
-    is_whole = node.kind == Kind.IMPORT and node.kids[0].text != "*" and not node.kids[1].text
+    is_whole = node.kind == Kind.IMPORT and node.bound_name != "*" and not node.imported_name
     return is_whole and (node.text.startswith("self::") or node.text.endswith(".rs"))
 
 
-def field(lower: Lowering, syntax: "Syntax") -> Node:
+def field(lower: Lowering, syntax: Syntax) -> Node:
     """A struct's field or an enum's variant."""
     held = lower(
         syntax.child_by_field_name("type") or syntax.child_by_field_name("value") or syntax.child_by_field_name("body")
@@ -126,7 +122,7 @@ def _imported(place: Node, module: list[str], local: str, taken: str) -> Node:
     return place.made(Kind.IMPORT, "::".join(module), place.made(Kind.NAME, local), place.made(Kind.NAME, taken))
 
 
-def use(lower: Lowering, syntax: "Syntax") -> Node:
+def use(lower: Lowering, syntax: Syntax) -> Node:
     place, imports = lower.node(syntax, Kind.BLOCK), []
     pending: list[tuple[list[str], Syntax | None]] = [([], syntax.child_by_field_name("argument"))]
     for prefix, child in pending:

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from typing import TYPE_CHECKING
+
+from tree_sitter import Language, Parser
+from tree_sitter import Node as Syntax
 
 from checks.languages.rust.patterns import guarded
 from checks.languages.shapes import joined
@@ -11,10 +13,6 @@ from checks.syntax import lowering as to
 from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import Lowering, named
 from checks.syntax.node import EMPTY, FALSE, TRUE, Kind, Node
-
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
-    from tree_sitter import Parser
 
 MACRO = "!"  # the text of a CALL that is a macro's
 REPEATS = "repeats"  # the text of the PARAMS of a macro that takes any number of them
@@ -34,23 +32,20 @@ class _Fragment(Lowering):
     def __init__(self, source: bytes, outer: Lowering, line: int) -> None:
         super().__init__(source, outer._handlers)
         self._depth = outer._depth
-        self.known = False
         self._offset = line - 1
         self.nesting: int = outer.nesting + 1 if isinstance(outer, _Fragment) else 1
 
-    def node(self, syntax: "Syntax", kind: str, text: str = "", kids: Iterable[Node] = ()) -> Node:
+    def node(self, syntax: Syntax, kind: str, text: str = "", kids: Iterable[Node] = ()) -> Node:
         line, end = syntax.start_point[0] + 1 + self._offset, syntax.end_point[0] + 1 + self._offset
         return Node(kind, text, tuple(kids), line, end)
 
 
 @cache
-def _parser() -> "Parser":
-    import tree_sitter
-
-    return tree_sitter.Parser(tree_sitter.Language(grammar_of("tree_sitter_rust")))
+def _parser() -> Parser:
+    return Parser(Language(grammar_of("tree_sitter_rust")))
 
 
-def _parsed(lower: Lowering, code: str, line: int, partly: bool = False) -> tuple[Lowering, "Syntax"] | None:
+def _parsed(lower: Lowering, code: str, line: int, partly: bool = False) -> tuple[Lowering, Syntax] | None:
     """Code as the body of a function: its block."""
     source = f"fn f(){{{code}\n}}".encode()
     fragment = _Fragment(source, lower, line)
@@ -60,7 +55,7 @@ def _parsed(lower: Lowering, code: str, line: int, partly: bool = False) -> tupl
     return fragment, root.children[0].child_by_field_name("body") or root
 
 
-def _line(lower: Lowering, syntax: "Syntax") -> int:
+def _line(lower: Lowering, syntax: Syntax) -> int:
     return lower.node(syntax, Kind.OTHER).line
 
 
@@ -69,7 +64,7 @@ def _statements(lower: Lowering, code: str, line: int, partly: bool = False) -> 
     return parsed[0].block(parsed[1]).kids if parsed else None
 
 
-def arguments(lower: Lowering, tokens: "Syntax") -> list[Node]:
+def arguments(lower: Lowering, tokens: Syntax) -> list[Node]:
     """What stands between a macro's brackets: expressions if it can be, else statements, else piece by piece."""
     code, line = lower.text(tokens)[1:-1], _line(lower, tokens)
     if parsed := _parsed(lower, f"[{code}\n]", line):
@@ -80,7 +75,7 @@ def arguments(lower: Lowering, tokens: "Syntax") -> list[Node]:
     return [_piece(lower, piece) for piece in _pieces(tokens.children[1:-1], lower)]
 
 
-def _pieces(tokens: list["Syntax"], lower: Lowering) -> list[list["Syntax"]]:
+def _pieces(tokens: list[Syntax], lower: Lowering) -> list[list[Syntax]]:
     """Tokens cut at the separators that stand outside a closure's parameters and outside `::<...>`."""
     pieces: list[list[Syntax]] = [[]]
     closing = previous = ""
@@ -100,7 +95,7 @@ def _pieces(tokens: list["Syntax"], lower: Lowering) -> list[list["Syntax"]]:
     return [piece for piece in pieces if piece]
 
 
-def _piece(lower: Lowering, tokens: list["Syntax"]) -> Node:
+def _piece(lower: Lowering, tokens: list[Syntax]) -> Node:
     code = lower.source[tokens[0].start_byte : tokens[-1].end_byte].decode(errors="replace")
     line = _line(lower, tokens[0])
     statements = _statements(lower, code, line)
@@ -113,12 +108,12 @@ def _piece(lower: Lowering, tokens: list["Syntax"]) -> Node:
     return Node(Kind.OTHER, " ".join(words.split()), tuple(held), line, lower.node(tokens[-1], Kind.OTHER).end)
 
 
-def _as_conditions(lower: Lowering, tokens: "Syntax") -> str:
+def _as_conditions(lower: Lowering, tokens: Syntax) -> str:
     """`cfg_if!`, whose `if #[cfg(a)]` is `if cfg!(a)`."""
     return re.sub(r"\bif\s*#\[cfg(\([^\]]*\))\]", r"if cfg!\1", lower.text(tokens)[1:-1])
 
 
-def _without_strategies(lower: Lowering, tokens: "Syntax") -> str:
+def _without_strategies(lower: Lowering, tokens: Syntax) -> str:
     """`proptest!`, whose functions are plain but for their parameters."""
     code, inside = bytearray(lower.source[tokens.start_byte : tokens.end_byte]), tokens.children
     for keyword, parameters in zip(inside, inside[2:], strict=False):
@@ -131,7 +126,7 @@ def _without_strategies(lower: Lowering, tokens: "Syntax") -> str:
 _WRAPPERS = {"cfg_if": _as_conditions, "proptest": _without_strategies}
 
 
-def invocation(lower: Lowering, syntax: "Syntax") -> Node:
+def invocation(lower: Lowering, syntax: Syntax) -> Node:
     name = lower.field_text(syntax, "macro").rpartition("::")[2]
     place, tokens = lower.node(syntax, Kind.CALL), syntax.children[-1]
     if name in _WRAPPERS and (items := _statements(lower, _WRAPPERS[name](lower, tokens), _line(lower, tokens))):
@@ -149,7 +144,7 @@ def invocation(lower: Lowering, syntax: "Syntax") -> Node:
     return place.made(Kind.CALL, MACRO, callee, *given)
 
 
-def _match(lower: Lowering, tokens: "Syntax") -> list[Node] | None:
+def _match(lower: Lowering, tokens: Syntax) -> list[Node] | None:
     """`value, pattern if guard`, as one condition."""
     cuts = [token for token in tokens.children if token.type == ","] + [tokens.children[-1]]
     if len(cuts) < 2:
@@ -168,7 +163,7 @@ def _match(lower: Lowering, tokens: "Syntax") -> list[Node] | None:
     return [guarded(inside.field(match, "value"), inside(head.children[0]), inside(guard) if guard else None)]
 
 
-def definition(lower: Lowering, syntax: "Syntax") -> Node:
+def definition(lower: Lowering, syntax: Syntax) -> Node:
     """Each rule of `macro_rules!` as a function, whose parameters are cut from its pattern as arguments are."""
     name = lower.field_text(syntax, "name")
     functions = []
@@ -185,31 +180,31 @@ def definition(lower: Lowering, syntax: "Syntax") -> Node:
         body = lower.node(template, Kind.BLOCK, "", statements or ())
         parameters = lower.node(pattern, Kind.PARAMS, REPEATS if repeats else "", names)
         functions.append(lower.node(rule, Kind.FUNCTION, name, [parameters, body]))
-    if functions[1:] and any(p.kind == Kind.OTHER for rule in functions for p in rule.kids[0].kids[1:]):
+    if functions[1:] and any(p.kind == Kind.OTHER for rule in functions for p in rule.signature.rest):
         # A small language of its own. Which rule fits a call is not worked out, so all are read for each.
         statements = tuple(statement for rule in functions for statement in rule.body.kids)
         kids = [lower.node(syntax, Kind.PARAMS), lower.node(syntax, Kind.BLOCK, "", statements)]
         return lower.node(syntax, Kind.FUNCTION, name, kids)
-    words = [next((p.text for p in rule.kids[0].kids[:1] if p.kind == Kind.OTHER), "") for rule in functions]
+    words = [next((p.text for p in rule.parameters[:1] if p.kind == Kind.OTHER), "") for rule in functions]
     if "" in words:  # a rule that a word selects is told from the plain ones by its name
         functions = [rule._replace(text=f"{name} {word}".strip()) for rule, word in zip(functions, words, strict=True)]
     return lower.node(syntax, Kind.BLOCK, "", functions)
 
 
-def _repeated(repetition: "Syntax") -> list["Syntax"]:
+def _repeated(repetition: Syntax) -> list[Syntax]:
     tokens = repetition.children
     closing = max((index for index, token in enumerate(tokens) if token.type == ")"), default=len(tokens))
     return tokens[2:closing]
 
 
-def _parameter(lower: Lowering, piece: list["Syntax"]) -> Node:
+def _parameter(lower: Lowering, piece: list[Syntax]) -> Node:
     bound = [token for token in piece if token.type == "token_binding_pattern"]
     if len(bound) == 1:
         return lower.node(bound[0], Kind.NAME, "_" + lower.field_text(bound[0], "name")[1:])
     return lower.node(piece[0], Kind.OTHER, "".join(map(lower.text, piece)))
 
 
-def _spelled(lower: Lowering, syntax: "Syntax", depth: int) -> str:
+def _spelled(lower: Lowering, syntax: Syntax, depth: int) -> str:
     """A rule's template as plain code on the same lines: `$x` is a variable `_x`, and `$(...)*` happens once."""
     text = lower.text(syntax)
     if syntax.type == "metavariable":
@@ -230,7 +225,7 @@ def _spelled(lower: Lowering, syntax: "Syntax", depth: int) -> str:
     return "".join(spelled) + "\n" * (syntax.end_point[0] - tokens[-1].end_point[0])
 
 
-def attribute(lower: Lowering, syntax: "Syntax") -> Node:
+def attribute(lower: Lowering, syntax: Syntax) -> Node:
     """`#[a]` is a NAME, and both `#[a(b)]` and `#[a = b]` are CALLs. A condition is lowered as one."""
     inner = next(iter(named(syntax)), syntax)
     path, tokens, value = to.inner(lower, inner), inner.child_by_field_name("arguments"), lower.field(inner, "value")
@@ -246,7 +241,7 @@ def attribute(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.CALL, "", [path, *given])
 
 
-def _test_case(lower: Lowering, tokens: "Syntax") -> list[Node]:
+def _test_case(lower: Lowering, tokens: Syntax) -> list[Node]:
     """`inputs => expected ; "name"`. The name is dropped, and what is expected becomes a keyword."""
     inside = tokens.children[1:-1]
     inside = inside[: next((index for index, token in enumerate(inside) if token.type == ";"), None)]
@@ -265,7 +260,7 @@ def predicate(node: Node) -> Node:
     if node.kind == Kind.CALL and node.name in ("all", "any"):
         parts = [predicate(part) for part in node.arguments] or [TRUE if node.name == "all" else FALSE]
         return joined(node, "and" if node.name == "all" else "or", parts)
-    key, value = (node.kids[0].text, node.kids[1]) if node.kind == Kind.ASSIGN else (node.text, None)
+    key, value = (node.target.text, node.value) if node.kind == Kind.ASSIGN else (node.text, None)
     if key == "target_family" and value is not None:
         key, value = value.text, None
     if value is not None and key in ("feature", "target_feature"):

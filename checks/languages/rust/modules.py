@@ -135,7 +135,7 @@ def _may_be_named_by_macro(path: str, project: Project) -> bool:
         module = project.module(neighbour)
         if module is None or (module.tree.broken and is_parent):
             return True
-        calls = (node for node, _, _ in _items(module.tree.root, module) if node[:2] == (Kind.CALL, MACRO))
+        calls = (node for node, _, _ in _items(module.tree.root, module) if node.is_a(Kind.CALL, MACRO))
         if any(posixpath.basename(part.text) in (name, f"{name}.rs") for call in calls for part in call.walk()):
             return True
     return False
@@ -155,15 +155,13 @@ def _items(
 ) -> Iterator[tuple[Node, Condition, str]]:
     """The items of a file and of its inline modules, each with its condition and the path of its module."""
     if is_for_tests(module.path, module.project):  # on the product, `#![cfg]` takes the subject along too
-        when = both(
-            when, *(compiled(node.kids, module.scope) for node in block.kids if node[:2] == (Kind.OTHER, INNER))
-        )
+        when = both(when, *(compiled(node.kids, module.scope) for node in block.kids if node.is_a(Kind.OTHER, INNER)))
     for node in block.kids:
         if node.kind == Kind.IF:
-            test = module.scope.condition(node.kids[0])
-            yield from _items(node.kids[1], module, both(when, test), inside)
-            yield from _items(as_block(node.kids[2]), module, both(when, negation(test)), inside)
-        elif node.kind == Kind.CLASS and node.kids[0].text == MODULE:
+            test = module.scope.condition(node.condition)
+            yield from _items(node.then, module, both(when, test), inside)
+            yield from _items(as_block(node.otherwise), module, both(when, negation(test)), inside)
+        elif node.kind == Kind.CLASS and node.first.text == MODULE:
             own = both(when, compiled(node.decorators, module.scope))
             yield from _items(node.body, module, own, f"{inside}{node.text}::")
         else:

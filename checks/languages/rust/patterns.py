@@ -3,14 +3,11 @@
 `Some(x)` and `Ok(x)` are read as x itself being there, so that every way to open them is the same check.
 """
 
-from typing import TYPE_CHECKING
+from tree_sitter import Node as Syntax
 
 from checks.languages.shapes import LONGEST_CHAIN
 from checks.syntax.lowering import Lowering, named
 from checks.syntax.node import EMPTY, NULL, SCALARS, TRUE, Kind, Node
-
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
 
 PRESENT = ("Some", "Ok")
 KEPT = "kept"  # the text of an `unwrap_err` CALL whose error is kept, to be looked at
@@ -30,8 +27,8 @@ def opened(value: Node, how: str = "unwrap") -> Node:
 
 def branch(place: Node, test: Node, then: Node, otherwise: Node) -> Node:
     """An IF that asks whether a result is there, where the source asked whether it is an error."""
-    if test[:2] == (Kind.BINARY, "instanceof") and test.kids[1][:2] == (Kind.NAME, "Err"):
-        test, then, otherwise = there(test.kids[0]), otherwise, then
+    if test.is_a(Kind.BINARY, "instanceof") and test.right.is_a(Kind.NAME, "Err"):
+        test, then, otherwise = there(test.left), otherwise, then
     return place.made(Kind.IF, "", test, then, otherwise)
 
 
@@ -41,7 +38,7 @@ def compared(place: Node, op: str, left: Node, right: Node) -> Node:
         left, right = right, left
     while right.kind == Kind.CALL and right.name in PRESENT and len(right.arguments) == 1:
         right = right.arguments[0]
-        if right[:2] == (Kind.LIST, "()"):
+        if right.is_a(Kind.LIST, "()"):
             return place.made(Kind.BINARY, "!=" if op == "==" else "==", left, NULL)
     return place.made(Kind.BINARY, op, left, right)
 
@@ -60,17 +57,17 @@ def fits(value: Node, pattern: Node) -> Node:
         return there(value) if anything else fits(value, inner[0])
     if pattern.kind == Kind.CALL and all(map(is_binding, inner)):
         return value.made(Kind.BINARY, "instanceof", value, pattern.callee)
-    if pattern.kind == Kind.MAP and all(is_binding(pair.kids[1]) for pair in pattern.kids if pair.kind == Kind.PAIR):
+    if pattern.kind == Kind.MAP and all(is_binding(pair.value) for pair in pattern.kids if pair.kind == Kind.PAIR):
         return value.made(Kind.BINARY, "instanceof", value, pattern.made(Kind.NAME, pattern.text))
-    if pattern[:2] == (Kind.BINARY, "|"):
+    if pattern.is_a(Kind.BINARY, "|"):
         one, other = (fits(value, option) for option in pattern.kids)
         if "instanceof" in (one.text, other.text) and {one.text, other.text} <= {"==", "instanceof"}:
-            kinds = (kind for side in (one, other) for kind in _listed(side.kids[1]))
+            kinds = (kind for side in (one, other) for kind in _listed(side.right))
             return value.made(Kind.BINARY, "instanceof", value, pattern.made(Kind.LIST, "", *kinds))
         if one.kind == other.kind == Kind.BINARY and {one.text, other.text} <= {"==", "in"}:
-            options = (option for side in (one, other) for option in _listed(side.kids[1]))
+            options = (option for side in (one, other) for option in _listed(side.right))
             return value.made(Kind.BINARY, "in", value, pattern.made(Kind.LIST, "", *options))
-        return value.made(Kind.BINARY, "or", one, fits(_quiet(value), pattern.kids[1]))
+        return value.made(Kind.BINARY, "or", one, fits(_quiet(value), pattern.right))
     if pattern.kind in SCALARS or not any(map(is_binding, _leaves(pattern))):
         return value.made(Kind.BINARY, "==", value, pattern)
     return value.made(Kind.BINARY, "instanceof", value, _anonymous(pattern))
@@ -113,10 +110,10 @@ def _quiet(value: Node) -> Node:
 
 def given(condition: Node) -> tuple[Node, list[Node]]:
     """A condition that may hold `let`s, and the variables that they give."""
-    if condition[:2] == (Kind.OTHER, "let"):
+    if condition.is_a(Kind.OTHER, "let"):
         pattern, value = condition.kids
         return fits(value, pattern), bindings(value, pattern)
-    if condition[:2] != (Kind.BINARY, "and"):
+    if not condition.is_a(Kind.BINARY, "and"):
         return condition, []
     (left, first), (right, second) = map(given, condition.kids)
     return condition._replace(kids=(left, right)), first + second
@@ -126,7 +123,7 @@ def starting(statements: list[Node], body: Node) -> Node:
     return body.made(Kind.BLOCK, "", *statements, *(body.kids if body.kind == Kind.BLOCK else (body,)))
 
 
-def lower_match(lower: Lowering, syntax: "Syntax") -> Node:
+def lower_match(lower: Lowering, syntax: Syntax) -> Node:
     """The last arm needs no test, since a match covers every value."""
     value = lower.field(syntax, "value")
     arms = []
@@ -157,5 +154,5 @@ def guarded(value: Node, pattern: Node, guard: Node | None) -> Node:
     test = fits(value, pattern)
     if guard is None:
         return test
-    guard = _with(guard, {made.kids[0].text: made.kids[1] for made in bindings(value, pattern)})
+    guard = _with(guard, {made.target.text: made.value for made in bindings(value, pattern)})
     return guard if test is TRUE else test.made(Kind.BINARY, "and", test, guard)

@@ -1,7 +1,8 @@
 """Lowering Rust. Borrows and clones mean nothing here, and `?` is `unwrap`."""
 
 import re
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node as Syntax
 
 from checks.languages.rust import items, macros, patterns
 from checks.languages.shapes import joined, last
@@ -9,15 +10,12 @@ from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, NULL, TRUE, Kind, Node
 
-if TYPE_CHECKING:
-    from tree_sitter import Node as Syntax
-
 _CONVERSIONS = {"to_string", "to_owned", "into", "to_vec", "as_bytes", "as_slice", "as_ref", "iter", "into_iter"}
 _INFERRED = {"collect", "sum", "Ok", "Err", "new", "into", "channel"}  # whose types may as well stand on a `let`
 _CONTINUED = re.compile(r"\\\r?\n\s*")
 
 
-def _let(lower: Lowering, syntax: "Syntax") -> Node:
+def _let(lower: Lowering, syntax: Syntax) -> Node:
     place, target, value = lower.node(syntax, Kind.ASSIGN), lower.field(syntax, "pattern"), lower.field(syntax, "value")
     otherwise = lower.field(syntax, "alternative")
     if otherwise is not EMPTY:
@@ -33,18 +31,18 @@ def _let(lower: Lowering, syntax: "Syntax") -> Node:
     return place.made(Kind.ASSIGN, "=", target, value)
 
 
-def _constant(lower: Lowering, syntax: "Syntax") -> Node:
+def _constant(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.ASSIGN, "=", [lower.field(syntax, "name"), lower.field(syntax, "value")])
 
 
-def _assignment(lower: Lowering, syntax: "Syntax") -> Node:
+def _assignment(lower: Lowering, syntax: Syntax) -> Node:
     target, value = lower.field(syntax, "left"), lower.field(syntax, "right")
     if target.text == "_":
         return value
     return lower.node(syntax, Kind.ASSIGN, lower.field_text(syntax, "operator") or "=", [target, value])
 
 
-def _call(lower: Lowering, syntax: "Syntax") -> Node:
+def _call(lower: Lowering, syntax: Syntax) -> Node:
     callee, given = lower.field(syntax, "function"), lower.kids(syntax.child_by_field_name("arguments"))
     place, name, receiver = lower.node(syntax, Kind.CALL), callee.name, callee.receiver
     if callee.dotted == "String.from" and [argument.kind for argument in given] == [Kind.STRING]:
@@ -59,8 +57,8 @@ def _call(lower: Lowering, syntax: "Syntax") -> Node:
         if name in ("is_some", "is_ok", "is_none", "is_err"):
             asked = patterns.failed(receiver) if name == "is_err" else patterns.there(receiver)
             return place.made(Kind.BINARY, "==" if name == "is_none" else asked.text, *asked.kids)
-    elif name == "for_each" and receiver is not None and given[0].kind == Kind.FUNCTION and given[0].kids[0].kids:
-        return place.made(Kind.FOR, "", given[0].kids[0].kids[0], receiver, given[0].body)
+    elif name == "for_each" and receiver is not None and given[0].kind == Kind.FUNCTION and given[0].parameters:
+        return place.made(Kind.FOR, "", given[0].parameters[0], receiver, given[0].body)
     function = syntax.child_by_field_name("function")
     types = function.child_by_field_name("type_arguments") if function and name not in _INFERRED else None
     if types is not None:
@@ -68,26 +66,26 @@ def _call(lower: Lowering, syntax: "Syntax") -> Node:
     return place.made(Kind.CALL, "", callee, *given)
 
 
-def _name(lower: Lowering, syntax: "Syntax") -> Node:
+def _name(lower: Lowering, syntax: Syntax) -> Node:
     text = lower.text(syntax)
     return lower.node(syntax, Kind.CONSTANT, "null") if text == "None" else lower.node(syntax, Kind.NAME, text)
 
 
-def _path(lower: Lowering, syntax: "Syntax") -> Node:
+def _path(lower: Lowering, syntax: Syntax) -> Node:
     outer, name = lower.field(syntax, "path"), lower.field_text(syntax, "name")
     if outer is EMPTY or outer.text in ("super", "self"):
         return lower.node(syntax, Kind.NAME, name)
     return lower.node(syntax, Kind.ATTR, name, [outer])
 
 
-def _member(lower: Lowering, syntax: "Syntax") -> Node:
+def _member(lower: Lowering, syntax: Syntax) -> Node:
     value, name = lower.field(syntax, "value"), lower.field_text(syntax, "field")
     if name.isdecimal():
         return lower.node(syntax, Kind.INDEX, "", [value, lower.node(syntax, Kind.NUMBER, name)])
     return lower.node(syntax, Kind.ATTR, name, [value])
 
 
-def _struct(lower: Lowering, syntax: "Syntax") -> Node:
+def _struct(lower: Lowering, syntax: Syntax) -> Node:
     """A struct's value or its pattern."""
     kind = syntax.child_by_field_name("name") or syntax.child_by_field_name("type")
     pairs = []
@@ -104,7 +102,7 @@ def _struct(lower: Lowering, syntax: "Syntax") -> Node:
 def _sequence(kind: str) -> Handler:
     """`_` is no named node, but it keeps its place in a pattern."""
 
-    def handle(lower: Lowering, syntax: "Syntax") -> Node:
+    def handle(lower: Lowering, syntax: Syntax) -> Node:
         children = [child for child in syntax.children if (child.is_named or child.type == "_") and not child.is_extra]
         kids = [lower(child) for child in children if child.type != "attribute_item"]
         if syntax.child_by_field_name("length") is not None:
@@ -114,42 +112,42 @@ def _sequence(kind: str) -> Handler:
     return handle
 
 
-def _string(lower: Lowering, syntax: "Syntax") -> Node:
+def _string(lower: Lowering, syntax: Syntax) -> Node:
     text = lower.text(syntax).replace("\r\n", "\n")
     if text[:1] in "rb" and "r" in text[:2]:
         return lower.node(syntax, Kind.STRING, text.lstrip("br").strip("#")[1:-1])
     return lower.node(syntax, Kind.STRING, to.unescaped(_CONTINUED.sub("", text.lstrip("bc")[1:-1])))
 
 
-def _binary(lower: Lowering, syntax: "Syntax") -> Node:
+def _binary(lower: Lowering, syntax: Syntax) -> Node:
     node = to.binary(lower, syntax)
     return patterns.compared(node, node.text, *node.kids) if node.text in ("==", "!=") else node
 
 
-def _unary(lower: Lowering, syntax: "Syntax") -> Node:
+def _unary(lower: Lowering, syntax: Syntax) -> Node:
     return last(lower, syntax) if syntax.children[0].type == "*" else to.unary(lower, syntax)
 
 
-def _if(lower: Lowering, syntax: "Syntax") -> Node:
+def _if(lower: Lowering, syntax: Syntax) -> Node:
     test, variables = patterns.given(lower.field(syntax, "condition"))
     then = patterns.starting(variables, lower.field(syntax, "consequence"))
     return patterns.branch(lower.node(syntax, Kind.IF), test, then, lower.field(syntax, "alternative"))
 
 
-def _while(lower: Lowering, syntax: "Syntax") -> Node:
+def _while(lower: Lowering, syntax: Syntax) -> Node:
     test, variables = patterns.given(lower.field(syntax, "condition"))
     body = patterns.starting(variables, lower.field(syntax, "body"))
     return lower.node(syntax, Kind.WHILE, "", [TRUE if test is EMPTY else test, body])
 
 
-def _for(lower: Lowering, syntax: "Syntax") -> Node:
+def _for(lower: Lowering, syntax: Syntax) -> Node:
     target, over = lower.field(syntax, "pattern"), lower.field(syntax, "value")
     if over.name == "enumerate" and over.receiver is not None and target.kind == Kind.LIST and len(target.kids) == 2:
-        target, over = target.kids[1], over.receiver
+        target, over = target.rest[0], over.receiver
     return lower.node(syntax, Kind.FOR, "", [target, over, lower.field(syntax, "body")])
 
 
-def _return(lower: Lowering, syntax: "Syntax") -> Node:
+def _return(lower: Lowering, syntax: Syntax) -> Node:
     values = lower.kids(syntax)
     fails = any(value.kind == Kind.CALL and value.name == "Err" for value in values)
     return lower.node(syntax, Kind.THROW if fails else Kind.RETURN, "", values)
@@ -159,7 +157,7 @@ def _joining(op: str) -> Handler:
     return lambda lower, syntax: joined(lower.node(syntax, Kind.BINARY), op, lower.kids(syntax) or [NULL])
 
 
-def _range(lower: Lowering, syntax: "Syntax") -> Node:
+def _range(lower: Lowering, syntax: Syntax) -> Node:
     op = next((child for child in syntax.children if not child.is_named), syntax)
     sides = [[child for child in named(syntax) if (child.start_byte < op.start_byte) == left] for left in (True, False)]
     start, stop = (lower(side[0]) if side else EMPTY for side in sides)
@@ -168,7 +166,7 @@ def _range(lower: Lowering, syntax: "Syntax") -> Node:
     return lower.node(syntax, Kind.BINARY, lower.text(op), [start, stop])
 
 
-def _index(lower: Lowering, syntax: "Syntax") -> Node:
+def _index(lower: Lowering, syntax: Syntax) -> Node:
     kids = lower.kids(syntax)
     whole = kids[-1].kind == Kind.BINARY and kids[-1].kids == (EMPTY, EMPTY)
     return kids[0] if whole else lower.node(syntax, Kind.INDEX, "", kids)

@@ -11,7 +11,7 @@ from checks.masking.vocabulary import is_log_line
 from checks.suite.condition import ALWAYS, NEVER, condition_of
 from checks.suite.language import Language
 from checks.suite.readers import language_of
-from checks.syntax.lowering import Known
+from checks.syntax.lowering import OtherVersion
 from checks.syntax.node import Kind, Node, is_literal
 from checks.syntax.show import show
 
@@ -93,7 +93,7 @@ def _units(file: tuple[str, str, str]) -> list[Unit]:
         is_binary = "\0" in text[:8000]
         tokens = [f"{zlib.crc32(text.encode(errors='replace'))} as a checksum"] if is_binary else words_of(text)
         return [Unit(path, "", "", Counter(tokens), weight=len(tokens))]
-    root = language.parse_beside(path, text, Known(other.encode(errors="replace"))).root
+    root = language.parse(path, text, OtherVersion(other.encode(errors="replace"))).root
     merged: dict[tuple[str, str], list[Node]] = {}
     for owner, name, node in _definitions(root, "", language):
         merged.setdefault((owner, name), []).extend([node] if node else [])

@@ -49,8 +49,8 @@ def _members(module: Module) -> Members:
         handles.setdefault(id(handle.node), []).append(handle)
     members: dict[str, list[Handle]] = {}
     for node in module.tree.root.walk() if handles else ():
-        if node.kind == Kind.ASSIGN and node.kids[-1].kind not in (Kind.FUNCTION, Kind.CLASS, Kind.MAP):
-            name = node.kids[0].name
+        if node.kind == Kind.ASSIGN and node.value.kind not in (Kind.FUNCTION, Kind.CLASS, Kind.MAP):
+            name = node.target.name
         elif node.kind == Kind.FUNCTION and [kid.kind for kid in node.body.kids] == [Kind.RETURN]:
             name = node.text
         else:

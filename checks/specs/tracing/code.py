@@ -134,7 +134,7 @@ def _keys(labels: Iterable[str]) -> frozenset[str]:
 def _group_labels(group: Group) -> tuple[str, ...]:
     node = group.node
     statements = node.body.kids if node.kind == Kind.CLASS else node.kids if node.kind == Kind.BLOCK else ()
-    marks = (each.kids[1] for each in statements if each.kind == Kind.ASSIGN and each.kids[0].text == "pytestmark")
+    marks = (each.value for each in statements if each.kind == Kind.ASSIGN and each.target.text == "pytestmark")
     return (group.name, *group.tags, *_annotations(node), *(word for mark in marks for word in _words(mark)))
 
 
@@ -156,7 +156,7 @@ def _annotations(node: Node) -> Iterator[str]:
 def _linked(function: Node | None) -> Iterator[str]:
     """Ids that a test gives itself as it starts: `allure.tms("SHOP-1")`."""
     for statement in function.body.kids if function and function.kind == Kind.FUNCTION else ():
-        call = statement.kids[0] if statement.kind == Kind.AWAIT else statement
+        call = statement.value if statement.kind == Kind.AWAIT else statement
         if call.kind == Kind.CALL and _LINKING.fullmatch(show(call.callee).replace("dynamic.", "")[:200]):
             yield from _words(call)
 

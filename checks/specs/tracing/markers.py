@@ -92,7 +92,7 @@ def markers_of(found: Found, test: CodedTest) -> Marked:
 
 def _delegates(action: Node, found: Found) -> bool:
     """`verifyTotal(page)` from a package. A bare `expect(total)` names nothing to check, and is no such call."""
-    call = action.kids[0] if action.kind == Kind.AWAIT else action
+    call = action.value if action.kind == Kind.AWAIT else action
     said = words(call.name) if call.kind == Kind.CALL else ()
     return len(said) > 1 and said[0] in _VERIFIES and found.scope.definition(call.callee) is None
 
@@ -135,7 +135,7 @@ def _marking_calls(found: Found) -> list[_Span]:
     for node in found.node.walk():
         call = node
         if node.kind == Kind.WITH:
-            call = next((part for part in node.kids[1:] if part.name in _STEP_CALLS), node)
+            call = next((part for part in node.rest if part.name in _STEP_CALLS), node)
         is_step, is_log = call.name in _STEP_CALLS, call.name in _LOG_CALLS
         if call.arguments and (is_step or is_log) and call.line not in marks:
             value = found.scope.value(call.arguments[0])

@@ -27,8 +27,8 @@ def sessions(
             tasks[name] = NamedTask(tuple(_steps(side, node.body, module, (), (node.text,))))
             default += [] if show(marks[0].keyword("default")) == "false" else [name]
     for node in module.tree.root.kids:
-        if node.kind == Kind.ASSIGN and node.kids[0].dotted == "nox.options.sessions":
-            default = [item.text for item in items(module.scope.value(node.kids[1])) or ()] or default
+        if node.kind == Kind.ASSIGN and node.target.dotted == "nox.options.sessions":
+            default = [item.text for item in items(module.scope.value(node.value)) or ()] or default
     return tasks | {"": NamedTask(needs=tuple(default))}
 
 
@@ -65,8 +65,8 @@ def _around(node: Node, at: int, path: str) -> tuple[Bypass, ...]:
     if node.kind == Kind.TRY and at == 0:
         quiet = (each for each in node.kids if each.kind == Kind.CATCH and not _gives_up(each))
         return tuple(Bypass(BypassKind.FORGIVEN, "except", FileLine(path, each.line)) for each in quiet)
-    if node.kind == Kind.IF and at == 1 and truth(node.kids[0]) is False:
-        return (Bypass(BypassKind.NEVER, f"if {show(node.kids[0])}", FileLine(path, node.line)),)
+    if node.kind == Kind.IF and at == 1 and truth(node.condition) is False:
+        return (Bypass(BypassKind.NEVER, f"if {show(node.condition)}", FileLine(path, node.line)),)
     return ()
 
 
