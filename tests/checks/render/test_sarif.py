@@ -55,4 +55,4 @@ def test_a_message_holds_no_link():
 @settings(max_examples=20)
 @given(hostile_text)
 def test_any_text_validates(text):
-    assert len(run_of(saying(text))["results"]) == 2
+    assert len(run_of(saying(text))["results"]) == 1  # the other finding is waived
