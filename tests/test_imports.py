@@ -65,3 +65,9 @@ def test_a_change_with_nothing_to_parse_loads_no_parser(repo):
     repo.write({"notes.txt": "a"})
     status, modules = imported_by_check(repo)
     assert (status, within(modules, {"tree_sitter", "yaml", "markdown_it", "unidiff"})) == (0, [])
+
+
+def test_the_action_imports_nothing_of_the_app():
+    script = "import sys, bot.cli.action; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-P", "-c", script], text=True).split()
+    assert within(modules, {"bot.app"}) == []

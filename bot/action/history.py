@@ -4,7 +4,7 @@ import base64
 import os
 import re
 
-from bot.action.job import Job
+from bot.action.job import WorkflowJob
 from bot.github.hosts import serves_git
 from checks.core.errors import CannotRun
 from checks.core.git.local import open_checkout
@@ -17,7 +17,7 @@ _DEPTHS = ("--depth=50", "--depth=1000", "--unshallow")
 _ON_A_SERVER = re.compile(r"(?!file:)[^/]+:")
 
 
-def open_repository(job: Job, folder: str) -> Repository:
+def open_repository(job: WorkflowJob, folder: str) -> Repository:
     advice = f"Check out {job.repository or 'the repository'} with actions/checkout before this step."
     try:
         repository = open_checkout(folder).repository

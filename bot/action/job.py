@@ -10,7 +10,7 @@ from checks.core.errors import CannotRun
 
 
 @dataclass(frozen=True)
-class Job:
+class WorkflowJob:
     subject: PullRequest | Group
     repository: str  # owner/name
     api_url: str
@@ -18,7 +18,7 @@ class Job:
     token: str = field(repr=False)
 
 
-def read_job() -> Job:
+def read_job() -> WorkflowJob:
     path = os.environ.get("GITHUB_EVENT_PATH")
     if not path:
         raise CannotRun("GITHUB_EVENT_PATH is not set, so this is no GitHub Actions job. Use `truegreen check` here.")
@@ -37,4 +37,4 @@ def read_job() -> Job:
         raise CannotRun(f"{path} is not an event of GitHub's ({type(error).__name__}: {error}).") from None
     attempt = os.environ.get("GITHUB_RUN_ATTEMPT", "1")
     api_url, token = (os.environ.get(name, "").strip() for name in ("GITHUB_API_URL", "GITHUB_TOKEN"))
-    return Job(subject, repository, api_url, attempt not in ("", "1"), token)
+    return WorkflowJob(subject, repository, api_url, attempt not in ("", "1"), token)

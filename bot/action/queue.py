@@ -2,28 +2,30 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.action.api import Api
+from bot.action.pulls import PullReader
 from bot.github.errors import Rejected
 from bot.github.merge_queue import QueueEntry, entries_of
 from checks.core.git.repository import Commit
 
 
-def steps_in(chain: Sequence[Commit], branches: Mapping[str, str], base_ref: str, api: Api) -> list[QueueEntry]:
+def entries_in(
+    chain: Sequence[Commit], branches: Mapping[str, str], base_ref: str, reader: PullReader
+) -> list[QueueEntry]:
     """An author can end a subject with any number, so it is believed only where it fits. Raises GitHubError."""
     doubted: set[str] = set()
     while True:
         believed = [commit._replace(message="") if commit.sha in doubted else commit for commit in chain]
-        steps = entries_of(believed, branches, (), {})
-        told = (step for step in steps if step.head not in branches.values())
-        wrong = {step.head for step in told if not _may_be_queued(step.number, base_ref, api)}
+        entries = entries_of(believed, branches, (), {})
+        told = (entry for entry in entries if entry.head not in branches.values())
+        wrong = {entry.head for entry in told if not _may_be_queued(entry.number, base_ref, reader)}
         if not wrong:
-            return steps
+            return entries
         doubted |= wrong
 
 
-def _may_be_queued(number: int, base_ref: str, api: Api) -> bool:
+def _may_be_queued(number: int, base_ref: str, reader: PullReader) -> bool:
     try:
-        pull = api.pull(number)
+        pull = reader.pull(number)
     except Rejected as error:
         if error.status != 404:
             raise

@@ -7,31 +7,29 @@ have the harmless one waived, and then push the other.
 
 from collections.abc import Iterator, Sequence
 
-from bot.action.api import Api
-from bot.app.commands import authority
-from bot.app.commands.authority import Access, Person, Refused
-from bot.app.commands.parsing import Command, Verb, commands_in, may_hold_command
+from bot.action.pulls import PullReader
 from bot.github.errors import GitHubError
 from bot.github.model import Comment, PullRequest
+from bot.waivers import authority
+from bot.waivers.authority import Person, Refused
+from bot.waivers.parsing import Command, Verb, commands_in, may_hold_command
 from checks.core import isolation
 from checks.core.config.model import SelfWaiver
 from checks.core.finding import Finding, Table, Unchecked, Waiver
 from checks.core.verdict import Verdict
 
 
-def with_waivers(verdict: Verdict, pull: PullRequest, policy: SelfWaiver, api: Api) -> Verdict:
+def with_waivers(verdict: Verdict, pull: PullRequest, policy: SelfWaiver, reader: PullReader) -> Verdict:
     if not verdict.findings:
         return verdict
     waivers: dict[str, Waiver] = {}
     refusals = []
     try:
-        for comment, command in _commands(api.comments(pull.number)):
+        for comment, command in _commands(reader.comments(pull.number)):
             named = [f for f in verdict.findings if authority.names(command.target, f.fingerprint, f.rule)]
             if not named:  # its finding has been mended or changed since
                 continue
-            user = comment.user
-            access = api.access(user.login) if user.login and not user.is_bot else Access.NONE
-            person = Person(user.login, access, user.is_(pull.author), user.is_bot)
+            person = reader.person(comment.user, pull)
             try:
                 if command.verb is Verb.UNWAIVE:
                     authority.unwaive(command, person)
@@ -39,7 +37,7 @@ def with_waivers(verdict: Verdict, pull: PullRequest, policy: SelfWaiver, api: A
                 else:
                     waivers |= _waive(command, comment, person, policy, named)
             except Refused as refusal:
-                refusals.append((user.login, f"/{command.verb} {command.target}", str(refusal)))
+                refusals.append((person.login, f"/{command.verb} {command.target}", str(refusal)))
     except GitHubError as error:  # none counts then, as the comment that was not read may take one back
         return verdict._replace(unchecked=(*verdict.unchecked, Unchecked(None, f"Waivers were not read. {error}")))
     refused = [Table("Commands that had no effect", ("By", "Command", "Why"), tuple(refusals))] if refusals else []

@@ -1,15 +1,15 @@
 """One evaluation's result, as it is published and stored."""
 
 import secrets
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.github.merge_queue import CommitMark, Group
 from bot.github.model import Repo
+from bot.merge_group import QueuedPull
 from checks.core.config.model import Gate, SelfWaiver
-from checks.core.finding import Side, Table, Unchecked, Waiver
-from checks.core.verdict import Conclusion, FamilyState, Verdict
+from checks.core.finding import Side, Waiver
+from checks.core.verdict import Conclusion, Verdict
 from checks.render.wording import waiver_note
 
 TOKEN_BYTES = 24
@@ -66,30 +66,7 @@ class Run:
             return Conclusion.SUCCESS if self.error_waiver else Conclusion.FAILURE
         return self.verdict.conclusion
 
-
-def combined(judged: Sequence[Run]) -> Verdict:
-    """A merge group's verdict, from the runs of its pull requests."""
-    findings = [
-        finding._replace(message=f"Pull request {run.number}: {finding.message}")
-        for run in judged
-        for finding in run.verdict.findings
-    ]
-    unchecked = [item for run in judged for item in run.verdict.unchecked] + [
-        Unchecked(None, f"Pull request {run.number}: {run.error} {waiver_note(run.error_waiver)}")
-        for run in judged
-        if run.error_waiver
-    ]
-    families: dict[str, FamilyState] = {}
-    for state in (state for run in judged for state in run.verdict.families):
-        if state.name not in families or state.idle is None:
-            families[state.name] = state
-    rows = tuple((str(run.number), run.title, run.conclusion.value) for run in judged)
-    table = Table("Pull requests in this merge group", ("Number", "Title", "Conclusion"), rows)
-    checked = [run.verdict for run in judged if not run.error]
-    return Verdict(
-        findings=tuple(sorted(findings, key=lambda finding: -finding.severity)),
-        unchecked=tuple(dict.fromkeys(unchecked)),
-        families=tuple(families.values()),
-        tables=(table, *(each for verdict in checked for each in verdict.tables)),
-        observing=bool(checked) and all(verdict.observing for verdict in checked),
-    )
+    @property
+    def queued(self) -> QueuedPull:
+        excuse = f"{self.error} {waiver_note(self.error_waiver)}" if self.error_waiver else ""
+        return QueuedPull(self.number, self.title, self.verdict, excuse)

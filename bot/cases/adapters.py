@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from bot.cases.grants import VARIABLE, Grant, read_grants
-from bot.cases.service import is_loopback, plain_url
+from bot.cases.vendor_api import is_loopback, plain_url
 from bot.cases.vendors import VENDORS, Vendor
 from checks.core.cases import CaseAdapter, SourceUnavailable
 from checks.core.config.source import AUTOMATION_PATH

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from xml.etree import ElementTree
 
 from bot.cases.fields import MOST_NESTING, MOST_STEPS, mentions, number_of, plain, setting, step, too_deep
-from bot.cases.service import Service, basic, documented
+from bot.cases.vendor_api import VendorApi, basic, documented
 from checks.core.cases import Case, CaseUnavailable, Evidence, SourceUnavailable, Status, Step
 from checks.core.config.source import AUTOMATION_PATH
 from checks.specs.cases.automation import Automation
@@ -40,7 +40,7 @@ def address(settings: Automation) -> str:
 class Azure:
     def __init__(self, url: str, credential: str, settings: Automation) -> None:
         self._url = url
-        self._api = Service("Azure DevOps", f"{url}/_apis/", basic(f":{credential}"))
+        self._api = VendorApi("Azure DevOps", f"{url}/_apis/", basic(f":{credential}"))
         self._settings = settings
 
     @documented

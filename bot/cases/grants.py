@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from bot.cases.service import plain_url
+from bot.cases.vendor_api import plain_url
 from bot.cases.vendors import VENDORS
 from checks.core.errors import CannotRun
 from checks.core.safe_yaml import BadYaml, load

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.cases.adapters import connect
-from bot.cases.service import Outage
+from bot.cases.vendor_api import Outage
 from checks.core.cases import CaseAdapter, CaseUnavailable, Evidence, SourceUnavailable, Status
 from checks.core.change import Change
 from checks.core.config.model import Gate
@@ -21,7 +21,7 @@ from checks.specs.in_change import Specs
 from checks.suite.suites import Suites
 
 
-class Outcome(NamedTuple):
+class Recording(NamedTuple):
     case_id: str
     recorded: bool  # the case has this pull request's result, from this attempt or an earlier one
     note: str
@@ -37,7 +37,7 @@ def wants_record(base: Snapshot) -> bool:
     return settings.record_on_merge and settings.adapter != MARKDOWN
 
 
-def record_merge(change: Change, repository: str, link: str) -> tuple[Outcome, ...]:
+def record_merge(change: Change, repository: str, link: str) -> tuple[Recording, ...]:
     """Safe to repeat: an adapter looks for the link before it writes. `change` is as it was before the merge."""
     if not wants_record(change.tip):
         return ()
@@ -51,9 +51,9 @@ def record_merge(change: Change, repository: str, link: str) -> tuple[Outcome, .
             status, words = _result(change, reports, case_id)
             adapter = adapter or connect(automation_in(change.tip), os.environ, repository)
             written = adapter.update_execution(case_id, status, Evidence(words, link))
-            outcomes.append(Outcome(case_id, True, f"Recorded as {status}." if written else "Already recorded."))
+            outcomes.append(Recording(case_id, True, f"Recorded as {status}." if written else "Already recorded."))
         except CaseUnavailable as error:
-            outcomes.append(Outcome(case_id, False, str(error), retry=isinstance(error, Outage)))
+            outcomes.append(Recording(case_id, False, str(error), retry=isinstance(error, Outage)))
     return tuple(outcomes)
 
 

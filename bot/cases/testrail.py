@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bot.cases.fields import mentions, number_of, plain, setting, step
-from bot.cases.service import Service, basic, documented
+from bot.cases.vendor_api import VendorApi, basic, documented
 from checks.core.cases import Case, CaseUnavailable, Evidence, SourceUnavailable, Status, Step
 from checks.specs.cases.automation import Automation
 from checks.specs.cases.text import items_of, steps_of
@@ -28,7 +28,7 @@ class TestRail:
         if ":" not in credential:
             raise SourceUnavailable("The credentials for TestRail must have the form user:key.")
         self._url = url
-        self._api = Service("TestRail", f"{url}/index.php?/api/v2/", basic(credential))
+        self._api = VendorApi("TestRail", f"{url}/index.php?/api/v2/", basic(credential))
         self._settings = settings
 
     @documented

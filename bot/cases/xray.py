@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bot.cases.fields import key_of, mentions, plain, setting, step
-from bot.cases.service import Service, documented
+from bot.cases.vendor_api import VendorApi, documented
 from checks.core.cases import Case, CaseUnavailable, Evidence, SourceUnavailable, Status
 from checks.specs.cases.automation import Automation
 from checks.specs.cases.text import items_of, scenario_of, steps_of
@@ -35,7 +35,7 @@ class Xray:
         self._client, colon, self._secret = credential.partition(":")
         if not colon:
             raise SourceUnavailable("The credentials for Xray must have the form client_id:client_secret.")
-        self._api = Service("Xray", url)
+        self._api = VendorApi("Xray", url)
         self._settings = settings
 
     @documented

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bot.cases.fields import MOST_NESTING, MOST_STEPS, key_of, mentions, plain, setting, step, too_deep
-from bot.cases.service import Service, documented
+from bot.cases.vendor_api import VendorApi, documented
 from checks.core.cases import Case, CaseUnavailable, Evidence, Status, Step
 from checks.specs.cases.automation import Automation
 from checks.specs.cases.text import items_of, scenario_of, steps_of
@@ -30,7 +30,7 @@ def address(settings: Automation) -> str:
 
 class Zephyr:
     def __init__(self, url: str, credential: str, settings: Automation) -> None:
-        self._api = Service("Zephyr Scale", url, f"Bearer {credential}")
+        self._api = VendorApi("Zephyr Scale", url, f"Bearer {credential}")
         self._settings = settings
 
     @documented

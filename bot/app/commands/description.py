@@ -1,12 +1,13 @@
 """Taking in an edit of the independent verdict's row in a description."""
 
-from bot.app.commands.authority import NOBODY, Access, Person
-from bot.app.commands.decisions import Act, Decision
-from bot.app.commands.recording import diff_at, person_of, record
+from bot.app.commands.recording import diff_at, record
 from bot.app.events import Described, Evaluate
 from bot.app.job import Job
 from bot.app.store.ledger import Entry
 from bot.app.worker.texts import keeps_a_verdict, row_of
+from bot.waivers.authority import NOBODY, Access, Person
+from bot.waivers.decisions import Act, Decision
+from bot.waivers.people import person_of
 
 
 async def take_description(job: Job, event: Described) -> None:
@@ -26,7 +27,7 @@ async def take_description(job: Job, event: Described) -> None:
 
 async def _editor(job: Job, event: Described, before: str) -> Person:
     """Whose word the edited row is. It is nobody's if a stranger wrote it, or part of it was there already."""
-    person = await person_of(job, event.by, event.pull)
+    person = await person_of(job.api, job.repo.path, event.by, event.pull)
     if person.is_bot:
         return person
     shared = await job.in_worker(keeps_a_verdict, before, event.pull.body)

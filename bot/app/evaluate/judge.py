@@ -4,7 +4,6 @@ import hashlib
 import time
 from dataclasses import replace
 
-from bot.app.commands import decisions
 from bot.app.evaluate.faults import or_error
 from bot.app.evaluate.fetch import Base, cloned, fetch_base, head_ref_of, own_commits
 from bot.app.job import Job
@@ -13,6 +12,7 @@ from bot.app.store import ledger, merges, runs
 from bot.app.worker.verdict import Judged, Task, judge_task
 from bot.github.clone import Clone
 from bot.github.model import PullRequest
+from bot.waivers import decisions
 from checks.core.change import Range
 from checks.core.errors import CannotRun
 

@@ -10,11 +10,12 @@ from bot.app.evaluate.fetch import cloned, fetch_base, head_ref_of
 from bot.app.evaluate.judge import judge_pull, with_unchecked_waiver
 from bot.app.job import Job
 from bot.app.publish.check_run import check_run_on
-from bot.app.run import Run, combined
+from bot.app.run import Run
 from bot.app.store import runs
 from bot.github.errors import NoAccess, Rejected, Unavailable
 from bot.github.merge_queue import Group, chain_of, entries_of
 from bot.github.model import PullRequest
+from bot.merge_group import combined
 from checks.core.change import Range
 from checks.core.errors import CannotRun
 
@@ -50,7 +51,7 @@ async def _judge(job: Job, group: Group, blank: Run) -> Run:
             judged.append(await with_unchecked_waiver(job, run))
     if failed := next((run for run in judged if run.error and not run.error_waiver), None):
         raise CannotRun(f"Pull request {failed.number}: {failed.error}")
-    return replace(blank, verdict=combined(judged), tip=base.tip, url=judged[-1].url)
+    return replace(blank, verdict=combined([run.queued for run in judged]), tip=base.tip, url=judged[-1].url)
 
 
 async def _candidates(job: Job, group: Group) -> list[PullRequest]:

@@ -12,7 +12,7 @@ from bot.app.events import Evaluate, Merged, Review, Subject
 from bot.app.job import Job, NotYet
 from bot.app.publish.check_run import CheckRun, check_run_on
 from bot.app.run import Run
-from bot.app.store import inbox, pulls, runs, turns
+from bot.app.store import inbox, publish_locks, pulls, runs
 from bot.github.errors import Unavailable
 from bot.github.model import PullRequest
 
@@ -34,7 +34,7 @@ async def evaluate(job: Job, request: Evaluate) -> None:
 
 async def _evaluate(job: Job, request: Evaluate) -> Run | None:
     pull = await _read(job)
-    for head in await job.db.run(turns.unfinished, job.subject):
+    for head in await job.db.run(publish_locks.unfinished, job.subject):
         if head != pull.head or not pull.open:
             await _abandon(job, head)
     if pull.merged:
@@ -110,7 +110,7 @@ async def _show_fault(job: Job, request: Evaluate, error: Exception) -> None:
     """Fail the check on the commit that is waiting for one, although the pull request itself may be unreadable."""
     known = await job.db.run(pulls.known, job.repo, job.number)
     previous = await job.db.run(runs.latest, job.repo, job.number)
-    heads = await job.db.run(turns.unfinished, job.subject)
+    heads = await job.db.run(publish_locks.unfinished, job.subject)
     if not heads and (known is None or known.state == "open"):
         head = request.head or (known.head if known else "")
         stands = previous and previous.head == head and (previous.is_passing_fault or not request.force)
@@ -154,7 +154,7 @@ def _is_current(db: Connection, job: Job, pull: PullRequest, request: Evaluate) 
     brief = runs.briefs(db, job.repo, [pull.number]).get(pull.number)
     if brief is None or brief.inputs != inputs_of(pull) or request.config_mark not in ("", brief.config_mark):
         return False
-    if turns.unfinished(db, job.subject):
+    if publish_locks.unfinished(db, job.subject):
         return False
     return not (brief.outcome == runs.ERROR and request.head == pull.head)  # a redelivery tries again
 

@@ -12,7 +12,7 @@ from bot.app.job import Job, NotYet
 from bot.app.publish.output import ANNOTATIONS_A_REQUEST, CHECK_NAME, SUPERSEDED, Output, bare, output_of
 from bot.app.run import Run
 from bot.app.settings import EVALUATION_SECONDS
-from bot.app.store import runs, turns
+from bot.app.store import publish_locks, runs
 from bot.github.clone import FETCH_SECONDS
 from bot.github.errors import Rejected, Unavailable
 from bot.github.model import Json
@@ -41,13 +41,13 @@ class _Listed(NamedTuple):
 
 
 class CheckRun:
-    """One turn at publishing on a commit."""
+    """The check run of one commit, while the job holds that commit's publish lock."""
 
-    def __init__(self, job: Job, head: str, turn: turns.Turn) -> None:
+    def __init__(self, job: Job, head: str, lock: publish_locks.PublishLock) -> None:
         self.job = job
         self.head = head
-        self.unfinished = turn.asked  # GitHub may show a run of ours in progress
-        self._left = turn.check_run
+        self.unfinished = lock.was_held  # GitHub may show a run of ours in progress
+        self._left = lock.check_run
         self._id: int | None = None
         self._path = f"{job.repo.path}/check-runs"
 
@@ -56,7 +56,7 @@ class CheckRun:
         if self._id is None:
             check_run: int = await attempts()(self._adopt_or_create)
             self._id = check_run
-            await self.job.db.run(turns.note_run, self.job.subject, self.head, check_run)
+            await self.job.db.run(publish_locks.note_run, self.job.subject, self.head, check_run)
         return self._id
 
     async def publish(self, own: Run, others: Sequence[Run] = ()) -> None:
@@ -159,13 +159,13 @@ class CheckRun:
 @asynccontextmanager
 async def check_run_on(job: Job, head: str) -> AsyncIterator[CheckRun]:
     """Raises NotYet while another pull request is publishing on this commit."""
-    turn = await job.db.run(turns.take_turn, job.subject, head, FETCH_SECONDS.value + EVALUATION_SECONDS.value)
-    if turn is None:
+    lock = await job.db.run(publish_locks.acquire, job.subject, head, FETCH_SECONDS.value + EVALUATION_SECONDS.value)
+    if lock is None:
         raise NotYet
-    check = CheckRun(job, head, turn)
+    check = CheckRun(job, head, lock)
     try:
         yield check
-    except Exception:  # not on cancellation: the job is then another process's to carry on, and so is its turn
-        await job.db.run(turns.end_turn, job.subject, head, not check.unfinished)
+    except Exception:  # not on cancellation: the job is then another process's to carry on, and so is its lock
+        await job.db.run(publish_locks.release, job.subject, head, not check.unfinished)
         raise
-    await job.db.run(turns.end_turn, job.subject, head, not check.unfinished)
+    await job.db.run(publish_locks.release, job.subject, head, not check.unfinished)

@@ -11,8 +11,8 @@ from bot.app.publish.drafts import Draft, drafts_of, review_of
 from bot.app.publish.markers import keys_of, marked
 from bot.app.publish.pace import keep_pace, post
 from bot.app.run import Run
-from bot.app.store import pulls, remarks, runs
-from bot.app.store.remarks import Remark
+from bot.app.store import pulls, review_comments, runs
+from bot.app.store.review_comments import ReviewComment
 from bot.github.diff import diffs_of
 from bot.github.errors import RateLimited, Rejected, Unavailable
 from bot.github.model import Comment, CommentKind
@@ -28,12 +28,12 @@ async def review(job: Job, event: Review) -> None:
     run = await job.db.run(runs.latest, job.repo, job.number)
     if run is None or run.error:
         return
-    made = await job.db.run(remarks.of_pull, job.repo, job.number)
+    made = await job.db.run(review_comments.of_pull, job.repo, job.number)
     if not (made or run.verdict.blocking):
         return
     known = await job.db.run(pulls.known, job.repo, job.number)
     may_post = not (event.quiet or run.draft or run.verdict.observing) and known and known.state == "open"
-    if any(_is_in_doubt(run, remark) for remark in made.values()):
+    if any(_is_in_doubt(run, recorded) for recorded in made.values()):
         made = await read_back(job, run)
     if may_post and drafts_of(run, made):
         try:
@@ -48,16 +48,16 @@ async def review(job: Job, event: Review) -> None:
     await _mark_all(job, run, made)
 
 
-def _is_in_doubt(run: Run, remark: Remark) -> bool:
+def _is_in_doubt(run: Run, recorded: ReviewComment) -> bool:
     """It may not have been posted, or it needs a mark and we may have failed to read its id."""
-    return not remark.posted or (remark.id is None and _note(run, remark) != remark.note)
+    return not recorded.posted or (recorded.id is None and _note(run, recorded) != recorded.note)
 
 
-async def read_back(job: Job, run: Run | None) -> dict[str, Remark]:
+async def read_back(job: Job, run: Run | None) -> dict[str, ReviewComment]:
     """Square our record with GitHub's. A review whose answer was lost may have been posted all the same."""
-    made = await job.db.run(remarks.of_pull, job.repo, job.number)
+    made = await job.db.run(review_comments.of_pull, job.repo, job.number)
     paths = {finding.fingerprint: finding.path or "" for finding in run.verdict.findings} if run else {}
-    doubtful = not all(remark.posted for remark in made.values())
+    doubtful = not all(recorded.posted for recorded in made.values())
     try:
         listed = [pair async for pair in _listed(job, CommentKind.THREAD, "comments")]
     except Rejected as error:
@@ -69,13 +69,13 @@ async def read_back(job: Job, run: Run | None) -> dict[str, Remark]:
         except Rejected as error:
             log.warning("reviews cannot be listed", cause=str(error))
     for mark, comment in listed:
-        remark = made.get(mark) or Remark(mark, paths.get(mark, ""), comment.body.partition("\n")[2])
-        if remark.id is None and comment.id not in [other.id for other in made.values()]:
-            made[mark] = remark._replace(posted=True, id=comment.id if comment.place is CommentKind.THREAD else None)
-    await job.db.run(remarks.save, job.repo, job.number, made.values())
-    if never_posted := [mark for mark, remark in made.items() if not remark.posted]:
-        await job.db.run(remarks.forget, job.repo, job.number, never_posted)
-    return {mark: remark for mark, remark in made.items() if remark.posted}
+        recorded = made.get(mark) or ReviewComment(mark, paths.get(mark, ""), comment.body.partition("\n")[2])
+        if recorded.id is None and comment.id not in [other.id for other in made.values()]:
+            made[mark] = recorded._replace(posted=True, id=comment.id if comment.place is CommentKind.THREAD else None)
+    await job.db.run(review_comments.save, job.repo, job.number, made.values())
+    if never_posted := [mark for mark, recorded in made.items() if not recorded.posted]:
+        await job.db.run(review_comments.forget, job.repo, job.number, never_posted)
+    return {mark: recorded for mark, recorded in made.items() if recorded.posted}
 
 
 async def _listed(job: Job, where: CommentKind, listing: str) -> AsyncIterator[tuple[str, Comment]]:
@@ -87,14 +87,14 @@ async def _listed(job: Job, where: CommentKind, listing: str) -> AsyncIterator[t
 
 async def _post_review(job: Job, run: Run, drafts: list[Draft]) -> None:
     """They go on record first, so that after a lost answer it is known that they may have been posted."""
-    sent = [Remark(draft.finding.fingerprint, draft.path, draft.body) for draft in drafts]
-    await job.db.run(remarks.save, job.repo, job.number, sent)
+    sent = [ReviewComment(draft.finding.fingerprint, draft.path, draft.body) for draft in drafts]
+    await job.db.run(review_comments.save, job.repo, job.number, sent)
     try:
         await _send(job, run, drafts)
     except (Rejected, RateLimited):
-        await job.db.run(remarks.forget, job.repo, job.number, [remark.fingerprint for remark in sent])
+        await job.db.run(review_comments.forget, job.repo, job.number, [recorded.fingerprint for recorded in sent])
         raise
-    await job.db.run(remarks.save, job.repo, job.number, [remark._replace(posted=True) for remark in sent])
+    await job.db.run(review_comments.save, job.repo, job.number, [recorded._replace(posted=True) for recorded in sent])
 
 
 async def _send(job: Job, run: Run, drafts: list[Draft]) -> None:
@@ -123,29 +123,31 @@ async def _shown(job: Job, drafts: list[Draft]) -> list[Draft]:
     return [each for each in drafts if diffs[each.path].shows(each.anchor.side, each.anchor.first, each.anchor.last)]
 
 
-def _note(run: Run, remark: Remark) -> str:
+def _note(run: Run, recorded: ReviewComment) -> str:
     """What should head a comment, given the latest run."""
-    finding = next((found for found in run.verdict.findings if found.fingerprint == remark.fingerprint), None)
+    finding = next((found for found in run.verdict.findings if found.fingerprint == recorded.fingerprint), None)
     if finding:
         return f"**{escape(waiver_note(finding.waiver))}**" if finding.waiver else ""
-    if any(item.path == remark.path for item in run.verdict.unchecked) or remark.note.startswith(_FIXED):
-        return remark.note
+    if any(item.path == recorded.path for item in run.verdict.unchecked) or recorded.note.startswith(_FIXED):
+        return recorded.note
     return f"{_FIXED} as of {run.head[:7]}: truegreen no longer finds this."
 
 
-async def _mark_all(job: Job, run: Run, made: dict[str, Remark]) -> None:
-    for remark in made.values():
-        if (note := _note(run, remark)) != remark.note:
-            if remark.id is not None:  # one in a review's summary gets no mark, and is not looked for again
-                await _mark(job, remark, note)
-            await job.db.run(remarks.save, job.repo, job.number, [remark._replace(note=note)])
+async def _mark_all(job: Job, run: Run, made: dict[str, ReviewComment]) -> None:
+    for recorded in made.values():
+        if (note := _note(run, recorded)) != recorded.note:
+            if recorded.id is not None:  # one in a review's summary gets no mark, and is not looked for again
+                await _mark(job, recorded, note)
+            await job.db.run(review_comments.save, job.repo, job.number, [recorded._replace(note=note)])
 
 
-async def _mark(job: Job, remark: Remark, note: str) -> None:
-    body = f"{note}\n\n<details><summary>The finding</summary>\n\n{remark.body}\n\n</details>" if note else remark.body
-    path = f"{job.repo.path}/pulls/comments/{remark.id}"
+async def _mark(job: Job, recorded: ReviewComment, note: str) -> None:
+    body = (
+        f"{note}\n\n<details><summary>The finding</summary>\n\n{recorded.body}\n\n</details>" if note else recorded.body
+    )
+    path = f"{job.repo.path}/pulls/comments/{recorded.id}"
     try:
-        await job.api.send("PATCH", path, {"body": marked([remark.fingerprint], body)}, repeatable=True)
+        await job.api.send("PATCH", path, {"body": marked([recorded.fingerprint], body)}, repeatable=True)
     except Rejected as error:
         if error.status != 404:  # someone has deleted it
             raise

@@ -1,6 +1,5 @@
 """Which events a webhook's payload holds. Pure."""
 
-from bot.app.commands.parsing import may_hold_command
 from bot.app.events import (
     Addressed,
     Commented,
@@ -17,6 +16,7 @@ from bot.app.events import (
 )
 from bot.github.merge_queue import Group
 from bot.github.model import Comment, CommentKind, Json, PullRequest, Repo, User, sha_of, text_of
+from bot.waivers.parsing import may_hold_command
 
 _CHANGES = ("opened", "synchronize", "closed")
 _REQUESTS = ("reopened", "edited", "ready_for_review")

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from bot.app.commands.decisions import Decision
 from bot.app.store import codec
 from bot.app.store.database import sql
 from bot.github.model import Repo
+from bot.waivers.decisions import Decision
 
 
 class Entry(NamedTuple):

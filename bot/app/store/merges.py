@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 
 from sqlalchemy import Connection
 
-from bot.app.commands.decisions import Decision
 from bot.app.store import codec
 from bot.app.store.database import sql
 from bot.github.model import Repo
+from bot.waivers.decisions import Decision
 
 _BATCH = 5_000  # under each database's limit on the values in one statement
 

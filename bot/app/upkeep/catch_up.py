@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 
 from bot.app.commands.comments import edit_source
-from bot.app.commands.parsing import may_hold_command
 from bot.app.evaluate.fetch import OWNER_REPO, cloned, fetch_base
 from bot.app.evaluate.judge import inputs_of
 from bot.app.events import (
@@ -25,6 +24,7 @@ from bot.app.store import ledger, owners, pulls, runs
 from bot.app.upkeep.redelivery import ask_for_redeliveries
 from bot.github.errors import GitHubError, Rejected
 from bot.github.model import Comment, CommentKind, Json, Repo
+from bot.waivers.parsing import may_hold_command
 from checks.core.errors import CannotRun
 from checks.core.verdict import Conclusion
 

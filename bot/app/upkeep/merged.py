@@ -7,7 +7,6 @@ from itertools import takewhile
 import structlog
 from sqlalchemy import Connection
 
-from bot.app.commands.decisions import waivers_in_force
 from bot.app.evaluate.fetch import cloned
 from bot.app.events import Evaluate, Merged, RecordCases, Subject
 from bot.app.job import Job
@@ -18,6 +17,7 @@ from bot.cases.grants import read_grants
 from bot.github.errors import Rejected, Unavailable
 from bot.github.merge_queue import mark_of
 from bot.github.model import Json, PullRequest, sha_of
+from bot.waivers.decisions import waivers_in_force
 from checks.core.errors import CannotRun
 
 log = structlog.get_logger()

@@ -21,7 +21,7 @@ class Link(NamedTuple):
     url: str = ""
 
 
-class Subject(NamedTuple):
+class Heading(NamedTuple):
     """What was checked."""
 
     name: str  # the repository
@@ -42,7 +42,7 @@ class _Headline(NamedTuple):
     advice: str
 
 
-def verdict_page(verdict: Verdict, subject: Subject, sample: bool = False) -> str:
+def verdict_page(verdict: Verdict, heading: Heading, sample: bool = False) -> str:
     places = {state.name: place for place, state in enumerate(verdict.families)}
     ordered = sorted(verdict.findings, key=lambda f: (f.waiver is not None, -f.severity, places.get(f.family, 0)))
     cards = [
@@ -58,7 +58,7 @@ def verdict_page(verdict: Verdict, subject: Subject, sample: bool = False) -> st
     return page.render(
         "details.html",
         verdict=verdict,
-        subject=subject,
+        heading=heading,
         sample=sample,
         headline=_headline(verdict),
         groups=[(name, group) for name, group in groups if group],
@@ -70,9 +70,9 @@ def verdict_page(verdict: Verdict, subject: Subject, sample: bool = False) -> st
     )
 
 
-def unchecked_page(reason: str, subject: Subject, waiver: str = "") -> str:
+def unchecked_page(reason: str, heading: Heading, waiver: str = "") -> str:
     """For a run that reached no verdict. `waiver` says who passed it all the same."""
-    return page.render("unchecked.html", subject=subject, reason=reason, waiver=waiver)
+    return page.render("unchecked.html", heading=heading, reason=reason, waiver=waiver)
 
 
 def _headline(verdict: Verdict) -> _Headline:

@@ -24,12 +24,12 @@ _PURPOSES = {
 }
 
 
-class Faulty(Exception):
+class InvalidForm(Exception):
     def __init__(self, faults: Mapping[str, str]) -> None:
         self.faults = faults  # by field
 
 
-class Answers(NamedTuple):
+class FormFields(NamedTuple):
     """As typed."""
 
     public_url: str
@@ -37,7 +37,7 @@ class Answers(NamedTuple):
     github: str
 
     @classmethod
-    def given(cls, fields: Mapping[str, str], settings: Settings) -> "Answers":
+    def given(cls, fields: Mapping[str, str], settings: Settings) -> "FormFields":
         """What the server's variables say outranks what was typed, as it would once the App runs."""
         return cls(
             settings.public_url or fields.get("public_url", "").strip(),
@@ -46,14 +46,14 @@ class Answers(NamedTuple):
         )
 
 
-class Choice(NamedTuple):
+class NewApp(NamedTuple):
     public_url: str
     organization: str
     github: GitHubHost
 
     @classmethod
-    def of(cls, answers: Answers, settings: Settings) -> "Choice":
-        """Raises Faulty."""
+    def of(cls, answers: FormFields, settings: Settings) -> "NewApp":
+        """Raises InvalidForm."""
         faults = {}
         site = web_address(answers.github)
         github = GitHubHost.at(site or CLOUD)
@@ -75,7 +75,7 @@ class Choice(NamedTuple):
             )
             faults["public_url"] = f"{reason} {fix or 'Give this server a public address.'}"
         if faults:
-            raise Faulty(faults)
+            raise InvalidForm(faults)
         return cls(public_url, organization, github._replace(api=settings.api_url or github.api))
 
     @property

@@ -14,11 +14,11 @@ from bot.github.errors import GitHubError
 from bot.github.model import MALFORMED
 
 
-async def show(service: Service, ticket: str) -> web.Response:
+async def show(service: Service, token: str) -> web.Response:
     key, survey = await identify(service.github, service.settings.public_url)
     if survey is None:
         stored = "The App is made and its key is stored, but GitHub does not answer to it yet."
-        return page.notice(502, "Nearly there", stored, f"{key.message} {key.fix}", link=("Check again", ticket))
+        return page.notice(502, "Nearly there", stored, f"{key.message} {key.fix}", link=("Check again", token))
     webhook, deliveries = await survey.webhook(), await survey.deliveries()
     troubles = [found for found in (webhook, deliveries) if found.state is State.FAILED]
     try:
@@ -28,7 +28,7 @@ async def show(service: Service, ticket: str) -> web.Response:
         troubles.append(failed("installations", f"Where the App is installed is not known. {error}", "Check again."))
     html = page.render(
         "next.html",
-        ticket=ticket,
+        token=token,
         survey=survey,
         troubles=troubles,
         reached=deliveries.state is State.OK,

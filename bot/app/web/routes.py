@@ -11,9 +11,9 @@ from bot.app.service import Service
 from bot.app.store import runs
 from bot.app.store.database import DatabaseDown
 from bot.app.web import next_steps, page
-from bot.app.web.details import Link, Subject, unchecked_page, verdict_page
+from bot.app.web.details import Heading, Link, unchecked_page, verdict_page
 from bot.app.web.setup import Setup
-from bot.app.web.tickets import Kind, Tickets
+from bot.app.web.setup_tokens import Purpose, SetupTokens
 from checks.core.errors import CannotRun
 from checks.core.text import shortened
 from checks.render.wording import waiver_note
@@ -25,10 +25,10 @@ _LOOKUP_SECONDS = 10
 class Pages:
     def __init__(self, service: Service) -> None:
         self._service = service
-        self._tickets = Tickets(service.settings.data_dir)
+        self._tokens = SetupTokens(service.settings.data_dir)
         self._sample = ""
         self._sampling = asyncio.Lock()
-        self.setup = Setup(service, self._tickets)
+        self.setup = Setup(service, self._tokens)
 
     def routes(self) -> list[web.RouteDef]:
         """Pages link to each other by relative addresses, so that a proxy may serve them under a path."""
@@ -39,8 +39,8 @@ class Pages:
             web.post("/setup", self.setup.submit),
             web.get("/setup/callback", self.setup.finish, allow_head=False),
             web.get("/setup/sample", self._show_sample),
-            web.get("/setup/next/{ticket}", self._next_steps),
-            web.get("/setup/next/{ticket}/{file:ruleset.json}", self._next_steps),
+            web.get("/setup/next/{token}", self._next_steps),
+            web.get("/setup/next/{token}/{file:ruleset.json}", self._next_steps),
         ]
 
     async def _home(self, request: web.Request) -> web.Response:
@@ -71,22 +71,22 @@ class Pages:
                     verdict = await self._service.workers.call(_NO_INSTALLATION, sample.sample_verdict)
                 except CannotRun as error:
                     return page.notice(500, "The sample could not be made", str(error))
-                subject = Subject("example/shop", (Link(f"#1 {sample.TITLE}"),))
-                self._sample = await asyncio.to_thread(verdict_page, verdict, subject, sample=True)
+                heading = Heading("example/shop", (Link(f"#1 {sample.TITLE}"),))
+                self._sample = await asyncio.to_thread(verdict_page, verdict, heading, sample=True)
         return page.respond(self._sample)
 
     async def _next_steps(self, request: web.Request) -> web.Response:
-        ticket = request.match_info["ticket"]
-        if self._tickets.read(Kind.NEXT_STEPS, ticket) is None or not self.setup.is_over():
+        token = request.match_info["token"]
+        if self._tokens.read(Purpose.NEXT_STEPS, token) is None or not self.setup.is_over():
             return page.not_found()
         if "file" in request.match_info:
             return next_steps.download(self._service)
-        return await next_steps.show(self._service, ticket)
+        return await next_steps.show(self._service, token)
 
 
 def _run_page(run: Run) -> str:
     name = f"#{run.number} {shortened(run.title)}" if run.number else f"Merge queue of {run.base_ref}"
-    subject = Subject(run.repo.full_name, (Link(name, run.url),), run.head, datetime.fromtimestamp(run.published, UTC))
+    heading = Heading(run.repo.full_name, (Link(name, run.url),), run.head, datetime.fromtimestamp(run.published, UTC))
     if run.error:
-        return unchecked_page(run.error, subject, waiver_note(run.error_waiver) if run.error_waiver else "")
-    return verdict_page(run.verdict, subject)
+        return unchecked_page(run.error, heading, waiver_note(run.error_waiver) if run.error_waiver else "")
+    return verdict_page(run.verdict, heading)

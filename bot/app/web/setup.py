@@ -13,8 +13,8 @@ from bot.app.credentials import FILE_NAME, Credentials, read_credentials, write_
 from bot.app.service import Service
 from bot.app.setup.addresses import GitHubHost, is_local, web_address, why_unreachable
 from bot.app.web import page
-from bot.app.web.form import Answers, Choice, Faulty, permissions
-from bot.app.web.tickets import Kind, Tickets
+from bot.app.web.form import FormFields, InvalidForm, NewApp, permissions
+from bot.app.web.setup_tokens import Purpose, SetupTokens
 from bot.github.app_client import AppClient
 from bot.github.errors import GitHubError, Rejected, Unavailable
 from bot.github.model import MALFORMED
@@ -28,9 +28,9 @@ _LOOK_SECONDS = 1
 
 
 class Setup:
-    def __init__(self, service: Service, tickets: Tickets) -> None:
+    def __init__(self, service: Service, tokens: SetupTokens) -> None:
         self._service = service
-        self._tickets = tickets
+        self._tokens = tokens
         self._finishing = asyncio.Lock()
         self._unsaved: dict[str, Credentials] = {}  # by state: GitHub hands a key over only once
         self._local_url = ""
@@ -41,7 +41,7 @@ class Setup:
         bases = [self._local_url, self._service.settings.public_url]
         if self._local_url != address:  # probably in a container, where only the public one is of use
             bases.reverse()
-        secret = self._tickets.issue(Kind.LINK)
+        secret = self._tokens.issue(Purpose.LINK)
         links = "\n  or\n".join(f"  {base}/setup?secret={secret}" for base in dict.fromkeys(bases) if base)
         return f"\ntruegreen has no GitHub App yet. To create one, open\n\n{links}\n\nKeep that link to yourself.\n"
 
@@ -63,14 +63,14 @@ class Setup:
         secret = request.query.get("secret", "")
         if refusal := self._refusal(secret):
             return refusal
-        answers = Answers.given({}, self._service.settings)
+        answers = FormFields.given({}, self._service.settings)
         here = web_address(request.headers.get("Host", ""))
         if here and not (answers.public_url or is_local(here) or why_unreachable(here, GitHubHost.at(answers.github))):
             answers = answers._replace(public_url=here)
         try:
             if self._service.settings.public_url:  # nothing typed could mend it, so say so at once
-                Choice.of(answers, self._service.settings)
-        except Faulty as error:
+                NewApp.of(answers, self._service.settings)
+        except InvalidForm as error:
             return self._form(secret, answers, error)
         return self._form(secret, answers)
 
@@ -80,21 +80,21 @@ class Setup:
             fields = dict(parse_qsl((await request.read()).decode(errors="replace")))
         if refusal := self._refusal(fields.get("secret", "")):
             return refusal
-        answers = Answers.given(fields, self._service.settings)
+        answers = FormFields.given(fields, self._service.settings)
         try:
-            choice = Choice.of(answers, self._service.settings)
-        except Faulty as error:
+            new_app = NewApp.of(answers, self._service.settings)
+        except InvalidForm as error:
             return self._form(fields["secret"], answers, error, 422)
-        here = web_address(fields.get("here", "")) or _address_of(request, choice.public_url)
-        state = self._tickets.issue(Kind.STATE, api_url=choice.github.api, public_url=choice.public_url)
+        here = web_address(fields.get("here", "")) or _address_of(request, new_app.public_url)
+        state = self._tokens.issue(Purpose.STATE, api_url=new_app.github.api, public_url=new_app.public_url)
         html = page.render(
             "handover.html",
-            action=f"{choice.github.new_app(choice.organization)}?state={state}",
-            manifest=json.dumps(choice.manifest(f"{here}/setup/callback")),
-            caution=choice.caution,
+            action=f"{new_app.github.new_app(new_app.organization)}?state={state}",
+            manifest=json.dumps(new_app.manifest(f"{here}/setup/callback")),
+            caution=new_app.caution,
         )
         # Browsers hold a form's redirects to the policy too, and GitHub may send people on to their single sign-on.
-        return page.respond(html, forms=f"{choice.github.web} https:")
+        return page.respond(html, forms=f"{new_app.github.web} https:")
 
     async def finish(self, request: web.Request) -> web.Response:
         """Where GitHub sends the browser once the App is made."""
@@ -102,13 +102,13 @@ class Setup:
         async with self._finishing:
             if self.is_over():
                 return page.not_found()
-            if not (facts := self._tickets.read(Kind.STATE, state)):
+            if not (facts := self._tokens.read(Purpose.STATE, state)):
                 return _start_again(403, "This server did not start that set-up, or it began over three hours ago.")
             try:
                 if state not in self._unsaved:
                     self._unsaved[state] = await self._convert(request.query.get("code", ""), **facts)
                 write_credentials(self._service.settings.data_dir, self._unsaved[state])
-                ticket = self._tickets.issue(Kind.NEXT_STEPS)
+                token = self._tokens.issue(Purpose.NEXT_STEPS)
             except Rejected as error:
                 return _start_again(400, f"GitHub did not hand over the App's key. {error}")
             except Unavailable as error:
@@ -119,9 +119,9 @@ class Setup:
                 advice = "Mend that without stopping the server, which still holds the key. Then reload this page."
                 return page.notice(500, "The App's key could not be stored", cause, advice)
             self._service.adopt(credentials := self._unsaved.pop(state))
-            self._tickets.revoke(Kind.LINK, Kind.STATE)
+            self._tokens.revoke(Purpose.LINK, Purpose.STATE)
         log.info("set up", app_id=credentials.app_id)
-        return page.redirect(f"next/{ticket}")
+        return page.redirect(f"next/{token}")
 
     async def _convert(self, code: str, api_url: str, public_url: str) -> Credentials:
         if not (code.isascii() and code.replace("-", "").replace("_", "").isalnum()):
@@ -146,17 +146,19 @@ class Setup:
     def _refusal(self, secret: str) -> web.Response | None:
         if self.is_over():
             return page.not_found()
-        if self._tickets.read(Kind.LINK, secret) is not None:
+        if self._tokens.read(Purpose.LINK, secret) is not None:
             return None
         return page.notice(
             403,
             "Open the set-up link",
             "`truegreen serve` prints it as it starts. The secret in it keeps others from claiming this server.",
-            "If you have lost it, or it is over a week old, start the server again for a new one.",
+            "Only the newest link works, for a week. Start the server again for a new one.",
             link=("See a sample verdict", "setup/sample"),
         )
 
-    def _form(self, secret: str, answers: Answers, error: Faulty | None = None, status: int = 200) -> web.Response:
+    def _form(
+        self, secret: str, answers: FormFields, error: InvalidForm | None = None, status: int = 200
+    ) -> web.Response:
         settings = self._service.settings
         faults = error.faults if error else {}
         variables = {

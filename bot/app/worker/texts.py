@@ -1,6 +1,6 @@
 """Parsing what people wrote: comments and descriptions."""
 
-from bot.app.commands.parsing import Command, commands_in
+from bot.waivers.parsing import Command, commands_in
 from checks.core import isolation
 from checks.core.errors import CannotRun, Unreadable
 from checks.reports.model import Field

@@ -4,9 +4,6 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from bot.app.commands import decisions
-from bot.app.commands.authority import NOBODY
-from bot.app.commands.decisions import Act, Decision
 from bot.app.run import Anchor, Policy
 from bot.app.worker.anchors import anchors_of
 from bot.app.worker.diff_mark import diff_mark
@@ -14,6 +11,9 @@ from bot.app.worker.texts import row_of
 from bot.cases import granted_cases
 from bot.github.clone import Clone
 from bot.github.model import PullRequest, Repo
+from bot.waivers import decisions
+from bot.waivers.authority import NOBODY
+from bot.waivers.decisions import Act, Decision
 from checks.core.change import Change, Range
 from checks.core.config.model import CONFIG_PATH, Config, Gate
 from checks.core.config.source import ConfigFile, governing_config

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import pytest
 
-from bot.app.commands.authority import Access, Person
-from bot.app.commands.decisions import Act, Decision
 from bot.app.run import Run
 from bot.app.store import codec
 from bot.app.store.ledger import Entry
 from bot.github.model import Repo
+from bot.waivers.authority import Access, Person
+from bot.waivers.decisions import Act, Decision
 from checks.core.errors import CannotRun
 from checks.core.finding import Excerpt, Finding, Location, Severity, Side, Suggestion, Table, Unchecked, Waiver
 from checks.core.verdict import FamilyState, Verdict

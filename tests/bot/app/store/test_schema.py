@@ -11,20 +11,20 @@ from typing import get_args
 import pytest
 from sqlalchemy import inspect, text
 
-from bot.app.commands.authority import Access
-from bot.app.commands.decisions import Act, Decision
 from bot.app.events import KINDS, Event, Subject
 from bot.app.run import Run
 from bot.app.store import codec, inbox, ledger, merges, owners, pulls, runs, schema
 from bot.app.store.ledger import Entry
-from bot.app.store.remarks import Remark
+from bot.app.store.review_comments import ReviewComment
 from bot.github.model import CommentKind, Repo
+from bot.waivers.authority import Access
+from bot.waivers.decisions import Act, Decision
 from checks.core.config.model import Gate, SelfWaiver
 from checks.core.errors import CannotRun
 from checks.core.finding import Severity, Side
 
 ROWS = Path(__file__).with_name("first_rows.sql").read_text().split(";\n")[:-1]
-RECORDS = {"repositories": Repo, "runs": Run, "ledger": Entry, "standing_waivers": Decision, "remarks": Remark}
+RECORDS = {"repositories": Repo, "runs": Run, "ledger": Entry, "standing_waivers": Decision, "remarks": ReviewComment}
 REPO = Repo(1, 2, "a/b")
 
 

@@ -3,12 +3,12 @@ from html.parser import HTMLParser
 import pytest
 from hypothesis import given
 
-from bot.app.web.details import MOST_LISTED, MOST_WITH_CODE, Link, Subject, unchecked_page, verdict_page
+from bot.app.web.details import MOST_LISTED, MOST_WITH_CODE, Heading, Link, unchecked_page, verdict_page
 from checks.core.verdict import Verdict
 from checks.engine import CATALOGUE
 from tests.verdicts import MIXED, PENDING, SHARED, WAIVED, WEAKENED, hostile_text, saying
 
-SUBJECT = Subject("acme/shop", (Link("#7", "https://github.com/acme/shop/pull/7"),), "1a2b3c4d" * 5)
+HEADING = Heading("acme/shop", (Link("#7", "https://github.com/acme/shop/pull/7"),), "1a2b3c4d" * 5)
 
 
 class Read(HTMLParser):
@@ -27,7 +27,7 @@ class Read(HTMLParser):
 
 
 def text_of(verdict):
-    return Read(verdict_page(verdict, SUBJECT)).text
+    return Read(verdict_page(verdict, HEADING)).text
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_a_stored_finding_of_a_rule_that_is_gone_still_shows():
 
 
 def test_a_huge_verdict_is_cut_and_says_so():
-    html = verdict_page(Verdict((WAIVED,) * MOST_LISTED + (WEAKENED,) * 5), SUBJECT)
+    html = verdict_page(Verdict((WAIVED,) * MOST_LISTED + (WEAKENED,) * 5), HEADING)
     assert (html.count("<article"), html.count('class="code both"')) == (MOST_LISTED, MOST_WITH_CODE)
     assert "5 findings left out" in html
     assert html.count("/waive 3fa9c1d2") == 5, "what blocks comes first"
@@ -91,17 +91,17 @@ def test_a_huge_verdict_is_cut_and_says_so():
 
 @given(hostile_text)
 def test_a_change_s_words_stay_text(words):
-    html = verdict_page(saying(f"<b a='\"{words}".replace("\n", " ")), Subject(words, (Link(words, "javascript:1"),)))
-    assert Read(html).tags == Read(verdict_page(saying("a"), Subject("a", (Link("a"),)))).tags
+    html = verdict_page(saying(f"<b a='\"{words}".replace("\n", " ")), Heading(words, (Link(words, "javascript:1"),)))
+    assert Read(html).tags == Read(verdict_page(saying("a"), Heading("a", (Link("a"),)))).tags
     assert not set(html.encode().decode()) & set("\0\r\x1b\x85\u202e\u200b\u2028")
 
 
 def test_the_only_link_out_is_to_the_pull_request():
-    links = Read(verdict_page(MIXED, SUBJECT)).links
+    links = Read(verdict_page(MIXED, HEADING)).links
     assert [link for link in links if not link.startswith("#")] == ["https://github.com/acme/shop/pull/7"]
 
 
 def test_a_run_without_a_verdict_gives_the_reason_and_the_ways_out():
-    text = Read(unchecked_page("It changes <20,001> files.", SUBJECT)).text
+    text = Read(unchecked_page("It changes <20,001> files.", HEADING)).text
     assert all(words in text for words in ("It changes <20,001> files.", "/recheck", "/waive unchecked"))
-    assert "/waive" not in Read(unchecked_page("Too large.", SUBJECT, "Waived by alice: vendored.")).text
+    assert "/waive" not in Read(unchecked_page("Too large.", HEADING, "Waived by alice: vendored.")).text

@@ -158,3 +158,13 @@ def test_it_takes_on_credentials_that_another_replica_stores(registry, tmp_path)
         (app.data_dir / "credentials.json").write_text(json.dumps(facts))
         eventually(lambda: json.loads(app.get("/readyz")[1])["credentials"] == "ok", "the credentials to be taken on")
         github.repository(FILES).open(SKIP).verdict("failure")
+
+
+def test_only_the_newest_link_opens_it(registry, tmp_path):
+    with App(registry.github, tmp_path / "data", False) as first:
+        old = link_of(first)
+        first.kill()
+        with App(registry.github, tmp_path / "data", False) as second:
+            assert visit(link_of(second)).status == 200
+            refused = visit(old.replace(first.url, second.url))
+            assert (refused.status, "Only the newest link" in refused.text) == (403, True)

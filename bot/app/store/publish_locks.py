@@ -1,6 +1,6 @@
-"""Who may publish on a commit. Checks belong to a commit, which two pull requests can share, so they take turns.
+"""The lock on publishing a commit's check run. Two pull requests can share a commit, and must not publish at once.
 
-A row stays for as long as GitHub may show an unfinished run of ours on its commit.
+A row of the table `checks` stays for as long as GitHub may show an unfinished run of ours on its commit.
 """
 
 import time
@@ -12,13 +12,13 @@ from bot.app.events import Subject
 from bot.app.store.database import sql
 
 
-class Turn(NamedTuple):
-    asked: bool  # an earlier turn may have left an unfinished run
+class PublishLock(NamedTuple):
+    was_held: bool  # an earlier holder may have left an unfinished run
     check_run: int | None  # its id, if GitHub's answer came
 
 
-def take_turn(db: Connection, subject: Subject, head: str, seconds: float) -> Turn | None:
-    """None where it is another's turn."""
+def acquire(db: Connection, subject: Subject, head: str, seconds: float) -> PublishLock | None:
+    """Hold the lock for so many seconds at most. None where another subject holds it."""
     now = time.time()
     row = sql(
         db,
@@ -33,20 +33,22 @@ def take_turn(db: Connection, subject: Subject, head: str, seconds: float) -> Tu
         until=now + seconds,
         now=now,
     ).first()
-    return Turn(bool(row.asked), row.check_run) if row else None
+    return PublishLock(bool(row.asked), row.check_run) if row else None
 
 
 def note_run(db: Connection, subject: Subject, head: str, check_run: int) -> None:
+    """Remember the check run that is in progress, so that the next holder can finish it."""
     query = "UPDATE checks SET check_run = :id WHERE repo = :repo AND head = :head"
     sql(db, query, id=check_run, repo=subject.repo.id, head=head)
 
 
-def end_turn(db: Connection, subject: Subject, head: str, finished: bool) -> None:
+def release(db: Connection, subject: Subject, head: str, finished: bool) -> None:
     change = "DELETE FROM checks" if finished else "UPDATE checks SET held_until = 0"
     where = "repo = :repo AND head = :head AND holder = :holder"
     sql(db, f"{change} WHERE {where}", repo=subject.repo.id, head=head, holder=subject.key)
 
 
 def unfinished(db: Connection, subject: Subject) -> list[str]:
+    """The commits on which a subject may have left a check run in progress."""
     query = "SELECT head FROM checks WHERE repo = :repo AND holder = :holder"
     return list(sql(db, query, repo=subject.repo.id, holder=subject.key).scalars())

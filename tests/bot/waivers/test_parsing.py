@@ -9,9 +9,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bot.app.commands import authority
-from bot.app.commands.authority import Access, Person, Refused
-from bot.app.commands.parsing import MOST_COMMANDS, Command, Verb, commands_in
+from bot.waivers import authority
+from bot.waivers.authority import Access, Person, Refused
+from bot.waivers.parsing import MOST_COMMANDS, Command, Verb, commands_in
 from checks.core.config.model import Gate, SelfWaiver
 from checks.core.finding import Finding
 

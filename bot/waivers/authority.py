@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from bot.app.commands.parsing import Command
+from bot.waivers.parsing import Command
 from checks.core.config.model import Gate, SelfWaiver
 from checks.core.finding import ID_LENGTH, Finding, Waiver
 from checks.core.text import shortened

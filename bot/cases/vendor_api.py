@@ -27,7 +27,7 @@ class Outage(SourceUnavailable):
     """The service did not answer properly, and may do so later."""
 
 
-class Service:
+class VendorApi:
     def __init__(self, name: str, url: str, authorization: str = "") -> None:
         self.name = name
         self.url = url

@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from bot.cases.adapters import connect
-from bot.cases.service import Outage, Service
+from bot.cases.vendor_api import Outage, VendorApi
 from checks.core.cases import CaseUnavailable
 from checks.specs.cases.automation import Automation
 from tests.vendors import Rail, Vendor
@@ -60,7 +60,7 @@ def test_a_service_that_is_down_or_silent_is_an_outage(monkeypatch):
     monkeypatch.setenv("TRUEGREEN_MAX_CASE_SECONDS", "1")
     with socket.socket() as own:
         own.bind(("127.0.0.1", 0))
-        service = Service("TestRail", f"http://127.0.0.1:{own.getsockname()[1]}")
+        service = VendorApi("TestRail", f"http://127.0.0.1:{own.getsockname()[1]}")
         with pytest.raises(Outage, match="could not be reached"):
             service.ask("GET", "/")
         own.listen()

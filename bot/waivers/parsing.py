@@ -8,6 +8,8 @@ from enum import StrEnum
 from html.parser import HTMLParser
 from typing import NamedTuple
 
+from markdown_it import MarkdownIt
+
 COMMENT_CHARACTERS = 65_536  # GitHub's limit
 MOST_COMMANDS = 100
 
@@ -66,8 +68,6 @@ def commands_in(body: str) -> list[Command]:
 
 def _own_words(markdown: str, without: list[str]) -> str:
     """What a reader sees outside quotes and code. A comment, a tag or a link's title can hide a whole line."""
-    from markdown_it import MarkdownIt
-
     html = MarkdownIt("commonmark").disable(without).render(markdown)
     reader = _Reader()
     reader.feed(re.sub(r"<!\[|--\s+>", lambda odd: f"{odd[0][:2]}.{odd[0][2:]}", html))  # which HTMLParser misreads

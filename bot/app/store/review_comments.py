@@ -1,4 +1,4 @@
-"""The review comments that the App has made, one for each finding."""
+"""The review comments that the App has made, one for each finding. Their table is `remarks`."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from bot.app.store.database import sql
 from bot.github.model import Repo
 
 
-class Remark(NamedTuple):
+class ReviewComment(NamedTuple):
     fingerprint: str
     path: str
     body: str  # as first posted, without its marker
@@ -19,13 +19,13 @@ class Remark(NamedTuple):
     note: str = ""  # what it has been marked with since: fixed, waived
 
 
-def of_pull(db: Connection, repo: Repo, number: int) -> dict[str, Remark]:
+def of_pull(db: Connection, repo: Repo, number: int) -> dict[str, ReviewComment]:
     rows = sql(db, "SELECT data FROM remarks WHERE repo = :repo AND number = :number", repo=repo.id, number=number)
-    return {remark.fingerprint: remark for remark in (codec.loads(Remark, data) for data in rows.scalars())}
+    return {comment.fingerprint: comment for comment in (codec.loads(ReviewComment, data) for data in rows.scalars())}
 
 
-def save(db: Connection, repo: Repo, number: int, remarks: Iterable[Remark]) -> None:
-    for remark in remarks:
+def save(db: Connection, repo: Repo, number: int, comments: Iterable[ReviewComment]) -> None:
+    for comment in comments:
         sql(
             db,
             """INSERT INTO remarks VALUES (:installation, :repo, :number, :fingerprint, :data)
@@ -33,8 +33,8 @@ def save(db: Connection, repo: Repo, number: int, remarks: Iterable[Remark]) -> 
             installation=repo.installation,
             repo=repo.id,
             number=number,
-            fingerprint=remark.fingerprint,
-            data=codec.dumps(remark),
+            fingerprint=comment.fingerprint,
+            data=codec.dumps(comment),
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.app.commands.authority import UNCHECKED, Person, may_waive, names
+from bot.waivers.authority import UNCHECKED, Person, may_waive, names
 from checks.core.config.model import Gate, SelfWaiver
 from checks.core.finding import Waiver
 from checks.core.pull import Attestation
