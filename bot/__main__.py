@@ -1,25 +1,14 @@
 """The console script."""
 
-import gc
-import os
 import sys
+
+from bot.cli import main
+from bot.garbage import collect_rarely
 
 
 def script() -> None:
-    """`check` is a commit hook, so it skips the collector's rounds at start and at exit."""
-    is_check = sys.argv[1:2] == ["check"]
-    if is_check:
-        gc.set_threshold(100_000)
-    from contextlib import suppress
-
-    from bot.cli import main
-
-    status = main()
-    if not is_check:
-        sys.exit(status)
-    with suppress(OSError):
-        sys.stderr.flush()
-    os._exit(status)
+    collect_rarely()
+    sys.exit(main())
 
 
 if __name__ == "__main__":

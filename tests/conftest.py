@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from checks.core.isolation import Parsers
 from tests.examples import cases_of, fault_of
 from tests.repo import Repo
 
@@ -16,6 +17,13 @@ for name in [name for name in os.environ if name.startswith(("GIT_", "TRUEGREEN_
     if not name.startswith("TRUEGREEN_TEST_"):
         del os.environ[name]
 os.environ.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtestloop():
+    """The tests share their parsers' processes, as the calls of one command do."""
+    with Parsers():
+        return (yield)
 
 
 @pytest.fixture

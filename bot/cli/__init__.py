@@ -10,12 +10,14 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 
-from bot.garbage import collect_rarely
 from checks.core.errors import CannotRun
+from checks.core.isolation import Parsers
 from checks.core.text import one_line, visible
+from checks.core.version import version
 
 COMMANDS = {
     "check": "Gate one change.",
@@ -42,7 +44,6 @@ Exit status: 0 nothing blocks, 1 something blocks, 2 it could not run."""
 
 def main(argv: Sequence[str] | None = None) -> int:
     """No failure may end with status 0 or 1, which are verdicts."""
-    collect_rarely()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # the terminal's encoding may lack a test name's letters
@@ -82,30 +83,23 @@ def _run(words: list[str]) -> int:
     module = importlib.import_module(f"bot.cli.{name}")
     if hasattr(module, "__path__"):
         module = importlib.import_module(f"bot.cli.{name}.command")
-    parser = argparse.ArgumentParser(prog=f"truegreen {name}", description=COMMANDS[name], formatter_class=_help_layout)
+    parser = argparse.ArgumentParser(prog=f"truegreen {name}", description=COMMANDS[name])
     module.arguments(parser)
     options = parser.parse_args(words[1:], argparse.Namespace(command=name))
-    if name != "serve":  # the server drains instead
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that scratch folders are removed
-    status: int = module.run(options)
-    return status
-
-
-def _help_layout(prog: str) -> argparse.HelpFormatter:
-    """With a width, argparse need not import shutil and the compression modules to ask the terminal for one."""
-    return argparse.HelpFormatter(prog, width=100)
+    run: Callable[[argparse.Namespace], int] = module.run
+    if name == "serve":  # it drains at SIGTERM, and leaves parsing to its workers
+        return run(options)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that scratch folders are removed
+    with Parsers():
+        return run(options)
 
 
 def _overview(words: list[str]) -> int:
     """What `truegreen` does without a command."""
     if words[:1] in (["--version"], ["-V"]):
-        from checks.core.version import version
-
         print(f"truegreen {version()}")
         return 0
     if words and words[0] not in ("--help", "-h", "help"):
-        from difflib import get_close_matches
-
         guess = "".join(f" Did you mean {near!r}?" for near in get_close_matches(words[0], COMMANDS, 1))
         raise CannotRun(f"{words[0]!r} is not a command.{guess} `truegreen --help` lists them.")
     if words[1:] and words[1] in COMMANDS:

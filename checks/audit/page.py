@@ -5,14 +5,22 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import squarify
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from checks.audit import tables
 from checks.audit.model import FileAudit, percent
 from checks.audit.suite import Audit, effectiveness
-from checks.audit.treemap import Box, tiled
 from checks.core.finding import Finding
 from checks.core.text import counted, one_line
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
 
 _MAP = Box(0, 0, 1120, 560)
 _HEADING = 18  # room for a folder's name
@@ -59,15 +67,21 @@ def _tiles(audit: Audit) -> Iterator[_Tile]:
     folders = sorted(
         _by_folder([file for file in audit.files if file.verification]).items(), key=lambda f: -_weight(f[1])
     )
-    for (name, files), box in zip(folders, tiled([_weight(files) for _, files in folders], _MAP), strict=True):
+    for (name, files), box in zip(folders, _tiled([_weight(files) for _, files in folders], _MAP), strict=True):
         gap = min(2, box.width / 4, box.height / 4)
         box = Box(box.left + gap, box.top + gap, box.width - 2 * gap, box.height - 2 * gap)
         if box.height > 3 * _HEADING and box.width > 50:
             yield _Tile(box._replace(height=_HEADING), name or ".")
             box = box._replace(top=box.top + _HEADING, height=box.height - _HEADING)
         files.sort(key=lambda file: -file.verification)
-        for file, tile in zip(files, tiled([file.verification for file in files], box), strict=True):
+        for file, tile in zip(files, _tiled([file.verification for file in files], box), strict=True):
             yield _Tile(tile, posixpath.basename(file.path) if tile.width > 48 and tile.height > 18 else "", file)
+
+
+def _tiled(weights: list[int], box: Box) -> list[Box]:
+    """One tile for each weight, as near to square as can be. The weights are above zero, the largest first."""
+    tiles = squarify.squarify(squarify.normalize_sizes(weights, box.width, box.height), *box)
+    return [Box(tile["x"], tile["y"], tile["dx"], tile["dy"]) for tile in tiles]
 
 
 def _by_folder(files: list[FileAudit]) -> dict[str, list[FileAudit]]:

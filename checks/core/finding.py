@@ -1,10 +1,9 @@
 """What a rule reports. All text here is plain: it may hold a pull request's own words, so renderers escape it."""
 
-from contextlib import suppress
+import hashlib
+import json
 from enum import IntEnum, StrEnum
-from functools import cache
-from importlib import import_module
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 FINGERPRINT_VERSION = 1
 ID_LENGTH = 8
@@ -124,18 +123,7 @@ class Table(NamedTuple):
     rows: tuple[tuple[str, ...], ...]
 
 
-@cache
-def _sha256() -> Any:
-    """Python's own, under its name in 3.11 or in later versions. `hashlib` would load OpenSSL for a few lines."""
-    for name in ("_sha256", "_sha2"):
-        with suppress(ImportError):
-            return import_module(name).sha256
-    return import_module("hashlib").sha256
-
-
 def fingerprint(rule: str, finding: Finding, occurrence: int) -> str:
     """What a waiver binds to. It holds no line number, so it survives a rebase."""
-    import json
-
     parts = [FINGERPRINT_VERSION, rule, finding.path, finding.subject, finding.tokens, occurrence]
-    return str(_sha256()(json.dumps(parts).encode()).hexdigest())
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()

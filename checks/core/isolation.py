@@ -1,114 +1,133 @@
-"""Running parsers in child processes, because one file can crash a grammar or hang it."""
+"""Running parsers in child processes, because one file can crash a grammar or hang it.
 
-import gc
+`run_each` starts its children and ends them. Inside `with Parsers():` the calls share children instead, which end
+with the block.
+"""
+
 import os
 import pickle
 import signal
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
+from contextvars import ContextVar
+from typing import Any, NamedTuple, Self, TypeVar
 
-from checks.core.child import Child, Line, cores, stirred
+from checks.core.child import Channel, Child, cores, ready
 from checks.core.limits import PARSE_SECONDS
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-# The limit counts processor time, so that a busy machine gives the same verdict. This bounds waiting as well.
+# The limit counts processor time, so that a busy machine gives the same verdict. Waiting may take so many times longer.
 _PATIENCE = 6
-_MOST_IDLE = 4  # children kept between rounds; a server's workers live long, and each child holds its grammars
-_most_busy = 0
-
-_chores: list[Callable[[], object]] = []
-_idle: list[Child] = []
-os.register_at_fork(after_in_child=_idle.clear)
-os.register_at_fork(after_in_child=_chores.clear)
+_MOST_IDLE = 4  # children kept between calls; each holds its grammars in memory
+_MOST_DESCRIPTORS = 1 << 16
 
 
 class Failed(NamedTuple):
     reason: str
 
 
+class _Task(NamedTuple):
+    position: int
+    deadline: float
+
+
+class Parsers:
+    """The child processes of one `with` block. At most `at_once` work at a time: by default, one for each core."""
+
+    def __init__(self, at_once: int | None = None) -> None:
+        self.at_once = at_once or cores()
+        self._idle: list[Child] = []
+
+    def __enter__(self) -> Self:
+        self._entered = _ENCLOSING.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _ENCLOSING.reset(self._entered)
+        self._keep_idle(0)
+
+    def run_each(self, job: Callable[[T], R], items: Iterable[T]) -> list[R | Failed]:
+        pending = list(enumerate(items))[::-1]
+        results: list[Any] = [None] * len(pending)
+        seconds = PARSE_SECONDS.value
+        busy: dict[Child, _Task] = {}
+        try:
+            while pending or busy:
+                while pending and len(busy) < self.at_once:
+                    position, item = pending.pop()
+                    child = self._take()
+                    busy[child] = _Task(position, time.monotonic() + seconds * _PATIENCE)
+                    with suppress(BrokenPipeError):  # its death shows when the answer is read
+                        child.channel.send(pickle.dumps((job, item, seconds)))
+                answered = ready(busy, min(task.deadline for task in busy.values()) - time.monotonic())
+                for child, task in list(busy.items()):
+                    if child in answered or time.monotonic() >= task.deadline:
+                        del busy[child]
+                        results[task.position] = self._collect(child, seconds, in_time=child in answered)
+        finally:
+            for child in busy:
+                child.kill()
+            self._keep_idle(_MOST_IDLE)
+        return results
+
+    def _take(self) -> Child:
+        with suppress(IndexError):
+            while ready([child := self._idle.pop()], 0):  # an idle child is ready only if it has died
+                child.kill()
+            return child
+        return Child(_serve)
+
+    def _collect(self, child: Child, seconds: int, in_time: bool) -> object:
+        answer = child.channel.receive() if in_time else None
+        if answer is not None:
+            self._idle.append(child)
+            return pickle.loads(answer)
+        if child.kill() == -signal.SIGPROF or not in_time:
+            return Failed(f"Parsing took more than {seconds} s. Split the file, or raise {PARSE_SECONDS.variable}.")
+        return Failed("It crashes the parser.")
+
+    def _keep_idle(self, most: int) -> None:
+        while len(self._idle) > most:
+            self._idle.pop().kill()
+
+
+_ENCLOSING: ContextVar[Parsers] = ContextVar("parsers")
+
+
 def run_each(job: Callable[[T], R], items: Iterable[T]) -> list[R | Failed]:
     """Apply a module-level function to each item, on all cores. An item that fails costs only its own result."""
-    pending = list(enumerate(items))[::-1]
-    results: list[Any] = [None] * len(pending)
-    seconds, most = PARSE_SECONDS.value, _most_busy or cores()
-    busy: dict[Child, tuple[int, float]] = {}  # its item's index, and its deadline
-    try:
-        while pending or busy:
-            while pending and len(busy) < most:
-                index, item = pending.pop()
-                child = _take()
-                busy[child] = (index, time.monotonic() + seconds * _PATIENCE)
-                with suppress(BrokenPipeError):  # its death shows when the answer is read
-                    child.line.send(pickle.dumps((job, item, seconds)))
-            while _chores and not stirred(busy, 0):
-                _chores.pop(0)()
-            ready = stirred(busy, min(deadline for _, deadline in busy.values()) - time.monotonic())
-            for child, (index, deadline) in list(busy.items()):
-                if child in ready or time.monotonic() >= deadline:
-                    del busy[child]
-                    results[index] = _collect(child, seconds, answered=child in ready)
-    finally:
-        for child in busy:
-            child.kill()
-        with suppress(IndexError):
-            while len(_idle) > _MOST_IDLE:
-                _idle.pop().kill()
-    return results
+    if parsers := _ENCLOSING.get(None):
+        return parsers.run_each(job, items)
+    with Parsers() as parsers:
+        return parsers.run_each(job, items)
 
 
 def run(job: Callable[[T], R], item: T) -> R | Failed:
     return run_each(job, [item])[0]
 
 
-def meanwhile(*chores: Callable[[], object]) -> None:
-    """Short jobs to do, in order, whenever this process would only wait for its parsers. Some may never be done."""
-    _chores.extend(chores)
+def allowed_cores() -> int:
+    """How many cores the enclosing `with Parsers():` may use."""
+    return _ENCLOSING.get(Parsers()).at_once
 
 
-def keep_to_one_core() -> None:
-    """For a process that is one of several."""
-    global _most_busy
-    _most_busy = 1
-
-
-def _take() -> Child:
-    with suppress(IndexError):
-        while stirred([child := _idle.pop()], 0):  # an idle child stirs only when it dies
-            child.kill()
-        return child
-    return Child(_serve)
-
-
-def _collect(child: Child, seconds: int, answered: bool) -> object:
-    answer = child.line.receive() if answered else None
-    if answer is not None:
-        _idle.append(child)
-        return pickle.loads(answer)
-    if child.kill() == -signal.SIGPROF or not answered:
-        return Failed(f"Parsing took more than {seconds} s. Split the file, or raise {PARSE_SECONDS.variable}.")
-    return Failed("It crashes the parser.")
-
-
-def _serve(line: Line) -> None:
-    """A child's whole life. It ends when the parent closes the pipe or dies."""
-    low, high = sorted((line.incoming, line.outgoing))
-    for first, last in ((0, low), (low + 1, high), (high + 1, 1 << 16)):
+def _serve(channel: Channel) -> None:
+    """What a child runs: it answers jobs until its parent closes the pipe or dies."""
+    low, high = sorted((channel.incoming, channel.outgoing))
+    for first, last in ((0, low), (low + 1, high), (high + 1, _MOST_DESCRIPTORS)):
         if first < last:
             os.closerange(first, last)
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGPROF):
         signal.signal(number, signal.SIG_DFL)
-    gc.set_threshold(1_000_000)  # a tree is many small tuples and no cycles, so collecting often is wasted
-    gc.freeze()
-    while (question := line.receive()) is not None:
+    while (question := channel.receive()) is not None:
         job, item, seconds = pickle.loads(question)
         signal.setitimer(signal.ITIMER_PROF, seconds)
         answer = _attempt(job, item)
         signal.setitimer(signal.ITIMER_PROF, 0)
-        line.send(answer)
+        channel.send(answer)
 
 
 def _attempt(job: Callable[[Any], object], item: object) -> bytes:

@@ -1,44 +1,17 @@
 """Turning a file's bytes into lines that are numbered as git numbers them."""
 
-import codecs
 from collections.abc import Sequence
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+from json import detect_encoding
+from unicodedata import category
 
 
 def decode(data: bytes) -> str:
-    """Read any bytes as text with plain line feeds. It never fails, so that no encoding can hide a file."""
-    return _decode(data).replace("\r\n", "\n")
+    r"""Read any bytes as text with plain line feeds: as UTF-8, unless its first bytes show UTF-16 or UTF-32.
 
-
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, errors="replace")
-    start = data[:200]
-    for zeros, encoding in ((start[1::2], "utf-16-le"), (start[::2], "utf-16-be")):
-        if zeros.count(0) > len(start) * 0.4 > start.count(0) - zeros.count(0):
-            return data.decode(encoding, errors="replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode(errors=_LEGACY)
-
-
-def _as_legacy(error: UnicodeError) -> tuple[str, int]:
-    """Take a byte that is no UTF-8 for Windows-1252, and leave the valid text around it alone."""
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
-
-
-_LEGACY = "truegreen-legacy"
-codecs.register_error(_LEGACY, _as_legacy)
+    A detector that goes by statistics could be talked into hiding code, as `~{` switches on HZ. A byte that is not
+    valid is spelled out, as in `caf\xe9`, so that nothing is lost and an edit to it still shows.
+    """
+    return data.decode(detect_encoding(data), errors="backslashreplace").replace("\r\n", "\n")
 
 
 def lines_of(text: str) -> list[str]:
@@ -70,9 +43,6 @@ def visible(text: str) -> str:
     """
     if text.replace("\n", "").replace("\t", "").isprintable():
         return text
-
-    from unicodedata import category
-
     hidden = ("Cc", "Cf", "Cs", "Zl", "Zp")
     return "".join(ascii(char)[1:-1] if char not in "\n\t" and category(char) in hidden else char for char in text)
 

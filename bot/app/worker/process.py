@@ -11,6 +11,7 @@ from typing import BinaryIO, NamedTuple
 from bot.garbage import collect_rarely
 from bot.github.errors import GitHubError
 from checks.core.errors import CannotRun
+from checks.core.isolation import Parsers
 
 
 class Reply(NamedTuple):
@@ -33,8 +34,9 @@ def main() -> None:
     import bot.app.worker.verdict  # noqa: F401  (now, while nobody waits)
 
     collect_rarely()
-    while _answer(questions, answers):
-        pass
+    with Parsers():
+        while _answer(questions, answers):
+            pass
 
 
 def _answer(questions: BinaryIO, answers: BinaryIO) -> bool:

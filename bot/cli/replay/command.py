@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+import time
 from functools import partial
 
 from bot.cli import explained
@@ -10,13 +11,14 @@ from bot.cli.inputs import add_config, add_repo, config_file
 from bot.cli.output import add_format, show, style_of, write
 from bot.cli.progress import progress
 from bot.cli.replay import report
-from bot.cli.replay.history import replay
+from bot.cli.replay.report import Replayed
 from checks.core.change import Range
 from checks.core.child import cores
 from checks.core.config.source import ConfigFile, read_config
 from checks.core.errors import CannotRun
 from checks.core.git.local import commit_of, open_checkout
 from checks.core.git.repository import Commit, Repository
+from checks.core.process_pool import map_in_forks
 from checks.core.pull import Pull
 from checks.core.verdict import Verdict
 from checks.engine import CATALOGUE, judge, read_change
@@ -41,24 +43,35 @@ def run(options: argparse.Namespace) -> int:
     commits = repository.commits("--first-parent", f"--max-count={options.n}", commit_of(repository, options.head))
     commits.reverse()
 
-    finishing = replay(commits, partial(_gate, repository, config), options.jobs or cores())
-    finished = {outcome.commit.sha: outcome for outcome in progress(finishing, len(commits), "commits")}
-    outcomes = [finished[commit.sha] for commit in commits]
+    results = map_in_forks(partial(_replay, repository, config), commits, options.jobs or cores(), on_death=_died)
+    replayed = list(progress(results, len(commits), "commits"))
 
     if options.format == "text":
-        write(report.as_text(outcomes, style_of(sys.stdout)))
+        write(report.as_text(replayed, style_of(sys.stdout)))
     elif options.format == "json":
-        write(report.as_json(outcomes))
+        write(report.as_json(replayed))
     elif options.format == "markdown":
-        write(report.as_markdown(outcomes))
+        write(report.as_markdown(replayed))
     else:
-        show(report.as_verdict(outcomes), options.format)
-    if all(outcome.verdict is None for outcome in outcomes):
-        raise CannotRun(f"No commit could be checked. {outcomes[0].error}")
-    return int(any(outcome.blocked for outcome in outcomes))
+        show(report.as_verdict(replayed), options.format)
+    if all(each.verdict is None for each in replayed):
+        raise CannotRun(f"No commit could be checked. {replayed[0].error}")
+    return int(any(each.blocked for each in replayed))
+
+
+def _replay(repository: Repository, config: ConfigFile | None, commit: Commit) -> Replayed:
+    start = time.monotonic()
+    answer = _gate(repository, config, commit)
+    verdict, error = (None, answer) if isinstance(answer, str) else (answer, "")
+    return Replayed(commit, verdict, error, time.monotonic() - start)
+
+
+def _died(commit: Commit) -> Replayed:
+    return Replayed(commit, None, "The process that was checking it died, perhaps out of memory.")
 
 
 def _gate(repository: Repository, config: ConfigFile | None, commit: Commit) -> Verdict | str:
+    """The verdict on a commit against its first parent, or why there is none."""
     try:
         # A shallow clone shows its oldest commit as a root, but the commit itself still names its parent.
         if not commit.parents and b"\nparent " in repository.git("cat-file", "commit", commit.sha).split(b"\n\n")[0]:

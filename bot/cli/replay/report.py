@@ -1,11 +1,12 @@
-"""A replay's outcomes, newest commit first, in each format."""
+"""A replay's replayed, newest commit first, in each format."""
 
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from bot.cli.replay.history import Outcome
 from checks.core.finding import Finding, Severity, Table, Unchecked
+from checks.core.git.repository import Commit
 from checks.core.text import counted, one_line, shortened
 from checks.core.verdict import Verdict
 from checks.render import markdown
@@ -16,25 +17,37 @@ from checks.render.wording import place
 _MOST_FINDINGS = 5  # shown for one commit
 
 
-def as_text(outcomes: Sequence[Outcome], style: Style) -> str:
-    blocks = ["\n".join(_commit(outcome, style)) for outcome in outcomes if outcome.blocked or outcome.error]
-    if (table := _by_rule(outcomes)).rows:
+class Replayed(NamedTuple):
+    commit: Commit
+    verdict: Verdict | None  # None where it could not be checked
+    error: str = ""
+    seconds: float = 0.0
+
+    @property
+    def blocked(self) -> bool:
+        """Whether enforcing would have blocked the commit, so observe mode makes no difference."""
+        return self.verdict is not None and bool(self.verdict.blocking)
+
+
+def as_text(replayed: Sequence[Replayed], style: Style) -> str:
+    blocks = ["\n".join(_commit(each, style)) for each in replayed if each.blocked or each.error]
+    if (table := _by_rule(replayed)).rows:
         blocks.append("\n".join(table_lines(table, style)))
-    blocked = next((outcome.commit for outcome in outcomes if outcome.blocked and outcome.commit.parents), None)
+    blocked = next((each.commit for each in replayed if each.blocked and each.commit.parents), None)
     if blocked:
         sha = blocked.sha[:10]
         blocks.append(style.paint(f"To see one in full: truegreen check --base {sha}~ --head {sha}", DIM))
-    blocks.append(style.paint(_total(outcomes), BOLD, RED if any(o.blocked for o in outcomes) else GREEN))
+    blocks.append(style.paint(_total(replayed), BOLD, RED if any(o.blocked for o in replayed) else GREEN))
     return page(blocks)
 
 
-def _commit(outcome: Outcome, style: Style) -> Iterator[str]:
-    label = style.paint("blocked", BOLD, RED) if outcome.blocked else style.paint("not checked", BOLD, YELLOW)
-    yield f"{label} {outcome.commit.sha[:10]} {one_line(shortened(outcome.commit.subject))}"
-    if outcome.verdict is None:
-        yield style.wrap(outcome.error)
+def _commit(each: Replayed, style: Style) -> Iterator[str]:
+    label = style.paint("blocked", BOLD, RED) if each.blocked else style.paint("not checked", BOLD, YELLOW)
+    yield f"{label} {each.commit.sha[:10]} {one_line(shortened(each.commit.subject))}"
+    if each.verdict is None:
+        yield style.wrap(each.error)
         return
-    blocking = outcome.verdict.blocking
+    blocking = each.verdict.blocking
     for finding in blocking[:_MOST_FINDINGS]:
         yield f"  {finding.rule}  {place(finding)}".rstrip()
         yield style.wrap(finding.message, "    ")
@@ -42,42 +55,42 @@ def _commit(outcome: Outcome, style: Style) -> Iterator[str]:
         yield f"  and {counted(len(blocking) - _MOST_FINDINGS, 'more error')}"
 
 
-def as_json(outcomes: Sequence[Outcome]) -> str:
+def as_json(replayed: Sequence[Replayed]) -> str:
     commits = [
         {
-            "sha": outcome.commit.sha,
-            "subject": outcome.commit.subject,
-            "blocked": outcome.blocked,
-            "error": outcome.error or None,
-            "seconds": round(outcome.seconds, 3),
-            **(result(outcome.verdict) if outcome.verdict else {"conclusion": None, "findings": [], "unchecked": []}),
+            "sha": each.commit.sha,
+            "subject": each.commit.subject,
+            "blocked": each.blocked,
+            "error": each.error or None,
+            "seconds": round(each.seconds, 3),
+            **(result(each.verdict) if each.verdict else {"conclusion": None, "findings": [], "unchecked": []}),
         }
-        for outcome in outcomes
+        for each in replayed
     ]
     summary = {
-        "commits": len(outcomes),
-        "blocked": sum(outcome.blocked for outcome in outcomes),
-        "not_checked": sum(outcome.verdict is None for outcome in outcomes),
-        "blocked_by_rule": dict(_commits_with(outcomes, Severity.ERROR).most_common()),
+        "commits": len(replayed),
+        "blocked": sum(each.blocked for each in replayed),
+        "not_checked": sum(each.verdict is None for each in replayed),
+        "blocked_by_rule": dict(_commits_with(replayed, Severity.ERROR).most_common()),
     }
     return json.dumps({"version": 1, "summary": summary, "commits": commits}, indent=2) + "\n"
 
 
-def as_markdown(outcomes: Sequence[Outcome]) -> str:
+def as_markdown(replayed: Sequence[Replayed]) -> str:
     rows = tuple(
-        (outcome.commit.sha[:10], outcome.commit.subject, outcome.error or ", ".join(_rules(outcome, Severity.ERROR)))
-        for outcome in outcomes
-        if outcome.blocked or outcome.error
+        (each.commit.sha[:10], each.commit.subject, each.error or ", ".join(_rules(each, Severity.ERROR)))
+        for each in replayed
+        if each.blocked or each.error
     )
-    tables = (_by_rule(outcomes), Table("Commits", ("Commit", "Subject", "Why"), rows))
-    return f"## {_total(outcomes)}\n\n{markdown.details(Verdict(tables=tables))}".rstrip() + "\n"
+    tables = (_by_rule(replayed), Table("Commits", ("Commit", "Subject", "Why"), rows))
+    return f"## {_total(replayed)}\n\n{markdown.details(Verdict(tables=tables))}".rstrip() + "\n"
 
 
-def as_verdict(outcomes: Sequence[Outcome]) -> Verdict:
+def as_verdict(replayed: Sequence[Replayed]) -> Verdict:
     """Every commit's findings together, for the formats that hold one flat list."""
     findings: list[Finding] = []
     unchecked: list[Unchecked] = []
-    for commit, verdict, error, _ in outcomes:
+    for commit, verdict, error, _ in replayed:
         start = f"In {commit.sha[:10]}: "
         if verdict is None:
             unchecked.append(Unchecked(None, start + error))
@@ -87,29 +100,29 @@ def as_verdict(outcomes: Sequence[Outcome]) -> Verdict:
     return Verdict(tuple(sorted(findings, key=lambda finding: -finding.severity)), tuple(unchecked))
 
 
-def _rules(outcome: Outcome, severity: Severity) -> list[str]:
-    findings = outcome.verdict.findings if outcome.verdict else ()
+def _rules(each: Replayed, severity: Severity) -> list[str]:
+    findings = each.verdict.findings if each.verdict else ()
     return sorted({finding.rule for finding in findings if finding.severity is severity and finding.waiver is None})
 
 
-def _commits_with(outcomes: Sequence[Outcome], severity: Severity) -> Counter[str]:
-    return Counter(rule for outcome in outcomes for rule in _rules(outcome, severity))
+def _commits_with(replayed: Sequence[Replayed], severity: Severity) -> Counter[str]:
+    return Counter(rule for each in replayed for rule in _rules(each, severity))
 
 
-def _by_rule(outcomes: Sequence[Outcome]) -> Table:
-    blocked, warned = _commits_with(outcomes, Severity.ERROR), _commits_with(outcomes, Severity.WARNING)
+def _by_rule(replayed: Sequence[Replayed]) -> Table:
+    blocked, warned = _commits_with(replayed, Severity.ERROR), _commits_with(replayed, Severity.WARNING)
     rules = sorted({*blocked, *warned}, key=lambda rule: (-blocked[rule], -warned[rule], rule))
     rows = tuple((rule, f"{blocked[rule]:,}", f"{warned[rule]:,}") for rule in rules)
     return Table("Commits by rule", ("Rule", "Blocked", "Warned"), rows)
 
 
-def _total(outcomes: Sequence[Outcome]) -> str:
-    checked = [outcome.verdict for outcome in outcomes if outcome.verdict]
-    blocked = sum(outcome.blocked for outcome in outcomes)
+def _total(replayed: Sequence[Replayed]) -> str:
+    checked = [each.verdict for each in replayed if each.verdict]
+    blocked = sum(each.blocked for each in replayed)
     share = f" ({blocked / len(checked):.1%})" if checked else ""
     parts = [f"{blocked:,} of {counted(len(checked), 'commit')} would have been blocked{share}."]
     if partly := sum(any(item.path for item in verdict.unchecked) for verdict in checked):
         parts.append(f"{partly:,} had files that were not checked.")
-    if len(checked) < len(outcomes):
-        parts.append(f"{len(outcomes) - len(checked):,} more could not be checked.")
+    if len(checked) < len(replayed):
+        parts.append(f"{len(replayed) - len(checked):,} more could not be checked.")
     return " ".join(parts)

@@ -72,6 +72,8 @@ def fault(line: str) -> str | None:
     plain = re.sub(r"\\[\W_]", "_", line)
     if not line.strip("!/.") or line.startswith("#"):
         return "names nothing. Write a path such as `e2e/`, or `**` for everything"
+    if re.search(r"\\x[89a-f][0-9a-f]", plain):  # how `decode` spells such a byte
+        return "has a byte that is not UTF-8. Save the file as UTF-8"
     if "\\" in plain:
         return "has a backslash. Separate folders with `/`"
     if re.search(r"\{[^{},]*,", plain):

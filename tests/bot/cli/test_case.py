@@ -32,10 +32,10 @@ def rail(repo, monkeypatch):
 
 def test_show_prints_a_markdown_case(repo, case):
     repo.write({"test-specs/SHOP-1.md": CASE})
-    text = "SHOP-1: Save\n\nSteps\n1. Click Save.\n   Expected: a café shows\n\nLinks\n- test-specs/SHOP-1.md\n"
+    text = "SHOP-1: Save\n\nSteps\n1. Click Save.\n   Expected: a caf\\xe9 shows\n\nLinks\n- test-specs/SHOP-1.md\n"
     assert case("show", "SHOP-1") == (0, text)
     steps = json.loads(case("show", "SHOP-1", "--format", "json")[1])["steps"]
-    assert steps == [{"action": "Click Save.", "expected": "a café shows"}]
+    assert steps == [{"action": "Click Save.", "expected": r"a caf\xe9 shows"}]
     status, said = case("show", "SHOP-12")
     assert status == 2
     assert "no case SHOP-12 in test-specs/" in said

@@ -7,26 +7,36 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import Context
 from functools import partial
 from operator import call
 
+import psutil
 import pytest
 
 from checks.core import isolation
-from checks.core.isolation import Failed, run, run_each
+from checks.core.isolation import Failed, Parsers, run, run_each
 from checks.core.limits import PARSE_SECONDS
 
 
 @pytest.fixture(params=["forked", "started"])
 def each(request, monkeypatch):
     """`run_each` with no child left over from another test. Beside a second thread it starts children anew."""
-    monkeypatch.setattr(isolation, "_idle", [])
     if request.param == "forked":
         monkeypatch.setattr(threading, "active_count", lambda: 1)
-    with ThreadPoolExecutor(1) as pool:
-        yield run_each if request.param == "forked" else lambda *work: pool.submit(run_each, *work).result()
-    for child in isolation._idle:
-        child.kill()
+    with Parsers() as parsers, ThreadPoolExecutor(1) as pool:
+        yield run_each if request.param == "forked" else lambda *work: pool.submit(parsers.run_each, *work).result()
+
+
+def test_calls_share_a_child_until_their_block_ends():
+    with Parsers():
+        pid = run(call, os.getpid)
+        assert run(call, os.getpid) == pid
+    assert not psutil.pid_exists(pid)
+
+
+def test_outside_a_block_no_child_is_left():
+    assert not psutil.pid_exists(Context().run(run, call, os.getpid))
 
 
 def test_results_keep_their_order(each):

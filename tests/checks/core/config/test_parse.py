@@ -84,6 +84,11 @@ def test_however_it_was_saved(content):
     assert parsed(content) == parsed(FULL.encode())
 
 
+def test_a_pattern_whose_letters_could_only_be_guessed_is_refused():
+    with pytest.raises(BadConfig, match="Save the file as UTF-8"):
+        parse_config("paths: {tests: [café/]}".encode("cp1252"))
+
+
 @pytest.mark.parametrize("text", ["", "# nothing\n", "---\n", "{}", "rules:\npaths:\n  tests:\noverrides:\n"])
 def test_what_is_left_empty_keeps_its_default(text):
     assert parsed(text.encode()) == Config()
