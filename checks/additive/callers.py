@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from checks.additive.functions import Function, functions_of
 from checks.core.change import Change
 from checks.core.roles import Role
+from checks.suite.language import language_in
 from checks.suite.outline import outline
-from checks.suite.project import Module, Project
-from checks.suite.scope import Definition, Scope
+from checks.suite.project import Project
+from checks.suite.scope import Definition, Module, Scope
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show, words
 
@@ -88,11 +89,11 @@ def _uses(module: Module, functions: Sequence[Function]) -> Iterator[tuple[Funct
             if _refers(node, scope, function):
                 yield function, node.line
         if node.kind == Kind.FUNCTION and (node.parameters or node.decorators):
-            for fixture in module.language.fixtures(node, scope, False):
+            for fixture in language_in(module).fixtures(node, scope, False):
                 yield from ((function, node.line) for function in functions if _is(fixture, function))
     if module.project.role(module.path) is Role.TEST:
         for test in outline(module):
-            asked = module.language.fixtures(test.node, test.scope, True) if test.node.kind == Kind.FUNCTION else ()
+            asked = language_in(module).fixtures(test.node, test.scope, True) if test.node.kind == Kind.FUNCTION else ()
             for hook in (*test.hooks, *asked):
                 yield from ((function, test.node.line) for function in functions if _is(hook, function))
 
@@ -134,7 +135,7 @@ def _is(found: Definition, function: Function) -> bool:
 
 def _refers(node: Node, scope: Scope, function: Function) -> bool:
     module = scope.module
-    found = module.language.called(node, scope) if node.kind == Kind.CALL else scope.definition(node)
+    found = language_in(module).called(node, scope) if node.kind == Kind.CALL else scope.definition(node)
     if found is not None and found.node.kind in (Kind.FUNCTION, Kind.CLASS):
         return _is(found, function)
     if not node.receiver or function.constructs:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checks.suite.project import Module
+from checks.suite.scope import Module
 from checks.syntax.node import Kind, Node
 
 CONSTRUCTORS = frozenset({"constructor", "__init__", "initialize", "__construct", "new"})

@@ -48,13 +48,13 @@ class AddedTests:
 
 
 def _audit(head: Project, path: str, titles: set[str], rules: Sequence[Rule]) -> FileAudit | None:
-    """A sketch serves, unless a new test is a copy of an old one or calls one, which it leaves unread."""
-    sketch = head.sketch(path)
-    if sketch is None:
+    """A partial parse serves, unless a new test is a copy of an old one or calls one, which it leaves unread."""
+    partial = head.partial_module(path)
+    if partial is None:
         return None
-    new = (found.node for found in outline(sketch) if found.title in titles)
+    new = (found.node for found in outline(partial) if found.title in titles)
     if not any(part.kind == Kind.UNREAD for node in new for part in node.walk()):
         with suppress(Unread):
-            return audit_file(sketch, rules, only=titles)
+            return audit_file(partial, rules, only=titles)
     module = head.module(path)
     return audit_file(module, rules, only=titles) if module else None

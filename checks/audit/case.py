@@ -6,11 +6,12 @@ from functools import cached_property
 
 from checks.audit.mocks import Mock, own_words
 from checks.audit.model import Category
-from checks.suite.body import Body
+from checks.suite.body import BodyReader
+from checks.suite.language import language_in
 from checks.suite.model import Check, Mark
-from checks.suite.outline import Found
-from checks.suite.project import Module
+from checks.suite.outline import DeclaredTest
 from checks.suite.reading import read
+from checks.suite.scope import Module
 from checks.syntax.node import EMPTY, Kind, Node, links
 from checks.syntax.show import words
 
@@ -26,7 +27,7 @@ _NOT_A_SUBJECT = {"test", "tests", "spec", "unit", "integration"}
 class Case:
     """A test, with what the audit needs to know of it. Reading its checks is slow, so that waits for a suspicion."""
 
-    def __init__(self, found: Found, category: Category, mocks: Sequence[Mock], module: Module) -> None:
+    def __init__(self, found: DeclaredTest, category: Category, mocks: Sequence[Mock], module: Module) -> None:
         self.found = found
         self.category = category  # its own, where a tag or a group states one; else its file's
         self.mocks = mocks  # those in force in it
@@ -41,7 +42,7 @@ class Case:
             return list(test.checks), list(test.marks)
         scope = self.found.scope.inner()
         scope.bind(code.signature, None)
-        body = Body(self.module.language, abridged=True)
+        body = BodyReader(language_in(self.module), abridged=True)
         marks = body.read(self.found, code, scope, None)
         return body.record.checks, [*self.found.marks, *marks]
 

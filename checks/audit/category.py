@@ -4,8 +4,8 @@ import re
 
 from checks.audit.model import Category
 from checks.core.conventions import may_hold_inline_tests
-from checks.suite.outline import Found
-from checks.suite.project import Module
+from checks.suite.outline import DeclaredTest
+from checks.suite.scope import Module
 from checks.syntax.show import words
 
 _E2E = r"e 2 e|end to end|cy|cypress"
@@ -55,7 +55,7 @@ def drives_browser(module: Module) -> bool:
     return any(package in text for package in _BROWSER) or any(whole)
 
 
-def stated_categories(module: Module, tests: list[Found]) -> list[Category | None]:
+def stated_categories(module: Module, tests: list[DeclaredTest]) -> list[Category | None]:
     """What each test's tags and groups, or the comment above one of those groups, call it. The nearest counts."""
     above = {comment.end + 1: comment.text for comment in module.tree.comments if len(comment.text) < 80}
     stated = []

@@ -16,9 +16,9 @@ from checks.core.text import shortened
 from checks.suite.condition import possible
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Check, Effect, Row
-from checks.suite.outline import Found, outline
-from checks.suite.project import Module
+from checks.suite.outline import DeclaredTest, outline
 from checks.suite.reading import read
+from checks.suite.scope import Module
 
 _MOST_TOP_LEVEL_MOCKS = 3
 # The compiler checks a test of types, and a benchmark is there to be timed.
@@ -30,7 +30,7 @@ _CHECKED_OTHERWISE = re.compile(
 class FileTests(NamedTuple):
     """What a rule about a whole file judges. One about a single test judges a `Case`."""
 
-    tests: list[Found]
+    tests: list[DeclaredTest]
     categories: list[Category]  # of each test
 
 
@@ -75,7 +75,7 @@ def audit_file(
     )
 
 
-def _in_force(mocks: list[Mock], tests: list[Found], module: Module) -> tuple[list[list[Mock]], list[Mock]]:
+def _in_force(mocks: list[Mock], tests: list[DeclaredTest], module: Module) -> tuple[list[list[Mock]], list[Mock]]:
     """Each test's mocks: its own, its hooks', and those of the groups around it. Then the mocks outside any test."""
     lines = [mock.node.line for mock in mocks]
 
@@ -92,7 +92,7 @@ def _in_force(mocks: list[Mock], tests: list[Found], module: Module) -> tuple[li
     helpers = [(name, nodes[-1]) for name, nodes in module.scope.overloads.items()] if shared else []
     helper_of = {id(mock): (name, node) for name, node in helpers for mock in within(node.line, node.end)}
 
-    def reaches(mock: Mock, test: Found) -> bool:
+    def reaches(mock: Mock, test: DeclaredTest) -> bool:
         name, node = helper_of.get(id(mock), ("", None))
         asked = (
             node is None

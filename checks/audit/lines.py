@@ -2,8 +2,8 @@
 
 import re
 
-from checks.suite.outline import Found
-from checks.suite.project import Module
+from checks.suite.outline import DeclaredTest
+from checks.suite.scope import Module
 from checks.syntax.node import Kind, Node
 
 _PREAMBLE = re.compile(
@@ -12,7 +12,7 @@ _PREAMBLE = re.compile(
 _DOCSTRING = re.compile(r'(?:\A(?:#.*+\n)*+|:\n)\s*+(r?"""(?:[^"]|"(?!""))*+""")')
 
 
-def verification_lines(module: Module, tests: list[Found], inline: bool) -> frozenset[int]:
+def verification_lines(module: Module, tests: list[DeclaredTest], inline: bool) -> frozenset[int]:
     """`inline` is for tests that stand in a product file, whose other lines do not count."""
     own = [test for test in tests if test.scope.module is module]
     groups = {id(group): group.node for test in own for group in test.group.lineage()[1:]}

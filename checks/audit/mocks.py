@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from checks.audit.model import Boundary
-from checks.suite.project import Module
+from checks.suite.scope import Module
 from checks.syntax.node import Kind, Node, links
 from checks.syntax.show import show, words
 

@@ -8,7 +8,8 @@ from checks.core.change import Change
 from checks.core.conventions import is_known
 from checks.core.finding import Excerpt
 from checks.core.roles import Role
-from checks.suite.project import Module, Project
+from checks.suite.project import Project
+from checks.suite.scope import Module
 from checks.suite.suites import Suites
 from checks.syntax.node import Node
 

@@ -11,7 +11,7 @@ from checks.core.parallel import on_all_cores
 from checks.core.roles import Role
 from checks.suite.definitions import Causes, definitions, is_import, mentioned, with_users
 from checks.suite.model import Test
-from checks.suite.outline import Found, outline
+from checks.suite.outline import DeclaredTest, outline
 from checks.suite.project import BATCH, Project, batches, load_together
 from checks.suite.readers import language_of
 from checks.suite.reading import read
@@ -25,7 +25,7 @@ _CALLERS_IN_FILE = 5
 _HOPS = 3  # helper files between a changed one and a test
 
 
-class Survey(NamedTuple):
+class AffectedTests(NamedTuple):
     before: list[Test]
     after: list[Test]
     files: list[str]  # the changed files that hold test code
@@ -33,27 +33,27 @@ class Survey(NamedTuple):
     broken: dict[str, int]  # those with a syntax error at the head, and its line
 
 
-class _Offer(NamedTuple):
+class _ChangedNames(NamedTuple):
     """The changed definitions of one file that other files may use."""
 
     path: str
     names: Causes
 
 
-class _Share(NamedTuple):
-    survey: Survey
-    offers: list[_Offer]
+class _BatchResult(NamedTuple):
+    affected: AffectedTests
+    offers: list[_ChangedNames]
     switched: list[str]
     read: set[tuple[str, int]]
     sampled: dict[tuple[str, bool], set[str]]
     unreadable: tuple[dict[str, str], dict[str, str]]
 
 
-def survey(change: Change, base: Project, head: Project) -> Survey:
-    return _Surveyor(change, base, head).run()
+def find_affected(change: Change, base: Project, head: Project) -> AffectedTests:
+    return _Finder(change, base, head).run()
 
 
-def new_tests(change: Change, affected: Survey) -> dict[str, set[str]]:
+def new_tests(change: Change, affected: AffectedTests) -> dict[str, set[str]]:
     """The titles of each file's new tests. A test that was renamed or moved is not new."""
     before, after = affected.before, affected.after
     names = {(test.path if test.path in change.head else None, test.name) for test in before}
@@ -67,15 +67,15 @@ def new_tests(change: Change, affected: Survey) -> dict[str, set[str]]:
     return titles
 
 
-class _Surveyor:
+class _Finder:
     def __init__(self, change: Change, base: Project, head: Project) -> None:
         self.change = change
         self.base, self.head = base, head
-        self.result = Survey([], [], [], [], {})
+        self.result = AffectedTests([], [], [], [], {})
         self._read: set[tuple[str, int]] = set()
         self._sampled: dict[tuple[str, bool], set[str]] = {}  # for each use, the files in which its callers were read
 
-    def run(self) -> Survey:
+    def run(self) -> AffectedTests:
         paths = [path for path in self.change.files if is_known(path)]
         if len(paths) > BATCH:  # before any fork: list the trees, and let a partial clone fetch in one request
             self.change.base.fetch_with(self.change.head, paths)
@@ -89,34 +89,34 @@ class _Surveyor:
             offers = self._follow([offer for offer in offers if offer.names])
         return self.result
 
-    def _share(self, paths: list[str]) -> _Share:
+    def _share(self, paths: list[str]) -> _BatchResult:
         """Compare a batch of changed files with themselves. This may run in another process."""
         self._release()
         self.base.files.load(paths)
         self.head.files.load(paths)
         tests = [path for path in paths if self.base.is_test_code(path) or self.head.is_test_code(path)]
-        load_together([self.base, self.head], [*tests, *self._governors(tests)], sketch=True)
+        load_together([self.base, self.head], [*tests, *self._set_up_files(tests)], partial=True)
         self.base.read_imports(tests)
         self.head.read_imports(tests)
-        surveyor = _Surveyor(self.change, self.base, self.head)
-        surveyor.result.files.extend(tests)
-        offers = [surveyor._compare(path, {}) for path in tests]
+        finder = _Finder(self.change, self.base, self.head)
+        finder.result.files.extend(tests)
+        offers = [finder._compare(path, {}) for path in tests]
         unreadable = self.base.unreadable, self.head.unreadable
-        return _Share(surveyor.result, offers, self._switched(tests), surveyor._read, surveyor._sampled, unreadable)
+        return _BatchResult(finder.result, offers, self._switched(tests), finder._read, finder._sampled, unreadable)
 
     def _switched(self, paths: list[str]) -> list[str]:
         """Unchanged files whose tests these may switch off, as a Rust `mod` line does."""
         known = ((path, language) for path in paths if (language := language_of(path)))
-        found = dict.fromkeys(other for path, it in known for other in it.switched(path, self.base, self.head))
+        found = dict.fromkeys(other for path, it in known for other in it.switched_off(path, self.base, self.head))
         return [path for path in found if path not in self.change.files and not self.change.config.ignore.match(path)]
 
-    def _governors(self, paths: list[str]) -> list[str]:
-        """Files that reading these is sure to need. Parsed in the same round, they keep every core busy."""
-        known = ((path, language) for path in paths[:1] if (language := language_of(path)) and language.sketches)
-        return [other for path, it in known for other in it.ambient(path, self.head) if it.governs(other)]
+    def _set_up_files(self, paths: list[str]) -> list[str]:
+        """Files such as conftest.py, which these tests need. Parsed in the same round, they keep every core busy."""
+        known = ((path, language) for path in paths[:1] if (language := language_of(path)) and language.parses_partly)
+        return [other for path, it in known for other in it.shared_files(path, self.head) if it.is_shared_set_up(other)]
 
-    def _absorb(self, share: _Share) -> None:
-        mine, theirs = self.result, share.survey
+    def _absorb(self, share: _BatchResult) -> None:
+        mine, theirs = self.result, share.affected
         mine.before.extend(theirs.before)
         mine.after.extend(theirs.after)
         mine.files.extend(theirs.files)
@@ -132,18 +132,18 @@ class _Surveyor:
         self.base.release()
         self.head.release()
 
-    def _follow(self, offers: list[_Offer]) -> list[_Offer]:
+    def _follow(self, offers: list[_ChangedNames]) -> list[_ChangedNames]:
         """Read the callers of changed helpers. Those that are helpers themselves pass the change on."""
         if not offers:
             return []
-        sources: dict[str, list[_Offer]] = {}
+        sources: dict[str, list[_ChangedNames]] = {}
         for offer in offers:
             for name in offer.names:
                 sources.setdefault(name, []).append(offer)
         paths = [path for path in self.head.test_code if not self.change.config.ignore.match(path)]
         paths = self.change.head.mentioning(sources, paths)
         self.head.files.load(paths)
-        passed_on = [self._compare(path, {}, whole=True) for offer in offers for path in self._governed(offer.path)]
+        passed_on = [self._compare(path, {}, whole=True) for offer in offers for path in self._tests_below(offer.path)]
         for path in sorted(paths, key=lambda path: (path not in self.change.files, len(self.head.text(path)))):
             text = self.head.text(path)
             names: Causes = {}
@@ -170,22 +170,26 @@ class _Surveyor:
         language = language_of(source)
         if path == source or language is None:
             return False
-        return self.change.role(source) is not Role.TEST or stem in text or source in language.ambient(path, self.base)
+        return (
+            self.change.role(source) is not Role.TEST
+            or stem in text
+            or source in language.shared_files(path, self.base)
+        )
 
-    def _governed(self, path: str) -> list[str]:
+    def _tests_below(self, path: str) -> list[str]:
         language = language_of(path)
-        governs = language is not None and language.governs(path)
-        if not (governs or _runs_unasked(path, self.head.text(path))):
+        is_set_up = language is not None and language.is_shared_set_up(path)
+        if not (is_set_up or _runs_automatically(path, self.head.text(path))):
             return []
         folder = path.removesuffix(posixpath.basename(path))
         below = (other for other in self.head.test_code if other.startswith(folder) and other != path)
         tests = sorted((other for other in below if self.change.role(other) is Role.TEST), key=len)
-        return [other for other in tests[:50] if language and path in language.ambient(other, self.head)][:2]
+        return [other for other in tests[:50] if language and path in language.shared_files(other, self.head)][:2]
 
-    def _compare(self, path: str, elsewhere: Causes, whole: bool = False) -> _Offer:
-        old, new = self.base.sketch(path), self.head.sketch(path)
+    def _compare(self, path: str, elsewhere: Causes, whole: bool = False) -> _ChangedNames:
+        old, new = self.base.partial_module(path), self.head.partial_module(path)
         if path in self.base.unreadable or path in self.head.unreadable:
-            return _Offer(path, {})
+            return _ChangedNames(path, {})
         if new and new.tree.broken and path in self.change.files:
             self.result.broken[path] = new.tree.broken
         before, after = (outline(module) if module else [] for module in (old, new))
@@ -196,9 +200,11 @@ class _Surveyor:
         changed = with_users({name: frozenset({f"{path}:{name}"}) for name in differing} | elsewhere, now)
         self._choose(path, before, after, changed, whole)
         offered = {n: causes for n, causes in changed.items() if self._is_offered(path, was.get(n), now.get(n))}
-        return _Offer(path, offered)
+        return _ChangedNames(path, offered)
 
-    def _choose(self, path: str, before: list[Found], after: list[Found], changed: Causes, whole: bool) -> None:
+    def _choose(
+        self, path: str, before: list[DeclaredTest], after: list[DeclaredTest], changed: Causes, whole: bool
+    ) -> None:
         """Read the tests that differ, and some of those that use each changed definition."""
         sides = [[(signature_of(found), found) for found in side] for side in (before, after)]
         had, has = (Counter(signature for signature, _ in side) for side in sides)
@@ -216,7 +222,7 @@ class _Surveyor:
         self._read.update((path, hash(signature)) for signature in chosen)
         self._add([[found for signature, found in side if signature in chosen] for side in sides])
 
-    def _add(self, sides: list[list[Found]]) -> None:
+    def _add(self, sides: list[list[DeclaredTest]]) -> None:
         """A test that has to be abridged on one side is abridged on both, so that they can be compared."""
         pairs = [[(found, read(found)) for found in side] for side in sides]
         abridged = {test.title for side in pairs for _, test in side if test.abridged}
@@ -232,13 +238,13 @@ class _Surveyor:
     def _is_offered(self, path: str, was: str | None, now: str | None) -> bool:
         """Whether a changed definition may alter what tests in other files check."""
         if was is None or is_import(was):
-            return _runs_unasked(path, now or "")
+            return _runs_automatically(path, now or "")
         return self.change.role(path) is not Role.TEST or bool("\n" in was and _MAY_CHECK.search(f"{was}{now}"))
 
 
-def _runs_unasked(path: str, source: str) -> bool:
+def _runs_automatically(path: str, source: str) -> bool:
     language = language_of(path)
-    return bool(language and language.unasked and language.unasked.search(source))
+    return bool(language and language.automatic_set_up and language.automatic_set_up.search(source))
 
 
 def _use(cause: str, name: str) -> tuple[str, bool]:

@@ -1,7 +1,6 @@
 """Walking a test's body, and the helpers that it calls, for its checks, marks and actions."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from checks.suite.calling import entered, helper_called, is_checker, step_title, unknown_checks
 from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either, negation
@@ -10,14 +9,12 @@ from checks.suite.flow import IN_HOOK, IN_TEST, Flow
 from checks.suite.language import Language
 from checks.suite.matchers import raises
 from checks.suite.model import Check, Effect, Mark
+from checks.suite.outline import DeclaredTest
 from checks.suite.record import Record
 from checks.suite.scope import Definition, Scope
 from checks.syntax.node import EMPTY, SCALARS, Kind, Node
 from checks.syntax.show import show
 from checks.syntax.values import items
-
-if TYPE_CHECKING:
-    from checks.suite.outline import Found
 
 CAUGHT = "its failure is caught"
 UNAWAITED = "it is no longer awaited"
@@ -34,10 +31,10 @@ class TooMuch(Exception):
 
 
 class Unread(Exception):
-    """The test, or one that it calls, is only sketched."""
+    """The test, or one that it calls, was left unread by a partial parse."""
 
 
-class Body:
+class BodyReader:
     """Gathers what one test does, over all its rows."""
 
     def __init__(self, language: Language, abridged: bool) -> None:
@@ -52,8 +49,8 @@ class Body:
         self._run: set[int] = set()  # the functions that have been entered
         self._own_scopes: dict[int, Scope] = {}  # the test's, and those of the callbacks written in it
 
-    def copy(self) -> "Body":
-        other = Body(self.language, self.abridged)
+    def copy(self) -> "BodyReader":
+        other = BodyReader(self.language, self.abridged)
         other.record, other._hook_marks = self.record.copy(), self._hook_marks
         other._statements, other._calls = self._statements, self._calls
         other._followed, other._run = set(self._followed), set(self._run)
@@ -66,7 +63,7 @@ class Body:
             self._fixture(hook, Flow(scope, entry=IN_HOOK))
         self._hook_marks = tuple(self.record.marks)
 
-    def read(self, found: "Found", function: Node, scope: Scope, row: Node | None) -> list[Mark]:
+    def read(self, found: DeclaredTest, function: Node, scope: Scope, row: Node | None) -> list[Mark]:
         """Read one row, and give the marks met on the way, its hooks' included."""
         self.record.marks = list(self._hook_marks)
         self._own_scopes = {id(scope): scope}

@@ -2,6 +2,7 @@
 
 import re
 
+from checks.suite.language import language_in
 from checks.suite.matchers import is_matcher
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Definition, Scope
@@ -15,7 +16,7 @@ _LONGEST_SPELLING = 200
 
 def helper_called(call: Node, scope: Scope) -> Definition | None:
     """The function in test code that a call runs. Among overloads, the one with as many parameters."""
-    language = scope.module.language
+    language = language_in(scope.module)
     found = language.called(call, scope) if call.callee.kind != Kind.FUNCTION else None
     if found is None or found.node.kind != Kind.FUNCTION:
         return None

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 
-from checks.suite.outline import Found
-from checks.suite.project import Module
+from checks.suite.language import language_in
+from checks.suite.outline import DeclaredTest
+from checks.suite.scope import Module
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
 
@@ -15,12 +16,12 @@ _IDENTIFIER = re.compile(r"[^\W\d]\w*")
 _IMPORTED = "\0"
 
 
-def definitions(module: Module | None, tests: list[Found]) -> dict[str, str]:
+def definitions(module: Module | None, tests: list[DeclaredTest]) -> dict[str, str]:
     """The source of each, by name."""
     found: dict[str, str] = {}
     if module is not None:
         root = module.tree.root
-        inline = tuple(filter(module.language.is_test_only, root.kids))  # tests inside a product file
+        inline = tuple(filter(language_in(module).is_test_only, root.kids))  # tests inside a product file
         for name, text in _named(root._replace(kids=inline or root.kids), module, {id(test.node) for test in tests}):
             name = name.strip("@$?!") or name
             found[name] = found.get(name, "") + text

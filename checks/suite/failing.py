@@ -2,6 +2,7 @@
 
 import re
 
+from checks.suite.language import language_in
 from checks.suite.matchers import cannot_fail, truths
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Scope
@@ -20,7 +21,7 @@ def is_failure(check: Check) -> bool:
 
 def fails(block: Node, scope: Scope) -> bool:
     """Whether reaching this code is a failure."""
-    language = scope.module.language
+    language = language_in(scope.module)
     for node in block.kids if block.kind == Kind.BLOCK else (block,):
         node = node.value if node.kind in (Kind.RETURN, Kind.AWAIT) and node.kids else node
         if node.kind == Kind.THROW:
@@ -59,7 +60,7 @@ def way_out(statement: Node) -> Node | None:
 def swallows(catch: Node, checks: list[Check], scope: Scope) -> bool:
     """Whether a handler catches a failed check and lets the test pass. `checks` are those that it makes itself."""
     types, block = catch.kids
-    failure_types = scope.module.language.failure_types
+    failure_types = language_in(scope.module).failure_types
     if types.kids and not any(kind.name in failure_types for kind in types.kids):
         return False
     parts = list(block.walk())

@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 from checks.suite.condition import ALWAYS, NEVER, Condition, both, either, negation
-from checks.suite.language import Declared, Part, Table
+from checks.suite.language import DataTable, Declaration, Declares, language_in
 from checks.suite.model import Effect, Mark
-from checks.suite.project import Module
-from checks.suite.scope import Definition, Scope
+from checks.suite.scope import Definition, Module, Scope
 from checks.syntax.node import Kind, Node
 
 _DEEPEST_CALL = 40
@@ -35,16 +34,16 @@ class Guard(NamedTuple):
     node: Node
 
 
-class Found(NamedTuple):
-    """A test as it is declared."""
+class DeclaredTest(NamedTuple):
+    """A test before its body is read: its declaration, with the groups, conditions and tables around it."""
 
     path: str
-    declared: Declared
+    declared: Declaration
     node: Node  # the whole declaration
     scope: Scope
     group: Group
     guards: tuple[Guard, ...]
-    tables: tuple[tuple[Table, Scope], ...]
+    tables: tuple[tuple[DataTable, Scope], ...]
     position: int  # among the tests of its file
 
     @property
@@ -76,25 +75,25 @@ class _Site(NamedTuple):
     scope: Scope
     group: Group
     guards: tuple[Guard, ...] = ()
-    tables: tuple[tuple[Table, Scope], ...] = ()
+    tables: tuple[tuple[DataTable, Scope], ...] = ()
     calls: tuple[int, ...] = ()
 
     def under(self, when: Condition, node: Node) -> "_Site":
         return self if when == ALWAYS else self._replace(guards=(*self.guards, Guard(when, node)))
 
 
-def outline(module: Module) -> list[Found]:
+def outline(module: Module) -> list[DeclaredTest]:
     """A file's tests in source order, inherited ones included."""
-    if module.outline is None:
-        module.outline = _Outline(module).tests
-    return list(module.outline)
+    if outline not in module.memo:
+        module.memo[outline] = _Outline(module).tests
+    return list(module.memo[outline])
 
 
 class _Outline:
     def __init__(self, module: Module) -> None:
         self.module = module
-        self.language = module.language
-        self.tests: list[Found] = []
+        self.language = language_in(module)
+        self.tests: list[DeclaredTest] = []
         self._entered: set[int] = set()
         file = Group("", module.tree.root)
         file.marks += (_placed(mark, module.scope) for mark in self.language.file_marks(module.scope))
@@ -136,7 +135,7 @@ class _Outline:
             case Kind.FOR:
                 scope = site.scope.inner(node.body)
                 scope.bind(node.target, None)
-                table = (Table(node.target, node.iterable), site.scope)
+                table = (DataTable(node.target, node.iterable), site.scope)
                 self._block(node.body, site._replace(scope=scope, tables=(*site.tables, table)))
             case Kind.BINARY if node.text in ("and", "or"):
                 when = site.scope.condition(node.left)
@@ -172,17 +171,19 @@ class _Outline:
         if len(self.tests) < _MOST_TESTS:
             self._block(node.body, site._replace(scope=scope, calls=(*site.calls, id(node))))
 
-    def _declare(self, declared: Declared, node: Node, site: _Site) -> None:
+    def _declare(self, declared: Declaration, node: Node, site: _Site) -> None:
         tables = site.tables + tuple((table, site.scope) for table in declared.tables)
-        if declared.part is Part.TEST:
+        if declared.part is Declares.TEST:
             self.tests.append(
-                Found(self.module.path, declared, node, site.scope, site.group, site.guards, tables, len(self.tests))
+                DeclaredTest(
+                    self.module.path, declared, node, site.scope, site.group, site.guards, tables, len(self.tests)
+                )
             )
             return
         body = site.scope.definition(declared.body) if declared.body else None
         if body is None:
             return
-        if declared.part is Part.HOOK:
+        if declared.part is Declares.HOOK:
             site.group.hooks.append(body)
             return
         group = Group(declared.name, node, site.group, tuple(declared.tags))
@@ -211,13 +212,13 @@ class _Outline:
 
     def _drop_redefined(self) -> None:
         """A test that a later function, class or assignment of its name replaces is never collected."""
-        latest: dict[tuple[int, str], Found] = {}
+        latest: dict[tuple[int, str], DeclaredTest] = {}
         for test in self.tests:
             if test.node.kind == Kind.FUNCTION and not test.guards:
                 latest[id(test.group), test.declared.name] = test
         self.tests = [test for test in self.tests if self._stands(test, latest)]
 
-    def _stands(self, test: Found, latest: dict[tuple[int, str], Found]) -> bool:
+    def _stands(self, test: DeclaredTest, latest: dict[tuple[int, str], DeclaredTest]) -> bool:
         if test.node.kind != Kind.FUNCTION or test.guards:
             return True
         top = test.group.lineage()[1:2]

@@ -2,13 +2,12 @@
 
 import itertools
 
-from checks.suite.body import Body, TooMuch, Unread
-from checks.suite.language import Table
+from checks.suite.body import BodyReader, TooMuch, Unread
+from checks.suite.language import DataTable, language_in
 from checks.suite.model import Mark, Place, Row, Test
-from checks.suite.outline import Found, outline
-from checks.suite.project import Module
-from checks.suite.scope import Definition, Scope
-from checks.suite.sketches import filled_in
+from checks.suite.outline import DeclaredTest, outline
+from checks.suite.partial_parse import filled_in
+from checks.suite.scope import Definition, Module, Scope
 from checks.syntax.node import EMPTY, Kind, Node
 from checks.syntax.values import items
 
@@ -21,7 +20,7 @@ def tests_of(module: Module) -> list[Test]:
     return [read(found) for found in outline(module)]
 
 
-def read(found: Found, abridged: bool = False) -> Test:
+def read(found: DeclaredTest, abridged: bool = False) -> Test:
     try:
         return _read(found, abridged)
     except TooMuch:
@@ -30,7 +29,7 @@ def read(found: Found, abridged: bool = False) -> Test:
         return read(filled_in(found), abridged)
 
 
-def _read(found: Found, abridged: bool) -> Test:
+def _read(found: DeclaredTest, abridged: bool) -> Test:
     declared, scope = found.declared, found.scope
     function = scope.definition(declared.body) if declared.body else None
     if function is None or function.node.kind != Kind.FUNCTION:
@@ -38,7 +37,7 @@ def _read(found: Found, abridged: bool) -> Test:
         empty = found.node.made(Kind.FUNCTION, "", Node(Kind.PARAMS), EMPTY._replace(kids=call))
         function = Definition(empty, scope)
     combinations = _combinations(found)
-    body = _set_up(found, function.node, abridged) if combinations else Body(scope.module.language, abridged)
+    body = _set_up(found, function.node, abridged) if combinations else BodyReader(language_in(scope.module), abridged)
     marks = found.marks
     rows: list[Row] = []
     for bindings in combinations:
@@ -61,19 +60,19 @@ def _read(found: Found, abridged: bool) -> Test:
     )
 
 
-def _set_up(found: Found, function: Node, abridged: bool) -> Body:
+def _set_up(found: DeclaredTest, function: Node, abridged: bool) -> BodyReader:
     """A body that has read a test's hooks and fixtures. Many tests share those, so they are read once."""
     scope = found.scope
-    hooks = (*found.hooks, *scope.module.language.fixtures(function, scope, True))
+    hooks = (*found.hooks, *language_in(scope.module).fixtures(function, scope, True))
     key = (abridged, scope.instance, *((id(hook.node), hook.scope) for hook in hooks))
-    if key not in scope.module.set_ups:
-        body = Body(scope.module.language, abridged)
-        body.read_hooks(hooks, scope)
-        scope.module.set_ups[key] = body
-    return scope.module.set_ups[key].copy()
+    if key not in scope.module.memo:
+        scope.module.memo[key] = BodyReader(language_in(scope.module), abridged)
+        scope.module.memo[key].read_hooks(hooks, scope)
+    body: BodyReader = scope.module.memo[key]
+    return body.copy()
 
 
-def _combinations(found: Found) -> list[tuple[_Binding, ...]]:
+def _combinations(found: DeclaredTest) -> list[tuple[_Binding, ...]]:
     tables = [rows for table, scope in found.tables if (rows := _rows(table, scope)) is not None]
     combinations = list(itertools.islice(itertools.product(*tables), _MOST_ROWS + 1))
     if len(combinations) <= _MOST_ROWS:
@@ -81,7 +80,7 @@ def _combinations(found: Found) -> list[tuple[_Binding, ...]]:
     return [(row,) for rows in tables for row in rows]
 
 
-def _rows(table: Table, scope: Scope) -> list[_Binding] | None:
+def _rows(table: DataTable, scope: Scope) -> list[_Binding] | None:
     """None for a table that is only known when the tests run."""
     listed = items(scope.value(table.rows))
     if listed is None:
@@ -93,6 +92,6 @@ def _rows(table: Table, scope: Scope) -> list[_Binding] | None:
         return None
     rows = []
     for item in listed:
-        values, marks = scope.module.language.row(item, table, scope)
+        values, marks = language_in(scope.module).row(item, table, scope)
         rows.append((table.target, values, tuple(mark._replace(path=scope.path) for mark in marks)))
     return rows

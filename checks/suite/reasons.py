@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from checks.suite.project import Module
+from checks.suite.scope import Module
 from checks.syntax.node import Node
 
 _NO_REASON = re.compile(

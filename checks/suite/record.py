@@ -3,6 +3,7 @@
 from checks.suite.condition import both
 from checks.suite.failing import is_failure
 from checks.suite.flow import Flow
+from checks.suite.language import language_in
 from checks.suite.matchers import truths
 from checks.suite.model import Accepts, Action, Check, Mark
 from checks.suite.normal import normalised
@@ -31,7 +32,7 @@ class Record:
         sides = [flow.scope.spelled(side) for side in (check.subject, check.expected) if side is not None]
         written = show(sides[-1] if is_literal(sides[0]) and check.accepts is Accepts.EXACT else sides[0])
         for made in normalised(check, flow.scope):
-            light = made.light or flow.scope.module.language.is_light(made)
+            light = made.light or language_in(flow.scope.module).is_light(made)
             self.checks.append(Check(*made[:8], light, written, *facts, flow.row, flow.step, len(self.actions)))
 
     def add_assertion(self, test: Node, holds: bool, node: Node, flow: Flow, light: bool = False) -> None:
@@ -46,7 +47,7 @@ class Record:
         """Note the marks that a statement or call makes, and say whether there were any."""
         marks = [
             mark._replace(when=both(flow.when, mark.when), path=mark.path or flow.scope.path)
-            for mark in flow.scope.module.language.marks(node, flow.scope)
+            for mark in language_in(flow.scope.module).marks(node, flow.scope)
         ]
         self.marks += marks
         return bool(marks)

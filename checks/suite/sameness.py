@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from checks.suite.model import Test
-from checks.suite.outline import Found
+from checks.suite.outline import DeclaredTest
 from checks.syntax.node import Kind
 from checks.syntax.show import show
 
@@ -17,7 +17,7 @@ class Signature(NamedTuple):
     text: str  # where to look for changed names
 
 
-def signature_of(found: Found) -> Signature:
+def signature_of(found: DeclaredTest) -> Signature:
     marks = tuple((mark.effect, mark.when, mark.times) for mark in found.marks)
     hooks = [hook.scope.module.source(hook.node.line, hook.node.end) for hook in found.hooks]
     tables = [show(table.rows) for table, _ in found.tables]

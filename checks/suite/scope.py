@@ -1,16 +1,19 @@
-"""What names mean in one file: local values, definitions, members and base classes. `foreign` goes on to others."""
+"""What names mean in a parsed file: local values, definitions, members and base classes.
 
+A name may lead into another file. `Codebase` and `ImportedNames` say what that takes, and `project.py` provides it.
+"""
+
+from abc import ABC, abstractmethod
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Protocol
 
+from checks.core.text import lines_of
 from checks.suite.condition import Condition, condition_of
+from checks.suite.layout import Layout
 from checks.syntax.bindings import VARYING, bindings
-from checks.syntax.node import Kind, Node
+from checks.syntax.node import Kind, Node, Tree
 from checks.syntax.values import folded, part
-
-if TYPE_CHECKING:
-    from checks.suite.project import Module
 
 _DEEPEST = 8  # names that stand for other names, imports of imports, bases of bases
 _LARGEST_GROWTH = 400  # nodes; values built from values can double at every step
@@ -19,11 +22,82 @@ _OPAQUE = frozenset({Kind.STRING, Kind.NUMBER, Kind.CONSTANT, Kind.REGEX, Kind.P
 _UNKNOWN = "?"
 
 
+class NamingRules:
+    """The part of a `Language` that looking up a name depends on."""
+
+    name: ClassVar[str]
+    self_names: ClassVar[frozenset[str]] = frozenset({"this"})
+    implicit_self: ClassVar[bool] = False  # whether a bare name can mean a member of the enclosing class
+
+
+class Codebase(Layout, ABC):
+    """What a parsed file may ask about the other files of its side of the change. See `Project` for each method."""
+
+    other: "Codebase | None" = None  # the other side
+
+    @abstractmethod
+    def module(self, path: str) -> "Module | None": ...
+    @abstractmethod
+    def is_test_code(self, path: str) -> bool: ...
+    @abstractmethod
+    def imported(self, module: str, path: str) -> str | None: ...
+    @abstractmethod
+    def definers(self, name: str, module: "Module") -> list[str]: ...
+    @abstractmethod
+    def neighbours(self, module: "Module", holding: str = "") -> list["Module"]: ...
+    @abstractmethod
+    def names_imported_by(self, module: "Module") -> "ImportedNames": ...
+    @abstractmethod
+    def parse_text(self, path: str, text: str) -> Tree | None: ...
+
+
+class ImportedNames(Protocol):
+    """See `Imports`."""
+
+    def imported(self, node: Node, depth: int) -> "Definition | None": ...
+    def unimported(self, name: str, depth: int) -> "Definition | None": ...
+    def class_called(self, variable: str, depth: int) -> "Definition | None": ...
+
+
+class Module:
+    """One parsed file."""
+
+    def __init__(self, project: Codebase, path: str, language: NamingRules, text: str, tree: Tree) -> None:
+        self.project = project
+        self.path = path
+        self.language = language  # `language_in(module)` gives the whole of it
+        self.text = text
+        self.tree = tree
+        self.nearby: list[tuple[str, str]] | None = None  # the path and text of its imports and shared set-up files
+        self.memo: dict[object, Any] = {}  # what later steps work out from it once, such as its list of tests
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return lines_of(self.text)
+
+    @cached_property
+    def scope(self) -> "Scope":
+        return Scope(self, block=self.tree.root)
+
+    @cached_property
+    def imported_names(self) -> ImportedNames:
+        return self.project.names_imported_by(self)
+
+    def forget(self) -> None:
+        """Drop what was worked out from the tree. It refers back to this module, which would keep both alive."""
+        self.memo = {}
+        for name in ("scope", "imported_names"):
+            self.__dict__.pop(name, None)
+
+    def source(self, first: int, last: int) -> str:
+        return "\n".join(self.lines[max(first, 1) - 1 : last])
+
+
 class Scope:
     """A file, a class, a group, or one run of a function."""
 
     def __init__(
-        self, module: "Module", parent: "Scope | None" = None, block: Node | None = None, owner: Node | None = None
+        self, module: Module, parent: "Scope | None" = None, block: Node | None = None, owner: Node | None = None
     ) -> None:
         """The definitions in `block` are seen from anywhere in it. `owner` is the class whose body it is."""
         self.module = module
@@ -129,7 +203,7 @@ class Scope:
             return self._member_of(node, depth)
         if node.kind != Kind.NAME:
             return None
-        return followed(self.lookup(node.text) or self.module.foreign.unimported(node.text, depth), depth)
+        return followed(self.lookup(node.text) or self.module.imported_names.unimported(node.text, depth), depth)
 
     def _member_of(self, node: Node, depth: int) -> "Definition | None":
         receiver = node.owner
@@ -140,7 +214,9 @@ class Scope:
             return next(inherited, None)
         holder = self.definition(receiver, depth + 1)
         if holder is None or holder.node.kind not in (Kind.CLASS, Kind.MAP, Kind.BLOCK):
-            holder = self.module.foreign.class_called(receiver.name, depth) if receiver.kind != Kind.CALL else None
+            holder = (
+                self.module.imported_names.class_called(receiver.name, depth) if receiver.kind != Kind.CALL else None
+            )
         if holder is None:
             return None
         if holder.node.kind == Kind.CLASS:
@@ -213,7 +289,7 @@ class Scope:
 
     def _named(self, found: "Definition | None", name: Node, depth: int) -> Node:
         if found is not None and found.node.kind == Kind.IMPORT:
-            found = found.scope.module.foreign.imported(found.node, depth) if depth < _DEEPEST else None
+            found = found.scope.module.imported_names.imported(found.node, depth) if depth < _DEEPEST else None
         if found is None or found.node.kind in (*_CALLABLE, Kind.BLOCK) or found.node is VARYING:
             return name
         if found.settled:
@@ -277,7 +353,7 @@ def followed(found: Definition | None, depth: int) -> Definition | None:
     if found is None or depth > _DEEPEST:
         return None
     if found.node.kind == Kind.IMPORT:
-        return found.scope.module.foreign.imported(found.node, depth + 1)
+        return found.scope.module.imported_names.imported(found.node, depth + 1)
     if found.node.kind in (Kind.NAME, Kind.ATTR, Kind.CALL, Kind.AWAIT):
         return found.scope.definition(found.node, depth + 1) or found
     return found

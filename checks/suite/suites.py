@@ -4,7 +4,7 @@ from functools import cached_property
 
 from checks.core.change import Change
 from checks.core.finding import Side
-from checks.suite.affected_tests import Survey, new_tests, survey
+from checks.suite.affected_tests import AffectedTests, find_affected, new_tests
 from checks.suite.project import Project
 from checks.suite.trees import Trees
 
@@ -24,9 +24,9 @@ class Suites:
         return self.head if side is Side.HEAD else self.base
 
     @cached_property
-    def affected(self) -> Survey:
+    def affected(self) -> AffectedTests:
         """The tests that the change may have affected, as they were and as they are."""
-        return survey(self._change, self.base, self.head)
+        return find_affected(self._change, self.base, self.head)
 
     @cached_property
     def new_tests(self) -> dict[str, set[str]]:

@@ -12,18 +12,18 @@ from checks.syntax.node import Tree
 KEPT_SOURCE = 1 << 20
 
 
-class Source(NamedTuple):
+class SourceText(NamedTuple):
     path: str
     text: str
-    other: str = ""  # for a sketch: the bodies of the tests that this text holds too are left unread
+    other: str = ""  # for a partial parse: the bodies of the tests that this text holds too are left unread
 
 
 class Trees:
     def __init__(self) -> None:
-        self._trees: dict[Source, Tree | isolation.Failed] = {}  # the longest unused first
+        self._trees: dict[SourceText, Tree | isolation.Failed] = {}  # the longest unused first
         self._size = 0
 
-    def parse(self, files: Sequence[Source]) -> list[Tree | isolation.Failed]:
+    def parse(self, files: Sequence[SourceText]) -> list[Tree | isolation.Failed]:
         """On all cores."""
         keys = [file._replace(path=file.path.rpartition(".")[2]) for file in files]
         found = {key: self._trees.pop(key) for key in keys if key in self._trees}
@@ -41,7 +41,7 @@ class Trees:
         return [self._trees[key] for key in keys]
 
 
-def _parse(file: Source) -> Tree:
+def _parse(file: SourceText) -> Tree:
     language = language_of(file.path)
     assert language is not None
     return language.parse(file.path, file.text, OtherVersion(file.other.encode(errors="replace"), tests_only=True))

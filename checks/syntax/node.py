@@ -264,7 +264,7 @@ class Tree(NamedTuple):
     root: Node
     comments: tuple[Comment, ...]
     broken: int | None  # the line of the first syntax error
-    sketched: bool = False  # whether it holds an UNREAD node
+    is_partial: bool = False  # whether it holds an UNREAD node
 
 
 EMPTY: Final = Node(Kind.BLOCK)

@@ -9,7 +9,7 @@ from checks.core.change import Change
 from checks.core.conventions import is_known
 from checks.core.roles import is_code
 from checks.suite.outline import outline
-from checks.suite.project import Module
+from checks.suite.scope import Module
 from checks.suite.suites import Suites
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show

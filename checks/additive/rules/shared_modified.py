@@ -11,7 +11,8 @@ from checks.core.rule import Report, rule
 from checks.core.text import counted, first_of
 from checks.suite.model import Test
 from checks.suite.outline import outline
-from checks.suite.project import Module, batches, load_together
+from checks.suite.project import batches, load_together
+from checks.suite.scope import Module
 from checks.suite.suites import Suites
 from checks.syntax.node import Kind
 from checks.syntax.show import show
@@ -56,14 +57,14 @@ def _edits(change: Change, suites: Suites) -> Generator[Unchecked, None, list[_E
     for batch in batches(path for path in paths if (base if path in change.base else head).is_test_code(path)):
         base.release()
         head.release()
-        load_together([base, head], batch, sketch=True)
+        load_together([base, head], batch, partial=True)
         for path in batch:
             if reason := base.unreadable.get(path) or head.unreadable.get(path):
                 yield Unchecked(path, reason)
                 continue
-            gone, heirs = _differing(base.sketch(path), head.sketch(path))
+            gone, heirs = _differing(base.partial_module(path), head.partial_module(path))
             arrived |= {(heir.name, meaning(heir.node)) for heir in heirs}
-            for old in _helpers(gone, base.sketch(path), seen.before):
+            for old in _helpers(gone, base.partial_module(path), seen.before):
                 edits.append(
                     (old, next((new for new in heirs if (new.owners, new.name) == (old.owners, old.name)), None))
                 )

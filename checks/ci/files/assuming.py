@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 from checks.suite.condition import ALWAYS, NEVER
-from checks.suite.project import Module
-from checks.suite.scope import Scope
+from checks.suite.scope import Module, Scope
 from checks.syntax.node import FALSE, NULL, TRUE, Kind, Node
 from checks.syntax.values import truth
 

@@ -2,7 +2,7 @@
 
 from checks.ci.files.setting import MISSING, Setting
 from checks.ci.model import placeholder
-from checks.suite.project import Module
+from checks.suite.scope import Module
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
 

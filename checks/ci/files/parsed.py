@@ -14,7 +14,8 @@ from checks.core.errors import Unreadable
 from checks.core.finding import Unchecked
 from checks.core.git.snapshot import Snapshot
 from checks.core.limits import PARSE_SECONDS
-from checks.suite.project import Module, Project
+from checks.suite.project import Project
+from checks.suite.scope import Module
 
 T = TypeVar("T")
 S = TypeVar("S")

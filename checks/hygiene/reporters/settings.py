@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from checks.hygiene.reporters.model import Reporter
-from checks.suite.project import Module
+from checks.suite.scope import Module
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
 

@@ -8,7 +8,7 @@ from checks.core.text import shortened
 from checks.hygiene.edits import SuiteEdits
 from checks.suite.added import added
 from checks.suite.handles import By, handles_in
-from checks.suite.project import Module
+from checks.suite.scope import Module
 from checks.syntax.node import Kind, Node
 
 

@@ -7,7 +7,7 @@ from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.hygiene.edits import SuiteEdits
 from checks.suite.added import added
-from checks.suite.project import Module
+from checks.suite.scope import Module
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show, words
 

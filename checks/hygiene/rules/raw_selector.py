@@ -8,8 +8,8 @@ from checks.core.text import shortened
 from checks.hygiene.edits import SuiteEdits
 from checks.suite.added import added, excerpt
 from checks.suite.handles import By, Handle, handles_in
-from checks.suite.project import Module
 from checks.suite.reasons import has_reason
+from checks.suite.scope import Module
 from checks.syntax.node import Node
 
 

@@ -8,7 +8,7 @@ from checks.hygiene.edits import SuiteEdits
 from checks.hygiene.reporters.changed import COMMANDS, RUNNER_CONFIG
 from checks.specs.model import BUCKETS, Part, Spec
 from checks.specs.tracing.code import CodedTest, declared
-from checks.suite.outline import Found
+from checks.suite.outline import DeclaredTest
 from checks.syntax.node import Kind
 from checks.syntax.show import show
 
@@ -86,7 +86,7 @@ def _cause(edits: SuiteEdits, tree: Snapshot, tests: tuple[CodedTest, ...]) -> s
     return "they are in several files" if several and ".cy." not in tests[0].path else ""
 
 
-def _settings(found: Found) -> str:
+def _settings(found: DeclaredTest) -> str:
     """What the test and the groups around it say of how they are run."""
     parts = list(found.node.decorators)
     for group in found.group.lineage():

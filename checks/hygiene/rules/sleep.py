@@ -7,8 +7,8 @@ from checks.core.rule import rule
 from checks.core.text import shortened
 from checks.hygiene.edits import SuiteEdits
 from checks.suite.added import added, excerpt
-from checks.suite.project import Module
 from checks.suite.reasons import has_reason
+from checks.suite.scope import Module
 from checks.syntax.node import Kind, Node, links
 from checks.syntax.show import show, words
 from checks.syntax.values import number

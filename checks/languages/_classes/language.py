@@ -10,20 +10,19 @@ from weakref import WeakKeyDictionary
 from checks.core.roles import Role
 from checks.languages._classes.syntax import EXTENDS, RETURNS, TYPES, type_arguments
 from checks.suite.language import Language
-from checks.suite.project import Project
-from checks.suite.scope import Definition, Scope, is_unknown
+from checks.suite.scope import Codebase, Definition, Scope, is_unknown
 from checks.syntax.lowering import WHOLE, OtherVersion
 from checks.syntax.node import EMPTY, SCALARS, Comment, Kind, Node, Tree
 
 _DEEPEST = 12  # links of a chain of page objects
-_MOST_AMBIENT = 600
+_MOST_SHARED_FILES = 600
 SHARED = re.compile(r"(Base|Abstract|Common|Contract|TestCase|Trait)\w*\.\w+$")
 _PAGE = re.compile(r"(Page|PageObject|Screen|Steps|Robot|Assert|Assertions)\.\w+$")
 _PLAIN_TYPES = {"String", "CharSequence", "Object", "Any", "Int", "Integer", "Long", "Double", "Float", "Boolean", "T"}
 _OWN = ("this", "super", "base", "parent")
 _ROLES = ("Page", "page", "Steps", "Helper", "Screen")
 # For each project, by extensions and folder; under no folder, the files that look shared.
-_AMBIENT: WeakKeyDictionary[Project, dict[tuple[tuple[str, ...], str | None], list[str]]] = WeakKeyDictionary()
+_SHARED_FILES: WeakKeyDictionary[Codebase, dict[tuple[tuple[str, ...], str | None], list[str]]] = WeakKeyDictionary()
 _NOTHING = Node(Kind.FUNCTION, "", (Node(Kind.PARAMS), EMPTY))
 
 
@@ -63,17 +62,17 @@ class ClassLanguage(Language):
     def opens(self, call: Node) -> bool:
         return self.openers.fullmatch(call.name) is not None
 
-    def locate(self, module: str, path: str, project: Project) -> Iterable[str]:
+    def locate(self, module: str, path: str, project: Codebase) -> Iterable[str]:
         """A class is in the file of its name. Folders may leave out the start of its package."""
         parts = module.split(".")
         for start in range(max(len(parts) - 1, 1)):
             for extension in self.extensions:
                 yield from project.ending("/".join(parts[start:]) + extension, path)
 
-    def ambient(self, path: str, project: Project) -> Iterable[str]:
+    def shared_files(self, path: str, project: Codebase) -> Iterable[str]:
         """A package may span folders and needs no import, so this is all the test code that looks shared."""
         folder = posixpath.dirname(path)
-        known = _AMBIENT.setdefault(project, {})
+        known = _SHARED_FILES.setdefault(project, {})
         if (self.extensions, None) not in known:
             code = (other for other in project.files.paths if other.endswith(self.extensions))
             known[self.extensions, None] = [other for other in code if _is_shared(other, project)]
@@ -81,7 +80,7 @@ class ClassLanguage(Language):
             beside = (other for end in self.extensions for other in project.beside(posixpath.join(folder, f"_{end}")))
             near = sorted(known[self.extensions, None], key=lambda other: -len(posixpath.commonprefix([other, path])))
             tests = [other for other in beside if project.role(other).is_test_code]
-            known[self.extensions, folder] = list(dict.fromkeys([*tests, *near[:_MOST_AMBIENT]]))
+            known[self.extensions, folder] = list(dict.fromkeys([*tests, *near[:_MOST_SHARED_FILES]]))
         return [other for other in known[self.extensions, folder] if other != path]
 
 
@@ -90,7 +89,7 @@ def _language(scope: Scope) -> ClassLanguage:
     return scope.module.language
 
 
-def _is_shared(path: str, project: Project) -> bool:
+def _is_shared(path: str, project: Codebase) -> bool:
     role = project.role(path)
     if role is Role.TEST:
         return SHARED.search(path) is not None
@@ -217,7 +216,7 @@ def is_unused_base(node: Node, scope: Scope) -> bool:
         return False
     project = scope.module.project
     paths = [path for path in project.test_code if path.endswith(_language(scope).extensions)]
-    if len(paths) > _MOST_AMBIENT:
+    if len(paths) > _MOST_SHARED_FILES:
         return False
     project.files.load(paths)
     extends = re.compile(rf"(?:extends|:)\s{{1,40}}[\w.\\]{{0,200}}?\b{re.escape(node.text)}\b")

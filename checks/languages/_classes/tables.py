@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from checks.languages._classes.language import class_of
-from checks.suite.language import Table
+from checks.suite.language import DataTable
 from checks.suite.scope import Definition, Scope
 from checks.syntax.node import Kind, Node
 from checks.syntax.values import items
@@ -12,13 +12,13 @@ _ADDERS = {"add", "Add", "yield"}
 _VIEWS = {"iterator", "stream", "toArray", "toList", "asSequence", "asStream", "ToArray", "ToList", "AsEnumerable"}
 
 
-def table(parameters: Sequence[Node], rows: Sequence[Node]) -> list[Table]:
+def table(parameters: Sequence[Node], rows: Sequence[Node]) -> list[DataTable]:
     """Each row becomes a LIST with an item for each parameter."""
     if not rows:
         return []
     place = rows[0]
     listed = (row if _is_row(row, len(parameters)) else row.made(Kind.LIST, "", row) for row in rows)
-    return [Table(place.made(Kind.LIST, "", *parameters), place.made(Kind.LIST, "", *listed))]
+    return [DataTable(place.made(Kind.LIST, "", *parameters), place.made(Kind.LIST, "", *listed))]
 
 
 def _is_row(node: Node, width: int) -> bool:

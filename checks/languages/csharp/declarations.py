@@ -10,7 +10,7 @@ from checks.languages._classes.language import ancestors, base_names, inner_defi
 from checks.languages._classes.syntax import has
 from checks.languages._classes.tables import provided, provider, table
 from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either, negation, on_system
-from checks.suite.language import Declared, Part, Table
+from checks.suite.language import DataTable, Declaration, Declares
 from checks.suite.model import Accepts, Check, Effect, Mark
 from checks.suite.scope import Scope
 from checks.syntax.node import EMPTY, Kind, Node, is_null, links
@@ -56,7 +56,7 @@ def _attributes(nodes: Sequence[Node], scope: Scope, when: Condition = ALWAYS) -
             yield Attribute(named, when, home)
 
 
-def declared(node: Node, scope: Scope) -> Declared | None:
+def declared(node: Node, scope: Scope) -> Declaration | None:
     if node.kind not in (Kind.CLASS, Kind.FUNCTION) or not node.text:
         return None
     applied = list(_attributes(node.decorators, scope))
@@ -64,16 +64,18 @@ def declared(node: Node, scope: Scope) -> Declared | None:
     tags = [tag for a in applied for tag in _tags(a.node)]
     if node.kind == Kind.CLASS:
         marks += [Mark(Effect.DROP, node.first)] * _is_passed_over(node, applied, scope)
-        return Declared(Part.GROUP, node.text, node, marks, tags=tags)
+        return Declaration(Declares.GROUP, node.text, node, marks, tags=tags)
     declaring = [a for a in applied if any(map(_TEST.fullmatch, a.names))]
     if not declaring and (node.text in _HOOK_NAMES or any(_HOOK.fullmatch(a.node.name) for a in applied)):
-        return Declared(Part.HOOK, node.text, node)
+        return Declaration(Declares.HOOK, node.text, node)
     if not declaring and not _is_test_by_convention(node, scope):
         return None
     if declaring and (compiled := either(*(a.when for a in declaring))) != ALWAYS:
         marks.append(Mark(Effect.SKIP, declaring[0].node, negation(compiled)))
     nodes = [a.node for a in applied]
-    return Declared(Part.TEST, node.text, node, marks, _tables(node, applied, scope), tags, _expected(nodes, scope))
+    return Declaration(
+        Declares.TEST, node.text, node, marks, _tables(node, applied, scope), tags, _expected(nodes, scope)
+    )
 
 
 def _is_test_by_convention(function: Node, scope: Scope) -> bool:
@@ -234,7 +236,7 @@ def _expected(applied: Sequence[Node], scope: Scope) -> list[Check]:
     return checks
 
 
-def _tables(function: Node, applied: Sequence[Attribute], scope: Scope) -> list[Table]:
+def _tables(function: Node, applied: Sequence[Attribute], scope: Scope) -> list[DataTable]:
     parameters = list(function.parameters)
     rows = [row for attribute in applied for row in _rows(attribute.node, scope)]
     if any(attribute.node.keyword("ExpectedResult") for attribute in applied):

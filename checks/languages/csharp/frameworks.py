@@ -11,7 +11,7 @@ from checks.languages.csharp import directives
 from checks.languages.csharp.assertions import checks_of
 from checks.languages.csharp.declarations import declared, row_of, statement_marks
 from checks.languages.csharp.syntax import HANDLERS
-from checks.suite.language import Declared, Table
+from checks.suite.language import DataTable, Declaration
 from checks.suite.model import Check, Mark
 from checks.suite.scope import Scope
 from checks.syntax.grammar import grammar_of
@@ -45,7 +45,7 @@ class CSharp(ClassLanguage):
     def parse_lines(self, path: str, text: str, other: OtherVersion) -> Tree:
         return directives.parse(text, partial(super().parse_lines, path, other=other))
 
-    def declares(self, statement: Node, scope: Scope) -> Declared | None:
+    def declares(self, statement: Node, scope: Scope) -> Declaration | None:
         return declared(statement, scope)
 
     def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
@@ -54,7 +54,7 @@ class CSharp(ClassLanguage):
     def checks(self, node: Node, scope: Scope) -> Sequence[Check]:
         return checks_of(node, scope)
 
-    def row(self, item: Node, table: Table, scope: Scope) -> tuple[Node, Sequence[Mark]]:
+    def row(self, item: Node, table: DataTable, scope: Scope) -> tuple[Node, Sequence[Mark]]:
         return row_of(item)
 
     def swallows(self, node: Node, scope: Scope) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either, negation, on_system
 from checks.suite.model import Effect, Mark
-from checks.suite.project import Module
+from checks.suite.scope import Module
 from checks.syntax.node import Kind, Node
 
 _SYSTEMS = {"aix", "android", "darwin", "dragonfly", "freebsd", "illumos", "ios", "js", "linux", "netbsd", "openbsd"}

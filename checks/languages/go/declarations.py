@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from checks.languages.go.assertions import checks_of, is_handle
-from checks.suite.language import Declared, Part, Table
+from checks.suite.language import DataTable, Declaration, Declares, language_in
 from checks.suite.model import Accepts, Check, Effect, Mark
 from checks.suite.scope import Scope
 from checks.syntax.node import EMPTY, Kind, Node, is_null
@@ -16,25 +16,27 @@ _HOOK = re.compile(r"(Set[uU]p|TearDown|Before|After)(Test|Suite|SubTest)")
 _OUTPUT = re.compile(r"//\s*((?:unordered )?)output:", re.IGNORECASE)
 _NESTING = (Kind.BLOCK, Kind.IF, Kind.FOR, Kind.WHILE)
 # What `_split` leaves in a group's body, for `declared` to meet again.
-_PARTS = {"subtest": Part.TEST, "own checks": Part.TEST, "set-up": Part.HOOK}
+_PARTS = {"subtest": Declares.TEST, "own checks": Declares.TEST, "set-up": Declares.HOOK}
 _GINKGO = {
-    **dict.fromkeys(("It", "Specify", "DescribeTable"), Part.TEST),
-    **dict.fromkeys(("Describe", "Context", "When"), Part.GROUP),
-    **dict.fromkeys(("BeforeEach", "AfterEach", "JustBeforeEach", "JustAfterEach", "BeforeAll", "AfterAll"), Part.HOOK),
-    **dict.fromkeys(("BeforeSuite", "AfterSuite"), Part.HOOK),
+    **dict.fromkeys(("It", "Specify", "DescribeTable"), Declares.TEST),
+    **dict.fromkeys(("Describe", "Context", "When"), Declares.GROUP),
+    **dict.fromkeys(
+        ("BeforeEach", "AfterEach", "JustBeforeEach", "JustAfterEach", "BeforeAll", "AfterAll"), Declares.HOOK
+    ),
+    **dict.fromkeys(("BeforeSuite", "AfterSuite"), Declares.HOOK),
 }
 _PREFIXES = {"F": Effect.FOCUS, "P": Effect.SKIP, "X": Effect.SKIP}
 _ENTRIES = ("Entry", "FEntry", "PEntry", "XEntry")
 
 
-def declared(statement: Node, scope: Scope) -> Declared | None:
+def declared(statement: Node, scope: Scope) -> Declaration | None:
     if statement.kind == Kind.CALL:
         return _ginkgo(statement, scope)
     if statement.kind == Kind.OTHER and statement.text in _PARTS:
         title, body = statement.kids
         if statement.text == "subtest":
             return _test(title.text, body, scope)
-        return Declared(_PARTS[statement.text], title.text, body)
+        return Declaration(_PARTS[statement.text], title.text, body)
     if statement.kind == Kind.CLASS and scope.parent is None:
         return _suite(statement, scope)
     if statement.kind != Kind.FUNCTION:
@@ -42,7 +44,7 @@ def declared(statement: Node, scope: Scope) -> Declared | None:
     name, parameters = statement.text, statement.parameters
     if scope.owner is not None:
         if _HOOK.fullmatch(name) or statement.decorators:
-            return Declared(Part.HOOK, name, statement)
+            return Declaration(Declares.HOOK, name, statement)
         return _test(name, statement, scope) if name.startswith("Test") else None
     if scope.parent is not None:
         return None
@@ -54,20 +56,20 @@ def declared(statement: Node, scope: Scope) -> Declared | None:
     return None
 
 
-def _test(name: str, function: Node, scope: Scope) -> Declared:
+def _test(name: str, function: Node, scope: Scope) -> Declaration:
     """A function with subtests is a group. What it does around them is their set-up, or a test if it checks much."""
     if function.kind != Kind.FUNCTION:
-        return Declared(Part.TEST, name, function)
+        return Declaration(Declares.TEST, name, function)
     with_subtests, without = _split(function.body, name)
     if without == function.body:
-        return Declared(Part.TEST, name, function)
+        return Declaration(Declares.TEST, name, function)
     own = function.made(Kind.FUNCTION, "", function.signature, without)
     inside = scope.inner()
     inside.bind(function.signature, None)
     part = function.made(Kind.OTHER, "own checks" if _checks_much(without, inside) else "set-up")
     first = part._replace(kids=(Node(Kind.STRING, name), own))
     body = with_subtests._replace(kids=(first, *with_subtests.kids))
-    return Declared(Part.GROUP, "", function.made(Kind.FUNCTION, "", function.signature, body))
+    return Declaration(Declares.GROUP, "", function.made(Kind.FUNCTION, "", function.signature, body))
 
 
 def _split(node: Node, name: str) -> tuple[Node, Node]:
@@ -106,7 +108,7 @@ def _only_starts(function: Node) -> bool:
     return next(_started(function), None) is not None
 
 
-def _suite(node: Node, scope: Scope) -> Declared | None:
+def _suite(node: Node, scope: Scope) -> Declaration | None:
     """A type whose methods are tests. The function that runs it is read as its first hook."""
     members = (member for ancestor in scope.of_class(node).lineage() for member in ancestor.names.values())
     tests = (m.node for m in members if m.node.kind == Kind.FUNCTION and m.node.text.startswith("Test"))
@@ -120,7 +122,7 @@ def _suite(node: Node, scope: Scope) -> Declared | None:
     ]
     marks = [] if starters or _is_made(node.text, scope) else [Mark(Effect.DROP, node._replace(end=node.line))]
     suite = node._replace(kids=(node.first, node.body._replace(kids=(*starters[:1], *node.body.kids))))
-    return Declared(Part.GROUP, node.text, suite if starters else node, marks)
+    return Declaration(Declares.GROUP, node.text, suite if starters else node, marks)
 
 
 def _is_made(name: str, scope: Scope) -> bool:
@@ -129,11 +131,11 @@ def _is_made(name: str, scope: Scope) -> bool:
     if not module.path.endswith("_test.go"):
         return True
     use = re.compile(rf"^(?!\s*//).*?(new\({name}\)|\b{name}{{)|^\s*\*?{name}\s*$|^\s*var \w+ {name}\b", re.MULTILINE)
-    texts = (project.text(path) for path in (module.path, *module.language.ambient(module.path, project)))
+    texts = (project.text(path) for path in (module.path, *language_in(module).shared_files(module.path, project)))
     return any(name in text and use.search(text) for text in texts)
 
 
-def _example(function: Node, scope: Scope) -> Declared | None:
+def _example(function: Node, scope: Scope) -> Declaration | None:
     """An example runs only if its last comment gives its output."""
     comments = [comment.text for comment in scope.module.tree.comments if function.line <= comment.line <= function.end]
     for index, text in enumerate(comments):
@@ -141,11 +143,13 @@ def _example(function: Node, scope: Scope) -> Declared | None:
             lines = [text[heading.end() :], *(line[2:] for line in comments[index + 1 :])]
             output = function.made(Kind.STRING, "\n".join(line.strip() for line in lines).strip())
             check = Check(EMPTY, Accepts.SUBSET, output, how="unordered") if heading[1] else None
-            return Declared(Part.TEST, function.text, function, checks=[check or Check(EMPTY, Accepts.EXACT, output)])
+            return Declaration(
+                Declares.TEST, function.text, function, checks=[check or Check(EMPTY, Accepts.EXACT, output)]
+            )
     return None
 
 
-def _ginkgo(call: Node, scope: Scope) -> Declared | None:
+def _ginkgo(call: Node, scope: Scope) -> Declaration | None:
     name, arguments = call.name, call.arguments
     marks = []
     if name not in _GINKGO and name[:1] in _PREFIXES:
@@ -156,9 +160,9 @@ def _ginkgo(call: Node, scope: Scope) -> Declared | None:
     first = arguments[0]
     title = first.text if first.kind == Kind.STRING or first is body else show(first)
     entries = call.made(Kind.LIST, "", *(argument for argument in arguments if argument.name in _ENTRIES))
-    tables = [Table(body.signature, entries)] if body and entries.kids else []
+    tables = [DataTable(body.signature, entries)] if body and entries.kids else []
     labels = [label.text for argument in arguments if argument.name == "Label" for label in argument.arguments]
-    return Declared(_GINKGO[name], title, body, [*marks, *_decorations(call)], tables, labels)
+    return Declaration(_GINKGO[name], title, body, [*marks, *_decorations(call)], tables, labels)
 
 
 def _decorations(call: Node) -> Iterator[Mark]:

@@ -9,10 +9,9 @@ from checks.languages.go.constraints import build_marks
 from checks.languages.go.declarations import declared, row_of, statement_marks
 from checks.languages.go.syntax import handlers
 from checks.languages.go.testmain import main_marks
-from checks.suite.language import Declared, Language, Table
+from checks.suite.language import DataTable, Declaration, Language
 from checks.suite.model import Check, Mark
-from checks.suite.project import Project
-from checks.suite.scope import Definition, Scope
+from checks.suite.scope import Codebase, Definition, Scope
 from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import WHOLE, OtherVersion, lower_source
 from checks.syntax.node import Kind, Node, Tree
@@ -25,7 +24,7 @@ class Go(Language):
     test_code = re.compile(r"\*testing\.T\b|\btesting\.TB\b")
     defined_names = re.compile(r"^(?:func (?:\([^()\n]*\) )?|type |var |const )(\w+)", re.MULTILINE)
     self_names = frozenset()
-    unasked = re.compile(r"\bfunc TestMain\(")
+    automatic_set_up = re.compile(r"\bfunc TestMain\(")
 
     def grammar(self, path: str) -> object:
         return grammar_of("tree_sitter_go")
@@ -36,7 +35,7 @@ class Go(Language):
     def collects(self, path: str) -> bool:
         return path.endswith("_test.go") and not re.search(r"(^|/)([._]|testdata/|vendor/)", path)
 
-    def declares(self, statement: Node, scope: Scope) -> Declared | None:
+    def declares(self, statement: Node, scope: Scope) -> Declaration | None:
         return declared(statement, scope)
 
     def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
@@ -51,7 +50,7 @@ class Go(Language):
     def is_light(self, check: Check) -> bool:
         return only_guards(check)
 
-    def row(self, item: Node, table: Table, scope: Scope) -> tuple[Node, Sequence[Mark]]:
+    def row(self, item: Node, table: DataTable, scope: Scope) -> tuple[Node, Sequence[Mark]]:
         return row_of(item)
 
     def called(self, call: Node, scope: Scope) -> Definition | None:
@@ -77,19 +76,19 @@ class Go(Language):
         ours = maker or call.name[:1].islower() or any(is_handle(given, scope) for given in call.arguments[:1])
         return next(iter(methods.values())) if ours and len(methods) == 1 else None
 
-    def locate(self, module: str, path: str, project: Project) -> Iterable[str]:
+    def locate(self, module: str, path: str, project: Codebase) -> Iterable[str]:
         """A package is a folder. Any of its files will do, since each sees the others."""
         for manifest in project.named("go.mod"):
             prefix = _MODULE.search(project.text(manifest))
             if prefix and f"{module}/".startswith(f"{prefix[1]}/"):
                 folder = posixpath.join(posixpath.dirname(manifest), module[len(prefix[1]) + 1 :])
-                files = self.ambient(posixpath.join(folder, "any.go"), project)
+                files = self.shared_files(posixpath.join(folder, "any.go"), project)
                 yield from (file for file in files if not file.endswith("_test.go"))
 
-    def ambient(self, path: str, project: Project) -> Iterable[str]:
+    def shared_files(self, path: str, project: Codebase) -> Iterable[str]:
         files = project.beside(path)
         project.files.load(files)
         return [file for file in files if project.is_test_code(file)]
 
-    def governs(self, path: str) -> bool:
+    def is_shared_set_up(self, path: str) -> bool:
         return posixpath.basename(path) in ("main_test.go", "setup_test.go", "testmain_test.go")

@@ -9,7 +9,7 @@ from checks.languages._classes.language import ancestors, base_names, is_unused_
 from checks.languages._classes.syntax import has
 from checks.languages._classes.tables import provided, provider, table
 from checks.suite.condition import ALWAYS, CI, Condition, atom, either, negation, on_system
-from checks.suite.language import Declared, Part, Table
+from checks.suite.language import DataTable, Declaration, Declares
 from checks.suite.model import Check, Effect, Mark
 from checks.suite.scope import Definition, Scope
 from checks.syntax.node import EMPTY, NULL, Kind, Node
@@ -40,7 +40,7 @@ def annotations(definition: Node, scope: Scope, depth: int = 0) -> Iterator[Node
             yield from (inner._replace(line=node.line, end=node.end) for inner in composed)
 
 
-def declared(node: Node, scope: Scope) -> Declared | None:
+def declared(node: Node, scope: Scope) -> Declaration | None:
     if node.kind not in (Kind.CLASS, Kind.FUNCTION) or not node.text:
         return None
     applied = list(annotations(node, scope))
@@ -48,14 +48,14 @@ def declared(node: Node, scope: Scope) -> Declared | None:
     tags = [tag for annotation in applied for tag in _tags(annotation)]
     if node.kind == Kind.CLASS:
         marks += [Mark(Effect.DROP, node._replace(end=node.line))] * _is_passed_over(node, applied, scope)
-        return Declared(Part.GROUP, node.text, node, marks, _class_tables(scope.of_class(node)), tags)
+        return Declaration(Declares.GROUP, node.text, node, marks, _class_tables(scope.of_class(node)), tags)
     if any(_HOOK.fullmatch(annotation.name) for annotation in applied) or node.text in ("setUp", "tearDown"):
-        return Declared(Part.HOOK, node.text, node)
+        return Declaration(Declares.HOOK, node.text, node)
     is_annotated = any(_TEST.fullmatch(annotation.name) or annotation.name == _REPEATED for annotation in applied)
     if has(node, "private") or not (is_annotated or _is_test_by_convention(node, applied, scope)):
         return None
     checks = [check for annotation in applied for check in _expected(annotation, scope)]
-    return Declared(Part.TEST, node.text, node, marks, _tables(node, applied, scope), tags, checks)
+    return Declaration(Declares.TEST, node.text, node, marks, _tables(node, applied, scope), tags, checks)
 
 
 def _is_test_by_convention(function: Node, applied: Sequence[Node], scope: Scope) -> bool:
@@ -179,7 +179,7 @@ def _expected(annotation: Node, scope: Scope) -> list[Check]:
     return [throws(EMPTY, kind, scope), *(on_message("match", message) if message else ())]
 
 
-def _tables(function: Node, applied: Sequence[Node], scope: Scope) -> list[Table]:
+def _tables(function: Node, applied: Sequence[Node], scope: Scope) -> list[DataTable]:
     parameters = function.parameters
     rows = [row for annotation in applied for row in _rows(annotation, function, scope)] if parameters else []
     return table(parameters, rows)
@@ -244,7 +244,7 @@ def _cell(text: str, kind: str, place: Node) -> Node:
     return place.made(Kind.CONSTANT if kind != "String" and text in ("true", "false") else Kind.STRING, text)
 
 
-def _class_tables(scope: Scope) -> list[Table]:
+def _class_tables(scope: Scope) -> list[DataTable]:
     """JUnit 4's Parameterized runner hands each row to the constructor, which keeps it in fields of the same names."""
     methods = (found for found in scope.names.values() if has(found.node, "static") or scope.path.endswith(".kt"))
     sources = [found for found in methods if any(mark.name == "Parameters" for mark in found.node.decorators)]

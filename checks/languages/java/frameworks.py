@@ -7,7 +7,7 @@ from checks.languages._classes.language import SHARED, ClassLanguage
 from checks.languages.java.assertions import OPENERS, checks_of
 from checks.languages.java.declarations import declared, statement_marks
 from checks.languages.java.syntax import HANDLERS
-from checks.suite.language import Declared
+from checks.suite.language import Declaration
 from checks.suite.model import Check, Mark
 from checks.suite.scope import Scope
 from checks.syntax.grammar import grammar_of
@@ -42,7 +42,7 @@ class Java(ClassLanguage):
         is_named = _COLLECTED.search(path) or SHARED.search(path)
         return is_named is not None and "src/main/" not in path
 
-    def declares(self, statement: Node, scope: Scope) -> Declared | None:
+    def declares(self, statement: Node, scope: Scope) -> Declaration | None:
         return declared(statement, scope)
 
     def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:

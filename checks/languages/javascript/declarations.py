@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from checks.suite.condition import ALWAYS, Condition, atom, both, negation
-from checks.suite.language import Declared, Part, Table
+from checks.suite.language import DataTable, Declaration, Declares
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Scope, is_unknown
 from checks.syntax.node import Kind, Node, links
@@ -15,7 +15,11 @@ from checks.syntax.values import items, number
 _TESTS = ("it", "test", "specify", "Scenario")
 _GROUPS = ("describe", "context", "suite")
 _HOOKS = ("before", "after", "beforeEach", "afterEach", "beforeAll", "afterAll", "setup", "teardown")
-_PARTS = {**dict.fromkeys(_TESTS, Part.TEST), **dict.fromkeys(_GROUPS, Part.GROUP), **dict.fromkeys(_HOOKS, Part.HOOK)}
+_PARTS = {
+    **dict.fromkeys(_TESTS, Declares.TEST),
+    **dict.fromkeys(_GROUPS, Declares.GROUP),
+    **dict.fromkeys(_HOOKS, Declares.HOOK),
+}
 _PREFIXES = {"x": Effect.SKIP, "f": Effect.FOCUS}
 _MODIFIERS = {
     **dict.fromkeys(("skip", "fixme", "todo", "ignore", "skipIf"), Effect.SKIP),
@@ -29,17 +33,17 @@ _TITLES = (Kind.STRING, Kind.TEMPLATE)
 class _Runner(NamedTuple):
     """A function that declares something, with what its modifiers have said so far."""
 
-    part: Part
+    part: Declares
     marks: tuple[Mark, ...] = ()
     rows: Node | None = None
     spreads: bool = False
 
 
-def declared(statement: Node, scope: Scope) -> Declared | None:
+def declared(statement: Node, scope: Scope) -> Declaration | None:
     if statement.kind == Kind.ASSIGN:
         return _exported_suite(statement, scope)
     if statement.kind == Kind.PAIR and statement.value.kind == Kind.FUNCTION:
-        return Declared(Part.TEST, statement.key.text, statement.value)
+        return Declaration(Declares.TEST, statement.key.text, statement.value)
     if statement.kind != Kind.CALL:
         return None
     if statement.name in ("timeout", "retries", "slow") and statement.receiver and statement.receiver.kind == Kind.CALL:
@@ -51,7 +55,7 @@ def declared(statement: Node, scope: Scope) -> Declared | None:
     if runner is None or not arguments:
         return None
     bodies = [a for a in arguments if a.kind == Kind.FUNCTION]
-    bodies = bodies or [a for a in arguments[runner.part is not Part.HOOK :] if a.kind in (Kind.NAME, Kind.CALL)]
+    bodies = bodies or [a for a in arguments[runner.part is not Declares.HOOK :] if a.kind in (Kind.NAME, Kind.CALL)]
     first = arguments[0]
     titled = first.kind in _TITLES or (first.is_a(Kind.BINARY, "+"))
     if not titled and runner.marks and (len(arguments) < 2 or arguments[-1].kind in _TITLES):
@@ -67,7 +71,7 @@ def declared(statement: Node, scope: Scope) -> Declared | None:
     tags = [tag.text for option in options if (tagged := option.keyword("tag", "tags")) for tag in tagged.walk()]
     name = first.text if first.kind == Kind.STRING else "" if first is body else show(first).strip('"')
     tables = _tables(runner, body, scope)
-    return Declared(runner.part, name, body, marks, tables, list(filter(None, tags)))
+    return Declaration(runner.part, name, body, marks, tables, list(filter(None, tags)))
 
 
 def _runner(node: Node, scope: Scope, depth: int) -> _Runner | None:
@@ -156,26 +160,26 @@ def _rows(table: Node) -> Node:
     return table.made(Kind.LIST, "", *maps)
 
 
-def _tables(runner: _Runner, body: Node | None, scope: Scope) -> list[Table]:
+def _tables(runner: _Runner, body: Node | None, scope: Scope) -> list[DataTable]:
     if runner.rows is None:
         return []
     parameters = body.signature if body and body.kind == Kind.FUNCTION else Node(Kind.PARAMS)
     rows = items(scope.value(runner.rows)) or ()
     spread = runner.spreads and all(row.kind == Kind.LIST for row in rows)
-    return [Table(parameters if spread or not parameters.kids else parameters.first, runner.rows)]
+    return [DataTable(parameters if spread or not parameters.kids else parameters.first, runner.rows)]
 
 
-def _exported_suite(statement: Node, scope: Scope) -> Declared | None:
+def _exported_suite(statement: Node, scope: Scope) -> Declaration | None:
     """Mocha's exports style, nodeunit and expresso: an object whose keys are sentences."""
     target, value = statement.kids
     if target.kind == Kind.INDEX and target.owner.dotted in ("exports", "module.exports"):
-        return Declared(Part.TEST, target.subscript.text, value) if value.kind == Kind.FUNCTION else None
+        return Declaration(Declares.TEST, target.subscript.text, value) if value.kind == Kind.FUNCTION else None
     if target.text != "default" or value.kind != Kind.MAP:
         return None
     if not any(pair.kind == Kind.PAIR and re.match(r"test|\S+ ", pair.key.text) for pair in value.kids):
         return None
     suite = value.made(Kind.FUNCTION, "", Node(Kind.PARAMS), value.made(Kind.BLOCK, "", *value.kids))
-    return Declared(Part.GROUP, "", suite)
+    return Declaration(Declares.GROUP, "", suite)
 
 
 def statement_marks(node: Node, scope: Scope) -> Iterator[Mark]:
@@ -198,7 +202,7 @@ def statement_marks(node: Node, scope: Scope) -> Iterator[Mark]:
 def _is_context(receiver: Node, name: str, arguments: tuple[Node, ...], scope: Scope) -> bool:
     """Whether a call is on the runner or on the test's own context, not on a product object."""
     root = links(receiver)[0]
-    if (runner := _runner(root, scope, 0)) is not None and runner.part is Part.TEST:
+    if (runner := _runner(root, scope, 0)) is not None and runner.part is Declares.TEST:
         return receiver is root or receiver.name == "info"
     given = scope.lookup(receiver.text) if receiver.kind == Kind.NAME else None
     if receiver.text == "this":

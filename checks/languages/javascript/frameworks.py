@@ -8,10 +8,9 @@ from checks.core.roles import Role, role_of
 from checks.languages.javascript.assertions import checks_of
 from checks.languages.javascript.declarations import declared, statement_marks
 from checks.languages.javascript.syntax import HANDLERS
-from checks.suite.language import Declared, Language
+from checks.suite.language import Declaration, Language
 from checks.suite.model import Check, Mark
-from checks.suite.project import Project
-from checks.suite.scope import Definition, Scope
+from checks.suite.scope import Codebase, Definition, Scope
 from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import WHOLE, OtherVersion
 from checks.syntax.node import Kind, Node, Tree
@@ -26,7 +25,7 @@ _FRAMEWORKS = r"@playwright/test|vitest|chai|@jest/globals|node:test|@wdio/globa
 class JavaScript(Language):
     name = "JavaScript"
     handlers = HANDLERS
-    sketches = True
+    parses_partly = True
     test_code = re.compile(rf"""(?:from |require\()['"](?:{_FRAMEWORKS})['"]|\bcy\.get\(|import\.meta\.vitest""")
     test_code_words = (*(name.removesuffix(r"\w+") for name in _FRAMEWORKS.split("|")), "cy.get(")
     defined_names = re.compile(r"""Commands\.add\(\s*['"](\w+)""")
@@ -54,7 +53,7 @@ class JavaScript(Language):
     def collects(self, path: str) -> bool:
         return role_of(path) is Role.TEST
 
-    def declares(self, statement: Node, scope: Scope) -> Declared | None:
+    def declares(self, statement: Node, scope: Scope) -> Declaration | None:
         return declared(statement, scope)
 
     def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
@@ -88,7 +87,7 @@ class JavaScript(Language):
             found = filter(None, (runner.node.arguments[0].keyword(name) for name in wanted))
             yield from (Definition(node, runner.scope) for node in found if node.kind == Kind.FUNCTION)
 
-    def locate(self, module: str, path: str, project: Project) -> Iterable[str]:
+    def locate(self, module: str, path: str, project: Codebase) -> Iterable[str]:
         module = re.sub(r"\.[cm]?js$", "", module)
         if module.startswith("."):
             stem = posixpath.normpath(posixpath.join(posixpath.dirname(path), module))
@@ -102,12 +101,12 @@ class JavaScript(Language):
         tails = [plain, plain.partition("/")[2]] if plain != module else [plain]
         return (found for tail in tails for end in _EXTENSIONS[1:] for found in project.ending(tail + end, path))
 
-    def ambient(self, path: str, project: Project) -> Iterable[str]:
+    def shared_files(self, path: str, project: Codebase) -> Iterable[str]:
         root, found, _ = path.rpartition("cypress/")
         return [other for other in project.test_code if other.startswith(f"{root}cypress/support/")] if found else ()
 
 
-def _aliased(module: str, path: str, project: Project) -> list[str]:
+def _aliased(module: str, path: str, project: Codebase) -> list[str]:
     """Where the `paths` or `imports` of a tsconfig.json or package.json above a file send a module name."""
     folders = path.split("/")[:-1]
     stems = []

@@ -8,7 +8,7 @@ from checks.languages._classes.language import base_names
 from checks.languages._classes.tables import table
 from checks.languages.kotlin.syntax import SPECS
 from checks.suite.condition import negation
-from checks.suite.language import Declared, Part
+from checks.suite.language import Declaration, Declares
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Scope
 from checks.syntax.node import Kind, Node, links
@@ -19,19 +19,19 @@ _BLOCKS = re.compile(r"(?i)([xf]?)(test|it|should|expect|scenario|then|context|d
 _HOOK = re.compile(r"(before|after)(Test|Each|Any|Spec|Container|EachTest|Group)")
 
 
-def declared(node: Node, scope: Scope) -> Declared | None:
+def declared(node: Node, scope: Scope) -> Declaration | None:
     if node.kind not in (Kind.CALL, Kind.BINARY) or node.last.kind != Kind.FUNCTION:
         return None
     if not any(base.endswith(SPECS) for base in base_names(scope)):
         return None
     body = node.last
     if _HOOK.fullmatch(node.name):
-        return Declared(Part.HOOK, node.name, body)
+        return Declaration(Declares.HOOK, node.name, body)
     if node.name == "withData":
         given = [kid for kid in node.arguments if kid is not body]
         rows = items(scope.value(given[0])) if len(given) == 1 else given
         parameters = body.parameters or (Node(Kind.NAME, "it"),)
-        return Declared(Part.TEST, "withData", body, tables=table(parameters, rows or ()))
+        return Declaration(Declares.TEST, "withData", body, tables=table(parameters, rows or ()))
     opening = node.left if node.kind == Kind.BINARY else links(node)[0]
     if opening.kind == Kind.CALL and opening.callee.kind in (Kind.STRING, Kind.TEMPLATE):
         opening = opening.callee
@@ -42,7 +42,7 @@ def declared(node: Node, scope: Scope) -> Declared | None:
     title = name.text if name.kind == Kind.STRING else show(name).strip('"')
     marks = [*_prefix_marks(opening, word[1].lower() if word else "", title), *_settings(node, scope)]
     is_group = any(_declares(inner) for statement in body.body.kids for inner in _statements(statement))
-    return Declared(Part.GROUP if is_group else Part.TEST, re.sub(r"^(!|f:) ?", "", title), body, marks)
+    return Declaration(Declares.GROUP if is_group else Declares.TEST, re.sub(r"^(!|f:) ?", "", title), body, marks)
 
 
 def _statements(node: Node) -> Iterator[Node]:

@@ -10,10 +10,9 @@ from checks.languages.kotlin.assertions import checks_of
 from checks.languages.kotlin.declarations import declared, statement_marks
 from checks.languages.kotlin.repairs import clarified, mended
 from checks.languages.kotlin.syntax import HANDLERS
-from checks.suite.language import Declared
+from checks.suite.language import Declaration
 from checks.suite.model import Check, Mark
-from checks.suite.project import Project
-from checks.suite.scope import Scope
+from checks.suite.scope import Codebase, Scope
 from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import OtherVersion
 from checks.syntax.node import Kind, Node, Tree
@@ -40,7 +39,7 @@ class Kotlin(Java):
         """Gradle finds tests by their annotations, whatever a file is called."""
         return re.search(r"(^|/)src/(main|\w+Main)/", path) is None
 
-    def declares(self, statement: Node, scope: Scope) -> Declared | None:
+    def declares(self, statement: Node, scope: Scope) -> Declaration | None:
         return super().declares(statement, scope) or declared(statement, scope)
 
     def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
@@ -54,7 +53,7 @@ class Kotlin(Java):
             return [plainly(check, scope) for check in made]
         return super().checks(node, scope)
 
-    def locate(self, module: str, path: str, project: Project) -> Iterable[str]:
+    def locate(self, module: str, path: str, project: Codebase) -> Iterable[str]:
         """A file may hold any classes and functions, whatever it is called."""
         yield from super().locate(module, path, project)
         package, _, name = module.rpartition(".")

@@ -13,7 +13,7 @@ from checks.languages._classes.tables import provided, provider, table
 from checks.languages.php.assertions import expected, pest_throws
 from checks.languages.shapes import closure
 from checks.suite.condition import ALWAYS, CI, atom, negation, on_system
-from checks.suite.language import Declared, Part
+from checks.suite.language import Declaration, Declares
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Definition, Scope
 from checks.syntax.node import EMPTY, Kind, Node, links
@@ -25,15 +25,21 @@ _HOOK = re.compile(
 )
 
 
-_PARTS = {"it": Part.TEST, "test": Part.TEST, "todo": Part.TEST, "arch": Part.TEST, "describe": Part.GROUP}
-_PARTS |= dict.fromkeys(("beforeEach", "afterEach", "beforeAll", "afterAll"), Part.HOOK)
+_PARTS = {
+    "it": Declares.TEST,
+    "test": Declares.TEST,
+    "todo": Declares.TEST,
+    "arch": Declares.TEST,
+    "describe": Declares.GROUP,
+}
+_PARTS |= dict.fromkeys(("beforeEach", "afterEach", "beforeAll", "afterAll"), Declares.HOOK)
 
 
-def declared(node: Node, scope: Scope) -> Declared | None:
+def declared(node: Node, scope: Scope) -> Declaration | None:
     return _in_phpunit(node, scope) or _in_pest(node, scope)
 
 
-def _in_phpunit(node: Node, scope: Scope) -> Declared | None:
+def _in_phpunit(node: Node, scope: Scope) -> Declaration | None:
     if node.kind not in (Kind.CLASS, Kind.FUNCTION) or not node.text:
         return None
     applied = [_named(mark, scope) for mark in node.decorators if mark.kind == Kind.CALL]
@@ -46,18 +52,22 @@ def _in_phpunit(node: Node, scope: Scope) -> Declared | None:
             return None
         is_class = f"trait {node.text}" not in scope.module.text
         is_unused = is_class and has(node, "abstract") and is_unused_base(node, scope)
-        return Declared(Part.GROUP, node.text, node, marks + [Mark(Effect.DROP, node.first)] * is_unused, tags=tags)
+        return Declaration(
+            Declares.GROUP, node.text, node, marks + [Mark(Effect.DROP, node.first)] * is_unused, tags=tags
+        )
     if scope.instance is None or scope.instance.owner is None:
         return None
     if _HOOK.fullmatch(node.text) or names & {"Before", "After", "BeforeClass", "AfterClass"}:
-        return Declared(Part.HOOK, node.text, node)
+        return Declaration(Declares.HOOK, node.text, node)
     is_cest = scope.instance.owner.text.endswith("Cest") and not node.text.startswith("_")
     is_test = node.text.startswith("test") or "Test" in names or is_cest
     if not is_test or has(node, "private", "protected", "abstract"):
         return None
     rows = [row for attribute in applied for row in _rows(attribute, scope)]
     checks = [check for attribute in applied for check in expected(attribute, scope)]
-    return Declared(Part.TEST, node.text, node, marks, table(node.parameters, list(map(_values, rows))), tags, checks)
+    return Declaration(
+        Declares.TEST, node.text, node, marks, table(node.parameters, list(map(_values, rows))), tags, checks
+    )
 
 
 def _named(attribute: Node, scope: Scope) -> Node:
@@ -103,13 +113,13 @@ def _values(row: Node) -> Node:
     return row.made(Kind.LIST, "", *(pair.value for pair in row.kids)) if row.kind == Kind.MAP else row
 
 
-def _in_pest(node: Node, scope: Scope) -> Declared | None:
+def _in_pest(node: Node, scope: Scope) -> Declaration | None:
     opening, *settings = links(node) if node.kind == Kind.CALL else [EMPTY]
     part = _PARTS.get(opening.dotted) if opening.kind == Kind.CALL else None
     body = next((given for given in opening.arguments if given.kind == Kind.FUNCTION), None)
-    if part is None or (part is Part.HOOK and body is None):
+    if part is None or (part is Declares.HOOK and body is None):
         return None
-    title = scope.value(opening.arguments[0]) if opening.arguments and part is not Part.HOOK else opening.callee
+    title = scope.value(opening.arguments[0]) if opening.arguments and part is not Declares.HOOK else opening.callee
     name = title.text or show(title).strip('"')
     marks = [mark for link in settings for mark in _pest_marks(link, scope)]
     if body is None and any(link.name == "expect" or link.name.startswith("assert") for link in settings):
@@ -119,7 +129,7 @@ def _in_pest(node: Node, scope: Scope) -> Declared | None:
     tables = [t for given in datasets for t in table(parameters if len(datasets) == 1 else (), _dataset(given, scope))]
     tags = [given.text for link in settings if link.name == "group" for given in link.arguments]
     checks = [c for link in settings if link.name == "throws" for c in pest_throws(EMPTY, link.arguments, scope, False)]
-    return Declared(part, name, body, marks, tables, tags, checks)
+    return Declaration(part, name, body, marks, tables, tags, checks)
 
 
 def file_marks(scope: Scope) -> Iterator[Mark]:

@@ -7,10 +7,9 @@ from checks.languages._classes.language import SHARED, ClassLanguage
 from checks.languages.php.assertions import checks_of
 from checks.languages.php.declarations import declared, file_marks, statement_marks
 from checks.languages.php.syntax import HANDLERS
-from checks.suite.language import Declared
+from checks.suite.language import Declaration
 from checks.suite.model import Check, Mark
-from checks.suite.project import Project
-from checks.suite.scope import Scope
+from checks.suite.scope import Codebase, Scope
 from checks.syntax.grammar import grammar_of
 from checks.syntax.node import Node
 
@@ -34,7 +33,7 @@ class PHP(ClassLanguage):
     def collects(self, path: str) -> bool:
         return path.endswith(("Test.php", "Cest.php")) or SHARED.search(path) is not None
 
-    def declares(self, statement: Node, scope: Scope) -> Declared | None:
+    def declares(self, statement: Node, scope: Scope) -> Declaration | None:
         return declared(statement, scope)
 
     def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
@@ -46,7 +45,7 @@ class PHP(ClassLanguage):
     def checks(self, node: Node, scope: Scope) -> Sequence[Check]:
         return checks_of(node, scope)
 
-    def locate(self, module: str, path: str, project: Project) -> Iterable[str]:
+    def locate(self, module: str, path: str, project: Codebase) -> Iterable[str]:
         """Composer maps a namespace to any folder, so even the bare file name is tried."""
         yield from super().locate(module, path, project)
         if "." in module and not module.startswith("PHPUnit."):

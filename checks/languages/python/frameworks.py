@@ -7,11 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from checks.languages.python import marks as marking
 from checks.languages.python.syntax import HANDLERS
-from checks.suite.language import Declared, Language, Part, Table
+from checks.suite.language import DataTable, Declaration, Declares, Language
 from checks.suite.matchers import facet, failure, is_matcher, matched, matcher_name, raises
 from checks.suite.model import Accepts, Check, Mark
-from checks.suite.project import Project
-from checks.suite.scope import Definition, Scope
+from checks.suite.scope import Codebase, Definition, Scope
 from checks.suite.web import web_checks
 from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import WHOLE, OtherVersion
@@ -29,9 +28,9 @@ class Python(Language):
     comment_opens = b"#"
     test_code_words = ("pytest", "playwright", "selenium", "allure")
     test_code = re.compile(rf"^(?:from|import) (?:{'|'.join(test_code_words)})\b", re.MULTILINE)
-    unasked = re.compile("autouse")
+    automatic_set_up = re.compile("autouse")
     self_names = frozenset({"self", "cls"})
-    sketches = True
+    parses_partly = True
     redefines = True
     replaces_classes = True
     failure_types = frozenset({"AssertionError", "Exception", "BaseException", "failureException"})
@@ -48,20 +47,20 @@ class Python(Language):
     def collects(self, path: str) -> bool:
         return re.search(r"(^|/)test[^/]*$|_tests?\.py$", path) is not None
 
-    def declares(self, statement: Node, scope: Scope) -> Declared | None:
+    def declares(self, statement: Node, scope: Scope) -> Declaration | None:
         if statement.kind not in (Kind.FUNCTION, Kind.CLASS) or (scope.parent and not scope.instance):
             return None
         name, fixture = statement.text, _fixture_mark(statement)
         if statement.kind == Kind.FUNCTION and (_HOOK.fullmatch(name) or (fixture and _is_automatic(fixture))):
-            return Declared(Part.HOOK, name, statement)
+            return Declaration(Declares.HOOK, name, statement)
         if statement.kind == Kind.CLASS:
             if not _is_test_class(statement, scope):
                 return None
         elif fixture or not name.startswith("test"):
             return None
         decorators = statement.decorators
-        return Declared(
-            Part.GROUP if statement.kind == Kind.CLASS else Part.TEST,
+        return Declaration(
+            Declares.GROUP if statement.kind == Kind.CLASS else Declares.TEST,
             name,
             statement,
             marks=[mark for decorator in decorators for mark in marking.decorator_marks(decorator, scope)],
@@ -72,7 +71,7 @@ class Python(Language):
     def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
         return marking.statement_marks(node, scope)
 
-    def row(self, item: Node, table: Table, scope: Scope) -> tuple[Node, Sequence[Mark]]:
+    def row(self, item: Node, table: DataTable, scope: Scope) -> tuple[Node, Sequence[Mark]]:
         if item.kind != Kind.CALL or item.name != "param":
             return item, ()
         values = item.made(Kind.LIST, "", *item.arguments)
@@ -112,7 +111,9 @@ class Python(Language):
         for decorated in (function, *(ancestor.owner for ancestor in scope.lineage()[:1] if ancestor.owner)):
             wanted += [a.text for mark in decorated.decorators if mark.name == "usefixtures" for a in mark.arguments]
         project = scope.module.project
-        conftests = [module.scope for path in self.ambient(scope.path, project) if (module := project.module(path))]
+        conftests = [
+            module.scope for path in self.shared_files(scope.path, project) if (module := project.module(path))
+        ]
         for name in wanted:
             homes = (*scope.lineage(), scope.module.scope, *conftests)
             options = (home.definition(Node(Kind.NAME, name)) for home in homes if name in home.names)
@@ -122,7 +123,7 @@ class Python(Language):
         for conftest in conftests if is_test else ():
             yield from (found for found in conftest.names.values() if _is_automatic(_fixture_mark(found.node)))
 
-    def locate(self, module: str, path: str, project: Project) -> Iterable[str]:
+    def locate(self, module: str, path: str, project: Codebase) -> Iterable[str]:
         relative = module.lstrip(".")
         stem = relative.replace(".", "/")
         if relative != module:
@@ -133,12 +134,12 @@ class Python(Language):
         roots = {option: option[: option.rindex(stem)] for option in found}
         return [o for o, root in roots.items() if f"{root}__init__.py" not in project.files or path.startswith(root)]
 
-    def ambient(self, path: str, project: Project) -> Iterable[str]:
+    def shared_files(self, path: str, project: Codebase) -> Iterable[str]:
         folders = path.split("/")[:-1]
         options = ("/".join([*folders[:depth], "conftest.py"]) for depth in range(len(folders), -1, -1))
         return [option for option in options if option in project.files and option != path]
 
-    def governs(self, path: str) -> bool:
+    def is_shared_set_up(self, path: str) -> bool:
         return posixpath.basename(path) == "conftest.py"
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from checks.suite.condition import ALWAYS, NEVER, Condition, atom, either, negation
-from checks.suite.language import Table
+from checks.suite.language import DataTable
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Scope
 from checks.syntax.node import Kind, Node
@@ -136,7 +136,7 @@ def _assigned(node: Node, scope: Scope) -> Iterator[Mark]:
             yield Mark(Effect.DROP, node, ALWAYS if target.text in scope.overloads else NEVER, target=target.text)
 
 
-def tables(decorator: Node, function: Node, scope: Scope) -> Iterator[Table]:
+def tables(decorator: Node, function: Node, scope: Scope) -> Iterator[DataTable]:
     for node, where in applied(decorator, scope):
         if node.kind != Kind.CALL or node.name not in _TABLES:
             continue
@@ -145,14 +145,14 @@ def tables(decorator: Node, function: Node, scope: Scope) -> Iterator[Table]:
             names = node.keyword("argnames") or next(iter(arguments), None)
             rows = node.keyword("argvalues") or next(iter(arguments[1:]), None)
             if names is not None and rows is not None and not node.keyword("indirect"):
-                yield Table(_names(where.value(names)), rows if where is scope else where.value(rows))
+                yield DataTable(_names(where.value(names)), rows if where is scope else where.value(rows))
             elif rows is not None:
-                yield Table(Node(Kind.OTHER), where.value(rows))
+                yield DataTable(Node(Kind.OTHER), where.value(rows))
         elif arguments and function.kind == Kind.FUNCTION:
             taken = [parameter for parameter in function.parameters if parameter.text != "self"]
             rows = arguments[0] if node.name in ("expand", "parameterized") else node.made(Kind.LIST, "", *arguments)
             single = len(taken) == 1 and node.name != "expand"
-            yield Table(taken[0] if single else node.made(Kind.LIST, "", *taken), rows)
+            yield DataTable(taken[0] if single else node.made(Kind.LIST, "", *taken), rows)
 
 
 def _names(node: Node) -> Node:

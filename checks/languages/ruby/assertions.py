@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from checks.suite.condition import MIRRORED
+from checks.suite.language import language_in
 from checks.suite.matchers import facet, failure, is_matcher, matched, matcher_name, raises, truths
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Scope
@@ -50,7 +51,7 @@ def checks_of(node: Node, scope: Scope) -> Sequence[Check]:
 
 def _is_ours(call: Node, scope: Scope) -> bool:
     """A project's own assertion is followed. One under a standard name is, only if it does nothing."""
-    own = scope.module.language.called(call, scope)
+    own = language_in(scope.module).called(call, scope)
     if own is None or not _STANDARD.fullmatch(call.name):
         return own is not None
     return all(part.kind not in (Kind.CALL, Kind.THROW) and part.text != "super" for part in own.node.walk())

@@ -7,7 +7,7 @@ from checks.languages.ruby.settings import exclusions
 from checks.languages.ruby.specs import GROUPS
 from checks.languages.shapes import closure
 from checks.suite.condition import ALWAYS, Condition, atom, either, negation
-from checks.suite.language import Declared, Part, Table
+from checks.suite.language import DataTable, Declaration, Declares, language_in
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Scope
 from checks.syntax.node import EMPTY, TRUE, Kind, Node
@@ -17,7 +17,11 @@ from checks.syntax.values import number
 _TESTS = ("it", "specify", "example", "scenario", "test", "its", "should")
 _HOOKS = ("before", "after", "around", "setup", "teardown", "background", "prepend_before", "append_after")
 _HOOK_METHODS = ("setup", "teardown", "before_setup", "after_setup", "before_teardown", "after_teardown", "cleanup")
-_PARTS = {**dict.fromkeys(_TESTS, Part.TEST), **dict.fromkeys(GROUPS, Part.GROUP), **dict.fromkeys(_HOOKS, Part.HOOK)}
+_PARTS = {
+    **dict.fromkeys(_TESTS, Declares.TEST),
+    **dict.fromkeys(GROUPS, Declares.GROUP),
+    **dict.fromkeys(_HOOKS, Declares.HOOK),
+}
 _PREFIXES = {"x": Effect.SKIP, "f": Effect.FOCUS}
 _EFFECTS = {
     **dict.fromkeys(("skip", "omit"), Effect.SKIP),
@@ -29,15 +33,15 @@ _REMOVERS = ("undef", "undef_method", "remove_method", "private", "protected")
 _TITLES = (Kind.STRING, Kind.TEMPLATE, Kind.NAME, Kind.ATTR, Kind.BINARY, Kind.CALL, Kind.INDEX)
 
 
-def declared(statement: Node, scope: Scope) -> Declared | None:
+def declared(statement: Node, scope: Scope) -> Declaration | None:
     if statement.kind == Kind.CLASS:
-        return Declared(Part.GROUP, statement.text, statement)
+        return Declaration(Declares.GROUP, statement.text, statement)
     if statement.kind == Kind.FUNCTION and (scope.instance or (scope.parent and "_spec." not in scope.path)):
         if statement.text in _HOOK_METHODS:
-            return Declared(Part.HOOK, statement.text, statement)
+            return Declaration(Declares.HOOK, statement.text, statement)
         required = any(parameter.kind == Kind.NAME for parameter in statement.parameters)
         if statement.text.startswith("test_") and not statement.decorators and (not required or _has_data(scope)):
-            return Declared(Part.TEST, statement.text, statement, list(_hidden(statement, scope)))
+            return Declaration(Declares.TEST, statement.text, statement, list(_hidden(statement, scope)))
     if statement.kind != Kind.CALL or (statement.receiver is not None and statement.receiver.text != "RSpec"):
         return None
     name, last = statement.name, statement.last
@@ -46,19 +50,19 @@ def declared(statement: Node, scope: Scope) -> Declared | None:
     if name == "focus" and body is None and given and (inner := declared(given[0], scope)):
         return inner._replace(marks=[*inner.marks, Mark(Effect.FOCUS, statement.callee)])
     if name == "define_method" and body and given and _title(given[0]).startswith("test_"):
-        return Declared(Part.TEST, _title(given[0]), body)
+        return Declaration(Declares.TEST, _title(given[0]), body)
     marks = []
     if name not in _PARTS and name[:1] in _PREFIXES and name[1:] in (*_TESTS, *GROUPS):
         marks, name = [Mark(_PREFIXES[name[0]], statement.callee)], name[1:]
     elif name in ("skip", "pending", "focus") and given and (body or (name == "pending" and scope.parent)):
         marks, name = [Mark(_EFFECTS[name], statement.callee)], "it"
     part = _PARTS.get(name)
-    if part is None or (body is None and (part is not Part.TEST or not given or given[0].kind != Kind.STRING)):
+    if part is None or (body is None and (part is not Declares.TEST or not given or given[0].kind != Kind.STRING)):
         return _shoulda(statement, given) if name == "should" and given and scope.instance else None
-    if part is Part.HOOK:  # one with metadata runs for some tests only
-        return None if given[1:] or len(statement.kids) > len(given) + 2 else Declared(part, name, body)
+    if part is Declares.HOOK:  # one with metadata runs for some tests only
+        return None if given[1:] or len(statement.kids) > len(given) + 2 else Declaration(part, name, body)
     title = _title(given[0]) if given and given[0].kind in _TITLES else show(body.body if body else None)[1:-1]
-    if part is Part.GROUP and given[1:] and given[1].kind == Kind.STRING and not given[1].text.isidentifier():
+    if part is Declares.GROUP and given[1:] and given[1].kind == Kind.STRING and not given[1].text.isidentifier():
         title = f"{title} {given[1].text}"
     if name == "its" and body and given:
         body = _about(body, given[0])
@@ -66,7 +70,7 @@ def declared(statement: Node, scope: Scope) -> Declared | None:
     marks += (mark for key, node, value in metadata if (mark := _metadata_mark(key, node, value, scope)))
     marks += [Mark(Effect.SKIP, statement)] if body is None else []  # a to-do
     tags = [key for key, _, _ in metadata if key not in (*_EFFECTS, "if", "unless")]
-    return Declared(part, title, body, marks, list(_tables(body)) if part is Part.GROUP and body else (), tags)
+    return Declaration(part, title, body, marks, list(_tables(body)) if part is Declares.GROUP and body else (), tags)
 
 
 def _title(node: Node) -> str:
@@ -89,9 +93,9 @@ def _hidden(method: Node, scope: Scope) -> Iterator[Mark]:
         yield Mark(Effect.FOCUS, bare[-1])
 
 
-def _shoulda(statement: Node, given: list[Node]) -> Declared:
+def _shoulda(statement: Node, given: list[Node]) -> Declaration:
     """`should validate_presence_of(:name)` is a test and its check at once."""
-    return Declared(Part.TEST, show(given[0]), closure(statement, statement))
+    return Declaration(Declares.TEST, show(given[0]), closure(statement, statement))
 
 
 def _about(body: Node, attribute: Node) -> Node:
@@ -102,13 +106,13 @@ def _about(body: Node, attribute: Node) -> Node:
     return body._replace(kids=(body.signature, body.body._replace(kids=statements)))
 
 
-def _tables(body: Node) -> Iterator[Table]:
+def _tables(body: Node) -> Iterator[DataTable]:
     """rspec-parameterized's `where(:a, :b) { [[1, 2]] }`."""
     for node in body.body.kids:
         if node.dotted == "where" and node.last.kind == Kind.FUNCTION and (rows := node.last.body.kids):
             names = [name.made(Kind.NAME, name.text) for name in node.arguments[:-1]]
             listed = rows[-1] if rows[-1].kind == Kind.LIST else node.made(Kind.LIST, "", *map(_cells, rows))
-            yield Table(names[0] if len(names) == 1 else node.made(Kind.LIST, "", *names), listed)
+            yield DataTable(names[0] if len(names) == 1 else node.made(Kind.LIST, "", *names), listed)
 
 
 def _cells(row: Node) -> Node:
@@ -168,7 +172,7 @@ def statement_marks(node: Node, scope: Scope) -> Iterator[Mark]:
 
 def _helper_marks(call: Node, link: str, ending: str | None, scope: Scope) -> Iterator[Mark]:
     """`skip_on :windows`. A helper that says plainly what it does is followed; the rest are read by their name."""
-    helper = scope.module.language.called(call if call.kind == Kind.CALL else call.made(Kind.CALL, "", call), scope)
+    helper = language_in(scope.module).called(call if call.kind == Kind.CALL else call.made(Kind.CALL, "", call), scope)
     parts = helper.node.walk() if helper else ()
     if helper and not any(part.kind in (Kind.FOR, Kind.ASSIGN, Kind.SPREAD) for part in parts):
         return

@@ -8,10 +8,9 @@ from checks.languages.ruby import settings, specs
 from checks.languages.ruby.assertions import checks_of
 from checks.languages.ruby.declarations import declared, statement_marks
 from checks.languages.ruby.syntax import HANDLERS
-from checks.suite.language import Declared, Language
+from checks.suite.language import Declaration, Language
 from checks.suite.model import Check, Mark
-from checks.suite.project import Project
-from checks.suite.scope import Definition, Scope
+from checks.suite.scope import Codebase, Definition, Scope
 from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import WHOLE, OtherVersion
 from checks.syntax.node import Kind, Node, Tree
@@ -47,7 +46,7 @@ class Ruby(Language):
     def collects(self, path: str) -> bool:
         return _COLLECTED.search(path) is not None
 
-    def declares(self, statement: Node, scope: Scope) -> Declared | None:
+    def declares(self, statement: Node, scope: Scope) -> Declaration | None:
         return declared(statement, scope)
 
     def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
@@ -83,17 +82,17 @@ class Ruby(Language):
     def fixtures(self, function: Node, scope: Scope, is_test: bool) -> Iterable[Definition]:
         return settings.shared_hooks(scope.module) if is_test and scope.path.endswith("_spec.rb") else ()
 
-    def locate(self, module: str, path: str, project: Project) -> Iterable[str]:
+    def locate(self, module: str, path: str, project: Codebase) -> Iterable[str]:
         file = f"{module.removesuffix('.rb')}.rb"
         if module.startswith("./"):
             return [posixpath.normpath(posixpath.join(posixpath.dirname(path), file))]
         return [option for option in project.ending(file, path) if project.role(option).is_test_code]
 
-    def ambient(self, path: str, project: Project) -> Iterable[str]:
+    def shared_files(self, path: str, project: Codebase) -> Iterable[str]:
         helpers = [other for other in project.test_code if other.endswith(".rb") and self._helps(other)]
         return sorted(helpers, key=lambda other: -len(posixpath.commonprefix([other, path])))
 
-    def governs(self, path: str) -> bool:
+    def is_shared_set_up(self, path: str) -> bool:
         return posixpath.basename(path) in settings.HELPERS
 
     def _helps(self, path: str) -> bool:

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from checks.languages.ruby.specs import CONFIGURATION
 from checks.suite.condition import ALWAYS, Condition, both, either, negation
 from checks.suite.model import Effect, Mark
-from checks.suite.project import Module
-from checks.suite.scope import Definition, Scope
+from checks.suite.scope import Definition, Module, Scope
 from checks.syntax.node import Kind, Node
 from checks.syntax.values import number
 

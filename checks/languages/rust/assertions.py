@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from checks.languages.rust.macros import MACRO
 from checks.languages.rust.patterns import KEPT, compared, failed, there
+from checks.suite.language import language_in
 from checks.suite.matchers import facet, failure, is_matcher, matched, raises, truths
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Scope
@@ -49,7 +50,7 @@ def _macro(node: Node, scope: Scope) -> Sequence[Check]:
         return truths(subject)
     if key in ("eq", "ne") and rest:
         return _equality(subject, rest[0], "!=" if key == "ne" else "==", scope)
-    if scope.module.language.called(node, scope):
+    if language_in(scope.module).called(node, scope):
         return ()
     if key in ("ok", "some", "err"):
         checks = truths(failed(subject) if key == "err" else there(subject))

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 
 from checks.languages.rust.items import names_file
 from checks.suite.condition import ALWAYS, Condition, atom, both, either, implies, negation
+from checks.suite.language import language_in
 from checks.suite.model import Effect, Mark
-from checks.suite.project import Module, Project
-from checks.suite.scope import Scope
+from checks.suite.scope import Codebase, Module, Scope
 from checks.syntax.node import Kind, Node
 
 _WORD = re.compile(r"\w+")
@@ -18,12 +18,12 @@ _SHIPS = re.compile(r"^(?:pub|impl)\b", re.MULTILINE)
 _MOST_FILES = 6
 
 
-def manifest_of(path: str, project: Project) -> str | None:
+def manifest_of(path: str, project: Codebase) -> str | None:
     above = (found for found in project.named("Cargo.toml") if path.startswith(found.removesuffix("Cargo.toml")))
     return max(above, key=len, default=None)
 
 
-def is_for_tests(path: str, project: Project) -> bool:
+def is_for_tests(path: str, project: Codebase) -> bool:
     """Whether a whole file is test code. A module of the product with inline tests is not: it holds their subject."""
     if project.role(path).is_test_code:
         return True
@@ -90,8 +90,8 @@ def _helpers(block: Node, module: Module, for_tests: bool) -> Iterator[Node]:
     """The functions that are there for tests alone. What they need, their callers need."""
     for node in block.kids:
         if node.kind == Kind.CLASS:
-            yield from _helpers(node.body, module, for_tests or module.language.is_test_only(node))
-        elif node.kind == Kind.FUNCTION and (for_tests or module.language.is_test_only(node)):
+            yield from _helpers(node.body, module, for_tests or language_in(module).is_test_only(node))
+        elif node.kind == Kind.FUNCTION and (for_tests or language_in(module).is_test_only(node)):
             yield node
 
 
@@ -102,7 +102,7 @@ def _gates(block: Node, when: Condition, scope: Scope, wanted: set[str]) -> Iter
             yield from _gates(node.then, both(when, scope.condition(node.condition)), scope, wanted)
         elif node.kind == Kind.IMPORT and node.bound_name in wanted and not _names_tests(node, scope):
             yield node.bound_name, when
-        elif node.kind in (Kind.FUNCTION, Kind.CLASS) and not scope.module.language.is_test_only(node):
+        elif node.kind in (Kind.FUNCTION, Kind.CLASS) and not language_in(scope.module).is_test_only(node):
             own = both(when, compiled(node.decorators, scope))
             if node.text in wanted:
                 yield node.text, own

@@ -8,7 +8,7 @@ from checks.languages.rust.items import INNER, MODULE
 from checks.languages.rust.macros import ITEMS, MACRO, REPEATS, TESTING
 from checks.languages.shapes import closure
 from checks.suite.condition import ALWAYS, Condition, both, negation
-from checks.suite.language import Declared, Part, Table
+from checks.suite.language import DataTable, Declaration, Declares
 from checks.suite.model import Accepts, Check, Effect, Mark
 from checks.suite.scope import Definition, Scope
 from checks.syntax.node import Kind, Node
@@ -31,9 +31,11 @@ _CASE = "case"
 _EXPECTED = Node(Kind.NAME, "the expected result")
 
 
-def declared(statement: Node, scope: Scope) -> Declared | None:
+def declared(statement: Node, scope: Scope) -> Declaration | None:
     if statement.kind == Kind.CLASS and statement.first.text == MODULE:
-        return Declared(Part.GROUP, statement.text, statement, _own_marks(statement, statement.decorators, scope))
+        return Declaration(
+            Declares.GROUP, statement.text, statement, _own_marks(statement, statement.decorators, scope)
+        )
     if statement.kind == Kind.CALL and statement.text == MACRO:
         return _made_by_macro(statement, scope)
     if statement.kind != Kind.FUNCTION or not is_test(statement):
@@ -45,7 +47,7 @@ def declared(statement: Node, scope: Scope) -> Declared | None:
     marks = _own_marks(statement, own, scope)
     if statement.body.kids and all(node.kind in ITEMS and node.text for node in statement.body.kids):
         marks = [mark for mark in marks if mark.node.name != "ignore"]  # it only has to compile, ignored or not
-    return Declared(Part.TEST, statement.text, _as_run(statement, own, scope), marks, list(_tables(statement)))
+    return Declaration(Declares.TEST, statement.text, _as_run(statement, own, scope), marks, list(_tables(statement)))
 
 
 def _own_marks(item: Node, attributes: Sequence[Node], scope: Scope) -> list[Mark]:
@@ -107,13 +109,13 @@ def _as_run(function: Node, attributes: Sequence[Node], scope: Scope) -> Node:
     return function._replace(kids=(function.signature, function.body._replace(kids=statements), *function.decorators))
 
 
-def _tables(function: Node) -> Iterator[Table]:
+def _tables(function: Node) -> Iterator[DataTable]:
     """Each row is the LIST of a case's values, followed by the attributes that belong to it alone."""
     parameters = function.parameters
     tagged = {a.text: a.value for a in function.decorators if a.kind == Kind.KEYWORD}
     for name, attribute in tagged.items():
         if attribute.name == "values":
-            yield Table(Node(Kind.NAME, name), attribute.made(Kind.LIST, "", *attribute.arguments))
+            yield DataTable(Node(Kind.NAME, name), attribute.made(Kind.LIST, "", *attribute.arguments))
     rows: list[Node] = []
     pending: list[Node] = []
     for attribute in function.decorators:
@@ -126,7 +128,7 @@ def _tables(function: Node) -> Iterator[Table]:
     cased = [parameter for parameter in parameters if parameter.text in tagged and tagged[parameter.text].name == _CASE]
     if rows:
         names = cased or [*parameters, _EXPECTED]
-        yield Table(function.made(Kind.LIST, "", *names), function.made(Kind.LIST, "", *rows))
+        yield DataTable(function.made(Kind.LIST, "", *names), function.made(Kind.LIST, "", *rows))
 
 
 def row_of(item: Node, scope: Scope) -> tuple[Node, list[Mark]]:
@@ -143,7 +145,7 @@ def rule_of(call: Node, scope: Scope) -> Definition | None:
     return macro.scope.names.get(f"{call.name} {call.arguments[0].text}", macro) if call.arguments else macro
 
 
-def _made_by_macro(call: Node, scope: Scope) -> Declared | None:
+def _made_by_macro(call: Node, scope: Scope) -> Declaration | None:
     """A call of a macro that holds a test is that test. The reader follows the call as it would a helper's."""
     macro = rule_of(call, scope)
     made = _test_in(macro, 0) if macro and call.arguments else None
@@ -154,7 +156,7 @@ def _made_by_macro(call: Node, scope: Scope) -> Declared | None:
     if parameters.text == REPEATS and 0 < size < len(arguments) and len(arguments) % size == 0:
         chunks = [arguments[start : start + size] for start in range(0, len(arguments), size)]
         calls = [Node(Kind.CALL, MACRO, (call.callee, *chunk), chunk[0].line, chunk[-1].end) for chunk in chunks]
-        return Declared(Part.GROUP, "", closure(call, *calls))
+        return Declaration(Declares.GROUP, "", closure(call, *calls))
     first = arguments[0]
     labelled = first.text == "name" or macro.node.text != call.name
     named = arguments[1] if labelled and arguments[1:] else first.last if first.kind == Kind.IF else first
@@ -170,7 +172,7 @@ def _made_by_macro(call: Node, scope: Scope) -> Declared | None:
     checks = (
         [] if fits or not data else [Check(call.callee, Accepts.CUSTOM, call.made(Kind.LIST, "", *data), how=call.name)]
     )
-    return Declared(Part.TEST, name, closure(call, call), marks, checks=checks)
+    return Declaration(Declares.TEST, name, closure(call, call), marks, checks=checks)
 
 
 def _passed_marks(call: Node, first: Node, scope: Scope) -> Iterator[Mark]:

@@ -11,10 +11,9 @@ from checks.languages.rust.items import INNER
 from checks.languages.rust.macros import MACRO, TESTING
 from checks.languages.rust.modules import ROOTS, module_marks, switched
 from checks.languages.rust.syntax import HANDLERS
-from checks.suite.language import Declared, Language, Table
+from checks.suite.language import DataTable, Declaration, Language
 from checks.suite.model import Check, Mark
-from checks.suite.project import Module, Project
-from checks.suite.scope import Definition, Scope
+from checks.suite.scope import Codebase, Definition, Module, Scope
 from checks.syntax.grammar import grammar_of
 from checks.syntax.node import Kind, Node
 
@@ -34,7 +33,7 @@ class Rust(Language):
     def grammar(self, path: str) -> object:
         return grammar_of("tree_sitter_rust")
 
-    def declares(self, statement: Node, scope: Scope) -> Declared | None:
+    def declares(self, statement: Node, scope: Scope) -> Declaration | None:
         return declared(statement, scope)
 
     def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
@@ -43,13 +42,13 @@ class Rust(Language):
     def file_marks(self, scope: Scope) -> Iterable[Mark]:
         return [*target_marks(scope.module), *module_marks(scope.module)]
 
-    def switched(self, path: str, base: Project, head: Project) -> Iterable[str]:
+    def switched_off(self, path: str, base: Codebase, head: Codebase) -> Iterable[str]:
         return switched(path, base, head)
 
     def checks(self, node: Node, scope: Scope) -> Sequence[Check]:
         return checks_of(node, scope)
 
-    def row(self, item: Node, table: Table, scope: Scope) -> tuple[Node, Sequence[Mark]]:
+    def row(self, item: Node, table: DataTable, scope: Scope) -> tuple[Node, Sequence[Mark]]:
         return row_of(item, scope)
 
     def called(self, call: Node, scope: Scope) -> Definition | None:
@@ -102,7 +101,7 @@ class Rust(Language):
         found = (scope.definition(Node(Kind.NAME, parameter.text)) for parameter in function.parameters)
         return [each for each in found if each and any(a.name == "fixture" for a in each.node.decorators)]
 
-    def locate(self, module: str, path: str, project: Project) -> Iterable[str]:
+    def locate(self, module: str, path: str, project: Codebase) -> Iterable[str]:
         first, *rest = module.split("::")
         folder = posixpath.dirname(path)
         if module.endswith(".rs"):
@@ -118,7 +117,7 @@ class Rust(Language):
         options = (option for stem in stems for option in (f"{stem}.rs", *(posixpath.join(stem, r) for r in ROOTS)))
         return (option for option in options if option != path)
 
-    def ambient(self, path: str, project: Project) -> Iterable[str]:
+    def shared_files(self, path: str, project: Codebase) -> Iterable[str]:
         """`#[macro_use]` makes a macro known in the whole crate."""
         crate = next((up for up in _upwards(posixpath.dirname(path)) if up.rpartition("/")[2] in ("tests", "src")), "")
         files = (*project.test_code, *project.named("macros.rs"))
@@ -138,7 +137,7 @@ class Rust(Language):
 def _needs_tests(condition: Node) -> bool:
     if condition.is_a(Kind.BINARY, "and"):
         return any(map(_needs_tests, condition.kids))
-    return condition[:3] == TESTING[:3]
+    return condition._replace(line=0, end=0) == TESTING
 
 
 def _types(scope: Scope) -> list[Scope]:

@@ -10,7 +10,7 @@ from checks.languages.rust.items import INNER, MODULE, names_file
 from checks.languages.rust.macros import MACRO
 from checks.suite.condition import ALWAYS, Condition, both, either, negation
 from checks.suite.model import Effect, Mark
-from checks.suite.project import Module, Project
+from checks.suite.scope import Codebase, Module
 from checks.syntax.lowering import as_block
 from checks.syntax.node import Kind, Node
 
@@ -48,7 +48,7 @@ def module_marks(module: Module) -> Iterator[Mark]:
         path = first.parent
 
 
-def switched(path: str, base: Project, head: Project) -> Iterator[str]:
+def switched(path: str, base: Codebase, head: Codebase) -> Iterator[str]:
     """The files of tests whose `mod` line in this file is gone or has another condition, and those below them."""
     was, now = ([(line.child, line.when) for line in _lines_in(path, side)] for side in (base, head))
     children = list(dict.fromkeys(child for child, when in was if (child, when) not in now))
@@ -58,7 +58,7 @@ def switched(path: str, base: Project, head: Project) -> Iterator[str]:
             children += (line.child for line in _lines_in(child, base) if line.child not in children)
 
 
-def _is_target(path: str, project: Project) -> bool:
+def _is_target(path: str, project: Codebase) -> bool:
     """Whether cargo compiles a file by itself."""
     manifest = manifest_of(path, project) or "Cargo.toml"
     settings = project.text(manifest)
@@ -69,7 +69,7 @@ def _is_target(path: str, project: Project) -> bool:
     return folder == "tests" and (not _NO_DISCOVERY.search(settings) or f'"{name.removesuffix(".rs")}"' in settings)
 
 
-def _dropped(path: str, project: Project) -> Mark | None:
+def _dropped(path: str, project: Codebase) -> Mark | None:
     """A build script may bring a file in unseen, so one with no line is left out only if the change has to do with it.
 
     That is a file whose line the other side has, or one that the other side lacks.
@@ -100,7 +100,7 @@ def _usual_parents(path: str) -> list[str]:
     return [f"{folder}.rs", *(posixpath.join(folder, root) for root in ROOTS)]
 
 
-def _neighbours(path: str, project: Project) -> list[str]:
+def _neighbours(path: str, project: Codebase) -> list[str]:
     """The files of each folder up to the crate's. One may be a target of any name, or use `#[path]`."""
     crate = posixpath.dirname(manifest_of(path, project) or "")
     folders = path.split("/")[:-1]
@@ -111,7 +111,7 @@ def _neighbours(path: str, project: Project) -> list[str]:
     return found
 
 
-def _lines_naming(path: str, project: Project) -> list[_ModLine]:
+def _lines_naming(path: str, project: Codebase) -> list[_ModLine]:
     name = posixpath.basename(_module_path(path))
     sign = re.compile(rf'\bmod\s+{re.escape(name)}\s*;|{re.escape(name)}(/mod)?\.rs"')
 
@@ -122,7 +122,7 @@ def _lines_naming(path: str, project: Project) -> list[_ModLine]:
     return among(_usual_parents(path)) or among(_neighbours(path, project))
 
 
-def _may_be_named_by_macro(path: str, project: Project) -> bool:
+def _may_be_named_by_macro(path: str, project: Codebase) -> bool:
     """`include!("cart.rs")`, `automod::dir!("tests/cases")` and the like, or a line in code that does not parse."""
     name = posixpath.basename(_module_path(path))
     for neighbour in _neighbours(path, project):
@@ -141,7 +141,7 @@ def _may_be_named_by_macro(path: str, project: Project) -> bool:
     return False
 
 
-def _lines_in(path: str, project: Project) -> Iterator[_ModLine]:
+def _lines_in(path: str, project: Codebase) -> Iterator[_ModLine]:
     module = project.module(path) if _MOD_LINE.search(project.text(path)) else None
     if module is None:
         return

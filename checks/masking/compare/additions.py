@@ -87,7 +87,7 @@ def softened(
 
 def _names_defect(check: Check, test: Test, head: Project) -> bool:
     """The comment may stand on the check, in the lines just above it, or above the whole test."""
-    module = head.sketch(check.place.path)
+    module = head.partial_module(check.place.path)
     lines = {check.place.line, check.place.end}
     for start in (check.place.line, *([test.place.line] if test.place.path == check.place.path else [])):
         for comment in reversed(module.tree.comments) if module else ():

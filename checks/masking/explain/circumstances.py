@@ -115,7 +115,7 @@ def outlived(loss: Loss) -> str:
 
 def was_commented_out(facts: Facts, loss: Loss) -> str:
     """A test that comes back skipped from a comment ran no more before than it does now."""
-    module = facts.suites.base.sketch(loss.test.path)
+    module = facts.suites.base.partial_module(loss.test.path)
     declared = re.compile(rf"(def |fn |func |fun |void |['\"]){re.escape(loss.test.name)}[('\"]")
     revived = module is not None and any(declared.search(comment.text) for comment in module.tree.comments)
     return "It was commented out before." if revived else ""

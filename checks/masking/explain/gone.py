@@ -36,7 +36,7 @@ def subject_gone(facts: Facts, loss: Loss, lost: set[str]) -> str:
 
 def _may_mean(unit: Unit, test: Test, base: Project, head: Project) -> bool:
     """A name that the test's own file defines, or takes from another module, is not the product's."""
-    module = base.sketch(test.path)
+    module = base.partial_module(test.path)
     found = module.scope.names.get(unit.name) if module else None
     if found is None:
         return True
@@ -49,14 +49,14 @@ def _may_mean(unit: Unit, test: Test, base: Project, head: Project) -> bool:
 
 
 def _files_used(test: Test, base: Project, lost: set[str]) -> set[str | None]:
-    module, used = base.sketch(test.path), lost | used_terms(test)
+    module, used = base.partial_module(test.path), lost | used_terms(test)
     imports = [node for node in module.scope.imports if node.kids[0].text in used] if module else []
     return {base.imported(node.text, test.path) for node in imports}
 
 
 def _went_earlier(test: Test, base: Project, head: Project, lost: set[str]) -> str:
     """The test imports a name that an earlier change took away."""
-    module = base.sketch(test.path)
+    module = base.partial_module(test.path)
     if module is None:
         return ""
     local = [node for node in test.node.walk() if node.kind == Kind.IMPORT]

@@ -17,7 +17,7 @@ _READ = re.compile(
     r'|(?:os\.|System\.|Environment\.)?(?:environ\.get|[gG]etenv|GetEnvironmentVariable)\("(\w+)"\)'
 )
 # Hosts, CI services and runners set these unasked, so a job that names one may be no different from the others.
-_AMBIENT = re.compile(
+_SHARED_FILES = re.compile(
     r"_|HOME|PATH|USER|LOGNAME|PWD|SHELL|SHLVL|LANG|TERM|TZ|OS|HOSTNAME|TE?MP(DIR)?|\w+_(HOME|ROOT|PATH|DIR|VERSION)"
     r"|(CI|GITHUB|GITLAB|RUNNER|ACTIONS|AGENT|Image|XDG|LC|DEBIAN|PYTEST|TOX|NOX|JEST|VITEST|TEST|NODE|npm|VIRTUAL)"
     r"(_\w+|OS|Version)?"
@@ -65,7 +65,7 @@ def usual_values(change: Change, suite: Project) -> dict[str, str]:
     return {
         n: value
         for n, value in usual.items()
-        if not (_AMBIENT.fullmatch(n) or _is_set_outside(change, suite, n, paths))
+        if not (_SHARED_FILES.fullmatch(n) or _is_set_outside(change, suite, n, paths))
     }
 
 

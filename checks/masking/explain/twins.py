@@ -11,7 +11,7 @@ from checks.masking.pairing import title_words
 from checks.masking.vocabulary import own_terms, share, terms, words_in
 from checks.suite.condition import implies
 from checks.suite.model import Check, Test
-from checks.suite.outline import Found, outline
+from checks.suite.outline import DeclaredTest, outline
 from checks.suite.project import Project
 from checks.suite.reading import read
 from checks.syntax.node import Kind
@@ -31,7 +31,7 @@ def _stands_for(twin: Test, test: Test) -> bool:
 class _Candidate:
     """A test at the head. Many losses look at the same ones, so what they ask of it is worked out once."""
 
-    def __init__(self, found: Found) -> None:
+    def __init__(self, found: DeclaredTest) -> None:
         self.found = found
         self.source = found.source
 
@@ -94,7 +94,7 @@ class Twins:
 
     def _in(self, path: str) -> list[_Candidate]:
         if path not in self._candidates:
-            module = self.head.sketch(path)
+            module = self.head.partial_module(path)
             self._candidates[path] = [_Candidate(found) for found in outline(module)] if module else []
         return self._candidates[path]
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from checks.core.change import Change
 from checks.specs.tracing.code import CodedTest, declared
 from checks.suite.handles import Handle, handles_in
-from checks.suite.project import Module, Project
+from checks.suite.project import Project
+from checks.suite.scope import Module
 from checks.suite.suites import Suites
 from checks.syntax.node import Kind, Node
 

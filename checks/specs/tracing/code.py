@@ -9,8 +9,8 @@ from checks.core.finding import Side
 from checks.core.roles import Role
 from checks.specs.cases.ids import id_key, ids_in, keys_in
 from checks.specs.model import Spec
-from checks.suite.outline import Found, Group, outline
-from checks.suite.project import Module
+from checks.suite.outline import DeclaredTest, Group, outline
+from checks.suite.scope import Module
 from checks.suite.suites import Suites
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
@@ -88,7 +88,7 @@ def carrying(
     return changed.after + untouched, changed.before + untouched
 
 
-def declared(suites: Suites, test: CodedTest) -> Found:
+def declared(suites: Suites, test: CodedTest) -> DeclaredTest:
     module = suites.at(test.side).module(test.path)
     assert module is not None  # the test was read from it
     return outline(module)[test.position]

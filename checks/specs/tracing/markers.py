@@ -11,7 +11,7 @@ from checks.specs.tracing.code import CodedTest, untagged
 from checks.specs.tracing.soft_failures import collected
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Check, Place
-from checks.suite.outline import Found
+from checks.suite.outline import DeclaredTest
 from checks.suite.reading import read
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show, words
@@ -53,7 +53,7 @@ class _Span(NamedTuple):
     informal: bool
 
 
-def markers_of(found: Found, test: CodedTest) -> Marked:
+def markers_of(found: DeclaredTest, test: CodedTest) -> Marked:
     reading = read(found)
     counting = [check for check in reading.checks if not check.muted and not cannot_fail(check)]
     checks = sorted((check for check in (*counting, *collected(found, counting)) if check.entry), key=_ENTRY)
@@ -90,7 +90,7 @@ def markers_of(found: Found, test: CodedTest) -> Marked:
     return Marked(markers, checks, unmarked=in_hooks or too_early)
 
 
-def _delegates(action: Node, found: Found) -> bool:
+def _delegates(action: Node, found: DeclaredTest) -> bool:
     """`verifyTotal(page)` from a package. A bare `expect(total)` names nothing to check, and is no such call."""
     call = action.value if action.kind == Kind.AWAIT else action
     said = words(call.name) if call.kind == Kind.CALL else ()
@@ -116,7 +116,7 @@ def _within(span: _Span, lines: set[int]) -> bool:
     return not lines.isdisjoint(range(span.line, span.end + 1))
 
 
-def _spans(found: Found) -> Iterator[_Span]:
+def _spans(found: DeclaredTest) -> Iterator[_Span]:
     """Each marker of the test's own body. It reaches to the next, so a check after it is its own."""
     calls = _marking_calls(found)
     marks = sorted([call for call in calls if not call.informal] or [*calls, *_marking_comments(found)])
@@ -129,7 +129,7 @@ def _spans(found: Found) -> Iterator[_Span]:
         yield mark._replace(end=starts[at] - 1 if at < len(starts) else found.node.end)
 
 
-def _marking_calls(found: Found) -> list[_Span]:
+def _marking_calls(found: DeclaredTest) -> list[_Span]:
     """The first on each line that opens a step, or logs a numbered one."""
     marks: dict[int, _Span] = {}
     for node in found.node.walk():
@@ -145,7 +145,7 @@ def _marking_calls(found: Found) -> list[_Span]:
     return list(marks.values())
 
 
-def _marking_comments(found: Found) -> Iterator[_Span]:
+def _marking_comments(found: DeclaredTest) -> Iterator[_Span]:
     for comment in found.scope.module.tree.comments:
         if found.node.line < comment.line <= found.node.end and _NUMBERED.match(comment.text):
             yield _Span(comment.line, comment.end, comment.text.strip("/#*- \t\n"), informal=True)

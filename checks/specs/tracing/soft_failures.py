@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from checks.suite.model import Check, Place
-from checks.suite.outline import Found
+from checks.suite.outline import DeclaredTest
 from checks.syntax.node import Kind
 
 _ADDS = frozenset({"append", "push", "add"})
 
 
-def collected(found: Found, checks: Sequence[Check]) -> Iterator[Check]:
+def collected(found: DeclaredTest, checks: Sequence[Check]) -> Iterator[Check]:
     """The closing check again, at each line that adds a failure to its list under some condition."""
     closing = {name: check for check in checks for name in re.findall(r"\w+", " ".join((check.written, *check.guards)))}
     pending = [(found.node, False)]

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from checks.suite.project import Module, Project
+from checks.suite.project import Project
 from checks.suite.readers import language_of
 from checks.suite.reading import tests_of as read_tests
+from checks.suite.scope import Module
 from tests.checks.languages import test_csharp, test_go, test_java, test_kotlin, test_php, test_ruby, test_rust
 from tests.repo import changing, content, edited, found, gate
 

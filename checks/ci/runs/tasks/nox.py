@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from checks.ci.files.parsed import ParsedFiles
 from checks.ci.model import Bypass, BypassKind, CiStep, FileLine, NamedTask, placeholder
-from checks.suite.project import Module
+from checks.suite.scope import Module
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
 from checks.syntax.values import items, truth

@@ -1,21 +1,16 @@
-"""The names that a file takes from other test code: by import, or because its language shares them unasked."""
+"""The names that a file takes from other test code: by import, or because its language shares them without one."""
 
-from typing import TYPE_CHECKING
-
-from checks.suite.scope import Definition, followed
+from checks.suite.scope import Definition, Module, followed
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import words
-
-if TYPE_CHECKING:
-    from checks.suite.project import Module
 
 _DEEPEST_WILDCARD = 4
 
 
-class Foreign:
+class Imports:
     """Each method's `depth` counts the steps already taken from the first name, since files may import each other."""
 
-    def __init__(self, module: "Module") -> None:
+    def __init__(self, module: Module) -> None:
         self.module = module
         self.project = module.project
         self._unimported: dict[str, Definition | None] = {}
@@ -26,7 +21,7 @@ class Foreign:
         """What an IMPORT node binds."""
         taken = node.imported_name
         source = self._test_module(node.text)
-        if source is not None and taken and (found := source.foreign._exported(taken, "", depth)):
+        if source is not None and taken and (found := _exported(source, taken, "", depth)):
             return followed(found, depth) if found.node is not node else None
         if source is not None and not taken:
             exported = source.scope.names.get("default")
@@ -66,23 +61,24 @@ class Foreign:
     def _sought(self, name: str, depth: int) -> Definition | None:
         for node in self.module.scope.wildcards if depth < _DEEPEST_WILDCARD else ():
             source = self._test_module(node.text)
-            if source is not None and (found := source.foreign._exported(name, node.imported_name, depth)):
+            if source is not None and (found := _exported(source, name, node.imported_name, depth)):
                 return found
         for path in self.project.definers(name, self.module):
             if (other := self.project.module(path)) and name in other.scope.names:
                 return other.scope.names[name]
         return None
 
-    def _exported(self, name: str, holder: str, depth: int) -> Definition | None:
-        """What this file offers under a name, perhaps as a member of the class `holder`."""
-        scope = self.module.scope
-        if holder and (found := scope.names.get(holder)) and found.node.kind == Kind.CLASS:
-            return scope.of_class(found.node).member(name)
-        return scope.names.get(name) or self.unimported(name, depth + 1)
-
-    def _test_module(self, name: str) -> "Module | None":
+    def _test_module(self, name: str) -> Module | None:
         if name not in self._sources:
             path = self.project.imported(name, self.module.path)
             self._sources[name] = path if path and self.project.is_test_code(path) else None
         path = self._sources[name]
         return self.project.module(path) if path else None
+
+
+def _exported(source: Module, name: str, holder: str, depth: int) -> Definition | None:
+    """What a file offers under a name, perhaps as a member of the class `holder`."""
+    scope = source.scope
+    if holder and (found := scope.names.get(holder)) and found.node.kind == Kind.CLASS:
+        return scope.of_class(found.node).member(name)
+    return scope.names.get(name) or source.imported_names.unimported(name, depth + 1)

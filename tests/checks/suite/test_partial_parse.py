@@ -1,4 +1,4 @@
-"""A test that a sketch left unread must read as it does from the whole file."""
+"""A test that a partial parse left unread must read as it does from the whole file."""
 
 import random
 
@@ -42,7 +42,7 @@ FILES = {
 
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("path", FILES)
-def test_a_sketched_test_reads_as_the_whole_one(path, seed):
+def test_a_test_left_unread_reads_as_the_whole_one(path, seed):
     heading, shapes = FILES[path]
     chance = random.Random(seed)
     chosen = chance.sample(shapes * 2, 2 * len(shapes))
@@ -50,10 +50,10 @@ def test_a_sketched_test_reads_as_the_whole_one(path, seed):
     ending = "\r\n" if seed % 3 == 2 else "\n"
     base, head = ({path: "".join((heading, *added, *rest)).replace("\n", ending)} for added in ([], [first]))
     with changing(base, head) as change:
-        sketch, whole = Suites(change).head.sketch(path), Suites(change).both[1].module(path)
-        assert sketch.tree.sketched and not whole.tree.sketched
+        partial, whole = Suites(change).head.partial_module(path), Suites(change).both[1].module(path)
+        assert partial.tree.is_partial and not whole.tree.is_partial
         assert len(read_all(whole)) >= len(chosen)
-        assert read_all(sketch) == read_all(whole)
+        assert read_all(partial) == read_all(whole)
 
 
 def test_a_guard_is_seen_through_a_function_that_is_named_like_a_test():
