@@ -1,0 +1,42 @@
+"""What became of each test of the base, as far as the text of a change tells."""
+
+from checks.masking.comparison import Comparison
+from checks.masking.pairing import pair
+from checks.results.locate import TestId
+from checks.suite.model import Test
+
+
+def id_of(test: Test) -> TestId:
+    return TestId(test.path, test.title)
+
+
+class Successors:
+    """A successor is the same test at the head: renamed, moved, edited or untouched."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self._comparison = comparison
+        affected = comparison.suites.affected
+        self._edited = {id_of(test): test for test in affected.before}
+        self._heirs: dict[TestId, list[Test]] = {key: [] for key in self._edited}
+        for old, new in pair(affected.before, affected.after).pairs:
+            self._heirs[id_of(old)].append(new)
+
+    def is_edited(self, test: TestId) -> bool:
+        """Whether a test, or a helper that it is seen to call, means something else at the head."""
+        return test in self._edited
+
+    def edited_into(self, test: TestId) -> list[Test]:
+        return self._heirs.get(test, [])
+
+    def of(self, test: TestId) -> list[TestId]:
+        """None where the test is gone."""
+        return list(map(id_of, self._heirs[test])) if test in self._heirs else [test]
+
+    def subject_gone(self, test: TestId) -> str:
+        """A sentence on a definition that the test called and that is gone, or nothing."""
+        from checks.masking.vocabulary import terms
+
+        old = self._edited.get(test)
+        used = terms(old.node.body) if old else set()
+        gone = (edit for edit in self._comparison.product.edits if edit.gone and edit.unit.name in used)
+        return next((f"This change removes {edit.label}." for edit in gone), "")
