@@ -22,8 +22,10 @@ from checks.core.verdict import FamilyState, Verdict
 from checks.fixtures import family as fixture
 from checks.hygiene import family as hygiene
 from checks.masking import family as masking
+from checks.masking.comparison import Comparison
 from checks.plans import family as plan
 from checks.reports import family as report
+from checks.results import family as results
 from checks.specs import family as spec
 from checks.suite.suites import Suites
 from checks.tdd import family as tdd
@@ -31,6 +33,7 @@ from checks.tdd import family as tdd
 CATALOGUE = Catalogue(
     (
         masking.FAMILY,
+        results.FAMILY,
         additive.FAMILY,
         plan.FAMILY,
         report.FAMILY,
@@ -75,10 +78,13 @@ def read_families(change: Change, cases: OpenCases | None, overview: bool) -> It
     suites = Suites(change)
     fixtures, fixture_losses = fixture.read(change)
     specs = spec.open_specs(change, suites, cases)
-    yield masking.read(change, suites, fixture_losses, CATALOGUE)
-    yield additive.read(change, suites, specs.covering if specs else {})
+    ci = results.open_results(change, suites)
+    masked = masking.read(change, suites, fixture_losses, CATALOGUE)
+    yield masked
+    yield results.read(Comparison(change, suites), ci, masked)
+    yield additive.read(change, suites, specs.covering if specs else {}, ci)
     yield plan.read(change)
-    yield report.read(change)
+    yield report.read(change, ci)
     yield spec.read(change, specs)
     yield hygiene.read(change, suites, specs.reviews if specs else ())
     yield tdd.read(change)

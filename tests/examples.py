@@ -2,7 +2,8 @@
 
 A fence's info string is `<language> <path>`, and the fence holds the whole file. A `diff` fence gives both sides: a
 line starts with `-`, `+` or a space. Any other fence is a file that does not change. The path `description` is the
-pull request's description, and a `text commit` fence holds a message and starts a commit.
+pull request's description, and a `text commit` fence holds a message and starts a commit. The path `results` is the
+JUnit XML of CI's runs.
 
 A page of cases is a Markdown file under `tests/` named `test_*.md`. Each `##` heading opens a case. Fences above the
 first belong to every case, unless the case gives the same path. A case ends with what is found:
@@ -14,6 +15,7 @@ or with `Finds nothing.` The place, its line and the words are optional. The lis
 that the page's title names before its colon, as in `# masking.skip-added: marks` or `# masking, behaviour: tables`.
 """
 
+import io
 import re
 from itertools import pairwise
 from typing import NamedTuple
@@ -22,7 +24,9 @@ from markdown_it import MarkdownIt
 
 from bot.cases import open_cases
 from checks.core.pull import Pull
+from checks.core.results import CiResults
 from checks.engine import judge
+from checks.results.junit import read_job
 from tests.repo import committing
 
 _EXPECTED = re.compile(r'^- (error|warning|notice) (\S+)(?: ([^\s:"]+)(?::(\d+))?)?(?: "(.*)")?$', re.MULTILINE)
@@ -94,9 +98,13 @@ def with_set_up(set_up, own):
 def change_of(blocks):
     """A context manager that gives the change which the blocks describe."""
     base, commits, description = {}, [], ""
+    results = None
     for block in blocks:
         if block.path == "description":
             description = (block.side("+") or b"").decode()
+        elif block.path == "results":
+            jobs = (read_job("CI", [("results.xml", io.BytesIO(block.side(sign)))]) for sign in "+-")
+            results = CiResults(*((job,) for job in jobs))
         elif (block.language, block.path) == ("text", "commit"):
             commits.append((block.text, {}))
         else:
@@ -104,7 +112,7 @@ def change_of(blocks):
             if block.language == "diff":
                 commits = commits or [("Change", {})]
                 commits[-1][1][block.path] = block.side("+")
-    return committing(base, commits or [("Change", {})], Pull(description))
+    return committing(base, commits or [("Change", {})], Pull(description, results=results))
 
 
 def verdict_on(blocks):

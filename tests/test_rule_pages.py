@@ -18,7 +18,7 @@ from tests.examples import Block, verdict_on, with_set_up
 
 PAGES = Path(__file__).parent.parent / "docs" / "rules"
 SET_UP = "Set-up for the examples"
-OPENING = re.compile(r"\*\*(Reported|Clean)\*\*( \((?:App|truegreen tdd|too large to show)\))?")
+OPENING = re.compile(r"\*\*(Reported|Clean)\*\*( \((?:App|truegreen tdd|truegreen prove|too large to show)\))?")
 
 
 class Example(NamedTuple):

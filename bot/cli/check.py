@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from bot.cases import open_cases
 from bot.cli.inputs import add_config, add_repo, config_file, read_file
 from bot.cli.output import add_format, show
+from bot.cli.result_files import add_results, results_given
 from checks.core.change import Range
 from checks.core.errors import CannotRun
 from checks.core.git.local import commit_of, current_branch, default_branch, merging, open_checkout, uncommitted
@@ -24,6 +25,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     head.add_argument("--head", metavar="REF", help="the change's last commit (default: the work tree)")
     head.add_argument("--staged", action="store_true", help="take the index as the head")
     parser.add_argument("--body", metavar="FILE", help="the pull request's description; - reads standard input")
+    add_results(parser)
     add_config(parser)
     add_format(parser)
 
@@ -33,6 +35,7 @@ def run(options: argparse.Namespace) -> int:
         raise CannotRun("--body and --config cannot both read standard input. Put one of them in a file.")
     description = None if options.body is None else decode(read_file(options.body, "--body"))
     config = config_file(options.config)
+    results = results_given(options)
 
     with ExitStack() as stack:
         checkout = open_checkout(options.repo)
@@ -46,7 +49,8 @@ def run(options: argparse.Namespace) -> int:
         else:
             head = commit_of(repository, options.head)
             span, branch = Range.of(repository, _tip(repository, options.base), head), options.head
-        pull, overview = Pull(description, branch=branch), options.format == "markdown"  # as a check run shows
+        pull = Pull(description, branch=branch, results=results)
+        overview = options.format == "markdown"  # as a check run shows
         change = read_change(repository, span, pull, config)
         verdict = judge(change, open_cases, overview)
         if incoming and span.tip == span.last_commit:

@@ -9,6 +9,7 @@ from checks.core.change import Change
 from checks.core.conventions import is_known
 from checks.core.roles import Role
 from checks.core.rule import Family, Reading
+from checks.results.head_results import HeadResults
 from checks.suite.suites import Suites
 
 if TYPE_CHECKING:
@@ -24,19 +25,20 @@ class SharedCode:
     change: Change
     suites: Suites
     covering: Mapping[str, str]  # each test file that a spec extends, with that spec's path
+    ci: HeadResults | None
 
     @cached_property
     def reruns(self) -> "Reruns":
         from checks.additive.reruns import Reruns
 
-        return Reruns(self.change)
+        return Reruns(self.change, self.ci)
 
 
-def read(change: Change, suites: Suites, covering: Mapping[str, str]) -> Reading:
+def read(change: Change, suites: Suites, covering: Mapping[str, str], ci: HeadResults | None) -> Reading:
     if not any(file.base and _may_be_shared(change, path) for path, file in change.files.items()):
         idle = "It checks edits to helpers, fixtures, page objects and the files under `additive.paths`."
         return Reading(FAMILY, idle=idle)
-    return Reading(FAMILY, SharedCode(change, suites, covering))
+    return Reading(FAMILY, SharedCode(change, suites, covering, ci))
 
 
 def _may_be_shared(change: Change, path: str) -> bool:

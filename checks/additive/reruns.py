@@ -1,40 +1,24 @@
 """The regression protocol: a description that names each affected test file with a passing re-run clears a finding."""
 
-import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from checks.core.change import Change
-from checks.core.errors import Unreadable
 from checks.core.finding import Finding, Severity
 from checks.core.text import counted
-from checks.markdown import parse as markdown
-from checks.markdown.blocks import Item, Paragraph, Table
-from checks.reports.parse import without_reports
+from checks.reports.rerun_list import ListedRerun, listed_reruns
+from checks.results.head_results import HeadResults
 
-_NAME = re.compile(r"`([^`\n]{1,300}+)`|(?<![\w./@\\-])([\w@.-]*+[/\\][\w./@\\*\[\]-]*+|[\w@-]++(?:\.[\w-]++)++)")
-_EVERYTHING = re.compile(r"(?i)\b(full|whole|entire|complete)( test| e2e| regression)? suite\b")
-_GREEN = re.compile(r"(?i)\b(green|pass(ed|es|ing)?|ok|success(ful)?)\b|[✅✔✓🟢]|:white_check_mark:|:heavy_check_mark:")
-_NOT_GREEN = re.compile(
-    r"(?i)\b(red|fail\w*+|errors?|blocked|flaky|pending|todo|tbd|not|never|will|should|must|needs?|if)\b|n't\b|[❌✗✘🔴?]|:x:"
-)
-_NONE_FAILED = re.compile(r"(?i)\b(0|no|zero|without) (fail\w*+|errors?|flaky)|\b(fail\w*+|errors?)\W{1,3}(0|none)\b")
-_RUNS = re.compile(r"(?<![\d/])(\d{1,9}+)\s?/\s?(\d{1,9}+)(?![\d/])")
 _MOST_NAMED = 5
 _MOST_ROWS = 100
 
 
-class _Claim(NamedTuple):
-    name: str  # a file or a folder; "" for the full suite
-    green: bool
-
-
 class Reruns:
-    """The re-runs that a change's description reports."""
+    """The re-runs that a change's description reports. Where CI ran a file, its results count instead."""
 
-    def __init__(self, change: Change) -> None:
+    def __init__(self, change: Change, ci: HeadResults | None = None) -> None:
+        self._ci = ci
         self._change = change
-        self._claims = _claims(change)
+        self._claims = listed_reruns(change)
 
     def unless_rerun(self, finding: Finding, affected: Sequence[str]) -> Iterator[Finding]:
         """The finding with what is left to do, or nothing if the description accounts for every affected file."""
@@ -43,6 +27,7 @@ class Reruns:
             yield finding._replace(fix=f"{finding.fix} No re-run can vouch for it, so otherwise it needs a waiver.")
             return
         verdicts = {path: _verdict(path, self._claims, files) for path in files}
+        verdicts |= self._ci.file_verdicts(files) if self._ci else {}
         red = [path for path in files if verdicts[path] is False]
         missing = [path for path in files if verdicts[path] is None]
         if not red and not missing:
@@ -50,7 +35,7 @@ class Reruns:
         state = [f"No re-run is given for {_listed(missing)}."] * bool(missing)
         state += [f"The re-run of {_listed(red)} is not green."] * bool(red)
         rows = [*red, *missing] if len(red + missing) <= _MOST_ROWS else ["full suite"]
-        unknown = self._change.pull.description is None
+        unknown = self._change.pull.description is None and not red
         yield finding._replace(
             message=" ".join([finding.message, *(["The description is not known here."] if unknown else state)]),
             fix=f"{finding.fix} Or re-run the affected tests, and give each verdict (GREEN 3/3) in the description.",
@@ -64,7 +49,7 @@ def _listed(paths: list[str]) -> str:
     return ", ".join(paths[:_MOST_NAMED]) + (f" and {counted(more, 'more file')}" if more > 0 else "")
 
 
-def _verdict(path: str, claims: list[_Claim], affected: list[str]) -> bool | None:
+def _verdict(path: str, claims: list[ListedRerun], affected: list[str]) -> bool | None:
     """What is said of the file itself beats what is said of its folder. A bare file name must fit only one file."""
 
     def ends(file: str, name: str) -> bool:
@@ -79,62 +64,3 @@ def _verdict(path: str, claims: list[_Claim], affected: list[str]) -> bool | Non
     nearest = max((len(claim.name) for claim in around), default=0)
     said = own or [claim.green for claim in around if len(claim.name) == nearest]
     return all(said) if said else None
-
-
-def _claims(change: Change) -> list[_Claim]:
-    if not change.pull.description:
-        return []
-
-    try:
-        blocks = markdown.read("description", without_reports(change.pull.description)).blocks
-    except Unreadable:
-        return []  # the finding stands, and the report rules say why the description cannot be read
-    folders = {path.partition("/")[0] for path in change.head.paths if "/" in path}
-    claims: list[_Claim] = []
-    above: dict[int, bool | None] = {}  # the verdict of the list item at each depth
-    for block in (block for block in blocks if not block.quoted):
-        if isinstance(block, Item):
-            said = False if block.ticked is False else _said(block.text)
-            above[block.depth] = above.get(block.depth - 1) if said is None and block.depth else said
-            lines = [(block.text, above[block.depth])]
-        elif isinstance(block, Table):
-            lines = [
-                (" | ".join(f"`{c}`" if c in folders else c for c in row.cells), _said(" | ".join(row.cells)))
-                for row in block.rows
-            ]
-        else:
-            lines = [(line, _said(line)) for line in block.text.split("\n")] if isinstance(block, Paragraph) else []
-        claims += (_Claim(name, green) for text, green in lines if green is not None for name in _names(text, folders))
-    return claims
-
-
-def _names(text: str, folders: set[str]) -> Iterator[str]:
-    text = re.sub(r"\[([^\[\]]*+)\]\([^()]*+\)", r"\1", text.replace("\\_", "_"))
-    first = re.match(r"[\s*]*+([\w-]++)\**+\s*+[:—–]", text)
-    for name in [quoted or bare for quoted, bare in _NAME.findall(text)] + (
-        [first[1]] if first and first[1] in folders else []
-    ):
-        cleaned = re.sub(r"^\./|/\*\*(/\*)?$|/\*$|\*\*$|::.*|:\d+$", "", name.replace("\\", "/")).strip("/.")
-        if cleaned:
-            yield cleaned
-    if _EVERYTHING.search(text):
-        yield ""
-
-
-def _said(text: str) -> bool | None:
-    """Whether some words give a passing verdict, a failing one, or none. File names give none."""
-    words = _NAME.sub(lambda name: name[0] if _is_verdict(name[0]) else " ", text)
-    words = _NONE_FAILED.sub(" ", re.sub(r"\]\([^()]*+\)", "]", words))
-    runs = [(int(passed), int(total)) for passed, total in _RUNS.findall(words)]
-    if (
-        _NOT_GREEN.search(words)
-        or any(passed != total or not total for passed, total in runs)
-        or re.search(r"\b0 pass", words)
-    ):
-        return False
-    return True if _GREEN.search(words) else None
-
-
-def _is_verdict(text: str) -> bool:
-    """Code or a fraction, which looks like a name but is not one."""
-    return re.fullmatch(r"(?i)`?(green|red|pass(ed)?|fail(ed)?)?[ /]?(\d++/\d++|fail(ed)?)?\.?`?", text) is not None

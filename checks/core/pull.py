@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from checks.core.results import CiResults
+
 
 class Venue(StrEnum):
     LOCAL = "local"
@@ -28,3 +30,4 @@ class Pull(NamedTuple):
     venue: Venue = Venue.LOCAL
     attestation: Attestation | None = None  # in the App it stands in place of the description's row
     settled: frozenset[str] = frozenset()  # commits that have already merged through a green pull request
+    results: CiResults | None = None  # what CI ran, where the caller has that

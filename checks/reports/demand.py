@@ -13,6 +13,8 @@ from checks.core.roles import Role
 from checks.core.rule import Faults
 from checks.reports.model import Report
 from checks.reports.parse import reports_in
+from checks.reports.rerun_list import listed_reruns
+from checks.results.head_results import HeadResults
 
 # Coding agents are bots too, and they owe a report like anyone else.
 _DEPENDENCY_BOT = re.compile(
@@ -30,6 +32,12 @@ class Demand(NamedTuple):
     required: bool
     gate: Gate  # OFF where this change needs no independent verdict
     unreadable: str | None  # why the description could not be read
+    ci: HeadResults | None = None
+
+    @property
+    def green_reruns(self) -> list[str]:
+        """The files and folders that the description calls green, where there are results to hold that against."""
+        return [rerun.name for rerun in listed_reruns(self.change) if rerun.green] if self.ci else []
 
 
 def in_each_report(demand: Demand, faults: Faults[Report]) -> Iterator[Finding]:

@@ -29,8 +29,10 @@ def notes(demand: Demand) -> Iterator[Unchecked | Table]:
     pull = demand.change.pull
     if demand.unreadable:
         yield Unchecked(None, f"The description could not be read. {demand.unreadable}")
-    if pull.description is None and (demand.required or demand.gate is not Gate.OFF):
+    if pull.description is None and (demand.required or demand.gate not in (Gate.OFF, Gate.CI)):
         yield Unchecked(None, "The Run Report was not checked, as the description is not known. Pass it with --body.")
+    if demand.gate is Gate.CI:
+        return
     if demand.gate is not Gate.OFF and pull.venue is not Venue.APP and demand.reports:
         yield Unchecked(None, "Only the App can tell who gave the independent verdict, and for which code.")
     if (given := pull.attestation) and demand.gate is not Gate.OFF:

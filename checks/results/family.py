@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from checks.core.change import Change
 from checks.core.finding import Finding, Table, Unchecked
 from checks.core.results import JobResults, TestStatus
 from checks.core.rule import Family, Reading
 from checks.masking.comparison import Comparison
 from checks.results.head_results import HeadResults
+from checks.suite.suites import Suites
 
 FAMILY = Family("results", "The tests that CI ran at the base still run, and still count.", "checks.results.rules")
 
@@ -26,6 +28,12 @@ class Runs(NamedTuple):
         rules = () if self.masking.idle else self.masking.family.rules
         reports = ((rule.id, report) for rule in rules for report in rule.judge(self.masking.value))
         return [report._replace(rule=rule_id) for rule_id, report in reports if isinstance(report, Finding)]
+
+
+def open_results(change: Change, suites: Suites) -> HeadResults | None:
+    """CI's results, which other families consult too. None where the caller has none and expects none."""
+    given = change.pull.results
+    return HeadResults(change, suites, given) if given and (given.head or given.base or given.waiting) else None
 
 
 def read(comparison: Comparison, head: HeadResults | None, masking: Reading) -> Reading:

@@ -100,8 +100,9 @@ class HeadResults:
         now = Locator(self._suites.head, paths).by_file(self.tests, set(paths))
         before = Locator(self._suites.base, paths).by_file(self.base_tests, set(paths))
         for path in paths:
-            if not any(result.ran for result in now.get(path, ())):
-                yield NotGreen(path, "ran no test in CI", path, None, path in now or path in before)
+            is_lost = path in now or (path in before and not self.red_job)
+            if is_lost and not any(result.ran for result in now.get(path, ())):
+                yield NotGreen(path, "ran no test in CI", path)
 
     def located(self, failures: Collection[TestResult]) -> list[NotGreen]:
         """Each failure once, at its test where that can be found."""

@@ -37,7 +37,9 @@ _LONGEST_REFERENCE = len("&#x001B;")
 # XML forbids control characters, and some runners copy a message's colour codes all the same.
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0{0,2}1[bB]|27);")
 _COLOUR = re.compile(r"(?:\ufffd|#x1B|\\e|&amp#27;|&#27;|\?)?\[[\d;]{1,12}m")
-_NO_MESSAGE = re.compile(r"\s*(at |\d+: |stack backtrace:|=== |--- (FAIL|SKIP)|Error Trace:|Test:|\+ expected - actual|$)")
+_NO_MESSAGE = re.compile(
+    r"\s*(at |\d+: |stack backtrace:|=== |--- (FAIL|SKIP)|Error Trace:|Test:|\+ expected - actual|$)"
+)
 _NOT_RUN = ("notrun", "disabled", "skipped")
 
 

@@ -122,7 +122,7 @@ class Locator:
             return max(in_named, key=lambda test: _fit(test, result))
         if in_named or result.file:
             return next(iter(in_named), None)
-        return max(self._unnamed.with_title(result), key=lambda test: _fit(test, result), default=None)
+        return max(self._unnamed.with_title(result.title), key=lambda test: _fit(test, result), default=None)
 
     def _files_named(self, result: TestResult) -> list[str]:
         """The files that fit a result's hint best. One that failed to load has its file as its name."""
@@ -148,7 +148,7 @@ class Locator:
         if any(" " in part for part in parts):
             return []
         scores = {
-            path: (len(posixpath.commonprefix([module[::-1], parts[at::-1]])), at)  # type: ignore[type-var]
+            path: (len(posixpath.commonprefix([module[::-1], parts[at::-1]])), at)
             for at, part in enumerate(parts[:_MOST_FILES_READ])
             for path, module in self._modules.get(part, ())
         }
@@ -206,18 +206,18 @@ class _Titles:
             if "\0" in pieces and any(piece.strip("\0") for piece in pieces):
                 self._templates.append(("".join(pieces).split("\0"), test))
 
-    def with_title(self, result: TestResult) -> list[Declaration]:
-        """The tests whose groups and name together are the result's."""
-        for title in map(_squashed, (result.title, result.name)):
-            if found := self._by_title.get(title) or [test for pieces, test in self._templates if _fills(title, pieces)]:
-                return found
-        return []
+    def with_title(self, title: str) -> list[Declaration]:
+        """The tests whose groups and name together are a title."""
+        title = _squashed(title)
+        return self._by_title.get(title) or [test for pieces, test in self._templates if _fills(title, pieces)]
 
     def fitting(self, result: TestResult) -> list[Declaration]:
         """Within a file that the result names, the name alone is enough."""
-        if found := self.with_title(result):
-            return found
-        return next((found for name in _names_in(result.name) if (found := self._by_name.get(_squashed(name)))), [])
+        by_name = (self._by_name.get(_squashed(name), []) for name in _names_in(result.name))
+        exact = next(by_name)
+        found = self._by_title.get(_squashed(result.title)) or exact
+        found = found or self.with_title(result.title) or self.with_title(result.name)
+        return found or next(filter(None, by_name), [])
 
 
 def _names_in(name: str) -> Iterator[str]:

@@ -152,7 +152,7 @@ def _accounts_for(finding: Finding, each: Stopped) -> bool:
     if title in finding.evidence or (each.test is None and finding.path == each.path):
         return True
     covers = not finding.subject or f"{title} > ".startswith(f"{finding.subject} > ")  # a test, a group or a file
-    return covers and (finding.path == each.path or not finding.subject and _governs(finding.path, each.path))
+    return covers and (finding.path == each.path or (not finding.subject and _governs(finding.path, each.path)))
 
 
 def _governs(path: str | None, test_path: str | None) -> bool:

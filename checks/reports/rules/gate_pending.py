@@ -16,8 +16,12 @@ def gate_pending(demand: Demand) -> Iterator[Finding]:
 
     The author's green run and an approval are not enough: someone else runs the tests, then fills in the row or
     comments "/gate GREEN 3/3". Until then the App asks for action and the Action fails. A local run gives a notice.
+    Under `report.gate: ci` the verdict is blank until all of CI's results are in.
     """
     pull = demand.change.pull
+    if demand.gate is Gate.CI:
+        yield from _without_results(demand)
+        return
     if demand.gate is Gate.OFF or pull.description is None:
         return
     given, in_app = pull.attestation, pull.venue is Venue.APP
@@ -44,6 +48,20 @@ def gate_pending(demand: Demand) -> Iterator[Finding]:
         at_most=Severity.NOTICE if pull.venue is Venue.LOCAL else Severity.ERROR,
         waiting=in_app,
     )
+
+
+def _without_results(demand: Demand) -> Iterator[Finding]:
+    venue = demand.change.pull.venue
+    if gap := demand.ci.gap if demand.ci else "None were given.":
+        in_app = "Have a workflow under `results.workflows` upload its JUnit XML, and let it run to its end."
+        yield Finding(
+            f"CI's results are the independent verdict, and they are not all here. {gap}",
+            in_app if venue is Venue.APP else "Run the tests, and pass their JUnit XML as the results.",
+            subject=Field.GATE,
+            tokens=_own_diff(demand),
+            at_most=Severity.NOTICE if venue is Venue.LOCAL else Severity.ERROR,
+            waiting=venue is Venue.APP,
+        )
 
 
 def _own_diff(demand: Demand) -> tuple[str, ...]:

@@ -3,14 +3,18 @@ from collections.abc import Iterator
 from checks.core.config.model import Gate
 from checks.core.document import Source
 from checks.core.finding import Finding, Severity
+from checks.core.results import JobEnding
 from checks.core.rule import rule
-from checks.core.text import shortened
+from checks.core.text import first_of, shortened
 from checks.core.tickets import tickets
 from checks.reports.demand import Demand, in_each_report
 from checks.reports.model import Field, Report
 from checks.reports.parse import reports_in
 from checks.reports.standing import verdicts_in
 from checks.reports.values import Colour, is_blank, outcome_of
+from checks.results.head_results import HeadResults
+
+_MOST_LISTED = 20
 
 
 @rule("report.gate-red", Severity.ERROR)
@@ -19,9 +23,14 @@ def gate_red(demand: Demand) -> Iterator[Finding]:
 
     That verdict is the merge signal: someone other than the author ran the tests, each time in a clean process. It
     only warns when it is itself RED N/N, the same failure in every run, and names the defect's ticket.
+
+    Under `report.gate: ci` the verdict is CI's results. They are red when a job fails, when a test fails that did not
+    at the base, or when a test that the change adds or edits fails or does not run.
     """
     given, runs = demand.change.pull.attestation, demand.change.config.gate_runs
-    if given is None:
+    if demand.gate is Gate.CI:
+        yield from _in_results(demand.ci) if demand.ci else ()
+    elif given is None:
         yield from in_each_report(demand, lambda report: _in_row(report, runs))
     elif not given.stale or demand.gate is Gate.OFF:
         own = {ticket for report in demand.reports for ticket in tickets(report.tag)}
@@ -33,6 +42,19 @@ def gate_red(demand: Demand) -> Iterator[Finding]:
 def faults(source: Source) -> Iterator[Finding]:
     for report in reports_in(source.text, source.path):
         yield from _in_row(report, source.config.gate_runs)
+
+
+def _in_results(ci: HeadResults) -> Iterator[Finding]:
+    faults = {fault.title: str(fault) for fault in (*ci.changed_tests_not_green(), *ci.located(ci.new_failures()))}
+    faults |= {job.name: f"{job.name} failed" for job in ci.jobs if job.ending is JobEnding.RED and not faults}
+    if said := list(faults.values()):
+        yield Finding(
+            f"CI's results are the independent verdict, and they are not green: {said[0].rstrip('.')}.",
+            "Make every test run and pass in CI.",
+            subject=Field.GATE,
+            tokens=tuple(sorted(faults)),
+            evidence=first_of(said[1:], _MOST_LISTED),
+        )
 
 
 def _in_row(report: Report, runs: int) -> Iterator[Finding]:

@@ -19,7 +19,7 @@ def gate_self_filled(demand: Demand) -> Iterator[Finding]:
     shows the verdict as self-attested.
     """
     given, gate = demand.change.pull.attestation, demand.gate
-    if demand.change.pull.venue is not Venue.APP or given is None or gate is Gate.OFF:
+    if demand.change.pull.venue is not Venue.APP or given is None or gate in (Gate.OFF, Gate.CI):
         return
     if why := why_self_filled(given, gate):
         runs = demand.change.config.gate_runs

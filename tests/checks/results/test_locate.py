@@ -24,7 +24,10 @@ def test_each_runner_s_results_are_tied_to_their_tests(runner):
     found = locator(SOURCES[runner], among=[path] if runner in ("jest", "node") else [])
     for result in results_of(runner):
         assert found.file_of(result) == path
-        test, word = found.test_of(result), next((w for w in ("child", "adult", "senior") if w in result.name.lower()), "")
+        test, word = (
+            found.test_of(result),
+            next((w for w in ("child", "adult", "senior") if w in result.name.lower()), ""),
+        )
         if runner == "gradle" and not word:
             assert test is None  # Gradle names a row by its values alone
         else:
@@ -61,7 +64,9 @@ def test_a_result_with_no_file_needs_its_whole_title():
 
 
 def test_a_go_test_is_found_in_its_package_with_its_subtests():
-    test = 'package p\nimport "testing"\nfunc TestA(t *testing.T) { t.Run("one two", func(t *testing.T) { t.Fail() }) }\n'
+    test = (
+        'package p\nimport "testing"\nfunc TestA(t *testing.T) { t.Run("one two", func(t *testing.T) { t.Fail() }) }\n'
+    )
     found = locator({"a_test.go": test, "b_test.go": "package p\n", "sub/a_test.go": test})
     paths = [found.test_of(passed(f"example.com/m{folder}", "TestA/one_two")).path for folder in ("", "/sub")]
     assert paths == ["a_test.go", "sub/a_test.go"]

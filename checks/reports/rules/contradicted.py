@@ -1,0 +1,66 @@
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from checks.core.finding import Finding, Severity
+from checks.core.roles import Role
+from checks.core.rule import rule
+from checks.core.text import counted, first_of
+from checks.reports.demand import Demand
+from checks.reports.model import Field
+from checks.reports.values import Colour, outcome_of
+from checks.results.head_results import HeadResults, NotGreen
+
+_MOST_LISTED = 20
+
+
+@rule("report.contradicted", Severity.ERROR)
+def contradicted(demand: Demand) -> Iterator[Finding]:
+    """A Run Report or a list of re-runs says GREEN, and CI's results show that a test it covers failed or did not run.
+
+    A Run Report covers the tests that the change adds or edits. A re-run covers the file or folder that it names.
+
+    Without CI's results nothing is reported. It only warns of a test that passed when it was tried again, and of one
+    that is missing from results which may be another suite's, or those of a job that ended early.
+
+    Make the test run and pass in CI, or correct the description.
+    """
+    if demand.ci is None:
+        return
+    outcomes = [outcome_of(report.value(Field.LOCAL)) for report in demand.reports]
+    reported = set()
+    # With several reports, of which one owns up to a failure, there is no telling which tests that one covers.
+    if outcomes and all(outcome and outcome.colour is Colour.GREEN for outcome in outcomes):
+        reported = set(faults := list(demand.ci.changed_tests_not_green()))
+        yield from _findings("The Run Report", faults)
+    if names := demand.green_reruns:
+        yield from _findings("The re-run", (f for f in _of_reruns(demand, demand.ci, names) if f not in reported))
+
+
+def _of_reruns(demand: Demand, ci: HeadResults, names: list[str]) -> Iterator[NotGreen]:
+    """A name is a file, its last parts, a folder, or empty for the full suite."""
+    change = demand.change
+    endings, folders = tuple(f"/{name}" for name in names), tuple(f"{name}/" for name in names)
+    files = {path for path in change.head.paths if f"/{path}".endswith(endings) and change.role(path) is Role.TEST}
+    for failure in ci.located(ci.failures):
+        if "" in names or failure.path in files or (failure.path or "").startswith(folders):
+            yield failure
+    yield from ci.files_not_green(sorted(files))
+
+
+def _findings(claim: str, faults: Iterable[NotGreen]) -> Iterator[Finding]:
+    alike = defaultdict(list)
+    for fault in faults:
+        alike[fault.path, fault.certain].append(fault)
+    for first, *others in alike.values():
+        more = f" It is also wrong of {counted(len(others), 'more test')}." if others else ""
+        yield Finding(
+            f"{claim} says GREEN, but {str(first).rstrip('.')}.{more}",
+            "Make it run and pass in CI, or correct the description.",
+            first.path,
+            first.line,
+            subject=first.title,
+            tokens=(claim, *sorted(fault.title for fault in others)),
+            evidence=first_of(list(map(str, others)), _MOST_LISTED),
+            at_most=Severity.ERROR if first.certain else Severity.WARNING,
+            test=first.title,
+        )
