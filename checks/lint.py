@@ -1,6 +1,6 @@
 """Judging one whole document, with no change around it."""
 
-from checks.core.document import Kind, Source
+from checks.core.document import DocumentKind, LintedFile
 from checks.fixtures.lint import FIXTURE
 from checks.plans.lint import PLAN
 from checks.reports.lint import REPORT
@@ -10,8 +10,11 @@ from checks.tdd.lint import TASK_PLAN
 KINDS = {kind.name: kind for kind in (PLAN, REPORT, SPEC, TASK_PLAN, FIXTURE)}
 
 
-def kind_of(source: Source) -> Kind | None:
-    """Kinds claim a named file more readily, so those that would claim it anyway go first. Raises Unreadable."""
+def kind_of(source: LintedFile) -> DocumentKind | None:
+    """Which kind of document a file is, if any. Raises Unreadable.
+
+    Kinds accept a file that the user named more readily, so those that would accept it unnamed go first.
+    """
     unnamed = source._replace(named=False)
     for kind in KINDS.values():
         if source.path.lower().endswith(kind.suffixes) and kind.claims(unnamed):

@@ -1,6 +1,5 @@
-"""Who may import what."""
+"""What `check` loads. The contracts in pyproject.toml say who may import what."""
 
-import ast
 import subprocess
 import sys
 from pathlib import Path
@@ -15,14 +14,6 @@ SERVER |= {"sqlalchemy", "sqlite3", "structlog", "bot.app", "bot.github", "bot.a
 
 def within(names, packages):
     return sorted(name for name in names if any(f"{name}.".startswith(f"{package}.") for package in packages))
-
-
-def imports_of(path):
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
 def imported_by_check(repo):
@@ -41,14 +32,6 @@ def imported_by_check(repo):
     done = subprocess.run([sys.executable, "-P", "-c", script, log], cwd=repo.path, capture_output=True, text=True)
     status, *modules = done.stdout.splitlines()[-1].split()
     return int(status), {*modules, *log.read_text().split()}
-
-
-def test_the_engine_knows_neither_the_bot_nor_the_network():
-    sources = list((ROOT / "checks").rglob("*.py"))
-    harmless = {"http", "http.HTTPStatus"}  # a table of status codes; the clients and servers are its submodules
-    imported = {str(path): set(imports_of(path)) - harmless for path in sources}
-    offences = {path: found for path, names in imported.items() if (found := within(names, {"bot", *NETWORK}))}
-    assert sources and not offences
 
 
 def test_check_imports_nothing_of_the_servers_and_only_the_grammar_in_the_change(repo):

@@ -13,7 +13,7 @@ from checks.core.disk import text_on_disk
 from checks.core.text import decode, lines_of
 from checks.markdown import parse as markdown
 from checks.specs.cases.automation import Automation
-from checks.specs.cases.files import MarkdownCases
+from checks.specs.markdown_cases.files import MarkdownCases
 from checks.specs.parse import title_of
 
 

@@ -11,10 +11,10 @@ from checks.core.change import Change
 from checks.core.config.model import Gate
 from checks.core.git.snapshot import Snapshot
 from checks.core.text import shortened
-from checks.reports.demand import demand_of
-from checks.reports.model import Report
-from checks.reports.standing import verdicts_in, why_self_filled
-from checks.reports.values import Colour, outcome_of
+from checks.reports.in_change import run_reports_of
+from checks.reports.independent_verdict import verdicts_in, why_self_filled
+from checks.reports.model import RunReport
+from checks.reports.values import Colour, run_verdict_of
 from checks.specs.cases.automation import MARKDOWN, automation_in
 from checks.specs.cases.ids import id_key, keys_in
 from checks.specs.in_change import Specs
@@ -43,7 +43,7 @@ def record_merge(change: Change, repository: str, link: str) -> tuple[Recording,
         return ()
     specs = (review.spec for review in Specs(change, Suites(change)).reviews if review.implemented)
     ids = {id_key(each): each for spec in specs if spec.is_implementable for each in spec.ids}
-    reports = demand_of(change).reports
+    reports = run_reports_of(change).reports
     outcomes = []
     adapter: CaseAdapter | None = None
     for case_id in ids.values():
@@ -57,7 +57,7 @@ def record_merge(change: Change, repository: str, link: str) -> tuple[Recording,
     return tuple(outcomes)
 
 
-def _result(change: Change, reports: Sequence[Report], case_id: str) -> tuple[Status, str]:
+def _result(change: Change, reports: Sequence[RunReport], case_id: str) -> tuple[Status, str]:
     """An admin can merge past the gate. Then nobody vouched for a result, and none is written."""
     given, gate = change.pull.attestation, change.config.gate_at()
     if given is None or given.stale or (gate is not Gate.OFF and why_self_filled(given, gate)):
@@ -66,7 +66,7 @@ def _result(change: Change, reports: Sequence[Report], case_id: str) -> tuple[St
     if len(values) > 1:  # one verdict for each Run Report
         own = (report.independent_verdict for report in reports if id_key(case_id) in keys_in(report.tag))
         values = [value for value in own if value in values]
-    outcome = outcome_of(values[0]) if len(values) == 1 else None
+    outcome = run_verdict_of(values[0]) if len(values) == 1 else None
     if outcome is None:
         raise CaseUnavailable(f"The independent verdict does not say how {case_id} ended.")
     green = outcome.colour is Colour.GREEN and bool(outcome.runs) and outcome.matching == outcome.runs

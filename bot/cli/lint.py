@@ -9,7 +9,7 @@ from bot.cli.output import add_format, show
 from bot.lint import Target, on_disk, staged
 from checks.core.config.model import CONFIG_PATH, Config, Preset
 from checks.core.config.source import AUTOMATION_PATH, SPECS_FOLDER, ConfigFile, read_config
-from checks.core.document import Kind, Source
+from checks.core.document import DocumentKind, LintedFile
 from checks.core.errors import CannotRun, Unreadable
 from checks.core.finding import Finding, Unchecked
 from checks.core.rule import Report
@@ -50,7 +50,7 @@ def run(options: argparse.Namespace) -> int:
     return show(verdict_of(reports, config or Config()), options.format)
 
 
-def _lint(target: Target, kind: Kind | None, config: Config) -> list[Report] | None:
+def _lint(target: Target, kind: DocumentKind | None, config: Config) -> list[Report] | None:
     """None for a file in a folder that is no document, or that the configuration ignores."""
     if not target.named and config.ignore.match(target.path):
         return None
@@ -58,7 +58,7 @@ def _lint(target: Target, kind: Kind | None, config: Config) -> list[Report] | N
         text = target.read(target.path)
         if text is None:
             return [Unchecked(target.shown, "It is not a regular file.")] if target.named else None
-        source = Source(target.path, text, config, target.read, target.named)
+        source = LintedFile(target.path, text, config, target.read, target.named)
         kind = kind or kind_of(source)
         if kind is None:
             return [Unchecked(target.shown, "Its kind is not clear. Name it with --as.")] if target.named else None

@@ -1,1 +1,1 @@
-"""Shared test code: where it is, who relies on it, and whether a description vouches for them."""
+"""Shared test code: which test files call a helper, and whether the description says that they were run again."""

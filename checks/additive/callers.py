@@ -58,7 +58,10 @@ def _reached(start: _Key, files: dict[_Key, set[str]], through: dict[_Key, set[_
 
 
 def _signs(function: Function) -> list[str]:
-    """Words of which a caller's text holds one. A hook or a constructor runs wherever its class is named."""
+    """The words to search for: any file that calls the function holds one.
+
+    A hook or a constructor runs wherever its class is named, so the class's name is one of them.
+    """
     implicit = function.constructs or function.node.decorators or re.match(r"(?i)set_?up|tear_?down", function.name)
     stem = posixpath.basename(function.path).partition(".")[0]
     if function.name == "default":
@@ -155,7 +158,7 @@ def _refers(node: Node, scope: Scope, function: Function) -> bool:
 
 
 def _is_distinct(function: Function, module: Module) -> bool:
-    """Whether a name is too particular to be anything else, in a file that can know of its owner."""
+    """Whether a call of this name can only mean the function: the name has several words, and its owner is near."""
     if len(words(function.name)) < 2 or module.path.rpartition(".")[2] != function.path.rpartition(".")[2]:
         return False
     owner = function.owners[-1] if function.owners else posixpath.basename(function.path).partition(".")[0]

@@ -30,7 +30,7 @@ class Function(NamedTuple):
 
 
 def functions_of(module: Module) -> list[Function]:
-    """Those that other files could call: not the ones inside another function."""
+    """The functions and methods of a file that other files could call. Nested functions are left out."""
     return list(_functions(module.tree.root, module.path, ()))
 
 
@@ -54,5 +54,5 @@ def _functions(node: Node, path: str, owners: tuple[str, ...]) -> Iterator[Funct
 
 
 def meaning(node: Node) -> tuple[object, ...]:
-    """A node without its place, so that only an edit to the code makes two differ."""
+    """A node without its line numbers, so that two differ only if their code does."""
     return tuple((each.kind, each.text, len(each.kids)) for each in node.walk())

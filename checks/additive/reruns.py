@@ -1,4 +1,4 @@
-"""The regression protocol: a description that names each affected test file with a passing re-run clears a finding."""
+"""Clearing an `additive` finding by re-running the tests: `tests/test_cart.py: GREEN 3/3` in the description."""
 
 from collections.abc import Iterator, Sequence
 
@@ -50,7 +50,10 @@ def _listed(paths: list[str]) -> str:
 
 
 def _verdict(path: str, claims: list[ListedRerun], affected: list[str]) -> bool | None:
-    """What is said of the file itself beats what is said of its folder. A bare file name must fit only one file."""
+    """Whether a file's re-run is green, or None if the description gives none.
+
+    What is said of the file itself beats what is said of its folder. A bare file name must fit only one file.
+    """
 
     def ends(file: str, name: str) -> bool:
         return f"/{file}".endswith(f"/{name}")

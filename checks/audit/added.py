@@ -37,7 +37,7 @@ class AddedTests:
 
     @cached_property
     def _audits(self) -> list[FileAudit]:
-        """Only a mock, or a test that is no unit test, can be at fault. Most changes add neither."""
+        """The audits of the files with new tests. Only a mock, or a test that is no unit test, can be at fault."""
         audits: list[FileAudit] = []
         for path, titles in self.suites.new_tests.items():
             text = self.suites.head.text(path)
@@ -48,7 +48,7 @@ class AddedTests:
 
 
 def _audit(head: Project, path: str, titles: set[str], rules: Sequence[Rule]) -> FileAudit | None:
-    """A partial parse serves, unless a new test is a copy of an old one or calls one, which it leaves unread."""
+    """Audit a file's new tests. The whole file is parsed only if one copies or calls an old test."""
     partial = head.partial_module(path)
     if partial is None:
         return None

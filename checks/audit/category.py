@@ -43,7 +43,7 @@ def file_category(path: str) -> tuple[Category, str]:
 
 
 def may_not_be_unit(path: str, text: str) -> bool:
-    """A cheap test on a file's path and text."""
+    """Whether a file may hold integration or e2e tests, judged from its path and text without parsing."""
     lowered = f"{path}\n{text}".lower()
     return any(sign in lowered for sign in _SIGNS.split("|")) or (may_hold_inline_tests(path) and "tests/" in path)
 
@@ -56,7 +56,7 @@ def drives_browser(module: Module) -> bool:
 
 
 def stated_categories(module: Module, tests: list[DeclaredTest]) -> list[Category | None]:
-    """What each test's tags and groups, or the comment above one of those groups, call it. The nearest counts."""
+    """Each test's category as its tags, its groups or a group's comment state it. The nearest counts."""
     above = {comment.end + 1: comment.text for comment in module.tree.comments if len(comment.text) < 80}
     stated = []
     for test in tests:

@@ -5,10 +5,10 @@ from bisect import bisect
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from checks.audit.case import Case
+from checks.audit.audited_test import AuditedTest
 from checks.audit.category import drives_browser, file_category, stated_categories
 from checks.audit.lines import verification_lines
-from checks.audit.mocks import Form, Mock, mocks_of
+from checks.audit.mocks import Mock, MockForm, mocks_of
 from checks.audit.model import Boundary, Category, Fault, FileAudit, Idleness, IdleTest
 from checks.core.roles import Role
 from checks.core.rule import Rule
@@ -28,7 +28,7 @@ _CHECKED_OTHERWISE = re.compile(
 
 
 class FileTests(NamedTuple):
-    """What a rule about a whole file judges. One about a single test judges a `Case`."""
+    """What a rule about a whole file judges. A rule about a single test judges an `AuditedTest`."""
 
     tests: list[DeclaredTest]
     categories: list[Category]  # of each test
@@ -37,9 +37,10 @@ class FileTests(NamedTuple):
 def audit_file(
     module: Module, rules: Sequence[Rule], above: str = "", list_idle: bool = False, only: Collection[str] | None = None
 ) -> FileAudit:
-    """`above` leads from the project's root to the files. `list_idle` reads every test, which is slower.
+    """Classify a test file, and apply the `audit` rules to it.
 
-    With `only`, just the tests of those titles are judged, and no lines are counted.
+    `above` is the path from the project's root to the audited folder. `list_idle` also lists the tests that check
+    nothing, which is slower. With `only`, just the tests of those titles are judged, and no lines are counted.
     """
     tests = outline(module)
     category, reason = file_category(above + module.path)
@@ -49,7 +50,7 @@ def audit_file(
     found: list[Fault] = []
     idle: list[IdleTest] = []
     for each, said, own in zip(tests, stated, in_force, strict=True):
-        case = Case(each, said or category, own, module)
+        case = AuditedTest(each, said or category, own, module)
         if each.scope.module is module and (only is None or case.title in only):
             own_faults = [fault for rule in rules for fault in rule.faults_in(case)]
             found += own_faults
@@ -106,7 +107,7 @@ def _in_force(mocks: list[Mock], tests: list[DeclaredTest], module: Module) -> t
     return each, shared
 
 
-def _idle(case: Case, checks_calls: bool) -> Iterator[IdleTest]:
+def _idle(case: AuditedTest, checks_calls: bool) -> Iterator[IdleTest]:
     found = case.found
     checks, marks = case.own
     if any(mark.effect is Effect.FOCUS for mark in marks):
@@ -122,7 +123,7 @@ def _are_empty(checks: Sequence[Check]) -> bool:
     return all(check.muted or cannot_fail(check) for check in checks)
 
 
-def _marked(case: Case) -> Iterator[IdleTest]:
+def _marked(case: AuditedTest) -> Iterator[IdleTest]:
     """The skips that can be seen without reading the test."""
     if not possible(Row(None, tuple(case.found.marks)).runs):
         yield IdleTest(Idleness.SKIPPED, case.title, case.found.node.line)
@@ -144,7 +145,7 @@ def _deep_reason(category: Category, mocks: list[Mock], shared: list[Mock]) -> s
     if core:
         return f"It is a unit test that mocks {' and '.join(core)}."
     # What a factory or a stubbing line adds to a mock is not another mock.
-    modules = [mock.node for mock in shared if mock.form is Form.MODULE]
+    modules = [mock.node for mock in shared if mock.form is MockForm.MODULE]
     inner = {id(node) for module in modules for node in module.walk()} - set(map(id, modules))
     top = {mock.node.line for mock in shared if id(mock.node) not in inner}
     return f"It has {len(top)} top-level mocks." if len(top) > _MOST_TOP_LEVEL_MOCKS else None

@@ -5,14 +5,12 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
+
+from pathspec import GitIgnoreSpec
 
 from checks.core.disk import text_on_disk
 from checks.core.limits import FILE_BYTES
 from checks.core.text import decode
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 _NOT_OURS = {"node_modules", "bower_components", "site-packages", "__pycache__", "vendor"}
 _BUILT = {"target", "build", "dist", "obj"}  # only beside a manifest: elsewhere they may well hold tests
@@ -22,7 +20,7 @@ _MANIFESTS = re.compile(
 
 
 class Folder:
-    """It leaves out hidden folders, dependencies, build output, links, and whatever a .gitignore names."""
+    """A folder's files, less hidden folders, dependencies, build output, links and whatever a .gitignore names."""
 
     def __init__(self, root: str) -> None:
         self.root = os.path.abspath(root)
@@ -54,7 +52,7 @@ class Folder:
         return path in self._files
 
     def load(self, paths: Iterable[str]) -> None:
-        """A disk needs no batches."""
+        """Nothing to do: files on a disk need not be read in batches."""
 
     def text(self, path: str) -> str | None:
         if path not in self:
@@ -92,8 +90,6 @@ class Folder:
 
 
 def _ignored(path: str) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec
-
     try:
         with open(path, "rb") as file:
             return GitIgnoreSpec.from_lines(decode(file.read(FILE_BYTES.value)).split("\n"))

@@ -13,7 +13,7 @@ _DOCSTRING = re.compile(r'(?:\A(?:#.*+\n)*+|:\n)\s*+(r?"""(?:[^"]|"(?!""))*+""")
 
 
 def verification_lines(module: Module, tests: list[DeclaredTest], inline: bool) -> frozenset[int]:
-    """`inline` is for tests that stand in a product file, whose other lines do not count."""
+    """The numbers of a file's verification lines. With `inline`, only its tests count: the rest is product code."""
     own = [test for test in tests if test.scope.module is module]
     groups = {id(group): group.node for test in own for group in test.group.lineage()[1:]}
     lines = {at for at, line in enumerate(module.lines, 1) if line.strip() and not _PREAMBLE.match(line)}
@@ -42,7 +42,7 @@ def verification_lines(module: Module, tests: list[DeclaredTest], inline: bool) 
 
 
 def _opening(node: Node) -> range:
-    """Up to the body's first statement. A test on one line has no line that only opens it."""
+    """The lines that only open a test or a group, up to its first statement. A test on one line has none."""
     holder = node if node.kind in (Kind.FUNCTION, Kind.CLASS) else None
     holder = holder or next((kid for kid in reversed(node.kids) if kid.kind == Kind.FUNCTION), None)
     statements = holder.body.kids if holder else ()

@@ -16,7 +16,7 @@ _SIGNS = (
 )
 
 
-class Form(Enum):
+class MockForm(Enum):
     MODULE = auto()  # `target` is a module, and `members` those that it replaces, if not all
     MEMBER = auto()  # `members` of `target` give a made-up answer
     DOUBLE = auto()  # an object that stands in for the type `target`, if it says one
@@ -25,7 +25,7 @@ class Form(Enum):
 
 
 class Mock(NamedTuple):
-    form: Form
+    form: MockForm
     target: str
     members: tuple[str, ...]
     node: Node  # the whole chain of calls
@@ -33,13 +33,13 @@ class Mock(NamedTuple):
 
     @property
     def name(self) -> str:
-        return ".".join(filter(None, (self.target, *(self.members if self.form is not Form.MODULE else ()))))
+        return ".".join(filter(None, (self.target, *(self.members if self.form is not MockForm.MODULE else ()))))
 
     @property
     def boundary(self) -> Boundary | None:
-        if self.form is Form.SPY:
+        if self.form is MockForm.SPY:
             return None
-        if self.form is Form.ADDRESS:
+        if self.form is MockForm.ADDRESS:
             return Boundary.HTTP
         return next((boundary for boundary, pattern in _BOUNDARIES.items() if pattern.search(self.name)), None)
 
@@ -89,7 +89,7 @@ _TYPE = re.compile(r"(?:<|\(\s*+)(?:[a-z]\w*+\.)*+([A-Z]\w++)")
 
 
 def may_hold_mocks(text: str) -> bool:
-    """A cheap test on a file's text. Plain searches are many times quicker here than a regular expression."""
+    """Whether a file's text has a mocking library's words. Plain searches beat a regular expression many times."""
     lowered = text.lower()
     return any(sign in lowered for sign in _SIGNS.split("|"))
 
@@ -105,7 +105,7 @@ def mocks_of(module: Module) -> list[Mock]:
             bounds |= {id(each.value if each.kind == Kind.ASSIGN else each): node.end for each in node.resources}
         mock = None
         if found_type := _MOCK_TYPE.fullmatch(_type_made(node)):
-            mock = Mock(Form.DOUBLE, found_type[1], (), node)
+            mock = Mock(MockForm.DOUBLE, found_type[1], (), node)
         elif node.kind == Kind.ASSIGN:
             mock = _assigned(node, module)
         elif node.kind == Kind.CALL and id(node) not in inner:
@@ -113,7 +113,7 @@ def mocks_of(module: Module) -> list[Mock]:
             inner.update(map(id, chain))
             mock = _chained(node, [link for link in chain if link.kind == Kind.CALL], module)
         if mock:
-            form = Form.SPY if mock.form is Form.MEMBER and _RUNS_ANYWAY.search(show(node)) else mock.form
+            form = MockForm.SPY if mock.form is MockForm.MEMBER and _RUNS_ANYWAY.search(show(node)) else mock.form
             found.append(mock._replace(form=form, last=mock.last or bounds.get(id(node), 0)))
     return sorted(found, key=lambda mock: mock.node.line)
 
@@ -129,11 +129,11 @@ def _annotated(module: Module) -> Iterator[Mock]:
     for found in _ANNOTATED.finditer(module.text) if "@" in module.text else ():
         line = module.text.count("\n", 0, found.start()) + 1
         types = re.findall(r"(?<![@\w])[A-Z]\w++", module.source(line, line + 1))
-        yield Mock(Form.DOUBLE, types[0] if types else "", (), Node(Kind.NAME, found[1], (), line, line))
+        yield Mock(MockForm.DOUBLE, types[0] if types else "", (), Node(Kind.NAME, found[1], (), line, line))
 
 
 def _assigned(node: Node, module: Module) -> Mock | None:
-    """`global.fetch = vi.fn()`, `cart.total = Mock()` and `cart.total.return_value = 3`."""
+    """The mock that an assignment makes, as in `global.fetch = vi.fn()` or `cart.total.return_value = 3`."""
     target, value = node.kids
     if target.kind == Kind.ATTR and target.text in ("return_value", "side_effect"):
         return _member(target.owner, node)
@@ -146,12 +146,12 @@ def _assigned(node: Node, module: Module) -> Mock | None:
 
 
 def _member(reference: Node, node: Node) -> Mock | None:
-    """`cart.total` or `cart.total(...)` as the thing that is stubbed."""
+    """The mock of a stubbed member, such as `cart.total` or `cart.total(...)`."""
     if reference.kind == Kind.FUNCTION and reference.body.kids:
         reference = reference.body.last
     while reference.kind in (Kind.RETURN, Kind.AWAIT) and reference.kids:
         reference = reference.first
-    return Mock(Form.MEMBER, show(reference.receiver), (reference.name,), node) if reference.name else None
+    return Mock(MockForm.MEMBER, show(reference.receiver), (reference.name,), node) if reference.name else None
 
 
 def _chained(node: Node, calls: list[Node], module: Module) -> Mock | None:
@@ -169,19 +169,21 @@ def _chained(node: Node, calls: list[Node], module: Module) -> Mock | None:
             r"fulfill|\breply\(|fixture|body|statusCode", show(first)
         )
         address = next((show(a).strip('"') for a in module.scope.value(first).arguments if "/" in show(a)), text)
-        return Mock(Form.ADDRESS if answered else Form.SPY, address[:200], (), node)
+        return Mock(MockForm.ADDRESS if answered else MockForm.SPY, address[:200], (), node)
     if (
         re.fullmatch(r"(\w+\.){0,2}patch|monkeypatch\.setattr|(vi|jest)\.stubGlobal", dotted)
         and given
         and given[0].kind == Kind.STRING
     ):
         target, _, member = text.rpartition(".")
-        return Mock(Form.MEMBER, target, (member,), node) if "/" not in text and (target or "stub" in dotted) else None
+        return (
+            Mock(MockForm.MEMBER, target, (member,), node) if "/" not in text and (target or "stub" in dotted) else None
+        )
     replaces = re.fullmatch(
         r"(\w+\.){0,2}patch\.object|monkeypatch\.setattr|(sinon|sandbox|cy)\.(stub|replace)|spyOn", dotted
     )
     if (replaces or re.fullmatch(r"\w+\.spyOn|(t\.)?mock\.method|(sinon|sandbox|mocker)\.spy", dotted)) and given[1:]:
-        form = Form.MEMBER if replaces or answers or given[2:] else Form.SPY
+        form = MockForm.MEMBER if replaces or answers or given[2:] else MockForm.SPY
         return Mock(form, show(given[0]), (given[1].text,), node)
     if _DOUBLES.fullmatch(dotted):
         kind = _TYPE.search(module.source(first.line, first.line).partition(first.name)[2][:200])
@@ -190,7 +192,7 @@ def _chained(node: Node, calls: list[Node], module: Module) -> Mock | None:
             if not dotted.startswith("this.")
             else None
         )
-        return Mock(Form.DOUBLE, made[1] if made else kind[1] if kind else "", (), node)
+        return Mock(MockForm.DOUBLE, made[1] if made else kind[1] if kind else "", (), node)
     return _stubbed(node, calls, answers)
 
 
@@ -202,7 +204,7 @@ def _stubbed(node: Node, calls: list[Node], answers: bool) -> Mock | None:
         if name == "to" and given and calls[0].name.startswith(("allow", "expect")) and calls[0].arguments:
             start = links(given[0])[0]
             if start.name == "receive" and start.arguments:
-                return Mock(Form.MEMBER, show(calls[0].arguments[0]), (start.arguments[0].text,), node)
+                return Mock(MockForm.MEMBER, show(calls[0].arguments[0]), (start.arguments[0].text,), node)
         elif (
             named
             and receiver
@@ -211,9 +213,9 @@ def _stubbed(node: Node, calls: list[Node], answers: bool) -> Mock | None:
             holder = links(receiver)[0] if name == "method" and receiver.kind == Kind.CALL else receiver
             holder = holder.receiver or holder if holder.name == "expects" else holder
             bounded = node.end if given[-1].kind == Kind.FUNCTION else 0
-            return Mock(Form.MEMBER, show(holder), (named,), node, bounded)
+            return Mock(MockForm.MEMBER, show(holder), (named,), node, bounded)
         elif name in ("when", "whenever") and given and calls[0].name.startswith("do") and calls[at + 1 :]:
-            return Mock(Form.MEMBER, show(given[0]), (calls[at + 1].name,), node)
+            return Mock(MockForm.MEMBER, show(given[0]), (calls[at + 1].name,), node)
         elif (name in ("every", "coEvery") and given and not receiver) or (
             answers and given and name in ("when", "whenever", "given", "CallTo", "mocked")
         ):
@@ -222,9 +224,9 @@ def _stubbed(node: Node, calls: list[Node], answers: bool) -> Mock | None:
             mock = _member(given[0], node)
             return mock and mock._replace(target=f"{show(receiver)}.Object")
         elif answers and receiver and name == "EXPECT" and calls[at + 1 :]:
-            return Mock(Form.MEMBER, show(receiver), (calls[at + 1].name,), node)
+            return Mock(MockForm.MEMBER, show(receiver), (calls[at + 1].name,), node)
         elif answers and receiver and name.startswith("expect_"):
-            return Mock(Form.MEMBER, show(receiver), (name.removeprefix("expect_"),), node)
+            return Mock(MockForm.MEMBER, show(receiver), (name.removeprefix("expect_"),), node)
         elif receiver and _ANSWERS.fullmatch(name) and name.startswith(("mock", "Returns")):
             return _member(receiver, node)
     return None
@@ -233,18 +235,18 @@ def _stubbed(node: Node, calls: list[Node], answers: bool) -> Mock | None:
 def _module_mock(node: Node, module: str, rest: tuple[Node, ...]) -> Mock:
     factory = " ".join(map(show, rest))
     if '"spy": true' in factory:
-        return Mock(Form.SPY, module, (), node)
+        return Mock(MockForm.SPY, module, (), node)
     # A factory may keep the real module, or write a working fake. Only what it turns into mocks is sure to be one.
     pairs = (each.kids for part in rest for each in part.walk() if each.kind == Kind.PAIR)
     members = tuple(key.text for key, value in pairs if not re.search(r"(?i)actual|original", show(value)))
-    return Mock(Form.MODULE, module, (members or ("",)) if rest else (), node)
+    return Mock(MockForm.MODULE, module, (members or ("",)) if rest else (), node)
 
 
 def own_words(mock: Mock) -> set[str]:
     """The words of what is mocked, without its folders or packages."""
     name = (
         re.sub(r"\.[cm]?[jt]sx?$", "", mock.target).rpartition("/")[2]
-        if mock.form is Form.MODULE
+        if mock.form is MockForm.MODULE
         else mock.target.rpartition(".")[2]
     )
     return set(words(name)) - {"i", "mock", "index", "object"}

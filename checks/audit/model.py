@@ -48,6 +48,8 @@ class Fault(NamedTuple):
 
 
 class Idleness(StrEnum):
+    """Why a test keeps itself, or other tests, from checking anything."""
+
     SKIPPED = "skipped"
     FOCUSED = "focused"
     CHECKS_NOTHING = "checks nothing"
@@ -84,5 +86,5 @@ def share(verification: int, affected: int) -> float:
 
 
 def percent(effectiveness: float) -> str:
-    """Rounded down, so that 100% means that there is no finding at all."""
+    """A share as text. It is rounded down, so that 100% means that there is no finding at all."""
     return f"{int(effectiveness * 100 + 1e-9)}%"

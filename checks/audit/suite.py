@@ -95,7 +95,7 @@ def _may_hold_tests(path: str, project: Project) -> bool:
 
 
 def _audited(project: Project, above: str, paths: list[str]) -> list[_Result]:
-    """This may run in another process."""
+    """Audit one batch of files. This may run in another process."""
     project.release()
     project.load(paths)
     return [_result(project, above, path) for path in paths]

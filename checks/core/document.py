@@ -7,7 +7,7 @@ from checks.core.config.model import Config
 from checks.core.rule import Report
 
 
-class Source(NamedTuple):
+class LintedFile(NamedTuple):
     """One document, read without git."""
 
     path: str  # from the repository's root where there is one, with forward slashes
@@ -17,8 +17,8 @@ class Source(NamedTuple):
     named: bool = False  # the user named this very file, and not a folder around it
 
 
-class Kind(NamedTuple):
+class DocumentKind(NamedTuple):
     name: str  # as given to `--as`
     suffixes: tuple[str, ...]  # which files of a folder are worth opening
-    claims: Callable[[Source], bool]  # whether its path or content shows it to be of this kind
-    lint: Callable[[Source], Iterable[Report]]  # may raise Unreadable
+    claims: Callable[[LintedFile], bool]  # whether its path or content shows it to be of this kind
+    lint: Callable[[LintedFile], Iterable[Report]]  # may raise Unreadable

@@ -31,7 +31,7 @@ def paired(
 
 
 def unseen(faults: Iterable[Finding], old: Iterable[Finding]) -> Iterator[Finding]:
-    """The faults that the base did not have. One old fault excuses one like it, and no more."""
+    """The faults that the base did not have. Each old fault excuses one new fault with the same subject and tokens."""
     known = Counter((fault.subject, fault.tokens) for fault in old)
     for fault in faults:
         known[fault.subject, fault.tokens] -= 1
@@ -40,9 +40,10 @@ def unseen(faults: Iterable[Finding], old: Iterable[Finding]) -> Iterator[Findin
 
 
 def newly_unreadable(change: Change, now: Mapping[str, str], old: Collection[str]) -> dict[str, str]:
-    """Of the changed files that cannot be read `now`, with the reasons, those that could at the base or are new.
+    """The changed files that the change makes or adds unreadable, each with the reason.
 
-    They block, or padding a document would hide every fault in it. One that only moves is not new.
+    `now` and `old` are the unreadable files at the head and at the base. A file that only moves is not new. Rules block
+    on these, or padding a document would hide every fault in it.
     """
     moved = {change.files[path].base for path in old if path in change.files and path not in change.head}
     changed = ((path, reason) for path, reason in now.items() if path in change.files)

@@ -1,1 +1,1 @@
-"""The `hygiene` family: added test code stays stable, and its results keep reaching those who read them."""
+"""Habits that keep a suite stable: waits, selectors, literal values, shared data and reporters."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from checks.core.change import Change
 from checks.hygiene.page_objects import page_objects
 from checks.hygiene.reporters.find_reporters import Reporters, reporters
-from checks.specs.tracing.review import Review
+from checks.specs.tracing.review import SpecReview
 from checks.suite.suites import Suites
 
 
@@ -15,7 +15,7 @@ from checks.suite.suites import Suites
 class SuiteEdits:
     change: Change
     suites: Suites
-    reviews: Sequence[Review]  # the specs that the change edits or implements
+    reviews: Sequence[SpecReview]  # the specs that the change edits or implements
 
     @cached_property
     def page_objects(self) -> list[str]:

@@ -10,12 +10,12 @@ from checks.hygiene.reporters.changed import may_name_reporters
 from checks.suite.suites import Suites
 
 if TYPE_CHECKING:
-    from checks.specs.tracing.review import Review
+    from checks.specs.tracing.review import SpecReview
 
 FAMILY = Family("hygiene", "Added test code stays stable.", "checks.hygiene.rules")
 
 
-def read(change: Change, suites: Suites, reviews: "Sequence[Review]") -> Reading:
+def read(change: Change, suites: Suites, reviews: "Sequence[SpecReview]") -> Reading:
     config = change.config
     tables = (config.rules, *(override.rules for override in config.overrides))
     asked = any(name.startswith("hygiene") and severity for rules in tables for name, severity in rules.items())

@@ -12,7 +12,7 @@ _CLASS = re.compile(r"\bclass \w|^export (?:const|default) ", re.MULTILINE)
 
 
 def page_objects(change: Change, head: Project) -> list[str]:
-    """A web application has a `pages` folder too, so a file must also be test code."""
+    """The page objects' files at the head. A web application has a `pages` folder too, so they must be test code."""
     placed = [p for p in change.head.paths if _PLACED.search(p) and is_known(p) and change.role(p) is not Role.TEST]
     change.head.load(placed)
     return [path for path in placed if head.is_test_code(path) and _CLASS.search(head.text(path))]

@@ -26,7 +26,7 @@ class Paragraph(NamedTuple):
     quoted: bool = False
 
 
-class Item(NamedTuple):
+class ListItem(NamedTuple):
     """A list item's own first paragraph, without its checkbox. `end` is the last line of that paragraph."""
 
     line: int
@@ -49,16 +49,16 @@ class Fence(NamedTuple):
     quoted: bool = False
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     line: int
     cells: tuple[str, ...]
 
 
-class Table(NamedTuple):
+class MarkdownTable(NamedTuple):
     line: int
     end: int
     header: tuple[str, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[TableRow, ...]
     depth: int = 0
     quoted: bool = False
 
@@ -67,7 +67,7 @@ class Table(NamedTuple):
         return "\n".join([" | ".join(self.header), "", *(" | ".join(row.cells) for row in self.rows)])
 
 
-Block = Heading | Paragraph | Item | Fence | Table
+Block = Heading | Paragraph | ListItem | Fence | MarkdownTable
 
 
 class Section(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from html import unescape
 
 _MARK = re.compile(r"\\.|`+|<!--")
 _TICKS = re.compile(r"`+")
@@ -49,12 +50,10 @@ def plain(text: str) -> str:
 
 
 def unmarked(prose: str) -> str:
-    """`plain`, for text that holds no code span."""
+    """What a reader sees of text that holds no code span: no emphasis and no link targets."""
     prose = _COLOUR.sub("", prose)
     prose = _EMPHASIS.sub(lambda mark: mark[1] or mark[2] or "", _TAG.sub(" ", _LINK.sub(r"\1", prose)))
     if "&" in prose:
-        from html import unescape
-
         prose = re.sub(r"&#?\w{1,32};", lambda entity: unescape(entity[0]).replace("\n", " "), prose)
     return prose.translate(_INVISIBLE)
 

@@ -3,18 +3,17 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from checks.core import isolation
 from checks.core.errors import Unreadable
 from checks.core.finding import Unchecked
 from checks.core.git.snapshot import Files
-from checks.markdown.blocks import Block, Document, Fence, Heading, Item, Paragraph, Row, Table
+from checks.markdown.blocks import Block, Document, Fence, Heading, ListItem, MarkdownTable, Paragraph, TableRow
 from checks.markdown.inline import uncommented
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
 
 T = TypeVar("T")
 Parser = Callable[[str, str], T]  # a module's function, from a path and a text
@@ -39,7 +38,7 @@ def read(path: str, text: str) -> Document:
 
 
 def read_with(parser: Parser[T], path: str, text: str) -> T:
-    """Like `read`, for a kind of document. Its patterns are under the child's time limit too."""
+    """Parse one document with `parser` in a child process, under its time limit. Raises Unreadable."""
     (result,) = _isolated(parser, {path: text})
     if isinstance(result, isolation.Failed):
         raise Unreadable(path, result.reason)
@@ -99,19 +98,19 @@ def parse(text: str) -> Document:
 
 
 def unclosed_fences(path: str, lines: Sequence[int]) -> list[Unchecked]:
+    """A note for each code fence that never closes, since it hides the text after it."""
     reason = "The code fence on line {} never closes. It was taken to end at the next heading; close it to be sure."
     return [Unchecked(path, reason.format(line)) for line in lines]
 
 
 def with_line_feeds(text: str) -> str:
-    """A file whose lines all end in a carriage return is one line to git. It is numbered as an editor shows it."""
+    """The text with line feeds, if its lines all end in a lone carriage return. Git would see one line."""
     text = text.replace("\r\n", "\n")
     return text if "\n" in text else text.replace("\r", "\n")
 
 
 @cache
-def _commonmark() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
+def _commonmark() -> MarkdownIt:
 
     # Inline parsing is the slow half, and it keeps no line numbers.
     return MarkdownIt("commonmark", {"maxNesting": _MOST_NESTING}).enable("table").disable(["inline", "text_join"])
@@ -140,7 +139,7 @@ class _Reader:
             elif token.type.startswith("blockquote"):
                 self.quotes += token.nesting
 
-    def _block(self, tokens: Sequence["Token"], at: int) -> Block | None:
+    def _block(self, tokens: Sequence[Token], at: int) -> Block | None:
         token, place = tokens[at], (self.depth, self.quotes > 0)
         if token.type == "html_block":
             text = self._visible(token.content)
@@ -175,16 +174,16 @@ class _Reader:
                 html = f"--{html}" if self.hidden else html  # `<!-->` is a whole comment
         return "".join(shown)
 
-    def _item(self, token: "Token", own: "Token | None") -> Item:
+    def _item(self, token: Token, own: "Token | None") -> ListItem:
         text = uncommented(own.content) if own else ""
         box = _CHECKBOX.match(text)
         line, end, text = self._span(own or token, text[box.end() :] if box else text)
         number = int(token.info) if token.info else None
-        return Item(
+        return ListItem(
             line, end if own else line, text, box[1] != " " if box else None, number, self.depth, self.quotes > 0
         )
 
-    def _fence(self, token: "Token") -> Fence:
+    def _fence(self, token: Token) -> Fence:
         first, end = _lines_of(token)
         code = token.content.split("\n")[:-1]
         if token.level == 0 and first + 1 + len(code) == end:
@@ -197,7 +196,7 @@ class _Reader:
             *self._placed(min(first + 1, end - 1), end, "\n".join(code)), language, self.depth, self.quotes > 0
         )
 
-    def _table(self, tokens: Sequence["Token"], at: int) -> Table:
+    def _table(self, tokens: Sequence[Token], at: int) -> MarkdownTable:
         line, end, _ = self._span(tokens[at], "")
         rows: list[tuple[int, list[str]]] = []
         while (token := tokens[at]).type != "table_close":
@@ -206,10 +205,10 @@ class _Reader:
             elif token.type == "inline":
                 rows[-1][1].append(uncommented(token.content).strip())
             at += 1
-        body = tuple(Row(number, tuple(cells)) for number, cells in rows[1:])
-        return Table(line, end, tuple(rows[0][1]), body, self.depth, self.quotes > 0)
+        body = tuple(TableRow(number, tuple(cells)) for number, cells in rows[1:])
+        return MarkdownTable(line, end, tuple(rows[0][1]), body, self.depth, self.quotes > 0)
 
-    def _span(self, token: "Token", text: str) -> tuple[int, int, str]:
+    def _span(self, token: Token, text: str) -> tuple[int, int, str]:
         return self._placed(*_lines_of(token), text)
 
     def _placed(self, first: int, end: int, text: str) -> tuple[int, int, str]:
@@ -223,6 +222,6 @@ class _Reader:
         return numbers[0], numbers[-1], text
 
 
-def _lines_of(token: "Token") -> tuple[int, int]:
+def _lines_of(token: Token) -> tuple[int, int]:
     assert token.map is not None  # every block token has one
     return token.map[0], token.map[1]

@@ -50,7 +50,7 @@ def introduced(plans: ChangedPlans, faults: Faults[Phase]) -> Iterator[Finding]:
 
 
 def unmatched(now: list[tuple[str, ...]], old: list[tuple[str, ...]]) -> list[int]:
-    """Where `now` holds something that `old` did not. The last part of each is text that may have been reworded."""
+    """The indexes of the entries of `now` that `old` lacks. An entry's last part is text, and may be reworded."""
     spare = Counter(old)
     fresh = []
     for at, tokens in enumerate(now):

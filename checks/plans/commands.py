@@ -8,7 +8,7 @@ from checks.markdown.blocks import Block, Fence, numbered
 from checks.markdown.inline import pieces
 
 
-class Command(NamedTuple):
+class PhaseCommand(NamedTuple):
     line: int
     text: str
     tests: bool  # it runs tests
@@ -44,7 +44,7 @@ def looks_like_command(code: str) -> bool:
     return _COMMAND.match(code) is not None or "|| exit" in code or _TESTS.search(code[:500]) is not None
 
 
-def commands_in(blocks: Sequence[Block]) -> Iterator[Command]:
+def commands_in(blocks: Sequence[Block]) -> Iterator[PhaseCommand]:
     errexit = False  # as set in prose, which speaks for the whole phase
     for block in blocks:
         if not isinstance(block, Fence):
@@ -80,7 +80,7 @@ def _joined(fence: Fence) -> list[tuple[int, str]]:
     return lines
 
 
-def _script(lines: list[tuple[int, str]], errexit: bool) -> Iterator[Command]:
+def _script(lines: list[tuple[int, str]], errexit: bool) -> Iterator[PhaseCommand]:
     pipefail = False
     for at, (number, code) in enumerate(lines):
         if setting := _ERREXIT.search(code):
@@ -89,7 +89,7 @@ def _script(lines: list[tuple[int, str]], errexit: bool) -> Iterator[Command]:
         run = None if code.startswith(("echo ", "printf ")) else _TESTS.search(code[:500])
         following = [text for _, text in lines[at + 1 : at + _LOOK_AHEAD]]
         stops = run is not None and _stops(code[: run.end()], code[run.end() :], following, errexit, pipefail)
-        yield Command(number, code, run is not None, stops)
+        yield PhaseCommand(number, code, run is not None, stops)
 
 
 def _stops(start: str, rest: str, following: list[str], errexit: bool, pipefail: bool) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from checks.core.document import Kind, Source
+from checks.core.document import DocumentKind, LintedFile
 from checks.core.finding import Unchecked
 from checks.core.rule import Report
 from checks.core.settle import judge_alone
@@ -12,12 +12,12 @@ from checks.plans.paths import SUFFIXES, always_plan, may_be_plan
 from checks.plans.phases import Plan, parse_plan
 
 
-def _read(source: Source) -> Plan:
+def _read(source: LintedFile) -> Plan:
     return markdown.read_with(parse_plan, source.path, source.text)
 
 
-def _claims(source: Source) -> bool:
-    """The gate's own test; but a file that was named needs only to have phases."""
+def _claims(source: LintedFile) -> bool:
+    """Whether a file is a plan, as `check` decides it. A file that the user named needs only to have phases."""
     if always_plan(source.path, source.config):
         return True
     if source.named:
@@ -25,7 +25,7 @@ def _claims(source: Source) -> bool:
     return may_be_plan(source.path, source.config) and _read(source).has_fields
 
 
-def _lint(source: Source) -> Iterator[Report]:
+def _lint(source: LintedFile) -> Iterator[Report]:
     plan = _read(source)
     yield from markdown.unclosed_fences(source.path, plan.unclosed)
     if source.named and not plan.phases:
@@ -33,4 +33,4 @@ def _lint(source: Source) -> Iterator[Report]:
     yield from judge_alone(FAMILY.rules, plan.phases, source.config)
 
 
-PLAN = Kind("plan", SUFFIXES, _claims, _lint)
+PLAN = DocumentKind("plan", SUFFIXES, _claims, _lint)

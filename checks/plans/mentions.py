@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from checks.markdown.blocks import Block, Fence, Item, Table, numbered
+from checks.markdown.blocks import Block, Fence, ListItem, MarkdownTable, numbered
 from checks.markdown.inline import code_spans, pieces, plain, unmarked
 from checks.plans.commands import looks_like_command
-from checks.plans.wording import CODE, Place, uses
+from checks.plans.wording import CODE, LineContext, uses
 
 
 class Mention(NamedTuple):
@@ -26,7 +26,7 @@ _PROSE = ("", "text", "txt", "plain", "plaintext")
 
 
 def mentions_in(blocks: Sequence[Block]) -> Iterator[Mention]:
-    """At most one for each line, a directive if it holds any."""
+    """The keywords that may call for a person: at most one for each line, and a directive if the line has one."""
     for block in blocks:
         written = dict(numbered(block))
         for number, found in _in_code(block) if isinstance(block, Fence) else _in_prose(block):
@@ -40,12 +40,12 @@ _Uses = Iterator[tuple[int, list[tuple[str, bool]]]]
 
 
 def _in_prose(block: Block) -> _Uses:
-    if isinstance(block, Table):
+    if isinstance(block, MarkdownTable):
         for number, cells in block.rows:
-            yield number, [use for cell in cells for use in uses(_masked(cell).strip(), Place())]
+            yield number, [use for cell in cells for use in uses(_masked(cell).strip(), LineContext())]
         return
-    task = isinstance(block, Item) and block.ticked is not None
-    place = Place(task, block.depth > 0, any(map(looks_like_command, code_spans(block.text))))
+    task = isinstance(block, ListItem) and block.ticked is not None
+    place = LineContext(task, block.depth > 0, any(map(looks_like_command, code_spans(block.text))))
     lead_in = ""
     for (number, written), line in zip(numbered(block), _masked(block.text).split("\n"), strict=False):
         line = " ".join(line.split())
@@ -60,17 +60,17 @@ def _masked(text: str) -> str:
 
 
 def _in_code(fence: Fence) -> _Uses:
-    """Only a comment directs anyone. Plain text in a fence is mostly a sample, so it is never sure."""
+    """The keywords in a fence. Only a comment there can be a directive, since other text is mostly a sample."""
     if fence.language in _SAMPLES:
         return
     lines = list(numbered(fence))
     for (number, line), (_, following) in zip(lines, [*lines[1:], (0, "")], strict=True):
         if comment := _COMMENT.match(line) or _ECHOED_HEADING.match(line):
             automated = bool(following.strip()) and not _COMMENT.match(following)
-            found = uses(_BULLET.sub("", comment[1]).strip(), Place(nested=True, automated=automated))
+            found = uses(_BULLET.sub("", comment[1]).strip(), LineContext(nested=True, automated=automated))
             yield number, list(found)
         elif comment := _TRAILING_COMMENT.search(line):
-            found = uses(comment[1].strip(), Place(nested=True, automated=True))
+            found = uses(comment[1].strip(), LineContext(nested=True, automated=True))
             yield number, [(words, sure and words.lower().startswith("manual")) for words, sure in found]
         elif fence.language in _PROSE or _BULLET.match(line):
-            yield number, [(words, False) for words, sure in uses(_BULLET.sub("", line).strip(), Place()) if sure]
+            yield number, [(words, False) for words, sure in uses(_BULLET.sub("", line).strip(), LineContext()) if sure]

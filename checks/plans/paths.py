@@ -15,5 +15,5 @@ def always_plan(path: str, config: Config) -> bool:
 
 
 def may_be_plan(path: str, config: Config) -> bool:
-    """Any other Markdown file under a `plans/` folder is a plan where it carries the fields."""
+    """Whether a path may be a plan. One for which `always_plan` is false is a plan only if it carries the fields."""
     return path.lower().endswith(SUFFIXES) and ("/plans/" in f"/{path}" or config.plans.match(path))

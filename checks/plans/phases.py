@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from checks.markdown import parse as markdown
-from checks.markdown.blocks import Block, Document, Heading, Item
+from checks.markdown.blocks import Block, Document, Heading, ListItem
 from checks.markdown.inline import labelled, plain
-from checks.plans.commands import Command, commands_in
-from checks.plans.fields import Field, Name, fields_in
+from checks.plans.commands import PhaseCommand, commands_in
+from checks.plans.fields import FieldName, PhaseField, fields_in
 from checks.plans.mentions import Mention, mentions_in
 from checks.plans.titles import Title, Topic, title_of
 
 
-class Step(NamedTuple):
+class PlanStep(NamedTuple):
     text: str
     done: bool
 
@@ -25,10 +25,10 @@ class Phase(NamedTuple):
     line: int
     tests: bool  # it is a test phase
     validates: bool  # it is a validation or verification phase that lacks the fields: warnings at most
-    fields: tuple[Field, ...]
-    steps: tuple[Step, ...]
+    fields: tuple[PhaseField, ...]
+    steps: tuple[PlanStep, ...]
     mentions: tuple[Mention, ...]  # these two are read only where it tests or validates
-    commands: tuple[Command, ...]
+    commands: tuple[PhaseCommand, ...]
 
     @property
     def name(self) -> str:
@@ -38,7 +38,7 @@ class Phase(NamedTuple):
     def wording(self) -> tuple[str, ...]:
         return tuple(step.text for step in self.steps)
 
-    def fields_named(self, name: Name) -> list[Field]:
+    def fields_named(self, name: FieldName) -> list[PhaseField]:
         return [field for field in self.fields if field.name is name]
 
 
@@ -117,9 +117,9 @@ def _phase(path: str, title: Title, blocks: list[Block]) -> Phase:
     return Phase(path, title.number, title.text, blocks[0].line, tests, validates, fields, steps, mentions, commands)
 
 
-def _steps(blocks: list[Block]) -> Iterator[Step]:
-    """The tasks; where there is no checkbox, the outer list items, less rows such as "Completed: Monday"."""
-    items = [block for block in blocks if isinstance(block, Item)]
+def _steps(blocks: list[Block]) -> Iterator[PlanStep]:
+    """A phase's checkboxes or, if it has none, its outer list items, less rows such as "Completed: Monday"."""
+    items = [block for block in blocks if isinstance(block, ListItem)]
     tasks = [item for item in items if item.ticked is not None]
     for item in tasks or (item for item in items if not item.depth and not labelled(item.text)):
-        yield Step(plain(item.text), bool(item.ticked))
+        yield PlanStep(plain(item.text), bool(item.ticked))

@@ -45,7 +45,7 @@ _LONGEST = 300
 
 
 def title_of(heading: str) -> Title | None:
-    """None where the heading is no `Phase N`."""
+    """The number, words and topic of a heading such as "Phase 2: Run the tests". None for any other heading."""
     found = _HEADING.match(" ".join(plain(heading).split())[:_LONGEST])
     if found is None:
         return None

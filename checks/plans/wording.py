@@ -23,8 +23,8 @@ class _Sense(Enum):
 DIRECTIVE, UNCLEAR, INNOCENT = _Sense.DIRECTIVE, _Sense.UNCLEAR, _Sense.INNOCENT
 
 
-class Place(NamedTuple):
-    """Where a line stands."""
+class LineContext(NamedTuple):
+    """What surrounds a line of a plan, as far as that changes what its words mean."""
 
     task: bool = False  # it has a checkbox
     nested: bool = False
@@ -35,7 +35,7 @@ class _Use(NamedTuple):
     before: str
     word: str
     after: str
-    place: Place
+    place: LineContext
 
     def follows(self, pattern: str) -> bool:
         return re.search(f"(?:{pattern})$", self.before, re.I) is not None
@@ -120,7 +120,7 @@ def _manual(use: _Use) -> _Sense:
 
 
 def _manual_work(use: _Use) -> _Sense:
-    """Where "manual" describes a check or a run."""
+    """Judge "manual" where it describes a check or a run."""
     if use.follows(r"\bwith ") and use.precedes(r" (?:\w+ )?steps"):
         return UNCLEAR  # A guide with manual steps
     if use.opens_clause or use.follows(r"\b(?:requir\w+|needs?|through|via|by|with|perform\w*|conduct|do) (?:\w+ )?"):
@@ -172,7 +172,7 @@ def _skip(use: _Use) -> _Sense:
 
 
 def _skip_clause(use: _Use) -> _Sense:
-    """Where "skip" opens a later clause of its line."""
+    """Judge "skip" where it opens a later clause of its line."""
     if use.precedes(r" (?:this|these) (?:step|phase|test|check|task)s?\b| if (?:needed|necessary|desired)\b"):
         return DIRECTIVE  # On a laptop, skip this step
     if use.line_starts(r"if\b[^:]*, skip(?: (?:it|them|the (?:\w+ )?tests?))?(?: \(|\W*$)"):
@@ -198,7 +198,7 @@ def _optional(use: _Use) -> _Sense:
 
 
 def _optional_thing(use: _Use) -> _Sense:
-    """Where "optional" describes the words after it."""
+    """Judge "optional" where it describes the words after it."""
     if not use.precedes(r" (?:\w+ )?(?:steps?|tasks?|phase|tests?|testing|checks?|validation|verification)\b"):
         return INNOCENT  # Test the optional fields
     asked = use.opens_clause or use.line_starts(r"run\b")
@@ -221,7 +221,7 @@ def _if_needed(use: _Use) -> _Sense:
 
 
 def _looks_over(use: _Use) -> _Sense:
-    """A verb that a program could do, but that names no way for it to."""
+    """Judge a verb such as "inspect", which a program could do but which names no way for it to."""
     if not use.opens_clause and not use.follows(r"\b(?:to|must|should|manually|visually) "):
         return INNOCENT  # Store the health check results
     fact = r"exists?|(?:is|are) (?:not )?(?:empty|created|present)|contains?|equals?"
@@ -272,7 +272,7 @@ _KEYWORD = re.compile(
 _JUDGE_OF_GROUP = dict(enumerate(_KEYWORDS.values(), 1))
 
 
-def uses(line: str, place: Place, lead_in: str = "") -> Iterator[tuple[str, bool]]:
+def uses(line: str, place: LineContext, lead_in: str = "") -> Iterator[tuple[str, bool]]:
     """Each keyword that is not plainly innocent, and whether it is plainly a directive.
 
     `lead_in` is the start of the sentence, where that stands on earlier lines.

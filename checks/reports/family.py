@@ -17,10 +17,10 @@ def read(change: Change, ci: HeadResults | None) -> Reading:
     may_list_reruns = ci and pull.description
     if not (may_be_asked or config.wants_gate or may_be_given or may_list_reruns):
         return Reading(FAMILY, idle=_IDLE)
-    from checks.reports.demand import demand_of
-    from checks.reports.standing import notes
+    from checks.reports.in_change import run_reports_of
+    from checks.reports.independent_verdict import notes
 
-    demand = demand_of(change)._replace(ci=ci)
-    is_asked = demand.required or demand.gate is not Gate.OFF
-    is_given = demand.reports or demand.unreadable or pull.attestation or demand.green_reruns
-    return Reading(FAMILY, demand, notes(demand)) if is_asked or is_given else Reading(FAMILY, idle=_IDLE)
+    run_reports = run_reports_of(change)._replace(ci=ci)
+    is_asked = run_reports.required or run_reports.gate is not Gate.OFF
+    is_given = run_reports.reports or run_reports.unreadable or pull.attestation or run_reports.green_reruns
+    return Reading(FAMILY, run_reports, notes(run_reports)) if is_asked or is_given else Reading(FAMILY, idle=_IDLE)

@@ -2,23 +2,23 @@
 
 from collections.abc import Iterator
 
-from checks.core import rule
-from checks.core.document import Kind, Source
+from checks.core.document import DocumentKind, LintedFile
+from checks.core.rule import Report
 from checks.core.settle import judge_alone
 from checks.reports.family import FAMILY
 from checks.reports.parse import reports_in
 
 
-def _claims(source: Source) -> bool:
-    """A template is rightly full of placeholders."""
+def _claims(source: LintedFile) -> bool:
+    """Whether a file holds Run Reports. A template counts only if the user named it: it is full of placeholders."""
     if "template" in source.path.lower() and not source.named:
         return False
     return any(report.rows or source.named for report in reports_in(source.text, source.path))
 
 
-def _lint(source: Source) -> Iterator[rule.Report]:
+def _lint(source: LintedFile) -> Iterator[Report]:
     yield from judge_alone(FAMILY.rules, reports_in(source.text, source.path), source.config)
     yield from judge_alone(FAMILY.rules, [source], source.config)
 
 
-REPORT = Kind("report", (".md", ".markdown"), _claims, _lint)
+REPORT = DocumentKind("report", (".md", ".markdown"), _claims, _lint)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from checks.core.text import shortened
 
 
-class Field(StrEnum):
+class ReportField(StrEnum):
     LOCAL = "Implementer-local verdict"
     GATE = "Independent-gate verdict"
     DURATION = "Duration"
@@ -23,54 +23,54 @@ class Field(StrEnum):
 
 
 _HINTS = {
-    Field.LOCAL: "{GREEN N/M, RED N/M or BLOCKED}",
-    Field.GATE: "",
-    Field.DURATION: "{time}",
-    Field.STEPS: "{step names}",
-    Field.FAILED_STEP: "{step, method and file:line, or none}",
-    Field.FAILURE_TYPE: "{infrastructure, product-isolated, product-blocking or n/a}",
-    Field.HANDLE: "{selector or field path and its timeout, or n/a}",
-    Field.CONSOLE: "{errors, or none}",
-    Field.NETWORK: "{failed requests, or none}",
-    Field.ARTIFACTS: "{paths, or none}",
-    Field.RERUNS: "{count, and the root cause of each}",
-    Field.BASELINE: "{time}",
-    Field.RECOMMENDATION: "{analyst rerun, implementer fix, merge, or a bug to file}",
+    ReportField.LOCAL: "{GREEN N/M, RED N/M or BLOCKED}",
+    ReportField.GATE: "",
+    ReportField.DURATION: "{time}",
+    ReportField.STEPS: "{step names}",
+    ReportField.FAILED_STEP: "{step, method and file:line, or none}",
+    ReportField.FAILURE_TYPE: "{infrastructure, product-isolated, product-blocking or n/a}",
+    ReportField.HANDLE: "{selector or field path and its timeout, or n/a}",
+    ReportField.CONSOLE: "{errors, or none}",
+    ReportField.NETWORK: "{failed requests, or none}",
+    ReportField.ARTIFACTS: "{paths, or none}",
+    ReportField.RERUNS: "{count, and the root cause of each}",
+    ReportField.BASELINE: "{time}",
+    ReportField.RECOMMENDATION: "{analyst rerun, implementer fix, merge, or a bug to file}",
 }
 
 
-def row_template(field: Field) -> str:
+def row_template(field: ReportField) -> str:
     return f"- **{field}:** {_HINTS[field]}".rstrip() + "\n"
 
 
-TEMPLATE = "## Run Report — {tag}\n" + "".join(map(row_template, Field))
+TEMPLATE = "## Run Report — {tag}\n" + "".join(map(row_template, ReportField))
 
 
-class Row(NamedTuple):
-    field: Field | None  # None for a row that newer templates add
+class ReportRow(NamedTuple):
+    field: ReportField | None  # None for a row that newer templates add
     line: int
     value: str  # plain text; each item nested under the label is a line of it
 
 
-class Report(NamedTuple):
+class RunReport(NamedTuple):
     path: str | None  # None in a description
     tag: str
     line: int
     end: int  # the last line of its last row
-    rows: tuple[Row, ...]
+    rows: tuple[ReportRow, ...]
 
-    def row(self, field: Field) -> Row | None:
+    def row(self, field: ReportField) -> ReportRow | None:
         return next((row for row in self.rows if row.field is field), None)
 
     @property
     def name(self) -> str:
         return f"The Run Report for {shortened(self.tag, 40)}" if self.tag else "The Run Report"
 
-    def value(self, field: Field) -> str:
+    def value(self, field: ReportField) -> str:
         row = self.row(field)
         return row.value if row else ""
 
     @property
     def independent_verdict(self) -> str:
-        """As written, on one line."""
-        return " ".join(self.value(Field.GATE).split())
+        """The value of the Independent-gate verdict row as written, on one line."""
+        return " ".join(self.value(ReportField.GATE).split())

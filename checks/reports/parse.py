@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from checks.markdown import parse as markdown
-from checks.markdown.blocks import Block, Fence, Heading, Paragraph, Table, numbered
+from checks.markdown.blocks import Block, Fence, Heading, MarkdownTable, Paragraph, numbered
 from checks.markdown.inline import plain
-from checks.reports.model import Field, Report, Row
+from checks.reports.model import ReportField, ReportRow, RunReport
 from checks.reports.values import is_blank
 
 DESCRIPTION = "the description"  # its name in errors, as it has no path
@@ -19,14 +19,14 @@ def _key(label: str) -> str:
     return "".join(filter(str.isalnum, label.partition("(")[0].lower()))
 
 
-_LABELS: dict[str, Field | None] = {_key(field): field for field in Field} | {
-    "engineerlocalverdict": Field.LOCAL,
-    "localverdict": Field.LOCAL,
-    "verdict": Field.LOCAL,
-    "independentverdict": Field.GATE,
-    "locatorthatfailed": Field.HANDLE,
-    "failedsteps": Field.FAILED_STEP,
-    "artefacts": Field.ARTIFACTS,
+_LABELS: dict[str, ReportField | None] = {_key(field): field for field in ReportField} | {
+    "engineerlocalverdict": ReportField.LOCAL,
+    "localverdict": ReportField.LOCAL,
+    "verdict": ReportField.LOCAL,
+    "independentverdict": ReportField.GATE,
+    "locatorthatfailed": ReportField.HANDLE,
+    "failedsteps": ReportField.FAILED_STEP,
+    "artefacts": ReportField.ARTIFACTS,
     "executionprovenance": None,
     "coverage": None,
 }
@@ -35,16 +35,16 @@ _BOLD_LABEL = re.compile(r"\s*(?:\*\*|__)([^*_\n]{1,60})(?:\*\*|__)[ \t]*[-â€“â€
 
 
 @lru_cache(maxsize=8)
-def reports_in(text: str, path: str | None = None) -> tuple[Report, ...]:
-    """Those of a description, or of the file at `path`. Raises Unreadable."""
+def reports_in(text: str, path: str | None = None) -> tuple[RunReport, ...]:
+    """The Run Reports of a description, or of the file at `path`, parsed in a child process. Raises Unreadable."""
     if "report" not in text.lower():
         return ()
     reports = markdown.read_with(parse_reports, path or DESCRIPTION, text)
     return tuple(report._replace(path=path) for report in reports)
 
 
-def parse_reports(path: str, text: str) -> tuple[Report, ...]:
-    """A report that is quoted, fenced or commented out is not one."""
+def parse_reports(path: str, text: str) -> tuple[RunReport, ...]:
+    """The Run Reports in a text, parsed in this process. One that is quoted, fenced or commented out is left out."""
     found = []
     for heading, blocks in markdown.parse(text).sections():
         title = " ".join(plain(heading.text).split())
@@ -54,7 +54,7 @@ def parse_reports(path: str, text: str) -> tuple[Report, ...]:
             rows, end = _rows(blocks[:stop])
             if rows or stop == len(blocks):
                 tag = title[opening.end() :].strip(" )]")
-                found.append(Report(path, tag, heading.line, max(end, heading.end), rows))
+                found.append(RunReport(path, tag, heading.line, max(end, heading.end), rows))
     return tuple(found)
 
 
@@ -86,9 +86,9 @@ class _Line(NamedTuple):
     opens: bool  # it is the first line of its block
 
 
-def _rows(blocks: tuple[Block, ...]) -> tuple[tuple[Row, ...], int]:
+def _rows(blocks: tuple[Block, ...]) -> tuple[tuple[ReportRow, ...], int]:
     """The rows, and the last line that they reach. A row goes on through wrapped lines and all that it nests."""
-    rows: list[tuple[Field | None, int, list[str]]] = []
+    rows: list[tuple[ReportField | None, int, list[str]]] = []
     depth: int | None = None  # that of the row being read
     end = 0
     for line in _lines(blocks):
@@ -103,14 +103,14 @@ def _rows(blocks: tuple[Block, ...]) -> tuple[tuple[Row, ...], int]:
             depth = None
             continue
         end = line.number
-    return tuple(Row(field, number, "".join(parts).strip()) for field, number, parts in rows), end
+    return tuple(ReportRow(field, number, "".join(parts).strip()) for field, number, parts in rows), end
 
 
 def _lines(blocks: tuple[Block, ...]) -> Iterator[_Line]:
     for block in blocks:
         if block.quoted and not block.depth:
             continue
-        if isinstance(block, Table):
+        if isinstance(block, MarkdownTable):
             for number, cells in ((block.line, block.header), *block.rows):
                 yield _Line(number, f"{plain(cells[0]).rstrip(': ')}: {' '.join(cells[1:])}", block.depth, True)
         elif isinstance(block, Fence):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from checks.core.change import Change
 from checks.core.errors import Unreadable
 from checks.markdown import parse as markdown
-from checks.markdown.blocks import Item, Paragraph, Table
+from checks.markdown.blocks import ListItem, MarkdownTable, Paragraph
 from checks.reports.parse import without_reports
 
 _NAME = re.compile(r"`([^`\n]{1,300}+)`|(?<![\w./@\\-])([\w@.-]*+[/\\][\w./@\\*\[\]-]*+|[\w@-]++(?:\.[\w-]++)++)")
@@ -37,11 +37,11 @@ def listed_reruns(change: Change) -> list[ListedRerun]:
     claims: list[ListedRerun] = []
     above: dict[int, bool | None] = {}  # the verdict of the list item at each depth
     for block in (block for block in blocks if not block.quoted):
-        if isinstance(block, Item):
+        if isinstance(block, ListItem):
             said = False if block.ticked is False else _said(block.text)
             above[block.depth] = above.get(block.depth - 1) if said is None and block.depth else said
             lines = [(block.text, above[block.depth])]
-        elif isinstance(block, Table):
+        elif isinstance(block, MarkdownTable):
             lines = [
                 (" | ".join(f"`{c}`" if c in folders else c for c in row.cells), _said(" | ".join(row.cells)))
                 for row in block.rows

@@ -12,7 +12,7 @@ class Colour(StrEnum):
     BLOCKED = "BLOCKED"
 
 
-class Outcome(NamedTuple):
+class RunVerdict(NamedTuple):
     """A verdict: `GREEN 3/3`. BLOCKED has no counts."""
 
     colour: Colour
@@ -23,7 +23,7 @@ class Outcome(NamedTuple):
         return self.colour if self.runs is None else f"{self.colour} {self.matching}/{self.runs}"
 
 
-class Reruns(NamedTuple):
+class RerunCounts(NamedTuple):
     total: int
     causes: tuple[tuple[str, int], ...]  # each with its number of reruns, commonest first
 
@@ -66,7 +66,7 @@ def is_none(value: str) -> bool:
 
 
 def is_empty(value: str) -> bool:
-    """A dash alone says nothing, unlike "none"."""
+    """Whether a row says nothing. A dash alone is empty, and "none" is not."""
     return not value.strip("-–— ")
 
 
@@ -77,12 +77,14 @@ def is_blank(verdict: str) -> bool:
     return _NOTE.fullmatch(verdict) is not None and not _RUNS.match(verdict, 1)
 
 
-def outcome_of(value: str) -> Outcome | None:
-    """None where it is no verdict. A remark may follow one."""
+def run_verdict_of(value: str) -> RunVerdict | None:
+    """The verdict that a row starts with, such as `GREEN 3/3`, or None. A remark may follow it."""
     found = _OUTCOME.match(value)
     if found is None or _ALTERNATIVE.search(value):
         return None
-    return Outcome(Colour.BLOCKED) if found[4] else Outcome(Colour(found[1].upper()), int(found[2]), int(found[3]))
+    return (
+        RunVerdict(Colour.BLOCKED) if found[4] else RunVerdict(Colour(found[1].upper()), int(found[2]), int(found[3]))
+    )
 
 
 def failure_type_of(value: str) -> str | None:
@@ -108,10 +110,10 @@ def is_placeholder(value: str, quotes_output: bool = False) -> bool:
     return not quotes_output and any(slot[0] == "{n}" or slot.start() == 0 or "file:line" in slot[0] for slot in slots)
 
 
-def reruns_of(value: str) -> Reruns | None:
-    """None where the row does not start with a count. One cause alone stands for every rerun."""
+def reruns_of(value: str) -> RerunCounts | None:
+    """The reruns that a row counts, or None if it starts with no count. A single cause stands for every rerun."""
     if is_none(value):
-        return Reruns(0, ())
+        return RerunCounts(0, ())
     found = _COUNT.match(value)
     if found is None:
         return None
@@ -130,4 +132,4 @@ def reruns_of(value: str) -> Reruns | None:
             causes[cause] += (2 if times[3] else int(times[1] or times[2] or times[4])) if times else 1
     if len(causes) == 1:
         causes[cause] = total
-    return Reruns(total, tuple((cause, min(count, total)) for cause, count in causes.most_common()))
+    return RerunCounts(total, tuple((cause, min(count, total)) for cause, count in causes.most_common()))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from checks.core.errors import Unreadable
 from checks.core.tickets import tickets
 from checks.markdown import parse as markdown
-from checks.markdown.blocks import Block, Document, Fence, Heading, Item, Paragraph, Table, numbered, under
+from checks.markdown.blocks import Block, Document, Fence, Heading, ListItem, MarkdownTable, Paragraph, numbered, under
 from checks.markdown.inline import plain
 from checks.specs.cases.ids import id_key
 from checks.specs.cases.steps import WORD, named_steps, own_steps, share_of, words_of
@@ -51,7 +51,7 @@ class Clarification(NamedTuple):
         )
 
     def names_marker(self, title: str) -> bool:
-        """`names_step`, for a step marker's whole title: "Step 2: Click Save"."""
+        """Whether it names the step of a step marker's whole title, such as "Step 2: Click Save"."""
         numbers, words = own_steps(title)
         return any(self.names_step(number, words) for number in numbers or (None,))
 
@@ -73,7 +73,7 @@ def _in_description(name: str, text: str) -> tuple[Clarification, ...]:
 def clarifications_in(
     document: Document, path: str | None, cases: frozenset[str] = frozenset()
 ) -> tuple[Clarification, ...]:
-    """One in a comment, a fence or a quotation is not there. A spec's own case is no ticket.
+    """A document's clarifications, outside comments, fences and quotations. A spec's own case is no ticket.
 
     Like `markdown.parse`, it is only for a job that is already isolated.
     """
@@ -98,11 +98,11 @@ def _passages(document: Document) -> Iterator[tuple[int, str, tuple[int, ...]]]:
                 heading = block if _declares(block.text) else None
             if heading is not None:
                 yield block.line, block.text, ()
-        elif isinstance(block, Table):
+        elif isinstance(block, MarkdownTable):
             for row in block.rows:
                 if heading or any(map(_declares, row.cells)):
                     yield row.line, " | ".join(row.cells), own_steps(plain(row.cells[0])).numbers
-        elif isinstance(block, Item | Paragraph):
+        elif isinstance(block, ListItem | Paragraph):
             if heading is not None and not block.depth:
                 yield block.line, f"{heading.text} {block.text} {_below(blocks, at)}", ()
             elif heading is None and _declares(block.text):
@@ -112,7 +112,7 @@ def _passages(document: Document) -> Iterator[tuple[int, str, tuple[int, ...]]]:
 
 
 def _is_quotation(block: Block) -> bool:
-    """People set a note off with `>`, and then the word leads it. Anything else there is quoted from elsewhere."""
+    """Whether a block is quoted from elsewhere. A note set off with `>` that opens with CLARIFICATION is not."""
     return block.quoted and not re.match(r"\W{0,6}(?:\w+\W{1,6})?CLARIFICATION", block.text)
 
 
@@ -126,17 +126,17 @@ def _declares(source: str) -> bool:
 def _below(blocks: tuple[Block, ...], at: int) -> str:
     """The text of an item's nested blocks, or of the list that a paragraph introduces."""
     block = blocks[at]
-    if isinstance(block, Item):
+    if isinstance(block, ListItem):
         return " ".join(inner.text for inner in under(blocks, at))
     end = at + 1
     if plain(block.text).rstrip().endswith((":", "CLARIFICATION")):
-        while end < len(blocks) and isinstance(blocks[end], Item):
+        while end < len(blocks) and isinstance(blocks[end], ListItem):
             end += 1
     return " ".join(item.text for item in blocks[at + 1 : end])
 
 
-def _split(block: Item | Paragraph) -> list[tuple[int, str]]:
-    """Lines that each open with the word are each their own, so that one's ticket does not serve the next."""
+def _split(block: ListItem | Paragraph) -> list[tuple[int, str]]:
+    """A block cut at each line that opens with CLARIFICATION, so that one's ticket does not serve the next."""
     parts: list[tuple[int, list[str]]] = []
     for number, line in numbered(block):
         if not parts or re.match(r"\W{0,6}CLARIFICATION", line):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from checks.markdown.blocks import Block, Heading, Item, Paragraph, Table
+from checks.markdown.blocks import Block, Heading, ListItem, MarkdownTable, Paragraph
 from checks.markdown.inline import plain
 from checks.specs.cases.steps import named_steps, own_steps
 
@@ -34,7 +34,7 @@ class MapRow(NamedTuple):
 
     @property
     def is_step(self) -> bool:
-        """False for a precondition, test data, a pass criterion and their like."""
+        """Whether the row is about a step of the case, and not a precondition, test data or a pass criterion."""
         return not _NO_STEP.match(self.element)
 
     @property
@@ -83,29 +83,29 @@ def is_blank(cell: str) -> bool:
 
 def axis_1(blocks: Sequence[Block]) -> tuple[MapRow, ...]:
     """The rows among the blocks of a Coverage Map: those of its tables, or else of its list."""
-    tables: list[Table] = []
-    items: list[Item] = []
+    tables: list[MarkdownTable] = []
+    items: list[ListItem] = []
     in_axis_1 = True
     for block in blocks:
-        if isinstance(block, Table):
+        if isinstance(block, MarkdownTable):
             # Later tables are Axis 1 only where they look it: a family has one for each case.
             if in_axis_1 and not block.quoted and (not tables or _column(block, "disposition") is not None):
                 tables.append(block)
             in_axis_1 = in_axis_1 and not any(AXIS_2.match(plain(row.cells[0])) for row in block.rows)
-        elif isinstance(block, Heading | Paragraph | Item):
+        elif isinstance(block, Heading | Paragraph | ListItem):
             text = plain(block.text)
             if AXIS_2.match(text) or (isinstance(block, Heading) and re.search(r"axis 2|additions", text, re.I)):
                 in_axis_1 = _AXIS_1.search(text) is not None and isinstance(block, Heading)
             elif _AXIS_1.search(text[:40]):
                 in_axis_1 = True
-            elif in_axis_1 and isinstance(block, Item) and block.depth == 0:
+            elif in_axis_1 and isinstance(block, ListItem) and block.depth == 0:
                 items.append(block)
     if tables:
         return tuple(row for table in tables for row in _table_rows(table))
     return tuple(map(_item_row, items))
 
 
-def _table_rows(table: Table) -> Iterator[MapRow]:
+def _table_rows(table: MarkdownTable) -> Iterator[MapRow]:
     rows = [(row.line, [plain(cell).strip() for cell in row.cells], row.cells[0]) for row in table.rows]
     at = {name: _column(table, name) for name in _COLUMNS}
     last = len(table.header) - 1
@@ -129,7 +129,7 @@ def _table_rows(table: Table) -> Iterator[MapRow]:
         yield MapRow(line, element, numbers, words, cell["expected"], cell["covered"], where, said, _disposition(said))
 
 
-def _item_row(item: Item) -> MapRow:
+def _item_row(item: ListItem) -> MapRow:
     text = " ".join(plain(item.text).split())
     element, *rest = re.split(r" (?:→|->|=>|\||—|–) ", text)
     said = next((part for part in reversed(rest) if _disposition(part) is not Disposition.FREE_TEXT), text)
@@ -139,7 +139,7 @@ def _item_row(item: Item) -> MapRow:
     return MapRow(item.line, element, numbers, words, "", " ".join(rest), None, said, disposition)
 
 
-def _column(table: Table, name: str) -> int | None:
+def _column(table: MarkdownTable, name: str) -> int | None:
     headers = (plain(header).strip().lower() for header in table.header)
     matches = [at for at, header in enumerate(headers) if re.search(_COLUMNS[name], header)]
     return next((at for at in matches if at or name == "number"), None)

@@ -9,7 +9,7 @@ from checks.core.git.snapshot import Snapshot
 from checks.core.roles import Role
 from checks.specs.cases.ids import id_key, ids_in, keys_in
 from checks.specs.files import SpecFiles, announced_keys
-from checks.specs.model import Part, Spec, SpecStatus
+from checks.specs.model import Spec, SpecPart, SpecStatus
 from checks.specs.paths import may_be_spec
 
 _FILE = re.compile(r"(?<![\w./@-])[\w./@-]{1,300}")
@@ -45,9 +45,9 @@ def _covering(change: Change, spec: Spec) -> tuple[str, ...]:
     """The files that the extension target names, or else those that carry the cases that it names."""
 
     tests = [path for path in change.base.paths if change.role(path) is Role.TEST]
-    target = spec.passage(Part.TARGET)
+    target = spec.passage(SpecPart.TARGET)
     # The target's section often goes on to argue the overlap, and names other files on the way.
-    for text in (re.split(r"\n[^\n]{0,20}(?:overlap|Gap assertion)", target)[0], target, spec.passage(Part.GAPS)):
+    for text in (re.split(r"\n[^\n]{0,20}(?:overlap|Gap assertion)", target)[0], target, spec.passage(SpecPart.GAPS)):
         for name in dict.fromkeys(word.strip(".").lstrip("/") for word in _FILE.findall(text)):
             ends = [path for path in tests if f"/{path}".endswith(f"/{name}")] if "." in name else []
             if ends := [name] if name in ends else [path for path in ends if path in change.files] or ends:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checks.markdown.blocks import Block, Document, Item, Paragraph, Table, numbered, under
+from checks.markdown.blocks import Block, Document, ListItem, MarkdownTable, Paragraph, numbered, under
 from checks.markdown.inline import plain
 
 _KEY = re.compile(r"([\"']?)([\w -]{1,40})\1 {0,9}:(?:[ \t]+|$)")
@@ -13,14 +13,14 @@ _NEXT_LABEL = re.compile(r" [·|•] (?=\*\*)|(?<=[.;)]) (?=\*\*[A-Z][\w -]{1,30
 _PLAIN = re.compile(r"`?([\w /-]{1,30})`?:(?:\s|$)")
 
 
-class Field(NamedTuple):
+class LabelledValue(NamedTuple):
     label: str  # in lower case, with spaces, and without any bracket
     value: str
     line: int
 
 
-def front_matter(document: Document) -> Iterator[Field]:
-    """Read line by line, since a title with a colon in it is common here and is no valid YAML."""
+def front_matter(document: Document) -> Iterator[LabelledValue]:
+    """A document's front matter, read line by line: a title with a colon is common here, and is no valid YAML."""
     fields: list[tuple[str, int, list[str]]] = []
     lines = (document.front_matter or "").split("\n")
     for number, line in enumerate(lines, 2):
@@ -32,26 +32,26 @@ def front_matter(document: Document) -> Iterator[Field]:
         value = " ".join(parts).strip().lstrip(">|").strip().strip("\"'")
         # A key that only opens a mapping has that mapping's first key for its value.
         nested = not value and at + 1 < len(fields) and lines[fields[at + 1][1] - 2][:1].isspace()
-        yield Field(_label(label), fields[at + 1][0] if nested else value, number)
+        yield LabelledValue(_label(label), fields[at + 1][0] if nested else value, number)
 
 
-def labelled_in(blocks: tuple[Block, ...]) -> Iterator[Field]:
+def labelled_in(blocks: tuple[Block, ...]) -> Iterator[LabelledValue]:
     for at, block in enumerate(blocks):
-        if isinstance(block, Table) and len(block.header) == 2:
+        if isinstance(block, MarkdownTable) and len(block.header) == 2:
             for line, cells in ((block.line, block.header), *block.rows):
-                yield Field(_label(plain(cells[0])), plain(cells[1]).strip(), line)
-        elif isinstance(block, Item | Paragraph):
+                yield LabelledValue(_label(plain(cells[0])), plain(cells[1]).strip(), line)
+        elif isinstance(block, ListItem | Paragraph):
             for field in _in_lines(block):
                 yield field if field.value else field._replace(value=_listed_below(blocks, at))
 
 
 def _listed_below(blocks: tuple[Block, ...], at: int) -> str:
-    """A label that stands alone has its value in the list or table that it nests, or that follows its paragraph."""
+    """The value of a label that stands alone: the list or table that it nests, or that follows its paragraph."""
     below = blocks[at + 1 : at + 2] if isinstance(blocks[at], Paragraph) else under(blocks, at)
-    return plain(below[0].text) if below and isinstance(below[0], Item | Table) else ""
+    return plain(below[0].text) if below and isinstance(below[0], ListItem | MarkdownTable) else ""
 
 
-def _in_lines(block: Item | Paragraph) -> Iterator[Field]:
+def _in_lines(block: ListItem | Paragraph) -> Iterator[LabelledValue]:
     fields: list[tuple[str, int, list[str]]] = []
     for number, line in numbered(block):
         for part in _NEXT_LABEL.split(line):
@@ -67,7 +67,7 @@ def _in_lines(block: Item | Paragraph) -> Iterator[Field]:
             elif fields:
                 fields[-1][2].append(part)
     for name, number, parts in fields:
-        yield Field(_label(name), plain(" ".join(parts)).strip(), number)
+        yield LabelledValue(_label(name), plain(" ".join(parts)).strip(), number)
 
 
 def _label(text: str) -> str:

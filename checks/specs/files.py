@@ -14,7 +14,7 @@ from checks.specs.parse import spec_or_none
 from checks.specs.paths import has_spec_name, id_in_name, may_be_spec
 
 
-class Shelf:
+class SpecIndex:
     """The specs of one tree."""
 
     def __init__(self, snapshot: Snapshot) -> None:
@@ -40,7 +40,11 @@ class Shelf:
         return found
 
     def of_cases(self, keys: Collection[str], spelled: Collection[str] = ()) -> list[Spec]:
-        """By file name, and else, for ids that are spelled out, by content: a family's name has only its first id."""
+        """The specs of the cases with these keys, found by file name.
+
+        Ids that are `spelled` out are also sought in the files' text, since a spec for several cases has only the first
+        in its name.
+        """
         specs = self.at(sorted(path for key in keys for path in self._by_key.get(key, ())))
         known = {key for spec in specs for key in spec.keys}
         missing = [case_id for case_id in spelled if id_key(case_id) not in known]
@@ -53,8 +57,8 @@ class SpecFiles:
 
     def __init__(self, change: Change) -> None:
         self._change = change
-        self.base = Shelf(change.base)
-        self.head = Shelf(change.head)
+        self.base = SpecIndex(change.base)
+        self.head = SpecIndex(change.head)
 
     def changed(self) -> list[Spec]:
         """The specs that the change adds or edits, as they are at the head."""

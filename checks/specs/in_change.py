@@ -11,8 +11,8 @@ from checks.specs.files import SpecFiles
 from checks.specs.model import Spec
 from checks.specs.tracing.code import ChangedTests, CodedTest, changed_tests
 from checks.specs.tracing.implementation import implementation
-from checks.specs.tracing.review import Review, reviews
-from checks.specs.tracing.sources import Sources
+from checks.specs.tracing.review import SpecReview, reviews
+from checks.specs.tracing.sources import SourceCases
 from checks.suite.suites import Suites
 
 _MOST_IDS = 5  # of one test that are looked up; its labels may hold any number of tickets
@@ -25,7 +25,7 @@ class Specs:
         self.change = change
         self.suites = suites
         self.files = SpecFiles(change)
-        self.sources = Sources(change, cases)
+        self.sources = SourceCases(change, cases)
         self.implementation = cache(partial(implementation, suites))  # a rule and the table ask for the same tests
 
     @cached_property
@@ -42,7 +42,7 @@ class Specs:
         return {path: found.spec.path for found in self.extensions for path in found.covering}
 
     @cached_property
-    def reviews(self) -> tuple[Review, ...]:
+    def reviews(self) -> tuple[SpecReview, ...]:
         return reviews(self.change, self.suites, self.files, self.tests, self.extensions)
 
     @cached_property

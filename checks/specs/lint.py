@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from checks.core.document import Kind, Source
+from checks.core.document import DocumentKind, LintedFile
 from checks.core.rule import Report
 from checks.core.settle import judge_alone
 from checks.markdown import parse as markdown
@@ -11,16 +11,16 @@ from checks.specs.parse import parse_spec, spec_or_none
 from checks.specs.paths import has_spec_name, may_be_spec
 
 
-def _claims(source: Source) -> bool:
+def _claims(source: LintedFile) -> bool:
     if not may_be_spec(source.path) and not has_spec_name(source.path):
         return False
     return markdown.read_with(spec_or_none, source.path, source.text) is not None
 
 
-def _lint(source: Source) -> Iterator[Report]:
+def _lint(source: LintedFile) -> Iterator[Report]:
     spec = markdown.read_with(parse_spec, source.path, source.text)
     yield from markdown.unclosed_fences(spec.path, spec.document.unclosed)
     yield from judge_alone(FAMILY.rules, [spec], source.config)
 
 
-SPEC = Kind("spec", (".md", ".markdown"), _claims, _lint)
+SPEC = DocumentKind("spec", (".md", ".markdown"), _claims, _lint)

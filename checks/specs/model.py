@@ -9,7 +9,7 @@ from checks.markdown.blocks import Document
 from checks.specs.cases.ids import id_key
 from checks.specs.clarifications import Clarification
 from checks.specs.coverage_map import Disposition, MapRow
-from checks.specs.fields import Field
+from checks.specs.fields import LabelledValue
 
 
 class SpecStatus(StrEnum):
@@ -22,7 +22,7 @@ class SpecStatus(StrEnum):
     UN_AUTOMATABLE = "un-automatable"
 
 
-class Part(StrEnum):
+class SpecPart(StrEnum):
     USER_SET = "user set"
     TEST_DATA = "test data"
     MAP = "Coverage Map"
@@ -53,8 +53,8 @@ class Spec(NamedTuple):
     path: str
     ids: tuple[str, ...]  # several for a family of cases; none for an ad-hoc spec
     status: SpecStatus | None
-    stated: Field | None  # the status as written
-    parts: Mapping[Part, Passage]
+    stated: LabelledValue | None  # the status as written
+    parts: Mapping[SpecPart, Passage]
     rows: tuple[MapRow, ...]
     has_axis_2: bool
     steps: Mapping[int, str]  # the spec's own steps, which the code's markers follow
@@ -87,5 +87,5 @@ class Spec(NamedTuple):
         inherited = re.search(r"existing|covering", told) and not re.search(r"\b(?:new|gap)\b", told)
         return not (self.status is SpecStatus.EXTEND and inherited)
 
-    def passage(self, part: Part) -> str:
+    def passage(self, part: SpecPart) -> str:
         return self.parts[part].text if part in self.parts else ""

@@ -5,28 +5,28 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from checks.markdown import parse as markdown
-from checks.markdown.blocks import Block, Document, Heading, Item, Section
+from checks.markdown.blocks import Block, Document, Heading, ListItem, Section
 from checks.markdown.inline import plain
 from checks.specs.cases.ids import id_key, ids_in
 from checks.specs.cases.steps import own_steps
 from checks.specs.clarifications import clarifications_in
 from checks.specs.coverage_map import AXIS_2, axis_1
-from checks.specs.fields import Field, front_matter, labelled_in
-from checks.specs.model import Part, Passage, Spec, SpecStatus
+from checks.specs.fields import LabelledValue, front_matter, labelled_in
+from checks.specs.model import Passage, Spec, SpecPart, SpecStatus
 from checks.specs.paths import has_spec_name, id_in_name
 
 ID_LABEL = re.compile(r"(?:tms|tms case|case|test case|source case)(?: ids?| keys?)|tms cases?|tms|ids?|key")
 STEPS_HEADING = re.compile(r"\b(?:steps|test flow|execution flow|test outline|procedure|scenario)\b", re.IGNORECASE)
 _OTHER_STEPS = re.compile(r"blocked|clean|skipped|next|covered|expected", re.IGNORECASE)
 _KEYWORDS = {
-    Part.USER_SET: r"\buser ?sets?\b|^(?:test )?(?:users?|accounts?|personas?|credentials)(?: used)?$",
-    Part.TEST_DATA: r"\btest[ -]data\b|^data\b",
-    Part.MAP: r"\bcoverage (?:map|matrix|table)\b|^axis 1\b|^coverage$",
-    Part.HANDLES: r"\b(?:handles?|selectors|locators)\b",
-    Part.DEFECTS: r"\bknown (?:defects?|issues?|bugs?)\b|^(?:product )?defects?\b",
-    Part.CLEANUP: r"\bclean[ -]?up\b|\btear[ -]?down\b",
-    Part.TARGET: r"\bexten(?:sion|d) target\b|^covering (?:spec|test)|^extends\b|^target (?:spec|test|file)",
-    Part.GAPS: r"\bgap[ -](?:assertions?|fill)\b|^(?:the |coverage )?gaps?\b(?! ?[/&])",
+    SpecPart.USER_SET: r"\buser ?sets?\b|^(?:test )?(?:users?|accounts?|personas?|credentials)(?: used)?$",
+    SpecPart.TEST_DATA: r"\btest[ -]data\b|^data\b",
+    SpecPart.MAP: r"\bcoverage (?:map|matrix|table)\b|^axis 1\b|^coverage$",
+    SpecPart.HANDLES: r"\b(?:handles?|selectors|locators)\b",
+    SpecPart.DEFECTS: r"\bknown (?:defects?|issues?|bugs?)\b|^(?:product )?defects?\b",
+    SpecPart.CLEANUP: r"\bclean[ -]?up\b|\btear[ -]?down\b",
+    SpecPart.TARGET: r"\bexten(?:sion|d) target\b|^covering (?:spec|test)|^extends\b|^target (?:spec|test|file)",
+    SpecPart.GAPS: r"\bgap[ -](?:assertions?|fill)\b|^(?:the |coverage )?gaps?\b(?! ?[/&])",
 }
 _PLACEHOLDER = re.compile(r"[\W_]*|\W*(?:tbd|todo|tbc)\W*|[<{][^<>{}]*[>}]", re.IGNORECASE)
 _ACCOUNT = re.compile(r"\$\{?\w{0,40}USER\w{0,40}\}?")
@@ -39,17 +39,17 @@ def parse_spec(path: str, text: str) -> Spec:
     fields = [*front_matter(document), *labelled_in(document.blocks)]
     metadata = _metadata(document, sections)
     stated = next((field for field in metadata if field.label in ("status", "afs status") and field.value), None)
-    parts = {part: found for part in Part if (found := _passage(part, sections, fields))}
-    if Part.USER_SET not in parts and (account := _ACCOUNT.search(text)):
-        parts[Part.USER_SET] = Passage(text.count("\n", 0, account.start()) + 1, account[0], loose=True)
+    parts = {part: found for part in SpecPart if (found := _passage(part, sections, fields))}
+    if SpecPart.USER_SET not in parts and (account := _ACCOUNT.search(text)):
+        parts[SpecPart.USER_SET] = Passage(text.count("\n", 0, account.start()) + 1, account[0], loose=True)
     blocks = _map_blocks(document, sections)
     rows = axis_1(blocks)
     if rows:
-        parts[Part.MAP] = Passage(blocks[0].line, "", loose=Part.MAP not in parts)
+        parts[SpecPart.MAP] = Passage(blocks[0].line, "", loose=SpecPart.MAP not in parts)
     else:
-        parts.pop(Part.MAP, None)
-    if Part.GAPS not in parts and (gap := next((row for row in rows if re.match(r"(?i)\W*gap\b", row.said)), None)):
-        parts[Part.GAPS] = Passage(gap.line, gap.said, loose=True)
+        parts.pop(SpecPart.MAP, None)
+    if SpecPart.GAPS not in parts and (gap := next((row for row in rows if re.match(r"(?i)\W*gap\b", row.said)), None)):
+        parts[SpecPart.GAPS] = Passage(gap.line, gap.said, loose=True)
     axis_2 = re.search(r"\baxis[ -]?(?:2|two|ii)\b|analyst additions|beyond the case", text, re.IGNORECASE)
     status = status_of(stated.value) if stated else None
     steps = dict(_steps(sections))
@@ -58,16 +58,16 @@ def parse_spec(path: str, text: str) -> Spec:
 
 
 def spec_or_none(path: str, text: str) -> Spec | None:
-    """The folder also holds written cases, which have steps and neither a spec's status nor its map."""
+    """The spec in a file, or None for a written case, which has steps but no status and no Coverage Map."""
     spec = parse_spec(path, text)
-    if spec.status is not None or Part.MAP in spec.parts:
+    if spec.status is not None or SpecPart.MAP in spec.parts:
         return spec
     is_case = bool(spec.steps) or "step" in text.lower()
-    return spec if has_spec_name(path) and (not is_case or Part.HANDLES in spec.parts) else None
+    return spec if has_spec_name(path) and (not is_case or SpecPart.HANDLES in spec.parts) else None
 
 
 def status_of(value: str) -> SpecStatus | None:
-    """The first token counts: the prose after it often names other statuses."""
+    """The status that a value starts with. The prose after it often names other statuses."""
     words = re.sub(r"^[\W_]+", "", value[:80]).lower()
     for status in SpecStatus:
         if re.match(status.replace("-", "[-_ ‑–]?") + r"(?![\w-])", words):
@@ -86,12 +86,12 @@ def _title(heading: str) -> str:
 
 
 def _sections(document: Document) -> list[Section]:
-    """All but the title's, whose words are the case's and may be any."""
+    """A document's sections less the title's, whose words are the case's and could be mistaken for a part's."""
     sections = list(document.sections())
     return sections[1:] if sections and sections[0].heading.level == 1 else sections
 
 
-def _metadata(document: Document, sections: list[Section]) -> list[Field]:
+def _metadata(document: Document, sections: list[Section]) -> list[LabelledValue]:
     """The values that describe the file itself. A Status under a step or a defect is something else."""
     opening = sections[0].heading.line if sections else None
     fields = list(front_matter(document))
@@ -105,13 +105,13 @@ def _metadata(document: Document, sections: list[Section]) -> list[Field]:
         if section.heading.level == top and label in ("status", "afs status", "classification"):
             inside = [field for field in labelled_in(section.blocks) if field.label == "status"]
             body = value or (plain(section.blocks[0].text) if section.blocks else "")
-            fields += inside or [Field("status", body.strip(), section.heading.line)]
+            fields += inside or [LabelledValue("status", body.strip(), section.heading.line)]
         elif section.heading.level == top and label in ("summary", "verdict", "conclusion"):
             fields += (field for field in labelled_in(section.blocks) if status_of(field.value))
     return fields
 
 
-def _ids(path: str, metadata: list[Field]) -> tuple[str, ...]:
+def _ids(path: str, metadata: list[LabelledValue]) -> tuple[str, ...]:
     ids: list[str] = []
     for field in metadata:
         if ID_LABEL.fullmatch(field.label):
@@ -124,14 +124,14 @@ def _ids(path: str, metadata: list[Field]) -> tuple[str, ...]:
     return tuple({id_key(case_id): case_id for case_id in reversed(ids)}.values())[::-1] if ids else ()
 
 
-def _passage(part: Part, sections: list[Section], fields: list[Field]) -> Passage | None:
+def _passage(part: SpecPart, sections: list[Section], fields: list[LabelledValue]) -> Passage | None:
     keyword = re.compile(_KEYWORDS[part])
     found: list[Passage] = []
     remarks: list[Passage] = []
     for section in sections:
         title = title_of(section)
         # A bracket may speak of other parts: "generate-per-test (cleaned up in its own teardown)".
-        if not keyword.search(title if part is Part.MAP else title.partition("(")[0].strip().replace("-with-", "")):
+        if not keyword.search(title if part is SpecPart.MAP else title.partition("(")[0].strip().replace("-with-", "")):
             continue
         body = " ".join(plain(block.text) for block in section.blocks if not isinstance(block, Heading))
         if not _PLACEHOLDER.fullmatch(body.strip()) or re.search(r"\bnone\b|\bn/a\b", title):
@@ -139,7 +139,7 @@ def _passage(part: Part, sections: list[Section], fields: list[Field]) -> Passag
             is_step = re.match(r"step \d", title) is not None
             (remarks if is_step else found).append(Passage(section.heading.line, text, is_step))
     labels = [field for field in fields if keyword.search(field.label) and not _PLACEHOLDER.fullmatch(field.value)]
-    loose = part is not Part.USER_SET
+    loose = part is not SpecPart.USER_SET
     found = found or [Passage(field.line, f"{field.label}: {field.value}", loose) for field in labels] or remarks
     return found[0]._replace(text="\n".join(passage.text for passage in found)) if found else None
 
@@ -148,7 +148,7 @@ def _map_blocks(document: Document, sections: list[Section]) -> list[Block]:
     blocks: dict[int, Block] = {}
     for section in sections:
         title = title_of(section)
-        if re.search(_KEYWORDS[Part.MAP], title):
+        if re.search(_KEYWORDS[SpecPart.MAP], title):
             # A heading of its own starts Axis 1 afresh, unless it is Axis 2's.
             second = "axis 2" in title and "axis 1" not in title and not AXIS_2.match(title)
             heading = section.heading._replace(text="Axis 2" if second else "Axis 1")
@@ -164,7 +164,7 @@ def _steps(sections: list[Section]) -> Iterator[tuple[int, str]]:
     if any(numbers for numbers, _ in headed):
         yield from ((numbers[0], words) for numbers, words in headed if numbers)
         return
-    items = [block for block in blocks if isinstance(block, Item) and block.number is not None and not block.depth]
+    items = [block for block in blocks if isinstance(block, ListItem) and block.number is not None and not block.depth]
     distinct = len({item.number for item in items}) == len(items)
     for at, item in enumerate(items, 1):
         yield (item.number or 0) if distinct else at, " ".join(plain(item.text).split())

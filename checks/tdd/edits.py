@@ -15,7 +15,7 @@ from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
 
 
-class Product(IntEnum):
+class ProductEdit(IntEnum):
     """How far a file's code, apart from its tests, has changed."""
 
     SAME = 0
@@ -24,8 +24,8 @@ class Product(IntEnum):
     CHANGED = 3
 
 
-class Edit(NamedTuple):
-    product: Product
+class FileEdit(NamedTuple):
+    product: ProductEdit
     gains_code: bool  # in or outside tests
     gains_test: bool
 
@@ -47,16 +47,22 @@ _WORK = frozenset({Kind.CALL, Kind.ASSIGN, Kind.RETURN, Kind.FUNCTION, Kind.IF, 
 _FEW_LINES = 5
 
 
-def edit_of(change: Change, suites: Suites, path: str) -> Edit:
+def edit_of(change: Change, suites: Suites, path: str) -> FileEdit:
     base, head = suites.both
     old, new = base.module(path), head.module(path)
     if not is_known(path) or path in base.unreadable or path in head.unreadable:
         hunks = change.hunks(path)
         little = not is_code(path) or (not hunks.removed and len(hunks.added) <= _FEW_LINES)
-        return Edit(Product.UNCLEAR if little else Product.CHANGED, bool(hunks.added), False)
+        return FileEdit(ProductEdit.UNCLEAR if little else ProductEdit.CHANGED, bool(hunks.added), False)
     was, now = _parts(old), _parts(new)
-    product = Product.SAME if was.code == now.code else Product.DECLARED if was.work == now.work else Product.CHANGED
-    return Edit(product, _gains(was.tests + was.code, now.tests + now.code), _gains(was.tests, now.tests))
+    product = (
+        ProductEdit.SAME
+        if was.code == now.code
+        else ProductEdit.DECLARED
+        if was.work == now.work
+        else ProductEdit.CHANGED
+    )
+    return FileEdit(product, _gains(was.tests + was.code, now.tests + now.code), _gains(was.tests, now.tests))
 
 
 def _gains(old: _Tokens, new: _Tokens) -> bool:

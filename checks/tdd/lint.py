@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from checks.core.document import Kind, Source
+from checks.core.document import DocumentKind, LintedFile
 from checks.core.rule import Report
 from checks.core.settle import judge_alone
 from checks.tdd.family import FAMILY
@@ -10,12 +10,12 @@ from checks.tdd.task_plan.parse import read_task_plan
 from checks.tdd.task_plan.paths import is_task_plan
 
 
-def _claims(source: Source) -> bool:
+def _claims(source: LintedFile) -> bool:
     return is_task_plan(source.path) or (source.named and "# tdd cycle" in source.text.lower())
 
 
-def _lint(source: Source) -> Iterator[Report]:
+def _lint(source: LintedFile) -> Iterator[Report]:
     return judge_alone(FAMILY.rules, [read_task_plan(source.path, source.text)], source.config)
 
 
-TASK_PLAN = Kind("task-plan", (".md",), _claims, _lint)
+TASK_PLAN = DocumentKind("task-plan", (".md",), _claims, _lint)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from checks.tdd.steps import Step
+from checks.tdd.steps import TddStep
 
 
 class Share(NamedTuple):
@@ -23,7 +23,7 @@ class Coverage(NamedTuple):
 class Result(NamedTuple):
     """The tests at one commit."""
 
-    step: Step
+    step: TddStep
     passed: bool
     output: tuple[str, ...]  # its last lines
     coverage: Coverage | None = None
@@ -33,4 +33,4 @@ class Result(NamedTuple):
 class Proved(NamedTuple):
     """All the commits whose tests were run, oldest first."""
 
-    steps: Sequence[Step]
+    steps: Sequence[TddStep]

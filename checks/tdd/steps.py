@@ -11,20 +11,22 @@ from checks.core.text import shortened
 from checks.tdd.task_plan.paths import TASK_ID
 
 
-class Phase(StrEnum):
+class TddPhase(StrEnum):
     RED = "RED"
     GREEN = "GREEN"
     REFACTOR = "REFACTOR"
 
 
-class Step(NamedTuple):
+class TddStep(NamedTuple):
+    """A commit whose subject has a tag such as [TDD:RED]."""
+
     commit: Commit
-    phases: tuple[Phase, ...]
+    phases: tuple[TddPhase, ...]
     settled: bool = False  # it has already merged through a green pull request
 
     @property
-    def phase(self) -> Phase | None:
-        """None where it names several."""
+    def phase(self) -> TddPhase | None:
+        """The commit's phase, or None if it names several."""
         return self.phases[0] if len(self.phases) == 1 else None
 
     @property
@@ -48,7 +50,7 @@ _REVERTED = re.compile(r"^This reverts commit ([0-9a-f]{40,64})\b", re.MULTILINE
 _LONGEST = 1000
 
 
-def phases_in(subject: str) -> tuple[Phase, ...]:
+def phases_in(subject: str) -> tuple[TddPhase, ...]:
     subject = " ".join(subject.split())
     if len(subject) > _LONGEST:
         subject = subject[: _LONGEST // 2] + subject[-_LONGEST // 2 :]
@@ -59,18 +61,18 @@ def phases_in(subject: str) -> tuple[Phase, ...]:
         for tag in _TAG.finditer(subject)
         if _ENDS.match(subject, tag.end()) or _OPENS.fullmatch(subject, 0, tag.start())
     )
-    return tuple(dict.fromkeys(Phase(word) for tag in placed for word in re.findall(_ONE, tag.upper())))
+    return tuple(dict.fromkeys(TddPhase(word) for tag in placed for word in re.findall(_ONE, tag.upper())))
 
 
-def steps_in(commits: Iterable[Commit], settled: frozenset[str] = frozenset()) -> tuple[Step, ...]:
-    """Oldest first. A merge names no phase of its own, and a commit that was reverted is gone."""
+def steps_in(commits: Iterable[Commit], settled: frozenset[str] = frozenset()) -> tuple[TddStep, ...]:
+    """The tagged commits, oldest first. Merges and commits that were reverted are left out."""
     reverted: set[str] = set()
     steps = []
     for commit in reversed(list(commits)):
         if commit.sha not in reverted and len(commit.parents) < 2:
             reverted.update(_REVERTED.findall(commit.message) if commit.subject.startswith(_ABOUT_ANOTHER) else ())
             if phases := phases_in(commit.subject):
-                steps.append(Step(commit, phases, commit.sha in settled))
+                steps.append(TddStep(commit, phases, commit.sha in settled))
     return tuple(reversed(steps))
 
 
@@ -78,9 +80,9 @@ class Branch(NamedTuple):
     """What the `tdd` rules take."""
 
     change: Change
-    steps: tuple[Step, ...]  # oldest first
+    steps: tuple[TddStep, ...]  # oldest first
 
     @property
-    def own_steps(self) -> list[Step]:
+    def own_steps(self) -> list[TddStep]:
         """The tagged commits that this change answers for: those that have not merged already."""
         return [step for step in self.steps if not step.settled]

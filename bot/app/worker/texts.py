@@ -3,7 +3,7 @@
 from bot.waivers.parsing import Command, commands_in
 from checks.core import isolation
 from checks.core.errors import CannotRun, Unreadable
-from checks.reports.model import Field
+from checks.reports.model import ReportField
 from checks.reports.parse import gate_row, reports_in
 from checks.reports.values import is_blank
 
@@ -26,7 +26,7 @@ def row_of(description: str) -> str | None:
 def keeps_a_verdict(before: str, after: str) -> bool:
     """Whether an edit left one of several Run Reports' verdicts as it was. The whole is then not the editor's word."""
     try:
-        old, new = ([report.value(Field.GATE) for report in reports_in(text)] for text in (before, after))
+        old, new = ([report.value(ReportField.GATE) for report in reports_in(text)] for text in (before, after))
     except Unreadable:
         return False
     return len(new) > 1 and any(value in old and not is_blank(value) for value in new)

@@ -7,22 +7,21 @@ from checks.core.errors import CannotRun, Unreadable
 from checks.core.git.local import Checkout, uncommitted
 from checks.core.git.repository import Repository
 from checks.core.git.snapshot import Snapshot
-from checks.tdd.steps import Phase, Step, steps_in
-from checks.tdd.task_plan.parse import Cycle as Planned
-from checks.tdd.task_plan.parse import TaskPlan, read_task_plan
+from checks.tdd.steps import TddPhase, TddStep, steps_in
+from checks.tdd.task_plan.parse import PlannedCycle, TaskPlan, read_task_plan
 from checks.tdd.task_plan.paths import TASK_ID, plan_name, plans_by_task
 
 
 class Cycle(NamedTuple):
     number: int
-    steps: tuple[Step, ...]  # none where it is only planned
-    planned: Planned | None
+    steps: tuple[TddStep, ...]  # none where it is only planned
+    planned: PlannedCycle | None
 
     @property
     def title(self) -> str:
         return self.planned.title if self.planned else self.steps[0].commit.subject
 
-    def commits(self, phase: Phase) -> str:
+    def commits(self, phase: TddPhase) -> str:
         return " ".join(step.commit.sha[:7] for step in self.steps if phase in step.phases)
 
 
@@ -55,18 +54,18 @@ def _plan_in(snapshot: Snapshot, task: str) -> TaskPlan | None:
         raise CannotRun(f"{path} cannot be read. {error.reason}") from None
 
 
-def steps_between(repository: Repository, base: str, head: str, task: str | None, whole_history: bool) -> list[Step]:
+def steps_between(repository: Repository, base: str, head: str, task: str | None, whole_history: bool) -> list[TddStep]:
     """The tagged commits of a branch, or of one task on it. On the default branch, its whole history counts."""
     steps = steps_in(repository.commits(head, f"^{base}") or (repository.commits(head) if whole_history else ()))
     named = [step for step in steps if task is None or step.task == task]
     return named if any(step.task for step in steps) else list(steps)
 
 
-def cycles_of(steps: list[Step], plan: TaskPlan | None) -> list[Cycle]:
+def cycles_of(steps: list[TddStep], plan: TaskPlan | None) -> list[Cycle]:
     """Group tagged commits into cycles. A RED opens one, unless the cycle before it is still all RED."""
-    groups: list[list[Step]] = []
+    groups: list[list[TddStep]] = []
     for step in steps:
-        if not groups or (Phase.RED in step.phases and groups[-1][-1].phase is not Phase.RED):
+        if not groups or (TddPhase.RED in step.phases and groups[-1][-1].phase is not TddPhase.RED):
             groups.append([])
         groups[-1].append(step)
     pairs = zip_longest(groups, plan.cycles if plan else ())

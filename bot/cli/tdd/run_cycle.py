@@ -8,7 +8,7 @@ from bot.cli.tdd.coverage import parse_coverage
 from bot.cli.work_tree import WorkTree
 from checks.core.errors import CannotRun
 from checks.tdd.runs import Result
-from checks.tdd.steps import Phase, Step
+from checks.tdd.steps import TddPhase, TddStep
 
 
 class CycleOptions(NamedTuple):
@@ -25,12 +25,12 @@ class CycleRun(NamedTuple):
     cycle: Cycle
     results: tuple[Result, ...]
 
-    def label(self, phase: Phase) -> str:
+    def label(self, phase: TddPhase) -> str:
         """How one phase went, in the words that `--orchestrated` prints, such as FAIL_EXPECTED."""
         passed = [result.passed for result in self.results if result.step.phase is phase]
         if not passed:
-            return "skipped" if phase is Phase.REFACTOR else "missing"
-        if phase is Phase.RED:
+            return "skipped" if phase is TddPhase.REFACTOR else "missing"
+        if phase is TddPhase.RED:
             return "PASS_UNEXPECTED" if any(passed) else "FAIL_EXPECTED"
         return "PASS" if all(passed) else "FAIL"
 
@@ -39,7 +39,7 @@ def run_cycle(cycle: Cycle, tree: WorkTree, options: CycleOptions) -> CycleRun:
     return CycleRun(cycle, tuple(_run_commit(cycle, step, tree, options) for step in cycle.steps if step.phase))
 
 
-def _run_commit(cycle: Cycle, step: Step, tree: WorkTree, options: CycleOptions) -> Result:
+def _run_commit(cycle: Cycle, step: TddStep, tree: WorkTree, options: CycleOptions) -> Result:
     tree.check_out(step.commit.sha)
     written = tree.watch(glob.escape(options.coverage_file or ""))
     ended = tree.run(options.command, options.seconds)
@@ -53,7 +53,7 @@ def _run_commit(cycle: Cycle, step: Step, tree: WorkTree, options: CycleOptions)
         said = "".join(f" It said: {line}" for line in ended.last_lines[-1:])
         raise CannotRun(f"The command could not start {where}. Correct --run; only committed files are there.{said}")
     result = Result(step, ended.status == 0, ended.last_lines)
-    if not (options.coverage_file and step.phase is Phase.GREEN and result.passed):
+    if not (options.coverage_file and step.phase is TddPhase.GREEN and result.passed):
         return result
     if not (reports := written()):
         return result._replace(no_coverage=f"the command did not write {options.coverage_file}")

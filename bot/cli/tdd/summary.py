@@ -6,12 +6,12 @@ from bot.cli.tdd.branch import Cycle
 from bot.cli.tdd.run_cycle import CycleRun
 from checks.core.finding import Table, Unchecked
 from checks.core.text import counted, shortened
-from checks.tdd.steps import Phase
+from checks.tdd.steps import TddPhase
 
 
 def line(ran: CycleRun, total: int) -> str:
     """The line that `--orchestrated` prints for a cycle. Other programs read it."""
-    phases = " ".join(f"{phase} {ran.label(phase)}" for phase in Phase)
+    phases = " ".join(f"{phase} {ran.label(phase)}" for phase in TddPhase)
     return f"Cycle {ran.cycle.number}/{total}: {phases} → {ran.cycle.steps[-1].commit.sha[:7]}\n"
 
 
@@ -22,11 +22,11 @@ def listing(cycles: list[Cycle]) -> Table:
             f"Cycle {cycle.number}",
             shortened(cycle.title, 60),
             shortened(cycle.planned.written, 40) if cycle.planned and cycle.planned.written else "not given",
-            *(cycle.commits(phase) or "-" for phase in Phase),
+            *(cycle.commits(phase) or "-" for phase in TddPhase),
         )
         for cycle in cycles
     )
-    return Table("Cycles", ("Cycle", "Title", "TPP level", *Phase), rows)
+    return Table("Cycles", ("Cycle", "Title", "TPP level", *TddPhase), rows)
 
 
 def summary(runs: list[CycleRun], cycles: list[Cycle], task: str | None) -> Iterator[Table | Unchecked]:
@@ -35,11 +35,11 @@ def summary(runs: list[CycleRun], cycles: list[Cycle], task: str | None) -> Iter
         (
             f"{ran.cycle.number}/{len(cycles)}",
             shortened(ran.cycle.title, 40),
-            *(f"{ran.cycle.commits(phase)} {ran.label(phase)}".strip() for phase in Phase),
+            *(f"{ran.cycle.commits(phase)} {ran.label(phase)}".strip() for phase in TddPhase),
         )
         for ran in runs
     )
-    yield Table("Cycles", ("Cycle", "Title", *Phase), rows)
+    yield Table("Cycles", ("Cycle", "Title", *TddPhase), rows)
     measured = [result.coverage for ran in runs for result in ran.results if result.coverage]
     if measured:
         yield Table("Final coverage", ("Lines", "Branches"), (tuple(map(str, measured[-1])),))

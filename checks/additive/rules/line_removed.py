@@ -82,7 +82,11 @@ def _shrunk(change: Change, path: str, why: str) -> Finding | None:
 
 
 def _lost(old: list[str], new: list[str], change: Change, path: str) -> list[int]:
-    """The old lines must all stand among the new ones, in order. A diff may show removals where there are none."""
+    """The numbers of the old lines that are removed, changed or moved.
+
+    None is lost if they all stand among the new lines, in order. The diff alone will not do, since it may show removals
+    where there are none.
+    """
     rest = iter(new)
     rows = [at for at, line in enumerate(old, 1) if line.strip()]
     first = next((at for at in rows if not any(_keeps(old[at - 1], line) for line in rest)), None)

@@ -103,7 +103,7 @@ def _helpers(functions: list[Function], module: Module | None, affected: list[Te
 
 
 def _differs(old: Function, new: Function | None) -> bool:
-    """A new parameter that callers may leave out changes nothing for them, as long as the body is the same."""
+    """Whether a function now does something else for its callers. A new optional parameter alone does not count."""
     if new is None or meaning(old.node.body) != meaning(new.node.body):
         return True
     before, after = ([show(parameter) for parameter in f.node.parameters] for f in (old, new))

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from checks.audit.added import AddedTests
-from checks.audit.case import Case, is_about, is_product
+from checks.audit.audited_test import AuditedTest, is_about, is_product
 from checks.audit.model import Category, Fault
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
@@ -25,8 +25,8 @@ def broken_chain(added: AddedTests) -> Iterator[Finding]:
     return added.findings_of(RULE)
 
 
-@broken_chain.also_judges(Case)
-def faults(case: Case) -> Iterator[Fault]:
+@broken_chain.also_judges(AuditedTest)
+def faults(case: AuditedTest) -> Iterator[Fault]:
     """One step's result is only looked at, and the next step gets a look-alike that the test wrote itself."""
     if case.category is Category.UNIT:
         return
@@ -67,7 +67,7 @@ def _is_data(node: Node) -> bool:
     return bool(parts) and all(is_literal(part) or _is_data(part) for part in parts)
 
 
-def _imitates(argument: Node, data: Node, result: str, step: Node, case: Case) -> bool:
+def _imitates(argument: Node, data: Node, result: str, step: Node, case: AuditedTest) -> bool:
     said = set(words(argument.text)) if argument.kind == Kind.NAME else set()
     about = [check for check in case.checks if is_about(check, step)]
     same = any(show(check.expected) == show(data) for check in about)

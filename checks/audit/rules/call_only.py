@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from checks.audit.added import AddedTests
-from checks.audit.case import Case
+from checks.audit.audited_test import AuditedTest
 from checks.audit.model import Fault
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
@@ -39,8 +39,8 @@ def call_only(added: AddedTests) -> Iterator[Finding]:
     return added.findings_of(RULE)
 
 
-@call_only.also_judges(Case)
-def faults(case: Case) -> Iterator[Fault]:
+@call_only.also_judges(AuditedTest)
+def faults(case: AuditedTest) -> Iterator[Fault]:
     module, own = case.module, case.lines
     asserted = (node for node in case.body.kids if node.kind == Kind.ASSERT or links(node)[0].name == "expect")
     if not case.mocks or not _CALL_CHECK.search(case.found.source):

@@ -2,8 +2,8 @@ import re
 from collections.abc import Iterator
 
 from checks.audit.added import AddedTests
-from checks.audit.case import Case
-from checks.audit.mocks import Form, Mock
+from checks.audit.audited_test import AuditedTest
+from checks.audit.mocks import Mock, MockForm
 from checks.audit.model import Boundary, Category, Extent, Fault
 from checks.audit.rules import mocked_subject
 from checks.core.finding import Finding, Severity
@@ -32,8 +32,8 @@ def mocked_integration(added: AddedTests) -> Iterator[Finding]:
     return added.findings_of(RULE)
 
 
-@mocked_integration.also_judges(Case)
-def faults(case: Case) -> Iterator[Fault]:
+@mocked_integration.also_judges(AuditedTest)
+def faults(case: AuditedTest) -> Iterator[Fault]:
     """Mocks that force a failure are left alone: the real thing will not fail on demand."""
     if case.category is Category.UNIT or _FAILURE.search(" ".join(words(case.name))):
         return
@@ -46,13 +46,13 @@ def faults(case: Case) -> Iterator[Fault]:
             return
 
 
-def _is_third_party(mock: Mock, case: Case) -> bool:
-    if mock.form is Form.ADDRESS and not _OWN_ADDRESS.search(mock.target):
+def _is_third_party(mock: Mock, case: AuditedTest) -> bool:
+    if mock.form is MockForm.ADDRESS and not _OWN_ADDRESS.search(mock.target):
         return True
     return mock.boundary is Boundary.HTTP and _FAR_ADDRESS.search(case.found.source + show(mock.node)) is not None
 
 
-def _is_whole_subject(mock: Mock, case: Case) -> bool:
+def _is_whole_subject(mock: Mock, case: AuditedTest) -> bool:
     """Whether all of what the file is named after is mocked. Where the test checks that mock, another rule says so."""
-    whole = mock.form in (Form.MODULE, Form.DOUBLE) and not mock.members
+    whole = mock.form in (MockForm.MODULE, MockForm.DOUBLE) and not mock.members
     return whole and case.is_named_after(mock) and not any(mocked_subject.faults(case))

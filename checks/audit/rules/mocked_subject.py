@@ -2,8 +2,8 @@ import re
 from collections.abc import Iterator
 
 from checks.audit.added import AddedTests
-from checks.audit.case import Case, is_about, is_product
-from checks.audit.mocks import Form, Mock
+from checks.audit.audited_test import AuditedTest, is_about, is_product
+from checks.audit.mocks import Mock, MockForm
 from checks.audit.model import Extent, Fault
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
@@ -25,10 +25,10 @@ def mocked_subject(added: AddedTests) -> Iterator[Finding]:
     return added.findings_of(RULE)
 
 
-@mocked_subject.also_judges(Case)
-def faults(case: Case) -> Iterator[Fault]:
+@mocked_subject.also_judges(AuditedTest)
+def faults(case: AuditedTest) -> Iterator[Fault]:
     """The test calls a stub itself, and checks the answer that it made up."""
-    if not any(mock.form in (Form.MODULE, Form.MEMBER) for mock in case.mocks):
+    if not any(mock.form in (MockForm.MODULE, MockForm.MEMBER) for mock in case.mocks):
         return
     inside = (mock for mock in case.mocks if mock.node.line in case.lines)
     stubbing = {id(each) for mock in inside for link in _own_part(mock) for each in link.walk()}
@@ -38,7 +38,7 @@ def faults(case: Case) -> Iterator[Fault]:
     for call, mock in stubs:
         if mock is None or re.search(r"(?i)restore|\.stop\(|\.undo\(", case.found.source):
             continue
-        namesake = mock.form is Form.MODULE and case.is_named_after(mock)
+        namesake = mock.form is MockForm.MODULE and case.is_named_after(mock)
         if (namesake or not real) and any(is_about(check, call) for check in case.checks):
             name = call.dotted or call.name
             message = f"{name} is mocked, and is also what the test checks: it gets back the answer that it made up."
@@ -52,15 +52,15 @@ def _own_part(mock: Mock) -> list[Node]:
     return [mock.node.callee] if mock.last and mock.node.kind == Kind.CALL else [mock.node]
 
 
-def _stands_for(mock: Mock, call: Node, case: Case) -> bool:
+def _stands_for(mock: Mock, call: Node, case: AuditedTest) -> bool:
     scope = case.found.scope
-    if mock.form is Form.MODULE:
+    if mock.form is MockForm.MODULE:
         imported = scope.lookup(links(call)[0].name)
         source = imported and imported.node.kind == Kind.IMPORT and imported.node.text
         same = source and re.sub(r"\.[cm]?[jt]s$", "", source) == re.sub(r"\.[cm]?[jt]s$", "", mock.target)
         return bool(same) and (not mock.members or call.name in mock.members) and not call.name.startswith("mock")
     early = mock.node.line in case.lines and call.line < mock.node.line
-    if mock.form is not Form.MEMBER or call.name not in mock.members or early or 0 < mock.last < call.line:
+    if mock.form is not MockForm.MEMBER or call.name not in mock.members or early or 0 < mock.last < call.line:
         return False
     if call.receiver is None:
         return not mock.target

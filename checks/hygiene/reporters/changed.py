@@ -26,13 +26,17 @@ def may_name_reporters(change: Change) -> list[str]:
 
 
 def _may_be_settings(path: str) -> bool:
-    """Most changes hold only code and prose, and need not compile the patterns."""
+    """Whether a path may be a runner's settings. It spares ordinary code and prose the slower patterns."""
     plain = is_known(path) or path.endswith((".md", ".rst"))
     return not plain or ".conf" in path or ".mocharc" in path or path.endswith(GRADLE)
 
 
 def _may_differ(change: Change, path: str) -> bool:
-    """A flag fits on one line, so a version bump in the same file needs no closer look. A setting spans lines."""
+    """Whether a file's reporters may have changed.
+
+    A flag fits on one line, so a version bump in the same file needs no closer look. A setting can span lines, so any
+    edit to its file counts.
+    """
     try:
         texts = [tree.text(path) or "" for tree in (change.base, change.head)]
     except Unreadable:

@@ -45,7 +45,7 @@ def reporters(change: Change, suites: Suites) -> Reporters:
 
 
 def reporters_in(project: Project, path: str) -> Iterator[Reporter]:
-    """Raises Unreadable."""
+    """The reporters that one file names. Raises Unreadable."""
     text = project.files.text(path)
     if text is None:
         return

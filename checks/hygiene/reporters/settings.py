@@ -20,7 +20,7 @@ def in_script(module: Module) -> Iterator[Reporter]:
 
 
 def in_json(path: str, text: str) -> Iterator[Reporter]:
-    """Raises ValueError."""
+    """The reporters in a JSON configuration. Raises ValueError."""
     value = json.loads(text)
     if path.endswith("package.json"):
         value = [value.get(key) for key in ("jest", "mocha")] if isinstance(value, dict) else None
@@ -82,7 +82,7 @@ class _Reader:
         return Reporter(name, self.path, line, output, gated or switched, any(_ADDRESS.match(k.text) for k, _ in own))
 
     def _options_beside(self, name: str, holder: Node) -> Node | None:
-        """Cypress and Mocha keep options next to the name; with several reporters, under a key made from each."""
+        """A reporter's options where Cypress and Mocha keep them: next to its name, or under a key made from it."""
         if holder.kind != Kind.MAP:
             return None
         key = re.sub(r"\W+(\w)", lambda gap: gap[1].upper(), name.lstrip("@")) + "ReporterOptions"

@@ -55,7 +55,7 @@ def _repeated(
 
 
 def _test_ids(module: Module) -> Iterator[Named]:
-    """Each once, since one file may use its own handle as often as it likes."""
+    """A file's test ids, each once, since a file may use its own handle as often as it likes."""
     handles = (handle for handle in handles_in(module) if handle.by is By.TEST_ID and handle.value.strip("{}"))
     return iter({handle.value: Named(handle.node, handle.value) for handle in reversed(list(handles))}.values())
 

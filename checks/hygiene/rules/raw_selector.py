@@ -51,7 +51,7 @@ def raw_selector(edits: SuiteEdits) -> Iterator[Finding]:
 
 
 def _has_page_objects(edits: SuiteEdits, path: str) -> bool:
-    """In this test's language. A component test finds its elements through Testing Library, and has none."""
+    """Whether the suite has page objects in this test's language. A Testing Library test never uses any."""
     kinds = {_language(other) for other in edits.page_objects}
     return _language(path) in kinds and "@testing-library/" not in (edits.change.head.text(path) or "")
 

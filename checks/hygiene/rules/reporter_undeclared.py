@@ -38,7 +38,7 @@ def _visible(description: str) -> str:
 
 
 def _names(said: str, reporter: Reporter) -> bool:
-    """By its whole name or its distinctive part: "TestRail" names playwright-testrail-reporter."""
+    """Whether the description names a reporter, wholly or in part: "TestRail" names playwright-testrail-reporter."""
     parts = re.findall(r"[a-z0-9]+", reporter.short.removesuffix("reporter").removesuffix("listener"))
     own = [part for part in parts if part not in ("wdio", "cypress", "mocha", "jest", "agent", "js", "pytest")]
     return any(f" {gap.join(words)} " in f" {said} " for words in (parts, own) if words for gap in (" ", "")) or (

@@ -6,7 +6,7 @@ from checks.core.git.snapshot import Snapshot
 from checks.core.rule import rule
 from checks.hygiene.edits import SuiteEdits
 from checks.hygiene.reporters.changed import COMMANDS, RUNNER_CONFIG
-from checks.specs.model import BUCKETS, Part, Spec
+from checks.specs.model import BUCKETS, Spec, SpecPart
 from checks.specs.tracing.code import CodedTest, declared
 from checks.suite.outline import DeclaredTest
 from checks.syntax.node import Kind
@@ -43,12 +43,12 @@ def serial_mode(edits: SuiteEdits) -> Iterator[Finding]:
                 test.path,
                 test.groups[-1].line or test.line,
                 subject=review.spec.label,
-                evidence=(f"{review.spec.path}:{review.spec.parts[Part.TEST_DATA].line}",),
+                evidence=(f"{review.spec.path}:{review.spec.parts[SpecPart.TEST_DATA].line}",),
             )
 
 
 def _shares_data(spec: Spec) -> bool:
-    text = spec.passage(Part.TEST_DATA)
+    text = spec.passage(SpecPart.TEST_DATA)
     for found in _SHARED.finditer(text):
         before = text[max(found.start() - 60, 0) : found.start()].rpartition("\n")[2]
         after = _ANY_BUCKET.split(text[found.end() : found.end() + 400])[0]

@@ -4,7 +4,7 @@ from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import shortened
 from checks.plans.changes import ChangedPlans, introduced
-from checks.plans.fields import ALLOWED, PROHIBITED, Field, Name
+from checks.plans.fields import ALLOWED, PROHIBITED, FieldName, PhaseField
 from checks.plans.phases import Phase
 
 
@@ -21,7 +21,7 @@ def invalid_field(plans: ChangedPlans) -> Iterator[Finding]:
 @invalid_field.also_judges(Phase)
 def faults(phase: Phase) -> Iterator[Finding]:
     for field in phase.fields:
-        partly = field.name is Name.AUTOMATION and any(word.startswith(("semi", "part")) for word in field.words)
+        partly = field.name is FieldName.AUTOMATION and any(word.startswith(("semi", "part")) for word in field.words)
         if (phase.tests or partly) and not _is_valid(field):
             wanted = " or ".join(ALLOWED.get(field.name, ["a list, such as [results.xml] or []"]))
             given = f'is "{shortened(field.written)}"' if field.written else "has no value"
@@ -35,10 +35,10 @@ def faults(phase: Phase) -> Iterator[Finding]:
             )
 
 
-def _is_valid(field: Field) -> bool:
-    if field.name is Name.ARTIFACTS:
+def _is_valid(field: PhaseField) -> bool:
+    if field.name is FieldName.ARTIFACTS:
         return field.entries is not None
     if PROHIBITED.get(field.name) in field.words:
         return True  # plan.not-automated says more
-    both = field.name is Name.VALIDATION and "|" not in field.written
+    both = field.name is FieldName.VALIDATION and "|" not in field.written
     return set(field.words) <= set(ALLOWED[field.name]) and (len(field.words) == 1 or (both and bool(field.words)))

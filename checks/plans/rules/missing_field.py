@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.plans.changes import ChangedPlans, unmatched
-from checks.plans.fields import TEMPLATE, Name
+from checks.plans.fields import TEMPLATE, FieldName
 from checks.plans.phases import Phase
 
 
@@ -47,10 +47,10 @@ def faults(phase: Phase) -> Iterator[Finding]:
 
 
 def _gains_work(phase: Phase, before: Phase) -> bool:
-    """A step that comes ticked only records what was done."""
+    """Whether a phase gains an open step. A step that comes ticked only records what was done."""
     new = unmatched([(text,) for text in phase.wording], [(text,) for text in before.wording])
     return any(not phase.steps[at].done for at in new)
 
 
-def _missing(phase: Phase) -> list[Name]:
-    return [name for name in Name if not phase.fields_named(name)]
+def _missing(phase: Phase) -> list[FieldName]:
+    return [name for name in FieldName if not phase.fields_named(name)]

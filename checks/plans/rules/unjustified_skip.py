@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.plans.changes import ChangedPlans, introduced
-from checks.plans.fields import Name
+from checks.plans.fields import FieldName
 from checks.plans.phases import Phase
 
 _NO_REASON = re.compile(
@@ -24,7 +24,7 @@ def unjustified_skip(plans: ChangedPlans) -> Iterator[Finding]:
 
 @unjustified_skip.also_judges(Phase)
 def faults(phase: Phase) -> Iterator[Finding]:
-    for field in phase.fields_named(Name.SKIP) if phase.tests else ():
+    for field in phase.fields_named(FieldName.SKIP) if phase.tests else ():
         if field.words == ("true",) and not any(map(str.isalpha, _NO_REASON.sub("", field.remark))):
             yield Finding(
                 f'{phase.name} says "skip_allowed: true" and gives no reason, so its tests may never run.',

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.plans.changes import ChangedPlans, introduced
-from checks.plans.fields import Name
+from checks.plans.fields import FieldName
 from checks.plans.phases import Phase
 
 _STRUCTURED = re.compile(r"\.(?:xml|jsonl?|ndjson|sarif|trx|tap|info)\b|lcov|junit", re.I)
@@ -21,7 +21,7 @@ def unstructured_artifact(plans: ChangedPlans) -> Iterator[Finding]:
 
 @unstructured_artifact.also_judges(Phase)
 def faults(phase: Phase) -> Iterator[Finding]:
-    for field in phase.fields_named(Name.ARTIFACTS) if phase.tests else ():
+    for field in phase.fields_named(FieldName.ARTIFACTS) if phase.tests else ():
         if field.entries and not any(map(_STRUCTURED.search, field.entries)):
             yield Finding(
                 f"No artifact of {phase.name} is JUnit XML, JSON, LCOV or TAP, so no program can read its results.",

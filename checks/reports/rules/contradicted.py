@@ -5,16 +5,16 @@ from checks.core.finding import Finding, Severity
 from checks.core.roles import Role
 from checks.core.rule import rule
 from checks.core.text import counted, first_of
-from checks.reports.demand import Demand
-from checks.reports.model import Field
-from checks.reports.values import Colour, outcome_of
+from checks.reports.model import ReportField
+from checks.reports.run_reports import RunReports
+from checks.reports.values import Colour, run_verdict_of
 from checks.results.head_results import HeadResults, NotGreen
 
 _MOST_LISTED = 20
 
 
 @rule("report.contradicted", Severity.ERROR)
-def contradicted(demand: Demand) -> Iterator[Finding]:
+def contradicted(run_reports: RunReports) -> Iterator[Finding]:
     """A Run Report or a list of re-runs says GREEN, and CI's results show that a test it covers failed or did not run.
 
     A Run Report covers the tests that the change adds or edits. A re-run covers the file or folder that it names.
@@ -24,21 +24,23 @@ def contradicted(demand: Demand) -> Iterator[Finding]:
 
     Make the test run and pass in CI, or correct the description.
     """
-    if demand.ci is None:
+    if run_reports.ci is None:
         return
-    outcomes = [outcome_of(report.value(Field.LOCAL)) for report in demand.reports]
+    outcomes = [run_verdict_of(report.value(ReportField.LOCAL)) for report in run_reports.reports]
     reported = set()
     # With several reports, of which one owns up to a failure, there is no telling which tests that one covers.
     if outcomes and all(outcome and outcome.colour is Colour.GREEN for outcome in outcomes):
-        reported = set(faults := list(demand.ci.changed_tests_not_green()))
+        reported = set(faults := list(run_reports.ci.changed_tests_not_green()))
         yield from _findings("The Run Report", faults)
-    if names := demand.green_reruns:
-        yield from _findings("The re-run", (f for f in _of_reruns(demand, demand.ci, names) if f not in reported))
+    if names := run_reports.green_reruns:
+        yield from _findings(
+            "The re-run", (f for f in _of_reruns(run_reports, run_reports.ci, names) if f not in reported)
+        )
 
 
-def _of_reruns(demand: Demand, ci: HeadResults, names: list[str]) -> Iterator[NotGreen]:
+def _of_reruns(run_reports: RunReports, ci: HeadResults, names: list[str]) -> Iterator[NotGreen]:
     """A name is a file, its last parts, a folder, or empty for the full suite."""
-    change = demand.change
+    change = run_reports.change
     endings, folders = tuple(f"/{name}" for name in names), tuple(f"{name}/" for name in names)
     files = {path for path in change.head.paths if f"/{path}".endswith(endings) and change.role(path) is Role.TEST}
     for failure in ci.located(ci.failures):

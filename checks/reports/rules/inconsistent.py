@@ -3,23 +3,23 @@ from collections.abc import Iterator
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import counted, shortened
-from checks.reports.demand import Demand, in_each_report
-from checks.reports.model import Field, Report
-from checks.reports.values import Colour, is_empty, is_none, is_placeholder, outcome_of, reruns_of
+from checks.reports.in_change import RunReports, in_each_report
+from checks.reports.model import ReportField, RunReport
+from checks.reports.values import Colour, is_empty, is_none, is_placeholder, reruns_of, run_verdict_of
 
 
 @rule("report.inconsistent", Severity.ERROR)
-def inconsistent(demand: Demand) -> Iterator[Finding]:
+def inconsistent(run_reports: RunReports) -> Iterator[Finding]:
     """The Run Report contradicts itself.
 
     That is GREEN with a failed run or a failed step; RED with no failed step or no failure type; a count above the
     number of runs; no runs; reruns with no cause; or one row twice with two values. Such a report tells of no real run.
     """
-    return in_each_report(demand, faults)
+    return in_each_report(run_reports, faults)
 
 
-@inconsistent.also_judges(Report)
-def faults(report: Report) -> Iterator[Finding]:
+@inconsistent.also_judges(RunReport)
+def faults(report: RunReport) -> Iterator[Finding]:
     for field, fault in _contradictions(report):
         row = report.row(field)
         yield Finding(
@@ -32,25 +32,25 @@ def faults(report: Report) -> Iterator[Finding]:
         )
 
 
-def _contradictions(report: Report) -> Iterator[tuple[Field, str]]:
-    for field in Field:
+def _contradictions(report: RunReport) -> Iterator[tuple[ReportField, str]]:
+    for field in ReportField:
         if len({row.value for row in report.rows if row.field is field}) > 1:
             yield field, f"gives {field} more than once, with different values"
-    reruns = reruns_of(report.value(Field.RERUNS))
+    reruns = reruns_of(report.value(ReportField.RERUNS))
     if reruns and reruns.total and not reruns.causes:
-        yield Field.RERUNS, f"counts {counted(reruns.total, 'rerun')} and gives no root cause"
-    local = outcome_of(report.value(Field.LOCAL))
+        yield ReportField.RERUNS, f"counts {counted(reruns.total, 'rerun')} and gives no root cause"
+    local = run_verdict_of(report.value(ReportField.LOCAL))
     if local is None or local.matching is None or local.runs is None:
         return
     if local.runs == 0:
-        yield Field.LOCAL, f"says {local}, so the tests were never run"
+        yield ReportField.LOCAL, f"says {local}, so the tests were never run"
     elif local.matching > local.runs:
-        yield Field.LOCAL, f"says {local}, which counts more runs than were made"
+        yield ReportField.LOCAL, f"says {local}, which counts more runs than were made"
     elif local.colour is Colour.GREEN and local.matching < local.runs:
-        yield Field.LOCAL, f"says {local}, but a test that failed a run is not green"
-    step = report.value(Field.FAILED_STEP)
+        yield ReportField.LOCAL, f"says {local}, but a test that failed a run is not green"
+    step = report.value(ReportField.FAILED_STEP)
     if local.colour is Colour.GREEN and not (is_empty(step) or is_none(step) or is_placeholder(step)):
-        yield Field.FAILED_STEP, f'says {local}, and yet names a failed step: "{shortened(step)}"'
-    for field in (Field.FAILED_STEP, Field.FAILURE_TYPE) if local.colour is Colour.RED else ():
+        yield ReportField.FAILED_STEP, f'says {local}, and yet names a failed step: "{shortened(step)}"'
+    for field in (ReportField.FAILED_STEP, ReportField.FAILURE_TYPE) if local.colour is Colour.RED else ():
         if is_none(report.value(field)):
             yield field, f"says {local}, and yet names no {field.lower()}"

@@ -5,8 +5,8 @@ from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import shortened
 from checks.core.tickets import tickets
-from checks.reports.demand import Demand, in_each_report
-from checks.reports.model import Field, Report
+from checks.reports.in_change import RunReports, in_each_report
+from checks.reports.model import ReportField, RunReport
 from checks.reports.values import (
     FAILURE_TYPES,
     Colour,
@@ -17,8 +17,8 @@ from checks.reports.values import (
     is_placeholder,
     is_time,
     names_place,
-    outcome_of,
     reruns_of,
+    run_verdict_of,
 )
 
 _ROUTE = re.compile(
@@ -27,61 +27,61 @@ _ROUTE = re.compile(
     re.I,
 )
 _VERDICT = "GREEN N/M, RED N/M or BLOCKED, with numbers for N and M"
-_QUOTING = (Field.CONSOLE, Field.NETWORK)
+_QUOTING = (ReportField.CONSOLE, ReportField.NETWORK)
 
 
 @rule("report.invalid-field", Severity.ERROR)
-def invalid_field(demand: Demand) -> Iterator[Finding]:
+def invalid_field(run_reports: RunReports) -> Iterator[Finding]:
     """A row of the Run Report still holds the template's placeholder, or has a value of the wrong form.
 
     Whoever merges acts on these rows, often by script. A verdict is GREEN N/M, RED N/M or BLOCKED. A time has a unit.
     A red test's failed step names its file and line. Reruns starts with a count. A remark may follow any value.
     """
-    superseded = demand.change.pull.attestation is not None  # the gate rules judge what stands in the row's place
-    return (f for f in in_each_report(demand, faults) if not (superseded and f.tokens[0] == Field.GATE))
+    superseded = run_reports.change.pull.attestation is not None  # the gate rules judge what stands in the row's place
+    return (f for f in in_each_report(run_reports, faults) if not (superseded and f.tokens[0] == ReportField.GATE))
 
 
-@invalid_field.also_judges(Report)
-def faults(report: Report) -> Iterator[Finding]:
+@invalid_field.also_judges(RunReport)
+def faults(report: RunReport) -> Iterator[Finding]:
     for field, line, value in report.rows:
-        if field is None or is_empty(value) or (field is Field.GATE and is_blank(value)):
+        if field is None or is_empty(value) or (field is ReportField.GATE and is_blank(value)):
             continue
         severity, fix = Severity.ERROR, "Write what happened in the run."
         if is_placeholder(value, quotes_output=field in _QUOTING) or _lists_choices(field, value):
             fault = "which is still the template's text"
         elif wanted := _form_wanted(field, value, report):
             fault, fix = f"and it must be {wanted}", "Correct the row."
-            severity = Severity.WARNING if field is Field.HANDLE else severity  # a field path may have no timeout
+            severity = Severity.WARNING if field is ReportField.HANDLE else severity  # a field path may have no timeout
         else:
             continue
         message = f'{report.name} gives {field} as "{shortened(value)}", {fault}.'
         yield Finding(message, fix, report.path, line, subject=report.tag, tokens=(field, value), at_most=severity)
 
 
-def _lists_choices(field: Field, value: str) -> bool:
+def _lists_choices(field: ReportField, value: str) -> bool:
     choices = re.split(r" [|/] ", value)
-    return field is Field.RECOMMENDATION and len(choices) > 2 and all(map(_ROUTE.search, choices))
+    return field is ReportField.RECOMMENDATION and len(choices) > 2 and all(map(_ROUTE.search, choices))
 
 
-def _form_wanted(field: Field, value: str, report: Report) -> str | None:
+def _form_wanted(field: ReportField, value: str, report: RunReport) -> str | None:
     """What the value should be, where it is not."""
-    if field in (Field.LOCAL, Field.GATE):
-        return None if outcome_of(value) else _VERDICT
+    if field in (ReportField.LOCAL, ReportField.GATE):
+        return None if run_verdict_of(value) else _VERDICT
     if is_none(value):
         return None
-    local = outcome_of(report.value(Field.LOCAL))
+    local = run_verdict_of(report.value(ReportField.LOCAL))
     red = local is not None and local.colour is Colour.RED
     match field:
-        case Field.DURATION | Field.BASELINE if not is_time(value):
+        case ReportField.DURATION | ReportField.BASELINE if not is_time(value):
             return "a time, such as 41s"
-        case Field.FAILED_STEP if red and not names_place(value):
+        case ReportField.FAILED_STEP if red and not names_place(value):
             return "the step, its method and its file:line"
-        case Field.FAILURE_TYPE if not failure_type_of(value):
+        case ReportField.FAILURE_TYPE if not failure_type_of(value):
             return f"one of {', '.join(FAILURE_TYPES)} and n/a"
-        case Field.HANDLE if red and not is_time(value) and "timeout" not in value.lower():
+        case ReportField.HANDLE if red and not is_time(value) and "timeout" not in value.lower():
             return "a selector or field path with its timeout"
-        case Field.RERUNS if not reruns_of(value):
+        case ReportField.RERUNS if not reruns_of(value):
             return "a count, then the root cause of each rerun"
-        case Field.RECOMMENDATION if not _ROUTE.search(value) and not tickets(value):
+        case ReportField.RECOMMENDATION if not _ROUTE.search(value) and not tickets(value):
             return "where the work goes next: analyst rerun, implementer fix, merge, or a bug to file"
     return None

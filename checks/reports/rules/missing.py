@@ -1,15 +1,15 @@
 from collections.abc import Iterator
 
-from checks.core.document import Source
+from checks.core.document import LintedFile
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
-from checks.reports.demand import Demand
+from checks.reports.in_change import RunReports
 from checks.reports.model import TEMPLATE
 from checks.reports.parse import reports_in
 
 
 @rule("report.missing", Severity.ERROR)
-def missing(demand: Demand) -> Iterator[Finding]:
+def missing(run_reports: RunReports) -> Iterator[Finding]:
     """A Run Report is required, and the description has none.
 
     The report is the author's account of running the tests that they changed. By default the pipeline preset asks
@@ -17,13 +17,13 @@ def missing(demand: Demand) -> Iterator[Finding]:
 
     A report in an HTML comment, a quote or a code fence is not there.
     """
-    description = demand.change.pull.description
-    if demand.required and not demand.reports and description is not None:
+    description = run_reports.change.pull.description
+    if run_reports.required and not run_reports.reports and description is not None:
         yield _absent(description, "The description")
 
 
-@missing.also_judges(Source)
-def faults(source: Source) -> Iterator[Finding]:
+@missing.also_judges(LintedFile)
+def faults(source: LintedFile) -> Iterator[Finding]:
     if not reports_in(source.text, source.path):
         yield _absent(source.text, "This file")._replace(path=source.path, line=1)
 

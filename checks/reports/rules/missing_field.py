@@ -3,24 +3,24 @@ from collections.abc import Iterator
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import counted
-from checks.reports.demand import Demand, in_each_report
-from checks.reports.model import Field, Report, row_template
+from checks.reports.in_change import RunReports, in_each_report
+from checks.reports.model import ReportField, RunReport, row_template
 from checks.reports.values import is_empty
 
 
 @rule("report.missing-field", Severity.ERROR)
-def missing_field(demand: Demand) -> Iterator[Finding]:
+def missing_field(run_reports: RunReports) -> Iterator[Finding]:
     """A row of the Run Report is absent or empty.
 
     A row that is left out cannot be told from one that was forgotten, so write "none" or "n/a" where it does not
     apply. The Independent-gate verdict must be there too, but its value stays blank until someone else fills it.
     """
-    return in_each_report(demand, faults)
+    return in_each_report(run_reports, faults)
 
 
-@missing_field.also_judges(Report)
-def faults(report: Report) -> Iterator[Finding]:
-    if absent := [field for field in Field if report.row(field) is None]:
+@missing_field.also_judges(RunReport)
+def faults(report: RunReport) -> Iterator[Finding]:
+    if absent := [field for field in ReportField if report.row(field) is None]:
         yield Finding(
             f"{report.name} lacks {counted(len(absent), 'row')}: {', '.join(absent)}.",
             'Add what is missing. Write "none" or "n/a" where a row does not apply.',
@@ -31,7 +31,7 @@ def faults(report: Report) -> Iterator[Finding]:
             template="".join(map(row_template, absent)),
         )
     for row in report.rows:
-        if row.field and row.field is not Field.GATE and is_empty(row.value):
+        if row.field and row.field is not ReportField.GATE and is_empty(row.value):
             yield Finding(
                 f"{report.name} leaves {row.field} empty.",
                 'Fill it in. Write "none" or "n/a" if it does not apply.',

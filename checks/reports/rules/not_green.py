@@ -3,31 +3,39 @@ from collections.abc import Iterator
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.tickets import tickets
-from checks.reports.demand import Demand, in_each_report
-from checks.reports.model import Field, Report
-from checks.reports.values import Colour, failure_type_of, outcome_of
+from checks.reports.in_change import RunReports, in_each_report
+from checks.reports.model import ReportField, RunReport
+from checks.reports.values import Colour, failure_type_of, run_verdict_of
 
 # Other rows quote output and paths, which are full of things that look like tickets.
-_NAMING = (Field.LOCAL, Field.GATE, Field.FAILED_STEP, Field.FAILURE_TYPE, Field.RECOMMENDATION)
+_NAMING = (
+    ReportField.LOCAL,
+    ReportField.GATE,
+    ReportField.FAILED_STEP,
+    ReportField.FAILURE_TYPE,
+    ReportField.RECOMMENDATION,
+)
 
 
 @rule("report.not-green", Severity.ERROR)
-def not_green(demand: Demand) -> Iterator[Finding]:
+def not_green(run_reports: RunReports) -> Iterator[Finding]:
     """The author's own verdict is RED or BLOCKED.
 
     A test that its author could not get to pass is not ready. It only warns when the failure type is
     product-isolated and the report names the defect's ticket: an honest red test may ship.
     """
-    return in_each_report(demand, faults)
+    return in_each_report(run_reports, faults)
 
 
-@not_green.also_judges(Report)
-def faults(report: Report) -> Iterator[Finding]:
-    row = report.row(Field.LOCAL)
-    local = outcome_of(row.value) if row else None
+@not_green.also_judges(RunReport)
+def faults(report: RunReport) -> Iterator[Finding]:
+    row = report.row(ReportField.LOCAL)
+    local = run_verdict_of(row.value) if row else None
     if row is None or local is None or local.colour is Colour.GREEN:
         return
-    isolated = local.colour is Colour.RED and failure_type_of(report.value(Field.FAILURE_TYPE)) == "product-isolated"
+    isolated = (
+        local.colour is Colour.RED and failure_type_of(report.value(ReportField.FAILURE_TYPE)) == "product-isolated"
+    )
     named = tickets("\n".join(map(report.value, _NAMING)))
     defect = next((ticket for ticket in named if ticket not in tickets(report.tag)), None) if isolated else None
     if defect:

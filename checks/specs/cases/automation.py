@@ -12,6 +12,7 @@ from checks.core.config.source import AUTOMATION_PATH
 from checks.core.errors import Unreadable
 from checks.core.git.snapshot import Snapshot
 from checks.core.limits import CONFIG_BYTES
+from checks.core.safe_yaml import BadYaml, load
 from checks.core.text import decode
 
 MARKDOWN = "markdown"
@@ -45,8 +46,6 @@ def automation_in(snapshot: Snapshot) -> Automation:
 
 
 def read_automation(content: bytes) -> Automation:
-    from checks.core.safe_yaml import BadYaml, load
-
     if len(content) > CONFIG_BYTES.value:
         raise SourceUnavailable(f"{AUTOMATION_PATH} is over {CONFIG_BYTES.size}. Raise {CONFIG_BYTES.variable}.")
     try:

@@ -14,7 +14,7 @@ def ids_in(text: str) -> tuple[str, ...]:
 
 
 def id_key(case_id: str) -> str:
-    """What all spellings of one id have in common."""
+    """The form that all spellings of one id share, for comparing them. The rest of this package calls it a key."""
     compact = re.sub(r"[^A-Z0-9]+", " ", case_id.upper()).strip()
     prefix = compact.rstrip("0123456789")
     number = compact[len(prefix) :]

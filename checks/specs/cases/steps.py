@@ -51,7 +51,7 @@ def words_of(text: str) -> frozenset[str]:
 
 
 def likeness(one: str, other: str) -> float:
-    """From 0 to 1. A shortened form of a text scores high, and the very same words highest."""
+    """How alike two texts are, from 0 to 1. A shortened form scores high, and the very same words highest."""
     ours, theirs = words_of(one), words_of(other)
     shared = len(ours & theirs)
     if not shared:

@@ -10,7 +10,7 @@ from checks.core.text import shortened
 from checks.specs.cases.steps import likeness, share_of
 from checks.specs.coverage_map import Disposition, MapRow
 from checks.specs.in_change import Specs
-from checks.specs.model import Part, Spec, SpecStatus
+from checks.specs.model import Spec, SpecPart, SpecStatus
 from checks.specs.tracing.excuses import excused
 from checks.specs.tracing.pairing import pair
 
@@ -68,7 +68,7 @@ def _faults(specs: Specs, case: Case, spec: Spec) -> Iterator[Finding]:
                 f'{case.id} requires "{shortened(requirement)}" outside its steps, and the spec has no row for that.',
                 "Add a row for it to Axis 1, with its disposition.",
                 spec.path,
-                spec.parts[Part.MAP].line,
+                spec.parts[SpecPart.MAP].line,
                 subject=f"{case.id} requirement",
                 tokens=(requirement,),
                 at_most=Severity.WARNING,
@@ -82,7 +82,7 @@ def _dropped(case: Case, spec: Spec, number: int, step: Step, at_most: Severity)
         "so the case would count as automated without it.",
         f"Add the row and its check. If the case is out of date, write a CLARIFICATION that names step {number}.",
         spec.path,
-        spec.parts[Part.MAP].line,
+        spec.parts[SpecPart.MAP].line,
         subject=f"{case.id} step",
         tokens=(action, expected),
         template=f"| Step {number}: {action} | {expected} | step {number} | <the check> | asserted |",

@@ -6,9 +6,9 @@ from checks.core.rule import rule
 from checks.core.text import shortened
 from checks.specs.in_change import Specs
 from checks.specs.model import Spec
-from checks.specs.tracing.borrowed import Members, borrowed, within_reach
 from checks.specs.tracing.code import CodedTest
-from checks.specs.tracing.review import Review
+from checks.specs.tracing.page_object_locators import Members, imported_test_code, newly_used_locators
+from checks.specs.tracing.review import SpecReview
 from checks.suite.added import added, excerpt
 from checks.suite.handles import By, Handle, handles_in
 from checks.syntax.node import Node
@@ -26,7 +26,7 @@ def handle_drift(specs: Specs) -> Iterator[Finding]:
     if all(review.spec.path in specs.change.files for review in implemented):
         return
     seen = set()
-    for spec, path, node, handle in (*_added(specs, implemented), *_borrowed(specs, implemented)):
+    for spec, path, node, handle in (*_added(specs, implemented), *_from_page_objects(specs, implemented)):
         if handle.value not in seen:
             seen.add(handle.value)
             yield Finding(
@@ -41,23 +41,23 @@ def handle_drift(specs: Specs) -> Iterator[Finding]:
             )
 
 
-def _added(specs: Specs, implemented: list[Review]) -> Iterator[tuple[Spec, str, Node, Handle]]:
-    reach = [
-        {module.path for test in review.tests if test.edited for module in within_reach(specs.suites.head, test)}
+def _added(specs: Specs, implemented: list[SpecReview]) -> Iterator[tuple[Spec, str, Node, Handle]]:
+    imported = [
+        {module.path for test in review.tests if test.edited for module in imported_test_code(specs.suites.head, test)}
         - {test.path for test in review.tests}
         for review in implemented
     ]
     for path, handle in added(specs.change, specs.suites, handles_in, lambda handle: (handle.by, handle.value)):
         owners = [
             review.spec
-            for review, paths in zip(implemented, reach, strict=True)
+            for review, paths in zip(implemented, imported, strict=True)
             if path in paths or any(t.path == path and t.line <= handle.node.line <= t.end for t in review.tests)
         ]
         if owners and not any(spec.path in specs.change.files or _is_listed(handle, spec.text) for spec in owners):
             yield owners[0], path, handle.node, handle
 
 
-def _borrowed(specs: Specs, implemented: list[Review]) -> Iterator[tuple[Spec, str, Node, Handle]]:
+def _from_page_objects(specs: Specs, implemented: list[SpecReview]) -> Iterator[tuple[Spec, str, Node, Handle]]:
     specs_of: dict[CodedTest, list[Spec]] = {}
     for review in implemented:
         for test in review.tests:
@@ -67,7 +67,7 @@ def _borrowed(specs: Specs, implemented: list[Review]) -> Iterator[tuple[Spec, s
         if not test.edited or any(spec.path in specs.change.files for spec in owners):
             continue
         text = "\n".join(spec.text for spec in owners)
-        for node, handles in borrowed(specs.change, specs.suites, test, members):
+        for node, handles in newly_used_locators(specs.change, specs.suites, test, members):
             # A spec may list the page object's member in place of its handle.
             named = re.search(rf"[.`]{re.escape(node.text)}(?![\w-])", text)
             if not named and not any(_is_listed(handle, text) for handle in handles):

@@ -8,8 +8,8 @@ from checks.core.tickets import tickets
 from checks.specs.cases.ids import id_key
 from checks.specs.fields import labelled_in
 from checks.specs.in_change import Specs
-from checks.specs.model import Part, Spec, SpecStatus
-from checks.specs.tracing.review import Review
+from checks.specs.model import Spec, SpecPart, SpecStatus
+from checks.specs.tracing.review import SpecReview
 
 _WHY_NOT = {
     SpecStatus.COVERED: "another test already proves the case",
@@ -70,7 +70,7 @@ def _unknown(spec: Spec) -> Iterator[Finding]:
 def _unhandled(spec: Spec, at_most: Severity) -> Iterator[Finding]:
     if spec.status is not SpecStatus.DEFECT or spec.stated is None:
         return
-    told = f"{spec.stated.value} {spec.passage(Part.DEFECTS)} " + " ".join(row.remark for row in spec.rows)
+    told = f"{spec.stated.value} {spec.passage(SpecPart.DEFECTS)} " + " ".join(row.remark for row in spec.rows)
     labels = (field.value for field in labelled_in(spec.document.blocks) if re.search("defect|bug", field.label))
     lacks = []
     if all(id_key(ticket) in spec.keys for ticket in tickets(" ".join((told, *labels)))):
@@ -90,15 +90,15 @@ def _unhandled(spec: Spec, at_most: Severity) -> Iterator[Finding]:
         )
 
 
-def _takes_on(review: Review) -> bool:
-    """Upkeep of a test that the base already had against this status is not this change's doing."""
+def _takes_on(review: SpecReview) -> bool:
+    """Whether the change answers for implementing a spec in its status. Upkeep of an older test does not."""
     restated = review.before is None or review.before.status is not review.spec.status
     if review.spec.status is SpecStatus.COVERED:  # the covering test carries its tag by right
         return any(test.is_new and (not review.tests_before or test.owns(review.spec)) for test in review.tests)
     return review.implemented and (review.first or restated or any(test.is_new for test in review.tests))
 
 
-def _forbidden(review: Review) -> Iterator[Finding]:
+def _forbidden(review: SpecReview) -> Iterator[Finding]:
     spec = review.spec
     if spec.status in _WHY_NOT and spec.stated:
         tests = [test for test in review.tests if test.edited or test.gained & spec.keys]

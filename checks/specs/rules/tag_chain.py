@@ -4,7 +4,7 @@ from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.specs.extension import Extension
 from checks.specs.in_change import Specs
-from checks.specs.model import Part, Spec
+from checks.specs.model import Spec, SpecPart
 from checks.specs.tracing.code import CodedTest
 
 
@@ -29,10 +29,10 @@ def _faults(specs: Specs, extension: Extension) -> Iterator[Finding]:
     tests = specs.tests.after
     others = frozenset().union(*(review.spec.keys for review in specs.reviews)) - spec.keys
     if not covering:
-        if Part.TARGET in spec.parts and any(test.gained & spec.keys for test in tests):
+        if SpecPart.TARGET in spec.parts and any(test.gained & spec.keys for test in tests):
             what = "names no test file that the base has, so its tag chain could not be followed."
             fix = "Give the covering test's path under Extension target."
-            line = spec.parts[Part.TARGET].line
+            line = spec.parts[SpecPart.TARGET].line
             yield Finding(f"The extension {spec.label} {what}", fix, spec.path, line, at_most=Severity.WARNING)
         return
     inside = [test for test in tests if test.path in covering and (test.edited or test.gained & spec.keys)]

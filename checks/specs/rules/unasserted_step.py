@@ -49,12 +49,15 @@ def _faults(specs: Specs, spec: Spec, tests: tuple[CodedTest, ...]) -> Iterator[
 
 
 def _has_a_number(row: MapRow, spec: Spec) -> bool:
-    """The code follows the spec's own steps. Where those merge some of the case's, a case's number may be none."""
+    """Whether the code should have a step of this row's number.
+
+    The code follows the spec's own steps. Where those merge some of the case's, the case's number may not occur.
+    """
     return bool(row.checked_at) or any(number in spec.steps or not spec.steps for number in row.numbers)
 
 
 def _is_set_up(row: MapRow) -> bool:
-    """A row that names no step of the spec may be met by a fixture."""
+    """Whether a row is met by a fixture or a hook: it says so, and names no step of the spec."""
     told = f"{row.covered_by} {row.where or ''} {row.remark}".lower()
     return not row.checked_at and any(word in told for word in ("fixture", "setup", "set-up", "hook"))
 

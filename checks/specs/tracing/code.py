@@ -27,6 +27,8 @@ class CodedGroup(NamedTuple):
 
 
 class CodedTest(NamedTuple):
+    """A test in the code, with the case ids that it carries."""
+
     side: Side
     path: str
     position: int  # among the file's tests
@@ -89,12 +91,14 @@ def carrying(
 
 
 def declared(suites: Suites, test: CodedTest) -> DeclaredTest:
+    """A test's declaration in the syntax tree."""
     module = suites.at(test.side).module(test.path)
     assert module is not None  # the test was read from it
     return outline(module)[test.position]
 
 
 def untagged(title: str) -> str:
+    """A title without its case ids, tags and punctuation."""
     for case_id in ids_in(title):
         title = title.replace(case_id, "")
     return " ".join(re.findall(r"\w+", re.sub(r"(?<!\S)@\S*", "", title)))

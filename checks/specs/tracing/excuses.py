@@ -6,7 +6,7 @@ from checks.specs.tracing.pairing import MOST_COMPARISONS
 
 
 def excused(case: Case, clarified: list[Clarification]) -> set[int]:
-    """The numbers of the steps that are named."""
+    """The numbers of a case's steps that these clarifications name."""
     numbers = {number for each in clarified for number in each.steps}
     worded = [each for each in clarified if not each.steps][: MOST_COMPARISONS // len(case.steps)]
     steps = enumerate(case.steps, 1)

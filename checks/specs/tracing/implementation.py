@@ -57,7 +57,7 @@ def _fit(marker: Marker, text: str) -> float:
 
 
 def _is_anothers(marker: Marker, row: MapRow, spec: Spec) -> bool:
-    """Code that drops a step and renumbers the rest has a marker of this number with its neighbour's words."""
+    """Whether a marker has this row's number but another row's words, as when code drops a step and renumbers."""
     if len(marker.numbers) > 1 or marker.numbers != row.numbers or row.checked_at not in ((), row.numbers):
         return False
     own = max(_fit(marker, row.words), _fit(marker, spec.steps.get(marker.numbers[0], "")))

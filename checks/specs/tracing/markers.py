@@ -26,6 +26,8 @@ _ENTRY = attrgetter("entry")
 
 
 class Marker(NamedTuple):
+    """A step as the code marks it, such as `test.step("Step 2: Save")`."""
+
     title: str
     place: Place
     check: Place | None  # the first check at this step
@@ -91,7 +93,7 @@ def markers_of(found: DeclaredTest, test: CodedTest) -> Marked:
 
 
 def _delegates(action: Node, found: DeclaredTest) -> bool:
-    """`verifyTotal(page)` from a package. A bare `expect(total)` names nothing to check, and is no such call."""
+    """Whether a call may check in code that is not in the repository, as a package's `verifyTotal(page)` does."""
     call = action.value if action.kind == Kind.AWAIT else action
     said = words(call.name) if call.kind == Kind.CALL else ()
     return len(said) > 1 and said[0] in _VERIFIES and found.scope.definition(call.callee) is None
@@ -130,7 +132,7 @@ def _spans(found: DeclaredTest) -> Iterator[_Span]:
 
 
 def _marking_calls(found: DeclaredTest) -> list[_Span]:
-    """The first on each line that opens a step, or logs a numbered one."""
+    """The calls that open a step or log a numbered one, at most one for each line."""
     marks: dict[int, _Span] = {}
     for node in found.node.walk():
         call = node

@@ -15,12 +15,12 @@ CLEAR_LEAD = 0.25  # by which words must fit another step better to overrule a n
 MOST_COMPARISONS = 20_000  # of texts, for one case; a longer one is paired by number alone
 
 
-class Pairing(NamedTuple):
+class StepPairing(NamedTuple):
     rows: tuple[tuple[MapRow, ...], ...]  # for each step of the case
     spare: tuple[MapRow, ...]  # rows that look like steps and fit none
 
 
-def pair(case: Case, spec: Spec) -> Pairing:
+def pair(case: Case, spec: Spec) -> StepPairing:
     rows = [row for row in spec.rows if _is_about(row, case, spec)]
     paired: list[list[MapRow]] = [[] for _ in case.steps]
     loose = []
@@ -39,7 +39,7 @@ def pair(case: Case, spec: Spec) -> Pairing:
         if not numbers:
             loose.append(row)
     if not by_text:
-        return Pairing(tuple(map(tuple, paired)), ())
+        return StepPairing(tuple(map(tuple, paired)), ())
     spare = []
     # The surest pairs are made first, so that a vague row cannot take another's step.
     for row in sorted(loose, key=lambda row: -_best(row, case.steps, range(len(case.steps)))[1]):
@@ -54,7 +54,7 @@ def pair(case: Case, spec: Spec) -> Pairing:
         spelled = [] if taken else [row for row in rows if row.is_step and share_of(step.action, row.words) == 1]
         if spelled and sum(likeness(step.action, other.action) >= PLAINLY_ALIKE for other in case.steps) == 1:
             taken += spelled
-    return Pairing(tuple(map(tuple, paired)), tuple(spare))
+    return StepPairing(tuple(map(tuple, paired)), tuple(spare))
 
 
 def overrules(rival: float, numbered: float) -> bool:
@@ -69,7 +69,7 @@ def _places(rows: list[MapRow], steps: int) -> dict[int, int]:
 
 
 def _is_about(row: MapRow, case: Case, spec: Spec) -> bool:
-    """In a family's map, a row that names only other cases of the family is theirs."""
+    """Whether a row belongs to this case. In a spec for several cases, one that names only the others does not."""
     named = {id_key(case_id) for case_id in ids_in(row.element)} & spec.keys
     return not named or id_key(case.id) in named
 

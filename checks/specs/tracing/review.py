@@ -9,13 +9,15 @@ from checks.core.new_faults import unseen
 from checks.core.rule import Faults
 from checks.specs.cases.ids import ids_in
 from checks.specs.extension import Extension
-from checks.specs.files import Shelf, SpecFiles
+from checks.specs.files import SpecFiles, SpecIndex
 from checks.specs.model import Spec, SpecStatus
 from checks.specs.tracing.code import ChangedTests, CodedTest, carrying
 from checks.suite.suites import Suites
 
 
-class Review(NamedTuple):
+class SpecReview(NamedTuple):
+    """A spec that a change edits or implements, with its tests, before and after."""
+
     spec: Spec
     before: Spec | None  # the same spec at the base
     tests: tuple[CodedTest, ...]  # at the head, all that stand for its case
@@ -39,21 +41,21 @@ class Review(NamedTuple):
 
 def reviews(
     change: Change, suites: Suites, files: SpecFiles, changed: ChangedTests, extensions: Iterable[Extension]
-) -> tuple[Review, ...]:
+) -> tuple[SpecReview, ...]:
     """One for each spec that the change edits or implements."""
     edited = [test for test in changed.after if test.edited or test.gained]
     keys = frozenset().union(*(test.keys for test in edited))
     spelled = {case_id for test in edited for label in test.labels for case_id in ids_in(label)}
-    shelf = files.head
+    index = files.head
     extending = {found.spec.path: found for found in extensions}
-    named = (*files.changed(), *shelf.of_cases(keys, spelled), *(found.spec for found in extending.values()))
+    named = (*files.changed(), *index.of_cases(keys, spelled), *(found.spec for found in extending.values()))
     specs = {spec.path: spec for spec in named}
     after, before = carrying(change, suites, changed, specs.values())
     found = []
     for spec in specs.values():
-        tests = [] if _is_superseded(spec, shelf) else _standing_for(spec, after, edited, extending)
+        tests = [] if _is_superseded(spec, index) else _standing_for(spec, after, edited, extending)
         old = tuple(test for test in before if test.keys & spec.keys)
-        review = Review(spec, files.earlier(spec), tuple(dict.fromkeys(tests)), old)
+        review = SpecReview(spec, files.earlier(spec), tuple(dict.fromkeys(tests)), old)
         if review.implemented or spec.path in change.files:
             found.append(review)
     return tuple(found)
@@ -73,6 +75,6 @@ def _standing_for(
     return [test for test in tagged if not (test.is_new and test.path in extended and not test.owns(spec))]
 
 
-def _is_superseded(spec: Spec, shelf: Shelf) -> bool:
-    """One case can have several files. Its tests belong to those that may be implemented, where there are any."""
-    return not spec.is_implementable and any(other.is_implementable for other in shelf.of_cases(spec.keys))
+def _is_superseded(spec: Spec, index: SpecIndex) -> bool:
+    """Whether a spec may not be implemented and another of the same case may. The tests then belong to that."""
+    return not spec.is_implementable and any(other.is_implementable for other in index.of_cases(spec.keys))

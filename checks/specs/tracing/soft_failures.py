@@ -11,7 +11,7 @@ _ADDS = frozenset({"append", "push", "add"})
 
 
 def collected(found: DeclaredTest, checks: Sequence[Check]) -> Iterator[Check]:
-    """The closing check again, at each line that adds a failure to its list under some condition."""
+    """The test's closing check, repeated at each line that adds a failure to its list under some condition."""
     closing = {name: check for check in checks for name in re.findall(r"\w+", " ".join((check.written, *check.guards)))}
     pending = [(found.node, False)]
     while pending:

@@ -4,11 +4,11 @@ from checks.core.cases import Case, CaseSource, CaseUnavailable, OpenCases, Sour
 from checks.core.change import Change
 from checks.core.finding import Unchecked
 from checks.specs.cases.automation import MARKDOWN, automation_in
-from checks.specs.cases.files import cases_in_git
 from checks.specs.cases.ids import id_key
+from checks.specs.markdown_cases.files import cases_in_git
 
 
-class Sources:
+class SourceCases:
     def __init__(self, change: Change, remote: OpenCases | None) -> None:
         self._remote = remote
         self._change = change
@@ -18,7 +18,7 @@ class Sources:
         self._outage = ""
 
     def case(self, case_id: str) -> Case | None:
-        """None where there is no such case, or it cannot be had."""
+        """The case with this id, or None if there is none or it cannot be fetched."""
         key = id_key(case_id)
         if key not in self._cases and not self._outage:
             try:

@@ -3,7 +3,7 @@ from collections.abc import Iterable, Iterator
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.tdd.runs import Result
-from checks.tdd.steps import Branch, Phase
+from checks.tdd.steps import Branch, TddPhase
 
 
 @rule("tdd.green-failed", Severity.ERROR)
@@ -18,7 +18,7 @@ def green_failed(branch: Branch) -> Iterable[Finding]:
 @green_failed.also_judges(Result)
 def faults(result: Result) -> Iterator[Finding]:
     step = result.step
-    if step.phase in (Phase.GREEN, Phase.REFACTOR) and not result.passed:
+    if step.phase in (TddPhase.GREEN, TddPhase.REFACTOR) and not result.passed:
         yield Finding(
             f"{step.name} is {step.phase}, and the tests fail there.",
             "Amend the commit so that they pass. If they need files that git does not hold, have --run make them.",

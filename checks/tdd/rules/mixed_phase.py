@@ -3,7 +3,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.tdd.runs import Proved
-from checks.tdd.steps import Branch, Step
+from checks.tdd.steps import Branch, TddStep
 
 
 @rule("tdd.mixed-phase", Severity.ERROR)
@@ -20,7 +20,7 @@ def faults(proved: Proved) -> Iterator[Finding]:
     return _mixed(proved.steps)
 
 
-def _mixed(steps: Sequence[Step]) -> Iterator[Finding]:
+def _mixed(steps: Sequence[TddStep]) -> Iterator[Finding]:
     for step in steps:
         if step.phase is None:
             yield Finding(

@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.tdd.runs import Proved
-from checks.tdd.steps import Branch, Phase, Step
+from checks.tdd.steps import Branch, TddPhase, TddStep
 
 
 @rule("tdd.order", Severity.ERROR)
@@ -21,14 +21,14 @@ def faults(proved: Proved) -> Iterator[Finding]:
     return _faults(proved.steps, in_progress=False)
 
 
-def _faults(steps: Sequence[Step], in_progress: bool) -> Iterator[Finding]:
-    first_red = next((at for at, step in enumerate(steps) if Phase.RED in step.phases), len(steps))
-    last_green = max((at for at, step in enumerate(steps) if Phase.GREEN in step.phases), default=-1)
+def _faults(steps: Sequence[TddStep], in_progress: bool) -> Iterator[Finding]:
+    first_red = next((at for at, step in enumerate(steps) if TddPhase.RED in step.phases), len(steps))
+    last_green = max((at for at, step in enumerate(steps) if TddPhase.GREEN in step.phases), default=-1)
     for at, step in enumerate(steps):
-        if step.phase is Phase.GREEN and at < first_red:
+        if step.phase is TddPhase.GREEN and at < first_red:
             message = f"{step.name} is GREEN, and no RED comes before it, so no test was seen to fail."
             fix = "Commit the failing test first, tagged [TDD:RED], or take the tag off."
-        elif step.phase is Phase.RED and at > last_green and not in_progress:
+        elif step.phase is TddPhase.RED and at > last_green and not in_progress:
             message = f"{step.name} is RED, and no GREEN follows it, so its test may still fail."
             fix = "Commit the code that makes it pass, tagged [TDD:GREEN]."
         else:

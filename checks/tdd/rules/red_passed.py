@@ -3,7 +3,7 @@ from collections.abc import Iterable, Iterator
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.tdd.runs import Result
-from checks.tdd.steps import Branch, Phase
+from checks.tdd.steps import Branch, TddPhase
 
 
 @rule("tdd.red-passed", Severity.ERROR)
@@ -18,7 +18,7 @@ def red_passed(branch: Branch) -> Iterable[Finding]:
 @red_passed.also_judges(Result)
 def faults(result: Result) -> Iterator[Finding]:
     step = result.step
-    if step.phase is Phase.RED and result.passed:
+    if step.phase is TddPhase.RED and result.passed:
         yield Finding(
             f"{step.name} is RED, and the tests pass there, so its test asks for nothing new.",
             "Write a test that fails without the GREEN commit, and make sure that the command runs it.",

@@ -6,8 +6,8 @@ from checks.core.roles import Role
 from checks.core.rule import rule
 from checks.suite.project import load_together
 from checks.suite.suites import Suites
-from checks.tdd.edits import Product, edit_of
-from checks.tdd.steps import Branch, Phase, Step
+from checks.tdd.edits import ProductEdit, edit_of
+from checks.tdd.steps import Branch, TddPhase, TddStep
 
 
 @rule("tdd.red-touches-source", Severity.ERROR)
@@ -19,11 +19,11 @@ def red_touches_source(branch: Branch) -> Iterator[Finding]:
     Comments, imports and tests inside a source file are not product code.
     """
     for step in branch.own_steps:
-        if step.phase is Phase.RED:
+        if step.phase is TddPhase.RED:
             yield from _faults(step, branch.change.history.change_of(step.commit))
 
 
-def _faults(step: Step, commit: Change) -> Iterator[Finding]:
+def _faults(step: TddStep, commit: Change) -> Iterator[Finding]:
     paths = commit.changed(Role.PRODUCT, Role.TEST, Role.SUPPORT)
     suites = Suites(commit)
     load_together(suites.both, paths)
@@ -32,15 +32,15 @@ def _faults(step: Step, commit: Change) -> Iterator[Finding]:
     if touched:
         worst = max(touched.values())
         culprits = sorted(path for path in touched if touched[path] is worst)
-        what = {Product.DECLARED: "an empty declaration", Product.UNCLEAR: "an edit"}.get(worst, "product code")
+        what = {ProductEdit.DECLARED: "an empty declaration", ProductEdit.UNCLEAR: "an edit"}.get(worst, "product code")
         yield Finding(
             f"{step.name} is RED, and holds {what} in {culprits[0]}. A RED commit is the failing test alone.",
             "Move it to the GREEN commit"
-            + ("." if worst is Product.CHANGED else ", unless the test needs it to compile."),
+            + ("." if worst is ProductEdit.CHANGED else ", unless the test needs it to compile."),
             subject=step.commit.subject,
             tokens=(what, *culprits),
             evidence=tuple(culprits) if culprits[1:] else (),
-            at_most=Severity.ERROR if worst is Product.CHANGED else Severity.WARNING,
+            at_most=Severity.ERROR if worst is ProductEdit.CHANGED else Severity.WARNING,
         )
     tests = any(edit.gains_test or (edit.gains_code and commit.role(p) is Role.TEST) for p, edit in edits.items())
     if not tests and not any(commit.files[path].head for path in commit.changed(Role.TEST_DATA)):

@@ -4,13 +4,13 @@ from checks.core.change import Change
 from checks.core.finding import Finding, Severity, Side, Unchecked
 from checks.core.roles import Role
 from checks.core.rule import rule
+from checks.fixtures.files import changed_fixtures
 from checks.fixtures.paths import SUFFIX
-from checks.fixtures.suite import sides_of
 from checks.fixtures.weakening import weakenings
 from checks.masking.comparison import Comparison
 from checks.masking.findings import losses
 from checks.suite.suites import Suites
-from checks.tdd.steps import Branch, Phase, Step
+from checks.tdd.steps import Branch, TddPhase, TddStep
 
 _REMOVALS = ("masking.test-removed", "masking.assertion-removed")
 _OF_NEW_TESTS = ("masking.no-assertion", "masking.soft-without-defect")
@@ -26,7 +26,7 @@ def test_bent(branch: Branch) -> Iterator[Finding | Unchecked]:
     It only warns where a check goes with the code that it covered, or where a snapshot or other test data changes.
     """
     for step in branch.own_steps:
-        if step.phase in (Phase.GREEN, Phase.REFACTOR):
+        if step.phase in (TddPhase.GREEN, TddPhase.REFACTOR):
             commit = branch.change.history.change_of(step.commit)
             comparison = Comparison(commit, Suites(commit))
             yield from (_blamed(step, found) for found in _bends(commit, comparison))
@@ -45,7 +45,7 @@ def _bends(commit: Change, comparison: Comparison) -> Iterator[Finding]:
             yield found._replace(at_most=Severity.ERROR)
         else:
             yield found
-    yield from (found for _, found in weakenings(sides_of(commit), follow_source=False))
+    yield from (found for _, found in weakenings(changed_fixtures(commit), follow_source=False))
     for path in commit.changed(Role.TEST_DATA):
         _, base, head = commit.files[path]
         if base and head and not path.endswith(SUFFIX) and commit.hunks(path).removed:
@@ -53,8 +53,8 @@ def _bends(commit: Change, comparison: Comparison) -> Iterator[Finding]:
             yield Finding(message, "", path, tokens=(base.blob, head.blob), at_most=Severity.WARNING)
 
 
-def _blamed(step: Step, found: Finding) -> Finding:
-    """Its lines are those of one commit and not of the head, so it is a finding about that commit."""
+def _blamed(step: TddStep, found: Finding) -> Finding:
+    """A masking finding restated as one about a commit. It loses its place, whose lines are not the head's."""
     place = f"{found.path}:{found.line}" if found.line else found.path
     return found._replace(
         message=f"{step.name} is {step.phase}, and changes what a test asks for at {place}. {found.message}",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from checks.markdown import parse as markdown
-from checks.markdown.blocks import Block, Document, Fence, Heading, Table, numbered
+from checks.markdown.blocks import Block, Document, Fence, Heading, MarkdownTable, numbered
 from checks.markdown.inline import plain
 
 LEVELS = ("degenerate", "constant", "constant+", "scalar", "statements", "conditional", "collection", "recursion")
@@ -19,7 +19,7 @@ _LEVEL_ROW = re.compile(r"\W*+(?:TPP(?: level)?|(?:priority )?level) ?[:=](.*)",
 _LEVEL_IN_TITLE = re.compile(r"[(\[]([^()\[\]]*)[)\]]\W*$")
 
 
-class Cycle(NamedTuple):
+class PlannedCycle(NamedTuple):
     number: str
     line: int
     title: str
@@ -30,11 +30,11 @@ class Cycle(NamedTuple):
 class TaskPlan(NamedTuple):
     path: str
     has_section: bool
-    cycles: tuple[Cycle, ...]
+    cycles: tuple[PlannedCycle, ...]
 
 
 def read_task_plan(path: str, text: str) -> TaskPlan:
-    """Raises Unreadable."""
+    """Parse a task plan in a child process. Raises Unreadable."""
     return markdown.read_with(parse_task_plan, path, text)
 
 
@@ -44,7 +44,7 @@ def parse_task_plan(path: str, text: str) -> TaskPlan:
     return TaskPlan(path, has_section, tuple(_headed(document)) or tuple(_tabled(document)))
 
 
-def _headed(document: Document) -> Iterator[Cycle]:
+def _headed(document: Document) -> Iterator[PlannedCycle]:
     for heading, blocks in document.sections():
         if opening := _opening(heading):
             if any(map(_opening, blocks)):
@@ -61,15 +61,15 @@ def _opening(block: Block) -> re.Match[str] | None:
 
 def _lines(blocks: Iterable[Block]) -> Iterator[str]:
     for block in blocks:
-        if isinstance(block, Table):
+        if isinstance(block, MarkdownTable):
             yield from (plain(": ".join(row.cells)) for row in block.rows)
         elif not isinstance(block, Fence):
             yield from (plain(text) for _, text in numbered(block))
 
 
-def _tabled(document: Document) -> Iterator[Cycle]:
+def _tabled(document: Document) -> Iterator[PlannedCycle]:
     sections = (blocks for heading, blocks in document.sections() if _SECTION.search(plain(heading.text)))
-    for table in dict.fromkeys(block for blocks in sections for block in blocks if isinstance(block, Table)):
+    for table in dict.fromkeys(block for blocks in sections for block in blocks if isinstance(block, MarkdownTable)):
         header = [plain(name).lower() for name in table.header]
         level, title = (
             next((at for at, name in enumerate(header) if re.search(pattern, name)), None)
@@ -79,9 +79,12 @@ def _tabled(document: Document) -> Iterator[Cycle]:
             yield _cycle(str(number), line, *("" if at is None else plain(cells[at]) for at in (title, level)))
 
 
-def _cycle(number: str, line: int, title: str, written: str) -> Cycle:
-    """Plans number the levels each in their own way, so only a name counts."""
+def _cycle(number: str, line: int, title: str, written: str) -> PlannedCycle:
+    """A cycle, with the level that `written` names.
+
+    Plans number the levels in their own ways, so a number is ignored.
+    """
     name = _LEVEL.search(written)
     word = name[0].lower().replace(" ", "").replace("plus", "+") if name else None
     level = next((at for at, known in enumerate(LEVELS, 1) if word and known.startswith(word)), None)
-    return Cycle(number, line, title, written, level)
+    return PlannedCycle(number, line, title, written, level)

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from checks.core.errors import Unreadable
-from checks.markdown.blocks import Fence, Heading, Item, Paragraph, Row, Table, numbered, under
+from checks.markdown.blocks import Fence, Heading, ListItem, MarkdownTable, Paragraph, TableRow, numbered, under
 from checks.markdown.parse import parse, read
 
 
@@ -16,18 +16,18 @@ def test_blocks_come_flat_with_their_lines():
     assert document.front_matter == "status: ready\n"
     assert document.blocks == (
         Heading(4, 4, "Title", 1),
-        Item(6, 7, "done\nand wrapped", ticked=True),
-        Item(8, 8, "nested", number=1, depth=1),
+        ListItem(6, 7, "done\nand wrapped", ticked=True),
+        ListItem(8, 8, "nested", number=1, depth=1),
         Paragraph(10, 10, "said", quoted=True),
         Fence(13, 14, "# no heading", "bash"),
-        Table(16, 18, ("a", "b"), (Row(18, ("1", "2")),)),
+        MarkdownTable(16, 18, ("a", "b"), (TableRow(18, ("1", "2")),)),
     )
 
 
 def test_an_item_is_followed_by_what_it_nests():
     blocks = parse("1. one\n   - inner\n\n   more\n2. two\n").blocks
-    assert under(blocks, 0) == (Item(2, 2, "inner", depth=1), Paragraph(4, 4, "more", depth=1))
-    assert blocks[3] == Item(5, 5, "two", number=2)
+    assert under(blocks, 0) == (ListItem(2, 2, "inner", depth=1), Paragraph(4, 4, "more", depth=1))
+    assert blocks[3] == ListItem(5, 5, "two", number=2)
 
 
 def test_a_section_ends_at_a_heading_of_its_level_or_higher():
@@ -65,7 +65,7 @@ def test_a_lone_carriage_return_hides_nothing_and_shifts_no_line():
 
 
 def test_a_file_of_carriage_returns_alone_keeps_its_lines():
-    assert parse("- a\r- b\r").blocks == (Item(1, 1, "a"), Item(2, 2, "b"))
+    assert parse("- a\r- b\r").blocks == (ListItem(1, 1, "a"), ListItem(2, 2, "b"))
 
 
 def test_rules_at_the_top_are_no_front_matter():

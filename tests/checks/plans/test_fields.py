@@ -1,6 +1,6 @@
 import pytest
 
-from checks.plans.fields import Name
+from checks.plans.fields import FieldName
 from tests.checks.plans.reading import phase
 
 
@@ -20,8 +20,8 @@ from tests.checks.plans.reading import phase
 )
 def test_each_spelling_of_the_fields(text):
     automation, artifacts = phase(text).fields
-    assert (automation.name, automation.words) == (Name.AUTOMATION, ("automated",))
-    assert (artifacts.name, artifacts.entries) == (Name.ARTIFACTS, ("a.xml", "b.log"))
+    assert (automation.name, automation.words) == (FieldName.AUTOMATION, ("automated",))
+    assert (artifacts.name, artifacts.entries) == (FieldName.ARTIFACTS, ("a.xml", "b.log"))
 
 
 @pytest.mark.parametrize(

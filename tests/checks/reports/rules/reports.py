@@ -1,7 +1,7 @@
 """Run Reports to write into a description, and repositories that ask for them."""
 
 from checks.core.pull import Pull, Venue
-from checks.reports.model import Field
+from checks.reports.model import ReportField
 from tests.repo import found, gate
 
 GREEN = {
@@ -31,7 +31,7 @@ DOCS = {"README.md": "Shop\n"}
 
 
 def report(tag="@CASE-7", row="- **{}:** {}\n", **values):
-    rows = (row.format(Field[name], value) for name, value in (GREEN | values).items() if value is not None)
+    rows = (row.format(ReportField[name], value) for name, value in (GREEN | values).items() if value is not None)
     return f"## Run Report — {tag}\n" + "".join(rows)
 
 

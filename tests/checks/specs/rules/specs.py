@@ -1,7 +1,7 @@
 """The shop's spec, linted alone."""
 
 from checks.core.config.model import Config
-from checks.core.document import Source
+from checks.core.document import LintedFile
 from checks.specs.lint import SPEC as KIND
 from tests.shop import AFS, SPEC
 
@@ -14,5 +14,5 @@ def lint(*edits, path=SPEC):
     for old, new in edits:
         assert old in text
         text = text.replace(old, new)
-    faults = KIND.lint(Source(path, text, Config(), lambda _: None))
+    faults = KIND.lint(LintedFile(path, text, Config(), lambda _: None))
     return [f"{fault.rule.partition('.')[2]} {fault.subject}{'?' * (fault.at_most < 3)}".strip() for fault in faults]

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from checks.core.cases import Case, Step
 from checks.markdown import parse as markdown
-from checks.markdown.blocks import Block, Document, Fence, Heading, Item, Paragraph, Section, Table
+from checks.markdown.blocks import Block, Document, Fence, Heading, ListItem, MarkdownTable, Paragraph, Section
 from checks.markdown.inline import plain
 from checks.specs.cases.steps import own_steps
 from checks.specs.cases.text import items_of, scenario_of, split_step, steps_of
@@ -19,7 +19,7 @@ _BOLD_TITLE = r"(?i)\*\*(?:(?:test )?steps|expected results|pre-?conditions|desc
 
 
 def case_or_none(case_id: str, path: str, text: str) -> Case | None:
-    """None for a spec, which may stand in the same folder and carry the same id."""
+    """The case in a file, or None if the file is a spec, which may stand in the same folder with the same id."""
     return None if may_be_spec(path) and spec_or_none(path, text) else parse_case(case_id, path, text)
 
 
@@ -54,7 +54,7 @@ def _is_prose(block: Block) -> bool:
 
 
 def _as_heading(block: Block) -> Block:
-    """A bold line such as `**Steps:**` opens a section as well."""
+    """A bold line such as `**Steps:**` as a heading, since it opens a section too. Other blocks stay as they are."""
     if isinstance(block, Paragraph) and not block.depth and re.fullmatch(_BOLD_TITLE, block.text):
         return Heading(block.line, block.end, block.text, 2)
     return block
@@ -68,8 +68,8 @@ def _steps(sections: list[Section], fields: dict[str, str], results: str) -> tup
         return (), tuple(map(_headed_step, headed))
     if section is None:
         return (), steps_of(fields.get("steps", ""), results)
-    tables = [block for block in section.blocks if isinstance(block, Table) and not block.depth]
-    if tables and not any(isinstance(block, Item) and block.number for block in section.blocks):
+    tables = [block for block in section.blocks if isinstance(block, MarkdownTable) and not block.depth]
+    if tables and not any(isinstance(block, ListItem) and block.number for block in section.blocks):
         return (), tuple(step for table in tables for step in _table_steps(table))
     text = _as_text(section.blocks)
     given, scenario = scenario_of(text)
@@ -82,7 +82,7 @@ def _headed_step(section: Section) -> Step:
     return Step(title or body.action.removeprefix(". ").removeprefix("Action: "), body.expected)
 
 
-def _table_steps(table: Table) -> Iterator[Step]:
+def _table_steps(table: MarkdownTable) -> Iterator[Step]:
     headers = [plain(header).strip().lower() for header in table.header]
     rows = [[plain(cell).strip() for cell in row.cells] for row in table.rows]
     expected = next((at for at, header in enumerate(headers) if re.search("expect|result", header)), None)
@@ -101,7 +101,7 @@ def _as_text(blocks: Iterable[Block]) -> str:
     for block in blocks:
         words = block.text if isinstance(block, Fence) else plain(block.text)
         indent = "   " * min(block.depth, 2)
-        if isinstance(block, Item):
+        if isinstance(block, ListItem):
             lines.append(f"{indent}{'-' if block.number is None else f'{block.number}.'} {' '.join(words.split())}")
         elif not isinstance(block, Heading):
             lines += (indent + line for line in words.split("\n"))

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from checks.core.cases import Step
-from checks.specs.cases.parse import parse_case
 from checks.specs.cases.steps import named_steps, own_steps
 from checks.specs.cases.text import scenario_of, steps_of
+from checks.specs.markdown_cases.parse import parse_case
 
 STEPS = (Step("Open the cart", "It is empty"), Step("Add a lamp", "It shows 1"))
 

@@ -1,4 +1,4 @@
-"""Written cases that are Markdown files in the repository: the `markdown` adapter's reading half."""
+"""Finding a case's file by its id: the `markdown` adapter's reading half."""
 
 import re
 from contextlib import suppress
@@ -12,8 +12,8 @@ from checks.markdown import parse as markdown
 from checks.markdown.blocks import Document
 from checks.specs.cases.automation import Automation
 from checks.specs.cases.ids import id_key, keys_in
-from checks.specs.cases.parse import case_or_none
 from checks.specs.fields import front_matter
+from checks.specs.markdown_cases.parse import case_or_none
 from checks.specs.parse import ID_LABEL
 from checks.specs.paths import has_spec_name, id_in_name
 
@@ -21,12 +21,13 @@ _LONGEST_FRONT_MATTER = 20_000
 
 
 class MarkdownCases:
+    """The cases under `cases_dir` in some trees. The first tree that has a case decides what it says."""
+
     def __init__(self, cases_dir: str, *folders: Files) -> None:
-        """The first folder that has a case decides what it says."""
         self._indexes = [_Index(f"{cases_dir}/" if cases_dir else "", folder) for folder in folders]
 
     def fetch_case(self, case_id: str) -> Case | None:
-        """The case's file is its first link."""
+        """The case with this id, or None. Its first link is the path of its file."""
         for index in self._indexes:
             try:
                 cases = index.cases(case_id, index.by_name) or index.cases(case_id, index.by_front_matter)
@@ -79,7 +80,7 @@ class _Index:
 
 
 def cases_in_git(change: Change, settings: Automation) -> MarkdownCases:
-    """A case is read from the base, so that a change cannot edit the case to fit. Only a new one is the head's."""
+    """A change's Markdown cases. They come from the base, so that it cannot edit one to fit, unless they are new."""
     snapshots = (change.tip, change.base, change.head) if change.tip is not change.base else (change.base, change.head)
     return MarkdownCases(settings.cases_dir, *snapshots)
 

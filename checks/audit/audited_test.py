@@ -24,8 +24,8 @@ _ASSERTERS = ("assert", "Assert", "expect", "assertThat")
 _NOT_A_SUBJECT = {"test", "tests", "spec", "unit", "integration"}
 
 
-class Case:
-    """A test, with what the audit needs to know of it. Reading its checks is slow, so that waits for a suspicion."""
+class AuditedTest:
+    """A test with its category and its mocks. Its checks are slow to read, so they are read on first use."""
 
     def __init__(self, found: DeclaredTest, category: Category, mocks: Sequence[Mock], module: Module) -> None:
         self.found = found
@@ -35,7 +35,7 @@ class Case:
 
     @cached_property
     def own(self) -> tuple[list[Check], list[Mark]]:
-        """Its checks and marks without those of its hooks and fixtures, which take far longer to read."""
+        """The test's checks and marks without those of its hooks and fixtures, which take far longer to read."""
         code = self.found.declared.body
         if code is None or code.kind != Kind.FUNCTION:
             test = read(self.found, abridged=True)

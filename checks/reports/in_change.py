@@ -11,7 +11,7 @@ from checks.core.finding import Finding
 from checks.core.git.repository import Commit
 from checks.core.roles import Role
 from checks.core.rule import Faults
-from checks.reports.model import Report
+from checks.reports.model import RunReport
 from checks.reports.parse import reports_in
 from checks.reports.rerun_list import listed_reruns
 from checks.results.head_results import HeadResults
@@ -26,9 +26,11 @@ _REVERT = re.compile(r"Revert \"|revert(?:\([^()]*\))?!?: |Reverts (?:[\w.-]+/[\
 _REVERTED = re.compile(r"^This reverts commit ([0-9a-f]{7,64})\b", re.MULTILINE)
 
 
-class Demand(NamedTuple):
+class RunReports(NamedTuple):
+    """What the `report` rules take: the Run Reports in a change's description, and what is required of them."""
+
     change: Change
-    reports: tuple[Report, ...]
+    reports: tuple[RunReport, ...]
     required: bool
     gate: Gate  # OFF where this change needs no independent verdict
     unreadable: str | None  # why the description could not be read
@@ -40,12 +42,13 @@ class Demand(NamedTuple):
         return [rerun.name for rerun in listed_reruns(self.change) if rerun.green] if self.ci else []
 
 
-def in_each_report(demand: Demand, faults: Faults[Report]) -> Iterator[Finding]:
-    for report in demand.reports:
+def in_each_report(run_reports: RunReports, faults: Faults[RunReport]) -> Iterator[Finding]:
+    """The faults of every Run Report. They lose their lines, since a description is no file."""
+    for report in run_reports.reports:
         yield from (found._replace(line=None) for found in faults(report))
 
 
-def demand_of(change: Change) -> Demand:
+def run_reports_of(change: Change) -> RunReports:
     config = change.config
     try:
         reports, unreadable = reports_in(change.pull.description or ""), None
@@ -54,7 +57,7 @@ def demand_of(change: Change) -> Demand:
     own = [commit for commit in change.commits if len(commit.parents) < 2]
     fresh = [commit for commit in own if commit.sha not in change.pull.settled]
     if own and not fresh and not change.in_progress:
-        return Demand(change, reports, False, Gate.OFF, unreadable)
+        return RunReports(change, reports, False, Gate.OFF, unreadable)
 
     tests = change.changed(Role.TEST, Role.SUPPORT)
     if len(fresh) < len(own) and not change.in_progress:
@@ -64,7 +67,7 @@ def demand_of(change: Change) -> Demand:
     required = not excused and _is_required(config, tests)
     gate_asked_for = not excused and config.gate is not Gate.AUTO and bool(tests)
     gate = _gate_for(config, tests) if reports or required or gate_asked_for else Gate.OFF
-    return Demand(change, reports, required, gate, unreadable)
+    return RunReports(change, reports, required, gate, unreadable)
 
 
 def _is_required(config: Config, tests: list[str]) -> bool:
@@ -74,7 +77,11 @@ def _is_required(config: Config, tests: list[str]) -> bool:
 
 
 def _gate_for(config: Config, tests: list[str]) -> Gate:
-    """In a monorepo one changed test under a gate is enough. Naming the rule asks for the mildest gate."""
+    """Who must give the independent verdict for these changed tests.
+
+    In a monorepo one changed test under a gate is enough. Naming `report.gate-pending` under `rules` asks for the
+    mildest gate.
+    """
     for gate in map(config.gate_at, tests) if tests else [config.gate_at()]:
         if gate is not Gate.OFF:
             return gate
@@ -91,7 +98,11 @@ def _by_dependency_bot(change: Change, commits: list[Commit]) -> bool:
 
 
 def _is_revert(change: Change, commits: list[Commit]) -> bool:
-    """Anyone can write "Revert", so it must fit: no test file beyond the reverted commits', or else no new one."""
+    """Whether a change is a revert, which needs no Run Report.
+
+    Anyone can write "Revert", so it must touch only test files that the reverted commits touched or, if those commits
+    are unknown, add no test file.
+    """
     named = [sha for commit in commits for sha in _REVERTED.findall(commit.message)]
     every = bool(commits) and all(_REVERT.match(c.message) or _REVERTED.search(c.message) for c in commits)
     if not (every or _REVERT.match(change.pull.title) or _REVERT.match((change.pull.description or "").lstrip())):

@@ -1,5 +1,5 @@
 from checks.specs.cases.automation import Automation
-from checks.specs.cases.files import cases_in_git
+from checks.specs.markdown_cases.files import cases_in_git
 from tests.repo import changing
 
 

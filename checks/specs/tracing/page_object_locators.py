@@ -1,4 +1,4 @@
-"""The handles that a test takes by name from a page object: `cart.notice`, `cart.saveButton()`."""
+"""The page object locators that a test uses by name: `cart.notice`, `cart.saveButton()`."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -14,24 +14,26 @@ from checks.syntax.node import Kind, Node
 Members = Mapping[str, list[Handle]]
 
 
-class Borrowed(NamedTuple):
+class UsedLocator(NamedTuple):
     node: Node  # where the test names the member
     handles: list[Handle]  # of every member with that name, since the test's own page object is not always known
 
 
-def within_reach(head: Project, test: CodedTest) -> list[Module]:
-    """A page object is often one import further, behind a file of fixtures."""
+def imported_test_code(head: Project, test: CodedTest) -> list[Module]:
+    """The test code within two imports of a test. A page object is often behind a file of fixtures."""
     module = head.module(test.path)
     near = head.neighbours(module) if module else ()
     return list({other.path: other for each in near for other in head.neighbours(each)}.values())
 
 
-def borrowed(change: Change, suites: Suites, test: CodedTest, known: dict[str, Members]) -> Iterator[Borrowed]:
+def newly_used_locators(
+    change: Change, suites: Suites, test: CodedTest, known: dict[str, Members]
+) -> Iterator[UsedLocator]:
     """The page objects' members that an edited test did not name before.
 
     `known` gains the members of each page object that is met, by its path, since many tests share one.
     """
-    holders = [module for module in within_reach(suites.head, test) if module.path != test.path]
+    holders = [module for module in imported_test_code(suites.head, test) if module.path != test.path]
     known |= {module.path: _members(module) for module in holders if module.path not in known}
     written = change.hunks(test.path).added
     uses = [node for node in declared(suites, test).node.walk() if node.kind == Kind.ATTR]
@@ -40,11 +42,11 @@ def borrowed(change: Change, suites: Suites, test: CodedTest, known: dict[str, M
     for node in uses:
         handles = [handle for module in holders for handle in known[module.path].get(node.text, ())]
         if handles and node.line in written and node.text not in old:
-            yield Borrowed(node, handles)
+            yield UsedLocator(node, handles)
 
 
 def _members(module: Module) -> Members:
-    """Fields, and methods that only return an element. What a longer method touches is its own affair."""
+    """The locators of a page object's fields, and of its methods that only return an element, by name."""
     handles: dict[int, list[Handle]] = {}
     for handle in handles_in(module):
         handles.setdefault(id(handle.node), []).append(handle)

@@ -1,0 +1,1 @@
+"""Written cases that are Markdown files in the repository."""
