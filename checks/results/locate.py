@@ -174,7 +174,7 @@ class Locator:
     def _titles(self, path: str) -> "_Titles":
         if path not in self._files:
             self._project.release()
-            module = self._project.sketch(path)
+            module = self._project.partial_module(path)
             self._files[path] = _Titles(
                 Declaration(path, found.groups, found.declared.name, found.scope.path, found.node.line, found.node.end)
                 for found in (outline(module) if module else ())

@@ -5,8 +5,8 @@ from checks.core.finding import Finding, Severity
 from checks.core.roles import Role
 from checks.core.rule import rule
 from checks.core.text import counted, first_of
+from checks.reports.in_change import RunReports
 from checks.reports.model import ReportField
-from checks.reports.run_reports import RunReports
 from checks.reports.values import Colour, run_verdict_of
 from checks.results.head_results import HeadResults, NotGreen
 
