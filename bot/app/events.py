@@ -76,6 +76,8 @@ class Rerun(NamedTuple):
 
 
 class Pushed(NamedTuple):
+    """A branch has moved. Look at the pull requests into it: the repository's, or the one that is the subject."""
+
     branch: str
 
 

@@ -32,6 +32,7 @@ class Job:
     delivery: str
     received: float
     failures: int  # of earlier attempts
+    last_row: int  # of the inbox, among those that this attempt deals with
 
     @property
     def repo(self) -> Repo:
@@ -68,7 +69,7 @@ class Job:
         return await self.api.get(f"{self.repo.path}/pulls/{number}", PullRequest.of)
 
     async def open_pulls(self) -> list[PullRequest]:
-        listing = self.api.pages(f"{self.repo.path}/pulls", PullRequest.of, state="open")
+        listing = self.api.pages(f"{self.repo.path}/pulls", PullRequest.of, remember=True, state="open")
         return [pull async for pull in listing if pull.open]
 
     async def in_worker(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:

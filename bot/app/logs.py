@@ -31,14 +31,15 @@ def start_logging() -> None:
     ]
     output: list[Callable[..., Any]] = [structlog.processors.JSONRenderer(), _redact]
     structlog.configure(
-        processors=[*steps, *output],
+        processors=[*steps, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=lambda: logging.getLogger("truegreen"),  # which, unlike a bare write, survives a full disk
     )
     handler = logging.StreamHandler(sys.stderr)
     bare = structlog.stdlib.ProcessorFormatter.remove_processors_meta
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(foreign_pre_chain=steps, processors=[bare, *output]))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.getLogger("truegreen").setLevel(level)
     logging.captureWarnings(True)
     logging.getLogger("dbos").handlers = [handler]  # or it adds its own, in plain text
     logging.getLogger("dbos").propagate = False

@@ -28,7 +28,9 @@ class Service:
         self.credentials: Credentials | None = None
         self.configured = asyncio.Event()
         self.work_waits = asyncio.Event()  # set to have the inbox looked at now
+        self.refused_delivery = asyncio.Event()  # set to catch up as soon as the database is back
         self.stopping = False
+        self.deliveries_read_until = 0.0  # GitHub's list of deliveries needs no look before this time
         self.own_login: str | None = None  # "" where GitHub does not say
         self._github: AppClient | None = None
 

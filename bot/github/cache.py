@@ -7,12 +7,13 @@ eviction needs that lock alone, so replicas may share the folder.
 import asyncio
 import fcntl
 import os
-import shutil
+import uuid
+from collections import Counter
 from collections.abc import AsyncIterator, Collection, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
-from bot.github.clone import CACHE_BYTES, repack, size_of
+from bot.github.clone import CACHE_BYTES, Damaged, delete, repack, size_of, try_lock
 from bot.github.model import Repo
 
 _MOST_PACKS = 50
@@ -24,19 +25,30 @@ class GitCache:
         self.size = 0  # as last measured
         self._used = True  # since then
         self._measured: dict[Path, tuple[float, int]] = {}
+        self._renewals: Counter[Path] = Counter()
 
     def path_of(self, repo: Repo) -> Path:
         return self.folder / str(repo.installation) / f"{repo.id}.git"
 
     @asynccontextmanager
-    async def using(self, repo: Repo) -> AsyncIterator[Path]:
+    async def using(self, repo: Repo, renew: bool = True) -> AsyncIterator[Path]:
+        """Keep a clone from being evicted. With `renew`, one that the block finds damaged is deleted.
+
+        It is deleted even while others use it. Their reads then fail, and they start again on the new clone.
+        """
         path = self.path_of(repo)
+        renewals = self._renewals[path]
         path.parent.mkdir(parents=True, exist_ok=True)
         with open(path.with_suffix(".use"), "a") as lock:
-            while not _take(lock.fileno(), fcntl.LOCK_SH):
+            while not try_lock(lock.fileno(), fcntl.LOCK_SH):
                 await asyncio.sleep(0.05)
             try:
                 yield path
+            except Damaged:
+                if renew and renewals == self._renewals[path]:  # or the damage was that of an earlier clone
+                    self._renewals[path] += 1
+                    await asyncio.to_thread(self._delete, path)
+                raise
             finally:
                 os.utime(lock.fileno())
                 self._used = True
@@ -45,14 +57,16 @@ class GitCache:
         """Delete a clone, unless it is in use."""
         with _holding(path, fcntl.LOCK_EX) as held:
             if held:
-                doomed = path.with_suffix(".old")  # a kill must not leave half a clone under its real name
-                shutil.rmtree(doomed, ignore_errors=True)
-                with suppress(FileNotFoundError):
-                    path.rename(doomed)
-                shutil.rmtree(doomed, ignore_errors=True)
-                self._measured.pop(path, None)
-                self._used = True
+                self._delete(path)
             return held
+
+    def _delete(self, path: Path) -> None:
+        doomed = path.with_suffix(f".{uuid.uuid4().hex}.tmp")  # a kill must not leave half a clone under its real name
+        with suppress(FileNotFoundError):
+            path.rename(doomed)
+        delete(doomed)
+        self._measured.pop(path, None)
+        self._used = True
 
     def trim(self) -> None:
         """Repack the clones that need it, and evict until the rest fit."""
@@ -72,7 +86,7 @@ class GitCache:
         for path in self.folder.glob("*/*.git"):
             if path not in kept and self.evict(path):
                 for trace in path.parent.glob(f"{path.stem}.*"):
-                    shutil.rmtree(trace, ignore_errors=True) if trace.is_dir() else trace.unlink(missing_ok=True)
+                    delete(trace)
                 with suppress(OSError):
                     path.parent.rmdir()
 
@@ -95,12 +109,4 @@ class GitCache:
 def _holding(path: Path, kind: int) -> Iterator[bool]:
     path.parent.mkdir(parents=True, exist_ok=True)
     with open(path.with_suffix(".use"), "a") as lock:
-        yield _take(lock.fileno(), kind)
-
-
-def _take(descriptor: int, kind: int) -> bool:
-    try:
-        fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
+        yield try_lock(lock.fileno(), kind)

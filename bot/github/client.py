@@ -10,9 +10,11 @@ from urllib.parse import urlencode, urlsplit
 from cachetools import LRUCache
 
 from bot.github.errors import NoAccess, RateLimited, Rejected, Unavailable
+from bot.github.hosts import is_local_git, serves_git
 from bot.github.model import Json
 from bot.github.retry import attempts
 from bot.github.transport import Response, Transport
+from checks.core.errors import CannotRun
 
 T = TypeVar("T")
 
@@ -82,6 +84,17 @@ class Api:
 
     async def token(self) -> str:
         return await self.login.token()
+
+    async def git_token(self, clone_url: str) -> str:
+        """The token to fetch with: none for a repository on this machine. Raises CannotRun for another host's."""
+        if serves_git(self.transport.api_url, clone_url):
+            return await self.token()
+        if is_local_git(self.transport.api_url, clone_url):
+            return ""
+        raise CannotRun(
+            "The repository's clone_url is not on the configured GitHub's host, and truegreen sends its token to no "
+            "other. Ask whoever runs truegreen to check TRUEGREEN_GITHUB_API_URL."
+        )
 
     async def get(self, path: str, read: Callable[[Any], T]) -> T:
         return (await self.send("GET", path)).read(read)

@@ -5,6 +5,7 @@ import time
 import urllib.request
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urljoin, urlsplit
 
@@ -69,6 +70,7 @@ class Transport:
     def __init__(self, session: aiohttp.ClientSession, api_url: str) -> None:
         self.session = session
         self.api_url = api_url.rstrip("/")
+        self.clock_lag = 0.0  # the seconds by which this machine's clock is surely behind GitHub's; negative if ahead
         self._version = API_VERSION
         parts = urlsplit(api_url)
         direct = is_loopback(api_url) or urllib.request.proxy_bypass(parts.hostname or "")
@@ -105,7 +107,7 @@ class Transport:
         raise Unavailable("GitHub redirects in a circle.")
 
     async def _once(self, method: str, url: str, headers: Mapping[str, str], body: object) -> Response:
-        seconds = REQUEST_SECONDS.value
+        seconds, sent = REQUEST_SECONDS.value, time.time()
         try:
             async with self.session.request(
                 method,
@@ -121,6 +123,9 @@ class Transport:
             raise Unavailable(f"GitHub did not answer within {seconds} s.") from None
         except aiohttp.ClientError as error:
             raise Unavailable(f"GitHub cannot be reached ({type(error).__name__}).") from None
+        with suppress(ValueError):
+            dated = parsedate_to_datetime(response.headers.get("date", "")).timestamp()  # in whole seconds
+            self.clock_lag = max(dated - time.time(), 0) or min(dated + 1 - sent, 0)
         with suppress(ValueError):
             data = json.loads(data)
         following = response.links.get("next")

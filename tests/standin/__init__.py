@@ -11,6 +11,7 @@
 | api.py | the REST routes, with GitHub's limits and refusals; `@route` or `github.add_route` adds one |
 | world.py | repositories and pull requests, and what people do to them |
 | app.py | the App as a process |
+| damage.py | a damaged clone, a full disk and a read-only database |
 """
 
 from tests.standin import api  # noqa: F401  (registers the routes)

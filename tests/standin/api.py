@@ -4,6 +4,7 @@ import base64
 import subprocess
 import threading
 import time
+from contextlib import suppress
 
 from unidiff import PatchSet
 
@@ -73,7 +74,7 @@ def create_token(request, installation):
 @route("GET", "/app/hook/deliveries", "jwt")
 def list_deliveries(request):
     rows = [{**each, "action": each["payload"].get("action"), "payload": None} for each in request.github.deliveries]
-    return request.page(rows[::-1])
+    return request.page([{**row, "delivered_at": stamp(row.get("at"))} for row in rows[::-1]])
 
 
 @route("POST", "/app/hook/deliveries/{delivery}/attempts", "jwt")
@@ -82,7 +83,8 @@ def redeliver(request, delivery):
 
     def later():
         time.sleep(0.2)
-        github.send(lost)
+        with suppress(OSError):  # the App was killed meanwhile
+            github.send(lost)
 
     threading.Thread(target=later, daemon=True).start()
     return Reply({}, 202)

@@ -96,15 +96,17 @@ class App:
         """Wait until every event that has been accepted is dealt with."""
         eventually(lambda: self.metric("truegreen_queue_depth") == 0, "an empty queue", seconds)
 
-    def rows(self, query, file="truegreen.sqlite"):
-        """Run SQL on one of its SQLite databases."""
-        with closing(sqlite3.connect(self.data_dir / file, timeout=30)) as db, db:
+    def rows(self, query):
+        """Run SQL on its SQLite database."""
+        with closing(sqlite3.connect(self.data_dir / "truegreen.sqlite", timeout=30)) as db, db:
             return db.execute(query).fetchall()
+
+    def clone_of(self, repo):
+        return self.data_dir / f"git/{repo.installation}/{repo.id}.git"
 
     def gits(self, repo):
         """The git processes that work on a repository's clone, whoever their parent is by now."""
-        clone = f"--git-dir={self.data_dir}/git/{repo.installation}/{repo.id}.git"
-        marks = {clone, repo.clone_url}
+        marks = {f"--git-dir={self.clone_of(repo)}", repo.clone_url}
         return [each for each in psutil.process_iter(["cmdline"]) if marks & set(each.info["cmdline"] or ())]
 
     def family(self):

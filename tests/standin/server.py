@@ -26,6 +26,7 @@ import jwt
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from tests.standin.tls import server_context
 from tests.standin.waiting import eventually, stamp
 from tests.standin.world import Repository
 
@@ -125,7 +126,7 @@ class StandIn:
     slug = "truegreen-test"
     secret = "a-webhook-secret-for-tests"
 
-    def __init__(self, folder, prefix="/api/v3"):
+    def __init__(self, folder, prefix="/api/v3", tls=False):
         self.folder = Path(folder)
         self.prefix = prefix
         self.private_key = key_pair()[0]
@@ -139,11 +140,16 @@ class StandIn:
         self.faults = []
         self.routes = []
         self.api_versions = ["2022-11-28", "2026-03-10"]
+        self.clock_ahead = 0  # seconds, in the Date header
         self.chaos = None  # a function from a request to a Fault or None
         self.webhook_url = None  # None: deliveries are lost, as when the App is down
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.github = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        if tls:
+            self.certificate = self.folder / "certificate.pem"
+            context = server_context(self.certificate, self.private_key)
+            self._server.socket = context.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
         self.api_url = self.url + prefix
 
     def __enter__(self):
@@ -159,11 +165,11 @@ class StandIn:
         """As `route`, for this stand-in alone. It outranks the common ones."""
         self.routes.append((method, _pattern(template), auth, needs, handler))
 
-    def repository(self, files=None, name="shop", beside=None, mirror=None):
+    def repository(self, files=None, name="shop", beside=None, mirror=None, hashing="sha1"):
         """A repository with `files` on main, under an installation of its own unless `beside` another."""
         installation = beside.installation if beside else next(self.ids)
         owner = self.installations.setdefault(installation, f"owner{installation}")
-        repo = Repository(self, installation, f"{owner}/{name}", files, mirror)
+        repo = Repository(self, installation, f"{owner}/{name}", files, mirror, hashing)
         self.repositories[repo.full_name] = repo
         return repo
 
@@ -201,7 +207,7 @@ class StandIn:
         body = json.dumps(delivery["payload"]).encode()
         headers = {"X-GitHub-Event": delivery["event"], "X-GitHub-Delivery": delivery["guid"]}
         status = url and post(url, body, {**headers, **self.signature(body), "Content-Type": "application/json"})
-        self.deliveries.append({**delivery, "id": next(self.ids), "status_code": status or 0})
+        self.deliveries.append({**delivery, "id": next(self.ids), "status_code": status or 0, "at": time.time()})
         return status
 
     def signature(self, body):
@@ -362,6 +368,9 @@ class _Handler(BaseHTTPRequestHandler):
         elif len(body := self.rfile.read(size := int(self.headers.get("Content-Length", 0)))) < size:
             return None
         return gzip.decompress(body) if self.headers.get("Content-Encoding") == "gzip" else body
+
+    def date_time_string(self, timestamp=None):
+        return super().date_time_string(time.time() + self.server.github.clock_ahead)
 
     def log_message(self, *_):
         pass

@@ -17,7 +17,7 @@ def user(login):
 
 
 class Repository:
-    def __init__(self, github, installation, full_name, files, mirror=None):
+    def __init__(self, github, installation, full_name, files, mirror=None, hashing="sha1"):
         self.github = github
         self.installation = installation
         self.full_name = full_name
@@ -25,6 +25,7 @@ class Repository:
         self.path = github.folder / f"{self.id}.git"
         self.clone_url = f"{github.url}/git/{full_name}.git"
         self.people = dict(PEOPLE)
+        self.facts = {}  # more of its JSON, such as `archived`
         self.protocol = 2
         self.upload = {"allowFilter": "true", "allowAnySHA1InWant": "true"}
         self.too_large = set()  # the paths whose diff GitHub does not show
@@ -32,7 +33,8 @@ class Repository:
         self.check_runs = []
         self.branches = {}
         self.withheld = None
-        subprocess.run(["git", "init", "-q", "--bare", "--template=", "-b", "main", self.path], check=True)
+        options = ["-q", "--bare", "--template=", "-b", "main", f"--object-format={hashing}"]
+        subprocess.run(["git", "init", *options, self.path], check=True)
         if mirror:
             (self.path / "objects/info/alternates").write_text(f"{mirror}/objects\n")
         else:
@@ -78,9 +80,17 @@ class Repository:
     def push(self, files, branch="main", message="Change"):
         """Commit to a branch, which is made from main if it is new."""
         before = self.branches.get(branch) or self.branches["main"]
-        self.set_branch(branch, self.commit(before, files, message))
-        self.emit("push", {"ref": f"refs/heads/{branch}", "before": before, "after": self.branches[branch]})
-        return self.branches[branch]
+        return self.force_push(self.commit(before, files, message), branch)
+
+    def force_push(self, sha, branch="main"):
+        before = self.branches.get(branch) or self.branches["main"]
+        self.set_branch(branch, sha)
+        self.emit("push", {"ref": f"refs/heads/{branch}", "before": before, "after": sha})
+        return sha
+
+    def catch_up(self):
+        """Have the App look through this installation now, as its timer would."""
+        self.emit("installation", {"action": "new_permissions_accepted"})
 
     def open(self, files=None, body="", by=AUTHOR, base="main", head=None, message="Change", **facts):
         """Open a pull request: of one new commit, or of `head`. `facts` are `draft`, `fork`, `title`."""
@@ -136,7 +146,7 @@ class Repository:
     def json(self):
         owner, _, name = self.full_name.partition("/")
         facts = {"id": self.id, "name": name, "full_name": self.full_name, "owner": user(owner)}
-        return {**facts, "clone_url": self.clone_url, "default_branch": "main", "private": True}
+        return {**facts, "clone_url": self.clone_url, "default_branch": "main", "private": True, **self.facts}
 
 
 class Commit:

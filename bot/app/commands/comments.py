@@ -84,7 +84,8 @@ def edit_source(key: str) -> str:
 async def _context_of(job: Job, comment: Comment) -> _Context:
     pull = await job.read_pull(job.number)
     at = comment.written_at or job.received
-    by = min(at + 1, job.received)  # GitHub drops the fraction of the second
+    lag = job.api.transport.clock_lag if comment.written_at else 0  # runs are dated by our clock
+    by = min(at - lag + 1, job.received)  # GitHub drops the fraction of the second
     surely = await job.db.run(runs.shown, job.repo, job.number, by, surely=True)
     possibly = await job.db.run(runs.shown, job.repo, job.number, by, surely=False)
     person = await person_of(job.api, job.repo.path, comment.user, pull)

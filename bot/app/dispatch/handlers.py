@@ -19,7 +19,7 @@ from bot.app.settings import DAY
 from bot.app.store import inbox
 from bot.app.store.database import DatabaseDown
 from bot.app.store.inbox import Item
-from bot.app.upkeep import cases, catch_up, merged, uninstall
+from bot.app.upkeep import base_branch, cases, catch_up, merged, uninstall
 from bot.github.errors import GitHubError, NoAccess, RateLimited, Rejected
 from bot.github.merge_queue import Group
 
@@ -39,7 +39,7 @@ _HANDLERS: dict[type, Callable[[Job, Any], Awaitable[None]]] = {
     events.RecordCases: cases.record_cases,
     Group: merge_group.judge_group,
     events.Rerun: rerun.rerun,
-    events.Pushed: catch_up.take_push,
+    events.Pushed: base_branch.take_push,
     events.SweepRepository: catch_up.sweep_repository,
     events.SweepInstallation: catch_up.sweep_installation,
     events.SweepApp: catch_up.sweep_app,
@@ -50,7 +50,11 @@ _ORDER = list(_HANDLERS)
 _IN_REPOSITORY = 4
 _IN_INSTALLATION = 8
 _GIVE_UP_SECONDS = 7 * DAY
-_FINAL = (404, 405, 410, 421, 422, 501)  # a 401 or 403 ends when someone mends the key or grants the permission
+_OUTAGE_PAUSE = 60
+_LONG_OUTAGE_FAILURES = 35  # about half an hour
+_LONG_OUTAGE_PAUSE = 600
+_REFUSAL_PAUSE = 3600
+_FINAL = (404, 405, 421, 422, 501)  # a 401 or 403 ends when someone mends the key or grants the permission
 
 
 class Jobs:
@@ -69,7 +73,7 @@ class Jobs:
     async def _attempt(self, batch: Sequence[Item]) -> None:
         service, newest, event = self._service, batch[-1], folded([item.event for item in batch])
         failures, received = min(item.failures for item in batch), min(item.received for item in batch)
-        job = Job(service, newest.subject, newest.delivery, received, failures)
+        job = Job(service, newest.subject, newest.delivery, received, failures, max(item.id for item in batch))
         about = {"repository": job.repo.full_name or None, "pull": job.number or None, "job": type(event).__name__}
         with structlog.contextvars.bound_contextvars(delivery=job.delivery, **about):
             try:
@@ -87,7 +91,7 @@ class Jobs:
                 expected = isinstance(error, GitHubError)
                 if not _is_hopeless(job, error, newest):
                     log.warning("will retry", cause=str(error), failures=failures + 1, exc_info=not expected)
-                    await service.db.run(inbox.postpone, batch, time.time() + pause(failures), failures + 1)
+                    await service.db.run(inbox.postpone, batch, time.time() + pause(failures, error), failures + 1)
                     return
                 log.error("gave up", cause=str(error), exc_info=not expected)
             await service.db.run(inbox.finish, batch)
@@ -104,12 +108,13 @@ def next_batch(items: Sequence[Item], now: float) -> list[Item]:
 
 
 def _rank(item: Item) -> tuple[int, int]:
-    """A run gets its comments before anything else happens, unless they are failing: then they hold up no check."""
+    """Where an event stands in its subject's line. A run's comments go first, unless they have been failing."""
     prompt = isinstance(item.event, Review) and not item.failures
     return -1 if prompt else _ORDER.index(type(item.event)), item.id
 
 
 def folded(batch: Sequence[Event]) -> Event:
+    """The one event that does the work of a whole batch."""
     if requests := [event for event in batch if isinstance(event, Evaluate)]:
         return Evaluate(
             head=next((request.head for request in reversed(requests) if request.head), ""),
@@ -121,11 +126,17 @@ def folded(batch: Sequence[Event]) -> Event:
     return Review(all(event.quiet for event in reviews)) if reviews else batch[0]
 
 
-def pause(failures: int) -> float:
-    """Doubling up to a minute, and ten minutes once a fault has lasted half an hour."""
-    return min(2.0**failures, 60) if failures < 35 else 600
+def pause(failures: int, error: Exception) -> float:
+    """The seconds until the next attempt. They double, and a refusal, which needs a person, is asked about least."""
+    if isinstance(error, Rejected):
+        return min(2.0**failures, _REFUSAL_PAUSE)
+    return min(2.0**failures, _OUTAGE_PAUSE) if failures < _LONG_OUTAGE_FAILURES else _LONG_OUTAGE_PAUSE
 
 
 def _is_hopeless(job: Job, error: Exception, newest: Item) -> bool:
-    gone = isinstance(error, NoAccess) or (isinstance(error, Rejected) and error.status in _FINAL)
-    return (gone and job.out_of_patience) or time.time() > newest.received + _GIVE_UP_SECONDS
+    if time.time() > newest.received + _GIVE_UP_SECONDS:
+        return True
+    if not isinstance(error, Rejected):
+        return False
+    gone = isinstance(error, NoAccess) or error.status in _FINAL
+    return error.is_lasting or (gone and job.out_of_patience)

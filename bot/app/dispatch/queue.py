@@ -1,30 +1,28 @@
 """Running jobs on DBOS, which gives each subject to one process at a time and carries on after a kill.
 
 A job holds only its subject's key. The events stay in the inbox, so a job that is repeated, or ends early, loses none.
+For the same reason a single process keeps its jobs in memory, where no damaged file or full disk can stop them.
 """
 
 import asyncio
 import contextvars
-import sqlite3
 import time
 import uuid
 from collections.abc import Awaitable, Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
+import sqlalchemy
 import structlog
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
 
 from bot.app.dispatch.handlers import Jobs
+from bot.app.dispatch.replicas import Membership
 from bot.app.service import Service
 from bot.app.settings import RETENTION_SECONDS
 from bot.app.store import inbox
 from bot.app.store.database import DatabaseDown
 from bot.app.upkeep.clock import every
-
-if TYPE_CHECKING:
-    from bot.app.dispatch.replicas import Membership
 
 log = structlog.get_logger()
 
@@ -33,7 +31,6 @@ _VERSION = "v1"
 _QUEUE = "subjects"
 _ALONE = "only"
 
-_FILE_NAME = "jobs.sqlite"
 _POLL_SECONDS = 0.25
 _RECORDING_SECONDS = 0.03  # for DBOS to record a job's end, after which the subject's next job may start
 _STRANDED_SECONDS = 3
@@ -60,17 +57,14 @@ class Queue:
         self._service = service
         self._jobs = Jobs(service)
         self._name = uuid.uuid4().hex if url else _ALONE
-        self._membership: Membership | None = None
-        if url:
-            from bot.app.dispatch import replicas  # it imports psycopg, which SQLite does without
-
-            self._membership = replicas.Membership(url, self._name, self._cancel_jobs)
-        self._running: set[asyncio.Task[None]] = set()
+        self._membership = Membership(url, self._name, self._cancel_jobs) if url else None
+        self._running: dict[asyncio.Task[None], str] = {}  # each with its subject
+        self._unattended: set[str] = set()  # the jobs that DBOS took for running at the last look, and that were not
         self._chores: list[asyncio.Task[None]] = []
         self._closed = False
 
     async def start(self) -> None:
-        """Call it once there are credentials: DBOS at once resumes what the last process left."""
+        """Start running jobs. The App must have its credentials by now."""
         global _run
         _run = self._run
         if self._membership:
@@ -98,7 +92,7 @@ class Queue:
                     await asyncio.sleep(0.1)
                 self._closed = True
                 if self._running:
-                    await asyncio.wait(self._running)
+                    await asyncio.wait(list(self._running))
         self._closed = True
         self._cancel_jobs()
         for chore in self._chores:
@@ -117,18 +111,17 @@ class Queue:
         )
         if settings.database_url:
             return config | DBOSConfig(system_database_url=settings.database_url, sys_db_pool_size=8)
-        path = settings.data_dir / _FILE_NAME
-        with closing(sqlite3.connect(path)) as connection:
-            connection.execute("PRAGMA journal_mode=WAL")
-        return config | DBOSConfig(system_database_url=f"sqlite:///{path}", sys_db_pool_size=1)
+        one_connection = {"poolclass": sqlalchemy.QueuePool, "pool_size": 1, "max_overflow": 0}
+        memory = sqlalchemy.create_engine("sqlite://", connect_args={"check_same_thread": False}, **one_connection)
+        return config | DBOSConfig(system_database_engine=memory)
 
     async def _run(self, subject: str) -> None:
         if self._closed or (self._membership and not self._membership.held):
             return
         # A context of its own, or DBOS would take all that the job does for part of its step.
         task = asyncio.create_task(self._jobs.work_through(subject), context=contextvars.Context())
-        self._running.add(task)
-        task.add_done_callback(self._running.discard)
+        self._running[task] = subject
+        task.add_done_callback(self._running.pop)
         await asyncio.wait([task])
         if not task.cancelled() and (error := task.exception()):
             log.error("job stopped", cause=str(error), exc_info=not isinstance(error, DatabaseDown) and error)
@@ -161,10 +154,21 @@ class Queue:
         await every(0, dispatch)
 
     async def _rescue(self) -> None:
-        """Dispatch again the events whose job ended without them, as when the database was down."""
-        if subjects := await self._service.db.run(inbox.dispatched_subjects):
-            active = await DBOS.list_workflows_async(status=_ACTIVE, load_input=False, load_output=False)
-            await self._service.db.run(inbox.dispatch_again, subjects - {job.queue_partition_key for job in active})
+        """Dispatch again the events whose job ended without them, as when the database was down.
+
+        A job whose end could not be recorded stays pending, and would block its subject for good. It is cancelled.
+        """
+        subjects = await self._service.db.run(inbox.dispatched_subjects)
+        active = await DBOS.list_workflows_async(status=_ACTIVE, load_input=False, load_output=False)
+        ours = [job for job in active if job.status == "PENDING" and job.executor_id == self._name]
+        unattended = {job.workflow_id for job in ours if job.queue_partition_key not in self._running.values()}
+        stuck, self._unattended = unattended & self._unattended, unattended
+        if stuck:
+            await DBOS.cancel_workflows_async(list(stuck))
+            log.warning("freed stuck jobs", jobs=len(stuck))
+        attended = {job.queue_partition_key for job in active if job.workflow_id not in stuck}
+        if stranded := subjects - attended:
+            await self._service.db.run(inbox.dispatch_again, stranded)
 
     async def _take_over(self) -> None:
         assert self._membership

@@ -10,15 +10,16 @@ from bot.app.logs import redacted
 from bot.app.run import Run
 from bot.app.store.database import DatabaseDown
 from bot.app.worker.process import internal_error
-from bot.github.errors import GitHubError, NoAccess, RateLimited
+from bot.github.errors import GitHubError, NoAccess, RateLimited, Rejected
 from checks.core.errors import CannotRun
 
 log = structlog.get_logger()
 
 
 def should_show(job: Job, error: Exception) -> bool:
-    """A fault is shown once it has lasted, unless it is one that would stop the check run too."""
-    return job.out_of_patience and not isinstance(error, RateLimited | NoAccess | NotYet | DatabaseDown)
+    """Whether the check run should tell of a fault: it has lasted, and would not stop the check run too."""
+    shut = isinstance(error, Rejected) and error.is_lasting
+    return job.out_of_patience and not shut and not isinstance(error, RateLimited | NoAccess | NotYet | DatabaseDown)
 
 
 async def or_error(job: Job, blank: Run, work: Callable[[], Awaitable[Run]]) -> Run:

@@ -4,14 +4,14 @@ import asyncio
 import base64
 import hashlib
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from typing import Any, NamedTuple
 
 from bot.app.job import Job
 from bot.app.store import owners
-from bot.github.clone import Clone, Damaged, TokenRefused, check_size
+from bot.github.clone import Clone, check_size
 from bot.github.errors import Rejected
-from bot.github.hosts import is_local_git, serves_git
+from bot.github.git_remote import TokenRefused
 from bot.github.merge_queue import CommitMark, mark_of
 from bot.github.model import PullRequest
 from checks.core.change import Range
@@ -33,23 +33,16 @@ class Base(NamedTuple):
 
 @asynccontextmanager
 async def cloned(job: Job, url: str = "") -> AsyncIterator[Clone]:
-    """The repository's clone, which is not evicted meanwhile."""
+    """The repository's clone. It is not evicted during the block, and no fetch of the block's outlasts it."""
     url, cache = url or job.repo.clone_url, job.service.cache
-    api_url = job.service.github.transport.api_url
-    if not (serves_git(api_url, url) or is_local_git(api_url, url)):
-        raise CannotRun(
-            "The repository's clone_url is not on the configured GitHub's host, and truegreen sends its token to no "
-            "other. Ask whoever runs truegreen to check TRUEGREEN_GITHUB_API_URL."
-        )
-    token = await job.api.token() if serves_git(api_url, url) else ""
+    token = await job.api.git_token(url)
+    renew = job.failures.bit_count() <= 1  # after 0, 1, 2, 4... failures: a new clone may fail just as the old did
     try:
-        async with cache.using(job.repo) as path:
-            yield Clone(path, url, token)
+        async with cache.using(job.repo, renew) as path:
+            with closing(Clone(path, url, token)) as clone:
+                yield clone
     except TokenRefused:
         job.api.login.may_recover(token, 401)
-        raise
-    except Damaged:
-        await asyncio.to_thread(cache.evict, cache.path_of(job.repo))
         raise
 
 
@@ -82,7 +75,10 @@ async def own_commits(clone: Clone, tip: str, head: str) -> tuple[Range, tuple[C
 
 
 async def _owner_config(job: Job) -> bytes | None:
-    """A 404 or 422 means that there is none. Any other failure is raised: the defaults must never stand in for it."""
+    """The configuration in the owner's `.github` repository, or None where GitHub says that there is none.
+
+    Any other failure is raised: the defaults must never stand in for it.
+    """
     installation = job.repo.installation
     if cached := await job.db.run(owners.cached, installation):
         return cached.content

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 from sqlalchemy import Connection
@@ -13,10 +14,11 @@ from bot.app.job import Job, NotYet
 from bot.app.publish.check_run import CheckRun, check_run_on
 from bot.app.run import Run
 from bot.app.store import inbox, publish_locks, pulls, runs
-from bot.github.errors import Unavailable
+from bot.github.errors import GitHubError, Rejected, Unavailable
 from bot.github.model import PullRequest
 
 _LAG_SECONDS = 5  # GitHub's API can trail its webhooks
+_WATCH_SECONDS = 0.5
 _LULL_SECONDS = 0.5
 _LULLS = 10
 
@@ -25,6 +27,8 @@ async def evaluate(job: Job, request: Evaluate) -> None:
     try:
         run = await _evaluate(job, request)
     except Exception as error:
+        if isinstance(error, Rejected) and error.is_lasting:  # the event is dropped, so catching up must do its work
+            await job.db.run(runs.outdate, job.repo, job.number)
         if should_show(job, error):
             await _show_fault(job, request, error)
         raise
@@ -56,13 +60,20 @@ async def _evaluate(job: Job, request: Evaluate) -> Run | None:
 
 
 async def _judge_and_publish(job: Job, check: CheckRun, pull: PullRequest) -> Run | None:
-    """The run, or a passing fault that any on the commit met. None where the pull request changed meanwhile."""
+    """Give the published run, or one on the same commit that met a passing fault. None where it was superseded."""
     previous = await job.db.run(runs.latest, job.repo, pull.number)
     told = job.out_of_patience and previous is not None and previous.head == pull.head and previous.is_passing_fault
     if not told:  # a fault that is already on show gets no new run for each retry
         await check.open()
-    run = await fetch_and_judge(job, pull)
-    others = await _others_on_commit(job, pull)
+    judging = asyncio.create_task(_judge_commit(job, pull))
+    try:
+        if newer := await _superseding(job, pull, judging):
+            if newer.head != pull.head or not newer.open:
+                await check.abandon()
+            return None
+    finally:
+        judging.cancel()  # which stops its fetch and its worker
+    run, *others = judging.result()
     fault = next((each for each in (run, *others) if each.is_passing_fault), None)
     if fault and told and previous and not check.unfinished and previous.error_waiver == run.error_waiver:
         return fault
@@ -71,12 +82,31 @@ async def _judge_and_publish(job: Job, check: CheckRun, pull: PullRequest) -> Ru
     now = await _read(job)
     if now.head != pull.head:
         await check.abandon()
-    if inputs_of(now._replace(base_sha=pull.base_sha)) != inputs_of(pull):  # the base's moving on spoils nothing
+    if _has_changed(pull, now):
         return None
     await check.publish(replace(run, inputs="") if fault else run, others)  # with no inputs, it is judged again
     if not now.open:
         await job.follow(Evaluate(quiet=True))
     return fault or run
+
+
+async def _superseding(job: Job, pull: PullRequest, judging: asyncio.Task[list[Run]]) -> PullRequest | None:
+    """Wait for an evaluation to end. Give the pull request instead, as soon as it has changed or been dropped."""
+    seen = job.last_row
+    while not (await asyncio.wait([judging], timeout=_WATCH_SECONDS))[0]:
+        waiting = await job.db.run(inbox.waiting, job.subject.key)
+        if news := [row.id for row in waiting if row.id > seen and isinstance(row.event, Evaluate) and row.event.head]:
+            with suppress(GitHubError):
+                now = await _read(job)  # the delivery may be late, or doubled
+                if _has_changed(pull, now) or not (now.open or now.merged):
+                    return now
+                seen = max(news)
+    return None
+
+
+def _has_changed(judged: PullRequest, now: PullRequest) -> bool:
+    """Whether a verdict is out of date. What a push to the base means is for upkeep/base_branch.py to say."""
+    return inputs_of(now._replace(base_sha=judged.base_sha)) != inputs_of(judged)
 
 
 def _could_be_mistaken(previous: Run, run: Run) -> bool:
@@ -92,9 +122,9 @@ def _could_be_mistaken(previous: Run, run: Run) -> bool:
     return any(found.fingerprint not in old and found.rule in old.values() for found in run.verdict.blocking)
 
 
-async def _others_on_commit(job: Job, pull: PullRequest) -> list[Run]:
-    """A pass against a lax base must not count for a strict one."""
-    found = []
+async def _judge_commit(job: Job, pull: PullRequest) -> list[Run]:
+    """This pull request's run, then those of the others on its commit: the worst of them counts."""
+    found = [await fetch_and_judge(job, pull)]
     for number in await job.db.run(pulls.open_at, job.repo, pull.head):
         if number == pull.number:
             continue
@@ -135,7 +165,7 @@ def _remember(db: Connection, job: Job, pull: PullRequest) -> None:
 
 
 def _ask_those_left(db: Connection, job: Job, head: str) -> None:
-    """The verdict on a commit that this pull request has left may have been its own."""
+    """Judge again the other pull requests on a commit that this one has left: it may still show this one's verdict."""
     left = [(Subject(job.repo, number), Evaluate(force=True)) for number in pulls.open_at(db, job.repo, head)]
     inbox.add(db, left, job.delivery)
 
@@ -160,7 +190,7 @@ def _is_current(db: Connection, job: Job, pull: PullRequest, request: Evaluate) 
 
 
 async def _wait_for_lull(job: Job) -> None:
-    """Pushes are coming faster than they can be judged, so let them end."""
+    """Wait, for five seconds at most, until no more events come: a burst of pushes then costs one evaluation."""
     count = 0
     for _ in range(_LULLS):
         count, before = len(await job.db.run(inbox.waiting, job.subject.key)), count

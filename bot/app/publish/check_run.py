@@ -13,8 +13,8 @@ from bot.app.publish.output import ANNOTATIONS_A_REQUEST, CHECK_NAME, SUPERSEDED
 from bot.app.run import Run
 from bot.app.settings import EVALUATION_SECONDS
 from bot.app.store import publish_locks, runs
-from bot.github.clone import FETCH_SECONDS
 from bot.github.errors import Rejected, Unavailable
+from bot.github.git_remote import FETCH_SECONDS
 from bot.github.model import Json
 from bot.github.retry import attempts
 

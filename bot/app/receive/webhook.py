@@ -64,6 +64,7 @@ async def _receive(request: web.Request, delivery: str) -> tuple[int, str]:
     try:
         await asyncio.wait_for(service.enqueue(events, delivery), _STORE_SECONDS)
     except (DatabaseDown, TimeoutError):
+        service.refused_delivery.set()
         return 503, "The database is down, so the event was not stored."
     return 202, "Accepted." if events else "Accepted, with nothing to do."
 

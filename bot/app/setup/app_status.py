@@ -1,17 +1,23 @@
 """Asking GitHub how the App stands. Nothing here changes anything there."""
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from urllib.parse import quote
 
 from bot.app.setup import protection, registration
 from bot.app.setup.addresses import GitHubHost
-from bot.app.setup.diagnosis import Diagnosis, State, failed, ok
+from bot.app.setup.diagnosis import Diagnosis, State, failed, ok, refused, skipped
 from bot.app.setup.manifest import manifest
 from bot.github.app_client import AppClient
 from bot.github.client import Api
-from bot.github.errors import GitHubError, Rejected
-from bot.github.model import MALFORMED, Json
+from bot.github.clone import Clone
+from bot.github.errors import GitHubError, Rejected, Unavailable
+from bot.github.model import MALFORMED, Json, Repo
+from checks.core.errors import CannotRun
 
 _RECENT_DELIVERIES = 100
 _LISTED_REPOSITORIES = 8
@@ -19,7 +25,7 @@ _READ_ONLY = {"metadata": "read", "contents": "read"}
 
 
 class RepositoryStatus(NamedTuple):
-    """Of one repository on which the App is installed."""
+    """Whether one repository on which the App is installed requires the check."""
 
     name: str
     url: str
@@ -55,8 +61,12 @@ class AppStatus:
     async def of_repository(self, name: str, branch: str | None) -> Diagnosis:
         return await _asked("required", self._of_repository(name, branch))
 
+    async def fetch(self, name: str | None) -> Diagnosis:
+        """Whether git can fetch from the named repository, or else from the first on which the App is installed."""
+        return await _asked("fetch", self._fetch(name))
+
     async def repositories(self) -> tuple[list[RepositoryStatus], int]:
-        """The first few on which the App is installed, and how many there are. Raises GitHubError."""
+        """The first few repositories on which the App is installed, and how many there are. Raises GitHubError."""
         found: list[RepositoryStatus] = []
         count = 0
         async for installation in self._api.pages("/app/installations", dict):
@@ -79,12 +89,44 @@ class AppStatus:
         installed = [each async for each in self._api.pages("/app/installations", dict)]
         return registration.installations(installed, self._manifest, self.install_url)
 
-    async def _of_repository(self, name: str, branch: str | None) -> Diagnosis:
+    async def _fetch(self, name: str | None) -> Diagnosis:
+        if not (found := await self._repository_to_fetch(name)):
+            return skipped("fetch", f"The App is not installed on {name or 'any repository'}.")
+        api, repo = found
+        try:
+            token = await api.git_token(repo.clone_url)
+        except CannotRun as error:
+            return refused("fetch", error)
+        try:
+            with TemporaryDirectory() as folder:
+                await asyncio.to_thread(Clone(Path(folder, "doctor.git"), repo.clone_url, token).try_fetch)
+        except Unavailable as error:
+            fix = f"See that git can reach {repo.clone_url}. It follows https_proxy, no_proxy and SSL_CERT_FILE."
+            return failed("fetch", str(error), fix)
+        return ok("fetch", f"git can fetch {repo.full_name}.")
+
+    async def _repository_to_fetch(self, name: str | None) -> tuple[Api, Repo] | None:
+        if name:
+            api = await self._api_in(name)
+            return (api, await api.get(f"/repos/{name}", partial(Repo.of, 0))) if api else None
+        async for installation in self._api.pages("/app/installations", dict):
+            if not installation.get("suspended_at"):
+                lister = self._github.as_lister(installation["id"])
+                async for data in lister.pages("/installation/repositories", dict, "repositories"):
+                    return await self._repository_to_fetch(data["full_name"])
+        return None
+
+    async def _api_in(self, name: str) -> Api | None:
+        """With a token that can only read that repository. None where the App is not installed there."""
         installation = await self._api.find(f"/repos/{name}/installation", lambda data: int(data["id"]))
         if installation is None:
+            return None
+        return self._github.as_installation(installation, repositories=[name.split("/")[1]], permissions=_READ_ONLY)
+
+    async def _of_repository(self, name: str, branch: str | None) -> Diagnosis:
+        if not (api := await self._api_in(name)):
             message = f"The App is not installed on {name}, or there is no such repository."
             return failed("required", message, f"Check the name, and install it at {self.install_url}")
-        api = self._github.as_installation(installation, repositories=[name.split("/")[1]], permissions=_READ_ONLY)
         default = branch or await api.get(f"/repos/{name}", lambda data: str(data["default_branch"]))
         return await self._required(api, name, default)
 
@@ -109,7 +151,7 @@ class AppStatus:
 
 
 async def identify(github: AppClient, public_url: str) -> tuple[Diagnosis, AppStatus | None]:
-    """Whether GitHub takes the key. If it does, the rest can be asked."""
+    """Whether GitHub takes the App's key, and if so the `AppStatus` through which the rest can be asked."""
     url = github.transport.api_url
     try:
         status = await github.as_app().get("/app", lambda app: AppStatus(github, app, public_url))
@@ -126,7 +168,7 @@ async def identify(github: AppClient, public_url: str) -> tuple[Diagnosis, AppSt
 
 
 async def _asked(check: str, diagnosis: Awaitable[Diagnosis]) -> Diagnosis:
-    """What could not be asked has not passed."""
+    """The diagnosis, or a failed one where GitHub could not be asked."""
     try:
         return await diagnosis
     except GitHubError as error:

@@ -47,6 +47,7 @@ async def examine(repository: str | None, branch: str | None) -> AsyncIterator[D
             return
         async for diagnosis in app.of_app():
             yield diagnosis
+        yield await app.fetch(repository)
         if repository:
             yield await app.of_repository(repository, branch)
         else:

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import sqlalchemy
-from sqlalchemy import Connection, CursorResult, Engine, TextClause, event, exc
+from sqlalchemy import Connection, CursorResult, Engine, ExceptionContext, TextClause, event, exc
 
 from bot.app.settings import Settings
 from bot.app.store.schema import migrate
@@ -20,6 +20,7 @@ T = TypeVar("T")
 FILE_NAME = "truegreen.sqlite"
 _CONNECTIONS = 4
 _STATEMENT_SECONDS = 30
+_READ_ONLY = "25006"  # PostgreSQL's read_only_sql_transaction
 
 
 class DatabaseDown(Exception):
@@ -74,8 +75,16 @@ def sql(db: Connection, statement: str, /, **values: object) -> CursorResult[*tu
 
 
 def ping(db: Connection) -> None:
-    """Fails unless the database takes writes."""
-    sql(db, "DELETE FROM inbox WHERE id < 0")
+    """Fails unless the database takes writes. Only a real write meets a full disk."""
+    sql(db, "INSERT INTO schema_version VALUES (0)")
+    sql(db, "DELETE FROM schema_version WHERE version = 0")
+
+
+@event.listens_for(Engine, "handle_error")  # every engine, as DBOS makes its own
+def _reconnect_if_read_only(context: ExceptionContext) -> None:
+    """After a failover, an open connection still leads to the server that no longer takes writes."""
+    if getattr(context.original_exception, "sqlstate", None) == _READ_ONLY:
+        context.is_disconnect = True
 
 
 @cache

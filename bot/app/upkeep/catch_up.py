@@ -5,13 +5,11 @@ from contextlib import suppress
 from functools import partial
 
 from bot.app.commands.comments import edit_source
-from bot.app.evaluate.fetch import OWNER_REPO, cloned, fetch_base
 from bot.app.evaluate.judge import inputs_of
 from bot.app.events import (
     Addressed,
     Commented,
     Evaluate,
-    Pushed,
     ReadComments,
     Subject,
     SweepApp,
@@ -20,22 +18,25 @@ from bot.app.events import (
     Uninstalled,
 )
 from bot.app.job import Job
-from bot.app.store import ledger, owners, pulls, runs
+from bot.app.publish.output import CHECK_NAME
+from bot.app.settings import CATCH_UP_SECONDS
+from bot.app.store import ledger, pulls, runs
+from bot.app.upkeep.base_branch import SPACING, follow_base
 from bot.app.upkeep.redelivery import ask_for_redeliveries
 from bot.github.errors import GitHubError, Rejected
-from bot.github.model import Comment, CommentKind, Json, Repo
+from bot.github.model import Comment, CommentKind, Json, PullRequest, Repo
 from bot.waivers.parsing import may_hold_command
-from checks.core.errors import CannotRun
 from checks.core.verdict import Conclusion
 
-_SPACING = 0.1  # seconds between the pull requests of a backlog, which leaves room for live events
+_ROUNDS_BETWEEN_LOOKS = 6  # for a check run that may have been deleted: an hour, by default
+_RESERVED_REQUESTS = 2_000  # of the hour's rate limit, which those looks leave to live events
 
 
 async def sweep_app(job: Job, event: SweepApp) -> None:
     known = {repo.installation for repo in await job.db.run(pulls.repos)}
     active = dict.fromkeys(known, True)
     with suppress(Rejected):
-        listing = job.service.github.as_app().pages("/app/installations", _standing)
+        listing = job.service.github.as_app().pages("/app/installations", _is_active, remember=True)
         active = {number: is_active async for number, is_active in listing}
     sweep = SweepInstallation(event.thorough)
     sweeps = [(Subject.of_installation(number), sweep) for number in sorted(active) if active[number]]
@@ -43,19 +44,25 @@ async def sweep_app(job: Job, event: SweepApp) -> None:
     gone = [(Subject.of_installation(number), Uninstalled(unsure=True)) for number in known - active.keys()]
     await job.service.enqueue(gone, job.delivery, always=False)
     with suppress(GitHubError):  # the next round asks again
-        await ask_for_redeliveries(job)
+        await ask_for_redeliveries(job, event.thorough)
 
 
-def _standing(installation: Json) -> tuple[int, bool]:
+def _is_active(installation: Json) -> tuple[int, bool]:
+    """An installation's id, and whether it is not suspended."""
     return int(installation["id"]), not installation.get("suspended_at")
 
 
 async def sweep_installation(job: Job, event: SweepInstallation) -> None:
     installation = job.repo.installation
     api = job.service.github.as_lister(installation)
+
+    def if_open_to_pulls(data: Json) -> Repo | None:
+        shut = data.get("archived") or data.get("disabled") or data.get("has_pull_requests") is False
+        return None if shut else Repo.of(installation, data)
+
     try:
-        listing = api.pages("/installation/repositories", lambda data: data, "repositories")
-        repos = [Repo.of(installation, data) async for data in listing if not data.get("archived")]
+        listing = api.pages("/installation/repositories", if_open_to_pulls, "repositories", remember=True)
+        repos = [repo async for repo in listing if repo]
     except Rejected:
         repos = [repo for repo in await job.db.run(pulls.repos) if repo.installation == installation]
     sweeps = [(Subject(repo), SweepRepository(event.thorough)) for repo in repos]
@@ -74,27 +81,34 @@ async def sweep_repository(job: Job, event: SweepRepository) -> None:
         if not (pull and seen and brief):  # closed, new, or never judged
             events.append((subject, Evaluate(quiet=True)))
             continue
-        if brief.inputs == inputs_of(pull):
-            by_base.setdefault(pull.base_ref, []).append(number)
-        else:
+        if brief.inputs != inputs_of(pull):
             events.append((subject, Evaluate(quiet=True)))
+        elif await _lacks_check_run(job, pull, event.thorough):
+            events.append((subject, Evaluate(force=True, quiet=True)))
+        else:
+            by_base.setdefault(pull.base_ref, []).append(number)
         if (event.thorough and brief.outcome != Conclusion.SUCCESS) or seen.comments_read != pull.updated_at:
             events.append((subject, ReadComments(pull.updated_at)))
-    await job.service.enqueue(events, job.delivery, spacing=_SPACING, always=False)
+    await job.service.enqueue(events, job.delivery, spacing=SPACING, always=False)
     if event.thorough or job.service.cache.path_of(job.repo).exists():  # an evicted clone is not fetched for this alone
         for base_ref, numbers in by_base.items():
-            await _follow_config(job, base_ref, numbers, listed[numbers[0]].clone_url, quiet=True)
+            await follow_base(job, base_ref, numbers, listed[numbers[0]].clone_url, quiet=True)
 
 
-async def take_push(job: Job, event: Pushed) -> None:
-    """The payload's list of changed files is cut short and misses what a force-push undoes, so git is asked."""
-    if job.repo.full_name.endswith(f"/{OWNER_REPO}"):
-        await job.db.run(owners.forget, job.repo.installation)
-        whole = Subject.of_installation(job.repo.installation)
-        await job.service.enqueue([(whole, SweepInstallation(thorough=True))], job.delivery)
-    known = await job.db.run(pulls.open_in, job.repo)
-    if numbers := [pull.number for pull in known if pull.base_ref == event.branch]:
-        await _follow_config(job, event.branch, numbers, job.repo.clone_url, quiet=False)
+async def _lacks_check_run(job: Job, pull: PullRequest, thorough: bool) -> bool:
+    """Whether GitHub has deleted our check run, as it does with old ones. Pull requests take turns at being asked."""
+    has_turn = (pull.number + time.time() // CATCH_UP_SECONDS.value) % _ROUNDS_BETWEEN_LOOKS == 0
+    remaining = job.api.quota.remaining
+    if not (thorough or has_turn) or (remaining is not None and remaining < _RESERVED_REQUESTS):
+        return False
+    app_id = job.service.github.app_id
+    query = {"check_name": CHECK_NAME, **({"app_id": app_id} if app_id.isdigit() else {})}
+    path = f"{job.repo.path}/commits/{pull.head}/check-runs"
+    try:
+        listing = job.api.pages(path, lambda run: run["id"], "check_runs", remember=True, **query)
+        return not [run async for run in listing]
+    except Rejected:
+        return False
 
 
 async def read_comments(job: Job, event: ReadComments) -> None:
@@ -110,15 +124,3 @@ async def read_comments(job: Job, event: ReadComments) -> None:
                 await job.follow(Commented(comment, quiet=True))
     if event.updated_at + 2 < started:  # or another comment may yet come with the same time
         await job.db.run(pulls.mark_comments_read, job.repo, job.number, event.updated_at)
-
-
-async def _follow_config(job: Job, base_ref: str, numbers: list[int], url: str, quiet: bool) -> None:
-    """Gate again the pull requests that another configuration judged."""
-    try:
-        async with cloned(job, url) as clone:
-            mark = (await fetch_base(job, clone, base_ref)).config_mark
-    except CannotRun:
-        return
-    briefs = await job.db.run(runs.briefs, job.repo, numbers)
-    stale = [number for number in numbers if number not in briefs or briefs[number].config_mark != mark]
-    await job.tell(stale, Evaluate(quiet=quiet, config_mark=mark), _SPACING)

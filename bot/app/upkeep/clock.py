@@ -17,11 +17,12 @@ from bot.app.upkeep.uninstall import drop_stray_clones
 log = structlog.get_logger()
 
 _TRIM_SECONDS = 2
+_OUTAGE_SECONDS = 30  # at least, between two rounds of catching up for a database that comes and goes
 _EXPIRY_SECONDS = 600
 
 
 async def keep_house(service: Service) -> None:
-    """Runs until it is cancelled."""
+    """Catch up, trim the git cache and delete what has expired, each on its timer, until this is cancelled."""
     await service.configured.wait()
     thorough = True
 
@@ -29,6 +30,11 @@ async def keep_house(service: Service) -> None:
         nonlocal thorough
         await service.enqueue([(Subject.of_installation(0), SweepApp(thorough))], "catch-up", always=thorough)
         thorough = False
+
+    async def catch_up_after_outage() -> None:
+        await service.refused_delivery.wait()
+        await service.enqueue([(Subject.of_installation(0), SweepApp(thorough=True))], "catch-up")
+        service.refused_delivery.clear()
 
     async def trim() -> None:
         service.workers.retire_spares()
@@ -41,6 +47,7 @@ async def keep_house(service: Service) -> None:
 
     await asyncio.gather(
         every(CATCH_UP_SECONDS.value, catch_up),
+        every(_OUTAGE_SECONDS, catch_up_after_outage),
         every(_TRIM_SECONDS, trim),
         every(min(_EXPIRY_SECONDS, RETENTION_SECONDS.value), expire),
     )

@@ -10,8 +10,8 @@ from bot.app.job import Job
 from bot.app.service import Service
 from bot.app.settings import EVALUATION_SECONDS
 from bot.app.store import pulls, retention
-from bot.github.clone import FETCH_SECONDS
 from bot.github.errors import NoAccess, Rejected
+from bot.github.git_remote import FETCH_SECONDS
 
 log = structlog.get_logger()
 

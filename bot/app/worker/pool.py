@@ -5,11 +5,10 @@ import os
 import pickle
 import sys
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar, TypeVarTuple, cast
-from weakref import WeakValueDictionary
 
 import structlog
 
@@ -29,12 +28,16 @@ _WITHHELD = (credentials.KEY, credentials.KEY_FILE, credentials.SECRET, "TRUEGRE
 _CALLS = 500  # then a worker is replaced, so that memory stays level
 _HEAVY_SECONDS = 10  # as it is after a call this long, which has probably grown it
 QUICK_SECONDS = 5  # a call that takes longer must leave a worker for the quick ones
-_GLANCE_SECONDS = 0.1  # how often a slow call on the last worker looks whether that is wanted
 _SPARE_SECONDS = 60
 
 
-class _GaveWay(Exception):
-    """A slow call had the last worker, and another call needed it."""
+@dataclass(eq=False)
+class _Call:
+    installation: int
+    question: object
+    reply: asyncio.Future[Reply | None] = field(default_factory=asyncio.Future)
+    slow: bool = False  # it has run for QUICK_SECONDS
+    stopped: bool = False  # it has once had to give its worker up
 
 
 class _Worker:
@@ -46,7 +49,7 @@ class _Worker:
 
     @classmethod
     async def start(cls) -> "_Worker":
-        """With `-P`, in a neutral folder, so that no file of anyone's is imported in place of ours."""
+        """Start a worker with `-P`, in a neutral folder, so that no file of anyone's is imported in place of ours."""
         path = [str(Path(bot.__file__).parents[1]), *filter(os.path.isabs, sys.path)]
         code = f"import sys; sys.path[:] = {path!r}; from bot.app.worker.process import main; main()"
         environment = {name: value for name, value in os.environ.items() if name not in _WITHHELD}
@@ -77,36 +80,39 @@ class _Worker:
         return reply
 
     def kill(self) -> None:
-        """With all that it started."""
+        """Kill the worker, and every process that it started."""
         self._group.close()
 
 
 class Workers:
+    """Shares the workers out, so that some evaluations cannot keep all the others waiting.
+
+    One installation's quick calls may use all the workers but one, and so may all the slow calls together. No call says
+    in advance that it is slow, so one that turns out slow on the last worker is stopped when another call needs that.
+    """
+
     def __init__(self) -> None:
-        self._idle: list[_Worker] = []
         self._all_but_one = max(WORKERS.value - 1, 1)
-        self._places = asyncio.Semaphore(WORKERS.value)
-        self._slow_places = asyncio.Semaphore(self._all_but_one)
-        self._shares: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
-        self._next_in_line: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._wanting_a_place = 0
+        self._idle: list[_Worker] = []
+        self._waiting: list[_Call] = []
+        self._running: dict[_Call, asyncio.Task[None]] = {}
 
     async def warm(self) -> None:
         self._idle.append(await _Worker.start())
 
     async def call(self, installation: int, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """Call a module-level function in a worker. It must be safe to repeat.
-
-        Neither one installation's quick calls, nor all the slow calls, can keep the last worker from the others. No
-        call says in advance that it is slow, so one that is in the way is stopped, once, and starts again in its turn.
-        """
-        question = function, arguments
+        """Call a module-level function, which must be safe to repeat, in a worker. Cancelling kills that worker."""
+        call = _Call(installation, (function, arguments))
+        self._waiting.append(call)
+        self._schedule()
         try:
-            reply = await self._ask_on_trial(installation, question)
-        except _GaveWay:
-            log.info("slow evaluation gives way")
-            async with self._slow_place(installation), self._place():
-                reply = await self._ask_twice(question)
+            reply = await call.reply
+        finally:
+            if call in self._running:
+                self._running.pop(call).cancel()
+            else:
+                self._waiting.remove(call)
+            self._schedule()
         if reply is None:
             raise CannotRun("The evaluation crashed twice, perhaps for want of memory. Split the change.")
         if reply.trace:
@@ -115,54 +121,51 @@ class Workers:
             raise reply.error
         return cast(T, reply.value)
 
-    async def _ask_on_trial(self, installation: int, question: object) -> Reply | None:
-        """Raises _GaveWay."""
-        share = self._shares.setdefault(installation, asyncio.Semaphore(self._all_but_one))
-        async with AsyncExitStack() as while_quick:
-            await while_quick.enter_async_context(share)
-            async with self._place():
-                asking = asyncio.create_task(self._ask_twice(question))
-                try:
-                    await asyncio.wait([asking], timeout=QUICK_SECONDS)
-                    await while_quick.aclose()  # or its installation's quick calls would wait for it
-                    return await self._go_on_slowly(asking)
-                finally:
-                    asking.cancel()  # which kills its worker
+    def _schedule(self) -> None:
+        """Start each waiting call that has room. Those of its installation and kind then go to the end of the line."""
+        while (call := next(filter(self._is_within_share, self._waiting), None)) and self._free_a_worker():
+            self._waiting.remove(call)
+            self._running[call] = asyncio.create_task(self._run(call))
+            kind = call.installation, call.slow
+            self._waiting.sort(key=lambda other: (other.installation, other.slow) == kind)
 
-    async def _go_on_slowly(self, asking: asyncio.Task[Reply | None]) -> Reply | None:
-        while not asking.done():
-            if not self._slow_places.locked():
-                async with self._slow_places:
-                    return await asking
-            if self._wanting_a_place:
-                raise _GaveWay
-            await asyncio.wait([asking], timeout=_GLANCE_SECONDS)
-        return asking.result()
+    def _is_within_share(self, call: _Call) -> bool:
+        alike = [other for other in self._running if other.slow == call.slow]
+        sharing = alike if call.slow else [other for other in alike if other.installation == call.installation]
+        return len(sharing) < self._all_but_one
 
-    @asynccontextmanager
-    async def _place(self) -> AsyncIterator[None]:
-        self._wanting_a_place += 1
-        try:
-            await self._places.acquire()
-        finally:
-            self._wanting_a_place -= 1
-        try:
-            yield
-        finally:
-            self._places.release()
+    def _free_a_worker(self) -> bool:
+        """Whether a worker is free, if need be by stopping the slow call that has the last one."""
+        if len(self._running) < WORKERS.value:
+            return True
+        slow = [call for call in self._running if call.slow]
+        stoppable = [call for call in slow if not (call.stopped or call.reply.done())]
+        if len(slow) <= self._all_but_one or not stoppable:
+            return False
+        log.info("slow evaluation gives way")
+        youngest = stoppable[-1]
+        youngest.stopped = True
+        self._running.pop(youngest).cancel()
+        self._waiting.append(youngest)
+        return True
 
-    @asynccontextmanager
-    async def _slow_place(self, installation: int) -> AsyncIterator[None]:
-        """One call of each installation stands in line at a time, so that they take turns."""
-        async with self._next_in_line.setdefault(installation, asyncio.Lock()):
-            await self._slow_places.acquire()
+    async def _run(self, call: _Call) -> None:
+        def turn_slow() -> None:
+            call.slow = True
+            self._schedule()
+
+        timer = asyncio.get_running_loop().call_later(QUICK_SECONDS, turn_slow)
         try:
-            yield
+            reply = await self._ask_twice(call.question)
+        except Exception as error:
+            reply = Reply(error=error)
         finally:
-            self._slow_places.release()
+            timer.cancel()
+        if not call.reply.done():
+            call.reply.set_result(reply)
 
     async def _ask_twice(self, question: object) -> Reply | None:
-        """The first worker may have died of something else, and so may every idle one. So the second is a new one."""
+        """Ask an idle worker and, if that one dies, a new one. None where both die."""
         reply = await self._ask(self._idle.pop() if self._idle else await _Worker.start(), question)
         return reply or await self._ask(await _Worker.start(), question)
 

@@ -9,12 +9,14 @@ import traceback
 from typing import BinaryIO, NamedTuple
 
 from bot.garbage import collect_rarely
-from bot.github.errors import GitHubError
+from bot.github.errors import GitHubError, Unavailable
 from checks.core.errors import CannotRun
 from checks.core.isolation import Parsers
 
 
 class Reply(NamedTuple):
+    """What a function that was called in a worker returned or raised."""
+
     value: object = None
     error: Exception | None = None
     trace: str = ""  # of an error that nobody expected
@@ -48,6 +50,8 @@ def _answer(questions: BinaryIO, answers: BinaryIO) -> bool:
         answer = framed(Reply(function(*arguments)))
     except (CannotRun, GitHubError) as error:
         answer = framed(Reply(error=error))
+    except OSError as error:  # a full disk, or no memory for a fork: both pass
+        answer = framed(Reply(error=Unavailable(f"The App's machine failed it ({error.strerror}).")))
     except Exception as error:
         answer = framed(Reply(error=CannotRun(internal_error(error)), trace=traceback.format_exc()))
     answers.write(answer)

@@ -127,18 +127,6 @@ def test_a_renamed_repository_is_followed_on_the_same_host(github, shop):
     assert shop.open(CLEAN).verdict()["conclusion"] == "success"
 
 
-def test_a_damaged_clone_is_made_again(app, shop):
-    shop.open(CLEAN).verdict()
-    clone = app.data_dir / f"git/{shop.installation}/{shop.id}.git"
-    for ref in clone.glob("refs/remotes/base/*"):
-        ref.with_suffix(".lock").touch()
-    shop.push({"moved.md": "on"})
-    assert shop.open(SKIP).verdict()["output"]["title"].endswith("1 error")
-    for pack in clone.glob("objects/pack/*.pack"):
-        pack.unlink()
-    assert shop.open(SKIP, message="Again").verdict()["output"]["title"].endswith("1 error")
-
-
 def test_a_worker_that_dies_costs_nothing(app, github, shop):
     shop.open(CLEAN).verdict()
     for process in app.family()[0].children():

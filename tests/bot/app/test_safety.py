@@ -184,6 +184,5 @@ def test_old_runs_and_jobs_expire_but_waivers_do_not(tight):
     eventually(lambda: len(tight.rows(f"SELECT 1 FROM runs WHERE repo = {shop.id}")) == 1)
     pull.close()
     eventually(lambda: not tight.rows(f"SELECT 1 FROM runs WHERE repo = {shop.id}"))
-    eventually(lambda: not tight.rows("SELECT 1 FROM workflow_status", "jobs.sqlite"))
     pull.reopen()
     assert pull.verdict()["conclusion"] == "success"

@@ -6,6 +6,7 @@ import pytest
 
 from tests.standin import eventually
 from tests.standin.shop import CLEAN, SKIP, cart_tests
+from tests.standin.waiting import stamp
 
 WAIVE = "/waive masking.skip-added intended"
 
@@ -44,6 +45,22 @@ def test_a_waiver_does_not_cover_a_run_that_was_published_just_after_it_arrived(
     assert github.send(late[0]) == 202
     time.sleep(0.4)  # inside the second that a time without its fraction leaves open
     publishing.end()
+    app.settle()
+    assert "1 error, 1 waived" in pull.runs[-1]["output"]["title"]
+
+
+def test_a_late_waiver_does_not_cover_a_later_run_although_our_clock_is_behind(app, github, shop, monkeypatch):
+    monkeypatch.setattr(github, "clock_ahead", 300)
+    pull = shop.open(SKIP)
+    pull.verdict("failure")
+    app.settle()
+    with shop.withholding() as late:
+        pull.comment(WAIVE, by="max")
+    late[0]["payload"]["comment"] |= dict.fromkeys(("created_at", "updated_at"), stamp(time.time() + 300))
+    time.sleep(3)  # the Date header gives the lag only to the second
+    pull.push(cart_tests(["total", "count"]))
+    pull.verdict("failure")
+    github.send(late[0])
     app.settle()
     assert "1 error, 1 waived" in pull.runs[-1]["output"]["title"]
 

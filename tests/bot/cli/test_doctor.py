@@ -51,11 +51,13 @@ def test_all_is_well_and_nothing_is_changed(registry, capsys, tmp_path):
     before = set(tmp_path.iterdir())
     assert main(["doctor", f"https://github.com/{registry.shop.full_name}.git"]) == 0
     *lines, _, closing = capsys.readouterr().out.splitlines()
-    checks = "git settings data database key permissions events webhook deliveries installations required"
+    checks = "git settings data database key permissions events webhook deliveries installations fetch required"
     assert [line.split()[:2] for line in lines] == [["ok", check] for check in checks.split()]
     assert closing == "Nothing failed."
     assert set(tmp_path.iterdir()) == before
-    assert [call.path for call in registry.github.calls("^(?!GET)") if "access_tokens" not in call.path] == []
+    assert [call.path for call in registry.github.calls("^(?!GET)") if "access_tokens" not in call.path] == [
+        call.path for call in registry.github.calls("POST /git/.*upload-pack")
+    ]
 
 
 def test_without_credentials_it_points_to_the_set_up(faults, tmp_path):
@@ -97,6 +99,12 @@ def test_every_fault_is_told_in_one_run(faults, registry):
 def test_what_github_does_not_answer_has_not_passed(faults, registry):
     registry.github.fail("/app/hook/deliveries", 403)
     assert only(faults(), "deliveries").startswith("failed: GitHub answered 403")
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_git_that_cannot_fetch(faults, registry, named):
+    registry.github.fail("/git/", 502, times=1000)
+    assert "SSL_CERT_FILE" in only(faults() if named else faults("--format", "json"), "fetch")
 
 
 def test_a_repository_without_the_app(faults):
