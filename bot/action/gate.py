@@ -9,7 +9,7 @@ from bot.action.queue import entries_in
 from bot.action.waivers import with_waivers
 from bot.cases import open_cases
 from bot.github.errors import GitHubError
-from bot.github.merge_queue import Group, chain_of
+from bot.github.merge_queue import MergeGroup, chain_of
 from bot.github.model import PullRequest
 from bot.merge_group import QueuedPull, combined
 from checks.core.change import Change, Range
@@ -22,7 +22,7 @@ from checks.engine import judge, read_change
 
 
 def gate(job: WorkflowJob, repository: Repository) -> Verdict:
-    if isinstance(job.subject, Group):
+    if isinstance(job.subject, MergeGroup):
         return _of_group(job, job.subject, repository)
     reader, pull = PullReader(job), job.subject
     notes = []
@@ -37,7 +37,7 @@ def gate(job: WorkflowJob, repository: Repository) -> Verdict:
     return verdict._replace(unchecked=(*verdict.unchecked, *notes))
 
 
-def _of_group(job: WorkflowJob, group: Group, repository: Repository) -> Verdict:
+def _of_group(job: WorkflowJob, group: MergeGroup, repository: Repository) -> Verdict:
     """A queue may require only its last commit to pass, so every entry down to the base branch is judged."""
     reader = PullReader(job)
     tip = fetch(repository, group.base_ref, group.head)

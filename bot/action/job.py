@@ -4,14 +4,14 @@ import json
 import os
 from dataclasses import dataclass, field
 
-from bot.github.merge_queue import Group
+from bot.github.merge_queue import MergeGroup
 from bot.github.model import MALFORMED, PullRequest
 from checks.core.errors import CannotRun
 
 
 @dataclass(frozen=True)
 class WorkflowJob:
-    subject: PullRequest | Group
+    subject: PullRequest | MergeGroup
     repository: str  # owner/name
     api_url: str
     is_rerun: bool
@@ -27,7 +27,7 @@ def read_job() -> WorkflowJob:
             event = json.load(file)
         repository = os.environ.get("GITHUB_REPOSITORY") or (event.get("repository") or {}).get("full_name", "")
         if group := event.get("merge_group"):
-            subject: PullRequest | Group = Group.of(group)
+            subject: PullRequest | MergeGroup = MergeGroup.of(group)
         elif event.get("pull_request"):
             subject = PullRequest.of({"number": event.get("number"), **event["pull_request"]})
         else:

@@ -6,7 +6,7 @@ everything else is a hint to look at the present state.
 
 from typing import NamedTuple
 
-from bot.github.merge_queue import Group
+from bot.github.merge_queue import MergeGroup
 from bot.github.model import Comment, PullRequest, Repo, User
 
 
@@ -25,7 +25,7 @@ class Commented(NamedTuple):
 
 
 class CommentEdited(NamedTuple):
-    """Anyone with write access can edit anyone's comment, so an edit is never a command."""
+    """A comment was edited, and so is no command: anyone with write access can edit anyone's."""
 
     key: str
 
@@ -53,6 +53,8 @@ class Review(NamedTuple):
 
 
 class Merged(NamedTuple):
+    """Keep what a merged pull request leaves behind: its waivers, and that its commits were judged."""
+
     pull: PullRequest
 
 
@@ -82,19 +84,25 @@ class Pushed(NamedTuple):
 
 
 class SweepRepository(NamedTuple):
+    """Catch up on a repository's open pull requests."""
+
     thorough: bool = False  # deliveries are likely to have been missed, so look further
 
 
 class SweepInstallation(NamedTuple):
+    """Catch up on each repository of an installation."""
+
     thorough: bool = False
 
 
 class SweepApp(NamedTuple):
+    """Catch up on each installation, and on failed deliveries."""
+
     thorough: bool = False
 
 
 class Uninstalled(NamedTuple):
-    """Of the subject's repository, or of its whole installation."""
+    """The App has left the subject's repository, or its whole installation."""
 
     unsure: bool = False  # GitHub is asked first
 
@@ -109,7 +117,7 @@ Event = (
     | Merged
     | RecordCases
     | ReadComments
-    | Group
+    | MergeGroup
     | Rerun
     | Pushed
     | SweepRepository
@@ -130,7 +138,7 @@ KINDS: dict[str, type[Event]] = {
     "Merged": Merged,
     "RecordCases": RecordCases,
     "ReadComments": ReadComments,
-    "Group": Group,
+    "Group": MergeGroup,
     "Rerun": Rerun,
     "Pushed": Pushed,
     "SweepRepository": SweepRepository,

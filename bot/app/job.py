@@ -17,7 +17,7 @@ Arguments = TypeVarTuple("Arguments")
 
 
 class NotYet(Exception):
-    """The job cannot go on just now, through no fault. It gives up its place, and is tried again."""
+    """The job must wait, although nothing has failed. It gives up its place, and is tried again."""
 
     def __init__(self, seconds: float = 0.5) -> None:
         self.seconds = seconds

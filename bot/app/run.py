@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.github.merge_queue import CommitMark, Group
+from bot.github.merge_queue import CommitMark, MergeGroup
 from bot.github.model import Repo
 from bot.merge_group import QueuedPull
 from checks.core.config.model import Gate, SelfWaiver
@@ -49,7 +49,7 @@ class Run:
     commits: tuple[CommitMark, ...] = ()
     anchors: tuple[Anchor, ...] = ()
     policy: Policy = field(default_factory=Policy)
-    group: Group | None = None
+    group: MergeGroup | None = None
     inputs: str = ""  # a hash of what was judged; empty where the same may be judged otherwise next time
     config_mark: str = ""  # a hash of the configuration that judged it
     token: str = field(default_factory=lambda: secrets.token_urlsafe(TOKEN_BYTES), repr=False)

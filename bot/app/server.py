@@ -83,7 +83,7 @@ async def _serve(service: Service, credentials: Credentials | None, host: str, p
 
 @contextmanager
 def _data_folder(settings: Settings) -> Iterator[None]:
-    """On SQLite a second server would take the first one's running jobs for those of a dead one."""
+    """Make the data folder and, on SQLite, lock it: two servers would each run the same jobs."""
     try:
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = open(settings.data_dir / "lock", "a")  # noqa: SIM115

@@ -27,12 +27,12 @@ class FileDiff(NamedTuple):
         return cls(str(data["filename"]), base, head)
 
     def shows(self, side: Side, first: int, last: int) -> bool:
-        """A comment on several lines must lie within one hunk."""
+        """Whether one hunk holds all these lines, as it must for a comment on them."""
         return any(first in hunk and last in hunk for hunk in (self.base if side is Side.BASE else self.head))
 
 
 async def diffs_of(api: Api, repo: Repo, number: int, paths: Collection[str]) -> dict[str, FileDiff]:
-    """For each of the paths. One that GitHub does not list shows no line."""
+    """GitHub's diff of each of these paths. One that it does not list has no hunks."""
     found: dict[str, FileDiff] = {}
     async for file in api.pages(f"{repo.path}/pulls/{number}/files", FileDiff.of):
         if file.path in paths:

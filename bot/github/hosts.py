@@ -20,7 +20,7 @@ def serves_api(api_url: str, url: str) -> bool:
 
 
 def serves_git(api_url: str, url: str) -> bool:
-    """Git is on the API's host, or on that host without `api.`, as on github.com and under ghe.com."""
+    """Whether `url` is this GitHub's git: on the API's host, or on that host without `api.`, as on github.com."""
     api, git = _origin(api_url), _origin(url)
     if api is None or git is None:
         return False
@@ -30,7 +30,7 @@ def serves_git(api_url: str, url: str) -> bool:
 
 
 def is_local_git(api_url: str, url: str) -> bool:
-    """A GitHub on this machine may keep its repositories anywhere on this machine. They are fetched with no token."""
+    """Whether both GitHub and the repository are on this machine. Such a repository is fetched with no token."""
     return is_loopback(api_url) and (url.startswith(("/", "file:///")) or bool(_origin(url) and is_loopback(url)))
 
 

@@ -17,7 +17,7 @@ _QUEUE_REF = re.compile(r"/pr-([0-9]{1,9})-[^/]*\Z")
 _SUBJECT = re.compile(r"\AMerge pull request #([0-9]{1,9})\b|\(#([0-9]{1,9})\)\Z")
 
 
-class Group(NamedTuple):
+class MergeGroup(NamedTuple):
     """A commit of the merge queue's that waits for its check."""
 
     head: str
@@ -26,7 +26,7 @@ class Group(NamedTuple):
     base_ref: str
 
     @classmethod
-    def of(cls, data: Json) -> "Group":
+    def of(cls, data: Json) -> "MergeGroup":
         base_ref = data["base_ref"].removeprefix("refs/heads/")
         return cls(sha_of(data["head_sha"]), str(data["head_ref"]), sha_of(data["base_sha"]), base_ref)
 
@@ -50,7 +50,7 @@ def mark_of(commit: Commit) -> CommitMark:
     return CommitMark(commit.sha, hashlib.sha256(ascii((commit.author, commit.message)).encode()).hexdigest()[:16])
 
 
-def chain_of(repository: Repository, tip: str, group: Group) -> list[Commit]:
+def chain_of(repository: Repository, tip: str, group: MergeGroup) -> list[Commit]:
     """The queue's commits, oldest first. Where the base's tip holds them all by now, the group's own."""
     chain = repository.commits("--first-parent", group.head, f"^{tip}")
     return chain or repository.commits("--first-parent", group.head, f"^{group.base_sha}")
@@ -88,7 +88,7 @@ def entries_of(
 
 
 def _accounted_for(chain: Sequence[Commit], branches: Mapping[str, str]) -> set[str]:
-    """A queue's branch is named `pr-<number>-<the commit that it was built on>`, so it holds all that follows that."""
+    """The commits inside an entry whose branch, named `pr-<number>-<the commit that it was built on>`, is known."""
     starts = {commit.parents[0]: index for index, commit in enumerate(chain) if commit.parents}
     ends = {commit.sha: index for index, commit in enumerate(chain)}
     spans = ((starts.get(name.rpartition("-")[2]), ends.get(tip)) for name, tip in branches.items())

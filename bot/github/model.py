@@ -91,7 +91,7 @@ class PullRequest(NamedTuple):
 
 
 class CommentKind(StrEnum):
-    """Where on a pull request a comment stands."""
+    """Where on a pull request a comment stands. GitHub has a separate listing for each."""
 
     CONVERSATION = "conversation"
     THREAD = "thread"  # on a line of the diff
@@ -128,7 +128,7 @@ def sha_of(value: str) -> str:
 
 
 def text_of(value: object) -> str:
-    """JSON can hold half of a surrogate pair, which nothing downstream could encode."""
+    """A JSON value as text that can be encoded: JSON can hold half of a surrogate pair."""
     return str(value or "").encode(errors="replace").decode()
 
 

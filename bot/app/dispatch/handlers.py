@@ -21,7 +21,7 @@ from bot.app.store.database import DatabaseDown
 from bot.app.store.inbox import Item
 from bot.app.upkeep import base_branch, cases, catch_up, merged, uninstall
 from bot.github.errors import GitHubError, NoAccess, RateLimited, Rejected
-from bot.github.merge_queue import Group
+from bot.github.merge_queue import MergeGroup
 
 log = structlog.get_logger()
 
@@ -37,7 +37,7 @@ _HANDLERS: dict[type, Callable[[Job, Any], Awaitable[None]]] = {
     events.Merged: merged.take_merge,
     events.Review: review.review,
     events.RecordCases: cases.record_cases,
-    Group: merge_group.judge_group,
+    MergeGroup: merge_group.judge_group,
     events.Rerun: rerun.rerun,
     events.Pushed: base_branch.take_push,
     events.SweepRepository: catch_up.sweep_repository,

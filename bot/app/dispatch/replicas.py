@@ -40,7 +40,7 @@ class Membership:
             raise CannotRun(f"The database cannot be opened ({error}). Check TRUEGREEN_DATABASE_URL.") from None
 
     async def keep(self) -> None:
-        """Runs until it is cancelled."""
+        """Keep the lock's session alive, and get the lock back after losing it, until this is cancelled."""
         while True:
             await asyncio.sleep(0.5)
             try:

@@ -23,7 +23,7 @@ def should_show(job: Job, error: Exception) -> bool:
 
 
 async def or_error(job: Job, blank: Run, work: Callable[[], Awaitable[Run]]) -> Run:
-    """The work's run, or one that says what stopped it. A fault that may pass is raised while patience lasts."""
+    """The run that `work` gives, or `blank` with the error. A passing fault is raised until `should_show` says so."""
     try:
         return await work()
     except CannotRun as error:
@@ -35,6 +35,7 @@ async def or_error(job: Job, blank: Run, work: Callable[[], Awaitable[Run]]) -> 
 
 
 def passing_fault(blank: Run, error: Exception) -> Run:
+    """A run that shows a fault and has no `inputs`, so that it is judged again."""
     if not isinstance(error, GitHubError):
         log.error("evaluation failed", exc_info=error)
     cause = redacted(str(error)) if isinstance(error, GitHubError) else internal_error(error)

@@ -23,7 +23,7 @@ from checks.core.limits import CONFIG_BYTES
 OWNER_REPO = ".github"
 
 
-class Base(NamedTuple):
+class BaseBranch(NamedTuple):
     """A base branch, as it is now."""
 
     tip: str
@@ -46,7 +46,7 @@ async def cloned(job: Job, url: str = "") -> AsyncIterator[Clone]:
         raise
 
 
-async def fetch_base(job: Job, clone: Clone, base_ref: str, head: str | None = None, head_ref: str = "") -> Base:
+async def fetch_base(job: Job, clone: Clone, base_ref: str, head: str | None = None, head_ref: str = "") -> BaseBranch:
     """Fetch a base branch, and a head with it."""
 
     def fetch() -> tuple[str, list[bytes]]:
@@ -59,7 +59,7 @@ async def fetch_base(job: Job, clone: Clone, base_ref: str, head: str | None = N
     has_own = any(row.endswith(b"\t" + CONFIG_PATH.encode()) for row in rows)
     owner_config = None if has_own else await _owner_config(job)
     facts = [row.partition(b"\t")[2] if b" tree " in row else row for row in rows]  # a folder counts by being there
-    return Base(tip, owner_config, hashlib.sha256(repr((facts, owner_config)).encode()).hexdigest())
+    return BaseBranch(tip, owner_config, hashlib.sha256(repr((facts, owner_config)).encode()).hexdigest())
 
 
 def head_ref_of(pull: PullRequest) -> str:
@@ -67,6 +67,8 @@ def head_ref_of(pull: PullRequest) -> str:
 
 
 async def own_commits(clone: Clone, tip: str, head: str) -> tuple[Range, tuple[CommitMark, ...]]:
+    """What to compare for a pull request, and the commits that it has and its base lacks."""
+
     def read() -> tuple[Range, tuple[CommitMark, ...]]:
         repository = clone.repository()
         return Range.of(repository, tip, head), tuple(map(mark_of, repository.commits(head, f"^{tip}")))

@@ -5,11 +5,11 @@ import time
 from dataclasses import replace
 
 from bot.app.evaluate.faults import or_error
-from bot.app.evaluate.fetch import Base, cloned, fetch_base, head_ref_of, own_commits
+from bot.app.evaluate.fetch import BaseBranch, cloned, fetch_base, head_ref_of, own_commits
 from bot.app.job import Job
 from bot.app.run import Run
 from bot.app.store import ledger, merges, runs
-from bot.app.worker.verdict import Judged, Task, judge_task
+from bot.app.worker.verdict import Judgement, JudgeRequest, judge_request
 from bot.github.clone import Clone
 from bot.github.model import PullRequest
 from bot.waivers import decisions
@@ -24,6 +24,7 @@ def inputs_of(pull: PullRequest) -> str:
 
 
 def blank_run(job: Job, pull: PullRequest) -> Run:
+    """A run that names its pull request and has no verdict yet."""
     return Run(
         job.repo, pull.number, pull.head, pull.base_ref, pull.title, pull.url, pull.draft, inputs=inputs_of(pull)
     )
@@ -38,8 +39,8 @@ async def fetch_and_judge(job: Job, pull: PullRequest) -> Run:
     return await with_unchecked_waiver(job, await or_error(job, blank_run(job, pull), work))
 
 
-async def judge_pull(job: Job, clone: Clone, base: Base, pull: PullRequest, queued: Range | None = None) -> Run:
-    """Judge a pull request whose head has been fetched; with `queued`, its step in a merge group."""
+async def judge_pull(job: Job, clone: Clone, base: BaseBranch, pull: PullRequest, queued: Range | None = None) -> Run:
+    """Judge a pull request whose head has been fetched; with `queued`, its entry in a merge group."""
     run = replace(blank_run(job, pull), tip=base.tip, config_mark=base.config_mark)
     try:
         span, commits = await own_commits(clone, base.tip, pull.head)
@@ -47,8 +48,10 @@ async def judge_pull(job: Job, clone: Clone, base: Base, pull: PullRequest, queu
         made = await job.db.run(ledger.decisions, job.repo, pull.number)
         settled = await job.db.run(merges.settled, job.repo, [commit.sha for commit in commits], base.config_mark)
         first_sight = not made and not await job.db.run(runs.any_of, job.repo, pull.number)
-        task = Task(clone, job.repo, pull, span, base.owner_config, tuple(made), settled, queued, first_sight)
-        judged: Judged = await job.in_worker(judge_task, task)
+        request = JudgeRequest(
+            clone, job.repo, pull, span, base.owner_config, tuple(made), settled, queued, first_sight
+        )
+        judged: Judgement = await job.in_worker(judge_request, request)
     except CannotRun as error:
         return replace(run, error=str(error))
     if judged.found:
@@ -61,6 +64,7 @@ async def judge_pull(job: Job, clone: Clone, base: Base, pull: PullRequest, queu
 
 
 async def with_unchecked_waiver(job: Job, run: Run) -> Run:
+    """Add an admin's `/waive unchecked` to a run that could not check, if one covers it."""
     if not run.error:
         return run
     made = await job.db.run(ledger.decisions, job.repo, run.number)

@@ -13,7 +13,7 @@ from bot.app.publish.check_run import check_run_on
 from bot.app.run import Run
 from bot.app.store import runs
 from bot.github.errors import NoAccess, Rejected, Unavailable
-from bot.github.merge_queue import Group, chain_of, entries_of
+from bot.github.merge_queue import MergeGroup, chain_of, entries_of
 from bot.github.model import PullRequest
 from bot.merge_group import combined
 from checks.core.change import Range
@@ -22,7 +22,7 @@ from checks.core.errors import CannotRun
 _MOST_ATTEMPTS = 8  # a failed check has taken the group out of the queue, and its commit will soon be gone
 
 
-async def judge_group(job: Job, group: Group) -> None:
+async def judge_group(job: Job, group: MergeGroup) -> None:
     blank = Run(job.repo, 0, group.head, group.base_ref, "Merge group", group=group, inputs=group.head)
     async with check_run_on(job, group.head) as check:
         previous = await job.db.run(runs.of_group, job.repo, group.head)
@@ -36,7 +36,7 @@ async def judge_group(job: Job, group: Group) -> None:
         raise Unavailable(run.error)
 
 
-async def _judge(job: Job, group: Group, blank: Run) -> Run:
+async def _judge(job: Job, group: MergeGroup, blank: Run) -> Run:
     async with cloned(job) as clone:
         base = await fetch_base(job, clone, group.base_ref, group.head, group.head_ref)
         chain = await asyncio.to_thread(chain_of, clone.repository(), base.tip, group)
@@ -54,7 +54,7 @@ async def _judge(job: Job, group: Group, blank: Run) -> Run:
     return replace(blank, verdict=combined([run.queued for run in judged]), tip=base.tip, url=judged[-1].url)
 
 
-async def _candidates(job: Job, group: Group) -> list[PullRequest]:
+async def _candidates(job: Job, group: MergeGroup) -> list[PullRequest]:
     try:
         return [pull for pull in await job.open_pulls() if pull.base_ref == group.base_ref]
     except Rejected as error:
@@ -64,7 +64,7 @@ async def _candidates(job: Job, group: Group) -> list[PullRequest]:
 
 
 def _endings(db: Connection, job: Job, numbers: list[int]) -> dict[str, int | None]:
-    """By a commit's mark, the one pull request that ends on it, or None for a commit in the middle of one."""
+    """For each commit's mark, the number of the one pull request that ends on it, or None if it is inside one."""
     found: dict[str, list[int]] = {}
     middle: set[str] = set()
     for number in numbers:

@@ -6,7 +6,7 @@ from bot.app.store import owners, pulls, runs
 
 
 async def rerun(job: Job, event: Rerun) -> None:
-    """The button says only which commit: a fork's payload names no pull request."""
+    """Judge again whatever stands on the commit. The payload cannot say what: a fork's names no pull request."""
     await job.db.run(owners.forget, job.repo.installation)
     numbers = await job.db.run(pulls.open_at, job.repo, event.head)
     queued = await job.db.run(runs.of_group, job.repo, event.head)

@@ -14,7 +14,7 @@ from bot.app.events import (
     SweepRepository,
     Uninstalled,
 )
-from bot.github.merge_queue import Group
+from bot.github.merge_queue import MergeGroup
 from bot.github.model import Comment, CommentKind, Json, PullRequest, Repo, User, sha_of, text_of
 from bot.waivers.parsing import may_hold_command
 
@@ -28,7 +28,7 @@ _COMMENTS = {
 
 
 def events_of(name: str, payload: Json) -> list[Addressed]:
-    """Nothing for a webhook that is of no concern. Raises one of MALFORMED for a payload of the wrong shape."""
+    """The events in a webhook, if it concerns us. Raises one of MALFORMED for a payload of the wrong shape."""
     if not payload.get("installation"):
         return []
     installation = int(payload["installation"]["id"])
@@ -87,7 +87,7 @@ def _of_check(repo: Repo, payload: Json) -> list[Addressed]:
 def _of_merge_group(repo: Repo, payload: Json) -> list[Addressed]:
     if payload["action"] != "checks_requested":
         return []
-    group = Group.of(payload["merge_group"])
+    group = MergeGroup.of(payload["merge_group"])
     return [(Subject(repo, commit=group.head), group)]
 
 

@@ -70,5 +70,5 @@ async def _receive(request: web.Request, delivery: str) -> tuple[int, str]:
 
 
 def _header(request: web.Request, name: str) -> str:
-    """Headers are not signed, so only a plain word of one is kept."""
+    """A header's value, cut down to a plain word because headers are not signed."""
     return re.sub(r"[^\w.:-]", "", request.headers.get(name, ""), flags=re.ASCII)[:100]

@@ -16,7 +16,7 @@ class GitHubHost(NamedTuple):
 
     @classmethod
     def at(cls, url: str) -> "GitHubHost":
-        """From the address of its API, or of any of its pages."""
+        """The GitHub that has this address, of its API or of any of its pages."""
         parts = urlsplit(url)
         host = parts.netloc.lower()
         if host in ("github.com", "www.github.com", "api.github.com"):

@@ -33,7 +33,7 @@ def failed(check: str, message: str, fix: str) -> Diagnosis:
 
 
 def refused(check: str, error: CannotRun) -> Diagnosis:
-    """What would stop the server. Such a message gives the cause, then the fix."""
+    """A failed check, from an error that would stop the server. Its first sentence is the cause, the rest the fix."""
     cause, stop, fix = str(error).partition(". ")
     return failed(check, cause + stop.strip(), fix)
 

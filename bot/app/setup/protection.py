@@ -27,7 +27,7 @@ def ruleset(app_id: int) -> dict[str, object]:
 def required(
     repository: Mapping[str, Any], branch: Mapping[str, Any], rules: Sequence[Mapping[str, Any]], app_id: int
 ) -> Diagnosis:
-    """From GitHub's answers on a repository, one of its branches, and the rules in force on that branch."""
+    """Whether a branch requires our check, by GitHub's answers on the repository, the branch and its rules."""
     where = f"{branch['name']} of {repository['full_name']}"
     sources = set(_sources(branch, rules))
     settings = f"{repository['html_url']}/settings/rules"

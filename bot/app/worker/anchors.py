@@ -16,7 +16,7 @@ def anchors_of(change: Change, verdict: Verdict) -> Iterator[Anchor]:
 
 
 def _anchor(change: Change, finding: Finding) -> Anchor | None:
-    """GitHub takes a comment only on a line that its diff shows."""
+    """The lines for a finding's comment. None where the diff does not show them, as GitHub would refuse it."""
     if finding.path is None or finding.line is None:
         return None
     hunks, line, fix = change.hunks(finding.path), finding.line, finding.suggestion

@@ -8,6 +8,7 @@ import pickle
 import traceback
 from typing import BinaryIO, NamedTuple
 
+import bot.app.worker.verdict  # noqa: F401  (the engine loads at the start, while nobody waits)
 from bot.garbage import collect_rarely
 from bot.github.errors import GitHubError, Unavailable
 from checks.core.errors import CannotRun
@@ -23,6 +24,7 @@ class Reply(NamedTuple):
 
 
 def framed(value: object) -> bytes:
+    """A value as it is sent between the server and a worker: its length, then its pickle."""
     message = pickle.dumps(value)
     return len(message).to_bytes(8) + message
 
@@ -33,7 +35,6 @@ def main() -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
-    import bot.app.worker.verdict  # noqa: F401  (now, while nobody waits)
 
     collect_rarely()
     with Parsers():

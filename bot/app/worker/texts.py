@@ -16,7 +16,7 @@ def read_commands(body: str) -> list[Command]:
 
 
 def row_of(description: str) -> str | None:
-    """The independent verdict that a description holds. The report rules speak of one that cannot be read."""
+    """The independent verdict in a description. None also where that cannot be read, which a report rule reports."""
     try:
         return gate_row(description) if "gate" in description.lower() else None
     except Unreadable:

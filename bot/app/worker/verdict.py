@@ -26,7 +26,9 @@ from checks.engine import CATALOGUE, judge, read_change
 _STRICTNESS = tuple(Gate)
 
 
-class Task(NamedTuple):
+class JudgeRequest(NamedTuple):
+    """All that a worker needs to judge one pull request."""
+
     clone: Clone
     repo: Repo
     pull: PullRequest
@@ -34,11 +36,13 @@ class Task(NamedTuple):
     owner_config: bytes | None
     decisions: tuple[Decision, ...]
     settled: frozenset[str]
-    queued: Range | None = None  # its step in a merge group, which is then what is judged
+    queued: Range | None = None  # its entry in a merge group, which is then what is judged
     first_sight: bool = False  # the App has never judged this pull request
 
 
-class Judged(NamedTuple):
+class Judgement(NamedTuple):
+    """A worker's verdict on a pull request, before waivers; or the `error` that kept it from giving one."""
+
     policy: Policy
     verdict: Verdict = Verdict()
     anchors: tuple[Anchor, ...] = ()
@@ -46,29 +50,25 @@ class Judged(NamedTuple):
     found: Decision | None = None  # for the ledger: an independent verdict that nobody was seen to write
 
 
-def judge_task(task: Task) -> Judged:
+def judge_request(request: JudgeRequest) -> Judgement:
     try:
-        change, found = _change_of(task)
-        verdict = judge(change, granted_cases(task.repo.full_name))
+        change, found = change_of(request)
+        verdict = judge(change, granted_cases(request.repo.full_name))
     except CannotRun as error:
-        return Judged(_policy_without_change(task), error=str(error))
-    return Judged(_policy(change.config, list(change.files)), verdict, tuple(anchors_of(change, verdict)), found=found)
+        return Judgement(_policy_without_change(request), error=str(error))
+    return Judgement(
+        _policy(change.config, list(change.files)), verdict, tuple(anchors_of(change, verdict)), found=found
+    )
 
 
-def record_task(task: Task) -> list[dict[str, object]]:
-    """Record how a merged pull request's cases ran, and give what came of each."""
-    from bot.cases.merged import record_merge
-
-    return [outcome._asdict() for outcome in record_merge(_change_of(task)[0], task.repo.full_name, task.pull.url)]
-
-
-def _change_of(task: Task) -> tuple[Change, Decision | None]:
-    repository, pull = task.clone.repository(), task.pull
-    facts = Pull(pull.body, pull.title, pull.author, pull.branch, Venue.APP, settled=task.settled)
-    change = read_change(repository, task.queued or task.own, facts, fallback=_fallback(task))
-    if task.queued:  # the queue's own commits are squashed or rebased, and say nothing of how the work was done
-        change = replace(change, commits=tuple(repository.commits(task.own.head, f"^{task.own.tip}")))
-    present_diff = cache(lambda: diff_mark(task.clone, task.own.base, task.own.head))
+def change_of(request: JudgeRequest) -> tuple[Change, Decision | None]:
+    """The change to judge, and for the ledger any independent verdict in it that nobody was seen to write."""
+    repository, pull = request.clone.repository(), request.pull
+    facts = Pull(pull.body, pull.title, pull.author, pull.branch, Venue.APP, settled=request.settled)
+    change = read_change(repository, request.queued or request.own, facts, fallback=_fallback(request))
+    if request.queued:  # the queue's own commits are squashed or rebased, and say nothing of how the work was done
+        change = replace(change, commits=tuple(repository.commits(request.own.head, f"^{request.own.tip}")))
+    present_diff = cache(lambda: diff_mark(request.clone, request.own.base, request.own.head))
 
     def is_stale(decision: Decision) -> bool:
         if decision.diff:
@@ -76,29 +76,30 @@ def _change_of(task: Task) -> tuple[Change, Decision | None]:
         return (decision.head, decision.base_ref) != (pull.head, pull.base_ref)
 
     gate, row = _policy(change.config, list(change.files)).gate, row_of(pull.body)
-    given, found = decisions.attestation(task.decisions, row, gate, is_stale), None
-    if given and not (given.by or given.at_opening) and not decisions.found_row(task.decisions, row):
+    given, found = decisions.attestation(request.decisions, row, gate, is_stale), None
+    if given and not (given.by or given.at_opening) and not decisions.found_row(request.decisions, row):
         # Under `filled` a nameless verdict counts. So it must go stale like any other, and if it was there before our
         # first look, it is taken to have come with the pull request, until we hear of the edit.
-        act = Act.OPEN_ROW if task.first_sight and gate is Gate.FILLED else Act.FIND_ROW
+        act = Act.OPEN_ROW if request.first_sight and gate is Gate.FILLED else Act.FIND_ROW
         found = Decision(act, NOBODY, 0, text=given.value, diff=present_diff())
-        given = decisions.attestation((found, *task.decisions), row, gate, is_stale)
+        given = decisions.attestation((found, *request.decisions), row, gate, is_stale)
     return replace(change, pull=facts._replace(attestation=given)), found
 
 
-def _fallback(task: Task) -> ConfigFile | None:
-    name = f"{CONFIG_PATH} in {task.repo.owner}/.github"
-    return None if task.owner_config is None else ConfigFile(name, task.owner_config)
+def _fallback(request: JudgeRequest) -> ConfigFile | None:
+    name = f"{CONFIG_PATH} in {request.repo.owner}/.github"
+    return None if request.owner_config is None else ConfigFile(name, request.owner_config)
 
 
 def _policy(config: Config, paths: list[str]) -> Policy:
+    """What the configuration says of commands. Of the changed paths' gates, the strictest counts."""
     places = [None, *paths] if config.overrides else [None]
     return Policy(config.self_waiver, max((config.gate_at(path) for path in places), key=_STRICTNESS.index))
 
 
-def _policy_without_change(task: Task) -> Policy:
+def _policy_without_change(request: JudgeRequest) -> Policy:
     try:
-        tip = Snapshot(task.clone.repository(), task.own.tip)
-        return _policy(governing_config(tip, None, None, _fallback(task), CATALOGUE), [])
+        tip = Snapshot(request.clone.repository(), request.own.tip)
+        return _policy(governing_config(tip, None, None, _fallback(request), CATALOGUE), [])
     except CannotRun:
         return Policy()

@@ -10,7 +10,7 @@ from jsonschema import Draft4Validator
 from bot.app.events import Commented, Evaluate, Pushed, Rerun, SweepInstallation, Uninstalled
 from bot.app.receive.payloads import events_of
 from bot.app.setup.manifest import manifest
-from bot.github.merge_queue import Group
+from bot.github.merge_queue import MergeGroup
 from tests.standin import App, eventually
 from tests.standin.shop import CONFIG, FILES, SKIP, TESTS, cart_tests
 
@@ -123,7 +123,7 @@ def test_the_examples_become_the_right_events(examples):
         == set()
     )
     assert kinds("check_run", "rerequested") == kinds("check_suite", "rerequested") == {Rerun}
-    assert kinds("merge_group", "checks_requested") == {Group}
+    assert kinds("merge_group", "checks_requested") == {MergeGroup}
     assert kinds("push", None) == {Pushed}
     assert SweepInstallation in kinds("installation", "created")
     assert kinds("installation", "deleted") == kinds("installation_repositories", "removed") == {Uninstalled}
