@@ -1,5 +1,6 @@
 """The console script."""
 
+import gc
 import sys
 
 from bot.cli import main
@@ -8,7 +9,9 @@ from bot.garbage import collect_rarely
 
 def script() -> None:
     collect_rarely()
-    sys.exit(main())
+    status = main()
+    gc.freeze()  # or Python would walk every syntax tree as it exits
+    sys.exit(status)
 
 
 if __name__ == "__main__":

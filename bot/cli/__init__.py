@@ -12,7 +12,6 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from difflib import get_close_matches
 
 from checks.core.errors import CannotRun
 from checks.core.isolation import Parsers
@@ -100,6 +99,8 @@ def _overview(words: list[str]) -> int:
         print(f"truegreen {version()}")
         return 0
     if words and words[0] not in ("--help", "-h", "help"):
+        from difflib import get_close_matches
+
         guess = "".join(f" Did you mean {near!r}?" for near in get_close_matches(words[0], COMMANDS, 1))
         raise CannotRun(f"{words[0]!r} is not a command.{guess} `truegreen --help` lists them.")
     if words[1:] and words[1] in COMMANDS:

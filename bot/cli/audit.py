@@ -10,6 +10,7 @@ from bot.cli.progress import progress
 from checks.audit import tables
 from checks.audit.logs import classified, write_logs
 from checks.audit.model import percent
+from checks.audit.page import render
 from checks.audit.suite import Audit, audit_folder, effectiveness
 from checks.core.errors import CannotRun
 from checks.core.text import counted, one_line
@@ -87,8 +88,6 @@ def _json(audit: Audit, written: tuple[str, str]) -> dict[str, object]:
 
 def _page(audit: Audit, path: str) -> None:
     """The page is kept beside the logs. It also goes to a pipe or a file, but a terminal only gets its path."""
-    from checks.audit.page import render
-
     page = render(audit)
     try:
         with open(path, "w", encoding="utf-8", errors="backslashreplace") as file:

@@ -1,13 +1,18 @@
 """`truegreen doctor`: check the App's set-up, and name the fix for each fault."""
 
 import argparse
+import asyncio
 import json
 import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
 
+from bot.app.credentials import read_credentials
+from bot.app.settings import Settings
 from bot.app.setup.diagnosis import Diagnosis, State
+from bot.app.setup.examination import examine
+from bot.app.setup.protection import ruleset
 from bot.cli.output import add_format, style_of, write
 from checks.core.errors import CannotRun
 from checks.core.text import counted
@@ -27,9 +32,6 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    import asyncio
-
-    from bot.app.setup.examination import examine
 
     if options.ruleset:
         write(json.dumps(_ruleset(), indent=2) + "\n")
@@ -65,9 +67,6 @@ def _repository(options: argparse.Namespace) -> str | None:
 
 
 def _ruleset() -> dict[str, object]:
-    from bot.app.credentials import read_credentials
-    from bot.app.settings import Settings
-    from bot.app.setup.protection import ruleset
 
     credentials = read_credentials(Settings.read().data_dir)
     if not (credentials and credentials.app_id.isdecimal()):

@@ -1,10 +1,15 @@
 """`truegreen serve`: run the GitHub App."""
 
 import argparse
+import asyncio
 import os
 import sys
 from typing import NoReturn
 
+from bot.app.credentials import read_credentials
+from bot.app.logs import start_logging
+from bot.app.server import serve
+from bot.app.settings import Settings, check_variables
 from checks.core.errors import CannotRun
 
 PORT = 8000
@@ -16,18 +21,11 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> NoReturn:
-    import asyncio
-
-    from bot.app.credentials import read_credentials
-    from bot.app.logs import start_logging
-    from bot.app.settings import Settings, check_variables
 
     settings = Settings.read()
     credentials = read_credentials(settings.data_dir)
     check_variables()
     start_logging()
-
-    from bot.app.server import serve
 
     status = 0
     try:

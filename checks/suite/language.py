@@ -58,7 +58,7 @@ class Language(NamingRules):
     failure_types: ClassVar[frozenset[str]] = frozenset()
 
     def grammar(self, path: str) -> object:
-        """The tree-sitter grammar, from `grammar_of`. It is asked for only in the child that parses."""
+        """The tree-sitter grammar, from `grammar_of`."""
         raise NotImplementedError
 
     def parse(self, path: str, text: str, other: OtherVersion = WHOLE) -> Tree:

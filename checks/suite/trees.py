@@ -34,7 +34,8 @@ class Trees:
             self._size -= len(oldest.text)
             del self._trees[oldest]
         for file in wanted.values():
-            language_of(file.path)  # imported before the children fork, so that they need not
+            if language := language_of(file.path):
+                language.grammar(file.path)  # imported before the children fork, so that they need not
         longest_first = sorted(wanted, key=lambda key: -len(key.text))  # so that the cores finish together
         parsed = isolation.run_each(_parse, map(wanted.__getitem__, longest_first))
         self._trees |= found | dict(zip(longest_first, parsed, strict=True))

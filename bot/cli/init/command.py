@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bot.cli.init import files
-from bot.cli.init.detect_layout import survey
+from bot.cli.init.detect_layout import detect_layout
 from bot.cli.inputs import add_repo
 from bot.cli.output import write
 from checks.core.config.model import CONFIG_PATH
@@ -37,7 +37,7 @@ def run(options: argparse.Namespace) -> int:
         raise CannotRun("There is no work tree here to write to. Run `truegreen init` in a clone.")
     root = Path(work_tree)
     listing = repository.git("-C", work_tree, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    found = survey(root, set(os.fsdecode(listing).split("\0")))
+    found = detect_layout(root, set(os.fsdecode(listing).split("\0")))
 
     wanted = {CONFIG_PATH: files.configuration(found)}
     if options.workflow:

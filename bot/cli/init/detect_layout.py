@@ -10,7 +10,7 @@ from checks.core.roles import Role, is_code, role_of
 
 _SHARED_FOLDER = re.compile(r"(?:^|/)(?:pages|page[-_]?objects?|_{0,2}fixtures_{0,2}|testFixtures)/", re.IGNORECASE)
 _SHARED_FILE = re.compile(r"(?:^|[/._-])(?:po|page|fixtures?)\.\w+$|(?:^|/)conftest\.py$|[a-z]Page\.\w+$")
-_FOREIGN = re.compile(r"(?:^|/)(?:node_modules|vendor|third[-_]party|site-packages)/")
+_THIRD_PARTY = re.compile(r"(?:^|/)(?:node_modules|vendor|third[-_]party|site-packages)/")
 _PLANS = re.compile(r"(?:^|/)plans/")
 # A web application has a `pages` folder too, so outside test folders the content decides.
 _DRIVER = re.compile(rb"@playwright/test|playwright\.a?sync_api|selenium|Selenium|@wdio/|\bcy\.(?:get|visit)\(")
@@ -18,14 +18,14 @@ _HEAD_BYTES = 32_768
 _MOST_ALIKE = 3
 
 
-class Survey(NamedTuple):
+class Layout(NamedTuple):
     shared: tuple[str, ...]  # patterns for page objects and fixtures
     plans: tuple[str, ...]
 
 
-def survey(root: Path, paths: Iterable[str]) -> Survey:
-    own = sorted(path for path in paths if path.isprintable() and not _FOREIGN.search(path))
-    return Survey(_shared(root, own), _plans(own))
+def detect_layout(root: Path, paths: Iterable[str]) -> Layout:
+    own = sorted(path for path in paths if path.isprintable() and not _THIRD_PARTY.search(path))
+    return Layout(_shared(root, own), _plans(own))
 
 
 def _shared(root: Path, paths: Sequence[str]) -> tuple[str, ...]:

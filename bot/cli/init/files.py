@@ -4,11 +4,11 @@ import json
 import re
 from collections.abc import Sequence
 
-from bot.cli.init.detect_layout import Survey
+from bot.cli.init.detect_layout import Layout
 from checks.reports.model import TEMPLATE as RUN_REPORT
 
 
-def configuration(found: Survey) -> str:
+def configuration(found: Layout) -> str:
     return f"""\
 # truegreen reads this file from the base branch, so a change to it counts once it has merged.
 
