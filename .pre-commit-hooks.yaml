@@ -1,8 +1,7 @@
 - id: truegreen
   name: truegreen
   description: Refuse a commit that skips, weakens or bypasses a test.
-  # Against HEAD, so that a commit answers for what is staged and not again for the commits before it.
-  entry: truegreen check --staged --base HEAD
+  entry: truegreen check --hook
   language: python
   pass_filenames: false
   always_run: true  # a commit that only deletes a test file gives pre-commit no file names

@@ -1,6 +1,7 @@
 """`truegreen check`: gate one change in a local repository."""
 
 import argparse
+import os
 import sys
 from contextlib import ExitStack
 
@@ -10,7 +11,15 @@ from bot.cli.output import add_format, show
 from bot.cli.result_files import add_results, results_given
 from checks.core.change import Range
 from checks.core.errors import CannotRun
-from checks.core.git.local import commit_of, current_branch, default_branch, merging, open_checkout, uncommitted
+from checks.core.git.local import (
+    commit_of,
+    current_branch,
+    default_branch,
+    merging,
+    open_checkout,
+    scratch_copy,
+    uncommitted,
+)
 from checks.core.git.repository import Repository
 from checks.core.pull import Pull
 from checks.core.text import decode
@@ -24,6 +33,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     head = parser.add_mutually_exclusive_group()
     head.add_argument("--head", metavar="REF", help="the change's last commit (default: the work tree)")
     head.add_argument("--staged", action="store_true", help="take the index as the head")
+    parser.add_argument("--hook", action="store_true", help="choose the base and head from how pre-commit was started")
     parser.add_argument("--body", metavar="FILE", help="the pull request's description; - reads standard input")
     add_results(parser)
     add_config(parser)
@@ -39,16 +49,20 @@ def run(options: argparse.Namespace) -> int:
 
     with ExitStack() as stack:
         checkout = open_checkout(options.repo)
-        repository, incoming = checkout.repository, None
+        repository = checkout.repository
+        stack.enter_context(repository.kept_open())
+        if options.hook:
+            _choose_for_hook(options, repository)
         if options.head is None:
             repository, tree = stack.enter_context(uncommitted(checkout, options.staged))
-        stack.enter_context(repository.kept_open())
-        if options.head is None:
-            incoming = merging(repository)
-            span, branch = _in_progress(repository, options.base, tree, incoming), current_branch(repository)
+            stack.enter_context(repository.kept_open())
+            incoming, branch = merging(repository), current_branch(repository)
+            span = _in_progress(repository, options.base, tree, incoming)
         else:
-            head = commit_of(repository, options.head)
-            span, branch = Range.of(repository, _tip(repository, options.base), head), options.head
+            head, tip = commit_of(repository, options.head), _tip(repository, options.base)
+            if len(repository.merge_bases(tip, head)) > 1:  # merging them writes objects
+                repository = stack.enter_context(scratch_copy(repository))
+            span, incoming, branch = Range.of(repository, tip, head), None, options.head
         pull = Pull(description, branch=branch, results=results)
         overview = options.format == "markdown"  # as a check run shows
         change = read_change(repository, span, pull, config)
@@ -61,20 +75,36 @@ def run(options: argparse.Namespace) -> int:
     return show(verdict, options.format)
 
 
+def _choose_for_hook(options: argparse.Namespace, repository: Repository) -> None:
+    """Fill in --base, --head and --staged. Only a commit that is being made answers for no more than what is staged."""
+    first, last = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+    if first and last:
+        options.base, options.head = options.base or first, options.head or last
+    elif "GIT_INDEX_FILE" in os.environ or repository.resolve("HEAD") is None:  # git sets that for a commit's hooks
+        options.base, options.staged = options.base or "HEAD", True
+    elif options.base is None and _is_its_own_base(repository):
+        options.base = "HEAD^"
+
+
+def _is_its_own_base(repository: Repository) -> bool:
+    """Whether HEAD is the default branch of a repository with no remote, so that nothing has gated its last commit."""
+    at_tip = default_branch(repository) == repository.resolve("HEAD")
+    return at_tip and not repository.git("remote") and repository.resolve("HEAD^") is not None
+
+
 def _tip(repository: Repository, base: str | None) -> str:
     return default_branch(repository) if base is None else commit_of(repository, base)
 
 
 def _in_progress(repository: Repository, base: str | None, tree: str, incoming: str | None) -> Range:
+    """What to compare for work that is not committed. `incoming` is the commit that is being merged, if any."""
     last = repository.resolve("HEAD")
     if last is None:  # before the first commit, everything is new
         empty = repository.empty_tree()
         return Range(empty if base is None or base == "HEAD" else commit_of(repository, base), empty, tree, None)
     tip = last if base == "HEAD" else _tip(repository, base)
-    if incoming:  # the tree already holds what the merge brings
-        found = repository.attempt("merge-base", tip, last, incoming)
-        if found.returncode == 0:
-            return Range(tip, found.stdout.decode().strip(), tree, last)
+    if incoming and (bases := repository.merge_bases(tip, last, incoming)):  # the tree already holds what it brings
+        return Range(tip, repository.merged(bases, tip), tree, last)
     return Range(tip, last if tip == last else repository.merge_base(tip, last), tree, last)
 
 

@@ -5,7 +5,7 @@ import os
 from functools import cache, partial
 
 from bot.cli.inputs import add_config, config_file
-from bot.cli.output import add_format, show
+from bot.cli.output import add_format, show, write
 from bot.lint import Target, on_disk, staged
 from checks.core.config.model import CONFIG_PATH, Config, Preset
 from checks.core.config.source import AUTOMATION_PATH, SPECS_FOLDER, ConfigFile, read_config
@@ -14,8 +14,12 @@ from checks.core.errors import CannotRun, Unreadable
 from checks.core.finding import Finding, Unchecked
 from checks.core.rule import Report
 from checks.core.settle import verdict_of
+from checks.core.text import first_of
 from checks.engine import CATALOGUE
 from checks.lint import KINDS, kind_of
+
+_MOST_REASONS = 5
+_KINDS_ARE = f"The kinds are {', '.join(KINDS)}. Name a file, and give its kind with --as."
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,36 +39,47 @@ def run(options: argparse.Namespace) -> int:
     suffixes = tuple(suffix for one in ([kind] if kind else KINDS.values()) for suffix in one.suffixes)
     config_at = cache(partial(_config, config_file(options.config)))
     reports: list[Report] = []
-    seen: dict[tuple[str, str], bool] = {}
-    config = None
+    seen: set[tuple[str, str]] = set()
+    config, documents = None, 0
     for target in staged(paths, suffixes) if options.staged else on_disk(paths, suffixes):
         if isinstance(target, Unchecked):
             reports.append(target)
         elif (target.root, target.path) not in seen:
+            seen.add((target.root, target.path))
             config = config_at(target.root)
             found = _lint(target, kind, config)
-            seen[target.root, target.path] = found is not None
-            reports += found or ()
-    if not any(seen.values()):
-        reports.append(Unchecked(None, f"Found no document to lint. The kinds are {', '.join(KINDS)}."))
+            documents += isinstance(found, list)
+            reports += [found] if isinstance(found, Unchecked) else found or []
+    if not documents:
+        reasons = [f"{each.path}: {each.reason}" for each in reports if isinstance(each, Unchecked)]
+        nothing = " ".join(["Found no document to lint.", *(first_of(reasons, _MOST_REASONS) or [_KINDS_ARE])])
+        if reasons or not options.staged:
+            raise CannotRun(nothing)
+        if options.format == "text":  # a commit need not hold a document
+            write("No document is staged.\n")
+            return 0
+        reports.append(Unchecked(None, nothing))
     return show(verdict_of(reports, config or Config()), options.format)
 
 
-def _lint(target: Target, kind: DocumentKind | None, config: Config) -> list[Report] | None:
-    """None for a file in a folder that is no document, or that the configuration ignores."""
+def _lint(target: Target, kind: DocumentKind | None, config: Config) -> list[Report] | Unchecked | None:
+    """A document's reports, or why a file was not linted. None for a folder's file that is ignored or no document."""
     if not target.named and config.ignore.match(target.path):
         return None
     try:
         text = target.read(target.path)
         if text is None:
-            return [Unchecked(target.shown, "It is not a regular file.")] if target.named else None
+            return Unchecked(target.shown, "It is not a regular file.") if target.named else None
         source = LintedFile(target.path, text, config, target.read, target.named)
         kind = kind or kind_of(source)
         if kind is None:
-            return [Unchecked(target.shown, "Its kind is not clear. Name it with --as.")] if target.named else None
+            return Unchecked(target.shown, "Its kind is not clear. Name it with --as.") if target.named else None
         return [_shown_as(report, target) for report in kind.lint(source)]
     except Unreadable as error:
-        return [Unchecked(target.shown if error.path == target.path else error.path, error.reason)]
+        path = target.shown if error.path == target.path else error.path
+        if target.named:
+            raise CannotRun(f"{path} cannot be linted. {error.reason}") from None
+        return Unchecked(path, error.reason)
 
 
 def _shown_as(report: Report, target: Target) -> Report:

@@ -1,26 +1,21 @@
 """A repository on the user's own machine, whose head may be the index or the work tree."""
 
 import os
+import re
+import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from checks.core.errors import CannotRun
-from checks.core.git.repository import Repository
+from checks.core.git.repository import SCRATCH_SETTINGS, Repository
 from checks.core.text import decode
 
 _USUAL_NAMES = ("main", "master", "trunk", "develop")
 # Git sets these for a hook. They describe the hook's own repository, and no other.
 _LOCATORS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX")
-_SCRATCH_SETTINGS = (
-    "core.splitIndex=false",
-    "core.safecrlf=false",
-    "core.fsmonitor=false",
-    "core.looseCompression=0",
-    "advice.addEmbeddedRepo=false",
-    f"core.hooksPath={os.devnull}",
-)
 
 
 class Checkout(NamedTuple):
@@ -51,7 +46,12 @@ def open_checkout(folder: str) -> Checkout:
 
 
 def commit_of(repository: Repository, ref: str) -> str:
-    sha = repository.resolve(ref)
+    """The commit that a user names. A branch wins over a tag of the same name, although git prefers the tag."""
+    name = re.split(r"[~^]", ref)[0]
+    is_tag = name != "HEAD" and repository.resolve(f"refs/tags/{name}")
+    prefixes = ("refs/heads/", "refs/remotes/", "refs/remotes/origin/") if is_tag else ()
+    prefix = next((prefix for prefix in prefixes if repository.resolve(prefix + name)), "")
+    sha = repository.resolve(prefix + ref)
     if sha is None:
         raise CannotRun(f"This repository has no commit named {ref!r}. Check the spelling, or fetch it first.")
     return sha
@@ -72,12 +72,15 @@ def default_branch(repository: Repository) -> str:
         return next(iter(tips.values()))
     if repository.git("rev-parse", "--is-bare-repository").strip() == b"true" and (head := repository.resolve("HEAD")):
         return head
-    raise CannotRun("The default branch is not known: there is no origin/HEAD, main or master. Name it with --base.")
+    raise CannotRun(
+        "The default branch is not known: there is no origin/HEAD, main or master. "
+        "Name it with --base. In CI, check out with `fetch-depth: 0`."
+    )
 
 
 def current_branch(repository: Repository) -> str:
-    """Empty on a detached head."""
-    return decode(repository.attempt("symbolic-ref", "--quiet", "--short", "HEAD").stdout).strip()
+    """The name of the branch that is checked out. Empty on a detached head."""
+    return decode(repository.attempt("symbolic-ref", "--quiet", "HEAD").stdout).strip().removeprefix("refs/heads/")
 
 
 def merging(repository: Repository) -> str | None:
@@ -86,29 +89,28 @@ def merging(repository: Repository) -> str | None:
 
 
 @contextmanager
-def uncommitted(checkout: Checkout, staged: bool) -> Iterator[tuple[Repository, str]]:
-    """The index, or the work tree with its untracked files, as a tree.
-
-    The tree is built with a copy of the index and a scratch object store, so the repository is not written to.
-    """
-    import shutil
-    import tempfile
-
-    real, work_tree = checkout
-    if work_tree is None:
-        raise CannotRun("A bare repository has no work tree or index. Name a commit with --head.")
-    places = real.git("rev-parse", "--path-format=absolute", "--git-path", "index", "--git-path", "objects")
-    index, objects = os.fsdecode(places).split("\n")[:2]
-    with tempfile.TemporaryDirectory(prefix="truegreen-") as scratch:
+def scratch_copy(real: Repository) -> Iterator[Repository]:
+    """The same repository, but new objects and changes to the index go to a temporary folder."""
+    paths = real.git("rev-parse", "--path-format=absolute", "--git-path", "index", "--git-path", "objects")
+    index, objects = os.fsdecode(paths).split("\n")[:2]
+    with TemporaryDirectory(prefix="truegreen-") as scratch:
         os.makedirs(f"{scratch}/objects/info")
         with open(f"{scratch}/objects/info/alternates", "wb") as alternates:
             alternates.write(os.fsencode(objects) + b"\n")
         if os.path.exists(index):
             shutil.copy2(index, f"{scratch}/index")  # its time tells git which entries to look at again
         overlay = {"GIT_INDEX_FILE": f"{scratch}/index", "GIT_OBJECT_DIRECTORY": f"{scratch}/objects"}
-        repository = Repository(real.git_dir, real.environment | overlay)
-        settings = [word for setting in _SCRATCH_SETTINGS for word in ("-c", setting)]
-        inside = ["-C", work_tree, f"--work-tree={work_tree}", *settings]
+        yield Repository(real.git_dir, real.environment | overlay)
+
+
+@contextmanager
+def uncommitted(checkout: Checkout, staged: bool) -> Iterator[tuple[Repository, str]]:
+    """The index, or the work tree with its untracked files, as a tree in a `scratch_copy` of the repository."""
+    real, work_tree = checkout
+    if work_tree is None:
+        raise CannotRun("A bare repository has no work tree or index. Name a commit with --head.")
+    with scratch_copy(real) as repository:
+        inside = ["-C", work_tree, f"--work-tree={work_tree}", *SCRATCH_SETTINGS]
         if not staged:
             _add_everything(repository, inside)
         tree = repository.attempt(*inside, "write-tree")
@@ -121,7 +123,9 @@ def uncommitted(checkout: Checkout, staged: bool) -> Iterator[tuple[Repository, 
 
 def _add_everything(repository: Repository, inside: list[str]) -> None:
     """A nested repository with no commit is passed over, as it could not be committed. Any other failure is not."""
-    added = repository.attempt(*inside, "add", "--all", "--ignore-errors")
+    is_sparse = os.path.exists(f"{repository.git_dir}/info/sparse-checkout")
+    outside_the_cone_too = ["--sparse"] if is_sparse else []
+    added = repository.attempt(*inside, "add", "--all", "--ignore-errors", *outside_the_cone_too)
     failures = [line for line in added.stderr.split(b"\n") if line.startswith((b"error:", b"fatal:"))]
     nested = (b"/' does not have a commit checked out", b"/'")
     if added.returncode and not (failures and all(line.endswith(nested) for line in failures)):

@@ -4,15 +4,25 @@ import os
 import subprocess
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import takewhile
+from functools import reduce
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from checks.core.errors import CannotRun
 from checks.core.git.objects import MISSING, Objects
 from checks.core.git.objects import NoBlob as NoBlob
-from checks.core.text import decode
+from checks.core.text import decode, shortened
 
 _LONGEST_REF = 4000  # a question must fit the pipe to git
+# Options for work on a scratch index, which must leave nothing in the repository and start none of its programs.
+SCRATCH_SETTINGS = (
+    *("-c", "core.splitIndex=false"),
+    *("-c", "core.safecrlf=false"),
+    *("-c", "core.fsmonitor=false"),
+    *("-c", "core.looseCompression=0"),
+    *("-c", "advice.addEmbeddedRepo=false"),
+    *("-c", f"core.hooksPath={os.devnull}"),
+)
 
 
 class Entry(NamedTuple):
@@ -23,6 +33,10 @@ class Entry(NamedTuple):
     def is_file(self) -> bool:
         """False for a symbolic link or a submodule."""
         return self.mode.startswith("100")
+
+    @property
+    def is_submodule(self) -> bool:
+        return self.mode == "160000"
 
 
 class FileChange(NamedTuple):
@@ -104,33 +118,57 @@ class Repository:
         with self._objects() as objects:
             return next((sha for sha, _ in objects.read([f"{ref}^{{commit}}"])), None)
 
-    def commit(self, sha: str) -> Commit | None:
-        """One commit, without a further process. None where git itself must read it, as in another encoding."""
-        with self._objects() as objects:
-            content = next((content for _, content in objects.read([sha])), None)
-        if not isinstance(content, bytes) or b"\0" in content:
-            return None
-        header, _, message = decode(content).partition("\n\n")
-        fields = [line.partition(" ")[::2] for line in header.split("\n")]
-        parents = tuple(value for _, value in takewhile(lambda field: field[0] == "parent", fields[1:]))
-        authors = [value.partition("<")[0].strip() for key, value in fields if key == "author"]
-        if fields[0][0] != "tree" or len(authors) != 1 or any(key == "encoding" for key, _ in fields):
-            return None
-        return Commit(sha, parents, authors[0], message.strip())
+    def merge_bases(self, one: str, *others: str) -> list[str]:
+        """The newest commits that `one` shares with a merge of the others. Usually there is one."""
+        if self.resolve(f"{others[0]}^") == one:
+            return [one]
+        return self.attempt("merge-base", "--all", one, *others).stdout.decode().split()
 
     def merge_base(self, one: str, other: str) -> str:
-        commit = self.commit(other)
-        if commit and commit.parents[:1] == (one,):
-            return one
-        done = self.attempt("merge-base", one, other)
-        if done.returncode == 0:
-            return done.stdout.decode().strip()
+        """The commit that a merge of `other` into `one` starts from. It may write objects, as `merged` does."""
+        if bases := self.merge_bases(one, other):
+            return self.merged(bases, one)
         if self.git("rev-parse", "--is-shallow-repository").strip() == b"true":
             raise CannotRun(
                 f"This clone is too shallow to hold the merge base of {one[:12]} and {other[:12]}. "
                 "Run `git fetch --unshallow`, or check out with `fetch-depth: 0`."
             )
         raise CannotRun(f"{one[:12]} and {other[:12]} share no history. Choose a base that the change branched from.")
+
+    def merged(self, bases: Sequence[str], tip: str) -> str:
+        """One commit that stands for all the merge bases: where there are several, git merges them first, too.
+
+        A branch that is built on two topics has two, once both have merged into `tip`. Against either alone, the
+        branch could undo the other topic unseen. The commit is written to the object store, and no ref names it.
+        """
+        return reduce(lambda one, other: self._merge(one, other, tip), sorted(bases))
+
+    def _merge(self, one: str, other: str, tip: str) -> str:
+        edits = [file for start in (other, *self.merge_bases(one, other)) for file in self.differences(start, one)]
+        self.supply([entry.blob for file in edits for entry in (file.base, file.head) if entry and entry.is_file])
+        options = ("--write-tree", "--name-only", "--no-messages", "--allow-unrelated-histories", "-z")
+        done = self.attempt("merge-tree", *options, one, other)
+        if done.returncode not in (0, 1) or not done.stdout:  # 1 stands for conflicts
+            raise CannotRun(
+                f"The change has several merge bases, which git cannot merge ({shortened(decode(done.stderr), 200)}). "
+                "That needs git 2.38 or newer. Or merge the base branch into the change, and check again."
+            )
+        tree, *conflicts = os.fsdecode(done.stdout).split("\0")[:-1]
+        if conflicts:  # the change merges only where it settles these as the tip did
+            tree = self._with_files_of(tip, conflicts, tree)
+        nobody = "truegreen <> 0 +0000"  # so that the same bases always give the same commit
+        commit = f"tree {tree}\nparent {one}\nparent {other}\nauthor {nobody}\ncommitter {nobody}\n\nMerge bases\n"
+        return self.git("hash-object", "-t", "commit", "-w", "--stdin", stdin=commit.encode()).decode().strip()
+
+    def _with_files_of(self, source: str, paths: Sequence[str], tree: str) -> str:
+        """A tree like `tree`, but for `paths`, which are as in `source`."""
+        removed = os.fsencode("".join(f"0 {'0' * len(tree)}\t{path}\0" for path in paths))
+        added = self.git("ls-tree", "-r", "-z", "--full-tree", source, "--", *paths)
+        with TemporaryDirectory(prefix="truegreen-") as folder:
+            index = Repository(self.git_dir, self.environment | {"GIT_INDEX_FILE": f"{folder}/index"})
+            index.git(*SCRATCH_SETTINGS, "read-tree", tree)
+            index.git(*SCRATCH_SETTINGS, "update-index", "-z", "--index-info", stdin=removed + added)
+            return index.git(*SCRATCH_SETTINGS, "write-tree", "--missing-ok").decode().strip()
 
     def empty_tree(self) -> str:
         return self.git("hash-object", "-t", "tree", "--stdin").decode().strip()
@@ -141,7 +179,8 @@ class Repository:
         found = {}
         for row in listing.split("\0")[:-1]:
             facts, _, path = row.partition("\t")
-            found[path] = tuple.__new__(Entry, facts.split(" ")[::2])  # its mode and id, twice as fast as Entry(...)
+            mode, _, blob = facts.split(" ")
+            found[path] = Entry(mode, blob)
         return found
 
     def differences(self, base: str, head: str) -> list[FileChange]:

@@ -24,12 +24,29 @@ def pre_commit(*words, cwd):
     return subprocess.run([sys.executable, "-P", "-m", "pre_commit", *words], cwd=cwd, check=True, capture_output=True)
 
 
-def test_the_hook_under_real_pre_commit(repo):
+@pytest.fixture
+def hooked(repo):
     """The hook runs as published, but from this environment: installing a second one needs a package index."""
-    pre_commit("validate-manifest", ".pre-commit-hooks.yaml", cwd=ROOT)
     (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     config = {"repos": [{"repo": "local", "hooks": [hook | {"language": "system"}]}]}
     repo.write({".pre-commit-config.yaml": yaml.safe_dump(config)})
+
+
+@pytest.mark.parametrize("branch", ["topic", "main"])
+@pytest.mark.parametrize("options", [["--all-files"], ["--from-ref", "start", "--to-ref", "HEAD"]])
+def test_a_committed_skip_fails_the_hook_as_ci_runs_it(repo, hooked, branch, options):
+    repo.git("tag", "start", repo.commit({TEST: SOUND}))
+    repo.git("switch", "--force-create", branch)
+    repo.commit({"notes.txt": "a"})
+    pre_commit("run", *options, cwd=repo.path)
+    repo.commit({TEST: SKIPPED})
+    with pytest.raises(subprocess.CalledProcessError) as failure:
+        pre_commit("run", *options, cwd=repo.path)
+    assert b"masking.skip-added" in failure.value.stdout
+
+
+def test_the_hook_under_real_pre_commit(repo, hooked):
+    pre_commit("validate-manifest", ".pre-commit-hooks.yaml", cwd=ROOT)
     pre_commit("install", cwd=repo.path)
     repo.commit({TEST: SOUND, "cart.py": "def total():\n    return 42\n"}, "The very first commit")
 

@@ -63,12 +63,21 @@ def test_staged_reads_the_index_and_not_the_work_tree(repo):
 
 def test_what_cannot_be_linted_is_said(tmp_path):
     (tmp_path / "notes.md").write_text("Hello\n")
-    (tmp_path / "big.md").write_text(BAD_PLAN)
     os.mkfifo(tmp_path / "pipe.md")
-    small = os.environ | {"TRUEGREEN_MAX_FILE_BYTES": "20"}
-    status, findings, unchecked = lint("notes.md", "big.md", "pipe.md", cwd=tmp_path, env=small)
-    assert (status, findings) == (0, set())
-    assert [item["path"] for item in unchecked] == ["notes.md", "big.md", "pipe.md"]
+    (tmp_path / "plan.md").write_text(BAD_PLAN)
+    assert [item["path"] for item in lint("notes.md", "plan.md", "pipe.md", cwd=tmp_path)[2]] == ["notes.md", "pipe.md"]
+    done = truegreen("lint", "plan.md", cwd=tmp_path, env=os.environ | {"TRUEGREEN_MAX_FILE_BYTES": "20"})
+    assert (done.returncode, "plan.md cannot be linted. Larger than 20 bytes" in done.stderr) == (2, True)
+
+
+def test_a_path_that_holds_no_document_is_not_approved(repo):
+    repo.write({"docs/notes.md": "Hello\n"})
+    repo.git("add", "--all")
+    for path, remedy in (("docs", "The kinds are"), ("docs/notes.md", "Name it with --as")):
+        done = truegreen("lint", path, cwd=repo.path)
+        assert (done.returncode, done.stdout) == (2, "") and remedy in done.stderr
+    done = truegreen("lint", "--staged", cwd=repo.path)
+    assert (done.returncode, done.stdout) == (0, "No document is staged.\n")
 
 
 def test_a_plan_with_no_phase_does_not_pass_in_silence(tmp_path):
@@ -85,4 +94,4 @@ def test_a_missing_path_is_an_error(tmp_path):
 def test_an_ignored_file_is_linted_only_when_it_is_named(repo):
     repo.write({PLAN: BAD_PLAN, ".github/truegreen.yml": "paths:\n  ignore: [.claude/]\n"})
     repo.git("add", "--all")
-    assert [lint(given, cwd=repo.path)[0] for given in (".", "--staged", PLAN)] == [0, 0, 1]
+    assert [truegreen("lint", given, cwd=repo.path).returncode for given in (".", "--staged", PLAN)] == [2, 0, 1]

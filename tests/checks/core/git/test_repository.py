@@ -111,15 +111,6 @@ def test_unrelated_histories(repo):
         repo.change("main", "other")
 
 
-@pytest.mark.parametrize("message", ["One", "Two é\n\nparent 1\nauthor A <a>\n\nTruegreen-Waive: x y", " odd \r\n"])
-def test_one_commit_reads_as_git_lists_it(repo, message):
-    base = repo.commit()
-    head = repo.commit(message=message)
-    repository = Repository(str(repo.path / ".git"))
-    assert [repository.commit(head)] == repository.commits(head, f"^{base}")
-    assert repository.commit(base).parents == ()
-
-
 def test_a_commit_in_another_encoding_is_left_to_git(repo):
     base = repo.commit()
     repo.git("-c", "i18n.commitEncoding=KOI8-R", "commit", "--quiet", "--allow-empty", "-m", os.fsdecode(b"\xc4\xc1"))
