@@ -21,10 +21,11 @@ class Target(NamedTuple):
     root: str
     path: str  # from the root
     named: bool  # the user named this very file, and not a folder around it
-    read: Callable[[str], str | None]
+    read: Callable[[str], str | None]  # the text of any file, by its path from the root
 
 
 def on_disk(paths: list[str], suffixes: tuple[str, ...]) -> Iterator[Target | Unchecked]:
+    """The named files, and those with one of the suffixes in the named folders. `-` is standard input."""
     for given in paths:
         if given != "-" and not os.path.exists(given):
             raise CannotRun(f"{given} does not exist. Name a document, or a folder of them.")

@@ -42,7 +42,7 @@ Exit status: 0 nothing blocks, 1 something blocks, 2 it could not run."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """No failure may end with status 0 or 1, which are verdicts."""
+    """Run a command and give its exit status. No failure may end with status 0 or 1, which are verdicts."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # the terminal's encoding may lack a test name's letters
@@ -120,7 +120,7 @@ def _fail(message: str, status: int = 2) -> int:
 
 
 def _drop_unwritable_output() -> None:
-    """Python flushes standard output as it exits, and would complain of a closed or full one."""
+    """Discard output that cannot be written, or Python would complain of it again as it exits."""
     try:
         if sys.stdout is not None:
             sys.stdout.flush()

@@ -87,7 +87,7 @@ def _json(audit: Audit, written: tuple[str, str]) -> dict[str, object]:
 
 
 def _page(audit: Audit, path: str) -> None:
-    """The page is kept beside the logs. It also goes to a pipe or a file, but a terminal only gets its path."""
+    """Write the HTML page beside the logs. It also goes to a pipe or a file, but a terminal only gets its path."""
     page = render(audit)
     try:
         with open(path, "w", encoding="utf-8", errors="backslashreplace") as file:

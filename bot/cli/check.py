@@ -109,6 +109,6 @@ def _in_progress(repository: Repository, base: str | None, tree: str, incoming: 
 
 
 def _of_merge(verdict: Verdict, other: Verdict) -> Verdict:
-    """A merge that is about to be committed answers only for what neither of its parents had."""
+    """The findings that hold against both parents. A merge answers only for what neither of them had."""
     new = {(finding.rule, finding.path, finding.subject) for finding in other.findings}
     return verdict._replace(findings=tuple(f for f in verdict.findings if (f.rule, f.path, f.subject) in new))

@@ -46,7 +46,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _config(options: argparse.Namespace) -> Config:
-    """The work tree's, so that the instructions can be committed along with a new configuration."""
+    """The work tree's configuration, so that the instructions can be committed along with a new configuration."""
     given = config_file(options.config)
     checkout = open_checkout(options.repo)
 

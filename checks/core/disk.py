@@ -9,7 +9,7 @@ from checks.core.text import decode
 
 
 def text_on_disk(file: str, path: str) -> str | None:
-    """None where there is no regular file. `path` is its name in errors. Raises Unreadable."""
+    """A file's text, or None where there is no regular file. `path` is its name in errors. Raises Unreadable."""
     if not os.path.isfile(file):
         return None
     try:
@@ -20,7 +20,7 @@ def text_on_disk(file: str, path: str) -> str | None:
 
 
 def text_in(stream: IO[bytes], path: str) -> str:
-    """Raises Unreadable."""
+    """A stream's text. Raises Unreadable past the size limit."""
     content = stream.read(FILE_BYTES.value + 1)
     if len(content) > FILE_BYTES.value:
         raise Unreadable(path, f"Larger than {FILE_BYTES.size}. Split it, or raise {FILE_BYTES.variable}.")

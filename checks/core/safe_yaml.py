@@ -14,7 +14,7 @@ MOST_DEPTH = 100
 
 
 class BadYaml(ValueError):
-    """The message says what is wrong and where."""
+    """YAML that cannot be read. The message says what is wrong and where."""
 
     def __init__(self, message: str, line: int | None = None) -> None:
         super().__init__(message if line is None else f"line {line}: {message}")
@@ -46,7 +46,7 @@ class _Composer(yaml.composer.Composer, yaml.resolver.Resolver):
 
 
 class _PythonParser(yaml.SafeLoader):
-    """The scanner looks back over every open bracket at each token, so depth is refused before it costs seconds."""
+    """PyYAML's parser, but it refuses deep nesting early: its scanner looks at every open bracket for each token."""
 
     def fetch_flow_collection_start(self, token_class: type) -> None:
         if self.flow_level > MOST_DEPTH:
@@ -55,7 +55,7 @@ class _PythonParser(yaml.SafeLoader):
 
 
 def _composed(text: str, most: int) -> yaml.Node | None:
-    """libyaml is several times quicker. PyYAML's own parser takes a little more, and says better what it refuses."""
+    """Parse with libyaml, which is quicker. What it refuses goes to PyYAML, which takes more and explains better."""
     if yaml.__with_libyaml__:
         with suppress(yaml.YAMLError, UnicodeError):
             return _Composer(yaml.CSafeLoader(text), most).get_single_node()

@@ -47,10 +47,10 @@ def _without_auto(config: Config, old: Config, new: Config) -> Config:
     )
 
 
-def _loosened(looser: Looser, old: Any, new: Any) -> str | None:
+def _loosened(looser: Looser | tuple[str, ...], old: Any, new: Any) -> str | None:
     """How a key's value has become looser, as the end of a sentence about the key."""
     match looser:
-        case Looser.EARLIER if list(type(new)).index(new) < list(type(old)).index(old):
+        case tuple() if looser.index(new) < looser.index(old):
             return f"goes from {old} to {new}"
         case Looser.HIGHER if new > old:
             return f"rises from {old} to {new}"

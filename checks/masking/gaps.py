@@ -8,8 +8,6 @@ from checks.core.finding import Unchecked
 from checks.core.roles import Role, is_code
 from checks.suite.suites import Suites
 
-_SUBMODULE = "160000"  # git's mode for one
-
 
 def gaps(change: Change, suites: Suites) -> Iterator[Unchecked]:
     for path, line in suites.affected.broken.items():
@@ -21,7 +19,7 @@ def gaps(change: Change, suites: Suites) -> Iterator[Unchecked]:
         elif is_code(path) and not is_known(path):
             yield Unchecked(path, f"truegreen does not read tests in .{path.rpartition('.')[2]} files.")
     for path, file in change.files.items():
-        if file.head and file.head.mode == _SUBMODULE and change.role(f"{path}/x.py").is_test_code:
+        if file.head and file.head.is_submodule and change.role(f"{path}/x.py").is_test_code:
             yield Unchecked(path, "It is a submodule, whose tests are in another repository.")
     for project in suites.both:
         yield from (Unchecked(path, reason) for path, reason in project.unreadable.items())

@@ -76,7 +76,7 @@ def _create(root: Path, name: str, text: str) -> bool:
 
 
 def _templates(root: Path) -> Iterator[str]:
-    """GitHub takes a template from three folders, in any letter case. A new one would hide the one in use."""
+    """The pull request templates that exist, wherever GitHub looks for one. A new one would hide them."""
     for folder in (root / ".github", root, root / "docs"):
         for path in sorted(folder.iterdir()) if folder.is_dir() else []:
             if path.stem.lower() == "pull_request_template" and path.is_file():

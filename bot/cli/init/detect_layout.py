@@ -63,7 +63,7 @@ def _drives_a_browser(path: Path) -> bool:
 
 
 def _plans(paths: Sequence[str]) -> tuple[str, ...]:
-    """Where each task has a folder with its plans, one pattern covers the tasks to come as well."""
+    """Patterns for the plan folders. One such as `specs/*/plans/` covers the tasks to come as well."""
     matches = (_PLANS.search(path) for path in paths if path.lower().endswith(".md"))
     siblings: dict[str, list[str]] = {}
     for folder in dict.fromkeys(found.string[: found.end()] for found in matches if found):

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, get_args, get_type_hints
 class Looser(Enum):
     """Which edit of a key's value lets more through the gate."""
 
-    EARLIER = auto()  # a choice that its enum lists earlier
     HIGHER = auto()
     LOWER = auto()
     ADDED = auto()  # an entry joins the list
@@ -20,7 +19,7 @@ class Key(NamedTuple):
 
     name: str  # a dot stands for a level of the file
     meaning: str  # what an editor shows
-    looser: Looser
+    looser: Looser | tuple[StrEnum, ...]  # or the choices, from the loosest to the strictest
 
 
 class KeyField(NamedTuple):

@@ -1,7 +1,4 @@
-"""The configuration as typed values. Each key of the file is declared here, once, on the field that it sets.
-
-The choices of a key are listed from the loosest to the strictest.
-"""
+"""The configuration as typed values. Each key of the file is declared here, once, on the field that it sets."""
 
 from collections.abc import Mapping
 from enum import StrEnum
@@ -21,24 +18,24 @@ Logins = tuple[Login, ...]
 
 
 class Preset(StrEnum):
-    STANDARD = "standard"
     AUTO = "auto"
+    STANDARD = "standard"
     PIPELINE = "pipeline"
 
 
 class Mode(StrEnum):
-    OBSERVE = "observe"
     ENFORCE = "enforce"
+    OBSERVE = "observe"
 
 
 class Required(StrEnum):
+    ALWAYS = "always"
     NEVER = "never"
     AUTO = "auto"
-    ALWAYS = "always"
 
 
 class Signoff(StrEnum):
-    """Whose warnings and behaviour changes wait for a person."""
+    """Whose warnings and behaviour changes wait for a person. The loosest choice comes first."""
 
     NEVER = "never"
     AGENTS = "agents"
@@ -46,7 +43,7 @@ class Signoff(StrEnum):
 
 
 class Gate(StrEnum):
-    """Who gives the independent verdict."""
+    """Who gives the independent verdict. The loosest choice comes first."""
 
     OFF = "off"
     FILLED = "filled"
@@ -56,7 +53,7 @@ class Gate(StrEnum):
 
 
 class SelfWaiver(StrEnum):
-    """Who may waive on their own pull request."""
+    """Who may waive on their own pull request. The loosest choice comes first."""
 
     WRITE = "write"
     ADMIN = "admin"
@@ -78,7 +75,9 @@ class Config(NamedTuple):
     preset: Annotated[
         Preset, Key("preset", "Which severities apply. auto chooses by the files on the base.", Looser.BY_EFFECT)
     ] = Preset.AUTO
-    mode: Annotated[Mode, Key("mode", "observe reports everything and blocks nothing.", Looser.EARLIER)] = Mode.ENFORCE
+    mode: Annotated[
+        Mode, Key("mode", "observe reports everything and blocks nothing.", (Mode.OBSERVE, Mode.ENFORCE))
+    ] = Mode.ENFORCE
     rules: Annotated[Severities, Key("rules", "The severity of a rule, or of a family.", Looser.BY_EFFECT)] = _UNSET
     tests: Annotated[Patterns, Key("paths.tests", "More test files.", Looser.BY_EFFECT)] = _NONE
     plans: Annotated[Patterns, Key("paths.plans", "More plans.", Looser.BY_EFFECT)] = _NONE
@@ -90,7 +89,7 @@ class Config(NamedTuple):
         Names, Key("results.workflows", "Workflow files whose artifacts hold JUnit XML.", Looser.REMOVED)
     ] = ()
     signoff: Annotated[
-        Signoff, Key("signoff.required", "Whose warnings and behaviour changes wait for a person.", Looser.EARLIER)
+        Signoff, Key("signoff.required", "Whose warnings and behaviour changes wait for a person.", tuple(Signoff))
     ] = Signoff.AGENTS
     agents: Annotated[Logins, Key("signoff.agents", "Logins that are agents, beside bots.", Looser.REMOVED)] = ()
     protected: Annotated[
@@ -100,10 +99,15 @@ class Config(NamedTuple):
         int, Key("additive.min_callers", "How many other test files call a shared helper.", Looser.HIGHER)
     ] = 3
     report_required: Annotated[
-        Required, Key("report.required", "auto asks for a Run Report under pipeline, if tests change.", Looser.EARLIER)
+        Required,
+        Key(
+            "report.required",
+            "auto asks for a Run Report under pipeline, if tests change.",
+            (Required.NEVER, Required.AUTO, Required.ALWAYS),
+        ),
     ] = Required.AUTO
     gate: Annotated[
-        Gate, Key("report.gate", "Who gives the independent verdict. auto follows the preset.", Looser.EARLIER)
+        Gate, Key("report.gate", "Who gives the independent verdict. auto follows the preset.", tuple(Gate))
     ] = Gate.AUTO
     gate_accounts: Annotated[
         Logins, Key("report.gate_accounts", "Logins, bots too, that may give the independent verdict.", Looser.ADDED)
@@ -112,7 +116,7 @@ class Config(NamedTuple):
         int, Key("report.gate_runs", "Green runs in a row that the independent verdict needs.", Looser.LOWER)
     ] = 3
     self_waiver: Annotated[
-        SelfWaiver, Key("waivers.author", "Who may waive on their own pull request.", Looser.EARLIER)
+        SelfWaiver, Key("waivers.author", "Who may waive on their own pull request.", tuple(SelfWaiver))
     ] = SelfWaiver.ADMIN
     trailers: Annotated[
         bool, Key("waivers.trailers", "Whether a Truegreen-Waive commit trailer waives.", Looser.BY_EFFECT)

@@ -132,7 +132,7 @@ def _texts(node: yaml.Node, name: str, fault_of: Callable[[str], str | None]) ->
             raise _bad(f"YAML reads {shortened(item.tag)} in {name} as a tag. Put the pattern in quotes.", item)
         text = "" if item.tag == _NULL else _scalar(item, f"each of {name}")
         if len(text) > _LONGEST_ENTRY:
-            raise _bad(f"an entry of {name} is longer than {_LONGEST_ENTRY:,} characters. Shorten it.", item)
+            raise _bad(f"a pattern in {name} is longer than {_LONGEST_ENTRY:,} characters. Shorten it.", item)
         if problem := fault_of(text):
             raise _bad(f"{shortened(text)!r} in {name} {problem}.", item)
         texts.append(text)

@@ -1,7 +1,7 @@
 """Gitignore-style patterns.
 
 They are matched one folder level at a time with `fnmatch`, which never backtracks. A regular expression for the
-whole path, as the gitignore libraries build, takes hours over `*a*a*a*a*a*a*a*a*b`, and a pull request can write that.
+whole path, as `pathspec` builds, takes hours over `*a*a*a*a*a*a*a*a*b`, and a pull request can write that.
 """
 
 import re
@@ -101,7 +101,7 @@ def _compile(line: str) -> _Pattern:
 
 
 def _as_glob(name: str) -> str:
-    """`fnmatch` has no backslash, and negates a class with `!` alone."""
+    """One level of a pattern as `fnmatch` spells it: that has no backslash, and negates a class with `!` alone."""
 
     def piece(found: re.Match[str]) -> str:
         return "[!" if found[1] is None else f"[{found[1]}]" if found[1] in "*?[" else found[1]

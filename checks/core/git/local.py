@@ -122,7 +122,7 @@ def uncommitted(checkout: Checkout, staged: bool) -> Iterator[tuple[Repository, 
 
 
 def _add_everything(repository: Repository, inside: list[str]) -> None:
-    """A nested repository with no commit is passed over, as it could not be committed. Any other failure is not."""
+    """Stage the work tree. Only a nested repository with no commit may be left out, as it could not be committed."""
     is_sparse = os.path.exists(f"{repository.git_dir}/info/sparse-checkout")
     outside_the_cone_too = ["--sparse"] if is_sparse else []
     added = repository.attempt(*inside, "add", "--all", "--ignore-errors", *outside_the_cone_too)

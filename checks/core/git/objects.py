@@ -21,19 +21,19 @@ class NoBlob(NamedTuple):
 MISSING = NoBlob("Its content is missing from the repository. Fetch it, then check again.")
 
 
-class Objects:
+class ObjectReader:
     def __init__(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment)
         assert self._process.stdin and self._process.stdout
-        self._questions, self._answers = self._process.stdin, self._process.stdout
+        self._requests, self._answers = self._process.stdin, self._process.stdout
         self._owner = os.getpid()
-        self._owed = 0
+        self._unread = 0
 
     @property
     def is_ready(self) -> bool:
-        """False once git has given up, or a reader has left answers unread. A fork may not use its parent's."""
-        return not self._owed and self._owner == os.getpid()
+        """Whether it can serve another read: not after git gave up or answers were left unread, nor in a fork."""
+        return not self._unread and self._owner == os.getpid()
 
     def read(self, names: Sequence[str]) -> Iterator[tuple[str | None, bytes | NoBlob]]:
         """The id and the content for each name, with no id where there is no such object.
@@ -43,14 +43,14 @@ class Objects:
         most = FILE_BYTES.value
         for start in range(0, len(names), _BATCH):
             batch = names[start : start + _BATCH]
-            self._owed += len(batch)
+            self._unread += len(batch)
             with suppress(BrokenPipeError):
-                os.write(self._questions.fileno(), os.fsencode("".join(f"{name}\n" for name in batch)))
+                os.write(self._requests.fileno(), os.fsencode("".join(f"{name}\n" for name in batch)))
             for _ in batch:
                 answer = self._next(most)
                 if answer is None:
                     return
-                self._owed -= 1
+                self._unread -= 1
                 yield answer
 
     def _next(self, most: int) -> tuple[str | None, bytes | NoBlob] | None:
@@ -68,7 +68,7 @@ class Objects:
         return sha, NoBlob(f"Larger than {FILE_BYTES.size}. Split it, or raise {FILE_BYTES.variable}.")
 
     def close(self) -> None:
-        self._questions.close()
+        self._requests.close()
         self._answers.close()
         if self._owner == os.getpid():
             self._process.kill()

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from checks.core.errors import CannotRun
-from checks.core.git.objects import MISSING, Objects
+from checks.core.git.objects import MISSING, ObjectReader
 from checks.core.git.objects import NoBlob as NoBlob
 from checks.core.text import decode, shortened
 
@@ -59,7 +59,10 @@ class Commit(NamedTuple):
 
 
 class Repository:
-    """`supply` is how a partial clone gets blobs: it is called with each batch of ids before they are read."""
+    """One repository, by its `.git` folder.
+
+    `supply` is how a partial clone gets blobs: it is called with each batch of ids before they are read.
+    """
 
     def __init__(
         self,
@@ -71,35 +74,36 @@ class Repository:
         self.environment = dict(os.environ if environment is None else environment)
         self.environment.pop("GIT_DIFF_OPTS", None)
         self._supply = supply
-        self._spare: list[Objects] | None = None
+        self._idle_readers: list[ObjectReader] | None = None
 
     @contextmanager
     def kept_open(self) -> Iterator[None]:
         """Within this, one git process serves every read of an object. Outside it, each batch starts its own."""
-        if self._spare is not None:
+        if self._idle_readers is not None:
             yield
             return
-        spare = self._spare = []
+        idle = self._idle_readers = []
         try:
             yield
         finally:
-            self._spare = None
-            for objects in spare:
-                objects.close()
+            self._idle_readers = None
+            for reader in idle:
+                reader.close()
 
     @contextmanager
-    def _objects(self) -> Iterator[Objects]:
-        objects = self._spare.pop() if self._spare and self._spare[-1].is_ready else None
-        objects = objects or Objects(self._command(["cat-file", "--batch"]), self.environment)
+    def _reader(self) -> Iterator[ObjectReader]:
+        reader = self._idle_readers.pop() if self._idle_readers and self._idle_readers[-1].is_ready else None
+        reader = reader or ObjectReader(self._command(["cat-file", "--batch"]), self.environment)
         try:
-            yield objects
+            yield reader
         finally:
-            if self._spare is not None and objects.is_ready:
-                self._spare.append(objects)
+            if self._idle_readers is not None and reader.is_ready:
+                self._idle_readers.append(reader)
             else:
-                objects.close()
+                reader.close()
 
     def git(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        """What a git command prints. Raises CannotRun if it fails; `attempt` leaves that to the caller."""
         done = self.attempt(*arguments, stdin=stdin)
         if done.returncode:
             raise CannotRun(f"git {arguments[0]} failed: {decode(done.stderr).strip()}")
@@ -115,8 +119,8 @@ class Repository:
         """The commit that a name stands for."""
         if "\0" in ref or "\n" in ref or len(ref) > _LONGEST_REF:
             return None
-        with self._objects() as objects:
-            return next((sha for sha, _ in objects.read([f"{ref}^{{commit}}"])), None)
+        with self._reader() as reader:
+            return next((sha for sha, _ in reader.read([f"{ref}^{{commit}}"])), None)
 
     def merge_bases(self, one: str, *others: str) -> list[str]:
         """The newest commits that `one` shares with a merge of the others. Usually there is one."""
@@ -184,6 +188,7 @@ class Repository:
         return found
 
     def differences(self, base: str, head: str) -> list[FileChange]:
+        """The paths that differ between two commits or trees."""
         options = ("-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-relative", "--ignore-submodules=none")
         fields = _as_paths(self.git("diff-tree", *options, base, head, "--")).split("\0")
         changes = []
@@ -224,8 +229,8 @@ class Repository:
         self.supply(pending)
         while pending:
             done = 0
-            with self._objects() as objects:
-                for _, content in objects.read(pending):
+            with self._reader() as reader:
+                for _, content in reader.read(pending):
                     yield pending[done], content
                     done += 1
             if done < len(pending):
@@ -234,5 +239,5 @@ class Repository:
 
 
 def _as_paths(output: bytes) -> str:
-    """Bytes that are no UTF-8 become visible escapes, so that a path is always safe to print and to store."""
+    """git's listing as text. Bytes that are no UTF-8 become escapes, so that a path is safe to print and to store."""
     return output.decode(errors="backslashreplace")
