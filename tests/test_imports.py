@@ -1,5 +1,6 @@
 """What `check` loads. The contracts in pyproject.toml say who may import what."""
 
+import ast
 import subprocess
 import sys
 from pathlib import Path
@@ -54,3 +55,15 @@ def test_the_action_imports_nothing_of_the_app():
     script = "import sys, bot.cli.action; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-P", "-c", script], text=True).split()
     assert within(modules, {"bot.app"}) == []
+
+
+def test_few_imports_are_indented():
+    """An import belongs at the top of its file, unless it loads a command, a language or a family on demand."""
+    sources = [path for package in ("bot", "checks") for path in (ROOT / package).rglob("*.py")]
+    indented = [
+        f"{path.relative_to(ROOT)}:{node.lineno}"
+        for path in sources
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Import | ast.ImportFrom) and node.col_offset
+    ]
+    assert sources and len(indented) <= 60, indented

@@ -9,8 +9,9 @@ from checks.audit.category import may_not_be_unit
 from checks.audit.file import audit_file
 from checks.audit.mocks import may_hold_mocks
 from checks.audit.model import FileAudit
+from checks.audit.overview import overview
 from checks.core.change import Change
-from checks.core.finding import Finding
+from checks.core.finding import Finding, Table
 from checks.core.rule import Rule
 from checks.suite.body import Unread
 from checks.suite.outline import outline
@@ -34,6 +35,9 @@ class AddedTests:
                 if fault.rule == rule_id and (tests := tuple(title for title in fault.tests if title in added)):
                     excerpt = self.change.head.excerpt(audit.path, fault.line, fault.line)
                     yield fault._replace(tests=tests).finding(audit.path)._replace(after=excerpt)
+
+    def overview(self) -> Iterator[Table]:
+        return overview(self.change, self.suites.head, self.rules)
 
     @cached_property
     def _audits(self) -> list[FileAudit]:

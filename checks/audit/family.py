@@ -17,7 +17,6 @@ def read(change: Change, suites: Suites, with_overview: bool) -> Reading:
     if not (touches_tests and (suites.new_tests or with_overview)):
         return Reading(FAMILY, idle=_IDLE)
     from checks.audit.added import AddedTests
-    from checks.audit.overview import overview
 
-    notes = overview(change, suites.head, FAMILY.rules) if with_overview else ()
-    return Reading(FAMILY, AddedTests(change, suites, FAMILY.rules), notes, None if suites.new_tests else _IDLE)
+    added = AddedTests(change, suites, FAMILY.rules)
+    return Reading(FAMILY, added, added.overview() if with_overview else (), None if suites.new_tests else _IDLE)

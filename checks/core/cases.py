@@ -8,11 +8,15 @@ from checks.core.change import Change
 
 
 class Step(NamedTuple):
+    """One step of a written case."""
+
     action: str
     expected: str = ""
 
 
 class Case(NamedTuple):
+    """A written test case, as a test management system or a Markdown file holds it."""
+
     id: str
     name: str
     description: str = ""
@@ -33,6 +37,8 @@ class Status(StrEnum):
 
 
 class Evidence(NamedTuple):
+    """What is recorded beside the result of one execution of a case."""
+
     comment: str = ""
     link: str = ""  # where the result came from; a case gets one execution for each link
 

@@ -7,6 +7,8 @@ from checks.core.results import CiResults
 
 
 class Venue(StrEnum):
+    """Which program asks for the verdict. It decides what can be known of people and their decisions."""
+
     LOCAL = "local"
     ACTION = "action"
     APP = "app"

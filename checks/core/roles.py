@@ -82,7 +82,7 @@ _DOC = _any(
 
 @lru_cache(maxsize=1 << 16)
 def role_of(path: str) -> Role:
-    """The built-in conventions. `Change.role` adds the repository's own `paths.tests`."""
+    """A file's role by the built-in conventions. `Change.role` adds the repository's own `paths.tests`."""
     name = path.rpartition("/")[2]
     shipped, in_tests, in_data = _of_folder(path.removesuffix(name))
     in_tests = in_tests or (not shipped and "/t/" in f"/{path}" and not name.endswith(_SCRIPTS))
@@ -104,7 +104,7 @@ def role_of(path: str) -> Role:
 
 @lru_cache(maxsize=1 << 14)
 def _of_folder(folder: str) -> tuple[bool, bool, bool]:
-    """Whether it holds shipped code, tests, and test data."""
+    """Whether a folder holds shipped code, whether it holds tests, and whether it holds test data."""
     shipped = "src/" in folder and _MAIN_FOLDER.search(folder) is not None
     names = folder.split("/")
     in_data = any(name in ("__snapshots__", "testdata") or name.endswith("-snapshots") for name in names)
@@ -112,7 +112,7 @@ def _of_folder(folder: str) -> tuple[bool, bool, bool]:
 
 
 def _is_placed_test(path: str, name: str) -> bool:
-    """Some runners take every file of a test folder. Even so, one that is named or placed as a helper is no test."""
+    """Whether a file is a test by its folder alone, as some runners have it. One that looks like a helper is not."""
     inside = _PLACED_FOLDER.search(path) if name.endswith(_PLACED) else None
     return inside is not None and not _SUPPORT_FOLDER.search(inside.group()) and not _SUPPORT_NAME.search(name)
 

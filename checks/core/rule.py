@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial, wraps
 from typing import Any, NamedTuple, TypeVar
 
 from checks.core.finding import Finding, Severity, Table, TestCounts, Unchecked
@@ -34,7 +34,7 @@ class Rule:
     def also_judges(self, kind: type[T]) -> Callable[[Callable[[T], Iterable[R]]], Callable[[T], Iterable[R]]]:
         """Decorate the function that applies this rule to one thing with no change around it.
 
-        With `@ambiguous.also_judges(Phase)`, `truegreen lint` applies `plan.ambiguous` to each phase of a plan.
+        With `@status.also_judges(Spec)`, `truegreen lint` applies `spec.status` to a spec.
         """
         return lambda faults: self._alone.setdefault(kind, faults)
 
@@ -55,6 +55,22 @@ def rule(
         return Rule(rule_id, standard, in_pipeline, summary, "\n\n".join(reasons), judge, with_gate)
 
     return declare
+
+
+def rules_about(
+    kind: type[T], within: Callable[[Any, Faults[T]], Iterable[Report]]
+) -> Callable[[str, Severity], Callable[[Faults[T]], Rule]]:
+    """A decorator like `rule`, for functions that judge one thing of a kind, such as one phase of a plan.
+
+    `within(value, faults)` applies such a function to the things in a family's value. The rule `also_judges` the kind.
+    """
+
+    def declare(rule_id: str, severity: Severity, faults: Faults[T]) -> Rule:
+        made = rule(rule_id, severity)(wraps(faults)(lambda value: within(value, faults)))
+        made.also_judges(kind)(faults)
+        return made
+
+    return lambda rule_id, severity: partial(declare, rule_id, severity)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from checks.core.change import Change
 from checks.core.finding import Finding, Unchecked
 from checks.core.new_faults import newly_unreadable, paired
-from checks.core.rule import Faults
+from checks.core.rule import Faults, rules_about
 from checks.markdown import parse as markdown
 from checks.plans.paths import always_plan, may_be_plan
 from checks.plans.phases import Phase, parse_plan
@@ -36,7 +36,7 @@ class ChangedPlans(NamedTuple):
     hidden: list[Hidden]  # the plans that this change makes or adds unreadable
 
 
-def introduced(plans: ChangedPlans, faults: Faults[Phase]) -> Iterator[Finding]:
+def _introduced(plans: ChangedPlans, faults: Faults[Phase]) -> Iterator[Finding]:
     """The faults of each changed phase that it did not have at the base."""
     for phase, before in plans.phases:
         now = list(faults(phase))
@@ -47,6 +47,9 @@ def introduced(plans: ChangedPlans, faults: Faults[Phase]) -> Iterator[Finding]:
             quotes_heading = now[at].after is not None and now[at].line == phase.line
             if not (same_title and quotes_heading):  # else the words are those of a new status marker
                 yield now[at]
+
+
+phase_rule = rules_about(Phase, _introduced)
 
 
 def unmatched(now: list[tuple[str, ...]], old: list[tuple[str, ...]]) -> list[int]:

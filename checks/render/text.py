@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from textwrap import TextWrapper
 from typing import NamedTuple
 
 from checks.core.finding import Excerpt, Finding, Severity, Table
@@ -27,8 +28,6 @@ class Style(NamedTuple):
         line = one_line(text)
         if self.width is None:
             return first + line
-
-        from textwrap import TextWrapper
 
         rest = " " * len(first) if rest is None else rest
         return TextWrapper(self.width, first, rest, break_long_words=False, break_on_hyphens=False).fill(line)

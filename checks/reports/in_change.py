@@ -10,7 +10,7 @@ from checks.core.errors import Unreadable
 from checks.core.finding import Finding
 from checks.core.git.repository import Commit
 from checks.core.roles import Role
-from checks.core.rule import Faults
+from checks.core.rule import Faults, rules_about
 from checks.reports.model import RunReport
 from checks.reports.parse import reports_in
 from checks.reports.rerun_list import listed_reruns
@@ -46,6 +46,9 @@ def in_each_report(run_reports: RunReports, faults: Faults[RunReport]) -> Iterat
     """The faults of every Run Report. They lose their lines, since a description is no file."""
     for report in run_reports.reports:
         yield from (found._replace(line=None) for found in faults(report))
+
+
+report_rule = rules_about(RunReport, in_each_report)
 
 
 def run_reports_of(change: Change) -> RunReports:

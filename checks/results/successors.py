@@ -2,6 +2,7 @@
 
 from checks.masking.comparison import Comparison
 from checks.masking.pairing import pair
+from checks.masking.vocabulary import terms
 from checks.results.locate import TestId
 from checks.suite.model import Test
 
@@ -34,8 +35,6 @@ class Successors:
 
     def subject_gone(self, test: TestId) -> str:
         """A sentence on a definition that the test called and that is gone, or nothing."""
-        from checks.masking.vocabulary import terms
-
         old = self._edited.get(test)
         used = terms(old.node.body) if old else set()
         gone = (edit for edit in self._comparison.product.edits if edit.gone and edit.unit.name in used)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from checks.core.rule import rules_about
 from checks.tdd.steps import TddStep
 
 
@@ -34,3 +35,6 @@ class Proved(NamedTuple):
     """All the commits whose tests were run, oldest first."""
 
     steps: Sequence[TddStep]
+
+
+run_rule = rules_about(Result, lambda branch, faults: ())  # `check` runs no test, so it has no result to judge

@@ -14,5 +14,5 @@ from checks.engine import CATALOGUE
 def test_each_rule_has_a_module_and_a_test_of_its_name(family):
     names = {rule.id.partition(".")[2].replace("-", "_") for rule in CATALOGUE.rules if rule.family == family}
     modules = {path.stem for path in Path(checks.__file__).parent.glob(f"{family}*/rules/[!_]*.py")}
-    tests = {path.stem.removeprefix("test_") for path in Path(__file__).parent.glob(f"{family}*/rules/test_*.py")}
+    tests = {path.stem.removeprefix("test_") for path in Path(__file__).parent.glob(f"{family}*/rules/test_*")}
     assert modules == names == tests

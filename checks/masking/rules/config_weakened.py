@@ -1,6 +1,5 @@
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from checks.core.change import Change
 from checks.core.config.model import CONFIG_PATH, Config
@@ -10,9 +9,7 @@ from checks.core.finding import Finding, Severity, Side
 from checks.core.rule import Catalogue, rule
 from checks.core.text import first_of, lines_of
 from checks.masking.comparison import Masking
-
-if TYPE_CHECKING:
-    from checks.masking.config_loosening import Loosening
+from checks.masking.config_loosening import Loosening, loosenings
 
 FIX = "Take it out of this change, or ask a maintainer to waive it."
 _MOST_EVIDENCE = 20
@@ -37,8 +34,6 @@ def config_weakened(masking: Masking) -> Iterator[Finding]:
     configs = _both_sides(change, masking.catalogue) if edited or markers else None
     if configs is None:
         return
-    from checks.masking.config_loosening import loosenings
-
     old, new = configs
     for each in loosenings(
         old, new, tuple(path for path in change.head.paths if path != CONFIG_PATH), masking.catalogue.rules
@@ -64,7 +59,7 @@ def _both_sides(change: Change, catalogue: Catalogue) -> tuple[Config, Config] |
     return old._replace(detected=detected_preset(change.base)), new._replace(detected=detected_preset(change.head))
 
 
-def _finding(change: Change, loosening: "Loosening", path: str) -> Finding:
+def _finding(change: Change, loosening: Loosening, path: str) -> Finding:
     place = _line_with(loosening.key, change) if path == CONFIG_PATH else None
     side, line = place or (Side.HEAD if path in change.head else Side.BASE, 1)
     excerpt = (change.head if side is Side.HEAD else change.base).excerpt(path, line, line)

@@ -1,22 +1,16 @@
 from collections.abc import Iterator
 
 from checks.core.finding import Excerpt, Finding, Severity
-from checks.core.rule import rule
-from checks.plans.changes import ChangedPlans, introduced
+from checks.plans.changes import phase_rule
 from checks.plans.phases import Phase
 
 
-@rule("plan.ambiguous", Severity.WARNING)
-def ambiguous(plans: ChangedPlans) -> Iterator[Finding]:
+@phase_rule("plan.ambiguous", Severity.WARNING)
+def ambiguous(phase: Phase) -> Iterator[Finding]:
     """A test phase uses a word of plan.interactive, and it is not clear that the word directs anyone.
 
     "Create the clash manually" may be a script's set-up or a person's job. Whoever runs the plan has the same doubt.
     """
-    return introduced(plans, faults)
-
-
-@ambiguous.also_judges(Phase)
-def faults(phase: Phase) -> Iterator[Finding]:
     for mention in phase.mentions:
         if not mention.directive:
             yield Finding(

@@ -1,13 +1,12 @@
 from collections.abc import Iterator
 
 from checks.core.finding import Excerpt, Finding, Severity
-from checks.core.rule import rule
-from checks.plans.changes import ChangedPlans, introduced
+from checks.plans.changes import phase_rule
 from checks.plans.phases import Phase
 
 
-@rule("plan.interactive", Severity.ERROR)
-def interactive(plans: ChangedPlans) -> Iterator[Finding]:
+@phase_rule("plan.interactive", Severity.ERROR)
+def interactive(phase: Phase) -> Iterator[Finding]:
     """A step of a test phase is hand-run, conditional or optional, or calls for a person's judgement.
 
     The words are manual, manually, skip, if needed, optional, verify visually, inspect output and check results, and
@@ -15,11 +14,6 @@ def interactive(plans: ChangedPlans) -> Iterator[Finding]:
 
     Uses that only describe are clean: "no manual step", "should skip", "optional field", a path, a flag, or code.
     """
-    return introduced(plans, faults)
-
-
-@interactive.also_judges(Phase)
-def faults(phase: Phase) -> Iterator[Finding]:
     for mention in phase.mentions:
         if mention.directive:
             yield Finding(

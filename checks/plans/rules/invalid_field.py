@@ -1,25 +1,19 @@
 from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
-from checks.core.rule import rule
 from checks.core.text import shortened
-from checks.plans.changes import ChangedPlans, introduced
+from checks.plans.changes import phase_rule
 from checks.plans.fields import ALLOWED, PROHIBITED, FieldName, PhaseField
 from checks.plans.phases import Phase
 
 
-@rule("plan.invalid-field", Severity.ERROR)
-def invalid_field(plans: ChangedPlans) -> Iterator[Finding]:
+@phase_rule("plan.invalid-field", Severity.ERROR)
+def invalid_field(phase: Phase) -> Iterator[Finding]:
     """A field of a test phase has an unknown value or the wrong type.
 
     automation_type is automated. validation_method is programmatic or artifact. skip_allowed is false or true.
     artifact_outputs is a list, which may be empty. A remark may follow any value. "semi-automated" counts in any phase.
     """
-    return introduced(plans, faults)
-
-
-@invalid_field.also_judges(Phase)
-def faults(phase: Phase) -> Iterator[Finding]:
     for field in phase.fields:
         partly = field.name is FieldName.AUTOMATION and any(word.startswith(("semi", "part")) for word in field.words)
         if (phase.tests or partly) and not _is_valid(field):

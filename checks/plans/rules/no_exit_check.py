@@ -1,24 +1,18 @@
 from collections.abc import Iterator
 
 from checks.core.finding import Excerpt, Finding, Severity
-from checks.core.rule import rule
 from checks.core.text import shortened
-from checks.plans.changes import ChangedPlans, introduced
+from checks.plans.changes import phase_rule
 from checks.plans.phases import Phase
 
 
-@rule("plan.no-exit-check", Severity.WARNING)
-def no_exit_check(plans: ChangedPlans) -> Iterator[Finding]:
+@phase_rule("plan.no-exit-check", Severity.WARNING)
+def no_exit_check(phase: Phase) -> Iterator[Finding]:
     """A test command's failure would not stop its phase, or a test phase has no command at all.
 
     An unattended run goes on after a failure unless it is told to stop. "|| exit 1", "set -e" and a test of the
     exit status all tell it. A pipe hides the status unless pipefail is set.
     """
-    return introduced(plans, faults)
-
-
-@no_exit_check.also_judges(Phase)
-def faults(phase: Phase) -> Iterator[Finding]:
     if phase.tests and not phase.commands:
         yield Finding(
             f"{phase.name} has no command, so nothing in it can fail.",

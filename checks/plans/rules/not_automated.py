@@ -1,24 +1,18 @@
 from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
-from checks.core.rule import rule
-from checks.plans.changes import ChangedPlans, introduced
+from checks.plans.changes import phase_rule
 from checks.plans.fields import ALLOWED, PROHIBITED
 from checks.plans.phases import Phase
 
 
-@rule("plan.not-automated", Severity.ERROR)
-def not_automated(plans: ChangedPlans) -> Iterator[Finding]:
+@phase_rule("plan.not-automated", Severity.ERROR)
+def not_automated(phase: Phase) -> Iterator[Finding]:
     """A phase declares automation_type manual, or validation_method visual.
 
     A plan is run unattended, so a phase that waits for a person is passed over or ticked unseen. This holds in any
     phase. Turn the check into a command that fails, or take it out of the plan.
     """
-    return introduced(plans, faults)
-
-
-@not_automated.also_judges(Phase)
-def faults(phase: Phase) -> Iterator[Finding]:
     for field in phase.fields:
         if (value := PROHIBITED.get(field.name)) in field.words:
             yield Finding(

@@ -2,8 +2,7 @@ import re
 from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
-from checks.core.rule import rule
-from checks.plans.changes import ChangedPlans, introduced
+from checks.plans.changes import phase_rule
 from checks.plans.fields import FieldName
 from checks.plans.phases import Phase
 
@@ -12,18 +11,13 @@ _NO_REASON = re.compile(
 )
 
 
-@rule("plan.unjustified-skip", Severity.ERROR)
-def unjustified_skip(plans: ChangedPlans) -> Iterator[Finding]:
+@phase_rule("plan.unjustified-skip", Severity.ERROR)
+def unjustified_skip(phase: Phase) -> Iterator[Finding]:
     """A test phase has skip_allowed: true with no reason beside it.
 
     Tests that may be left out for no stated reason will be. Give the reason after the value, on the line under it,
     in a YAML comment, or in a skip_reason field.
     """
-    return introduced(plans, faults)
-
-
-@unjustified_skip.also_judges(Phase)
-def faults(phase: Phase) -> Iterator[Finding]:
     for field in phase.fields_named(FieldName.SKIP) if phase.tests else ():
         if field.words == ("true",) and not any(map(str.isalpha, _NO_REASON.sub("", field.remark))):
             yield Finding(

@@ -1,25 +1,19 @@
 from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
-from checks.core.rule import rule
 from checks.core.text import counted, shortened
-from checks.reports.in_change import RunReports, in_each_report
+from checks.reports.in_change import report_rule
 from checks.reports.model import ReportField, RunReport
 from checks.reports.values import Colour, is_empty, is_none, is_placeholder, reruns_of, run_verdict_of
 
 
-@rule("report.inconsistent", Severity.ERROR)
-def inconsistent(run_reports: RunReports) -> Iterator[Finding]:
+@report_rule("report.inconsistent", Severity.ERROR)
+def inconsistent(report: RunReport) -> Iterator[Finding]:
     """The Run Report contradicts itself.
 
     That is GREEN with a failed run or a failed step; RED with no failed step or no failure type; a count above the
     number of runs; no runs; reruns with no cause; or one row twice with two values. Such a report tells of no real run.
     """
-    return in_each_report(run_reports, faults)
-
-
-@inconsistent.also_judges(RunReport)
-def faults(report: RunReport) -> Iterator[Finding]:
     for field, fault in _contradictions(report):
         row = report.row(field)
         yield Finding(

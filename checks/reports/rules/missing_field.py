@@ -1,25 +1,19 @@
 from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
-from checks.core.rule import rule
 from checks.core.text import counted
-from checks.reports.in_change import RunReports, in_each_report
+from checks.reports.in_change import report_rule
 from checks.reports.model import ReportField, RunReport, row_template
 from checks.reports.values import is_empty
 
 
-@rule("report.missing-field", Severity.ERROR)
-def missing_field(run_reports: RunReports) -> Iterator[Finding]:
+@report_rule("report.missing-field", Severity.ERROR)
+def missing_field(report: RunReport) -> Iterator[Finding]:
     """A row of the Run Report is absent or empty.
 
     A row that is left out cannot be told from one that was forgotten, so write "none" or "n/a" where it does not
     apply. The Independent-gate verdict must be there too, but its value stays blank until someone else fills it.
     """
-    return in_each_report(run_reports, faults)
-
-
-@missing_field.also_judges(RunReport)
-def faults(report: RunReport) -> Iterator[Finding]:
     if absent := [field for field in ReportField if report.row(field) is None]:
         yield Finding(
             f"{report.name} lacks {counted(len(absent), 'row')}: {', '.join(absent)}.",

@@ -1,9 +1,8 @@
 from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
-from checks.core.rule import rule
 from checks.core.tickets import tickets
-from checks.reports.in_change import RunReports, in_each_report
+from checks.reports.in_change import report_rule
 from checks.reports.model import ReportField, RunReport
 from checks.reports.values import Colour, failure_type_of, run_verdict_of
 
@@ -17,18 +16,13 @@ _NAMING = (
 )
 
 
-@rule("report.not-green", Severity.ERROR)
-def not_green(run_reports: RunReports) -> Iterator[Finding]:
+@report_rule("report.not-green", Severity.ERROR)
+def not_green(report: RunReport) -> Iterator[Finding]:
     """The author's own verdict is RED or BLOCKED.
 
     A test that its author could not get to pass is not ready. It only warns when the failure type is
     product-isolated and the report names the defect's ticket: an honest red test may ship.
     """
-    return in_each_report(run_reports, faults)
-
-
-@not_green.also_judges(RunReport)
-def faults(report: RunReport) -> Iterator[Finding]:
     row = report.row(ReportField.LOCAL)
     local = run_verdict_of(row.value) if row else None
     if row is None or local is None or local.colour is Colour.GREEN:

@@ -1,26 +1,20 @@
 from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
-from checks.core.rule import rule
 from checks.core.text import shortened
-from checks.reports.in_change import RunReports, in_each_report
+from checks.reports.in_change import report_rule
 from checks.reports.model import ReportField, RunReport
 from checks.reports.values import reruns_of
 
 MOST_RERUNS = 2
 
 
-@rule("report.rerun-cap", Severity.ERROR)
-def rerun_cap(run_reports: RunReports) -> Iterator[Finding]:
+@report_rule("report.rerun-cap", Severity.ERROR)
+def rerun_cap(report: RunReport) -> Iterator[Finding]:
     """The Run Report counts more than two reruns for one root cause.
 
     A test that is run until it passes has proved nothing. After two tries, the cause needs a fix or other eyes.
     """
-    return in_each_report(run_reports, faults)
-
-
-@rerun_cap.also_judges(RunReport)
-def faults(report: RunReport) -> Iterator[Finding]:
     row = report.row(ReportField.RERUNS)
     reruns = reruns_of(row.value) if row else None
     if row is None or reruns is None or not reruns.causes:

@@ -1,25 +1,18 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
-from checks.core.rule import rule
-from checks.tdd.runs import Result
-from checks.tdd.steps import Branch
+from checks.tdd.runs import Result, run_rule
 
 LEAST_PERCENT = {"lines": 95, "branches": 90}
 
 
-@rule("tdd.coverage", Severity.ERROR)
-def coverage(branch: Branch) -> Iterable[Finding]:
+@run_rule("tdd.coverage", Severity.ERROR)
+def coverage(result: Result) -> Iterator[Finding]:
     """After a GREEN commit, line coverage is under 95% or branch coverage under 90%.
 
     Code that was written to pass a test is run by it, so a gap is code that no test asked for. This needs a run, so
     only `truegreen tdd --coverage FILE` raises it. `--warn-only-coverage` makes it a warning.
     """
-    return ()
-
-
-@coverage.also_judges(Result)
-def faults(result: Result) -> Iterator[Finding]:
     step = result.step
     if result.no_coverage:
         message = f"{step.name} has no coverage: {result.no_coverage}."

@@ -1,22 +1,16 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
-from checks.core.rule import rule
-from checks.tdd.runs import Result
-from checks.tdd.steps import Branch, TddPhase
+from checks.tdd.runs import Result, run_rule
+from checks.tdd.steps import TddPhase
 
 
-@rule("tdd.green-failed", Severity.ERROR)
-def green_failed(branch: Branch) -> Iterable[Finding]:
+@run_rule("tdd.green-failed", Severity.ERROR)
+def green_failed(result: Result) -> Iterator[Finding]:
     """The tests failed at a GREEN or REFACTOR commit.
 
     Both tags claim that every test passes. This needs a run, so only `truegreen tdd` raises it.
     """
-    return ()
-
-
-@green_failed.also_judges(Result)
-def faults(result: Result) -> Iterator[Finding]:
     step = result.step
     if step.phase in (TddPhase.GREEN, TddPhase.REFACTOR) and not result.passed:
         yield Finding(

@@ -1,22 +1,16 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
-from checks.core.rule import rule
-from checks.tdd.runs import Result
-from checks.tdd.steps import Branch, TddPhase
+from checks.tdd.runs import Result, run_rule
+from checks.tdd.steps import TddPhase
 
 
-@rule("tdd.red-passed", Severity.ERROR)
-def red_passed(branch: Branch) -> Iterable[Finding]:
+@run_rule("tdd.red-passed", Severity.ERROR)
+def red_passed(result: Result) -> Iterator[Finding]:
     """The tests passed at a RED commit, before the code that they ask for.
 
     A test that cannot fail proves nothing of the GREEN after it. This needs a run, so only `truegreen tdd` raises it.
     """
-    return ()
-
-
-@red_passed.also_judges(Result)
-def faults(result: Result) -> Iterator[Finding]:
     step = result.step
     if step.phase is TddPhase.RED and result.passed:
         yield Finding(
