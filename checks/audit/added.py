@@ -1,18 +1,19 @@
 """Auditing the tests that a change adds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+from checks.audit.audited_test import AuditedTest
 from checks.audit.category import may_not_be_unit
 from checks.audit.file import audit_file
 from checks.audit.mocks import may_hold_mocks
-from checks.audit.model import FileAudit
+from checks.audit.model import Fault, FileAudit
 from checks.audit.overview import overview
 from checks.core.change import Change
-from checks.core.finding import Finding, Table
-from checks.core.rule import Rule
+from checks.core.finding import Finding, Severity, Table
+from checks.core.rule import Rule, rules_about
 from checks.suite.body import Unread
 from checks.suite.outline import outline
 from checks.suite.project import Project
@@ -62,3 +63,8 @@ def _audit(head: Project, path: str, titles: set[str], rules: Sequence[Rule]) ->
             return audit_file(partial, rules, only=titles)
     module = head.module(path)
     return audit_file(module, rules, only=titles) if module else None
+
+
+def audit_rule(rule_id: str, severity: Severity) -> Callable[[Callable[[AuditedTest], Iterable[Fault]]], Rule]:
+    """A decorator like `rule`, for a function that gives the faults of one test."""
+    return rules_about(AuditedTest, lambda added, faults: added.findings_of(rule_id))(rule_id, severity)

@@ -59,7 +59,7 @@ def rule(
 
 def rules_about(
     kind: type[T], within: Callable[[Any, Faults[T]], Iterable[Report]]
-) -> Callable[[str, Severity], Callable[[Faults[T]], Rule]]:
+) -> Callable[[str, Severity], Callable[[Callable[[T], Iterable[Any]]], Rule]]:
     """A decorator like `rule`, for functions that judge one thing of a kind, such as one phase of a plan.
 
     `within(value, faults)` applies such a function to the things in a family's value. The rule `also_judges` the kind.

@@ -1,10 +1,9 @@
 from collections.abc import Iterator
 
-from checks.audit.added import AddedTests
+from checks.audit.added import audit_rule
 from checks.audit.audited_test import AuditedTest, is_about, is_product
 from checks.audit.model import Category, Fault
-from checks.core.finding import Finding, Severity
-from checks.core.rule import rule
+from checks.core.finding import Severity
 from checks.syntax.node import Kind, Node, is_literal
 from checks.syntax.show import show, words
 
@@ -13,8 +12,8 @@ RULE = "audit.broken-chain"
 _MADE_UP = {"mock", "mocked", "fake", "dummy", "stub", "stubbed", "handmade"}
 
 
-@rule(RULE, Severity.NOTICE)
-def broken_chain(added: AddedTests) -> Iterator[Finding]:
+@audit_rule(RULE, Severity.NOTICE)
+def broken_chain(case: AuditedTest) -> Iterator[Fault]:
     """An integration test feeds a step literal data in place of the previous step's output.
 
     Each step may pass alone while the two no longer fit. Literal input to the first step is clean, and so are
@@ -22,12 +21,7 @@ def broken_chain(added: AddedTests) -> Iterator[Finding]:
 
     Pass the earlier step's result on.
     """
-    return added.findings_of(RULE)
-
-
-@broken_chain.also_judges(AuditedTest)
-def faults(case: AuditedTest) -> Iterator[Fault]:
-    """One step's result is only looked at, and the next step gets a look-alike that the test wrote itself."""
+    # One step's result is only looked at, and the next step gets a look-alike that the test wrote itself.
     if case.category is Category.UNIT:
         return
     nodes = list(case.body.walk())

@@ -1,11 +1,10 @@
 import re
 from collections.abc import Iterator
 
-from checks.audit.added import AddedTests
+from checks.audit.added import audit_rule
 from checks.audit.audited_test import AuditedTest
 from checks.audit.model import Fault
-from checks.core.finding import Finding, Severity
-from checks.core.rule import rule
+from checks.core.finding import Severity
 from checks.core.text import shortened
 from checks.syntax.node import Kind, links
 
@@ -27,8 +26,8 @@ _NOT_CALLED = re.compile(
 )
 
 
-@rule(RULE, Severity.NOTICE)
-def call_only(added: AddedTests) -> Iterator[Finding]:
+@audit_rule(RULE, Severity.NOTICE)
+def call_only(case: AuditedTest) -> Iterator[Fault]:
     """A test asserts that a mock was called, and nothing about a result or state.
 
     It shows how the code goes about its work, not that the work comes out right. A test that also checks a result
@@ -36,11 +35,6 @@ def call_only(added: AddedTests) -> Iterator[Finding]:
 
     Check what the code returns or changes as well.
     """
-    return added.findings_of(RULE)
-
-
-@call_only.also_judges(AuditedTest)
-def faults(case: AuditedTest) -> Iterator[Fault]:
     module, own = case.module, case.lines
     asserted = (node for node in case.body.kids if node.kind == Kind.ASSERT or links(node)[0].name == "expect")
     if not case.mocks or not _CALL_CHECK.search(case.found.source):

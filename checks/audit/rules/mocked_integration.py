@@ -1,13 +1,12 @@
 import re
 from collections.abc import Iterator
 
-from checks.audit.added import AddedTests
+from checks.audit.added import audit_rule
 from checks.audit.audited_test import AuditedTest
 from checks.audit.mocks import Mock, MockForm
 from checks.audit.model import Boundary, Category, Extent, Fault
-from checks.audit.rules import mocked_subject
-from checks.core.finding import Finding, Severity
-from checks.core.rule import rule
+from checks.audit.rules.mocked_subject import mocked_subject
+from checks.core.finding import Severity
 from checks.syntax.show import show, words
 
 RULE = "audit.mocked-integration"
@@ -20,8 +19,8 @@ _OWN_ADDRESS = re.compile(r"localhost|127\.0\.0\.1|^[*/]+(\S*/)?(api|graphql)\b"
 _FAR_ADDRESS = re.compile(r"https?://(?!localhost|127\.)")
 
 
-@rule(RULE, Severity.WARNING)
-def mocked_integration(added: AddedTests) -> Iterator[Finding]:
+@audit_rule(RULE, Severity.WARNING)
+def mocked_integration(case: AuditedTest) -> Iterator[Fault]:
     """An integration or e2e test mocks the boundary that it is there to cross.
 
     With the file system, a process, the database or its own API mocked, it is a unit test under another name. Fake
@@ -29,12 +28,7 @@ def mocked_integration(added: AddedTests) -> Iterator[Finding]:
 
     Use the real thing, such as a temporary folder or a local server, or make it a unit test.
     """
-    return added.findings_of(RULE)
-
-
-@mocked_integration.also_judges(AuditedTest)
-def faults(case: AuditedTest) -> Iterator[Fault]:
-    """Mocks that force a failure are left alone: the real thing will not fail on demand."""
+    # Mocks that force a failure are left alone: the real thing will not fail on demand.
     if case.category is Category.UNIT or _FAILURE.search(" ".join(words(case.name))):
         return
     for mock in case.mocks:
@@ -55,4 +49,4 @@ def _is_third_party(mock: Mock, case: AuditedTest) -> bool:
 def _is_whole_subject(mock: Mock, case: AuditedTest) -> bool:
     """Whether all of what the file is named after is mocked. Where the test checks that mock, another rule says so."""
     whole = mock.form in (MockForm.MODULE, MockForm.DOUBLE) and not mock.members
-    return whole and case.is_named_after(mock) and not any(mocked_subject.faults(case))
+    return whole and case.is_named_after(mock) and not any(mocked_subject.faults_in(case))

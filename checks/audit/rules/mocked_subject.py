@@ -1,20 +1,19 @@
 import re
 from collections.abc import Iterator
 
-from checks.audit.added import AddedTests
+from checks.audit.added import audit_rule
 from checks.audit.audited_test import AuditedTest, is_about, is_product
 from checks.audit.mocks import Mock, MockForm
 from checks.audit.model import Extent, Fault
-from checks.core.finding import Finding, Severity
-from checks.core.rule import rule
+from checks.core.finding import Severity
 from checks.syntax.node import Kind, Node, links
 from checks.syntax.show import show
 
 RULE = "audit.mocked-subject"
 
 
-@rule(RULE, Severity.WARNING)
-def mocked_subject(added: AddedTests) -> Iterator[Finding]:
+@audit_rule(RULE, Severity.WARNING)
+def mocked_subject(case: AuditedTest) -> Iterator[Fault]:
     """A test mocks the very thing that it tests.
 
     It calls a stub and checks the answer that it made up, so it passes whatever the real code does. Mocking what
@@ -22,12 +21,7 @@ def mocked_subject(added: AddedTests) -> Iterator[Finding]:
 
     Call the real subject.
     """
-    return added.findings_of(RULE)
-
-
-@mocked_subject.also_judges(AuditedTest)
-def faults(case: AuditedTest) -> Iterator[Fault]:
-    """The test calls a stub itself, and checks the answer that it made up."""
+    # The test calls a stub itself, and checks the answer that it made up.
     if not any(mock.form in (MockForm.MODULE, MockForm.MEMBER) for mock in case.mocks):
         return
     inside = (mock for mock in case.mocks if mock.node.line in case.lines)
