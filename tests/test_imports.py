@@ -48,7 +48,7 @@ def test_a_change_with_nothing_to_parse_loads_no_parser(repo):
     repo.commit({TEST: SOUND})
     repo.write({"notes.txt": "a"})
     status, modules = imported_by_check(repo)
-    assert (status, within(modules, {"tree_sitter", "yaml", "markdown_it", "unidiff"})) == (0, [])
+    assert (status, within(modules, {"tree_sitter_python", "yaml", "markdown_it", "unidiff"})) == (0, [])
 
 
 def test_the_action_imports_nothing_of_the_app():

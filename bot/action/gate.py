@@ -1,7 +1,5 @@
 """The verdict on a job's pull request or merge group."""
 
-from dataclasses import replace
-
 from bot.action.history import fetch, queue_branches
 from bot.action.job import WorkflowJob
 from bot.action.pulls import PullReader
@@ -52,7 +50,7 @@ def _of_group(job: WorkflowJob, group: MergeGroup, repository: Repository) -> Ve
         change = read_change(repository, Range(tip, entry.base, entry.head, entry.head), _facts(pull))
         # The queue's own commits are squashed or rebased, and say nothing of how the work was done.
         commits = tuple(repository.commits(pull.head, f"^{fetch(repository, group.base_ref, pull.head)}"))
-        judged.append(QueuedPull(entry.number, pull.title, _judge(replace(change, commits=commits), pull, reader)))
+        judged.append(QueuedPull(entry.number, pull.title, _judge(change._replace(commits=commits), pull, reader)))
     return combined(judged)
 
 

@@ -1,7 +1,6 @@
 """The `additive` family: shared test code only grows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -18,14 +17,14 @@ if TYPE_CHECKING:
 FAMILY = Family("additive", "Shared test code only grows.", "checks.additive.rules")
 
 
-@dataclass(frozen=True)
 class SharedCode:
     """What the `additive` rules take."""
 
-    change: Change
-    suites: Suites
-    covering: Mapping[str, str]  # each test file that a spec extends, with that spec's path
-    ci: HeadResults | None
+    def __init__(self, change: Change, suites: Suites, covering: Mapping[str, str], ci: HeadResults | None) -> None:
+        self.change = change
+        self.suites = suites
+        self.covering = covering  # each test file that a spec extends, with that spec's path
+        self.ci = ci
 
     @cached_property
     def reruns(self) -> "Reruns":

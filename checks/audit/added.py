@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 
 from checks.audit.audited_test import AuditedTest
@@ -21,13 +20,13 @@ from checks.suite.suites import Suites
 from checks.syntax.node import Kind
 
 
-@dataclass(frozen=True)
 class AddedTests:
     """What the `audit` rules take. Each file is audited once, by all the rules, and each rule picks out its faults."""
 
-    change: Change
-    suites: Suites
-    rules: Sequence[Rule]
+    def __init__(self, change: Change, suites: Suites, rules: Sequence[Rule]) -> None:
+        self.change = change
+        self.suites = suites
+        self.rules = rules
 
     def findings_of(self, rule_id: str) -> Iterator[Finding]:
         for audit in self._audits:

@@ -1,7 +1,6 @@
 """One read-only picture of a change: its files before and after, its commits and the configuration that judges it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from checks.core.config.model import Config
@@ -44,8 +43,7 @@ class History(Protocol):
         """One commit against its first parent, under the same configuration."""
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     base: Snapshot  # the merge base
     head: Snapshot
     tip: Snapshot  # the base branch as it is now

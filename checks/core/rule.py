@@ -1,10 +1,9 @@
 """What a rule and a family of rules are, and the catalogue that finds a rule by its id."""
 
 import importlib
-import pkgutil
+import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from functools import cached_property, partial, wraps
+from functools import cache, partial, wraps
 from typing import Any, NamedTuple, TypeVar
 
 from checks.core.finding import Finding, Severity, Table, TestCounts, Unchecked
@@ -16,16 +15,15 @@ Report = Finding | Unchecked | Table | TestCounts
 Faults = Callable[[T], Iterable[Finding]]
 
 
-@dataclass(frozen=True, eq=False)
-class Rule:
+class Rule(NamedTuple):
     id: str
     standard: Severity
     pipeline: Severity
     summary: str  # when it fires, in one sentence
     explanation: str  # why that counts, what is clean, and what to do
     judge: Callable[[Any], Iterable[Report]]  # it takes the value of its family's `Reading`
-    with_gate: bool = False  # it has its pipeline severity in any preset that asks for an independent verdict
-    _alone: dict[type, Callable[[Any], Iterable[Any]]] = field(default_factory=dict)
+    with_gate: bool  # it has its pipeline severity in any preset that asks for an independent verdict
+    alone: dict[type, Callable[[Any], Iterable[Any]]]  # see `also_judges`
 
     @property
     def family(self) -> str:
@@ -36,11 +34,11 @@ class Rule:
 
         With `@status.also_judges(Spec)`, `truegreen lint` applies `spec.status` to a spec.
         """
-        return lambda faults: self._alone.setdefault(kind, faults)
+        return lambda faults: self.alone.setdefault(kind, faults)
 
     def faults_in(self, thing: object) -> Iterable[Any]:
         """What the function that `also_judges` this type gives, or nothing if the rule has none."""
-        faults = self._alone.get(type(thing))
+        faults = self.alone.get(type(thing))
         return faults(thing) if faults else ()
 
 
@@ -52,7 +50,7 @@ def rule(
     def declare(judge: Callable[[Any], Iterable[Report]]) -> Rule:
         summary, *reasons = (" ".join(part.split()) for part in (judge.__doc__ or "").split("\n\n"))
         in_pipeline = standard if pipeline is None else pipeline
-        return Rule(rule_id, standard, in_pipeline, summary, "\n\n".join(reasons), judge, with_gate)
+        return Rule(rule_id, standard, in_pipeline, summary, "\n\n".join(reasons), judge, with_gate, {})
 
     return declare
 
@@ -73,20 +71,24 @@ def rules_about(
     return lambda rule_id, severity: partial(declare, rule_id, severity)
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(NamedTuple):
     """The rules whose ids start with one name."""
 
     name: str
     summary: str
     package: str  # it holds a module for each rule, and is imported only when the rules are asked for
 
-    @cached_property
+    @property
     def rules(self) -> tuple[Rule, ...]:
-        listed = pkgutil.iter_modules(importlib.import_module(self.package).__path__, f"{self.package}.")
-        modules = [importlib.import_module(module.name) for module in listed]
-        found = {value for module in modules for value in vars(module).values() if isinstance(value, Rule)}
-        return tuple(sorted(found, key=lambda each: each.id))
+        return _rules_in(self.package)
+
+
+@cache
+def _rules_in(package: str) -> tuple[Rule, ...]:
+    names = [name for name in os.listdir(importlib.import_module(package).__path__[0]) if name[0] not in "_."]
+    modules = [importlib.import_module(f"{package}.{name.removesuffix('.py')}") for name in names]
+    found = {value.id: value for module in modules for value in vars(module).values() if isinstance(value, Rule)}
+    return tuple(found[rule_id] for rule_id in sorted(found))
 
 
 class Reading(NamedTuple):

@@ -1,6 +1,5 @@
 """What the `masking` rules take."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,12 +15,12 @@ if TYPE_CHECKING:
     from checks.specs.clarifications import Clarification
 
 
-@dataclass(frozen=True)
 class Comparison:
     """The tests of a change beside their old selves. Each part is worked out when it is first asked for."""
 
-    change: Change
-    suites: Suites
+    def __init__(self, change: Change, suites: Suites) -> None:
+        self.change = change
+        self.suites = suites
 
     @cached_property
     def losses(self) -> list[Loss]:

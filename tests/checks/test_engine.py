@@ -26,7 +26,7 @@ def judged():
                     raise report
                 yield report
 
-        rule = Rule("toy.rule", standard, ERROR, "", "", judge, with_gate)
+        rule = Rule("toy.rule", standard, ERROR, "", "", judge, with_gate, {})
         change = change_of({}, {"app/a.py": "", "e2e/a.py": ""}, config=Config(**settings))
         return apply_rules(change, [Reading(SimpleNamespace(name="toy", rules=[rule]), None, notes, idle)])
 

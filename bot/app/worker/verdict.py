@@ -1,6 +1,5 @@
 """Building a pull request's `Change`, with its independent verdict, and running the engine on it."""
 
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -67,7 +66,7 @@ def change_of(request: JudgeRequest) -> tuple[Change, Decision | None]:
     facts = Pull(pull.body, pull.title, pull.author, pull.branch, Venue.APP, settled=request.settled)
     change = read_change(repository, request.queued or request.own, facts, fallback=_fallback(request))
     if request.queued:  # the queue's own commits are squashed or rebased, and say nothing of how the work was done
-        change = replace(change, commits=tuple(repository.commits(request.own.head, f"^{request.own.tip}")))
+        change = change._replace(commits=tuple(repository.commits(request.own.head, f"^{request.own.tip}")))
     present_diff = cache(lambda: diff_mark(request.clone, request.own.base, request.own.head))
 
     def is_stale(decision: Decision) -> bool:
@@ -83,7 +82,7 @@ def change_of(request: JudgeRequest) -> tuple[Change, Decision | None]:
         act = Act.OPEN_ROW if request.first_sight and gate is Gate.FILLED else Act.FIND_ROW
         found = Decision(act, NOBODY, 0, text=given.value, diff=present_diff())
         given = decisions.attestation((found, *request.decisions), row, gate, is_stale)
-    return replace(change, pull=facts._replace(attestation=given)), found
+    return change._replace(pull=facts._replace(attestation=given)), found
 
 
 def _fallback(request: JudgeRequest) -> ConfigFile | None:

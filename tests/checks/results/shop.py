@@ -1,7 +1,5 @@
 """A small project, and CI's results for it as plain values."""
 
-from dataclasses import replace
-
 from checks.core.pull import Pull, Venue
 from checks.core.results import CiResults, JobEnding, JobResults, TestResult, TestStatus
 from checks.engine import judge
@@ -33,4 +31,4 @@ def green(name="tests", **others):
 def verdict_with(head_jobs, base_jobs=None, head=UPGRADE, base=BASE, body="", waiting=False, **options):
     results = CiResults(tuple(head_jobs), (green(),) if base_jobs is None else tuple(base_jobs), waiting)
     pull = Pull(body, venue=options.pop("venue", Venue.APP), results=results)
-    return judge(replace(change_of(base, head, config=options.pop("config", None)), pull=pull, **options))
+    return judge(change_of(base, head, config=options.pop("config", None))._replace(pull=pull, **options))
