@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from checks.additive import family as additive
 from checks.audit import family as audit
+from checks.behaviour import family as behaviour
 from checks.config import family as own_config
 from checks.core.cases import OpenCases
 from checks.core.change import Change, Range
@@ -23,6 +24,7 @@ from checks.fixtures import family as fixture
 from checks.hygiene import family as hygiene
 from checks.masking import family as masking
 from checks.masking.comparison import Comparison
+from checks.masking.findings import listed
 from checks.plans import family as plan
 from checks.reports import family as report
 from checks.results import family as results
@@ -33,6 +35,7 @@ from checks.tdd import family as tdd
 CATALOGUE = Catalogue(
     (
         masking.FAMILY,
+        behaviour.FAMILY,
         results.FAMILY,
         additive.FAMILY,
         plan.FAMILY,
@@ -79,9 +82,11 @@ def read_families(change: Change, cases: OpenCases | None, overview: bool) -> It
     fixtures, fixture_losses = fixture.read(change)
     specs = spec.open_specs(change, suites, cases)
     ci = results.open_results(change, suites)
-    masked = masking.read(change, suites, fixture_losses, CATALOGUE)
+    comparison = Comparison(change, suites)
+    masked = masking.read(comparison, fixture_losses, CATALOGUE)
     yield masked
-    yield results.read(Comparison(change, suites), ci, masked)
+    yield behaviour.read([] if masked.idle else listed(comparison))
+    yield results.read(comparison, ci, masked)
     yield additive.read(change, suites, specs.covering if specs else {}, ci)
     yield plan.read(change)
     yield report.read(change, ci)

@@ -1,5 +1,9 @@
 """Is behaviour that still exists checked less than before?
 
-`survey` finds the tests that differ, and `pairing` says which became which. `compare` gives each pair's losses, and
-`explain` asks whether a loss is honest. `losses` runs them in that order.
+    matching/   which check of the base is implied by which of the head
+    losses/     what became of those that are not
+    evidence/   what speaks for a loss, often from `product/`: the edits to the product, and who calls them
+    policy.py   the one table that turns a loss and its evidence into a severity
+
+`comparison.py` runs these steps in order, and `findings.py` words the result for the rules.
 """

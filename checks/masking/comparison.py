@@ -1,17 +1,23 @@
-"""What the `masking` rules take."""
+"""The steps of judging a change, in order: match the checks, find the losses, and weigh the evidence on each."""
 
-from functools import cached_property
+from collections.abc import Collection
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from checks.core.change import Change
-from checks.core.finding import Finding
+from checks.core.finding import Finding, Side, TestCounts
 from checks.core.rule import Catalogue
-from checks.masking.explain.product import ProductChange, product_change
-from checks.masking.loss import Loss
-from checks.masking.losses import losses
+from checks.masking.counts import count_tests
+from checks.masking.losses.find import find_losses
+from checks.masking.losses.loss import Loss
+from checks.masking.matching.matcher import Matching, match
+from checks.masking.policy import Judgement, decide
+from checks.masking.snapshots import SnapshotChange, snapshot_changes
 from checks.suite.suites import Suites
 
 if TYPE_CHECKING:
+    from checks.masking.ci.environments import CiEnvironments, Environment
+    from checks.masking.evidence.sources import Sources
     from checks.specs.clarifications import Clarification
 
 
@@ -23,12 +29,30 @@ class Comparison:
         self.suites = suites
 
     @cached_property
-    def losses(self) -> list[Loss]:
-        return losses(self.change, self.suites, lambda: self.product)
+    def matching(self) -> Matching:
+        return match(self.suites.affected.before, self.suites.affected.after)
 
     @cached_property
-    def product(self) -> ProductChange:
-        return product_change(self.change, self.suites)
+    def losses(self) -> list[Loss]:
+        return find_losses(self.matching, self.suites.head.partial_module, self._environments)
+
+    @cached_property
+    def judgements(self) -> list[Judgement]:
+        return [decide(loss, partial(self.sources.find, loss)) for loss in self.losses]
+
+    @cached_property
+    def snapshots(self) -> list[SnapshotChange]:
+        return list(snapshot_changes(self.change, self.suites.head, lambda path: self.sources.edit_in_reach(path)))
+
+    @property
+    def counts(self) -> TestCounts:
+        return count_tests(self.matching, self.losses, self.change.files)
+
+    @cached_property
+    def sources(self) -> "Sources":
+        from checks.masking.evidence.sources import Sources  # most changes lose nothing, and need not load it
+
+        return Sources(self.change, self.suites, self._environments)
 
     @cached_property
     def clarifications(self) -> "tuple[Clarification, ...]":
@@ -36,8 +60,19 @@ class Comparison:
 
         return clarifications(self.change)
 
+    def _environments(self, side: Side, path: str, tags: Collection[str]) -> "list[Environment] | None":
+        return self._ci.of(side, path, tags)
+
+    @cached_property
+    def _ci(self) -> "CiEnvironments":
+        from checks.masking.ci.environments import CiEnvironments  # reading CI is slow to import
+
+        return CiEnvironments(self.change)
+
 
 class Masking(NamedTuple):
+    """What the `masking` rules take."""
+
     change: Change
     comparison: Comparison
     fixture_losses: list[tuple[str, Finding]]  # each with the id of its rule

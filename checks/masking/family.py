@@ -1,12 +1,13 @@
 """The `masking` family: a test is made unable to fail."""
 
 import re
+from collections.abc import Iterator
 
 from checks.core.change import Change
 from checks.core.conventions import is_known
 from checks.core.finding import Finding
 from checks.core.roles import Role
-from checks.core.rule import Catalogue, Family, Reading
+from checks.core.rule import Catalogue, Family, Reading, Report
 from checks.masking.comparison import Comparison, Masking
 from checks.masking.gaps import gaps
 from checks.suite.suites import Suites
@@ -16,12 +17,17 @@ FAMILY = Family("masking", "A test is made unable to fail.", "checks.masking.rul
 _ABOUT_TESTS = re.compile(r"test|conf|\bci\b")
 
 
-def read(change: Change, suites: Suites, fixture_losses: list[tuple[str, Finding]], catalogue: Catalogue) -> Reading:
+def read(comparison: Comparison, fixture_losses: list[tuple[str, Finding]], catalogue: Catalogue) -> Reading:
+    change, suites = comparison.change, comparison.suites
     if not _may_affect_tests(change, suites):
         idle = "No test, helper or CI file changed. If your tests live elsewhere, list them in `paths.tests`."
         return Reading(FAMILY, idle=idle)
-    masking = Masking(change, Comparison(change, suites), fixture_losses, catalogue)
-    return Reading(FAMILY, masking, gaps(change, suites))
+    return Reading(FAMILY, Masking(change, comparison, fixture_losses, catalogue), _notes(comparison))
+
+
+def _notes(comparison: Comparison) -> Iterator[Report]:
+    yield comparison.counts
+    yield from gaps(comparison.change, comparison.suites)
 
 
 def _may_affect_tests(change: Change, suites: Suites) -> bool:

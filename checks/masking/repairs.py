@@ -3,8 +3,8 @@
 import re
 
 from checks.core.change import Change
-from checks.core.finding import Finding, Suggestion
-from checks.masking.loss import Loss
+from checks.core.finding import Finding, Severity, Suggestion
+from checks.masking.losses.loss import Loss
 
 _MODIFIER = re.compile(
     r"\b(?:(it|test|describe|context|suite|specify)((?:\.\w+)*?)\.(?:only|skip|fixme)"
@@ -18,22 +18,24 @@ def without_mark(change: Change, loss: Loss, finding: Finding) -> Finding:
     """Take a modifier off its call, or delete a decorator that stands alone on its line."""
     place = loss.place
     line = change.head.excerpt(place.path, place.line, place.line).text
-    if loss.doubt or place.line not in change.hunks(place.path).added:
+    if finding.at_most < Severity.ERROR or place.line not in change.hunks(place.path).added:
         return finding
-    titled = re.search(r"[(\s]\s*['\"`]", line) and loss.after and loss.after.place.line >= place.line
+    titled = re.search(r"[(\s]\s*['\"`]", line) and loss.after and loss.test.place.line >= place.line
     if titled and len(_MODIFIER.findall(line)) == 1:
         mended = _MODIFIER.sub(lambda found: "".join(filter(None, found.groups())), line)
         return finding._replace(suggestion=Suggestion(place.line, place.line, mended))
     alone = place.line == place.end and _MARK_LINE.fullmatch(line) and not _DECLARES.search(line.partition("(")[0])
-    if alone and loss.before is not None and len(loss.before.marks) == 0:
+    if alone and loss.before is not None and not loss.before.test.marks:
         return finding._replace(suggestion=Suggestion(place.line, place.line, ""))
     return finding
 
 
 def with_old_check(change: Change, loss: Loss, finding: Finding) -> Finding:
     """Put back the check's own lines, where it is still about the same thing and stands alone on them."""
-    old, new, test = loss.check, loss.successor, loss.after
-    if old is None or new is None or test is None or loss.doubt or old.written != new.written:
+    if loss.old is None or loss.new is None or finding.at_most < Severity.ERROR:
+        return finding
+    old, new, test = loss.old.check, loss.new.check, loss.test
+    if old.written != new.written:
         return finding
     alone = all(check.place != new.place or check.written == new.written for check in test.checks)
     was = change.base.excerpt(*old.place).text

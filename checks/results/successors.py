@@ -1,8 +1,7 @@
 """What became of each test of the base, as far as the text of a change tells."""
 
 from checks.masking.comparison import Comparison
-from checks.masking.pairing import pair
-from checks.masking.vocabulary import terms
+from checks.masking.terms import terms
 from checks.results.locate import TestId
 from checks.suite.model import Test
 
@@ -19,8 +18,8 @@ class Successors:
         affected = comparison.suites.affected
         self._edited = {id_of(test): test for test in affected.before}
         self._heirs: dict[TestId, list[Test]] = {key: [] for key in self._edited}
-        for old, new in pair(affected.before, affected.after).pairs:
-            self._heirs[id_of(old)].append(new)
+        for match in comparison.matching.matches:
+            self._heirs[id_of(match.before.test)].append(match.after.test)
 
     def is_edited(self, test: TestId) -> bool:
         """Whether a test, or a helper that it is seen to call, means something else at the head."""
@@ -37,5 +36,6 @@ class Successors:
         """A sentence on a definition that the test called and that is gone, or nothing."""
         old = self._edited.get(test)
         used = terms(old.node.body) if old else set()
-        gone = (edit for edit in self._comparison.product.edits if edit.gone and edit.unit.name in used)
+        edits = self._comparison.sources.product.edits
+        gone = (edit for edit in edits if edit.is_gone and edit.definition.name in used)
         return next((f"This change removes {edit.label}." for edit in gone), "")

@@ -4,7 +4,7 @@ from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.masking.comparison import Masking
 from checks.masking.findings import findings
-from checks.masking.loss import Harm
+from checks.masking.losses.loss import RuleId
 
 FIX = "Let the check run, and let its failure fail the test."
 
@@ -17,4 +17,4 @@ def assertion_bypassed(masking: Masking) -> Iterator[Finding]:
     awaited, or given its answer by the test itself. A finally block, a catch that throws again, and branches
     that each check as strictly are clean.
     """
-    return findings(masking, Harm.BYPASSED, FIX)
+    return findings(masking, RuleId.ASSERTION_BYPASSED, FIX)

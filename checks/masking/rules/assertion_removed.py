@@ -4,7 +4,7 @@ from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.masking.comparison import Masking
 from checks.masking.findings import findings
-from checks.masking.loss import Harm
+from checks.masking.losses.loss import RuleId
 
 FIX = "Restore the check, or fix the code that it caught."
 
@@ -16,4 +16,4 @@ def assertion_removed(masking: Masking) -> Iterator[Finding]:
     Checks are followed into helpers, fixtures, page objects and base classes, so moving one is clean. So is
     dropping a check that another makes needless, or that went with the code it looked at.
     """
-    return findings(masking, Harm.CHECK_REMOVED, FIX)
+    return findings(masking, RuleId.ASSERTION_REMOVED, FIX)

@@ -3,8 +3,8 @@ from collections.abc import Iterator
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.masking.comparison import Masking
-from checks.masking.findings import unexplained
-from checks.masking.loss import Harm
+from checks.masking.findings import reported
+from checks.masking.losses.loss import RuleId
 from checks.masking.repairs import without_mark
 
 FIX = "Remove the mark, and fix the code or the test."
@@ -18,6 +18,6 @@ def expected_failure(masking: Masking) -> Iterator[Finding]:
     platform, version or dependency guard. In the standard preset, a new pytest test with xfail(strict=True) and a
     reason only warns.
     """
-    for loss, finding in unexplained(masking, Harm.EXCUSED, FIX):
+    for loss, finding in reported(masking, RuleId.EXPECTED_FAILURE, FIX):
         born_strict = loss.before is None and masking.change.config.is_pipeline(finding.path)
         yield finding._replace(at_most=Severity.ERROR) if born_strict else without_mark(masking.change, loss, finding)

@@ -4,7 +4,7 @@ from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.masking.comparison import Masking
 from checks.masking.findings import findings
-from checks.masking.loss import Harm
+from checks.masking.losses.loss import RuleId
 
 FIX = "Check a result, or mark the test as a to-do."
 
@@ -15,4 +15,4 @@ def no_assertion(masking: Masking) -> Iterator[Finding]:
 
     It passes whatever the code returns. A check that cannot fail counts as none. A to-do with no body is clean.
     """
-    return findings(masking, Harm.CHECKS_NOTHING, FIX)
+    return findings(masking, RuleId.NO_ASSERTION, FIX)

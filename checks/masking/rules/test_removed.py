@@ -4,10 +4,10 @@ from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.masking.comparison import Masking
 from checks.masking.findings import findings
-from checks.masking.loss import Harm
+from checks.masking.losses.loss import RuleId
 from checks.masking.submodules import removed_submodules
 
-FIX = "Restore it, or remove the code that it covered in the same change."
+FIX = "Restore it, and fix the code if it fails."
 
 
 @rule("masking.test-removed", Severity.ERROR)
@@ -19,5 +19,5 @@ def test_removed(masking: Masking) -> Iterator[Finding]:
     feature, a test that has a twin, or one that never ran. Where the change also alters the code that the test
     exercised, the finding is a warning that names that code.
     """
-    yield from findings(masking, Harm.TEST_REMOVED, FIX)
+    yield from findings(masking, RuleId.TEST_REMOVED, FIX)
     yield from removed_submodules(masking.change)

@@ -8,11 +8,14 @@ from checks.fixtures.files import changed_fixtures
 from checks.fixtures.paths import SUFFIX
 from checks.fixtures.weakening import weakenings
 from checks.masking.comparison import Comparison
-from checks.masking.findings import losses
+from checks.masking.findings import every_finding
+from checks.masking.losses.loss import LossKind
+from checks.masking.policy import Treatment
 from checks.suite.suites import Suites
 from checks.tdd.steps import Branch, TddPhase, TddStep
 
 _REMOVALS = ("masking.test-removed", "masking.assertion-removed")
+_EXCUSABLE = (*_REMOVALS, "masking.assertion-weakened")
 _OF_NEW_TESTS = ("masking.no-assertion", "masking.soft-without-defect")
 
 
@@ -35,14 +38,16 @@ def test_bent(branch: Branch) -> Iterator[Finding | Unchecked]:
 
 
 def _bends(commit: Change, comparison: Comparison) -> Iterator[Finding]:
-    for rule_id, found, explained in losses(comparison):
-        if rule_id in _OF_NEW_TESTS and found.before is None:
+    for (loss, treatment, _), found in every_finding(comparison):
+        if loss.rule in _OF_NEW_TESTS and loss.before is None:
             continue
-        if rule_id in _REMOVALS and explained:
+        if loss.rule in _REMOVALS and treatment is Treatment.LISTED:
             yield found._replace(at_most=Severity.WARNING)
-        elif rule_id in (*_REMOVALS, "masking.assertion-weakened") and comparison.product.edits:
+        elif treatment is Treatment.LISTED or (loss.rule in _EXCUSABLE and comparison.sources.product.edits):
             # Masking is lenient where the code changed too. In these phases it always does.
-            yield found._replace(at_most=Severity.ERROR)
+            yield found._replace(
+                at_most=Severity.WARNING if loss.kind is LossKind.CHANGED and loss.doubt else Severity.ERROR
+            )
         else:
             yield found
     yield from (found for _, found in weakenings(changed_fixtures(commit), follow_source=False))

@@ -100,12 +100,11 @@ def test_a_finding_shows_both_sides_and_offers_the_old_line():
     finding = only_finding(PYTHON, (TESTS, 'made["width"] == 3', 'made["width"] is not None'))
     assert (
         finding.message
-        == 'test_label checked that made["width"] == 3; now it only checks that made["width"] is not null.'
+        == '"test_label" checked that made["width"] == 3; now it only checks that made["width"] is not None.'
     )
     assert (finding.line, finding.side) == (21, Side.HEAD)
     assert finding.suggestion == (21, 21, '    assert made["width"] == 3')
-    assert finding.before.text.startswith("def test_label():")
-    assert finding.after.text == finding.before.text.replace("== 3", "is not None")
+    assert (finding.was, finding.now) == ('made["width"] == 3', 'made["width"] is not None')
 
 
 def test_a_focus_is_offered_without_its_modifier():
@@ -115,7 +114,7 @@ def test_a_focus_is_offered_without_its_modifier():
 
 def test_one_mark_on_many_tests_is_one_finding():
     finding = only_finding(JAVASCRIPT, (SPEC, "describe('cart'", "describe.skip('cart'"))
-    assert finding.message == "sums ran before, and is now skipped. The same holds for 3 more tests."
+    assert finding.message == '"sums" ran before, and is now skipped. The same holds for 3 more tests.'
 
 
 def test_an_id_survives_shifted_lines_and_follows_the_offending_code():

@@ -1,0 +1,67 @@
+"""Evidence that the very definition which a loss exercised no longer exists."""
+
+import re
+
+from checks.core.finding import Location, Side
+from checks.masking.evidence.evidence import Evidence
+from checks.masking.evidence.related_edits import lost_terms
+from checks.masking.losses.loss import Loss
+from checks.masking.matching.claim import Profile
+from checks.masking.product.callers import is_test_of
+from checks.masking.product.definitions import ProductDefinition
+from checks.masking.product.edits import ProductChange
+from checks.suite.model import Test
+from checks.suite.project import Project
+from checks.syntax.node import Kind, Node
+
+_PASSES_NAMES_ON = re.compile(r"import \*|export \*|__getattr__")
+
+
+def subject_gone(loss: Loss, product: ProductChange, base: Project, head: Project) -> Evidence | None:
+    assert loss.before is not None
+    test, lost = loss.before.test, lost_terms(loss)
+    gone = [edit for edit in product.edits if edit.is_gone]
+    for edit in gone:
+        if edit.definition.name in lost and _may_mean(edit.definition, test, base, head):
+            return Evidence(f"This change removes {edit.label}.", edit.location)
+    deleted = dict.fromkeys(edit.definition.path for edit in gone if edit.definition.path not in head.files)
+    imported = {base.imported(node.text, test.path) for node in _imports(loss.before, base)} if deleted else set()
+    for path in deleted:
+        if path in imported or is_test_of(test.path, path):
+            return Evidence(f"This change removes {path}.", Location(path, 1, 1, Side.BASE))
+    return _went_earlier(loss.before, lost, base, head)
+
+
+def _may_mean(definition: ProductDefinition, test: Test, base: Project, head: Project) -> bool:
+    """A name that the test's own file defines, or takes from another module, is not the product's."""
+    module = base.partial_module(test.path)
+    found = module.scope.names.get(definition.name) if module else None
+    if found is None:
+        return True
+    if found.node.kind != Kind.IMPORT:
+        return test.path == definition.path
+    source = base.imported(found.node.text, test.path)
+    defines = rf"\b(def|function|class|const|func|fn)\s+{re.escape(definition.name)}\b"
+    return source is None or source == definition.path or not re.search(defines, head.text(source))
+
+
+def _imports(profile: Profile, base: Project) -> list[Node]:
+    """The imports whose names a test uses."""
+    module = base.partial_module(profile.test.path)
+    local = (node for node in profile.test.node.walk() if node.kind == Kind.IMPORT)
+    every = [*module.scope.imports, *local] if module else []
+    return [node for node in every if node.bound_name in profile.all_terms]
+
+
+def _went_earlier(profile: Profile, lost: set[str], base: Project, head: Project) -> Evidence | None:
+    """The test imports a name that an earlier change took away."""
+    path = profile.test.path
+    for node in _imports(profile, base):
+        name = node.imported_name
+        source = head.imported(node.text, path) if name and node.bound_name in lost else None
+        if source is None or head.imported(f"{node.text}.{name}", path):
+            continue
+        text = head.text(source)
+        if text and name not in text and not _PASSES_NAMES_ON.search(text):
+            return Evidence(f"{source} no longer has {name}.", Location(path, node.line, node.end, Side.BASE))
+    return None

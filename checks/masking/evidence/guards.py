@@ -1,0 +1,99 @@
+"""Evidence that a new guard takes nothing away: it holds only in new runs, or where the subject is left out too."""
+
+import re
+from collections.abc import Container, Iterable, Mapping
+
+from checks.core.finding import Location
+from checks.core.text import lines_of
+from checks.masking.evidence.evidence import Evidence
+from checks.masking.losses.loss import Loss
+from checks.masking.product.definitions import Versions
+from checks.masking.product.edits import Edit
+from checks.masking.terms import COMMON
+from checks.suite.condition import CI, SYSTEM, Condition, described, implies, negation, possible, tests_in, variables
+from checks.syntax.node import Kind
+
+_PATH = re.compile(r"[\w.-]+(?:/[\w.-]+)+")
+_SYMBOL = re.compile(r"[A-Za-z_][\w-]*")
+_COMPILED_OUT = re.compile(r"^[ \t]*#if\b.*", re.MULTILINE)
+_TARGETS = re.compile(r"<TargetFrameworks?\b[^>]*>([^<]*)")
+_LISTS = re.compile(r"exclu|ignore|deselect|skip", re.IGNORECASE)
+_ONLY_NEW = "so the guard may cover only runs that are new."
+
+
+def is_guard(loss: Loss) -> bool:
+    """A condition that always holds, or holds in CI, is none."""
+    return possible(negation(loss.when)) and CI not in variables(loss.when)
+
+
+def new_runs_only(loss: Loss, settings: list[Versions], test_text: str) -> Evidence | None:
+    """`settings` are the changed files that say how tests are built and run."""
+    for file in settings:
+        gain = _gains_mode(loss, file) or _stops_excluding(loss, file) or _gains_target(file, test_text)
+        if gain:
+            return Evidence(f"{file.path} {gain}, {_ONLY_NEW}", Location(file.path, 1, 1))
+    return None
+
+
+def _gains_mode(loss: Loss, file: Versions) -> str:
+    """A project or a mode of the runner's settings. An environment variable needs more."""
+    for test in tests_in(loss.when):
+        is_mode = test.op == "==" and test.variable != SYSTEM and "env" not in test.variable.lower()
+        was, now = (text.replace("'", '"') for text in (file.was, file.now))
+        is_new = isinstance(test.value, str) and test.value in now and test.value not in was
+        if is_mode and is_new and implies(loss.when, test):
+            return f"gains {test.value}"
+    return ""
+
+
+def _stops_excluding(loss: Loss, file: Versions) -> str:
+    folders = {path.rpartition("/")[0] for path in (loss.test.path, loss.place.path)}
+    dropped = set(lines_of(file.was)) - set(lines_of(file.now)) if _LISTS.search(file.was) else set()
+    for entry in sorted({entry.removeprefix("./") for line in dropped for entry in _PATH.findall(line[:500])}):
+        is_neighbour = entry.count("/") > 1 and entry.rpartition("/")[0] in folders
+        if entry not in file.now and (loss.test.path.startswith(entry) or is_neighbour):
+            return f"no longer excludes {entry}"
+    return ""
+
+
+def _gains_target(file: Versions, test_text: str) -> str:
+    was, now = (set(";".join(_TARGETS.findall(text)).split(";")) for text in (file.was, file.now))
+    return "gains a target framework" if now - was and _COMPILED_OUT.search(test_text) else ""
+
+
+def guard_was_there(loss: Loss, added: Container[int]) -> Evidence | None:
+    """A test that takes on a fixture, or joins another class, takes on what that needs. `added` are new lines there."""
+    assert loss.before is not None
+    has_moved = loss.before.test.path != loss.test.path
+    needs = loss.place.path != loss.test.path and any(it.endswith("is not installed") for it in variables(loss.when))
+    if (has_moved or needs) and loss.place.line not in added and SYSTEM not in variables(loss.when):
+        return Evidence("The guard was there before, in set-up code that the test now uses.", Location(*loss.place))
+    return None
+
+
+def product_gains_guard(loss: Loss, edits: Iterable[Edit]) -> Evidence | None:
+    """`edits` are those that the test may reach. One of them gains a branch on what the new guard asks about."""
+    for edit in edits:
+        asked = {token.lower() for token in edit.added} if Kind.IF in edit.added and not edit.is_new else set()
+        if all(_question(test) in asked for test in tests_in(loss.when)):
+            return Evidence(f"{edit.label} gains a branch on the same condition.", edit.location)
+    return None
+
+
+def _question(test: Condition) -> str:
+    """The word by which code asks: `dev` for `process.env.DEV`, and `windows` for a guard on that system."""
+    return str(test.value if test.variable == SYSTEM else ["", *_SYMBOL.findall(test.variable)][-1]).lower()
+
+
+def compiled_out_too(loss: Loss, product: Mapping[str, str]) -> Evidence | None:
+    """Where a build leaves the subject out, its test has to be left out too."""
+    assert loss.before is not None
+    symbols = {symbol for test in tests_in(loss.when) for symbol in _SYMBOL.findall(described(test))}
+    used = {term for term in loss.before.terms - COMMON if len(term) > 3}
+    for path, text in product.items():
+        for guard in _COMPILED_OUT.finditer(text) if "#if" in text else ():
+            named = set(_SYMBOL.findall(text[guard.end() : guard.end() + 600].partition("#endif")[0]))
+            if symbols & set(_SYMBOL.findall(guard.group())) and used & named and "test" not in named:
+                line = text.count("\n", 0, guard.start()) + 1
+                return Evidence(f"{path} has what it uses under the same condition.", Location(path, line, line))
+    return None

@@ -1,0 +1,95 @@
+"""Evidence that an edit to the product reaches what was lost. A word that the two share is none."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from checks.masking.evidence.evidence import Evidence
+from checks.masking.losses.loss import Loss
+from checks.masking.product.callers import Callers, own_names
+from checks.masking.product.edits import Edit, ProductChange
+from checks.masking.terms import COMMON, has_effect, names_a_value, terms
+from checks.syntax.node import Kind
+
+SHORT_TERM = 3  # a name or value of at most so many letters may be in a test and in the product by chance
+_MOST_EDITS = 300
+
+
+def lost_terms(loss: Loss) -> set[str]:
+    """The names and values that went with a loss, and that its test no longer has."""
+    assert loss.before is not None
+    if loss.row is not None:
+        lost = terms(loss.row)
+    elif loss.old is not None:
+        lost = loss.old.terms | terms(*(it.node for it in loss.old.step if not names_a_value(it)))
+    else:
+        lost = loss.before.terms | loss.before.written_terms
+    kept = loss.after.terms | loss.after.written_terms if loss.after and (loss.old or loss.row) else set()
+    return {term for term in lost if term not in kept and term.lower() not in COMMON}
+
+
+class RelatedEdits:
+    """One loss, held against the edits to the product."""
+
+    def __init__(self, loss: Loss, product: ProductChange, callers: Callers) -> None:
+        assert loss.before is not None
+        self._loss = loss
+        self._before = loss.before
+        self._product = product
+        self._edits = product.edits[:_MOST_EDITS]
+        self._callers = callers
+
+    def value_gone(self) -> Evidence | None:
+        """A value that merely makes way for another is not gone: that is how a defect looks."""
+        lost = lost_terms(self._loss) & self._product.vanished
+        for edit in self._edits if lost else ():
+            named = edit.removed & lost if edit.is_cut or not edit.added else set()
+            longest = max(sorted(named), key=len, default="")
+            if named and (self._may_reach(edit) if len(longest) > SHORT_TERM else self._reaches(edit)):
+                return Evidence(f"This change takes {longest!r} out of {edit.label}.", edit.location)
+        return None
+
+    def subject_cut(self) -> Evidence | None:
+        lost = {term for term in lost_terms(self._loss) if not term[:1].isdigit()}
+        cuts = [it for it in self._old_edits if it.is_cut or it.removed & lost or Kind.THROW in it.added]
+        if edit := self._first_reached(cuts):
+            return alters(edit, "which it exercises")
+        # A whole test often goes with a branch so deep inside that no search by name gets there.
+        deep = (it for it in cuts if it.is_cut and self._callers.leads(it.definition).is_open)
+        return alters(next(deep, None), "which it may reach") if self._loss.after is None else None
+
+    def subject_edited(self) -> Evidence | None:
+        return alters(self._first_reached(self._old_edits), "which it exercises")
+
+    def product_edited(self) -> Evidence | None:
+        return alters(next(self.within_reach(), None), "which it may reach")
+
+    def within_reach(self) -> Iterator[Edit]:
+        return filter(self._may_reach, self._edits)
+
+    @property
+    def _old_edits(self) -> list[Edit]:
+        return [edit for edit in self._edits if not edit.is_new]
+
+    def _first_reached(self, edits: list[Edit]) -> Edit | None:
+        """Those that the test names come first, since they need no search."""
+        named = (edit for edit in edits if own_names(edit.definition) & self._used)
+        return next(named, None) or next(filter(self._reaches, edits), None)
+
+    def _reaches(self, edit: Edit) -> bool:
+        return self._callers.reaches(self._before.test.path, self._used, edit.definition)
+
+    def _may_reach(self, edit: Edit) -> bool:
+        return self._callers.may_reach(self._before.test.path, self._used, edit.definition)
+
+    @cached_property
+    def _used(self) -> set[str]:
+        """The names that lead to the checked value: its own, and those of the steps that may have acted on it."""
+        old = self._loss.old
+        if old is None:
+            return self._before.all_terms
+        steps = (action.node for action in self._before.test.actions[: old.check.after] if has_effect(action))
+        return old.terms | terms(*steps)
+
+
+def alters(edit: Edit | None, relation: str) -> Evidence | None:
+    return None if edit is None else Evidence(f"This change also alters {edit.label}, {relation}.", edit.location)

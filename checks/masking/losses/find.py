@@ -1,0 +1,67 @@
+"""Every loss that a matching shows."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from checks.masking.losses.bypassed import bypassed
+from checks.masking.losses.deselected import Environments, deselected
+from checks.masking.losses.inputs import changed_set_up, with_moved_inputs
+from checks.masking.losses.loss import Loss
+from checks.masking.losses.marks import born_stopped, focused, retried, stopped
+from checks.masking.losses.planted import planted
+from checks.masking.losses.removed import Leftovers, removed_rows, removed_tests
+from checks.masking.losses.replaced import Replacements
+from checks.masking.losses.toothless import ModuleOf, born_soft, checks_nothing, softened
+from checks.masking.matching.claim import Profile
+from checks.masking.matching.matcher import Match, Matching
+from checks.masking.matching.strictness import rank
+from checks.suite.condition import NEVER, Condition, either, possible
+
+
+def find_losses(matching: Matching, module_of: ModuleOf, environments: Environments) -> list[Loss]:
+    """`module_of` gives a file of the head, for its comments."""
+    by_tags = (loss for match in matching.matches for loss in deselected(match, environments))
+    return with_moved_inputs([*_losses(matching, module_of), *by_tags], matching)
+
+
+def _losses(matching: Matching, module_of: ModuleOf) -> Iterator[Loss]:
+    by_place = defaultdict(list)
+    for born in matching.born:
+        by_place[born.test.path, born.test.groups].append(born)
+    for match in matching.matches:
+        neighbours = by_place[match.after.test.path, match.after.test.groups]
+        marks = list(stopped(match.before, match.after))
+        marks = marks and list(stopped(match.before, match.after, _where_branches_run(match.before, neighbours)))
+        yield from marks
+        if possible(match.after.counts) or not marks:
+            yield from list(_of_checks(match)) or changed_set_up(match)
+        yield from focused(match.before, match.after)
+        yield from retried(match.before, match.after)
+        yield from planted(match)
+        yield from softened(match, module_of)
+    yield from removed_tests(matching.gone, matching.born)
+    for born in matching.born:
+        yield from born_stopped(born)
+        yield from focused(None, born)
+        yield from checks_nothing(born)
+        yield from born_soft(born, module_of)
+
+
+def _of_checks(match: Match) -> Iterator[Loss]:
+    replacements = Replacements(match)
+    for old, new in match.pairs:
+        if old.where != NEVER and (loss := bypassed(match, old, new) or replacements.loss(old, new)):
+            yield loss
+    if match.lost:
+        yield from filter(None, map(Leftovers(match).loss, match.lost))
+    yield from removed_rows(match)
+
+
+def _where_branches_run(old: Profile, born: list[Profile]) -> Condition:
+    """Where new tests check each subject of an old one as strictly, as when it is split under `if` and `else`."""
+
+    def is_branch(new: Profile) -> bool:
+        ranks = {claim.path: rank(claim.check) for claim in new.own_claims}
+        return all(ranks.get(claim.path, 0) >= rank(claim.check) for claim in old.own_claims)
+
+    return either(*(new.counts for new in born[:50] if old.own_claims and is_branch(new)))

@@ -1,0 +1,207 @@
+"""Checks, rows and tests with nothing in their place."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from checks.core.finding import Side
+from checks.core.text import shortened
+from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss, row_loss
+from checks.masking.matching.claim import Claim, Demand, Profile
+from checks.masking.matching.matcher import Match
+from checks.masking.matching.strictness import PARTIAL, rank
+from checks.masking.matching.subjects import lost_through, stands_in
+from checks.masking.matching.where import is_collected
+from checks.masking.terms import demanded, is_log_line, likeness, share, terms, words_in
+from checks.masking.wording import phrase
+from checks.suite.condition import ALWAYS, NEVER
+from checks.suite.model import Accepts, Action
+from checks.syntax.node import Kind
+from checks.syntax.show import show
+
+SAME_SUBJECT = 0.6  # the share of a check's subject that a statement must name, to be about it
+SAME_VALUE = 0.8  # the share of a check's expected words that a new check must hold, to seem to take it in
+SAME_WORDS = 0.8  # the share of a deleted test's words that new tests must have, to seem to do it over again
+SAME_TEST = 0.6  # a test that is less like its old self has been rewritten
+RELATED = 0.3  # a new check that is more like a lost one may be its rewrite
+SHORT_VALUE = 3  # an expected value of at most so many letters may be in another check by chance
+_MOST_HEIRS = 100  # new checks and statements of one test that each lost check is held against
+_WAITS = re.compile(r"wait|until|poll|ensure|check|verif|validate|assert|expect|require|must|(find|get)(All)?By", re.I)
+
+
+def removed_tests(gone: list[Profile], born: list[Profile]) -> Iterator[Loss]:
+    redone = _redone(gone, born) if gone else set()
+    for old in gone:
+        loss = Loss(
+            RuleId.TEST_REMOVED, LossKind.REMOVED, "is gone.", old.test.place, Side.BASE, (old.body,), old, None
+        )
+        if not is_collected(old.test.path):
+            loss = loss._replace(doubt="Test runners do not collect its file by default.")
+        elif old in redone:
+            loss = loss._replace(kind=LossKind.UNKNOWN, doubt="New tests in this change do much the same.")
+        yield loss
+
+
+def _redone(gone: list[Profile], born: list[Profile]) -> set[Profile]:
+    """The deleted tests that the new ones seem to do over again, with no fewer firm checks."""
+    running = [new for new in born if new.counts != NEVER and is_collected(new.test.path)]
+    said = words_in(term for new in running for term in (new.test.name, *new.terms))
+    alike = [old for old in gone if said and share(words_in(old.terms), said) >= SAME_WORDS]
+    had, has = (sum(_is_firm(claim) for it in tests for claim in it.own_claims) for tests in (alike, running))
+    return set(alike) if has >= max(had, 1) else set()
+
+
+def _is_firm(claim: Claim) -> bool:
+    return claim.check.accepts not in (Accepts.PRESENCE, Accepts.TYPE)
+
+
+def removed_rows(match: Match) -> Iterator[Loss]:
+    """Of a test whose rows have no checks of their own to lose."""
+    if match.before.test.abridged or not match.before.claims:
+        had, has = ({show(row.values): row.values for row in it.test.rows} for it in (match.before, match.after))
+        gone = [row for values, row in had.items() if row and values not in has]
+        yield from (row_loss(match, row) for row in gone[len(has.keys() - had.keys()) :])
+
+
+class Leftovers:
+    """Says what became of each check of one test that has nothing in its place."""
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.before, self.after = match.before, match.after
+        done = {show(action.node) for action in self.before.test.actions}
+        self.new_actions = [action for action in self.after.test.actions if show(action.node) not in done][:_MOST_HEIRS]
+        self.trivial = [claim for claim in match.fresh if claim.cannot_fail]
+        self.fresh = [claim for claim in match.fresh if not (claim.cannot_fail or claim.check.light)]
+
+    def loss(self, old: Claim) -> Loss | None:
+        check, match = old.check, self.match
+        if self._stays_with_its_hook(old) or (check.light and not self._goes_unchecked(old)):
+            return None
+        if check.row is not None and self._went_with_its_row(old):
+            return row_loss(match, check.row, old)
+        had = f"checked that {phrase(check)}"
+        if check.when != ALWAYS and (merged := self._merged_branch(old)):
+            what = f"{had} in one branch; now it expects everywhere that {phrase(merged.check)}."
+            return check_loss(RuleId.EXPECTATION_CHANGED, LossKind.CHANGED, what, match, old, merged)
+        if blurred := next((new for new in self.fresh[:_MOST_HEIRS] if _cleans_both_sides(old, new)), None):
+            what = f"{had}; now it cleans both sides first."
+            return check_loss(RuleId.ASSERTION_WEAKENED, LossKind.WEAKENED, what, match, old, blurred)
+        if self.trivial and not old.cannot_fail:
+            what = f"{had}; the check in its place cannot fail."
+            return check_loss(RuleId.ASSERTION_WEAKENED, LossKind.WEAKENED, what, match, old, self.trivial.pop(0))
+        if logged := next((it for it in self.new_actions if is_log_line(it.node) and _is_about(it, old)), None):
+            what = f"{had}; now it only writes a log line."
+            loss = check_loss(RuleId.ASSERTION_BYPASSED, LossKind.STOPPED, what, match, old)
+            return loss._replace(place=logged.place, side=Side.HEAD, doubt=self._heir(old))
+        doubt = self._heir(old) or self._wait(old) or self._rewritten(old)
+        kind = LossKind.UNKNOWN if doubt else LossKind.REVISED if check.light else LossKind.REMOVED
+        what = f"no longer checks that {phrase(check)}."
+        return check_loss(RuleId.ASSERTION_REMOVED, kind, what, match, old)._replace(doubt=doubt)
+
+    def _stays_with_its_hook(self, old: Claim) -> bool:
+        was, now = self.before.test, self.after.test
+        return not old.check.entry and (was.path, was.groups) != (now.path, now.groups)
+
+    def _goes_unchecked(self, old: Claim) -> bool:
+        """Whether the test still takes a step, but no longer sees whether it worked. One that throws is seen."""
+        step = next((show(node) for node in old.check.subject.walk() if node.kind == Kind.CALL), None)
+        if step is None or not old.check.entry or old.check.accepts is Accepts.RAISES:
+            return False
+        return step in self._steps and step not in self._watched
+
+    @cached_property
+    def _steps(self) -> str:
+        return "\n".join(show(action.node) for action in self.after.test.actions)
+
+    @cached_property
+    def _watched(self) -> str:
+        return "\n".join(claim.subject for claim in self.after.claims if not claim.check.guards)
+
+    def _went_with_its_row(self, old: Claim) -> bool:
+        return old.row not in self._rows and old.check.written in self._looping
+
+    @cached_property
+    def _rows(self) -> set[str]:
+        return {claim.row for claim in self.after.claims}.union(self.after.row_counts)
+
+    @cached_property
+    def _looping(self) -> set[str]:
+        """The subjects that are still checked for each row of a table, be it a filtered one."""
+        is_filtered = lost_through(self.after.test.node)["items"] > lost_through(self.before.test.node)["items"]
+        return {claim.check.written for claim in self.after.claims if claim.check.row is not None or is_filtered}
+
+    def _heir(self, old: Claim) -> str:
+        """A new check, or one that has grown, that may have taken this one in."""
+        values = words_in(terms(*demanded(old.check)))
+        is_telling = len("".join(values)) > SHORT_VALUE
+        for new in self._new_checks:
+            expected = new.check.expected
+            gathers = new.is_exact and expected is not None and expected.kind in (Kind.LIST, Kind.MAP, Kind.CALL)
+            holds_value = bool(values) and terms(old.check.expected) <= terms(expected)
+            holds_subject = new.path[:1] == old.path[:1] or stands_in(new.check.written, old.check.written)
+            casts = old.check.accepts is Accepts.TYPE and new.is_within(old)
+            gained = self._new_checks[new]
+            says_value = is_telling and share(values, gained) >= SAME_VALUE and _is_as_firm(new, old)
+            if casts or says_value or (gathers and gained and (holds_value or holds_subject)):
+                return f"It may live on in the new check that {phrase(new.check)}."
+        return ""
+
+    @cached_property
+    def _new_checks(self) -> dict[Claim, set[str]]:
+        """Each new or changed check, with the words that it gained."""
+        changed = [(old, new) for old, new in self.match.pairs if _spelling(old) != _spelling(new)][:_MOST_HEIRS]
+        grown = {new: words_in(new.terms) - words_in(old.terms) for old, new in changed}
+        return {new: words_in(new.terms) for new in self.fresh[:_MOST_HEIRS]} | grown
+
+    def _wait(self, old: Claim) -> str:
+        """A call that is new to the test, and fails unless what was checked comes about."""
+        for action in self.new_actions:
+            calls = {part.name for part in action.node.walk() if part.kind == Kind.CALL} - {"expect", "soft"}
+            if any(map(_WAITS.search, calls - self.before.written_terms)) and _is_about(action, old):
+                return f"It may live on in {shortened(show(action.node))}."
+        return ""
+
+    def _rewritten(self, old: Claim) -> str:
+        if not old.check.entry and show(self.before.test.node.signature) != show(self.after.test.node.signature):
+            return "It is a fixture's check, and the test now asks for other fixtures."
+        fresh = self.fresh[:_MOST_HEIRS]
+        as_firm = sum(_is_as_firm(new, old) for new in fresh)
+        is_alike = self.new_actions or any(likeness(old.terms, new.terms) > RELATED for new in fresh)
+        if as_firm >= min(len(self.match.lost), _MOST_HEIRS) and is_alike:
+            return "The test was rewritten, and has as many checks as before."
+        root = re.split(r"\W", old.check.written.removeprefix("len("))[0]
+        has_lost_value = root not in self.after.written_terms and root in self.before.written_terms
+        if has_lost_value and any(_is_as_firm(new, old) for new in self._new_checks):
+            return "The test was rewritten, and no longer has the value that was checked."
+        if as_firm and likeness(self.before.terms, self.after.terms) < SAME_TEST:
+            return "The test was rewritten, with other checks."
+        return ""
+
+    def _merged_branch(self, old: Claim) -> Claim | None:
+        """Branches that each expected their own value may become one check that is made everywhere."""
+        merged = (new for was, new in self.match.pairs[:_MOST_HEIRS] if was.check.when != ALWAYS == new.check.when)
+        return next((new for new in merged if new.is_about(old) and rank(new.check) >= rank(old.check)), None)
+
+
+def _spelling(claim: Claim) -> tuple[str, Demand]:
+    return claim.check.written, claim.demand
+
+
+def _is_as_firm(new: Claim, old: Claim) -> bool:
+    """Any two checks of a value's content count as equally firm, unless the new one only counts or sums it."""
+    is_blurred = bool(lost_through(new.check.subject) - lost_through(old.check.subject)) and old.is_exact
+    return rank(new.check) >= min(rank(old.check), PARTIAL) and not is_blurred
+
+
+def _cleans_both_sides(old: Claim, new: Claim) -> bool:
+    """Whether the old expected value is still compared, but both sides now go through the same lossy call."""
+    shared = lost_through(new.check.subject) & lost_through(new.check.expected)
+    is_compared = "" != old.demand.expected in f"{new.subject}\n{new.demand.expected}"
+    return old.is_exact and is_compared and bool(shared - lost_through(old.check.subject))
+
+
+def _is_about(action: Action, old: Claim) -> bool:
+    said, expected = terms(action.node), old.check.expected
+    names_text = expected is not None and expected.kind in (Kind.STRING, Kind.REGEX) and expected.text in said
+    return names_text or share(terms(old.check.subject), said) >= SAME_SUBJECT

@@ -1,0 +1,164 @@
+"""Checks with another in their place: it is weaker, expects another value, or cannot be compared."""
+
+from collections import Counter
+from functools import cached_property
+
+from checks.core.text import shortened
+from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss, row_loss
+from checks.masking.matching.claim import Claim
+from checks.masking.matching.implication import is_about_message
+from checks.masking.matching.matcher import Match
+from checks.masking.matching.strictness import Strictness, is_spelled_out, keeps_text, strictness
+from checks.masking.matching.subjects import inputs, lost_through, shape, stands_in
+from checks.masking.terms import data, demanded, likeness, share, terms, words_in
+from checks.masking.wording import phrase
+from checks.suite.model import Accepts, Check
+from checks.syntax.node import SCALARS, Kind, is_literal
+from checks.syntax.show import show
+
+SAME_ROW = 0.3  # a row that is less like the one in its place has been swapped, not edited
+SAME_VALUE = 0.8  # the share of a looser check's expected words that the old one must have, to be about the same thing
+
+
+class Replacements:
+    """Compares each check of one test with the check in its place."""
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+
+    def loss(self, old: Claim, new: Claim) -> Loss | None:
+        if old.key == new.key or old.check.light or _asks_through_another_method(old, new):
+            return None
+        if old.check.row is not None and self._is_other_row(old, new):
+            return row_loss(self.match, old.check.row, old)._replace(kind=LossKind.REVISED, new=new)
+        is_related = old.is_about(new) or old.overlaps(new)
+        if is_related and (view := self._narrower_view(old, new)):
+            return self._weakened(LossKind.WEAKENED, f"{view}: {phrase(new.check)}", old, new)
+        found = strictness(old.check, self._with_message(old, new))
+        if found in (Strictness.KEPT, Strictness.CHANGED):
+            return self._as_strict(found, old, new)
+        if new.cannot_fail:
+            return self._weakened(LossKind.WEAKENED, "that check can no longer fail", old, new)
+        kind = LossKind.WEAKENED if found is Strictness.LOOSER else LossKind.REVISED
+        doubt = self._doubt(old, new, is_related)
+        now = f"it {'' if found is Strictness.OPPOSITE else 'only '}checks that {phrase(new.check)}"
+        return self._weakened(LossKind.UNKNOWN if doubt else kind, now, old, new)._replace(doubt=doubt)
+
+    def _weakened(self, kind: LossKind, now: str, old: Claim, new: Claim) -> Loss:
+        what = f"checked that {phrase(old.check)}; now {now}."
+        return check_loss(RuleId.ASSERTION_WEAKENED, kind, what, self.match, old, new)
+
+    def _as_strict(self, found: Strictness, old: Claim, new: Claim) -> Loss | None:
+        was, now = old.check, new.check
+        what = f"expected that {phrase(was)}; now it expects that {phrase(now)}."
+        loss = check_loss(RuleId.EXPECTATION_CHANGED, LossKind.CHANGED, what, self.match, old, new)
+        has_other_input = shape(was.subject) == shape(now.subject) and inputs(was.subject) != inputs(now.subject)
+        if found is Strictness.KEPT and has_other_input:
+            if was.written == now.written:
+                loss = loss._replace(what=f"checked {shortened(old.subject)}; now it checks {shortened(new.subject)}.")
+            return loss._replace(tokens=(*loss.tokens, old.subject, new.subject), doubt="Only its input changed.")
+        if not old.is_about(new) and shape(was.subject) != shape(now.subject):
+            is_respelled = found is Strictness.KEPT and data(was.subject, *demanded(was)) <= new.profile.all_terms
+            return None if is_respelled else loss._replace(doubt="The check was rewritten.")
+        if found is Strictness.KEPT or self._follows_input(old, new):
+            return None
+        if old.path == new.path:
+            return loss if was.expected is None or is_spelled_out(was.expected) or was.qualifier is not None else None
+        both_values = is_spelled_out(was.expected) and is_spelled_out(now.expected)
+        return loss._replace(doubt="Its input changed too.") if both_values else None
+
+    def _follows_input(self, old: Claim, new: Claim) -> bool:
+        """Whether the test expects back what it feeds in, and both changed alike, as when a host name is replaced."""
+        was, now = (words_in(data(*demanded(claim.check))) for claim in (old, new))
+        fed, feeds = self._fed
+        return bool(was - now and now - was) and was - now <= fed - feeds and now - was <= feeds - fed
+
+    @cached_property
+    def _fed(self) -> tuple[set[str], set[str]]:
+        before, after = (
+            words_in(data(*(it.node for it in test.actions), *(it.subject for it in test.checks)))
+            for test in (self.match.before.test, self.match.after.test)
+        )
+        return before, after
+
+    def _is_other_row(self, old: Claim, new: Claim) -> bool:
+        """Whether a row has made way for one that has nothing in common with it, so that the count stays the same."""
+        was, now = old.check.row, new.check.row
+        if was is None or now is None or not (was.kids and is_literal(was) and is_literal(now)):
+            return False
+        stays = old.row in self._still_checked or old.path in self._still_checked
+        is_unlike = likeness(words_in(terms(was)), words_in(terms(now))) < SAME_ROW and old.demand != new.demand
+        return is_unlike and not stays and old.check.written == new.check.written
+
+    @cached_property
+    def _still_checked(self) -> set[object]:
+        return {key for claim in self.match.after.claims for key in (claim.row, claim.path)}
+
+    def _with_message(self, old: Claim, new: Claim) -> Check:
+        """An error's message may have a check of its own now."""
+        if new.check.accepts is not Accepts.RAISES or new.check.qualifier is not None:
+            return new.check
+        texts = (claim.check.expected for claim in self.match.fresh if is_about_message(claim))
+        return new.check._replace(qualifier=next((it for it in texts if keeps_text(old.check.qualifier, it)), None))
+
+    def _narrower_view(self, old: Claim, new: Claim) -> str:
+        """How a comparison that is still exact has come to see less."""
+        was, now = old.check, new.check
+        if was.accepts not in (Accepts.EXACT, Accepts.NEAR) or was.negated or was.accepts is not now.accepts:
+            return ""
+        had, has = lost_through(was.subject) + self._lost_in_place, lost_through(now.subject)
+        is_wrapped = new.is_within(old) or (was.subject.kind != Kind.NAME and old.subject in new.subject)
+        is_wrapped |= was.written != now.written and stands_in(was.written, now.written) and self._keeps_input(old)
+        if is_wrapped and has > had & has and not lost_through(was.subject) - has and new.demand.expected != "0":
+            return f"it ignores {next(iter(has - had))}"
+        return "it checks only a part" if new.is_within(old) and _is_part(old, new) else ""
+
+    def _keeps_input(self, old: Claim) -> bool:
+        return data(old.check.subject) <= self.match.after.all_terms
+
+    @cached_property
+    def _lost_in_place(self) -> Counter[str]:
+        """What the old test threw away by statements such as `items.sort()`."""
+        calls = (action.node for action in self.match.before.test.actions if action.node.kind == Kind.CALL)
+        return lost_through(*(call.made(Kind.CALL, "", call.made(Kind.NAME, call.name)) for call in calls))
+
+    def _doubt(self, old: Claim, new: Claim, is_related: bool) -> str:
+        """Why a looser check may not be all that has become of the old one."""
+        if old.check.accepts is Accepts.RAISES and "" != old.demand.expected in self._newly_expected:
+            return "Its type may have a check of its own now."
+        if old.check.accepts is not Accepts.BOUND and self._is_bracketed(new):
+            return "The bounds are computed, and may be tight."
+        was, now = (words_in(terms(*demanded(claim.check))) for claim in (old, new))
+        both_raise = old.check.accepts is new.check.accepts is Accepts.RAISES
+        return "" if is_related or both_raise or (now and share(now, was) >= SAME_VALUE) else "The check was rewritten."
+
+    @cached_property
+    def _newly_expected(self) -> set[str]:
+        return {claim.demand.expected for claim in self.match.fresh}
+
+    def _is_bracketed(self, new: Claim) -> bool:
+        """Whether a value now lies between two others that the test works out, such as two readings of a clock."""
+        return _is_computed_bound(new) and any(self._bounded[side] > 1 for side in (new.subject, new.demand.expected))
+
+    @cached_property
+    def _bounded(self) -> Counter[str]:
+        bounds = filter(_is_computed_bound, self.match.after.claims)
+        return Counter(side for claim in bounds for side in {claim.subject, claim.demand.expected})
+
+
+def _is_computed_bound(claim: Claim) -> bool:
+    return claim.check.accepts is Accepts.BOUND and not is_spelled_out(claim.check.expected)
+
+
+def _asks_through_another_method(old: Claim, new: Claim) -> bool:
+    """`size == 3` as `size.is(3)`."""
+    given = map(show, new.check.subject.arguments)
+    return new.check.how == "truthy" and new.is_within(old) and old.demand.expected in given
+
+
+def _is_part(old: Claim, new: Claim) -> bool:
+    """Whether a new expected value is a piece of the old one, or the same piece of the same value."""
+    whole, was, now = old.check.expected, old.demand.expected, new.demand.expected
+    if whole is None or now in ("", was):
+        return False
+    return now in was if whole.kind not in SCALARS and is_spelled_out(whole) else was in now

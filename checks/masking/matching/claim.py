@@ -1,0 +1,150 @@
+"""Tests and checks made ready for comparing, so that what many comparisons ask of one is worked out once."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from checks.masking.matching.subjects import parts, path_of, stands_in
+from checks.masking.terms import demanded, has_effect, terms, work_of
+from checks.suite.condition import ALWAYS, NEVER, Condition, both, either
+from checks.suite.matchers import cannot_fail
+from checks.suite.model import Accepts, Action, Check, Test
+from checks.syntax.show import show, words
+
+
+class Demand(NamedTuple):
+    """What a check asks of its subject, as text."""
+
+    accepts: Accepts
+    negated: bool
+    how: str
+    expected: str
+    margin: str
+
+
+class Claim:
+    """One check of one test: its subject, what it demands of that, and where it counts."""
+
+    def __init__(self, check: Check, profile: "Profile", step: tuple[Action, ...] = ()) -> None:
+        self.check = check
+        self.profile = profile
+        self.step = step  # what the test itself has done since its last check of another state
+        self.path = path_of(check.subject)
+        margin = "" if check.accepts is Accepts.PRESENCE else show(check.qualifier)
+        self.demand = Demand(check.accepts, check.negated, check.how, show(check.expected), margin)
+        self.key = (self.path, self.demand)
+        self.row = show(check.row)
+
+    @cached_property
+    def subject(self) -> str:
+        return show(self.check.subject)
+
+    @cached_property
+    def cannot_fail(self) -> bool:
+        return cannot_fail(self.check)
+
+    @cached_property
+    def where(self) -> Condition:
+        """Where its failure turns the run red: its test's marks, its row's, and the guards around it."""
+        marks = self.profile.row_counts.get(self.row, self.profile.counts)
+        return NEVER if self.check.muted else both(marks, self.check.when)
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return terms(self.check.subject, *demanded(self.check))
+
+    @cached_property
+    def parts(self) -> "dict[str, Claim]":
+        """The checks of single fields and items that it amounts to, by the field's name."""
+        claims = (Claim(part, self.profile, self.step) for part in parts(self.check))
+        return {claim.path[-1]: claim for claim in claims}
+
+    @property
+    def is_exact(self) -> bool:
+        return self.check.accepts is Accepts.EXACT and not self.check.negated
+
+    def is_about(self, other: "Claim") -> bool:
+        """Whether both have one subject, by its value or as it is written."""
+        return self.path == other.path or "" != self.check.written == other.check.written
+
+    def is_within(self, other: "Claim") -> bool:
+        """Whether this one's subject is a part of the other's."""
+        return len(self.path) > len(other.path) and self.path[: len(other.path)] == other.path
+
+    def overlaps(self, other: "Claim") -> bool:
+        """Whether one subject is a part of the other, or the other seen through a call."""
+        mine, theirs = self.check.written, other.check.written
+        nested = min(len(mine), len(theirs)) > 1 and (stands_in(mine, theirs) or stands_in(theirs, mine))
+        by_value = stands_in(self.subject, other.subject) or stands_in(other.subject, self.subject)
+        has_calls = "(" in self.subject and "(" in other.subject
+        return nested or (by_value and has_calls) or self.is_within(other) or other.is_within(self)
+
+
+class Profile:
+    """One test: its claims, where it counts, and what it is made of."""
+
+    def __init__(self, test: Test) -> None:
+        self.test = test
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        """Its checks, without those that only repeat one before them with nothing done in between."""
+        claims: dict[object, Claim] = {}
+        seen, state, step = 0, 0, tuple[Action, ...]()
+        for check in self.test.checks:
+            done = [action for action in self.test.actions[seen : check.after] if has_effect(action)]
+            seen = check.after
+            if done:
+                state, step = state + 1, tuple(action for action in done if action.entry)
+            claim = Claim(check, self, step)
+            claims.setdefault((claim.key, state, check.when, check.muted), claim)
+        return list(claims.values())
+
+    @cached_property
+    def own_claims(self) -> list[Claim]:
+        """Those that can fail, and that the test makes itself and not its hooks."""
+        return [claim for claim in self.claims if claim.check.entry and not claim.cannot_fail]
+
+    @cached_property
+    def row_counts(self) -> dict[str, Condition]:
+        """Where each row of its table runs and can turn the run red."""
+        found: dict[str, Condition] = {}
+        for row in self.test.rows:
+            values = show(row.values)
+            found[values] = either(found.get(values, NEVER), row.counts)
+        return found
+
+    @cached_property
+    def counts(self) -> Condition:
+        return either(*self.row_counts.values())
+
+    @cached_property
+    def gets_to_a_check(self) -> Condition:
+        """Where it gets as far as a check of its own. An early return is a skip in all but name."""
+        firm = [claim.check.when for claim in self.own_claims if not (claim.check.muted or claim.check.light)]
+        return either(*firm) if firm else ALWAYS
+
+    @cached_property
+    def terms(self) -> set[str]:
+        """What it does and checks, hooks aside, without the names of its variables."""
+        found = terms(*(row.values for row in self.test.rows))
+        found |= terms(*(work_of(action) for action in self.test.actions if action.entry))
+        return found.union(*(claim.terms for claim in self.claims if claim.check.entry))
+
+    @cached_property
+    def written_terms(self) -> set[str]:
+        """The names and values in its own lines."""
+        return terms(self.test.node.body)
+
+    @cached_property
+    def all_terms(self) -> set[str]:
+        """All that it names or does, with its hooks and helpers."""
+        in_hooks = (claim.terms for claim in self.claims if not claim.check.entry)
+        return self.terms.union(self.written_terms, terms(*(action.node for action in self.test.actions)), *in_hooks)
+
+    @cached_property
+    def body(self) -> str:
+        return show(self.test.node.body)
+
+    @cached_property
+    def title_words(self) -> tuple[str, ...]:
+        return tuple(word for word in words(self.test.name) if word not in ("test", "should", "it"))

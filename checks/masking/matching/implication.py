@@ -1,0 +1,91 @@
+"""Whether checks of the head make a check of the base needless: the same subject, and no more values accepted."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from itertools import islice
+
+from checks.masking.matching.claim import Claim
+from checks.masking.matching.strictness import Strictness, keeps_text, strictness
+from checks.masking.matching.where import Extent, extent, leaves_collection
+from checks.suite.condition import either, possible
+from checks.suite.model import Accepts
+
+_MESSAGE = re.compile(r"str\(\w+(\.value|\.exception)?\)|\w+(\.\w+)?\.([mM]essage|getMessage\(\)|args\[0\])")
+_MOST_ALIKE = 50  # of the checks under one key, only so many are tried
+
+
+def implies(new: Claim, old: Claim) -> bool:
+    """Whether the old check passes whenever the new one does."""
+    if new.key == old.key:
+        return True
+    if new.cannot_fail:
+        return False
+    if new.is_exact and (new.subject, new.demand.expected) == (old.demand.expected, old.subject):
+        return old.is_exact
+    if new.check.accepts is Accepts.RAISES and not new.check.negated and is_about_message(old):
+        return not old.is_exact and keeps_text(old.check.expected, new.check.qualifier)
+    if new.path == old.path:
+        return _accepts_no_more(new, old)
+    if old.is_within(new):
+        part = new.parts.get(old.path[len(new.path)])
+        return implies(part, old) if part else new.is_exact  # a part that the whole does not name is fixed all the same
+    # Looking inside a value shows that it is there.
+    return new.is_within(old) and old.check.accepts is Accepts.PRESENCE and not (old.check.negated or new.check.negated)
+
+
+def is_about_message(claim: Claim) -> bool:
+    """Whether it checks the text of an error that another check has caught."""
+    return not claim.check.negated and _MESSAGE.fullmatch(claim.check.written) is not None
+
+
+def _accepts_no_more(new: Claim, old: Claim) -> bool:
+    if new.is_exact and old.check.accepts is Accepts.EXACT and old.check.negated:
+        return new.demand.expected != old.demand.expected
+    if Accepts.CUSTOM in (new.check.accepts, old.check.accepts):
+        return False
+    is_comparable = new.is_exact or new.check.negated == old.check.negated
+    return is_comparable and strictness(old.check, new.check) is Strictness.KEPT
+
+
+class Pool:
+    """Checks of the head, filed by their subjects, so that those which may imply a given one are found at once."""
+
+    def __init__(self, claims: Iterable[Claim]) -> None:
+        self._filed: dict[Hashable, list[Claim]] = defaultdict(list)
+        for claim in claims:
+            owners = (("inside", claim.path[:depth]) for depth in range(1, len(claim.path)))
+            for key in (claim.key, claim.path, claim.demand.expected, claim.check.accepts, *owners):
+                self._filed[key].append(claim)
+
+    def cover(self, old: Claim, is_usable: Callable[[Claim], bool]) -> list[Claim]:
+        """The checks that imply an old one, alone or field by field, and together count wherever it did."""
+        near = [new for new in self._near(old) if is_usable(new) and _may_stand_for(new, old)]
+        found = [new for new in near if implies(new, old)]
+        if found:
+            same_guards = any(new.profile.counts == old.profile.counts and _has_guards_of(new, old) for new in found)
+            where = either(*(new.where for new in found))
+            return found if same_guards or extent(old.where, where) is not Extent.NARROWER else []
+        # A partial match lets other fields through, so it does not add up to an exact one.
+        if old.is_exact and any(new.path == old.path and new.check.accepts is Accepts.SUBSET for new in near):
+            return []
+        for part in old.parts.values():
+            if not (of_part := self.cover(part, is_usable)):
+                return []
+            found += of_part
+        return found
+
+    def _near(self, old: Claim) -> Iterable[Claim]:
+        owners = (old.path[:depth] for depth in range(len(old.path), 0, -1))
+        raising = [Accepts.RAISES] if is_about_message(old) else []
+        keys = (old.key, *owners, ("inside", old.path), old.subject, *raising)
+        return dict.fromkeys(new for key in keys for new in islice(self._filed.get(key, ()), _MOST_ALIKE))
+
+
+def _may_stand_for(new: Claim, old: Claim) -> bool:
+    return possible(new.where) and not leaves_collection(old.profile.test.path, new.profile.test.path)
+
+
+def _has_guards_of(new: Claim, old: Claim) -> bool:
+    """The same guards, over other values."""
+    return bool(old.check.guards) and new.check.guards == old.check.guards

@@ -1,0 +1,97 @@
+"""The one matcher, for renames, moves, splits, merges and duplicates: any new check may keep any old one."""
+
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
+
+from checks.masking.matching.claim import Claim, Profile
+from checks.masking.matching.implication import Pool
+from checks.masking.matching.pairs import equal_pairs
+from checks.masking.matching.replacements import propose_replacements
+from checks.masking.matching.successors import propose_successors
+from checks.masking.terms import share, terms, work_of
+from checks.suite.condition import NEVER
+from checks.suite.model import Test
+
+SAME_STEP = 0.75  # the share of what led to a check that another test must do too, to take the check over
+
+# What makes two checks of one test plainly the same check, the surest first.
+_SAME: tuple[Callable[[Claim], Hashable], ...] = (
+    lambda claim: (claim.key, claim.check.when, claim.check.muted),
+    lambda claim: (claim.key, claim.check.when == NEVER),
+    lambda claim: (claim.key, claim.row),
+    lambda claim: (claim.check.written, claim.demand, claim.row),
+)
+
+
+class Match(NamedTuple):
+    """A test of the base and its successor. A check that is in none of the lists is implied by others, and so kept."""
+
+    before: Profile
+    after: Profile
+    pairs: list[tuple[Claim, Claim]]  # each old check with the one that stands in its place, still to be compared
+    lost: list[Claim]  # old checks with nothing in their place
+    fresh: list[Claim]  # new checks that stand in the place of none
+
+
+class Matching(NamedTuple):
+    matches: list[Match]
+    gone: list[Profile]  # tests with no successor, and with a check that nothing implies
+    merged: list[Profile]  # tests with no successor, all of whose checks live on in others
+    born: list[Profile]
+
+
+def match(before: list[Test], after: list[Test]) -> Matching:
+    pairs, gone, born = propose_successors([Profile(test) for test in before], [Profile(test) for test in after])
+    matches = [_match_same(old, new) for old, new in pairs]
+    if not gone and not any(found.lost for found in matches):
+        return Matching(matches, [], [], born)
+    arrivals = Pool(claim for claims in (*(m.fresh for m in matches), *(it.claims for it in born)) for claim in claims)
+    merged = {profile: None for profile in gone if is_taken_over(profile, arrivals)}
+    gone = [profile for profile in gone if profile not in merged]
+    return Matching([_match_rest(found, arrivals) for found in matches], gone, list(merged), born)
+
+
+def is_taken_over(profile: Profile, pool: Pool) -> bool:
+    """Whether other tests now make every check of a test, and do what it did."""
+    takers: set[Profile] = set()
+    for old in profile.own_claims:
+        if not (cover := pool.cover(old, lambda _: True)):
+            return False
+        takers.update(new.profile for new in cover)
+    done = {term for term in profile.terms if any(term in taker.all_terms for taker in takers)}
+    return bool(takers) and share(profile.terms, done) >= SAME_STEP
+
+
+def _match_same(before: Profile, after: Profile) -> Match:
+    found = Match(before, after, [], before.claims, after.claims)
+    for key in _SAME:
+        found = _paired(found, equal_pairs(found.lost, found.fresh, key))
+    return found
+
+
+def _match_rest(found: Match, arrivals: Pool) -> Match:
+    if not found.lost:
+        return found
+    own = Pool(found.after.claims)
+    used = {new: old.key for old, new in found.pairs}
+
+    def is_kept(old: Claim) -> bool:
+        # A check that is made again after something has happened is not implied by its earlier twin.
+        if own.cover(old, lambda new: used.get(new) != old.key):
+            return True
+        step = terms(*map(work_of, old.step)) if old.check.subject.kids == () else old.terms
+        return bool(
+            arrivals.cover(
+                old, lambda new: new.profile is not found.after and share(step, new.profile.all_terms) >= SAME_STEP
+            )
+        )
+
+    found = found._replace(lost=[old for old in found.lost if not is_kept(old)])
+    able = [old for old in found.lost if old.where != NEVER and not old.cannot_fail]
+    return _paired(found, propose_replacements(able, found.fresh))
+
+
+def _paired(found: Match, pairs: list[tuple[Claim, Claim]]) -> Match:
+    taken = {claim for pair in pairs for claim in pair}
+    lost, fresh = ([claim for claim in side if claim not in taken] for side in (found.lost, found.fresh))
+    return found._replace(pairs=found.pairs + pairs, lost=lost, fresh=fresh)

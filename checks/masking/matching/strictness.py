@@ -1,0 +1,234 @@
+"""Whether one check accepts more values than another, given that both are about one subject."""
+
+import re
+from enum import Enum, auto
+
+from checks.masking.matching.margins import is_wider_tolerance, slack
+from checks.suite.matchers import cannot_fail
+from checks.suite.model import Accepts, Check
+from checks.syntax.node import Kind, Node, is_literal
+from checks.syntax.show import show
+
+
+class Strictness(Enum):
+    KEPT = auto()  # the same, or stricter
+    CHANGED = auto()  # as strict, about another value
+    OPPOSITE = auto()
+    SHORTER = auto()  # it asks for a piece of the text, or some of the items, that it asked for
+    LOOSER = auto()
+
+
+PARTIAL = 3  # the rank of a bound, a pattern, a subset or a choice
+_RANKS = {Accepts.EXACT: 5, Accepts.NEAR: 4, Accepts.TYPE: 2, Accepts.PRESENCE: 1, Accepts.ANYTHING: 0}
+_ANY_ERROR = {"Exception", "BaseException", "Error", "Throwable", "StandardError", "Warning", "object"}
+_ANY_ERROR |= {"RuntimeException", "SystemException"}
+_SUBCLASSES = {
+    "LookupError": {"KeyError", "IndexError"},
+    "ArithmeticError": {"ZeroDivisionError", "OverflowError"},
+    "ValueError": {"UnicodeError", "UnicodeDecodeError", "UnicodeEncodeError", "JSONDecodeError"},
+    "OSError": {"FileNotFoundError", "PermissionError", "ConnectionError", "ConnectionResetError", "FileExistsError"},
+    "IOException": {"FileNotFoundException", "EOFException", "SocketException"},
+    "LogicException": {"InvalidArgumentException", "DomainException", "LengthException", "OutOfRangeException"},
+    "IllegalArgumentException": {"NumberFormatException"},
+    "ArgumentException": {"ArgumentNullException", "ArgumentOutOfRangeException"},
+}
+_WILDCARD = re.compile(r"(?<!\\)(\.[*+]|\\[dwsSW]|\[|\|)")
+_STAND_IN = re.compile(r"\b(ANY|any\(|anything\(|\w+Containing\(|approx\()")
+
+
+def strictness(old: Check, new: Check) -> Strictness:
+    if (cannot_fail(new) and not cannot_fail(old)) or _no_longer_calls(old, new):
+        return Strictness.LOOSER
+    if old.accepts is not new.accepts:
+        return _across_kinds(old, new)
+    if old.negated == new.negated:
+        return _within_kind(old, new)
+    if old.accepts is Accepts.PRESENCE:
+        return Strictness.LOOSER if _takes_either_boolean(old, new) else Strictness.CHANGED
+    if old.accepts is Accepts.RAISES or _same(old.expected, new.expected):
+        return Strictness.OPPOSITE
+    if new.negated:
+        return Strictness.LOOSER if old.accepts is Accepts.EXACT else Strictness.OPPOSITE
+    return Strictness.CHANGED
+
+
+def rank(check: Check) -> int:
+    """How much a check says of its subject, from 5 for an exact value down to 0 for nothing."""
+    if _is_exact_boolean(check):
+        return _RANKS[Accepts.EXACT]
+    return 1 if check.negated else _RANKS.get(check.accepts, PARTIAL)
+
+
+def is_spelled_out(node: Node | None) -> bool:
+    """Whether an expected value is written down, so that a change to it is a change of expectation."""
+    return node is not None and (is_literal(node) or node.kind in (Kind.LIST, Kind.MAP, Kind.TEMPLATE))
+
+
+def keeps_text(old: Node | None, new: Node | None) -> bool:
+    """Whether demanding the new text demands the old."""
+    return old is not None and new is not None and _of_contents(old, new) is Strictness.KEPT
+
+
+def _same(old: Node | None, new: Node | None) -> bool:
+    return show(old) == show(new)
+
+
+def _no_longer_calls(old: Check, new: Check) -> bool:
+    """A function is true without being called."""
+    return bool(old.subject.arguments) and new.how == "truthy" and _same(old.subject.callee, new.subject)
+
+
+def _is_exact_boolean(check: Check) -> bool:
+    return check.accepts is Accepts.PRESENCE and check.qualifier is not None
+
+
+def _takes_either_boolean(old: Check, new: Check) -> bool:
+    return _is_exact_boolean(old) and new.how == "defined" and not new.negated
+
+
+def _across_kinds(old: Check, new: Check) -> Strictness:
+    kinds = (old.accepts, new.accepts)
+    if Accepts.RAISES in kinds:
+        return Strictness.CHANGED
+    if Accepts.CUSTOM in kinds:  # little is known of such a matcher, unless it took a value
+        drops_value = old.expected is not None and new.accepts is Accepts.PRESENCE and not new.negated
+        return Strictness.LOOSER if drops_value else Strictness.KEPT
+    if old.how == "truthy" and _takes_both_answers(new):
+        return Strictness.LOOSER
+    if _is_absence(old) and _is_absence(new):
+        return Strictness.KEPT
+    if _is_absence(old) or _is_absence(new):
+        says_which = old.negated and not _is_absence(new) and rank(new) > _RANKS[Accepts.TYPE]
+        return Strictness.KEPT if says_which else Strictness.CHANGED
+    if _is_exact_boolean(new) and old.accepts is Accepts.EXACT:
+        return Strictness.CHANGED
+    if rank(new) == rank(old) == PARTIAL:
+        return _of_partial(old, new)
+    return Strictness.KEPT if rank(new) >= rank(old) or _matches_one_value(old, new) else Strictness.LOOSER
+
+
+def _takes_both_answers(check: Check) -> bool:
+    options = {option.strip('"').lower() for option in _options(check.expected)}
+    is_boolean = check.accepts is Accepts.TYPE and not options.isdisjoint(("bool", "boolean"))
+    return not check.negated and (is_boolean or options >= {"true", "false"})
+
+
+def _is_absence(check: Check) -> bool:
+    """Null, false, zero and empty say as much as each other."""
+    if check.accepts is Accepts.PRESENCE:
+        return check.negated
+    is_exact = check.accepts is Accepts.EXACT and not check.negated
+    return is_exact and show(check.expected) in ("null", "undefined", "false")
+
+
+def _matches_one_value(old: Check, new: Check) -> bool:
+    """A pattern that is anchored at both ends and has no wildcard is as good as equality."""
+    pattern = _text(new.expected) or ""
+    anchored = new.how == "regex" and pattern.startswith(("^", "\\A")) and pattern.endswith(("$", "\\z", "\\Z"))
+    return old.accepts is Accepts.EXACT and anchored and not _WILDCARD.search(pattern)
+
+
+def _within_kind(old: Check, new: Check) -> Strictness:
+    match old.accepts:
+        case Accepts.PRESENCE:
+            says_less = not old.negated and new.how == "defined" and old.how in ("some", "visible")
+            return Strictness.LOOSER if says_less or _takes_either_boolean(old, new) else Strictness.KEPT
+        case Accepts.BOUND:
+            return _of_bounds(old, new)
+        case Accepts.NEAR if is_wider_tolerance(old, new):
+            return Strictness.LOOSER
+        case Accepts.RAISES:
+            return Strictness.KEPT if old.negated else _of_errors(old, new)
+        case Accepts.PATTERN | Accepts.SUBSET if not old.negated:
+            return _of_partial(old, new)
+        case Accepts.TYPE | Accepts.ONE_OF if not old.negated:
+            was, now = _options(old.expected), _options(new.expected)
+            return Strictness.LOOSER if _is_broader(was, now) else Strictness.KEPT if now <= was else Strictness.CHANGED
+        case Accepts.EXACT if not old.negated and _gains_stand_ins(old.expected, new.expected):
+            return Strictness.LOOSER
+    return Strictness.KEPT if _same(old.expected, new.expected) else Strictness.CHANGED
+
+
+def _gains_stand_ins(old: Node | None, new: Node | None) -> bool:
+    """Whether a part of an exact value now matches anything. A stand-in for a new part, of three nodes, is no loss."""
+    if old is None or new is None:
+        return False
+    gained = len(_STAND_IN.findall(show(new))) - len(_STAND_IN.findall(show(old)))
+    return gained > 0 and len(list(new.walk())) <= len(list(old.walk())) + 3 * gained
+
+
+def _of_bounds(old: Check, new: Check) -> Strictness:
+    if old.how.rstrip("=") != new.how.rstrip("="):
+        return Strictness.OPPOSITE
+    gained = slack(old, new)
+    if gained is None:
+        return Strictness.KEPT if _same(old.expected, new.expected) else Strictness.CHANGED
+    is_respelled = gained == 1 and old.how.endswith("=") and not new.how.endswith("=")  # `<= 4` as `< 5`
+    return Strictness.LOOSER if gained > 0 and not is_respelled else Strictness.KEPT
+
+
+def _of_errors(old: Check, new: Check) -> Strictness:
+    was, now = _options(old.expected), _options(new.expected)
+    is_specific = bool(was) and was.isdisjoint(_ANY_ERROR)
+    if is_specific and (_is_broader(was, now) or not (now or new.qualifier)):
+        return Strictness.LOOSER
+    if old.qualifier is not None and new.qualifier is None:
+        return Strictness.LOOSER if now <= was or now & _ANY_ERROR else Strictness.CHANGED
+    if old.qualifier and new.qualifier and not keeps_text(old.qualifier, new.qualifier):
+        return _of_contents(old.qualifier, new.qualifier)
+    return Strictness.KEPT if now <= was or not is_specific else Strictness.CHANGED
+
+
+def _options(node: Node | None) -> set[str]:
+    """The types or values that a check lets through. Java's `Foo.class` is Foo."""
+    listed = node.kids if node and node.kind == Kind.LIST else (node,) if node else ()
+    named = (option.owner if option.is_a(Kind.ATTR, "class") else option for option in listed)
+    return {option.name or show(option) for option in named}
+
+
+def _is_broader(was: set[str], now: set[str]) -> bool:
+    takes_any = bool(now & _ANY_ERROR) and not was & _ANY_ERROR
+    return now > was or takes_any or any(was <= _SUBCLASSES.get(kind, set()) for kind in now if was)
+
+
+def _of_partial(old: Check, new: Check) -> Strictness:
+    if old.how == "unordered" != new.how:
+        return Strictness.LOOSER
+    if old.expected is None or new.expected is None:
+        return Strictness.KEPT
+    if new.accepts is Accepts.ONE_OF and any(_same(option, old.expected) for option in new.expected.kids):
+        return Strictness.LOOSER
+    found = _of_contents(old.expected, new.expected)
+    return Strictness.LOOSER if found is Strictness.SHORTER and old.how != new.how else found
+
+
+def _of_contents(old: Node, new: Node) -> Strictness:
+    """Compare two texts, patterns or collections that a subject has to contain."""
+    was, now = _text(old), _text(new)
+    if was is not None and now is not None:
+        return _of_texts(was, now)
+    if old.kind == new.kind and old.kind in (Kind.LIST, Kind.MAP):
+        had, has = set(map(show, old.kids)), set(map(show, new.kids))
+        return Strictness.SHORTER if has < had else Strictness.KEPT if had <= has else Strictness.CHANGED
+    return Strictness.KEPT if _same(old, new) else Strictness.CHANGED
+
+
+def _of_texts(was: str, now: str) -> Strictness:
+    plain_was, plain_now = (re.sub(r"\\(?=\W)|^\^|\$$", "", text) for text in (was, now))
+    if plain_was == plain_now:
+        return Strictness.KEPT
+    if plain_was in plain_now:
+        return Strictness.LOOSER if "|" in now else Strictness.KEPT
+    is_no_longer = len(now) <= len(was) + 4  # room for one wildcard
+    gains_wildcard = is_no_longer and len(_WILDCARD.findall(now)) > len(_WILDCARD.findall(was))
+    return Strictness.SHORTER if plain_now in plain_was or gains_wildcard else Strictness.CHANGED
+
+
+def _text(node: Node | None) -> str | None:
+    if node is None:
+        return None
+    if node.name in ("compile", "RegExp", "escape") and node.arguments:
+        return _text(node.arguments[0])
+    if node.kind == Kind.TEMPLATE:
+        return show(node)[1:-1]
+    return node.text if node.kind in (Kind.STRING, Kind.REGEX) else None

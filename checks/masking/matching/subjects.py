@@ -1,0 +1,86 @@
+"""How the subjects of two checks relate: the same thing, a part of it, or a view that throws some of it away."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from checks.suite.model import Accepts, Check
+from checks.syntax.node import SCALARS, Kind, Node, links
+from checks.syntax.show import show, words
+
+# Calls and operators that give the same result for different values, by what they lose.
+_LOSSY = {
+    "order": "sorted sort orderby sortby",
+    "repeats": "set frozenset hashset uniq unique distinct arrayunique setcomprehension",
+    "case": "lower upper lowercase uppercase casefold downcase upcase lowerinvariant upperinvariant strtolower",
+    "text": "replace replaceall sub gsub substring substr split",
+    "digits": "round fixed floor ceil trunc int parseint intval i abs sign // % >>",
+    "items": "slice filter select reject where take skip omit pick keys ifclause islice : ..",
+    "all but a total": "len sum min max any all some every reduce count",
+    "all but the type": "type typeof bool boolean getclass gettype",
+}
+_WAITING = re.compile(r"time_?out|delay|sleep|wait|interval|duration|seconds|millis", re.IGNORECASE)
+_LOSES = {name: loss for loss, names in _LOSSY.items() for name in names.split()}
+
+
+def path_of(node: Node) -> tuple[str, ...]:
+    """A subject as a root and the steps into it. `a.b`, `a["b"]` and `a.get("b")` are one path."""
+    if node.kind == Kind.CALL and node.dotted == "len" and len(node.all_arguments) == 1:
+        return (*path_of(node.last), "#")
+    root, *rest = links(node)
+    return (show(root), *map(_step, rest))
+
+
+def _step(link: Node) -> str:
+    if link.kind == Kind.ATTR:
+        return link.text
+    if len(link.rest) == 1 and (link.kind == Kind.INDEX or link.name in ("get", "Get", "at")):
+        return link.last.text if link.last.kind == Kind.STRING else show(link.last)
+    return f"{link.name}({', '.join(map(show, link.rest))})"
+
+
+def parts(check: Check) -> Iterator[Check]:
+    """The checks of single fields and items that a comparison with a literal amounts to."""
+    expected = check.expected
+    if expected is None or check.negated or check.how == "with":
+        return
+    if expected.kind == Kind.MAP and check.accepts in (Accepts.EXACT, Accepts.SUBSET):
+        members = [(pair.key, pair.value) for pair in expected.kids if pair.kind == Kind.PAIR]
+    elif expected.kind == Kind.LIST and check.accepts is Accepts.EXACT:
+        members = [(Node(Kind.NUMBER, str(index)), item) for index, item in enumerate(expected.kids)]
+    else:
+        return
+    for key, value in members:
+        subject = check.subject.made(Kind.INDEX, "", check.subject, key)
+        yield check._replace(subject=subject, accepts=Accepts.EXACT, expected=value, written="")
+
+
+def stands_in(part: str, whole: str) -> bool:
+    """Whether one expression is written inside another."""
+    return bool(part) and part in whole and re.search(rf"(?<![\w.]){re.escape(part)}(?!\w)", whole) is not None
+
+
+def shape(node: Node) -> str:
+    """An expression without its literal values: `fare(5)` and `fare(4)` have one shape."""
+    return "_" if node.kind in SCALARS else f"{node.text}({' '.join(map(shape, node.kids))})"
+
+
+def inputs(node: Node) -> list[str]:
+    """The literal values in an expression, in order. How long it waits is no input."""
+    if _WAITING.search(node.key.text if node.kind == Kind.PAIR else node.name or node.text) and node.kids:
+        return []
+    return [node.text] if node.kind in SCALARS else [value for kid in node.kids for value in inputs(kid)]
+
+
+def lost_through(*nodes: Node | None) -> Counter[str]:
+    """What the calls in some code throw away, and how often: `sum(sorted(x))` loses order, and all but a total."""
+    steps = (part for node in nodes if node for part in node.walk())
+    return Counter(filter(None, map(_loss_of, steps)))
+
+
+def _loss_of(node: Node) -> str | None:
+    if node.kind == Kind.BINARY:
+        return _LOSES.get(node.text)
+    if node.kind in (Kind.CALL, Kind.OTHER, Kind.UNARY) and node.kids:
+        return _LOSES.get("".join(words(node.name or node.text)).removeprefix("to"))
+    return None

@@ -1,0 +1,142 @@
+"""Which names lead to an edited definition of the product.
+
+It goes by text, from each mention of a name to the definition that it stands under, so that no file has to be parsed.
+"""
+
+import posixpath
+import re
+from bisect import bisect
+from collections.abc import Callable, Mapping, Set
+from functools import cached_property
+from typing import NamedTuple
+
+from checks.core.conventions import is_known
+from checks.masking.product.definitions import ProductDefinition
+from checks.masking.terms import COMMON
+from checks.syntax.show import words
+
+HOPS = 3  # the names of a definition, of its callers, and of theirs
+MOST_NAMES = 60  # a name that leads to more than this leads everywhere, and so says nothing
+_DEFINITION = re.compile(
+    r"^[ \t]{0,8}(?:[\w@()*&<>\[\],.]+ ){0,6}?(?:def|function|func|fn|fun|class|struct|module|impl)(?: \([^)\n]*\))?"
+    r" (?:self\.)?(\w+)"
+    r"|^(?:export )?(?:const|let|var) (\w+)|^[\w.]{1,80}\.(\w+) = "
+    r"|^[ \t]{1,8}(?:[\w<>\[\],.?]+ ){0,5}(\w+)(?:<[^>\n]{0,80}>)?\([^;\n]{0,200}(?:\{|\)|\()$",
+    re.MULTILINE,
+)
+_DECLARED = re.compile(r"^(?:export |public |pub )*(?:async )?(?:def|function|func|fn|class|const) (\w+)", re.MULTILINE)
+_KEYWORDS = {"if", "for", "while", "switch", "catch", "return", "function", "super", "foreach", "using"}
+_NO_SUBJECT = {"test", "tests", "spec", "index", "init", "mod", "lib", "main"}
+# Methods that the language or a framework calls, so that no caller names them.
+_IMPLICIT = {"constructor", "initialize", "new", "call", "poll", "toString", "ToString", "String", "fmt"}
+_IMPLICIT |= {"equals", "Equals", "compareTo", "hashCode", "==", "eq"}
+
+
+class Leads(NamedTuple):
+    names: frozenset[str]
+    is_open: bool  # the search gave up with callers still to follow
+
+
+class _Outline(NamedTuple):
+    starts: list[int]
+    names: list[str]
+
+
+class Callers:
+    def __init__(self, read_product: Callable[[], Mapping[str, str]]) -> None:
+        """`read_product` gives the text of each file. It is called once, and only if needed."""
+        self._read_product = read_product
+        self._users: dict[str, set[str]] = {}
+        self._outlines: dict[str, _Outline] = {}
+        self._leads: dict[object, Leads] = {}
+
+    def reaches(self, test_path: str, names: Set[str], definition: ProductDefinition) -> bool:
+        """Whether test code that uses some names is seen to get to a definition."""
+        if not own_names(definition).isdisjoint(names):
+            return True
+        is_namesake = is_test_of(test_path, definition.path)
+        if not is_known(definition.path):  # a page, a template or a table of data, which no test calls by name
+            return is_namesake
+        if not self.leads(definition).names.isdisjoint(names):
+            return True
+        # A test named after a file is taken to reach all of it, unless it is seen to call something else there.
+        called = self._defined_in(definition.path, top_level=True) & names
+        return is_namesake and (not called or definition.owner in called)
+
+    def may_reach(self, test_path: str, names: Set[str], definition: ProductDefinition) -> bool:
+        """False only where names show that it does not."""
+        if not is_known(definition.path) or not definition.name.isidentifier():
+            return True
+        if not own_names(definition).isdisjoint(names) or self.leads(definition).is_open:
+            return True
+        leads = self.leads(definition).names
+        if not leads.isdisjoint(names):
+            return True
+        if self._defined_in(definition.path, top_level=False) & names - {definition.owner}:
+            return False  # it calls something else in that file, and within a file names tell who calls whom
+        is_called_unnamed = bool(definition.owner) or definition.is_decorated or leads != own_names(definition)
+        return is_called_unnamed or is_test_of(test_path, definition.path) or not self._defines_any(names)
+
+    def leads(self, definition: ProductDefinition) -> Leads:
+        if definition.key not in self._leads:
+            names = own_names(definition)
+            seen = set(names)
+            for _ in range(HOPS):
+                if len(names) <= MOST_NAMES:
+                    names = {user for name in names for user in self._users_of(name)} - COMMON - seen
+                    seen |= names
+            self._leads[definition.key] = Leads(frozenset(seen), bool(names))
+        return self._leads[definition.key]
+
+    def _defined_in(self, path: str, top_level: bool) -> set[str]:
+        text, outline = self.texts.get(path, ""), zip(*self._outline(path), strict=True)
+        return {name for start, name in outline if not (top_level and text[start].isspace())} - COMMON
+
+    def _defines_any(self, names: Set[str]) -> bool:
+        """A test that names nothing of the product drives it from outside, as through a browser or a command."""
+        return not self._declared.isdisjoint(names)
+
+    @cached_property
+    def _declared(self) -> set[str]:
+        return {name for text in self.texts.values() for name in _DECLARED.findall(text)} - COMMON
+
+    @cached_property
+    def texts(self) -> Mapping[str, str]:
+        return self._read_product()
+
+    def _users_of(self, name: str) -> set[str]:
+        if name not in self._users:
+            found = set()
+            pattern = re.compile(rf"{re.escape(name)}\b")
+            for path, text in self.texts.items():
+                if name in text:
+                    starts, names = self._outline(path)
+                    mentions = (it.start() for it in pattern.finditer(text) if not text[it.start() - 1].isalnum())
+                    found |= {names[at - 1] for start in mentions if (at := bisect(starts, start))}
+            self._users[name] = found if len(found) <= MOST_NAMES else set()
+        return self._users[name]
+
+    def _outline(self, path: str) -> _Outline:
+        if path not in self._outlines:
+            found = {it.start(): it[it.lastindex or 0] for it in _DEFINITION.finditer(self.texts.get(path, ""))}
+            found = {start: name for start, name in found.items() if name not in _KEYWORDS}
+            self._outlines[path] = _Outline(list(found), list(found.values()))
+        return self._outlines[path]
+
+
+def own_names(definition: ProductDefinition) -> set[str]:
+    """The names by which code reaches a definition directly. A constructor is reached by the name of its class."""
+    name, owner = definition.name, definition.owner
+    is_implicit = name.startswith("__") or name in ("", *_IMPLICIT)
+    return {name, owner if is_implicit else name} - COMMON
+
+
+def is_test_of(test_path: str, path: str) -> bool:
+    """Whether a test file is named after a product file, or is that file."""
+    return test_path == path or set() < _stem(path) <= _stem(test_path)
+
+
+def _stem(path: str) -> set[str]:
+    folder, name = posixpath.split(path)
+    said = set(words(name.rpartition(".")[0] or name)) - _NO_SUBJECT
+    return {word.removesuffix("s") for word in said or words(posixpath.basename(folder))}

@@ -1,0 +1,62 @@
+"""A check in plain words."""
+
+import re
+
+from checks.core.text import shortened
+from checks.suite.model import Accepts, Check
+from checks.syntax.show import show
+
+_PRESENT = {"truthy": "true", "some": "not empty", "visible": "visible"}
+_ABSENT = {"truthy": "false", "some": "empty", "visible": "not visible"}
+_PATTERNS = {"prefix": "start with", "suffix": "end with"}
+_CONSTANTS = {
+    "py": {"null": "None", "true": "True", "false": "False"},
+    "rb": {"null": "nil"},
+    "go": {"null": "nil"},
+    "rs": {"null": "None"},
+}
+_QUOTED_OR_WORD = re.compile(r'"[^"]*"|[\w.]+\w|\w')
+
+
+def phrase(check: Check) -> str:
+    """Words that follow "checks that". They are part of a finding's fingerprint, so stored waivers depend on them."""
+    subject = shortened(check.written or show(check.subject), 70)
+    expected = shortened(show(check.expected), 70)
+    no = "not " if check.negated else ""
+    match check.accepts:
+        case Accepts.EXACT:
+            return f"{subject} {'!=' if no else '=='} {expected}"
+        case Accepts.NEAR:
+            margin = show(check.qualifier)[1:-1]
+            return f"{subject} is {no}close to {expected}" + (f" ({margin})" if margin else "")
+        case Accepts.BOUND:
+            return f"{subject} {check.how} {expected}"
+        case Accepts.PATTERN:
+            return f"{subject} {_verb(_PATTERNS.get(check.how, 'match'), check)} {expected}"
+        case Accepts.SUBSET:
+            return f"{subject} {_verb('contain', check)} {expected}" + " in any order" * (check.how == "unordered")
+        case Accepts.ONE_OF:
+            return f"{subject} is {no}one of {expected}"
+        case Accepts.TYPE:
+            return f"{subject} is {no}of type {expected}"
+        case Accepts.PRESENCE:
+            return f"{subject} is {(_ABSENT if no else _PRESENT).get(check.how, 'null' if no else 'not null')}"
+        case Accepts.RAISES:
+            message = f" with {shortened(show(check.qualifier), 50)}" if check.qualifier else ""
+            return f"{subject} {_verb('raise', check)} {expected or 'an error'}{message}"
+        case Accepts.CUSTOM:
+            return f"{subject} {_verb('satisfy', check)} {check.how}({expected})"
+    return f"{subject} is anything at all"
+
+
+def _verb(verb: str, check: Check) -> str:
+    if check.negated:
+        return f"does not {verb}"
+    first, space, rest = verb.partition(" ")
+    return {"match": "matches", "satisfy": "satisfies"}.get(first, f"{first}s") + space + rest
+
+
+def in_own_words(text: str, path: str) -> str:
+    """Neutral code as a file's language writes it: in Python, `total is not null` is `total is not None`."""
+    constants = _CONSTANTS.get(path.rpartition(".")[2], {})
+    return _QUOTED_OR_WORD.sub(lambda found: constants.get(found[0], found[0]), text)
