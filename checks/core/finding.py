@@ -1,6 +1,5 @@
 """What a rule reports. All text here is plain: it may hold a pull request's own words, so renderers escape it."""
 
-import hashlib
 import json
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
@@ -125,5 +124,7 @@ class Table(NamedTuple):
 
 def fingerprint(rule: str, finding: Finding, occurrence: int) -> str:
     """What a waiver binds to. It holds no line number, so it survives a rebase."""
+    import hashlib  # it loads OpenSSL, and most changes have no finding
+
     parts = [FINGERPRINT_VERSION, rule, finding.path, finding.subject, finding.tokens, occurrence]
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
