@@ -62,6 +62,7 @@ USES = {
     "tdd": [Use(["--run", "test -f fees.py"], 0, "TASK-0001-0002-003")],
     "replay": [Use(["-n", "3"], 1, "masking.skip-added")],
     "doctor": [Use([], 1, "git")],
+    "store": [Use(["copy"], 2, "Set TRUEGREEN_DATABASE_URL")],
     "init": [Use(["--template"], 0, "Wrote .github/pull_request_template.md")],
     "schema": [Use([], 0, "json-schema.org")],
     "rules": [Use([], 0, "masking.skip-added")],

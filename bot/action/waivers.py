@@ -58,4 +58,10 @@ def _waive(
         raise Refused("The comment has been edited. Write the command again in a new one.")
     if command.target != named[0].fingerprint:
         raise Refused("The Action takes a whole fingerprint, not a rule or an id. Copy the command from this summary.")
-    return authority.waive(command, person, policy, named)
+    waivers = authority.waive(command, person, policy, named)
+    if person.is_author and policy is SelfWaiver.CONFIRM:
+        raise Refused(
+            "A waiver on your own pull request needs confirming (waivers.author: confirm), and the Action has no "
+            "button for that. Ask another maintainer, or set waivers.author: admin on the base branch."
+        )
+    return waivers

@@ -77,6 +77,15 @@ class Rerun(NamedTuple):
     head: str
 
 
+class ButtonPressed(NamedTuple):
+    """One of the App's own buttons was pressed on a check run."""
+
+    identifier: str
+    check_run: int
+    head: str
+    by: User
+
+
 class Pushed(NamedTuple):
     """A branch has moved. Look at the pull requests into it: the repository's, or the one that is the subject."""
 
@@ -119,6 +128,7 @@ Event = (
     | ReadComments
     | MergeGroup
     | Rerun
+    | ButtonPressed
     | Pushed
     | SweepRepository
     | SweepInstallation
@@ -140,6 +150,7 @@ KINDS: dict[str, type[Event]] = {
     "ReadComments": ReadComments,
     "Group": MergeGroup,
     "Rerun": Rerun,
+    "ButtonPressed": ButtonPressed,
     "Pushed": Pushed,
     "SweepRepository": SweepRepository,
     "SweepInstallation": SweepInstallation,

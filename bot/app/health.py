@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from aiohttp import web
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST
 
 from bot.app import metrics
 from bot.app.service import SERVICE
@@ -41,4 +41,5 @@ async def show_metrics(request: web.Request) -> web.Response:
         depth, age = await asyncio.wait_for(request.app[SERVICE].db.run(inbox.backlog), _PROBE_SECONDS)
         metrics.QUEUE_DEPTH.set(depth)
         metrics.QUEUE_AGE.set(age)
-    return web.Response(body=generate_latest(metrics.REGISTRY), headers={"Content-Type": CONTENT_TYPE_LATEST})
+    body = metrics.exposition(request.headers.get("Authorization", ""), request.app[SERVICE].settings.metrics_token)
+    return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})

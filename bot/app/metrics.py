@@ -1,6 +1,8 @@
 """What `/metrics` gives. The queue's figures are the shared database's; the rest are this process's own."""
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+import hmac
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 
 from bot.github.transport import Response
 from checks.core.verdict import Conclusion
@@ -21,10 +23,8 @@ CONCLUSIONS = Counter(
 )
 WEBHOOKS = Counter("truegreen_webhooks", "Deliveries, by our answer.", ["status"], registry=REGISTRY)
 REQUESTS = Counter("truegreen_github_requests", "API requests, by GitHub's answer.", ["status"], registry=REGISTRY)
-RATE_LIMIT = Gauge(
-    "truegreen_github_rate_limit_remaining", "API requests left this hour.", ["installation"], registry=REGISTRY
-)
 CACHE_SIZE = Gauge("truegreen_git_cache_bytes", "The size of the git cache.", registry=REGISTRY)
+REQUESTS_LEFT: dict[int, float] = {}  # by installation
 
 for _name in (*Conclusion, "error"):
     CONCLUSIONS.labels(_name)
@@ -33,4 +33,18 @@ for _name in (*Conclusion, "error"):
 def observe_answer(installation: int, answer: Response) -> None:
     REQUESTS.labels(answer.status).inc()
     if installation and answer.remaining is not None:
-        RATE_LIMIT.labels(installation).set(answer.remaining)
+        REQUESTS_LEFT[installation] = answer.remaining
+
+
+def exposition(authorization: str, token: str) -> bytes:
+    """The metrics as Prometheus text. Installations are named only for a request whose header bears the token."""
+    is_trusted = bool(token) and hmac.compare_digest(ascii(authorization), ascii(f"Bearer {token}"))
+    name, meaning = "truegreen_github_rate_limit_remaining", "API requests left this hour."
+    limits = CollectorRegistry()
+    if is_trusted:
+        each = Gauge(name, meaning, ["installation"], registry=limits)
+        for installation, left in REQUESTS_LEFT.items():
+            each.labels(installation).set(left)
+    elif REQUESTS_LEFT:
+        Gauge(name, f"{meaning} The least of any installation.", registry=limits).set(min(REQUESTS_LEFT.values()))
+    return generate_latest(REGISTRY) + generate_latest(limits)

@@ -7,18 +7,20 @@ from typing import NamedTuple
 from bot.github.merge_queue import CommitMark, MergeGroup
 from bot.github.model import Repo
 from bot.merge_group import QueuedPull
+from bot.waivers.decisions import Decision
 from checks.core.config.model import Gate, SelfWaiver
 from checks.core.finding import Side, Waiver
 from checks.core.verdict import Conclusion, Verdict
 from checks.render.wording import waiver_note
 
 TOKEN_BYTES = 24
+CONFIRM = "confirm"  # the identifier of the button for an admin's own waivers
 
 
 class Policy(NamedTuple):
     """What the configuration says of people's commands."""
 
-    self_waiver: SelfWaiver = SelfWaiver.ADMIN
+    self_waiver: SelfWaiver = SelfWaiver.CONFIRM
     gate: Gate = Gate.OFF
 
 
@@ -30,6 +32,14 @@ class Anchor(NamedTuple):
     first: int
     last: int
     near: int = 1  # the line of the head at which it stands, or after which it stood
+
+
+class Button(NamedTuple):
+    """A button of a check run, with the decisions that pressing it puts in force on a pull request."""
+
+    identifier: str
+    number: int
+    decisions: tuple[Decision, ...]
 
 
 @dataclass(frozen=True)
@@ -44,6 +54,7 @@ class Run:
     verdict: Verdict = field(default_factory=Verdict)  # with waivers applied; empty where there is an `error`
     error: str = ""  # why the commit could not be checked
     error_waiver: Waiver | None = None  # an admin's `/waive unchecked`
+    buttons: tuple[Button, ...] = ()
     tip: str = ""
     merge_base: str = ""
     commits: tuple[CommitMark, ...] = ()

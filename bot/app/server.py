@@ -1,10 +1,7 @@
 """The server's life: start, serve until a signal, drain."""
 
 import asyncio
-import fcntl
 import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import aiohttp
 import structlog
@@ -12,7 +9,9 @@ from aiohttp import web
 
 from bot.app import health
 from bot.app.credentials import Credentials
+from bot.app.data_folder import locked_data_folder
 from bot.app.dispatch.queue import Queue
+from bot.app.ownership import claim_store
 from bot.app.receive import webhook
 from bot.app.service import SERVICE, Service
 from bot.app.settings import DRAIN_SECONDS, WEBHOOK_BYTES, Settings
@@ -31,7 +30,7 @@ async def serve(settings: Settings, credentials: Credentials | None, host: str, 
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    with _data_folder(settings):
+    with locked_data_folder(settings):
         connector = aiohttp.TCPConnector(limit=0)  # or one installation's slow answers could use up the connections
         async with aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar()) as session:
             service = Service(settings, session)
@@ -49,12 +48,14 @@ async def _serve(service: Service, credentials: Credentials | None, host: str, p
     async def work() -> None:
         await pages.setup.wait()
         if credentials is None:
+            await claim_store(service)
             await queue.start()
         await keep_house(service)
 
     await service.workers.warm()
     if credentials:
         service.adopt(credentials)
+        await claim_store(service)
         await queue.start()
     runner = web.AppRunner(app, access_log=None, auto_decompress=False, shutdown_timeout=2)  # paths hold secrets
     await runner.setup()
@@ -79,23 +80,3 @@ async def _serve(service: Service, credentials: Credentials | None, host: str, p
     await service.workers.close()
     service.db.close()
     log.info("stopped")
-
-
-@contextmanager
-def _data_folder(settings: Settings) -> Iterator[None]:
-    """Make the data folder and, on SQLite, lock it: two servers would each run the same jobs."""
-    try:
-        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = open(settings.data_dir / "lock", "a")  # noqa: SIM115
-    except OSError as error:
-        raise CannotRun(f"{settings.data_dir} cannot be written ({error.strerror}). Set TRUEGREEN_DATA_DIR.") from None
-    with lock:
-        try:
-            if not settings.database_url:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise CannotRun(
-                f"Another truegreen is using {settings.data_dir}. Stop it, or give each its own TRUEGREEN_DATA_DIR. "
-                "Replicas need TRUEGREEN_DATABASE_URL."
-            ) from None
-        yield

@@ -28,6 +28,7 @@ class Settings:
     api_url: str = ""  # empty where it is not set: see `with_addresses`
     public_url: str = ""
     database_url: str = field(default="", repr=False)  # empty for SQLite
+    metrics_token: str = field(default="", repr=False)
 
     @classmethod
     def read(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
@@ -40,6 +41,7 @@ class Settings:
             api_url=_address(environment, "TRUEGREEN_GITHUB_API_URL"),
             public_url=_address(environment, "TRUEGREEN_PUBLIC_URL"),
             database_url=database and "postgresql://" + database.partition("://")[2],
+            metrics_token=environment.get("TRUEGREEN_METRICS_TOKEN", "").strip(),
         )
 
     def with_addresses(self, api_url: str = "", public_url: str = "") -> "Settings":

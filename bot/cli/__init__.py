@@ -26,6 +26,7 @@ COMMANDS = {
     "replay": "Show what the gate would have said of recent commits.",
     "serve": "Run the GitHub App.",
     "doctor": "Check the App's set-up.",
+    "store": "Move the App's data to PostgreSQL, or to another App.",
     "init": "Write a configuration for this repository.",
     "schema": "Print the configuration's JSON Schema.",
     "rules": "List the rules.",

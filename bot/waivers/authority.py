@@ -50,7 +50,7 @@ def check_recheck(person: Person) -> None:
 
 
 def check_maintainer(person: Person) -> None:
-    """What every command that changes a verdict needs."""
+    """Raises Refused unless this is a person with write access, as every command that changes a verdict needs."""
     if person.is_bot:
         raise Refused("A bot cannot do this. Ask a person with write access.")
     if not person.access:
@@ -58,10 +58,10 @@ def check_maintainer(person: Person) -> None:
 
 
 def may_waive(person: Person, policy: SelfWaiver) -> bool:
-    """Whether `waivers.author` lets this maintainer waive here."""
+    """Whether `waivers.author` lets this maintainer waive here, if need be with a confirmation."""
     if not person.is_author or policy is SelfWaiver.WRITE:
         return True
-    return policy is SelfWaiver.ADMIN and person.access is Access.ADMIN
+    return policy is not SelfWaiver.NEVER and person.access is Access.ADMIN
 
 
 def waive(
@@ -120,6 +120,7 @@ def gate(command: Command, person: Person, policy: Gate) -> str:
 
 
 def names(target: str, fingerprint: str, rule: str) -> bool:
+    """Whether the id or rule in a command stands for a finding."""
     return target == rule or is_id_of(target, fingerprint)
 
 
@@ -128,7 +129,7 @@ def is_id_of(target: str, fingerprint: str) -> bool:
 
 
 def target_of(command: Command, thread: str | None) -> tuple[str, str]:
-    """What a command is about, and the reason given."""
+    """The id, rule or `unchecked` that a command names, or else its thread's fingerprint; and the reason given."""
     word = command.target
     if word == UNCHECKED and thread is None:
         return word, command.reason
@@ -143,7 +144,7 @@ def target_of(command: Command, thread: str | None) -> tuple[str, str]:
 def _check_waiver(person: Person, policy: SelfWaiver) -> None:
     check_maintainer(person)
     if not may_waive(person, policy):
-        who = "Only an admin" if policy is SelfWaiver.ADMIN else "Nobody"
+        who = "Nobody" if policy is SelfWaiver.NEVER else "Only an admin"
         raise Refused(f"{who} may waive on their own pull request here (waivers.author). Ask another maintainer.")
 
 

@@ -1,10 +1,10 @@
 """What people decided, and which of it is in force. Pure."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.waivers.authority import UNCHECKED, Person, may_waive, names
+from bot.waivers.authority import UNCHECKED, Access, Person, Refused, may_waive, names
 from checks.core.config.model import Gate, SelfWaiver
 from checks.core.finding import Waiver
 from checks.core.pull import Attestation
@@ -13,6 +13,7 @@ from checks.core.pull import Attestation
 class Act(StrEnum):
     WAIVE = "waive"
     WAIVE_UNCHECKED = "waive-unchecked"
+    CONFIRM = "confirm"  # of the waiver that has the same target, commit and time
     UNWAIVE = "unwaive"
     GATE = "gate"
     OPEN_ROW = "open-row"  # the description's independent-verdict row, as the pull request opened
@@ -30,9 +31,29 @@ class Decision(NamedTuple):
     head: str = ""
     base_ref: str = ""
     diff: str = ""  # a hash of the pull request's own diff at that head
+    unconfirmed: bool = False  # a waiver on one's own pull request, which `waivers.author: confirm` holds back
 
     def waiver(self, source: str = "") -> Waiver:
         return Waiver(self.by.login, self.text, self.by.is_author, source)
+
+
+def confirm(waivers: Sequence[Decision], person: Person) -> tuple[Decision, ...]:
+    """What a press of the Confirm button records, for the waivers that it offered. Raises Refused."""
+    if not (person.is_author and person.access is Access.ADMIN):
+        raise Refused("Only the admin who gave these waivers can confirm them. Another maintainer can use /waive.")
+    return tuple(waiver._replace(act=Act.CONFIRM, by=person) for waiver in waivers)
+
+
+def _allowed(decisions: Sequence[Decision], policy: SelfWaiver) -> Iterator[Decision]:
+    """The decisions, without the waivers that the policy forbids, and with their confirmations applied."""
+    confirmed = {(each.target, each.head, each.at) for each in decisions if each.act is Act.CONFIRM}
+    for each in decisions:
+        if each.act not in (Act.WAIVE, Act.WAIVE_UNCHECKED) or may_waive(each.by, policy):
+            yield each._replace(unconfirmed=False) if (each.target, each.head, each.at) in confirmed else each
+
+
+def _awaits_confirmation(decision: Decision, policy: SelfWaiver) -> bool:
+    return decision.unconfirmed and policy is SelfWaiver.CONFIRM
 
 
 def waivers_in_force(decisions: Sequence[Decision], policy: SelfWaiver) -> dict[str, Decision]:
@@ -40,9 +61,19 @@ def waivers_in_force(decisions: Sequence[Decision], policy: SelfWaiver) -> dict[
 
     The policy is today's: what an author could waive under a lax base does not follow to a strict one.
     """
+    return _not_taken_back(each for each in _allowed(decisions, policy) if not _awaits_confirmation(each, policy))
+
+
+def waivers_to_confirm(decisions: Sequence[Decision], policy: SelfWaiver) -> dict[str, Decision]:
+    """The waivers that lack only their giver's confirmation, by fingerprint."""
+    given = _not_taken_back(_allowed(decisions, policy))
+    return {mark: waiver for mark, waiver in given.items() if _awaits_confirmation(waiver, policy)}
+
+
+def _not_taken_back(decisions: Iterable[Decision]) -> dict[str, Decision]:
     held: dict[str, Decision] = {}
     for decision in decisions:
-        if decision.act is Act.WAIVE and may_waive(decision.by, policy):
+        if decision.act is Act.WAIVE:
             held[decision.target] = decision
         elif decision.act is Act.UNWAIVE:
             held = {mark: waiver for mark, waiver in held.items() if not names(decision.target, mark, waiver.rule)}
@@ -50,20 +81,25 @@ def waivers_in_force(decisions: Sequence[Decision], policy: SelfWaiver) -> dict[
 
 
 def waivers_of(own: Sequence[Decision], standing: Mapping[Decision, int], policy: SelfWaiver) -> dict[str, Waiver]:
-    """A pull request's waivers, over those that merged pull requests left."""
+    """A pull request's own waivers in force, and those that merged ones left (`standing`, with their numbers)."""
     held = waivers_in_force([*standing, *own], policy)
     return {mark: held[mark].waiver(f"#{standing[held[mark]]}" if held[mark] in standing else "") for mark in held}
 
 
-def unchecked_waiver(decisions: Sequence[Decision], head: str, base_ref: str, policy: SelfWaiver) -> Waiver | None:
-    """An admin's leave for exactly this commit to pass unchecked."""
-    held = None
-    for decision in decisions:
+def unchecked_waiver(
+    decisions: Sequence[Decision], head: str, base_ref: str, policy: SelfWaiver
+) -> tuple[Waiver | None, Decision | None]:
+    """The `/waive unchecked` in force for exactly this commit and base, and one that awaits its confirmation."""
+    held = waiting = None
+    for decision in _allowed(decisions, policy):
         if decision.act is Act.UNWAIVE and decision.target == UNCHECKED:
-            held = None
+            held = waiting = None
         elif decision.act is Act.WAIVE_UNCHECKED and (decision.head, decision.base_ref) == (head, base_ref):
-            held = decision.waiver() if may_waive(decision.by, policy) else held
-    return held
+            if _awaits_confirmation(decision, policy):
+                waiting = decision
+            else:
+                held = decision.waiver()
+    return held, None if held else waiting
 
 
 def attestation(
@@ -94,6 +130,7 @@ def attestation(
 
 
 def found_row(decisions: Sequence[Decision], row: str | None) -> Decision | None:
+    """The record that the App found the description's row holding this value, with no edit to explain it."""
     return next((decision for decision in decisions if decision.act is Act.FIND_ROW and decision.text == row), None)
 
 

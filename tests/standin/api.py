@@ -182,7 +182,7 @@ def _update(run, data):
     require(data.get("status") != "completed" or "conclusion" in data, "a completed run needs a conclusion")
     run["annotations"] += annotations  # updates append
     run["output"] |= output
-    run |= {key: data[key] for key in ("external_id", "details_url", "conclusion") if key in data}
+    run |= {key: data[key] for key in ("external_id", "details_url", "conclusion", "actions") if key in data}
     run["finished"] = time.time() if "conclusion" in data else run.get("finished")
     run["status"] = "completed" if run["conclusion"] else data.get("status", run["status"])  # none can be reopened
     return run

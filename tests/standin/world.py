@@ -179,6 +179,14 @@ class Commit:
         check = {"id": self.runs[-1]["id"], "head_sha": self.head, "pull_requests": []}
         return self.repo.emit(kind, {"action": "rerequested", kind: check})
 
+    def press(self, identifier, by, run=None):
+        """Press a button of a check run: the newest, unless another is given."""
+        run = run or self.runs[-1]
+        assert identifier in [action["identifier"] for action in run.get("actions", ())], "it has no such button"
+        check, button = {"id": run["id"], "head_sha": self.head, "pull_requests": []}, {"identifier": identifier}
+        payload = {"action": "requested_action", "check_run": check, "requested_action": button}
+        return self.repo.emit("check_run", payload, by)
+
 
 class Pull(Commit):
     def __init__(self, repo, head, base, body, by, draft=False, fork=False, title="A change"):

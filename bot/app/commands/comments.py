@@ -119,26 +119,24 @@ async def _decide(job: Job, command: Command, context: _Context) -> list[Decisio
 def _waive(command: Command, context: _Context) -> list[Decision]:
     run, person = context.run or context.newer, context.person
     policy = (run.policy if run else Policy()).self_waiver
+    given = Decision(Act.WAIVE, person, context.at, unconfirmed=person.is_author)
     if command.target == UNCHECKED and context.thread is None:
         waiver = authority.waive_unchecked(command, person, policy)
         if not (context.run and context.run.error):
             raise Refused("No check said that it could not run when this was written. Waive findings by their ids.")
         head, base_ref = context.run.head, context.run.base_ref
-        return [Decision(Act.WAIVE_UNCHECKED, person, context.at, text=waiver.reason, head=head, base_ref=base_ref)]
+        return [given._replace(act=Act.WAIVE_UNCHECKED, text=waiver.reason, head=head, base_ref=base_ref)]
     published = list(context.run.verdict.findings if context.run else ())
     if context.newer:
         named = context.thread or command.target
         published += [f for f in context.newer.verdict.findings if authority.is_id_of(named, f.fingerprint)]
     rules = {finding.fingerprint: finding.rule for finding in published}
     waivers = authority.waive(command, person, policy, published, context.thread)
-    return [
-        Decision(Act.WAIVE, person, context.at, target=mark, rule=rules[mark], text=waiver.reason)
-        for mark, waiver in waivers.items()
-    ]
+    return [given._replace(target=mark, rule=rules[mark], text=waiver.reason) for mark, waiver in waivers.items()]
 
 
 async def _unwaive(job: Job, command: Command, context: _Context) -> list[Decision]:
-    """It stands even if it matches nothing yet: the waiver that it answers may still be on its way."""
+    """An `/unwaive` is recorded even if it matches nothing yet: the waiver that it answers may be on its way."""
     target = authority.unwaive(command, context.person, context.thread)
     if context.pull.merged:
         held = waivers_in_force(await job.db.run(ledger.decisions, job.repo, job.number), SelfWaiver.WRITE)
@@ -149,6 +147,7 @@ async def _unwaive(job: Job, command: Command, context: _Context) -> list[Decisi
 
 
 def _relying_on(db: Connection, job: Job, fingerprints: list[str]) -> list[int]:
+    """The open pull requests whose latest run has one of these findings."""
     latest = (runs.latest(db, job.repo, known.number) for known in pulls.open_in(db, job.repo))
     return [run.number for run in latest if run and any(f.fingerprint in fingerprints for f in run.verdict.findings)]
 

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 import structlog
 
 from bot.app import events
-from bot.app.commands import comments, description
+from bot.app.commands import buttons, comments, description
 from bot.app.evaluate import merge_group, pull_request, rerun
 from bot.app.events import Evaluate, Event, Review
 from bot.app.job import Job, NotYet
@@ -32,6 +32,7 @@ _HANDLERS: dict[type, Callable[[Job, Any], Awaitable[None]]] = {
     events.ReadComments: catch_up.read_comments,
     events.Commented: comments.take_comment,
     events.Described: description.take_description,
+    events.ButtonPressed: buttons.take_press,
     events.Answer: answers.answer,
     events.Evaluate: pull_request.evaluate,
     events.Merged: merged.take_merge,

@@ -4,6 +4,7 @@ import hashlib
 import time
 from dataclasses import replace
 
+from bot.app.commands.apply import with_error_waiver, with_waivers
 from bot.app.evaluate.faults import or_error
 from bot.app.evaluate.fetch import BaseBranch, cloned, fetch_base, head_ref_of, own_commits
 from bot.app.job import Job
@@ -12,7 +13,6 @@ from bot.app.store import ledger, merges, runs
 from bot.app.worker.verdict import Judgement, JudgeRequest, judge_request
 from bot.github.clone import Clone
 from bot.github.model import PullRequest
-from bot.waivers import decisions
 from checks.core.change import Range
 from checks.core.errors import CannotRun
 
@@ -56,16 +56,13 @@ async def judge_pull(job: Job, clone: Clone, base: BaseBranch, pull: PullRequest
         return replace(run, error=str(error))
     if judged.found:
         await job.db.run(ledger.append, job.repo, pull.number, f"found-{time.time()}", ledger.Entry((judged.found,)))
-    verdict = judged.verdict
-    if verdict.findings:
-        standing = await job.db.run(merges.standing, job.repo, [finding.fingerprint for finding in verdict.findings])
-        verdict = verdict.waived(decisions.waivers_of(made, standing, judged.policy.self_waiver))
-    return replace(run, verdict=verdict, error=judged.error, anchors=judged.anchors, policy=judged.policy)
+    run = replace(run, verdict=judged.verdict, error=judged.error, anchors=judged.anchors, policy=judged.policy)
+    standing = await job.db.run(merges.standing, job.repo, [finding.fingerprint for finding in run.verdict.findings])
+    return with_waivers(run, made, standing)
 
 
 async def with_unchecked_waiver(job: Job, run: Run) -> Run:
     """Add an admin's `/waive unchecked` to a run that could not check, if one covers it."""
     if not run.error:
         return run
-    made = await job.db.run(ledger.decisions, job.repo, run.number)
-    return replace(run, error_waiver=decisions.unchecked_waiver(made, run.head, run.base_ref, run.policy.self_waiver))
+    return with_error_waiver(run, await job.db.run(ledger.decisions, job.repo, run.number))

@@ -25,17 +25,29 @@ async def answer(job: Job, event: Answer) -> None:
         await post(job, path, {"content": "+1"}, repeatable=True)  # GitHub keeps one of a kind
 
 
+async def say(job: Job, key: str, text: str) -> None:
+    """Comment in the pull request's conversation, once for each key."""
+    await keep_pace(job)
+    listing = f"{job.repo.path}/issues/{job.number}/comments"
+    await _post_once(job, key, escape(text), listing, listing)
+
+
 async def _reply(job: Job, comment: Comment, text: str) -> None:
     listing = f"{job.repo.path}/{_kind(comment)}/{job.number}/comments"
+    path = f"{listing}/{comment.parent or comment.id}/replies" if comment.place is CommentKind.THREAD else listing
+    await _post_once(job, comment.key, text, listing, path)
+
+
+async def _post_once(job: Job, key: str, text: str, listing: str, path: str) -> None:
+    """Post to `path`, unless one of the App's comments in `listing` is marked with the key."""
     try:
-        async for other in job.api.pages(listing, partial(Comment.of, comment.place)):
-            if comment.key in await keys_of(job, other):
+        async for other in job.api.pages(listing, partial(Comment.of, CommentKind.CONVERSATION)):
+            if key in await keys_of(job, other):
                 return
     except Rejected:
         if job.failures:  # an earlier attempt may have posted it
             return
-    path = f"{listing}/{comment.parent or comment.id}/replies" if comment.place is CommentKind.THREAD else listing
-    await post(job, path, {"body": marked([comment.key], text)})
+    await post(job, path, {"body": marked([key], text)})
 
 
 def _kind(comment: Comment) -> str:

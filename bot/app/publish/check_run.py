@@ -12,7 +12,7 @@ from bot.app.job import Job, NotYet
 from bot.app.publish.output import ANNOTATIONS_A_REQUEST, CHECK_NAME, SUPERSEDED, Output, bare, output_of
 from bot.app.run import Run
 from bot.app.settings import EVALUATION_SECONDS
-from bot.app.store import publish_locks, runs
+from bot.app.store import buttons, publish_locks, runs
 from bot.github.errors import Rejected, Unavailable
 from bot.github.git_remote import FETCH_SECONDS
 from bot.github.model import Json
@@ -65,6 +65,8 @@ class CheckRun:
         public = job.service.settings.public_url
         check_run = await self.open()
         await job.db.run(runs.add, own)
+        if output.buttons:
+            await job.db.run(buttons.save, job.repo, check_run, output.buttons)
         sent = time.time()
         try:
             await self._finish(check_run, output, f"{public}/runs/{own.token}" if public else own.url)
@@ -134,7 +136,9 @@ class CheckRun:
         for start in early:
             batch = output.annotations[start : start + ANNOTATIONS_A_REQUEST]
             await self._append(path, {}, words, batch, start)
-        state = {"status": "completed", "conclusion": output.conclusion}
+        state: dict[str, object] = {"status": "completed", "conclusion": output.conclusion}
+        if output.buttons:
+            state["actions"] = output.actions
         if link.startswith(("https://", "http://")):
             state["details_url"] = link
         words |= {"text": output.text} if output.text else {}

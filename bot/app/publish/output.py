@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.app.run import Run
-from checks.core.finding import Finding, Severity, Side
+from bot.app.run import CONFIRM, Button, Run
+from checks.core.finding import ID_LENGTH, Finding, Severity, Side
 from checks.core.text import shortened, visible
 from checks.core.verdict import Conclusion
 from checks.render import markdown
@@ -15,6 +15,7 @@ CHECK_NAME = "truegreen"
 ANNOTATIONS_A_REQUEST = 50  # GitHub's limit
 _ANNOTATION_REQUESTS = {True: 20, False: 4}  # by whether anything blocks; a clean pull request must stay cheap
 _LEVELS = {Severity.ERROR: "failure", Severity.WARNING: "warning", Severity.NOTICE: "notice"}
+_BUTTON_WORDS = {CONFIRM: {"label": "Confirm my waivers", "description": "Put your own waivers in force."}}
 _BADNESS = (Conclusion.SUCCESS, Conclusion.ACTION_REQUIRED, Conclusion.FAILURE)
 
 
@@ -24,36 +25,60 @@ class Output(NamedTuple):
     summary: str
     text: str = ""
     annotations: tuple[dict[str, object], ...] = ()
+    buttons: tuple[Button, ...] = ()
+
+    @property
+    def actions(self) -> list[dict[str, str]]:
+        """The buttons as GitHub takes them."""
+        return [{"identifier": button.identifier, **_BUTTON_WORDS[button.identifier]} for button in self.buttons]
 
 
 SUPERSEDED = Output("cancelled", "Superseded", "The pull request moved on before this commit had a verdict.")
 
 
 def worst(runs: Sequence[Run]) -> Run:
-    """The first, unless another is worse."""
+    """The run with the worst conclusion, and the first of them where several have it."""
     return max(runs, key=lambda run: _BADNESS.index(run.conclusion))
 
 
 def output_of(runs: Sequence[Run]) -> Output:
-    """For the runs of all the open pull requests on one commit."""
+    """What a commit's check says, given the runs of all the open pull requests whose head it is."""
     run = worst(runs)
     note = _sharing(run, runs) if len(runs) > 1 else ""
+    note += "".join(_to_confirm(button) for button in run.buttons if button.identifier == CONFIRM)
     if run.error:
         title, summary = _could_not_check(run)
-        return Output(run.conclusion, title, note + summary)
+        return Output(run.conclusion, title, note + summary, buttons=run.buttons)
     verdict = run.verdict
     summary = markdown.summary(verdict, MOST_BYTES - len(note.encode()), waivable=run.group is None)
     placed = [finding for finding in verdict.findings if finding.path and finding.waiver is None]
     most = ANNOTATIONS_A_REQUEST * _ANNOTATION_REQUESTS[bool(verdict.blocking)]
     near = {anchor.fingerprint: anchor.near for anchor in run.anchors}
     annotations = tuple(_annotation(found, near.get(found.fingerprint), verdict.observing) for found in placed[:most])
-    return Output(run.conclusion, markdown.title(verdict), note + summary, markdown.details(verdict), annotations)
+    return Output(
+        run.conclusion, markdown.title(verdict), note + summary, markdown.details(verdict), annotations, run.buttons
+    )
 
 
 def bare(output: Output) -> Output:
     """For when GitHub refuses the whole output: the conclusion must get through all the same."""
     summary = "GitHub refused the full text of this verdict. `truegreen check` prints it."
     return Output(output.conclusion, output.title, summary)
+
+
+def _to_confirm(button: Button) -> str:
+    """All that a press would put in force, for the person who is asked to press."""
+    lines = [
+        f"- {f'{code(waiver.rule)} {code(waiver.target[:ID_LENGTH])}' if waiver.target else 'This commit, unchecked'}: "
+        f"{escape(shortened(waiver.text, 200))}"
+        for waiver in button.decisions
+    ]
+    who, label = escape(button.decisions[0].by.login), _BUTTON_WORDS[CONFIRM]["label"]
+    opening = (
+        f'**Waiting for {who} to press "{label}"** at the top of the truegreen check. '
+        "These waivers came from the author's own account, which an agent could be using:"
+    )
+    return "\n".join([opening, "", *lines, "\n"])
 
 
 def _sharing(shown: Run, runs: Sequence[Run]) -> str:

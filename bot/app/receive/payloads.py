@@ -2,6 +2,7 @@
 
 from bot.app.events import (
     Addressed,
+    ButtonPressed,
     Commented,
     CommentEdited,
     Described,
@@ -81,7 +82,11 @@ def _of_check(repo: Repo, payload: Json) -> list[Addressed]:
     if payload["action"] not in ("rerequested", "requested_action"):
         return []
     check = payload.get("check_run") or payload["check_suite"]
-    return [(Subject(repo), Rerun(sha_of(check["head_sha"])))]
+    head = sha_of(check["head_sha"])
+    if button := payload.get("requested_action"):
+        press = ButtonPressed(text_of(button.get("identifier")), int(check["id"]), head, User.of(payload.get("sender")))
+        return [(Subject(repo), press)]
+    return [(Subject(repo), Rerun(head))]
 
 
 def _of_merge_group(repo: Repo, payload: Json) -> list[Addressed]:

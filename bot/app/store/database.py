@@ -1,8 +1,9 @@
 """Opening the database, and running a transaction without holding up the event loop."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -42,16 +43,22 @@ class Database:
             raise CannotRun(f"The database cannot be opened ({error}). Check {variable}.") from None
 
     async def run(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        def transaction() -> T:
-            try:
-                with self._engine.begin() as connection:
-                    return work(connection, *args, **kwargs)
-            except (exc.IntegrityError, exc.DataError):
-                raise
-            except (exc.DBAPIError, exc.TimeoutError) as error:
-                raise DatabaseDown(shortened(str(getattr(error, "orig", error)), 200)) from None
+        def in_transaction() -> T:
+            with self.transaction() as connection:
+                return work(connection, *args, **kwargs)
 
-        return await asyncio.get_running_loop().run_in_executor(self._threads, transaction)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, in_transaction)
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        """It blocks, so the server calls `run` instead. Raises DatabaseDown."""
+        try:
+            with self._engine.begin() as connection:
+                yield connection
+        except (exc.IntegrityError, exc.DataError):
+            raise
+        except (exc.DBAPIError, exc.TimeoutError) as error:
+            raise DatabaseDown(shortened(str(getattr(error, "orig", error)), 200)) from None
 
     async def scrub(self) -> None:
         """Leave no copy of deleted rows in SQLite's write-ahead log."""

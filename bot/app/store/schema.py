@@ -41,18 +41,26 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         f"CREATE TABLE posts ({_OWNED}, sent {_TIME})",
         "CREATE INDEX posts_installation ON posts (installation, sent)",
     ),
+    (
+        "CREATE TABLE app_identity (id INTEGER PRIMARY KEY, app_id TEXT NOT NULL)",
+        f"CREATE TABLE departures (repo BIGINT PRIMARY KEY, since {_TIME})",
+        f"""CREATE TABLE buttons ({_OWNED}, number BIGINT NOT NULL, check_run BIGINT NOT NULL,
+            identifier TEXT NOT NULL, data TEXT NOT NULL, PRIMARY KEY (repo, check_run, identifier))""",
+    ),
 )
+
+# What people decided and what merges left. None of it can be read back from GitHub.
+DECISION_TABLES = ("ledger", "standing_waivers", "settled")
 
 # Every table that holds something of an installation's.
 TABLES = (
+    *DECISION_TABLES,
     "inbox",
     "repositories",
     "pulls",
     "runs",
     "checks",
-    "ledger",
-    "standing_waivers",
-    "settled",
+    "buttons",
     "remarks",
     "owner_configs",
     "posts",

@@ -12,7 +12,7 @@ from bot.app.service import Service
 from bot.app.settings import CATCH_UP_SECONDS, RETENTION_SECONDS
 from bot.app.store import retention
 from bot.app.store.database import DatabaseDown
-from bot.app.upkeep.uninstall import drop_stray_clones
+from bot.app.upkeep.uninstall import delete_kept_decisions, drop_stray_clones
 
 log = structlog.get_logger()
 
@@ -44,6 +44,7 @@ async def keep_house(service: Service) -> None:
     async def expire() -> None:
         await service.db.run(retention.expire, time.time() - RETENTION_SECONDS.value)
         await drop_stray_clones(service)
+        await delete_kept_decisions(service)
 
     await asyncio.gather(
         every(CATCH_UP_SECONDS.value, catch_up),

@@ -11,6 +11,7 @@ from bot.github.model import Json, time_of
 
 # A merge group, who edited a description, and whether a review's summary was edited cannot be read back from the API.
 _ONLY_TOLD: set[tuple[str, str | None]] = {
+    ("check_run", "requested_action"),  # the press of a button
     ("merge_group", "checks_requested"),
     ("pull_request", "edited"),
     ("pull_request_review", "submitted"),

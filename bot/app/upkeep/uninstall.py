@@ -1,6 +1,11 @@
-"""Deleting what is held of an installation, or of a repository, that the App has left."""
+"""Deleting what is held of an installation, or of a repository, that the App has left.
+
+Code and runs go at once. People's decisions are kept for the retention time, in case the App is installed again.
+"""
 
 import asyncio
+import time
+from contextlib import suppress
 
 import structlog
 
@@ -8,9 +13,9 @@ from bot.app import metrics
 from bot.app.events import Subject, Uninstalled
 from bot.app.job import Job
 from bot.app.service import Service
-from bot.app.settings import EVALUATION_SECONDS
+from bot.app.settings import EVALUATION_SECONDS, RETENTION_SECONDS
 from bot.app.store import pulls, retention
-from bot.github.errors import NoAccess, Rejected
+from bot.github.errors import GitHubError, NoAccess, Rejected
 from bot.github.git_remote import FETCH_SECONDS
 
 log = structlog.get_logger()
@@ -23,13 +28,12 @@ async def uninstall(job: Job, event: Uninstalled) -> None:
         return
     if not event.unsure and job.repo.id and await _is_listed(job):
         return
-    await job.db.run(retention.erase, job.repo)
+    await job.db.run(retention.leave, job.repo)
     await drop_stray_clones(service)
     await job.db.scrub()
     log.info("uninstalled", installation=installation, repository=job.repo.id or None)
     if not job.repo.id:
-        metrics.RATE_LIMIT.labels(installation)  # older clients cannot remove a label that was never set
-        metrics.RATE_LIMIT.remove(installation)
+        metrics.REQUESTS_LEFT.pop(installation, None)
     if not event.unsure:  # a job that was running may yet write
         subject = Subject(job.repo._replace(full_name="", clone_url=""))
         delay = FETCH_SECONDS.value + EVALUATION_SECONDS.value
@@ -37,16 +41,37 @@ async def uninstall(job: Job, event: Uninstalled) -> None:
 
 
 async def drop_stray_clones(service: Service) -> None:
-    """Each replica has a cache, and only one hears of an uninstall."""
+    """Delete the clones of repositories that are not in the store. Only one replica hears of an uninstall."""
     await asyncio.to_thread(service.cache.keep_only, await service.db.run(pulls.repos))
 
 
-async def _is_listed(job: Job) -> bool:
-    """The news of a removal may come after the repository has been added back."""
-    api = job.service.github.as_lister(job.repo.installation)
+async def delete_kept_decisions(service: Service) -> None:
+    """Delete the decisions of repositories that the App left long ago, once GitHub confirms that it is not back."""
+    departed = await service.db.run(retention.departed, time.time() - RETENTION_SECONDS.value)
+    if not departed:
+        return
+    installed = {repo.id: repo.installation for repo in await service.db.run(pulls.repos)}
     try:
-        listing = api.pages("/installation/repositories", lambda data: data["id"], "repositories")
-        return job.repo.id in [number async for number in listing]
+        async for installation in service.github.as_app().pages("/app/installations", lambda data: int(data["id"])):
+            with suppress(NoAccess):  # it is suspended
+                installed |= dict.fromkeys(await _repository_ids(service, installation), installation)
+    except GitHubError as error:
+        log.warning("decisions kept for now", cause=str(error))
+        return
+    for repo_id in departed:
+        await service.db.run(retention.end_departure, repo_id, installed.get(repo_id))
+    await service.db.scrub()
+
+
+async def _repository_ids(service: Service, installation: int) -> list[int]:
+    api = service.github.as_lister(installation)
+    return [number async for number in api.pages("/installation/repositories", lambda data: data["id"], "repositories")]
+
+
+async def _is_listed(job: Job) -> bool:
+    """Whether the installation still has the repository: the news of a removal may come after it was added back."""
+    try:
+        return job.repo.id in await _repository_ids(job.service, job.repo.installation)
     except Rejected:
         return False
 

@@ -12,6 +12,8 @@ from aiohttp import web
 from bot.app.credentials import FILE_NAME, Credentials, read_credentials, write_credentials
 from bot.app.service import Service
 from bot.app.setup.addresses import GitHubHost, is_local, web_address, why_unreachable
+from bot.app.store import identity
+from bot.app.store.database import DatabaseDown
 from bot.app.web import page
 from bot.app.web.form import FormFields, InvalidForm, NewApp, permissions
 from bot.app.web.setup_tokens import Purpose, SetupTokens
@@ -107,6 +109,8 @@ class Setup:
             try:
                 if state not in self._unsaved:
                     self._unsaved[state] = await self._convert(request.query.get("code", ""), **facts)
+                # Whoever has the set-up link runs this server, and means the new App to carry on from any earlier one.
+                await self._service.db.run(identity.set_app_id, self._unsaved[state].app_id)
                 write_credentials(self._service.settings.data_dir, self._unsaved[state])
                 token = self._tokens.issue(Purpose.NEXT_STEPS)
             except Rejected as error:
@@ -114,8 +118,8 @@ class Setup:
             except Unavailable as error:
                 advice = f"See that this server can reach `{facts['api_url']}`, then reload this page within the hour."
                 return page.notice(502, "The App's key could not be fetched", str(error), advice)
-            except OSError as error:
-                cause = f"`{self._service.settings.data_dir}` cannot be written: {error.strerror}."
+            except (OSError, DatabaseDown) as error:
+                cause = f"`{self._service.settings.data_dir}` or the database cannot be written: {error}."
                 advice = "Mend that without stopping the server, which still holds the key. Then reload this page."
                 return page.notice(500, "The App's key could not be stored", cause, advice)
             self._service.adopt(credentials := self._unsaved.pop(state))

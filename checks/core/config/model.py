@@ -117,7 +117,7 @@ class Config(NamedTuple):
     ] = 3
     self_waiver: Annotated[
         SelfWaiver, Key("waivers.author", "Who may waive on their own pull request.", tuple(SelfWaiver))
-    ] = SelfWaiver.ADMIN
+    ] = SelfWaiver.CONFIRM
     trailers: Annotated[
         bool, Key("waivers.trailers", "Whether a Truegreen-Waive commit trailer waives.", Looser.BY_EFFECT)
     ] = False

@@ -186,7 +186,16 @@ def test_a_comment_with_no_time_of_update_is_unedited(shop):
     assert job.run().status == 0
 
 
+def test_an_admins_own_waiver_is_refused_with_the_setting_that_allows_it(shop):
+    pull = shop.open(SKIP, by="ada")
+    job = job_of(pull)
+    pull.comment(f"/waive {job.run().fingerprints[0]} Mine.", "ada")
+    result = job.run()
+    assert result.status == 1 and "set waivers.author: admin" in result.summary
+
+
 def test_a_waiver_survives_a_push_and_covers_nothing_new(shop):
+    shop.push({CONFIG: "waivers: {author: admin}\n"})
     pull = shop.open(SKIP, by="ada")
     pull.comment(f"/waive {job_of(pull).run().fingerprints[0]} Mine.", "ada")
     pull.push(cart_tests(skipped=["total", "count"], top="# Lines shift.\n"))

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft4Validator
 
-from bot.app.events import Commented, Evaluate, Pushed, Rerun, SweepInstallation, Uninstalled
+from bot.app.events import ButtonPressed, Commented, Evaluate, Pushed, Rerun, SweepInstallation, Uninstalled
 from bot.app.receive.payloads import events_of
 from bot.app.setup.manifest import manifest
 from bot.github.merge_queue import MergeGroup
@@ -88,6 +88,10 @@ def test_every_request_that_the_app_sends_fits_githubs_description(spec, own_git
             pull.command("/gate", by="max", reply_to=thread)
         pull.push(SKIP)
         app.settle()
+        own = shop.open(SKIP, by="ada", message="Mine")
+        own.verdict()
+        own.command(f"/waive {own.ids()[0]} mine", by="ada")
+        assert own.verdict()["actions"]
         shop.too_large.add(TESTS)
         shop.open(cart_tests(["empty"]))
         shop.queue([pull]).verdict()
@@ -109,6 +113,18 @@ def test_the_manifest_names_real_permissions_and_events(spec, examples):
     assert set(manifest()["default_events"]) <= {name for name, _ in examples}
 
 
+def test_no_token_can_press_a_check_runs_button(spec):
+    """`waivers.author: confirm` rests on this. A new write on check runs must be looked at before it is listed here."""
+    writes = {
+        operation["operationId"]
+        for path, methods in spec["paths"].items()
+        for method, operation in methods.items()
+        if method != "get" and ("/check-runs" in path or "/check-suites" in path)
+    }
+    names = ("create", "update", "rerequest-run", "create-suite", "set-suites-preferences", "rerequest-suite")
+    assert writes == {f"checks/{name}" for name in names}
+
+
 def test_the_examples_become_the_right_events(examples):
     def kinds(name, action):
         chosen = [each for event, each in examples if (event, each.get("action")) == (name, action)]
@@ -123,6 +139,7 @@ def test_the_examples_become_the_right_events(examples):
         == set()
     )
     assert kinds("check_run", "rerequested") == kinds("check_suite", "rerequested") == {Rerun}
+    assert kinds("check_run", "requested_action") == {ButtonPressed}
     assert kinds("merge_group", "checks_requested") == {MergeGroup}
     assert kinds("push", None) == {Pushed}
     assert SweepInstallation in kinds("installation", "created")

@@ -74,18 +74,18 @@ def test_a_branchs_name_is_only_a_name_to_git(shop):
 def test_uninstalling_deletes_the_installations_data_and_no_others(app, github, shop):
     other = github.repository(FILES)
     for repo in (shop, other):
-        pull = repo.open(SKIP)
+        pull = repo.open(SKIP, title=f"title-of-{repo.installation}")
         pull.verdict()
-        pull.command(f"/waive masking.skip-added reason-of-{repo.installation}", by="max")
+        pull.command("/waive masking.skip-added intended", by="max")
     app.settle()
     del github.installations[shop.installation]
     github.emit("installation", {"action": "deleted", "installation": {"id": shop.installation}})
     app.settle()
     held = [table for table in TABLES if app.rows(f"SELECT 1 FROM {table} WHERE installation = {shop.installation}")]
-    assert held == ["inbox"]  # a reminder to look once more
+    assert held == ["ledger", "inbox"]  # for a reinstall, and a reminder to look once more
     assert not (app.data_dir / f"git/{shop.installation}").exists()
-    assert f"reason-of-{shop.installation}".encode() not in stored(app)
-    assert f"reason-of-{other.installation}".encode() in stored(app)
+    assert f"title-of-{shop.installation}".encode() not in stored(app)
+    assert f"title-of-{other.installation}".encode() in stored(app)
 
 
 def test_removing_a_repository_deletes_its_data_alone(app, github, shop):

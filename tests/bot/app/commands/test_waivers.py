@@ -74,6 +74,8 @@ def test_an_admin_waives_their_own_by_id_alone_and_the_title_counts_it(shop):
     pull.verdict()
     assert "by its id" in pull.command(f"/waive {RULE} mine", by="ada")
     pull.command(f"/waive {pull.ids()[0]} mine", by="ada")
+    pull.verdict("action_required")
+    pull.press("confirm", by="ada")
     assert "1 self-waived" in pull.verdict("success")["output"]["title"]
 
 

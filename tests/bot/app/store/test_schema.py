@@ -26,6 +26,7 @@ from checks.core.finding import Severity, Side
 ROWS = Path(__file__).with_name("first_rows.sql").read_text().split(";\n")[:-1]
 RECORDS = {"repositories": Repo, "runs": Run, "ledger": Entry, "standing_waivers": Decision, "remarks": ReviewComment}
 REPO = Repo(1, 2, "a/b")
+OF_NO_INSTALLATION = ("schema_version", "app_identity", "departures")
 
 
 @pytest.fixture
@@ -48,12 +49,13 @@ def leaves(value, path=()):
 
 def test_a_released_migration_never_changes():
     marks = [hashlib.sha256(" ".join(steps).encode()).hexdigest()[:12] for steps in schema.MIGRATIONS]
-    assert marks == ["16210058c8b7", "6d4b8100f593"]
+    assert marks[:2] == ["16210058c8b7", "6d4b8100f593"]
 
 
 def test_the_first_schemas_rows_are_found_after_migrating(upgraded):
-    assert set(inspect(upgraded).get_table_names()) == {*schema.TABLES, "schema_version"}
-    assert {type(item.event) for item in inbox.waiting(upgraded, "1/2/3")} == set(get_args(Event))
+    assert set(inspect(upgraded).get_table_names()) == {*schema.TABLES, *OF_NO_INSTALLATION}
+    assert len(inbox.waiting(upgraded, "1/2/3")) == upgraded.scalar(text("SELECT count(*) FROM inbox"))
+    assert set(KINDS.values()) == set(get_args(Event))
     assert [decision.act for decision in ledger.decisions(upgraded, REPO, 3)] == [Act.WAIVE]
     assert list(merges.standing(upgraded, REPO, ["ab"]).values()) == [3]
     assert merges.settled(upgraded, REPO, ["h"], "any") == {"h"}
