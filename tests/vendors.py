@@ -211,3 +211,9 @@ class Azure(Vendor):
     def _page(self, values, query):
         page = values[int(query["$skip"]) :][: int(query["$top"])]
         return {"count": len(page), "value": page}
+
+
+def environment_for(adapter, url, credential):
+    """The variables with which a user names their own host."""
+    entry = {"adapter": adapter, "url": url, "auth_env": "CASES_KEY"}
+    return {"TRUEGREEN_CASE_SOURCES": json.dumps([entry]), "CASES_KEY": credential}

@@ -1,5 +1,7 @@
 """The verdict on a job's pull request or merge group."""
 
+from functools import partial
+
 from bot.action.history import fetch, queue_branches
 from bot.action.job import WorkflowJob
 from bot.action.pulls import PullReader
@@ -55,7 +57,8 @@ def _of_group(job: WorkflowJob, group: MergeGroup, repository: Repository) -> Ve
 
 
 def _judge(change: Change, pull: PullRequest, reader: PullReader) -> Verdict:
-    return with_waivers(judge(change, open_cases), pull, change.config.self_waiver, reader)
+    verdict = judge(change, partial(open_cases, public=not pull.private))
+    return with_waivers(verdict, pull, change.config.self_waiver, reader)
 
 
 def _facts(pull: PullRequest) -> Pull:

@@ -2,20 +2,44 @@
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from bot.cases.grants import VARIABLE, Grant, read_grants
-from bot.cases.vendor_api import is_loopback, plain_url
+from bot.cases.vendor_api import plain_url
 from bot.cases.vendors import VENDORS, Vendor
-from checks.core.cases import CaseAdapter, SourceUnavailable
+from checks.core.cases import Case, CaseAdapter, CaseSource, SourceUnavailable
 from checks.core.config.source import AUTOMATION_PATH
 from checks.core.errors import CannotRun
+from checks.core.git.snapshot import Snapshot
 from checks.core.text import shortened
-from checks.specs.cases.automation import MARKDOWN, Automation
+from checks.specs.cases.automation import MARKDOWN, Automation, automation_in
+
+
+class _Withholding(NamedTuple):
+    """A source whose cases are compared as usual, and never quoted."""
+
+    source: CaseSource
+
+    def fetch_case(self, case_id: str) -> Case | None:
+        case = self.source.fetch_case(case_id)
+        return case._replace(withheld=True) if case else None
+
+
+def source_for(base: Snapshot, environment: Mapping[str, str], repository: str | None, public: bool) -> CaseSource:
+    settings = automation_in(base)
+    grant = _grant_for(settings, environment, repository)
+    adapter = _open(grant, settings, environment, repository)
+    return _Withholding(adapter) if public and not grant.quote_in_public else adapter
 
 
 def connect(settings: Automation, environment: Mapping[str, str], repository: str | None = None) -> CaseAdapter:
     """Open the remote adapter that the settings name. `repository` is given by the App, and by nothing else."""
+    return _open(_grant_for(settings, environment, repository), settings, environment, repository)
+
+
+def _grant_for(settings: Automation, environment: Mapping[str, str], repository: str | None) -> Grant:
+    """The address to call, and the variable that holds its credential. Raises SourceUnavailable."""
     vendor = VENDORS.get(settings.adapter)
     if vendor is None:
         known = ", ".join((MARKDOWN, *VENDORS))
@@ -37,19 +61,22 @@ def connect(settings: Automation, environment: Mapping[str, str], repository: st
         raise SourceUnavailable(f"The address in {AUTOMATION_PATH} must be a plain URL, as in https://host/path.")
     address = plain_url(address) or ""
     if grants or repository is not None:
-        address, variable = _granted(grants, settings, address, repository)
-    else:
-        variable = _own(vendor, settings, address)
+        return _listed(grants, settings, address, repository)
+    return _unlisted(vendor, settings, address)
+
+
+def _open(grant: Grant, settings: Automation, environment: Mapping[str, str], repository: str | None) -> CaseAdapter:
+    variable = grant.auth_env
     credential = environment.get(variable, "").strip()
     if not credential:
         where = " where the App runs" if repository else ""
         raise SourceUnavailable(f"There are no credentials for {settings.adapter}. Set {variable}{where}.")
     if not credential.isprintable():
         raise SourceUnavailable(f"{variable} holds a line break or a control character. Set it to one line.")
-    return vendor.open(address, credential, settings)
+    return VENDORS[grant.adapter].open(grant.url, credential, settings)
 
 
-def _granted(grants: tuple[Grant, ...], settings: Automation, address: str, repository: str | None) -> tuple[str, str]:
+def _listed(grants: tuple[Grant, ...], settings: Automation, address: str, repository: str | None) -> Grant:
     """A repository's file only chooses among the operator's entries."""
     usable = [grant for grant in grants if grant.allows(settings.adapter, address, repository)]
     if not usable:
@@ -58,24 +85,21 @@ def _granted(grants: tuple[Grant, ...], settings: Automation, address: str, repo
             f"This repository may not use {settings.adapter}{where}. Whoever runs truegreen can list it in {VARIABLE}."
         )
     chosen = next((grant for grant in usable if grant.auth_env == settings.auth_env), usable[0])
-    return address or chosen.url, chosen.auth_env
+    return chosen._replace(url=address or chosen.url)
 
 
-def _own(vendor: Vendor, settings: Automation, address: str) -> str:
-    """With no list, the file chooses. Yet a cloned repository must not be able to send any secret anywhere."""
+def _unlisted(vendor: Vendor, settings: Automation, address: str) -> Grant:
+    """With no list, only the vendor's fixed hosts are called: a cloned repository must not say who gets a secret."""
     if not address:
         raise SourceUnavailable(f"{AUTOMATION_PATH} does not say where {settings.adapter} is. Set tms.base_url.")
     variable = settings.auth_env or vendor.variable
     if not re.fullmatch(r"[A-Za-z_]\w{0,99}", variable, re.ASCII):
         raise SourceUnavailable(f"tms.auth_env in {AUTOMATION_PATH} must be the name of a variable, not its value.")
     parts = urlsplit(address)
-    if is_loopback(address):
-        return variable
-    if parts.scheme != "https":
-        raise SourceUnavailable(f"Credentials are not sent over plain http. Use https, or list the host in {VARIABLE}.")
-    if not (f".{parts.hostname}".endswith(vendor.hosts) or re.search(f"{vendor.words}|^TMS_", variable.upper())):
+    if parts.scheme != "https" or not f".{parts.netloc}".endswith(vendor.hosts):
+        entry = f"[{{adapter: {settings.adapter}, url: YOUR_ADDRESS, auth_env: {vendor.variable}}}]"
         raise SourceUnavailable(
-            f"{AUTOMATION_PATH} would send {variable} to {parts.hostname}, and nothing shows that it is meant for "
-            f"{settings.adapter}. Use {vendor.variable}, or list the pair in {VARIABLE}."
+            f"{AUTOMATION_PATH} names {shortened(address)}, and a repository's file cannot choose who gets a "
+            f"credential. Name your own host in the environment: {VARIABLE}='{entry}'."
         )
-    return variable
+    return Grant(settings.adapter, address, variable)

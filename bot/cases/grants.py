@@ -13,18 +13,23 @@ from checks.core.text import decode
 
 VARIABLE = "TRUEGREEN_CASE_SOURCES"
 _FILE_VARIABLE = "TRUEGREEN_CASE_SOURCES_FILE"
+# These add a path of their own, which an entry may leave open: Azure's organization and project, and Xray's /api/v2.
+_WITH_OWN_PATH = ("azure-test-plans", "xray")
+_REQUIRED = ("adapter", "url", "auth_env")
 
 
 class Grant(NamedTuple):
+    """One entry of the list: a credential, and the host that may have it."""
+
     adapter: str
     url: str
     auth_env: str
-    repositories: tuple[str, ...]  # "owner/name", in lower case, with wildcards
+    repositories: tuple[str, ...] = ()  # "owner/name", in lower case, with wildcards; only the App reads them
+    quote_in_public: bool = False  # a public repository's checks may show the cases' text
 
     def allows(self, adapter: str, address: str, repository: str | None) -> bool:
-        """An empty address takes this entry's. The command line has no repository name, and only pairs apply."""
-        # An Azure address ends in an organization and a project, and an entry may leave those open.
-        under = adapter == "azure-test-plans" and address.lower().startswith(self.url.lower() + "/")
+        """An empty address takes this entry's. The command line has no repository name, so any entry may serve it."""
+        under = adapter in _WITH_OWN_PATH and address.lower().startswith(self.url.lower() + "/")
         if adapter != self.adapter or not (address in ("", self.url) or under):
             return False
         return repository is None or any(fnmatchcase(repository.lower(), name) for name in self.repositories)
@@ -46,13 +51,13 @@ def read_grants(environment: Mapping[str, str]) -> tuple[Grant, ...]:
     except BadYaml as error:
         raise CannotRun(f"{name} is not valid YAML: {error}") from None
     if not isinstance(entries, list):
-        raise CannotRun(f"{name} must be a list of entries, each with {', '.join(Grant._fields)}.")
+        raise CannotRun(f"{name} must be a list of entries, each with {', '.join(_REQUIRED)}.")
     return tuple(_grant(entry, f"Entry {number} of {name}") for number, entry in enumerate(entries, 1))
 
 
 def _grant(entry: object, where: str) -> Grant:
-    if not isinstance(entry, dict) or set(entry) != set(Grant._fields):
-        raise CannotRun(f"{where} must have exactly these keys: {', '.join(Grant._fields)}.")
+    if not isinstance(entry, dict) or not set(_REQUIRED) <= set(entry) <= set(Grant._fields):
+        raise CannotRun(f"{where} must have {', '.join(_REQUIRED)}, and may have {', '.join(Grant._field_defaults)}.")
     if str(entry["adapter"]) not in VENDORS:
         raise CannotRun(f"{where} has an unknown adapter. Use one of {', '.join(VENDORS)}.")
     url = plain_url(str(entry["url"]))
@@ -60,7 +65,9 @@ def _grant(entry: object, where: str) -> Grant:
         raise CannotRun(f"{where} needs a url such as https://host/path, with no user, query or fragment.")
     if not re.fullmatch(r"[A-Za-z_]\w*", str(entry["auth_env"]), re.ASCII):
         raise CannotRun(f"{where} must give auth_env the name of a variable, not its value.")
-    names = entry["repositories"]
+    names = entry.get("repositories", [])
     if not isinstance(names, list) or not all(isinstance(name, str) and name.count("/") == 1 for name in names):
         raise CannotRun(f"{where} must list its repositories as owner/name or owner/*.")
-    return Grant(entry["adapter"], url, str(entry["auth_env"]), tuple(name.lower() for name in names))
+    if not isinstance(quote := entry.get("quote_in_public", False), bool):
+        raise CannotRun(f"{where} must give quote_in_public as true or false.")
+    return Grant(entry["adapter"], url, str(entry["auth_env"]), tuple(name.lower() for name in names), quote)

@@ -11,14 +11,13 @@ from checks.specs.cases.automation import Automation
 class Vendor(NamedTuple):
     address: Callable[[Automation], str]  # "" where the settings leave it to the operator
     open: Callable[[str, str, Automation], CaseAdapter]  # from an address, a credential and the settings
-    variable: str
-    words: str  # what the name of a variable meant for this vendor holds
-    hosts: tuple[str, ...]  # the vendor's own
+    variable: str  # that holds the credential, unless another is named
+    hosts: tuple[str, ...] = ()  # the endings of the hosts that serve all its customers; TestRail gives each its own
 
 
 VENDORS = {
-    "testrail": Vendor(testrail.address, testrail.TestRail, "TESTRAIL_CREDS", "TEST_?RAIL", (".testrail.io",)),
-    "zephyr-scale": Vendor(zephyr.address, zephyr.Zephyr, "ZEPHYR_TOKEN", "ZEPHYR", (".zephyrscale.smartbear.com",)),
-    "xray": Vendor(xray.address, xray.Xray, "XRAY_CLIENT", "XRAY", (".cloud.getxray.app",)),
-    "azure-test-plans": Vendor(azure.address, azure.Azure, "AZURE_DEVOPS_PAT", "DEVOPS|^A(Z)?DO_", (".dev.azure.com",)),
+    "testrail": Vendor(testrail.address, testrail.TestRail, "TESTRAIL_CREDS"),
+    "zephyr-scale": Vendor(zephyr.address, zephyr.Zephyr, "ZEPHYR_TOKEN", (".zephyrscale.smartbear.com",)),
+    "xray": Vendor(xray.address, xray.Xray, "XRAY_CLIENT", (".cloud.getxray.app",)),
+    "azure-test-plans": Vendor(azure.address, azure.Azure, "AZURE_DEVOPS_PAT", (".dev.azure.com",)),
 }

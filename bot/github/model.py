@@ -65,6 +65,7 @@ class PullRequest(NamedTuple):
     clone_url: str = ""  # the base repository's, which serves a fork's commits too
     into_default: bool = False  # the base is the default branch
     updated_at: float = 0
+    private: bool = False  # the base repository is, so not everyone can read its checks
 
     @classmethod
     def of(cls, data: Json) -> "PullRequest":
@@ -87,6 +88,7 @@ class PullRequest(NamedTuple):
             clone_url=str(repository.get("clone_url") or ""),
             into_default=base["ref"] == repository.get("default_branch"),
             updated_at=time_of(data.get("updated_at")) or 0,
+            private=bool(repository.get("private")),
         )
 
 

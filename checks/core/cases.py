@@ -24,6 +24,11 @@ class Case(NamedTuple):
     steps: tuple[Step, ...] = ()
     cleanup: str = ""
     links: tuple[str, ...] = ()
+    withheld: bool = False  # the case is private and the verdict is public
+
+    def shown(self, text: str) -> str:
+        """Some of this case's text, as a message or a table may give it."""
+        return "(not shown in public)" if self.withheld else text
 
 
 class Status(StrEnum):

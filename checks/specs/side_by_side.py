@@ -27,7 +27,7 @@ def notes(specs: Specs) -> Iterator[Table | Unchecked]:
             compared += spec.ids
             for case_id in spec.ids or (spec.label,):
                 case = specs.sources.case(case_id) if spec.ids else None
-                title = f"{case_id}: {shortened(case.name)}" if case else case_id
+                title = f"{case_id}: {shortened(case.shown(case.name))}" if case else case_id
                 yield Table(title, _HEADER, tuple(_rows(specs, case, spec, code)))
     yield from specs.sources.unchecked(compared)
     yield from (Unchecked(path, reason) for path, reason in specs.files.head.unreadable.items())
@@ -44,7 +44,7 @@ def _rows(specs: Specs, case: Case | None, spec: Spec, code: Implementation | No
     named = excused(case, specs.clarifying(spec))
     pairing = pair(case, spec).rows
     for number, (step, rows) in enumerate(zip(case.steps, pairing, strict=True), 1):
-        name = f"{number}. {shortened(step.action, 70)}"
+        name = f"{number}. {shortened(case.shown(step.action), 70)}"
         yield from ((name, _row(row), _checked(row, spec, code)) for row in rows)
         if not rows:
             yield name, "CLARIFICATION" if number in named else "GAP: no row", "-"

@@ -1,13 +1,13 @@
 """Building a pull request's `Change`, with its independent verdict, and running the engine on it."""
 
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from bot.app.run import Anchor, Policy
 from bot.app.worker.anchors import anchors_of
 from bot.app.worker.diff_mark import diff_mark
 from bot.app.worker.texts import row_of
-from bot.cases import granted_cases
+from bot.cases import open_cases
 from bot.github.clone import Clone
 from bot.github.model import PullRequest, Repo
 from bot.waivers import decisions
@@ -52,7 +52,8 @@ class Judgement(NamedTuple):
 def judge_request(request: JudgeRequest) -> Judgement:
     try:
         change, found = change_of(request)
-        verdict = judge(change, granted_cases(request.repo.full_name))
+        cases = partial(open_cases, repository=request.repo.full_name, public=not request.pull.private)
+        verdict = judge(change, cases)
     except CannotRun as error:
         return Judgement(_policy_without_change(request), error=str(error))
     return Judgement(

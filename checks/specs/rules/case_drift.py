@@ -65,7 +65,8 @@ def _faults(specs: Specs, case: Case, spec: Spec) -> Iterator[Finding]:
         told = (f"{row.element} {row.expected} {row.where or ''}" for row in spec.rows)
         if all(share_of(requirement, text) < 0.5 for text in (*told, *(each.text for each in clarified))):
             yield Finding(
-                f'{case.id} requires "{shortened(requirement)}" outside its steps, and the spec has no row for that.',
+                f'{case.id} requires "{shortened(case.shown(requirement))}" outside its steps, '
+                "and the spec has no row for that.",
                 "Add a row for it to Axis 1, with its disposition.",
                 spec.path,
                 spec.parts[SpecPart.MAP].line,
@@ -77,15 +78,16 @@ def _faults(specs: Specs, case: Case, spec: Spec) -> Iterator[Finding]:
 
 def _dropped(case: Case, spec: Spec, number: int, step: Step, at_most: Severity) -> Finding:
     action, expected = (" ".join(text.replace("|", "/").split()) for text in step)
+    cells = "<the action> | <the expected result>" if case.withheld else f"{action} | {expected}"
     return Finding(
-        f'Step {number} of {case.id}, "{shortened(action, 60)}", has no row in the Coverage Map, '
+        f'Step {number} of {case.id}, "{shortened(case.shown(action), 60)}", has no row in the Coverage Map, '
         "so the case would count as automated without it.",
         f"Add the row and its check. If the case is out of date, write a CLARIFICATION that names step {number}.",
         spec.path,
         spec.parts[SpecPart.MAP].line,
         subject=f"{case.id} step",
         tokens=(action, expected),
-        template=f"| Step {number}: {action} | {expected} | step {number} | <the check> | asserted |",
+        template=f"| Step {number}: {cells} | step {number} | <the check> | asserted |",
         at_most=at_most,
     )
 
@@ -93,9 +95,10 @@ def _dropped(case: Case, spec: Spec, number: int, step: Step, at_most: Severity)
 def _reworded(case: Case, spec: Spec, number: int, step: Step, row: MapRow) -> Iterator[Finding]:
     wanted, given = set(_VALUE.findall(step.expected)), set(_VALUE.findall(row.expected))
     if row.words and not likeness(f"{row.words} {row.expected}", " ".join(step)):
-        what = f'is "{shortened(step.action, 60)}", but its row speaks of "{shortened(row.words, 60)}"'
+        what = f'is "{shortened(case.shown(step.action), 60)}", but its row speaks of "{shortened(row.words, 60)}"'
     elif wanted and given and not wanted & given:
-        what = f'expects "{shortened(step.expected, 60)}", but its row expects "{shortened(row.expected, 60)}"'
+        expected = shortened(case.shown(step.expected), 60)
+        what = f'expects "{expected}", but its row expects "{shortened(row.expected, 60)}"'
     else:
         return
     yield Finding(

@@ -1,6 +1,7 @@
 """What is recorded after a merge, and one pull request's whole way through the real server."""
 
 import json
+import os
 
 import pytest
 
@@ -101,3 +102,24 @@ def test_from_a_testrail_case_to_its_recorded_execution(rail, tmp_path):
         app.settle()
         assert len(rail.results) == 1
         assert rail.credential not in app.output
+
+
+@pytest.mark.parametrize("allowed", [False, True])
+def test_a_public_repositorys_check_gives_a_cases_steps_by_number(rail, tmp_path, monkeypatch, allowed):
+    [grant] = json.loads(os.environ["TRUEGREEN_CASE_SOURCES"])
+    monkeypatch.setenv("TRUEGREEN_CASE_SOURCES", json.dumps([{**grant, "quote_in_public": True} if allowed else grant]))
+    case = rail.cases[7]
+    case |= {"title": "Hush title", "custom_preconds": "The till must never show the hush margin."}
+    case["custom_steps_separated"][1]["expected"] = "The hush total reads 99"
+    case["custom_steps_separated"][2] = {"content": "Hush the till", "expected": "A hush notice shows"}
+    drifted = changed(WHOLE, (SPEC, ROWS[2], ""), (TEST, STEPS[2], ""))
+    with StandIn(tmp_path) as github, App(github, tmp_path / "data") as app:
+        shop = github.repository(rail.base)
+        shop.facts["private"] = False
+        pull = shop.open(drifted, body=run_report().replace("CART-1", "CART-7"))
+        run = pull.verdict("failure")
+        app.settle()
+        page = app.get(run["details_url"].removeprefix("https://gate.example"))[1]
+    assert "Step 3 of" in run["output"]["summary"] and "Step 2 of" in run["output"]["summary"]
+    for shown in (json.dumps(run), json.dumps(pull.said()), page):
+        assert ("hush" in shown.lower()) == allowed

@@ -8,11 +8,11 @@ from bot.cases.adapters import connect
 from bot.cases.vendor_api import Outage, VendorApi
 from checks.core.cases import CaseUnavailable
 from checks.specs.cases.automation import Automation
-from tests.vendors import Rail, Vendor
+from tests.vendors import Rail, Vendor, environment_for
 
 
 def fetch(url, credential=Rail.credential):
-    return connect(Automation("testrail", base_url=url), {"TESTRAIL_CREDS": credential}).fetch_case("C42")
+    return connect(Automation("testrail", base_url=url), environment_for("testrail", url, credential)).fetch_case("C42")
 
 
 def test_a_redirect_is_not_followed():

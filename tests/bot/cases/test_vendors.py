@@ -2,19 +2,18 @@
 
 import pytest
 
-from bot.cases.adapters import VENDORS, connect
+from bot.cases.adapters import connect
 from checks.core.cases import CaseUnavailable, Evidence, Status, Step
 from checks.specs.cases.automation import Automation
-from tests.vendors import Azure, Rail, Xray, Zephyr
+from tests.vendors import Azure, Rail, Xray, Zephyr, environment_for
 
 PULL = Evidence("GREEN 3/3 by lee.", "https://git.example.invalid/acme/shop/pull/1")
 OTHER_PULL = Evidence("GREEN 3/3.", PULL.link + "2")
 
 
 def adapter(name, vendor, path="", **settings):
-    return connect(
-        Automation(name, base_url=vendor.url + path, **settings), {VENDORS[name].variable: vendor.credential}
-    )
+    settings = Automation(name, base_url=vendor.url + path, **settings)
+    return connect(settings, environment_for(name, vendor.url + path, vendor.credential))
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bot.cli import main
-from tests.vendors import Rail
+from tests.vendors import Rail, environment_for
 
 CASE = "# SHOP-1: Save\r\n\r\n## Steps\r\n\r\n1. Click Save. Expected: a caf\xe9 shows\r\n".encode("cp1252")
 LINK = "https://ci.example.invalid/runs/1"
@@ -26,7 +26,8 @@ def rail(repo, monkeypatch):
     with Rail() as vendor:
         vendor.cases[42] = {"title": "Save\x1b[2J", "custom_steps": "1. Click Save"}
         repo.write({".agents/test-automation.yaml": f"tms: {{adapter: testrail, base_url: '{vendor.url}', run_id: 7}}"})
-        monkeypatch.setenv("TESTRAIL_CREDS", vendor.credential)
+        for name, value in environment_for("testrail", vendor.url, vendor.credential).items():
+            monkeypatch.setenv(name, value)
         yield vendor
 
 
@@ -83,3 +84,11 @@ def test_a_result_that_cannot_be_sent_is_kept(repo, rail, case, monkeypatch):
     [kept] = (repo.path / "test-results/unsynced").iterdir()
     assert (status, json.loads(kept.read_text())["id"]) == (2, "C42")
     assert kept.name in said
+
+
+def test_a_repositorys_file_alone_gets_no_credential_sent_to_its_host(rail, case, monkeypatch):
+    monkeypatch.delenv("TRUEGREEN_CASE_SOURCES")
+    monkeypatch.setenv("TESTRAIL_CREDS", rail.credential)
+    status, said = case("show", "C42")
+    assert (status, rail.requests) == (2, [])
+    assert "TRUEGREEN_CASE_SOURCES='[{adapter: testrail" in said
