@@ -38,7 +38,7 @@ def gate(job: WorkflowJob, repository: Repository) -> Verdict:
 
 
 def _of_group(job: WorkflowJob, group: MergeGroup, repository: Repository) -> Verdict:
-    """A queue may require only its last commit to pass, so every entry down to the base branch is judged."""
+    """Judge each entry down to the base branch, since a queue may require only its last commit to pass."""
     reader = PullReader(job)
     tip = fetch(repository, group.base_ref, group.head)
     chain = chain_of(repository, tip, group)

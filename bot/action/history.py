@@ -18,6 +18,7 @@ _ON_A_SERVER = re.compile(r"(?!file:)[^/]+:")
 
 
 def open_repository(job: WorkflowJob, folder: str) -> Repository:
+    """The job's checkout, set up to fetch with the job's token and to run none of the repository's hooks."""
     advice = f"Check out {job.repository or 'the repository'} with actions/checkout before this step."
     try:
         repository = open_checkout(folder).repository

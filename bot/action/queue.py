@@ -11,7 +11,11 @@ from checks.core.git.repository import Commit
 def entries_in(
     chain: Sequence[Commit], branches: Mapping[str, str], base_ref: str, reader: PullReader
 ) -> list[QueueEntry]:
-    """An author can end a subject with any number, so it is believed only where it fits. Raises GitHubError."""
+    """The merge group's entries, one for each pull request. Raises GitHubError.
+
+    Where no queue branch marks an entry, a commit subject such as `Fix it (#12)` does. An author can write any number
+    there, so it is believed only if that pull request is open and has this base.
+    """
     doubted: set[str] = set()
     while True:
         believed = [commit._replace(message="") if commit.sha in doubted else commit for commit in chain]

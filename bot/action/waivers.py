@@ -33,7 +33,11 @@ def with_waivers(verdict: Verdict, pull: PullRequest, policy: SelfWaiver, reader
             try:
                 if command.verb is Verb.UNWAIVE:
                     authority.unwaive(command, person)
-                    waivers = {mark: w for mark, w in waivers.items() if all(mark != f.fingerprint for f in named)}
+                    waivers = {
+                        fingerprint: w
+                        for fingerprint, w in waivers.items()
+                        if all(fingerprint != f.fingerprint for f in named)
+                    }
                 else:
                     waivers |= _waive(command, comment, person, policy, named)
             except Refused as refusal:

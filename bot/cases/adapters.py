@@ -77,7 +77,7 @@ def _open(grant: Grant, settings: Automation, environment: Mapping[str, str], re
 
 
 def _listed(grants: tuple[Grant, ...], settings: Automation, address: str, repository: str | None) -> Grant:
-    """A repository's file only chooses among the operator's entries."""
+    """The entry of the operator's list that the repository's file chooses, by adapter and address."""
     usable = [grant for grant in grants if grant.allows(settings.adapter, address, repository)]
     if not usable:
         where = f" at {shortened(address)}" if address else ""

@@ -29,7 +29,7 @@ class Recording(NamedTuple):
 
 
 def wants_record(base: Snapshot) -> bool:
-    """Markdown cases are files, and the App never pushes."""
+    """Whether the base asks for results to be recorded. Markdown cases get none: the App never pushes."""
     try:
         settings = automation_in(base)
     except SourceUnavailable:
@@ -38,7 +38,10 @@ def wants_record(base: Snapshot) -> bool:
 
 
 def record_merge(change: Change, repository: str, link: str) -> tuple[Recording, ...]:
-    """Safe to repeat: an adapter looks for the link before it writes. `change` is as it was before the merge."""
+    """Record the result of each case that a change implemented. `change` is as it was before the merge.
+
+    It is safe to repeat: an adapter looks for the link before it writes.
+    """
     if not wants_record(change.tip):
         return ()
     specs = (review.spec for review in Specs(change, Suites(change)).reviews if review.implemented)
@@ -58,7 +61,7 @@ def record_merge(change: Change, repository: str, link: str) -> tuple[Recording,
 
 
 def _result(change: Change, reports: Sequence[RunReport], case_id: str) -> tuple[Status, str]:
-    """An admin can merge past the gate. Then nobody vouched for a result, and none is written."""
+    """A case's status and comment, from the independent verdict. Raises CaseUnavailable where none was in force."""
     given, gate = change.pull.attestation, change.config.gate_at()
     if given is None or given.stale or (gate is not Gate.OFF and why_self_filled(given, gate)):
         raise CaseUnavailable("The pull request merged with no independent verdict in force.")

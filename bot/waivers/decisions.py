@@ -67,7 +67,7 @@ def waivers_in_force(decisions: Sequence[Decision], policy: SelfWaiver) -> dict[
 def waivers_to_confirm(decisions: Sequence[Decision], policy: SelfWaiver) -> dict[str, Decision]:
     """The waivers that lack only their giver's confirmation, by fingerprint."""
     given = _not_taken_back(_allowed(decisions, policy))
-    return {mark: waiver for mark, waiver in given.items() if _awaits_confirmation(waiver, policy)}
+    return {fingerprint: waiver for fingerprint, waiver in given.items() if _awaits_confirmation(waiver, policy)}
 
 
 def _not_taken_back(decisions: Iterable[Decision]) -> dict[str, Decision]:
@@ -76,7 +76,11 @@ def _not_taken_back(decisions: Iterable[Decision]) -> dict[str, Decision]:
         if decision.act is Act.WAIVE:
             held[decision.target] = decision
         elif decision.act is Act.UNWAIVE:
-            held = {mark: waiver for mark, waiver in held.items() if not names(decision.target, mark, waiver.rule)}
+            held = {
+                fingerprint: waiver
+                for fingerprint, waiver in held.items()
+                if not names(decision.target, fingerprint, waiver.rule)
+            }
     return held
 
 

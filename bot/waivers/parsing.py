@@ -1,4 +1,4 @@
-"""Comment commands. A command starts a line, in any letter case, outside quotes and code.
+"""Reading the commands in a comment. A command starts a line, in any letter case, outside quotes and code.
 
 Pure: text in, values out. `commands_in` runs a Markdown parser, so callers run it in a child process.
 """
@@ -44,12 +44,16 @@ _QUOTING = {"blockquote", "q", "pre", "code", "tt", "kbd", "samp", "script", "st
 
 
 def may_hold_command(body: str) -> bool:
-    """A quick test that needs no parser. False is certain."""
+    """Whether a comment is worth parsing. False means that it surely holds no command."""
     return _HINT.search(body) is not None
 
 
 def commands_in(body: str) -> list[Command]:
-    """Each line that looks like a command is flagged, and counts if its flag shows when the comment is rendered."""
+    """The commands that a comment gives.
+
+    Each line that looks like one gets a flag, and the comment is rendered. The command counts if its flag is then
+    among the writer's own words: `/recheck` counts, and `> /recheck` does not.
+    """
     text = body[:COMMENT_CHARACTERS].removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     lines = text.replace(_FLAG, "\ufffd").replace("&#", "&amp;#").split("\n")  # so that nobody can spell a flag
     found = {}

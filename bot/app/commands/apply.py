@@ -15,7 +15,11 @@ def with_waivers(run: Run, made: Sequence[Decision], standing: Mapping[Decision,
     policy = run.policy.self_waiver
     verdict = run.verdict.waived(decisions.waivers_of(made, standing, policy))
     unwaived = {finding.fingerprint for finding in verdict.findings if finding.waiver is None}
-    waiting = {mark: each for mark, each in decisions.waivers_to_confirm(made, policy).items() if mark in unwaived}
+    waiting = {
+        fingerprint: each
+        for fingerprint, each in decisions.waivers_to_confirm(made, policy).items()
+        if fingerprint in unwaived
+    }
     findings = tuple(each._replace(waiting=True) if each.fingerprint in waiting else each for each in verdict.findings)
     return _offering(replace(run, verdict=verdict._replace(findings=findings)), list(waiting.values()))
 

@@ -13,7 +13,7 @@ from bot.app.job import Job
 from bot.app.publish.answers import say
 from bot.app.run import CONFIRM
 from bot.app.store import buttons
-from bot.app.store.ledger import Entry
+from bot.app.store.ledger import LedgerEntry
 from bot.waivers import decisions
 from bot.waivers.authority import Refused
 from bot.waivers.people import person_of
@@ -38,4 +38,4 @@ async def take_press(job: Job, event: ButtonPressed) -> None:
         await say(job, key, f"{person.login} pressed a button of the truegreen check, to no effect. {refusal}")
         return
     log.info("button", identifier=event.identifier, by=person.login, decisions=len(made))
-    await job.db.run(record, job, key, Entry(made), [Evaluate(force=True)])
+    await job.db.run(record, job, key, LedgerEntry(made), [Evaluate(force=True)])

@@ -12,7 +12,7 @@ from bot.app.publish.markers import is_marked
 from bot.app.publish.review import read_back
 from bot.app.run import Policy, Run
 from bot.app.store import ledger, merges, owners, pulls, review_comments, runs
-from bot.app.store.ledger import Entry
+from bot.app.store.ledger import LedgerEntry
 from bot.app.worker.texts import read_commands
 from bot.github.model import Comment, PullRequest
 from bot.waivers import authority
@@ -47,10 +47,10 @@ async def take_comment(job: Job, event: Commented) -> None:
     try:
         commands = await job.in_worker(read_commands, comment.body)
     except CannotRun as error:
-        await job.db.run(record, job, comment.key, Entry(), [Answer(comment, (str(error),))])
+        await job.db.run(record, job, comment.key, LedgerEntry(), [Answer(comment, (str(error),))])
         return
     if not commands:
-        await job.db.run(record, job, comment.key, Entry(), [])
+        await job.db.run(record, job, comment.key, LedgerEntry(), [])
         return
     context = await _context_of(job, comment)
     made: list[Decision] = []
@@ -63,18 +63,19 @@ async def take_comment(job: Job, event: Commented) -> None:
     accepted = len(refusals) < len(commands)
     log.info("commands", by=context.person.login, decisions=len(made), refusals=refusals)
     stranger = context.person.login if refusals and not context.person.access else ""
-    tiresome = stranger and sum(entry.refused == stranger for entry in entries.values()) >= _STRANGER_REPLIES
-    told = () if event.quiet or tiresome else tuple(dict.fromkeys(refusals))
+    has_had_enough = stranger and sum(entry.refused == stranger for entry in entries.values()) >= _STRANGER_REPLIES
+    told = () if event.quiet or has_had_enough else tuple(dict.fromkeys(refusals))
     then: list[Event] = []
     if told or accepted:
         then.append(Answer(comment._replace(body=""), told, accepted))
     if accepted:
         then.append(Evaluate(force=True, quiet=event.quiet))
-    await job.db.run(record, job, comment.key, Entry(tuple(made), comment.id, stranger), then)
+    await job.db.run(record, job, comment.key, LedgerEntry(tuple(made), comment.id, stranger), then)
 
 
 async def take_edit(job: Job, event: CommentEdited) -> None:
-    await job.db.run(record, job, edit_source(event.key), Entry(), [])
+    """Record that a comment was edited, so that catching up never takes its new text for a command."""
+    await job.db.run(record, job, edit_source(event.key), LedgerEntry(), [])
 
 
 def edit_source(key: str) -> str:
@@ -93,6 +94,7 @@ async def _context_of(job: Job, comment: Comment) -> _Context:
 
 
 async def _thread(job: Job, comment: Comment, run: Run | None) -> str | None:
+    """The fingerprint of the finding whose review comment this one answers, if it answers one."""
     if comment.parent is None:
         return None
     made = await job.db.run(review_comments.of_pull, job.repo, job.number)
@@ -132,7 +134,10 @@ def _waive(command: Command, context: _Context) -> list[Decision]:
         published += [f for f in context.newer.verdict.findings if authority.is_id_of(named, f.fingerprint)]
     rules = {finding.fingerprint: finding.rule for finding in published}
     waivers = authority.waive(command, person, policy, published, context.thread)
-    return [given._replace(target=mark, rule=rules[mark], text=waiver.reason) for mark, waiver in waivers.items()]
+    return [
+        given._replace(target=fingerprint, rule=rules[fingerprint], text=waiver.reason)
+        for fingerprint, waiver in waivers.items()
+    ]
 
 
 async def _unwaive(job: Job, command: Command, context: _Context) -> list[Decision]:
@@ -140,7 +145,9 @@ async def _unwaive(job: Job, command: Command, context: _Context) -> list[Decisi
     target = authority.unwaive(command, context.person, context.thread)
     if context.pull.merged:
         held = waivers_in_force(await job.db.run(ledger.decisions, job.repo, job.number), SelfWaiver.WRITE)
-        named = [mark for mark, waiver in held.items() if authority.names(target, mark, waiver.rule)]
+        named = [
+            fingerprint for fingerprint, waiver in held.items() if authority.names(target, fingerprint, waiver.rule)
+        ]
         await job.db.run(merges.drop_standing, job.repo, named)
         await job.tell(await job.db.run(_relying_on, job, named), Evaluate(force=True))
     return [Decision(Act.UNWAIVE, context.person, context.at, target)]

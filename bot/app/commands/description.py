@@ -3,7 +3,7 @@
 from bot.app.commands.recording import diff_at, record
 from bot.app.events import Described, Evaluate
 from bot.app.job import Job
-from bot.app.store.ledger import Entry
+from bot.app.store.ledger import LedgerEntry
 from bot.app.worker.texts import keeps_a_verdict, row_of
 from bot.waivers.authority import NOBODY, Access, Person
 from bot.waivers.decisions import Act, Decision
@@ -22,7 +22,7 @@ async def take_description(job: Job, event: Described) -> None:
         diff = await diff_at(job, pull, pull.head, pull.base_ref) if row else ""
     at = pull.updated_at or job.received
     decision = Decision(act, person, at, text=row or "", head=pull.head, base_ref=pull.base_ref, diff=diff)
-    await job.db.run(record, job, f"description-{job.delivery}", Entry((decision,)), [Evaluate(force=bool(row))])
+    await job.db.run(record, job, f"description-{job.delivery}", LedgerEntry((decision,)), [Evaluate(force=bool(row))])
 
 
 async def _editor(job: Job, event: Described, before: str) -> Person:

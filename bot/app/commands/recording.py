@@ -8,14 +8,14 @@ from bot.app.evaluate.fetch import cloned, head_ref_of
 from bot.app.events import Event
 from bot.app.job import Job
 from bot.app.store import inbox, ledger
-from bot.app.store.ledger import Entry
+from bot.app.store.ledger import LedgerEntry
 from bot.app.worker.diff_mark import diff_mark
 from bot.github.errors import Unavailable
 from bot.github.model import PullRequest
 from checks.core.errors import CannotRun
 
 
-def record(db: Connection, job: Job, source: str, entry: Entry, then: list[Event]) -> None:
+def record(db: Connection, job: Job, source: str, entry: LedgerEntry, then: list[Event]) -> None:
     """Append an entry, and add the events that follow from it. It is one transaction, so neither comes alone."""
     if ledger.append(db, job.repo, job.number, source, entry):
         inbox.add(db, [(job.subject, event) for event in then], job.delivery)

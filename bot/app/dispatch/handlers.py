@@ -18,7 +18,7 @@ from bot.app.service import Service
 from bot.app.settings import DAY
 from bot.app.store import inbox
 from bot.app.store.database import DatabaseDown
-from bot.app.store.inbox import Item
+from bot.app.store.inbox import InboxItem
 from bot.app.upkeep import base_branch, cases, catch_up, merged, uninstall
 from bot.github.errors import GitHubError, NoAccess, RateLimited, Rejected
 from bot.github.merge_queue import MergeGroup
@@ -71,7 +71,7 @@ class Jobs:
             while batch := next_batch(await self._service.db.run(inbox.waiting, subject), time.time()):
                 await self._attempt(batch)
 
-    async def _attempt(self, batch: Sequence[Item]) -> None:
+    async def _attempt(self, batch: Sequence[InboxItem]) -> None:
         service, newest, event = self._service, batch[-1], folded([item.event for item in batch])
         failures, received = min(item.failures for item in batch), min(item.received for item in batch)
         job = Job(service, newest.subject, newest.delivery, received, failures, max(item.id for item in batch))
@@ -98,7 +98,7 @@ class Jobs:
             await service.db.run(inbox.finish, batch)
 
 
-def next_batch(items: Sequence[Item], now: float) -> list[Item]:
+def next_batch(items: Sequence[InboxItem], now: float) -> list[InboxItem]:
     """The next event that is due. Requests to bring something up to date go together, however many there are."""
     first = min((item for item in items if item.due <= now), key=_rank, default=None)
     if first is None:
@@ -108,7 +108,7 @@ def next_batch(items: Sequence[Item], now: float) -> list[Item]:
     return [item for item in items if type(item.event) is type(first.event) and item.event == first.event]
 
 
-def _rank(item: Item) -> tuple[int, int]:
+def _rank(item: InboxItem) -> tuple[int, int]:
     """Where an event stands in its subject's line. A run's comments go first, unless they have been failing."""
     prompt = isinstance(item.event, Review) and not item.failures
     return -1 if prompt else _ORDER.index(type(item.event)), item.id
@@ -134,7 +134,7 @@ def pause(failures: int, error: Exception) -> float:
     return min(2.0**failures, _OUTAGE_PAUSE) if failures < _LONG_OUTAGE_FAILURES else _LONG_OUTAGE_PAUSE
 
 
-def _is_hopeless(job: Job, error: Exception, newest: Item) -> bool:
+def _is_hopeless(job: Job, error: Exception, newest: InboxItem) -> bool:
     if time.time() > newest.received + _GIVE_UP_SECONDS:
         return True
     if not isinstance(error, Rejected):

@@ -55,7 +55,9 @@ async def judge_pull(job: Job, clone: Clone, base: BaseBranch, pull: PullRequest
     except CannotRun as error:
         return replace(run, error=str(error))
     if judged.found:
-        await job.db.run(ledger.append, job.repo, pull.number, f"found-{time.time()}", ledger.Entry((judged.found,)))
+        await job.db.run(
+            ledger.append, job.repo, pull.number, f"found-{time.time()}", ledger.LedgerEntry((judged.found,))
+        )
     run = replace(run, verdict=judged.verdict, error=judged.error, anchors=judged.anchors, policy=judged.policy)
     standing = await job.db.run(merges.standing, job.repo, [finding.fingerprint for finding in run.verdict.findings])
     return with_waivers(run, made, standing)

@@ -181,12 +181,12 @@ async def _abandon(job: Job, head: str) -> None:
 
 def _is_current(db: Connection, job: Job, pull: PullRequest, request: Evaluate) -> bool:
     """Whether GitHub already shows the verdict on exactly this, as after a doubled delivery or a burst of pushes."""
-    brief = runs.briefs(db, job.repo, [pull.number]).get(pull.number)
-    if brief is None or brief.inputs != inputs_of(pull) or request.config_mark not in ("", brief.config_mark):
+    summary = runs.summaries(db, job.repo, [pull.number]).get(pull.number)
+    if summary is None or summary.inputs != inputs_of(pull) or request.config_mark not in ("", summary.config_mark):
         return False
     if publish_locks.unfinished(db, job.subject):
         return False
-    return not (brief.outcome == runs.ERROR and request.head == pull.head)  # a redelivery tries again
+    return not (summary.outcome == runs.ERROR and request.head == pull.head)  # a redelivery tries again
 
 
 async def _wait_for_lull(job: Job) -> None:

@@ -60,7 +60,7 @@ class CheckRun:
         return self._id
 
     async def publish(self, own: Run, others: Sequence[Run] = ()) -> None:
-        """`others` are those of the other open pull requests on this commit."""
+        """Store a run and finish the check with it. `others` are the runs of other pull requests on this commit."""
         job, output = self.job, output_of([own, *others])
         public = job.service.settings.public_url
         check_run = await self.open()
@@ -118,7 +118,7 @@ class CheckRun:
         return usable.id if usable else None
 
     async def _finish(self, check_run: int, output: Output, link: str = "") -> None:
-        """GitHub may refuse an annotation, or the text. Neither may cost the conclusion."""
+        """Complete a check run. If GitHub refuses an annotation or the text, the conclusion goes without them."""
         for plainer in (output._replace(annotations=()), bare(output), None):
             try:
                 await self._write(check_run, output, link)
@@ -145,7 +145,7 @@ class CheckRun:
         await self._append(path, state, words, output.annotations[last:], last)
 
     async def _append(self, path: str, state: Json, words: Json, annotations: Sequence[Json], held: int) -> None:
-        """Updates append their annotations, so after a lost answer these go again only if GitHub lacks them."""
+        """Send one update. GitHub appends annotations, so they go again only if it has no more than the `held`."""
         api = self.job.api
 
         def may_lack_them(error: BaseException) -> bool:
@@ -162,7 +162,7 @@ class CheckRun:
 
 @asynccontextmanager
 async def check_run_on(job: Job, head: str) -> AsyncIterator[CheckRun]:
-    """Raises NotYet while another pull request is publishing on this commit."""
+    """Hold a commit's publish lock. Raises NotYet while another pull request has it."""
     lock = await job.db.run(publish_locks.acquire, job.subject, head, FETCH_SECONDS.value + EVALUATION_SECONDS.value)
     if lock is None:
         raise NotYet

@@ -32,14 +32,14 @@ class Draft(NamedTuple):
 
 
 def drafts_of(run: Run, made: Collection[str]) -> list[Draft]:
-    """`made` holds the fingerprints of the findings that have had their comment."""
+    """The blocking findings that are to get a comment. `made` holds the fingerprints of those that have one."""
     anchors = {anchor.fingerprint: anchor for anchor in run.anchors if anchor.fingerprint not in made}
     new = [Draft(found, anchors[found.fingerprint]) for found in run.verdict.blocking if found.fingerprint in anchors]
     return new[: max(MOST_COMMENTS - len(made), 0)]
 
 
 def review_of(run: Run, drafts: Sequence[Draft], placed: Sequence[Draft]) -> Json:
-    """The request's body. Those that are `placed` stand on their lines, and the summary lists the rest."""
+    """A review as GitHub takes it. The `placed` drafts stand on their lines, and its summary lists the rest."""
     body = f"{counted(len(run.verdict.blocking), 'finding')} to resolve. The `truegreen` check lists them all."
     if rest := [draft.finding for draft in drafts if draft not in placed]:
         listing = "\n".join(map(_entry, rest))

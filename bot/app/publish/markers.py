@@ -10,6 +10,7 @@ _MARKER = re.compile(r"<!-- truegreen: ([\w -]+) -->", re.ASCII)
 
 
 def marked(keys: list[str], body: str) -> str:
+    """A comment's body with its marker. A key is a finding's fingerprint, or names the command that it answers."""
     return f"<!-- truegreen: {' '.join(keys)} -->\n{body}"
 
 
@@ -18,7 +19,7 @@ def is_marked(comment: Comment) -> bool:
 
 
 async def keys_of(job: Job, comment: Comment) -> list[str]:
-    """Nothing unless the App wrote the comment: anyone can type a marker."""
+    """The keys in a comment's marker. There are none unless the App wrote the comment: anyone can type a marker."""
     match = _MARKER.match(comment.body)
     if not match:
         return []

@@ -61,7 +61,7 @@ def output_of(runs: Sequence[Run]) -> Output:
 
 
 def bare(output: Output) -> Output:
-    """For when GitHub refuses the whole output: the conclusion must get through all the same."""
+    """The conclusion and title alone, for when GitHub refuses the whole output."""
     summary = "GitHub refused the full text of this verdict. `truegreen check` prints it."
     return Output(output.conclusion, output.title, summary)
 

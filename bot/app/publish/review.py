@@ -39,22 +39,25 @@ async def review(job: Job, event: Review) -> None:
         try:
             await keep_pace(job)
         except NotYet:
-            await _mark_all(job, run, made)  # an edit is no new content
+            await _update_notes(job, run, made)  # an edit is no new content
             raise
         made = await read_back(job, run)
         if drafts := drafts_of(run, made):
             await _post_review(job, run, drafts)
             made = await read_back(job, run)
-    await _mark_all(job, run, made)
+    await _update_notes(job, run, made)
 
 
 def _is_in_doubt(run: Run, recorded: ReviewComment) -> bool:
-    """It may not have been posted, or it needs a mark and we may have failed to read its id."""
+    """Whether GitHub must be asked about a comment: it may not have been posted, or it needs a note and has no id."""
     return not recorded.posted or (recorded.id is None and _note(run, recorded) != recorded.note)
 
 
 async def read_back(job: Job, run: Run | None) -> dict[str, ReviewComment]:
-    """Square our record with GitHub's. A review whose answer was lost may have been posted all the same."""
+    """The App's review comments by fingerprint, with the store corrected from GitHub's listing.
+
+    A review whose answer was lost may have been posted all the same.
+    """
     made = await job.db.run(review_comments.of_pull, job.repo, job.number)
     paths = {finding.fingerprint: finding.path or "" for finding in run.verdict.findings} if run else {}
     doubtful = not all(recorded.posted for recorded in made.values())
@@ -68,25 +71,29 @@ async def read_back(job: Job, run: Run | None) -> dict[str, ReviewComment]:
             listed += [pair async for pair in _listed(job, CommentKind.REVIEW, "reviews")]
         except Rejected as error:
             log.warning("reviews cannot be listed", cause=str(error))
-    for mark, comment in listed:
-        recorded = made.get(mark) or ReviewComment(mark, paths.get(mark, ""), comment.body.partition("\n")[2])
+    for fingerprint, comment in listed:
+        recorded = made.get(fingerprint) or ReviewComment(
+            fingerprint, paths.get(fingerprint, ""), comment.body.partition("\n")[2]
+        )
         if recorded.id is None and comment.id not in [other.id for other in made.values()]:
-            made[mark] = recorded._replace(posted=True, id=comment.id if comment.place is CommentKind.THREAD else None)
+            made[fingerprint] = recorded._replace(
+                posted=True, id=comment.id if comment.place is CommentKind.THREAD else None
+            )
     await job.db.run(review_comments.save, job.repo, job.number, made.values())
-    if never_posted := [mark for mark, recorded in made.items() if not recorded.posted]:
+    if never_posted := [fingerprint for fingerprint, recorded in made.items() if not recorded.posted]:
         await job.db.run(review_comments.forget, job.repo, job.number, never_posted)
-    return {mark: recorded for mark, recorded in made.items() if recorded.posted}
+    return {fingerprint: recorded for fingerprint, recorded in made.items() if recorded.posted}
 
 
 async def _listed(job: Job, where: CommentKind, listing: str) -> AsyncIterator[tuple[str, Comment]]:
     async for comment in job.api.pages(f"{job.repo.path}/pulls/{job.number}/{listing}", partial(Comment.of, where)):
         if comment.parent is None:
-            for mark in await keys_of(job, comment):
-                yield mark, comment
+            for fingerprint in await keys_of(job, comment):
+                yield fingerprint, comment
 
 
 async def _post_review(job: Job, run: Run, drafts: list[Draft]) -> None:
-    """They go on record first, so that after a lost answer it is known that they may have been posted."""
+    """Store the comments and then post them, so that after a lost answer it is known that they may be there."""
     sent = [ReviewComment(draft.finding.fingerprint, draft.path, draft.body) for draft in drafts]
     await job.db.run(review_comments.save, job.repo, job.number, sent)
     try:
@@ -98,9 +105,10 @@ async def _post_review(job: Job, run: Run, drafts: list[Draft]) -> None:
 
 
 async def _send(job: Job, run: Run, drafts: list[Draft]) -> None:
-    """One line that GitHub's diff lacks costs the whole review, and the refusal does not say which.
+    """Post a review, with fewer comments on lines each time that GitHub refuses it.
 
-    So the second try places only the comments that its diff shows, and the last places none.
+    One line that GitHub's diff lacks costs the whole review, and the refusal does not say which. So the second try
+    places only the comments that its diff shows, and the last places none.
     """
     placed = drafts
     while True:
@@ -124,7 +132,7 @@ async def _shown(job: Job, drafts: list[Draft]) -> list[Draft]:
 
 
 def _note(run: Run, recorded: ReviewComment) -> str:
-    """What should head a comment, given the latest run."""
+    """The line that says above a comment that its finding is fixed or waived. Empty while the finding stands."""
     finding = next((found for found in run.verdict.findings if found.fingerprint == recorded.fingerprint), None)
     if finding:
         return f"**{escape(waiver_note(finding.waiver))}**" if finding.waiver else ""
@@ -133,15 +141,15 @@ def _note(run: Run, recorded: ReviewComment) -> str:
     return f"{_FIXED} as of {run.head[:7]}: truegreen no longer finds this."
 
 
-async def _mark_all(job: Job, run: Run, made: dict[str, ReviewComment]) -> None:
+async def _update_notes(job: Job, run: Run, made: dict[str, ReviewComment]) -> None:
     for recorded in made.values():
         if (note := _note(run, recorded)) != recorded.note:
-            if recorded.id is not None:  # one in a review's summary gets no mark, and is not looked for again
-                await _mark(job, recorded, note)
+            if recorded.id is not None:  # one in a review's summary gets no note, and is not looked for again
+                await _write_note(job, recorded, note)
             await job.db.run(review_comments.save, job.repo, job.number, [recorded._replace(note=note)])
 
 
-async def _mark(job: Job, recorded: ReviewComment, note: str) -> None:
+async def _write_note(job: Job, recorded: ReviewComment, note: str) -> None:
     body = (
         f"{note}\n\n<details><summary>The finding</summary>\n\n{recorded.body}\n\n</details>" if note else recorded.body
     )

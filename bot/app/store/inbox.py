@@ -14,7 +14,7 @@ _NAMES = {kind: name for name, kind in KINDS.items()}
 _BATCH = 500
 
 
-class Item(NamedTuple):
+class InboxItem(NamedTuple):
     id: int
     subject: Subject
     event: Event
@@ -33,6 +33,7 @@ class Dispatch(NamedTuple):
 
 
 def add(db: Connection, events: Iterable[Addressed], delivery: str, delay: float = 0, spacing: float = 0) -> None:
+    """Store events. The first is due after `delay` seconds, and each next one `spacing` seconds later."""
     now = time.time()
     for index, (subject, event) in enumerate(events):
         sql(
@@ -58,8 +59,8 @@ def add_missing(db: Connection, events: Iterable[Addressed], delivery: str, dela
     add(db, new, delivery, delay, spacing)
 
 
-def waiting(db: Connection, subject: str) -> list[Item]:
-    """Those that are due come first. A kind that only a newer release knows is left to that release."""
+def waiting(db: Connection, subject: str) -> list[InboxItem]:
+    """A subject's events, those that are due first. A kind that only a newer release knows is left to that one."""
     rows = sql(
         db,
         """SELECT id, address, kind, data, delivery, received, due, failures FROM inbox
@@ -69,16 +70,16 @@ def waiting(db: Connection, subject: str) -> list[Item]:
         most=_BATCH,
     )
     return [
-        Item(id, codec.loads(Subject, address), codec.loads(KINDS[kind], data), *rest)
+        InboxItem(id, codec.loads(Subject, address), codec.loads(KINDS[kind], data), *rest)
         for id, address, kind, data, *rest in rows
     ]
 
 
-def finish(db: Connection, items: Sequence[Item]) -> None:
+def finish(db: Connection, items: Sequence[InboxItem]) -> None:
     sql(db, "DELETE FROM inbox WHERE id IN :ids", ids=[item.id for item in items])
 
 
-def postpone(db: Connection, items: Sequence[Item], until: float, failures: int) -> None:
+def postpone(db: Connection, items: Sequence[InboxItem], until: float, failures: int) -> None:
     sql(
         db,
         "UPDATE inbox SET due = :until, failures = :failures, round = round + 1, dispatched = 0 WHERE id IN :ids",
@@ -103,6 +104,7 @@ def dispatched_subjects(db: Connection) -> set[str]:
 
 
 def dispatch_again(db: Connection, subjects: Iterable[str]) -> None:
+    """Have these subjects given new jobs, because theirs ended with events left."""
     for subject in subjects:
         query = "UPDATE inbox SET round = round + 1, dispatched = 0 WHERE subject = :subject AND dispatched = 1"
         sql(db, query, subject=subject)

@@ -10,7 +10,7 @@ from bot.github.model import Repo
 from bot.waivers.decisions import Decision
 
 
-class Entry(NamedTuple):
+class LedgerEntry(NamedTuple):
     """One comment or edit, and what it decided. One that decided nothing is kept so that it is dealt with once."""
 
     decisions: tuple[Decision, ...] = ()
@@ -18,8 +18,8 @@ class Entry(NamedTuple):
     refused: str = ""  # the login of someone without write access whose command it refused
 
 
-def append(db: Connection, repo: Repo, number: int, source: str, entry: Entry) -> bool:
-    """False where that source is already on record."""
+def append(db: Connection, repo: Repo, number: int, source: str, entry: LedgerEntry) -> bool:
+    """Record what came of a comment, an edit or a press, which `source` names. False where that is on record."""
     added = sql(
         db,
         """INSERT INTO ledger (installation, repo, number, source, data)
@@ -33,12 +33,12 @@ def append(db: Connection, repo: Repo, number: int, source: str, entry: Entry) -
     return added.first() is not None
 
 
-def entries(db: Connection, repo: Repo, number: int) -> dict[str, Entry]:
+def entries(db: Connection, repo: Repo, number: int) -> dict[str, LedgerEntry]:
     query = "SELECT source, data FROM ledger WHERE repo = :repo AND number = :number ORDER BY id"
-    return {source: codec.loads(Entry, data) for source, data in sql(db, query, repo=repo.id, number=number)}
+    return {source: codec.loads(LedgerEntry, data) for source, data in sql(db, query, repo=repo.id, number=number)}
 
 
 def decisions(db: Connection, repo: Repo, number: int) -> list[Decision]:
-    """In the order in which they were made, whatever the order in which they came."""
+    """A pull request's decisions in the order in which they were made, whatever the order in which they came."""
     made = [(decision, entry.order) for entry in entries(db, repo, number).values() for decision in entry.decisions]
     return [decision for decision, _ in sorted(made, key=lambda pair: (pair[0].at, pair[1]))]

@@ -13,7 +13,7 @@ _BATCH = 5_000  # under each database's limit on the values in one statement
 
 
 def set_standing(db: Connection, repo: Repo, number: int, waivers: Iterable[Decision]) -> None:
-    """The waivers of a merged pull request, which hold across the repository."""
+    """Keep a merged pull request's waivers, which then hold across the repository."""
     for waiver in waivers:
         sql(
             db,
@@ -28,15 +28,17 @@ def set_standing(db: Connection, repo: Repo, number: int, waivers: Iterable[Deci
 
 
 def drop_standing(db: Connection, repo: Repo, fingerprints: list[str]) -> None:
-    query = "DELETE FROM standing_waivers WHERE repo = :repo AND fingerprint IN :marks"
+    query = "DELETE FROM standing_waivers WHERE repo = :repo AND fingerprint IN :fingerprints"
     for batch in _batches(fingerprints):
-        sql(db, query, repo=repo.id, marks=batch)
+        sql(db, query, repo=repo.id, fingerprints=batch)
 
 
 def standing(db: Connection, repo: Repo, fingerprints: list[str]) -> Mapping[Decision, int]:
     """The waivers that merged pull requests left on these findings, each with its pull request's number."""
-    query = "SELECT data, number FROM standing_waivers WHERE repo = :repo AND fingerprint IN :marks ORDER BY number"
-    rows = [row for batch in _batches(fingerprints) for row in sql(db, query, repo=repo.id, marks=batch)]
+    query = (
+        "SELECT data, number FROM standing_waivers WHERE repo = :repo AND fingerprint IN :fingerprints ORDER BY number"
+    )
+    rows = [row for batch in _batches(fingerprints) for row in sql(db, query, repo=repo.id, fingerprints=batch)]
     return {codec.loads(Decision, data): number for data, number in rows}
 
 
@@ -51,7 +53,10 @@ def settle(db: Connection, repo: Repo, commits: Mapping[str, str], config_mark: 
 
 
 def settled(db: Connection, repo: Repo, commits: list[str], config_mark: str) -> frozenset[str]:
-    """Only their joint diff was judged, so a commit is not settled without those that came after it."""
+    """Which of these commits have merged through a green pull request.
+
+    Only the joint diff was judged, so a commit counts only together with the last one of its pull request.
+    """
     query = "SELECT sha, last FROM settled WHERE repo = :repo AND sha IN :commits AND config_mark IN ('', :mark)"
     rows = [row for batch in _batches(commits) for row in sql(db, query, repo=repo.id, commits=batch, mark=config_mark)]
     present = set(commits)

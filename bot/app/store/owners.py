@@ -11,14 +11,15 @@ from bot.app.store.database import sql
 _FRESH_SECONDS = 300
 
 
-class Cached(NamedTuple):
+class OwnerConfig(NamedTuple):
     content: bytes | None  # None where the owner has none
 
 
-def cached(db: Connection, installation: int) -> Cached | None:
+def cached(db: Connection, installation: int) -> OwnerConfig | None:
+    """The configuration in the owner's `.github` repository. None where it has not been read of late."""
     query = "SELECT content FROM owner_configs WHERE installation = :installation AND fetched > :since"
     row = sql(db, query, installation=installation, since=time.time() - _FRESH_SECONDS).first()
-    return None if row is None else Cached(None if row.content is None else base64.b64decode(row.content))
+    return None if row is None else OwnerConfig(None if row.content is None else base64.b64decode(row.content))
 
 
 def save(db: Connection, installation: int, content: bytes | None) -> None:

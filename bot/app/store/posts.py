@@ -20,6 +20,7 @@ def add(db: Connection, repo: Repo, now: float) -> None:
 
 
 def seconds_until_room(db: Connection, installation: int, now: float) -> float:
+    """How long an installation must wait before its next post keeps within PACE."""
     query = "SELECT sent FROM posts WHERE installation = :installation ORDER BY sent DESC"
     sent: list[float] = list(sql(db, query, installation=installation).scalars())
     waits = [sent[most - 1] + seconds - now for seconds, most in PACE.items() if len(sent) >= most]

@@ -10,7 +10,7 @@ from bot.app.store.database import sql
 from bot.github.model import PullRequest, Repo
 
 
-class Known(NamedTuple):
+class KnownPull(NamedTuple):
     number: int
     head: str
     base_ref: str
@@ -55,16 +55,17 @@ def remember(db: Connection, repo: Repo, pull: PullRequest) -> None:
     )
 
 
-def known(db: Connection, repo: Repo, number: int) -> Known | None:
+def known(db: Connection, repo: Repo, number: int) -> KnownPull | None:
     row = sql(db, f"{_KNOWN} AND number = :number", repo=repo.id, number=number).first()
-    return Known(*row) if row else None
+    return KnownPull(*row) if row else None
 
 
-def open_in(db: Connection, repo: Repo) -> list[Known]:
-    return [Known(*row) for row in sql(db, f"{_KNOWN} AND state = 'open' ORDER BY number", repo=repo.id)]
+def open_in(db: Connection, repo: Repo) -> list[KnownPull]:
+    return [KnownPull(*row) for row in sql(db, f"{_KNOWN} AND state = 'open' ORDER BY number", repo=repo.id)]
 
 
 def open_at(db: Connection, repo: Repo, head: str) -> list[int]:
+    """The numbers of the open pull requests whose head is this commit."""
     query = f"{_KNOWN} AND state = 'open' AND head = :head ORDER BY number"
     return list(sql(db, query, repo=repo.id, head=head).scalars())
 

@@ -39,5 +39,5 @@ def save(db: Connection, repo: Repo, number: int, comments: Iterable[ReviewComme
 
 
 def forget(db: Connection, repo: Repo, number: int, fingerprints: list[str]) -> None:
-    query = "DELETE FROM remarks WHERE repo = :repo AND number = :number AND fingerprint IN :marks"
-    sql(db, query, repo=repo.id, number=number, marks=fingerprints)
+    query = "DELETE FROM remarks WHERE repo = :repo AND number = :number AND fingerprint IN :fingerprints"
+    sql(db, query, repo=repo.id, number=number, fingerprints=fingerprints)

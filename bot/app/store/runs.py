@@ -20,14 +20,14 @@ _OUTDATED = 0  # it was shown, and something else may have been since
 _SHOWING = 1
 
 
-class Brief(NamedTuple):
+class RunSummary(NamedTuple):
     inputs: str
     config_mark: str
     outcome: str  # the conclusion, or ERROR
 
 
 def add(db: Connection, run: Run) -> None:
-    """Stored before GitHub is told, so that no command can answer a run that we do not have.
+    """Store a run before GitHub is told, so that no command can answer a run that we do not have.
 
     Until it is confirmed it is only possibly shown: GitHub's answer may be lost, or we may be killed first.
     """
@@ -51,12 +51,13 @@ def add(db: Connection, run: Run) -> None:
 
 
 def confirm(db: Connection, run: Run, published: float) -> None:
+    """Record that GitHub shows a run, and since when."""
     query = f"UPDATE runs SET confirmed = {_SHOWING}, published = :at WHERE token = :token"
     sql(db, query, at=published, token=run.token)
 
 
 def outdate(db: Connection, repo: Repo, number: int) -> None:
-    """GitHub may since have shown something else on these runs' commits."""
+    """Record that GitHub may no longer show a pull request's runs, so that going back to a commit judges it again."""
     query = (
         f"UPDATE runs SET confirmed = {_OUTDATED} WHERE repo = :repo AND number = :number AND confirmed = {_SHOWING}"
     )
@@ -64,6 +65,7 @@ def outdate(db: Connection, repo: Repo, number: int) -> None:
 
 
 def withdraw(db: Connection, run: Run) -> None:
+    """Delete a run that GitHub refused to show."""
     sql(db, "DELETE FROM runs WHERE token = :token", token=run.token)
 
 
@@ -91,10 +93,11 @@ def shown(db: Connection, repo: Repo, number: int, before: float, *, surely: boo
 
 
 def of_group(db: Connection, repo: Repo, head: str) -> Run | None:
+    """The latest run on a merge group's commit."""
     return _newest(db, "repo = :repo AND number = 0 AND head = :head", repo=repo.id, head=head)
 
 
-def briefs(db: Connection, repo: Repo, numbers: list[int]) -> dict[int, Brief]:
+def summaries(db: Connection, repo: Repo, numbers: list[int]) -> dict[int, RunSummary]:
     """What the latest run of each pull request judged, where GitHub is known to show that run."""
     rows = sql(
         db,
@@ -103,7 +106,7 @@ def briefs(db: Connection, repo: Repo, numbers: list[int]) -> dict[int, Brief]:
         repo=repo.id,
         numbers=numbers,
     )
-    return {number: Brief(*facts) for number, *facts in rows}
+    return {number: RunSummary(*facts) for number, *facts in rows}
 
 
 def _newest(db: Connection, where: str, **values: object) -> Run | None:

@@ -7,8 +7,8 @@ from checks.core.errors import CannotRun
 _OWNED = "installation BIGINT NOT NULL, repo BIGINT NOT NULL"
 _TIME = "DOUBLE PRECISION NOT NULL"
 
-# Append only: a released migration never changes. Replicas of the release before go on running while it is applied,
-# so it may add tables, indexes and columns with defaults, and must take none away.
+# Append only: a released migration never changes. One may add tables, indexes and columns with defaults,
+# and takes none away.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         f"""CREATE TABLE inbox (id {{serial}}, {_OWNED}, subject TEXT NOT NULL, address TEXT NOT NULL,

@@ -72,22 +72,22 @@ async def sweep_installation(job: Job, event: SweepInstallation) -> None:
 async def sweep_repository(job: Job, event: SweepRepository) -> None:
     listed = {pull.number: pull for pull in await job.open_pulls()}
     known = {pull.number: pull for pull in await job.db.run(pulls.open_in, job.repo)}
-    briefs = await job.db.run(runs.briefs, job.repo, list(listed))
+    summaries = await job.db.run(runs.summaries, job.repo, list(listed))
     events: list[Addressed] = []
     by_base: dict[str, list[int]] = {}
     for number in sorted(listed.keys() | known.keys(), reverse=True):
         subject = Subject(job.repo, number)
-        pull, seen, brief = listed.get(number), known.get(number), briefs.get(number)
-        if not (pull and seen and brief):  # closed, new, or never judged
+        pull, seen, summary = listed.get(number), known.get(number), summaries.get(number)
+        if not (pull and seen and summary):  # closed, new, or never judged
             events.append((subject, Evaluate(quiet=True)))
             continue
-        if brief.inputs != inputs_of(pull):
+        if summary.inputs != inputs_of(pull):
             events.append((subject, Evaluate(quiet=True)))
         elif await _lacks_check_run(job, pull, event.thorough):
             events.append((subject, Evaluate(force=True, quiet=True)))
         else:
             by_base.setdefault(pull.base_ref, []).append(number)
-        if (event.thorough and brief.outcome != Conclusion.SUCCESS) or seen.comments_read != pull.updated_at:
+        if (event.thorough and summary.outcome != Conclusion.SUCCESS) or seen.comments_read != pull.updated_at:
             events.append((subject, ReadComments(pull.updated_at)))
     await job.service.enqueue(events, job.delivery, spacing=SPACING, always=False)
     if event.thorough or job.service.cache.path_of(job.repo).exists():  # an evicted clone is not fetched for this alone

@@ -12,7 +12,7 @@ from bot.app.events import Evaluate, Merged, RecordCases, Subject
 from bot.app.job import Job
 from bot.app.run import Run
 from bot.app.store import inbox, ledger, merges, pulls, runs
-from bot.app.store.ledger import Entry
+from bot.app.store.ledger import LedgerEntry
 from bot.cases.grants import read_grants
 from bot.github.errors import Rejected, Unavailable
 from bot.github.merge_queue import mark_of
@@ -84,14 +84,14 @@ def _settle(db: Connection, job: Job, pull: PullRequest, run: Run, commits: dict
     merges.set_standing(db, repo, pull.number, [held[mark] for mark in standing])
     # Anyone with write access can give a branch of their own a lax configuration, and merge into that.
     merges.settle(db, repo, commits, "" if pull.into_default else run.config_mark)
-    ledger.append(db, repo, pull.number, _MERGED, Entry())
+    ledger.append(db, repo, pull.number, _MERGED, LedgerEntry())
     helped = [known.number for known in pulls.open_in(db, repo) if _may_gain(db, job, known, standing, set(commits))]
     inbox.add(db, [(Subject(repo, number), Evaluate(force=True)) for number in helped], job.delivery)
     if run.head == pull.head and run.tip and read_grants(os.environ):
         inbox.add(db, [(job.subject, RecordCases(pull, run.tip))], job.delivery)
 
 
-def _may_gain(db: Connection, job: Job, known: pulls.Known, waived: set[str], commits: set[str]) -> bool:
+def _may_gain(db: Connection, job: Job, known: pulls.KnownPull, waived: set[str], commits: set[str]) -> bool:
     """A release pull request hears of the push as this one hears of its merge, and may have been quicker."""
     run = runs.latest(db, job.repo, known.number)
     if run is None or run.head != known.head:

@@ -18,14 +18,14 @@ _CONTEXT = 6
 _WORD = re.compile(r"\w+|\s+|.")
 
 
-class Piece(NamedTuple):
+class Fragment(NamedTuple):
     text: str
     differs: bool = False
 
 
 class Line(NamedTuple):
     number: int
-    pieces: tuple[Piece, ...]
+    pieces: tuple[Fragment, ...]
     at_fault: bool = False
 
     @property
@@ -33,7 +33,7 @@ class Line(NamedTuple):
         return "".join(piece.text for piece in self.pieces)
 
 
-class Stretch(NamedTuple):
+class LineBlock(NamedTuple):
     """Lines that stand side by side, and how many after them are left out."""
 
     before: Sequence[Line]
@@ -42,19 +42,19 @@ class Stretch(NamedTuple):
     left_out: int = 0
 
 
-def compare(finding: Finding) -> list[Stretch]:
+def compare(finding: Finding) -> list[LineBlock]:
     old, new = _texts(finding.before), _texts(finding.after)
     before = _lines(finding.before, old, finding, Side.BASE)
     after = _lines(finding.after, new, finding, Side.HEAD)
     if not (before and after):
         return list(_unchanged(before, after, context=MOST_LINES // 2)) if before or after else []
-    stretches: list[Stretch] = []
+    blocks: list[LineBlock] = []
     for same, left, right in _aligned(old, new):
         if same:
-            stretches += _unchanged(before[left], after[right], _CONTEXT)
+            blocks += _unchanged(before[left], after[right], _CONTEXT)
         else:
-            stretches.append(_changed(before[left], after[right]))
-    return stretches
+            blocks.append(_changed(before[left], after[right]))
+    return blocks
 
 
 def _texts(excerpt: Excerpt | None) -> list[str]:
@@ -66,11 +66,14 @@ def _lines(excerpt: Excerpt | None, texts: Sequence[str], finding: Finding, side
         return []
     fault = finding.line if (finding.side, finding.path) == (side, excerpt.path) else None
     cut = (text if len(text) <= MOST_CHARACTERS else text[: MOST_CHARACTERS - 1] + "…" for text in texts)
-    return [Line(number, (Piece(text),), number == fault) for number, text in enumerate(cut, excerpt.line)]
+    return [Line(number, (Fragment(text),), number == fault) for number, text in enumerate(cut, excerpt.line)]
 
 
 def _aligned(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[bool, slice, slice]]:
-    """The common start and end are taken off first, so that one edit deep in a long test is still found."""
+    """Each run of lines as (is it unchanged, its old lines, its new lines).
+
+    The common start and end are taken off first, so that one edit deep in a long test is still found.
+    """
     shortest = min(len(old), len(new))
     start = next((i for i in range(shortest) if old[i] != new[i]), shortest)
     end = next((i for i in range(shortest - start) if old[-1 - i] != new[-1 - i]), shortest - start)
@@ -87,26 +90,26 @@ def _aligned(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[bool, sli
         yield True, slice(old_end, None), slice(new_end, None)
 
 
-def _unchanged(before: Sequence[Line], after: Sequence[Line], context: int) -> Iterator[Stretch]:
-    """Keep both ends and the surroundings of the line at fault."""
+def _unchanged(before: Sequence[Line], after: Sequence[Line], context: int) -> Iterator[LineBlock]:
+    """Unchanged lines, cut down to both ends and the surroundings of the line at fault."""
     count = max(len(before), len(after))
     faults = [i for lines in (before, after) for i, line in enumerate(lines) if line.at_fault]
     wanted = [(0, context), *((i - _CONTEXT, i + _CONTEXT + 1) for i in faults), (count - context, count)]
     first = last = 0
     for start, end in sorted(wanted):
         if start - last > 2:  # a note in place of two lines saves nothing
-            yield Stretch(before[first:last], after[first:last], left_out=start - last)
+            yield LineBlock(before[first:last], after[first:last], left_out=start - last)
             first = start
         last = max(last, end)
-    yield Stretch(before[first:last], after[first:last])
+    yield LineBlock(before[first:last], after[first:last])
 
 
-def _changed(before: Sequence[Line], after: Sequence[Line]) -> Stretch:
+def _changed(before: Sequence[Line], after: Sequence[Line]) -> LineBlock:
     left_out = max(len(before), len(after), MOST_LINES) - MOST_LINES
     left, right = list(before[:MOST_LINES]), list(after[:MOST_LINES])
     for i in range(min(len(left), len(right), _MOST_MARKED_LINES)):
         left[i], right[i] = _marked(left[i], right[i])
-    return Stretch(left, right, changed=True, left_out=left_out)
+    return LineBlock(left, right, changed=True, left_out=left_out)
 
 
 def _marked(before: Line, after: Line) -> tuple[Line, Line]:
@@ -117,6 +120,6 @@ def _marked(before: Line, after: Line) -> tuple[Line, Line]:
     if matcher.ratio() < 0.4:  # two different lines: marks would be noise
         return before, after
     steps = matcher.get_opcodes()
-    left = tuple(Piece("".join(old[a:b]), tag != "equal") for tag, a, b, _, _ in steps if a < b)
-    right = tuple(Piece("".join(new[c:d]), tag != "equal") for tag, _, _, c, d in steps if c < d)
+    left = tuple(Fragment("".join(old[a:b]), tag != "equal") for tag, a, b, _, _ in steps if a < b)
+    right = tuple(Fragment("".join(new[c:d]), tag != "equal") for tag, _, _, c, d in steps if c < d)
     return before._replace(pieces=left), after._replace(pieces=right)

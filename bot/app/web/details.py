@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from bot.app.web import page
-from bot.app.web.comparison import Stretch, compare
+from bot.app.web.comparison import LineBlock, compare
 from checks.core.finding import Finding, Severity
 from checks.core.rule import Rule
 from checks.core.text import counted
@@ -33,7 +33,7 @@ class Heading(NamedTuple):
 class _Card(NamedTuple):
     finding: Finding
     rule: Rule | None  # None for a stored finding of a rule that this release lacks
-    code: list[Stretch]
+    code: list[LineBlock]
 
 
 class _Headline(NamedTuple):

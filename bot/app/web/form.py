@@ -30,7 +30,7 @@ class InvalidForm(Exception):
 
 
 class FormFields(NamedTuple):
-    """As typed."""
+    """The set-up form's fields, as typed."""
 
     public_url: str
     organization: str
@@ -47,6 +47,8 @@ class FormFields(NamedTuple):
 
 
 class NewApp(NamedTuple):
+    """The App to create, from fields that have been checked."""
+
     public_url: str
     organization: str
     github: GitHubHost

@@ -63,7 +63,7 @@ def _environment() -> Environment:
 
 
 def _shown(value: object) -> object:
-    """Escaping leaves alone what reorders or hides text, so every value has that spelled out as well."""
+    """A value as a page prints it: characters that reorder or hide text are spelled out, which escaping is not for."""
     if isinstance(value, Markup):
         return Markup(visible(value))
     return visible(value) if isinstance(value, str) else value

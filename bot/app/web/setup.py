@@ -48,13 +48,13 @@ class Setup:
         return f"\ntruegreen has no GitHub App yet. To create one, open\n\n{links}\n\nKeep that link to yourself.\n"
 
     async def wait(self) -> None:
-        """Until there are credentials."""
+        """Wait until there are credentials."""
         while not self.is_over():
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._service.configured.wait(), _LOOK_SECONDS)
 
     def is_over(self) -> bool:
-        """It also takes on the credentials that another replica has stored in a shared data folder."""
+        """Whether there are credentials. It takes on any that another replica has stored in a shared data folder."""
         if self._service.credentials is None:
             with suppress(CannotRun):
                 if credentials := read_credentials(self._service.settings.data_dir):

@@ -24,7 +24,13 @@ Arguments = TypeVarTuple("Arguments")
 
 log = structlog.get_logger()
 
-_WITHHELD = (credentials.KEY, credentials.KEY_FILE, credentials.SECRET, "TRUEGREEN_DATABASE_URL")
+_WITHHELD = (
+    credentials.KEY,
+    credentials.KEY_FILE,
+    credentials.SECRET,
+    "TRUEGREEN_DATABASE_URL",
+    "TRUEGREEN_METRICS_TOKEN",
+)
 _CALLS = 500  # then a worker is replaced, so that memory stays level
 _HEAVY_SECONDS = 10  # as it is after a call this long, which has probably grown it
 QUICK_SECONDS = 5  # a call that takes longer must leave a worker for the quick ones

@@ -6,7 +6,7 @@ import pytest
 
 from bot.app.run import Run
 from bot.app.store import codec
-from bot.app.store.ledger import Entry
+from bot.app.store.ledger import LedgerEntry
 from bot.github.model import Repo
 from bot.waivers.authority import Access, Person
 from bot.waivers.decisions import Act, Decision
@@ -28,7 +28,7 @@ RUN = """{"version":1,"value":{"repo":{"installation":1,"id":2,"full_name":"a/b"
 
 def test_what_the_first_release_stored_is_read():
     decision = Decision(Act.WAIVE, Person("max", Access.WRITE, True), 5.0, "ab", "r.s", "why", "h", "main", "d")
-    assert codec.loads(Entry, ENTRY) == Entry((decision,), 7, "eve")
+    assert codec.loads(LedgerEntry, ENTRY) == LedgerEntry((decision,), 7, "eve")
     shown = {"before": Excerpt("p", 4, "old"), "evidence": ("e",), "suggestion": Suggestion(1, 2, "s")}
     settled = {
         "rule": "r.s",
@@ -48,7 +48,7 @@ def test_what_the_first_release_stored_is_read():
 
 def test_data_of_a_newer_format_is_refused_and_not_misread():
     with pytest.raises(CannotRun, match="newer release"):
-        codec.loads(Entry, ENTRY.replace('"version":1', f'"version":{codec.VERSION + 1}'))
+        codec.loads(LedgerEntry, ENTRY.replace('"version":1', f'"version":{codec.VERSION + 1}'))
 
 
 class Later(NamedTuple):

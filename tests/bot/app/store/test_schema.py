@@ -14,7 +14,7 @@ from sqlalchemy import inspect, text
 from bot.app.events import KINDS, Event, Subject
 from bot.app.run import Run
 from bot.app.store import codec, inbox, ledger, merges, owners, pulls, runs, schema
-from bot.app.store.ledger import Entry
+from bot.app.store.ledger import LedgerEntry
 from bot.app.store.review_comments import ReviewComment
 from bot.github.model import CommentKind, Repo
 from bot.waivers.authority import Access
@@ -24,7 +24,13 @@ from checks.core.errors import CannotRun
 from checks.core.finding import Severity, Side
 
 ROWS = Path(__file__).with_name("first_rows.sql").read_text().split(";\n")[:-1]
-RECORDS = {"repositories": Repo, "runs": Run, "ledger": Entry, "standing_waivers": Decision, "remarks": ReviewComment}
+RECORDS = {
+    "repositories": Repo,
+    "runs": Run,
+    "ledger": LedgerEntry,
+    "standing_waivers": Decision,
+    "remarks": ReviewComment,
+}
 REPO = Repo(1, 2, "a/b")
 OF_NO_INSTALLATION = ("schema_version", "app_identity", "departures")
 
@@ -60,7 +66,7 @@ def test_the_first_schemas_rows_are_found_after_migrating(upgraded):
     assert list(merges.standing(upgraded, REPO, ["ab"]).values()) == [3]
     assert merges.settled(upgraded, REPO, ["h"], "any") == {"h"}
     assert pulls.open_at(upgraded, REPO, "h") == [3]
-    assert runs.briefs(upgraded, REPO, [3]) == {3: runs.Brief("i", "c", "failure")}
+    assert runs.summaries(upgraded, REPO, [3]) == {3: runs.RunSummary("i", "c", "failure")}
     assert owners.cached(upgraded, 1).content == b"mode: observe"
 
 
