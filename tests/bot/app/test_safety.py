@@ -22,7 +22,7 @@ def stored(app):
 
 def test_no_token_or_key_reaches_a_log_a_file_or_a_command_line(app, github, shop):
     github.fail(f"/git/{shop.full_name}", 500)
-    fetch = github.hold(f"/git/{shop.full_name}")
+    fetch = github.hold(f"/git/{shop.full_name}", naming="command=fetch")
     pull = shop.open(SKIP)
     fetch.reached()
     commands, workers = [], []

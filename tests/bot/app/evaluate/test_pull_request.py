@@ -207,8 +207,11 @@ def test_a_burst_of_pushes_is_not_judged_push_by_push(app, github, shop):
     fetch = github.hold(f"/git/{shop.full_name}")
     pull = shop.open(CLEAN)
     fetch.reached()
-    for number in range(10):
-        pull.push({"notes.md": str(number)})
+    with shop.withholding() as deliveries:
+        for number in range(10):
+            pull.push({"notes.md": str(number)})
+    for delivery in deliveries:
+        github.send(delivery)
     fetch.end()
     pull.verdict("success")
     app.settle()

@@ -1,6 +1,8 @@
 """Pushes to a base branch, through the real server process."""
 
-from tests.standin.shop import CLEAN, FILES, SKIP, cart_tests
+import pytest
+
+from tests.standin.shop import CLEAN, FILES, SKIP, TESTS, cart_tests
 
 
 def stacked(shop):
@@ -44,3 +46,21 @@ def test_a_base_that_gains_the_test_which_the_pull_request_later_drops_ends_its_
     pull.verdict("success")
     shop.force_push(first)
     assert "test-removed" in pull.verdict("failure")["output"]["summary"]
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["the mend is older", "the mend is newer"])
+def test_a_skip_that_only_one_of_two_merge_bases_shows_is_found_and_commented_on(app, github, order):
+    """Both topics edit the test file, so merging the two bases needs blobs that the partial clone lacks."""
+    shop = github.repository({**FILES, **SKIP})
+    titled_skip = cart_tests(["total"], top="# The cart.\n")
+    one, other = (shop.commit(shop.branches["main"], files) for files in (cart_tests(), titled_skip)[::order])
+    shop.set_branch("main", shop.combine(one, other, "Merge", merge=True))
+    pull = shop.open(head=shop.commit(shop.combine(other, one, "Merge too", merge=True), titled_skip))
+    [note] = pull.verdict("failure")["annotations"]
+    assert (note["path"], note["start_line"]) == (TESTS, 7)
+    app.settle()
+    [review] = pull.reviews
+    # GitHub's diff has one merge base, and may not show the line. The finding then stands in the review's summary.
+    [said] = pull.review_comments or [review]
+    assert "test_total" in said["body"].replace("\\", "")
+    assert said.get("line", 7) == 7
