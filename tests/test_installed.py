@@ -58,7 +58,7 @@ USES = {
     ],
     "prove": [Use(["--run", PYTEST, "--junit", "junit.xml", "--head", "main", "--format", "json"], 0, "success")],
     "lint": [Use(["plans"], 1, "plan.interactive")],
-    "audit": [Use([], 0, "11 test files"), Use(["--format", "html"], 0, "<svg")],
+    "audit": [Use([], 0, "11 test files"), Use(["--format", "html"], 0, 'href="#file-0"')],
     "tdd": [Use(["--run", "test -f fees.py"], 0, "TASK-0001-0002-003")],
     "replay": [Use(["-n", "3"], 1, "masking.skip-added")],
     "doctor": [Use([], 1, "git")],
