@@ -73,8 +73,7 @@ def _died(commit: Commit) -> Replayed:
 def _gate(repository: Repository, config: ConfigFile | None, commit: Commit) -> Verdict | str:
     """The verdict on a commit against its first parent, or why there is none."""
     try:
-        # A shallow clone shows its oldest commit as a root, but the commit itself still names its parent.
-        if not commit.parents and b"\nparent " in repository.git("cat-file", "commit", commit.sha).split(b"\n\n")[0]:
+        if not commit.parents and repository.first_parent(commit.sha):
             return "Its parent is not in this shallow clone. Run `git fetch --unshallow`."
         parent = commit.parents[0] if commit.parents else repository.empty_tree()
         span = Range(parent, parent, commit.sha, commit.sha)

@@ -1,6 +1,7 @@
 """A git object store, read through plumbing commands that no attribute or setting can bend."""
 
 import os
+import re
 import subprocess
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -122,9 +123,16 @@ class Repository:
         with self._reader() as reader:
             return next((sha for sha, _ in reader.read([f"{ref}^{{commit}}"])), None)
 
+    def first_parent(self, sha: str) -> str | None:
+        """The first parent that a commit names. git's own commands hide it at the edge of a shallow clone."""
+        with self._reader() as reader:
+            content = next((content for _, content in reader.read([sha])), None)
+        found = re.match(rb"tree \w+\nparent (\w+)\n", content) if isinstance(content, bytes) else None
+        return found[1].decode() if found else None
+
     def merge_bases(self, one: str, *others: str) -> list[str]:
         """The newest commits that `one` shares with a merge of the others. Usually there is one."""
-        if self.resolve(f"{others[0]}^") == one:
+        if self.first_parent(others[0]) == one:
             return [one]
         return self.attempt("merge-base", "--all", one, *others).stdout.decode().split()
 
