@@ -4,9 +4,9 @@ import hashlib
 import time
 from dataclasses import replace
 
-from bot.app.commands.apply import with_error_waiver, with_waivers
 from bot.app.evaluate.faults import or_error
 from bot.app.evaluate.fetch import BaseBranch, cloned, fetch_base, head_ref_of, own_commits
+from bot.app.evaluate.waivers import with_error_waiver, with_waivers
 from bot.app.job import Job
 from bot.app.run import Run
 from bot.app.store import ledger, merges, runs
