@@ -103,6 +103,7 @@ def test_the_repositorys_own_modules_are_never_imported(shop):
 def test_odd_files_neither_crash_it_nor_hide_a_finding(shop):
     odd = 'tests/a b/-é"\x1b[2J\n/test_odd.py'
     shop.git("switch", "main")
+    shop.write({"cart.py": "def total():\n    return 42\n\n\ndef other():\n    return 42\n"})
     shop.commit({odd: SOUND.replace("total", "other"), "tests/test_binary.py": b"\0\xff\x01"})
     (shop.path / "tests/test_link.py").symlink_to("missing")
     Repo(shop.path / "tests/module").commit({"a": ""})
