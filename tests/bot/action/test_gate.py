@@ -208,7 +208,7 @@ def test_a_merge_group_of_three_with_each_ones_waivers(shop, method):
     first, second, third = shop.open(SKIP), shop.open(CLEAN), shop.open({"notes.txt": "a"})
     job = Runner(shop, shop.queue([first, second, third], method).head)
     result = job.run()
-    assert result.status == 1 and "Pull request 1: test_total" in result.summary
+    assert result.status == 1 and 'Pull request 1: "test_total"' in result.summary
     second.comment(f"/waive {result.fingerprints[0]} On another pull request.", "max")
     assert job.run().status == 1
     first.comment(f"/waive {result.fingerprints[0]} Agreed.", "max")
@@ -230,7 +230,7 @@ def test_a_merge_group_does_not_lend_the_waivers_that_a_subject_names(shop):
     pull.push(SKIP, message=f"Fix the total (#{other.number})")
     pull.push({"more.txt": "b"})
     result = Runner(shop, shop.queue([pull], "rebase").head).run()
-    assert result.status == 1 and f"Pull request {pull.number}: test_total" in result.summary
+    assert result.status == 1 and f'Pull request {pull.number}: "test_total"' in result.summary
 
 
 def test_a_merge_group_without_its_branches_believes_only_subjects_that_fit(shop):
@@ -241,7 +241,7 @@ def test_a_merge_group_without_its_branches_believes_only_subjects_that_fit(shop
     first.push({"c.txt": "c"}, message=f"Follow up (#{closed.number})")
     first.push({"d.txt": "d"}, message=f"Finish (#{first.number})")
     result = Runner(shop, shop.queue([first, last], "rebase", branches=False).head).run()
-    assert result.status == 1 and f"Pull request {first.number}: test_total" in result.summary
+    assert result.status == 1 and f'Pull request {first.number}: "test_total"' in result.summary
     assert re.findall(r"^\| (\d+) \|", result.summary, re.MULTILINE) == [str(first.number), str(last.number)]
 
 
