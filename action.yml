@@ -11,6 +11,12 @@ inputs:
   path:
     description: Where actions/checkout put the repository.
     default: .
+  results:
+    description: JUnit XML of this change's test run, as a file or a folder.
+    default: ""
+  base-results:
+    description: JUnit XML of a test run on the base, to compare with.
+    default: ""
 
 outputs:
   conclusion:
@@ -48,7 +54,10 @@ runs:
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
         CHECKOUT: ${{ inputs.path }}
+        RESULTS: ${{ inputs.results }}
+        BASE_RESULTS: ${{ inputs.base-results }}
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
         [ -z "${PYTHON:-}" ] || export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
-        "$RUNNER_TEMP/truegreen-venv/bin/python" -I -m bot action --repo="${CHECKOUT:-.}"
+        "$RUNNER_TEMP/truegreen-venv/bin/python" -I -m bot action --repo="${CHECKOUT:-.}" \
+          --results="${RESULTS:-}" --base-results="${BASE_RESULTS:-}"

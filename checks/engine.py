@@ -16,6 +16,7 @@ from checks.core.git.repository import Repository
 from checks.core.git.snapshot import Snapshot
 from checks.core.git_change import change_in
 from checks.core.pull import Pull
+from checks.core.results import ProofFindings
 from checks.core.rule import Catalogue, Reading, Report
 from checks.core.settle import settle, verdict_of
 from checks.core.trailers import apply_trailers
@@ -26,6 +27,7 @@ from checks.masking import family as masking
 from checks.masking.comparison import Comparison
 from checks.masking.findings import listed
 from checks.plans import family as plan
+from checks.proof import family as proof
 from checks.reports import family as report
 from checks.results import family as results
 from checks.specs import family as spec
@@ -36,6 +38,7 @@ CATALOGUE = Catalogue(
     (
         masking.FAMILY,
         behaviour.FAMILY,
+        proof.FAMILY,
         results.FAMILY,
         additive.FAMILY,
         plan.FAMILY,
@@ -72,7 +75,17 @@ def judge(change: Change, cases: OpenCases | None = None, overview: bool = True)
     `overview` asks for tables that describe the changed files, which take longer than the verdict itself.
     """
     with change.base.kept_open():
-        verdict, trailers = apply_trailers(change, apply_rules(change, read_families(change, cases, overview)))
+        return _with_trailers(change, apply_rules(change, read_families(change, cases, overview)))
+
+
+def judge_proof(comparison: Comparison, proved: ProofFindings) -> Verdict:
+    """The verdict of `truegreen prove`: what its runs found, beside the changes of behaviour that the text shows."""
+    readings = behaviour.read(proof.with_changes_seen(listed(comparison), proved)), proof.read(proved)
+    return _with_trailers(comparison.change, apply_rules(comparison.change, readings))
+
+
+def _with_trailers(change: Change, verdict: Verdict) -> Verdict:
+    verdict, trailers = apply_trailers(change, verdict)
     return verdict._replace(tables=(*verdict.tables, trailers)) if trailers else verdict
 
 
@@ -85,7 +98,9 @@ def read_families(change: Change, cases: OpenCases | None, overview: bool) -> It
     comparison = Comparison(change, suites)
     masked = masking.read(comparison, fixture_losses, CATALOGUE)
     yield masked
-    yield behaviour.read([] if masked.idle else listed(comparison))
+    proved = proof.proof_of(change)
+    yield behaviour.read(proof.with_changes_seen([] if masked.idle else listed(comparison), proved))
+    yield proof.read(proved)
     yield results.read(comparison, ci, masked)
     yield additive.read(change, suites, specs.covering if specs else {}, ci)
     yield plan.read(change)

@@ -17,13 +17,14 @@ from checks.core.errors import CannotRun
 from checks.core.finding import Unchecked
 from checks.core.git.repository import Repository
 from checks.core.pull import Pull, Venue
+from checks.core.results import CiResults
 from checks.core.verdict import Verdict
 from checks.engine import judge, read_change
 
 
-def gate(job: WorkflowJob, repository: Repository) -> Verdict:
+def gate(job: WorkflowJob, repository: Repository, results: CiResults | None) -> Verdict:
     if isinstance(job.subject, MergeGroup):
-        return _of_group(job, job.subject, repository)
+        return _of_group(job, job.subject, repository, results)
     reader, pull = PullReader(job), job.subject
     notes = []
     try:  # a re-run gets the old event, whose description and base may have been edited since
@@ -33,11 +34,11 @@ def gate(job: WorkflowJob, repository: Repository) -> Verdict:
             raise CannotRun(f"The pull request's present state cannot be read. {error} Run the job again.") from None
         notes.append(Unchecked(None, f"The description was taken from the event, and may have changed since. {error}"))
     span = Range.of(repository, fetch(repository, pull.base_ref, pull.head), pull.head)
-    verdict = _judge(read_change(repository, span, _facts(pull)), pull, reader)
+    verdict = _judge(read_change(repository, span, _facts(pull, results)), pull, reader)
     return verdict._replace(unchecked=(*verdict.unchecked, *notes))
 
 
-def _of_group(job: WorkflowJob, group: MergeGroup, repository: Repository) -> Verdict:
+def _of_group(job: WorkflowJob, group: MergeGroup, repository: Repository, results: CiResults | None) -> Verdict:
     """Judge each entry down to the base branch, since a queue may require only its last commit to pass."""
     reader = PullReader(job)
     tip = fetch(repository, group.base_ref, group.head)
@@ -49,7 +50,9 @@ def _of_group(job: WorkflowJob, group: MergeGroup, repository: Repository) -> Ve
         raise CannotRun(f"The pull requests of this merge group cannot be read. {error} Queue them again.") from None
     judged = []
     for entry, pull in entries:
-        change = read_change(repository, Range(tip, entry.base, entry.head, entry.head), _facts(pull))
+        # The results are of the whole group, so a test that a later entry removes would seem to stop in an earlier one.
+        own = results._replace(base=()) if results and entry.head != group.head else results
+        change = read_change(repository, Range(tip, entry.base, entry.head, entry.head), _facts(pull, own))
         # The queue's own commits are squashed or rebased, and say nothing of how the work was done.
         commits = tuple(repository.commits(pull.head, f"^{fetch(repository, group.base_ref, pull.head)}"))
         judged.append(QueuedPull(entry.number, pull.title, _judge(change._replace(commits=commits), pull, reader)))
@@ -61,5 +64,5 @@ def _judge(change: Change, pull: PullRequest, reader: PullReader) -> Verdict:
     return with_waivers(verdict, pull, change.config.self_waiver, reader)
 
 
-def _facts(pull: PullRequest) -> Pull:
-    return Pull(pull.body, pull.title, pull.author, pull.branch, Venue.ACTION)
+def _facts(pull: PullRequest, results: CiResults | None) -> Pull:
+    return Pull(pull.body, pull.title, pull.author, pull.branch, Venue.ACTION, results=results)

@@ -20,6 +20,7 @@ from checks.core.version import version
 
 COMMANDS = {
     "check": "Gate one change.",
+    "prove": "Run the tests both ways: the base's on the change's code, and the change's on the base's.",
     "lint": "Lint plans, reports, specs and fixtures, without git.",
     "audit": "Classify and audit a whole test suite.",
     "tdd": "Prove a branch's red-green-refactor cycles on this machine.",

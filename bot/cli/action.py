@@ -9,6 +9,7 @@ from bot.action.job import read_job
 from bot.cli import explained
 from bot.cli.inputs import add_repo
 from bot.cli.output import show, write
+from bot.cli.result_files import add_results, results_given
 from checks.core.verdict import Verdict
 from checks.render import github, markdown, sarif, text
 
@@ -17,12 +18,13 @@ _MOST_COMMANDS = 100  # the next run offers the rest
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     add_repo(parser)
+    add_results(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     try:
         job = read_job()
-        verdict = gate(job, open_repository(job, options.repo))
+        verdict = gate(job, open_repository(job, options.repo), results_given(options))
     except Exception as error:
         if "GITHUB_EVENT_PATH" in os.environ:
             write(github.command("error", explained(error), title="truegreen could not check") + "\n")

@@ -59,12 +59,13 @@ class WorkTree:
     def __init__(self, scratch: str, checkout: Checkout) -> None:
         real = checkout.repository
         self.path = os.path.join(os.path.realpath(scratch), "tree")
+        self.origin = checkout.work_tree or real.git_dir  # the user's own checkout
         self._scratch = scratch
         # Inside a hook, git's variables would point back at the user's own repository. And a bytecode cache outside
         # the tree goes by a file's size and second, so it could answer for the code of the run before.
         dropped = [*real.git("rev-parse", "--local-env-vars").decode().split(), "PYTHONPYCACHEPREFIX"]
         self._environment = {name: value for name, value in os.environ.items() if name not in dropped}
-        self._environment["TRUEGREEN_REPO"] = checkout.work_tree or real.git_dir
+        self._environment["TRUEGREEN_REPO"] = self.origin
         self._format = real.git("rev-parse", "--show-object-format").decode().strip()
         self._objects, self._shallow = (
             real.git("rev-parse", "--path-format=absolute", "--git-path", name).removesuffix(b"\n")
@@ -95,6 +96,11 @@ class WorkTree:
         if listing := b"\0".join(map(os.fsencode, paths)):
             options = ("--staged", "--worktree", "--pathspec-from-file=-", "--pathspec-file-nul")
             self._git("--literal-pathspecs", "restore", f"--source={tree}", *options, stdin=listing)
+
+    def write(self, path: str, text: str) -> None:
+        """Replace what a regular file of the tree holds."""
+        with open(os.path.join(self.path, path), "w", encoding="utf-8") as file:
+            file.write(text)
 
     def watch(self, pattern: str) -> Callable[[], list[str]]:
         """Note the files that match a glob pattern. The function returned lists those that were written since."""

@@ -111,7 +111,11 @@ class HeadResults:
         located = {}
         for result in failures:
             test = locator.test_of(result)
-            title, line = (test.id.title, test.line) if test else (result.title, None)
+            title, line = (
+                (test.id.title, test.place.line if test.place.path == test.path else None)
+                if test
+                else (result.title, None)
+            )
             located[result.key] = NotGreen(title, failure_text(result), locator.file_of(result), line)
         return list(located.values())
 

@@ -21,7 +21,8 @@ from checks.core.conventions import may_hold_inline_tests
 from checks.core.git.snapshot import Snapshot
 from checks.core.results import TestResult
 from checks.core.roles import is_code
-from checks.suite.outline import outline
+from checks.suite.model import Place
+from checks.suite.outline import DeclaredTest, outline
 from checks.suite.project import Project
 
 _SEPARATORS = re.compile(r"[\s>›_]+")
@@ -40,15 +41,13 @@ class TestId(NamedTuple):
     title: str
 
 
-class Declaration(NamedTuple):
+class LocatedTest(NamedTuple):
     """Where a test stands, and what it is called."""
 
     path: str  # the file that runs it
     groups: tuple[str, ...]
     name: str
-    defined_in: str  # another file, for an inherited test
-    line: int
-    last_line: int
+    place: Place  # in another file, for an inherited test
 
     @property
     def id(self) -> TestId:
@@ -58,6 +57,11 @@ class Declaration(NamedTuple):
 def without_row(name: str) -> str:
     """A test's name without the row of its table: `test_fare` for `test_fare[5-0]`."""
     return _ROW.split(name, 1)[0].strip()
+
+
+def table_of(result: TestResult) -> tuple[str, ...]:
+    """What all the rows of one test have in common, going by their names alone."""
+    return result._replace(name=without_row(result.name)).key
 
 
 def without_parents(results: Collection[TestResult]) -> list[TestResult]:
@@ -86,7 +90,7 @@ class Locator:
         self._named: dict[tuple[str, str], list[str]] = {}
         self._files: dict[str, _Titles] = {}
 
-    def test_of(self, result: TestResult) -> Declaration | None:
+    def test_of(self, result: TestResult) -> LocatedTest | None:
         return self._search(result, self._files_named(result))
 
     def file_of(self, result: TestResult) -> str | None:
@@ -116,7 +120,7 @@ class Locator:
                 found[path].append(result)
         return dict(found)
 
-    def _search(self, result: TestResult, named: list[str]) -> Declaration | None:
+    def _search(self, result: TestResult, named: list[str]) -> LocatedTest | None:
         in_named = [test for path in named[:_MOST_FILES_READ] for test in self._titles(path).fitting(result)]
         if len(in_named) > 1:
             return max(in_named, key=lambda test: _fit(test, result))
@@ -176,10 +180,14 @@ class Locator:
             self._project.release()
             module = self._project.partial_module(path)
             self._files[path] = _Titles(
-                Declaration(path, found.groups, found.declared.name, found.scope.path, found.node.line, found.node.end)
+                LocatedTest(path, found.groups, found.declared.name, _place_of(found))
                 for found in (outline(module) if module else ())
             )
         return self._files[path]
+
+
+def _place_of(test: DeclaredTest) -> Place:
+    return Place(test.scope.path, test.node.line, test.node.end)
 
 
 def _module_of(path: str) -> list[str]:
@@ -194,7 +202,7 @@ def _module_of(path: str) -> list[str]:
 class _Titles:
     """Some tests, by what a runner may call them."""
 
-    def __init__(self, tests: Iterable[Declaration]) -> None:
+    def __init__(self, tests: Iterable[LocatedTest]) -> None:
         self.tests = list(tests)
         self._by_name = defaultdict(list)
         self._by_title = defaultdict(list)
@@ -206,12 +214,12 @@ class _Titles:
             if "\0" in pieces and any(piece.strip("\0") for piece in pieces):
                 self._templates.append(("".join(pieces).split("\0"), test))
 
-    def with_title(self, title: str) -> list[Declaration]:
+    def with_title(self, title: str) -> list[LocatedTest]:
         """The tests whose groups and name together are a title."""
         title = _squashed(title)
         return self._by_title.get(title) or [test for pieces, test in self._templates if _fills(title, pieces)]
 
-    def fitting(self, result: TestResult) -> list[Declaration]:
+    def fitting(self, result: TestResult) -> list[LocatedTest]:
         """Within a file that the result names, the name alone is enough."""
         by_name = (self._by_name.get(_squashed(name), []) for name in _names_in(result.name))
         exact = next(by_name)
@@ -248,7 +256,7 @@ def _fills(title: str, pieces: list[str]) -> bool:
     return at <= len(title) - len(last)
 
 
-def _fit(test: Declaration, result: TestResult) -> tuple[int, bool, int]:
+def _fit(test: LocatedTest, result: TestResult) -> tuple[int, bool, int]:
     """Tells namesakes apart, by their groups and then by their very spelling."""
     words = set(re.findall(r"\w+", result.title))
     groups = sum(1 if words.issuperset(re.findall(r"\w+", group)) else -1 for group in test.groups)

@@ -12,8 +12,8 @@ from checks.core.roles import Role, role_of
 from checks.core.text import counted
 from checks.masking.comparison import Comparison
 from checks.results.head_results import HeadResults
-from checks.results.locate import Declaration, Locator, files_quoting, without_parents, without_row
-from checks.results.successors import Successors
+from checks.results.locate import LocatedTest, Locator, files_quoting, table_of, without_parents, without_row
+from checks.results.successors import Successors, id_of
 from checks.suite.project import Project
 
 _STOPPING_RULES = ("masking.skip-added", "masking.expected-failure", "masking.test-removed", "masking.unaccounted")
@@ -22,7 +22,7 @@ _QUOTED_WORDS = 4  # the end of a long name is the test's own title, and the sta
 
 class Stopped(NamedTuple):
     result: TestResult  # at the base
-    test: Declaration | None
+    test: LocatedTest | None
     path: str | None
     skipped: TestResult | None  # its result now; None where it has none
     doubt: str = ""  # why it may be no loss
@@ -79,12 +79,12 @@ class StoppedTests:
             each = Stopped(result, test, locator.file_of(result), skipped.get(result.key))
             if test and successors.is_edited(test.id):
                 heirs = successors.of(test.id)
-                lives_on = any(now.ran for heir in heirs for now in after.get(heir, ()))
+                lives_on = any(now.ran for heir in heirs for now in after.get(id_of(heir), ()))
                 if not heirs or (lives_on and not each.skipped):
                     continue
             elif not each.skipped:
-                rows = rows_now[_table_of(result)]
-                if rows >= rows_before[_table_of(result)] or self._is_renamed(each):
+                rows = rows_now[table_of(result)]
+                if rows >= rows_before[table_of(result)] or self._is_renamed(each):
                     continue
                 each = each._replace(doubt=self._doubt(each, rows))
             if not any(_accounts_for(finding, each) for finding in self._findings):
@@ -130,13 +130,9 @@ class StoppedTests:
         return "The finding of masking.ci-weakened may account for it." if weakened else ""
 
 
-def _table_of(result: TestResult) -> tuple[str, str]:
-    return result.group, without_row(result.name)
-
-
-def _rows_run(results: Sequence[TestResult]) -> Counter[tuple[str, str]]:
+def _rows_run(results: Sequence[TestResult]) -> Counter[tuple[str, ...]]:
     """How many rows of each test ran. A row's name may hold a time or an address, and so differ in each run."""
-    return Counter(map(_table_of, {result.key: result for result in results if result.ran}.values()))
+    return Counter(map(table_of, {result.key: result for result in results if result.ran}.values()))
 
 
 def _accounts_for(finding: Finding, each: Stopped) -> bool:

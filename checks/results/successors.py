@@ -1,7 +1,12 @@
 """What became of each test of the base, as far as the text of a change tells."""
 
+from collections import defaultdict
+from functools import cached_property
+
 from checks.masking.comparison import Comparison
-from checks.masking.terms import terms
+from checks.masking.evidence.evidence import Excuse
+from checks.masking.losses.loss import Loss
+from checks.masking.matching.implication import Pool
 from checks.results.locate import TestId
 from checks.suite.model import Test
 
@@ -11,31 +16,48 @@ def id_of(test: Test) -> TestId:
 
 
 class Successors:
-    """A successor is the same test at the head: renamed, moved, edited or untouched."""
+    """A successor is the same test at the head: untouched, edited, renamed, moved, or merged into others."""
 
     def __init__(self, comparison: Comparison) -> None:
         self._comparison = comparison
-        affected = comparison.suites.affected
-        self._edited = {id_of(test): test for test in affected.before}
-        self._heirs: dict[TestId, list[Test]] = {key: [] for key in self._edited}
-        for match in comparison.matching.matches:
+        edited, matching = comparison.suites.affected.before, comparison.matching
+        self._heirs: dict[TestId, list[Test]] = {id_of(test): [] for test in edited}
+        self._by_file = defaultdict(list)
+        for test in edited:
+            self._by_file[test.path].append(test)
+        for match in matching.matches:
             self._heirs[id_of(match.before.test)].append(match.after.test)
+        after = [*(match.after for match in matching.matches), *matching.born] if matching.merged else []
+        checks = Pool(claim for profile in after for claim in profile.claims)
+        for old in matching.merged:
+            takers = {new.profile: None for claim in old.own_claims for new in checks.cover(claim, lambda _: True)}
+            self._heirs[id_of(old.test)] += (profile.test for profile in takers)
 
     def is_edited(self, test: TestId) -> bool:
         """Whether a test, or a helper that it is seen to call, means something else at the head."""
-        return test in self._edited
+        return test in self._heirs
 
-    def edited_into(self, test: TestId) -> list[Test]:
+    def edited_in(self, path: str) -> list[Test]:
+        """The edited tests of one file, as they were."""
+        return self._by_file.get(path, [])
+
+    def of(self, test: TestId) -> list[Test]:
+        """The successors of an edited test. It has none where it is gone."""
         return self._heirs.get(test, [])
 
-    def of(self, test: TestId) -> list[TestId]:
-        """None where the test is gone."""
-        return list(map(id_of, self._heirs[test])) if test in self._heirs else [test]
+    def evidence(self, test: TestId, excuse: Excuse) -> str:
+        """A sentence on why a test lost what it lost, such as "This change removes deposit", or nothing."""
+        found = (self._comparison.sources.find(loss, excuse) for loss in self._losses.get(test, ()))
+        return next((evidence.text for evidence in found if evidence), "")
 
-    def subject_gone(self, test: TestId) -> str:
-        """A sentence on a definition that the test called and that is gone, or nothing."""
-        old = self._edited.get(test)
-        used = terms(old.node.body) if old else set()
-        edits = self._comparison.sources.product.edits
-        gone = (edit for edit in edits if edit.is_gone and edit.definition.name in used)
-        return next((f"This change removes {edit.label}." for edit in gone), "")
+    def may_be_rewritten(self, test: TestId) -> bool:
+        """Whether a test is gone, and new tests do much the same."""
+        return any(loss.doubt and loss.after is None for loss in self._losses.get(test, ()))
+
+    @cached_property
+    def _losses(self) -> dict[TestId, list[Loss]]:
+        losses = defaultdict(list)
+        for loss in self._comparison.losses:
+            if loss.before:
+                losses[id_of(loss.before.test)].append(loss)
+        return losses

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bot.cli.init import files
 from bot.cli.init.detect_layout import detect_layout
+from bot.cli.init.detect_runner import detect_runner
 from bot.cli.inputs import add_repo
 from bot.cli.output import write
 from checks.core.config.model import CONFIG_PATH
@@ -15,6 +16,7 @@ from checks.core.errors import CannotRun
 from checks.core.git.local import open_checkout
 
 WORKFLOW_PATH = ".github/workflows/truegreen.yml"
+PROVE_WORKFLOW_PATH = f".github/workflows/{files.PROVE_WORKFLOW}"
 TEMPLATE_PATH = ".github/pull_request_template.md"
 
 _ACTION = re.compile(r"[\w.-]+/[\w./-]+@[\w./-]+", re.ASCII)
@@ -28,6 +30,12 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         type=_action,
         help=f"also write {WORKFLOW_PATH}, which uses the Action from this copy of truegreen's repository",
     )
+    parser.add_argument(
+        "--prove",
+        metavar="OWNER/REPO@REF",
+        type=_action,
+        help=f"also write {PROVE_WORKFLOW_PATH}, which installs this copy and runs `truegreen prove`",
+    )
     parser.add_argument("--template", action="store_true", help="also write a pull request template with a Run Report")
 
 
@@ -37,9 +45,16 @@ def run(options: argparse.Namespace) -> int:
         raise CannotRun("There is no work tree here to write to. Run `truegreen init` in a clone.")
     root = Path(work_tree)
     listing = repository.git("-C", work_tree, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    found = detect_layout(root, set(os.fsdecode(listing).split("\0")))
+    paths = set(os.fsdecode(listing).split("\0"))
+    found, command = detect_layout(root, paths), detect_runner(root, paths)
 
-    wanted = {CONFIG_PATH: files.configuration(found)}
+    wanted = {CONFIG_PATH: files.configuration(found, bool(options.prove))}
+    if options.prove:
+        if command is None:
+            raise CannotRun(
+                "No known test runner is set up at the top of this repository. Adapt the job in docs/prove.md."
+            )
+        wanted[PROVE_WORKFLOW_PATH] = files.prove_workflow(options.prove, command)
     if options.workflow:
         wanted[WORKFLOW_PATH] = files.workflow(options.workflow)
     if options.template:
@@ -59,6 +74,10 @@ def run(options: argparse.Namespace) -> int:
         write(f"\nTo see what it would have blocked: truegreen replay --config {os.path.relpath(root / CONFIG_PATH)}\n")
     if written:
         write("It takes effect once it has merged into the default branch.\n")
+    if PROVE_WORKFLOW_PATH in written and CONFIG_PATH not in written:
+        write(f"For the App to show what that job finds, add {files.PROVE_WORKFLOW} to `results.workflows`.\n")
+    if command:
+        write(f"\nTo run the tests both ways, with {command.runner}:\n  truegreen prove {' '.join(command.options)}\n")
     return 0
 
 

@@ -47,17 +47,17 @@ def _finding(change: Change, group: list[Stopped], doubt: str) -> Finding:
     reason = f": {first.skipped.message}" if first.skipped and first.skipped.message else ""
     now = f"is skipped in every job{reason}" if first.skipped else "runs in no job"
     title = first.test.id.title if first.test else first.result.title
-    test = first.test if first.test and first.test.defined_in == first.path else None
+    place = first.test.place if first.test and first.test.place.path == first.path else None
     return Finding(
         f"{shortened(title, 100)} passed in CI at the base, and now {now.rstrip('.')}.{others}",
         "Find what in this change keeps it from running, and undo that.",
         first.path,
-        test.line if test else None,
+        place.line if place else None,
         Side.BASE if first.path in change.files else Side.HEAD,
         subject=titles[0],
         tokens=tuple(titles),
         evidence=tuple(filter(None, (doubt, *(first_of(titles, _MOST_LISTED) if others else ())))),
         at_most=Severity.WARNING if doubt else Severity.ERROR,
-        last_line=test.last_line if test else None,
+        last_line=place.end if place else None,
         test=title,
     )

@@ -284,3 +284,12 @@ def test_a_job_that_cannot_be_gated_fails(tmp_path, event, said):
     variables["GIT_CEILING_DIRECTORIES"] = str(tmp_path.parent)
     done = truegreen("action", cwd=tmp_path, env=outside | variables)
     assert done.returncode == 2 and said in done.stderr
+
+
+def test_it_compares_the_results_that_it_is_given(shop, tmp_path):
+    case = '<testsuite><testcase classname="tests.test_cart" name="test_total">%s</testcase></testsuite>'
+    (tmp_path / "base.xml").write_text(case % "")
+    (tmp_path / "head.xml").write_text(case % "<skipped/>")
+    job = job_of(shop.open({"requirements.txt": "house-plugin\n"}))
+    result = job.run(RESULTS=tmp_path / "head.xml", BASE_RESULTS=tmp_path / "base.xml")
+    assert result.status == 1 and "results.test-stopped" in result.summary
