@@ -51,6 +51,9 @@ class Story:
         self.deeds.append(chance.choice(["recheck", "waive", "push"]))
         if self.deeds[-1] == "waive":  # which needs a run that has been there to read
             self.deeds[-BURST:-1] = ["again"] * (BURST - 1)
+        skips = [chance.sample(TESTS, chance.choice([0, 0, 1, 2])) for _ in range(1 + self.deeds.count("push"))]
+        changes = [{**cart_tests(skipped), "notes.md": str(uuid.uuid4())} for skipped in skips]
+        self.heads = zip(skips, repo.siblings(repo.branches["main"], changes), strict=True)
 
     def burst(self, number):
         return [self._act(deed) for deed in self.deeds[number * BURST : (number + 1) * BURST]]
@@ -76,8 +79,8 @@ class Story:
         return deliveries[0]
 
     def _new_head(self):
-        self.skipped = self.chance.sample(TESTS, self.chance.choice([0, 0, 1, 2]))
-        return self.repo.commit(self.repo.branches["main"], {**cart_tests(self.skipped), "notes.md": str(uuid.uuid4())})
+        self.skipped, head = next(self.heads)
+        return head
 
     def _long_published(self):
         """A person waives only what they have had time to read."""
@@ -180,7 +183,7 @@ def send_all(github, apps, stories, refusing_writes, chance, tally):
                 wait_for_depth(apps, 0, 10 * (len(apps) - 1))  # a survivor must take over
                 victim.start()
             # Sent any faster, all of a pull request's deliveries would fold into one evaluation, which proves less.
-            wait_for_depth(apps, 2 * AT_ONCE, 10)
+            wait_for_depth(apps, 2 * AT_ONCE, 5)
             print(f"\rwave {number + 1} of {len(waves)}", end="", file=sys.stderr, flush=True)
     print(file=sys.stderr)
     return answers

@@ -48,6 +48,14 @@ class Repository:
 
     def commit(self, parent, files, message="Change", also=None):
         """A new commit. A file is text, bytes, None to delete it, or (mode, content); `also` is a second parent."""
+        return self.git("fast-import", "--quiet", "--force", stdin=self._commit_stream(parent, files, message, also))
+
+    def siblings(self, parent, changes):
+        """A new commit on `parent` for each of several sets of files, made by one git process."""
+        streams = b"".join(self._commit_stream(parent, files, "Change", None) for files in changes)
+        return self.git("fast-import", "--quiet", "--force", stdin=streams).split()
+
+    def _commit_stream(self, parent, files, message, also):
         words = f"{message}\n".encode()
         stream = b"commit refs/scratch\nmark :1\ncommitter Wes <wes@example.invalid> %d +0000\n" % next(self.github.ids)
         stream += b"data %d\n%s" % (len(words), words)
@@ -61,7 +69,7 @@ class Repository:
                 stream += b"M 160000 %s %s\n" % (text.encode(), path)
             else:
                 stream += b"M %s inline %s\ndata %d\n%s\n" % (mode.encode(), path, len(content(text)), content(text))
-        return self.git("fast-import", "--quiet", "--force", stdin=stream + b"\nget-mark :1\nreset refs/scratch\n\n")
+        return stream + b"\nget-mark :1\nreset refs/scratch\n\n"
 
     def combine(self, onto, head, message, merge=False):
         """A commit on `onto` that brings in `head`: a merge, or a squash."""
