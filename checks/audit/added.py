@@ -7,13 +7,13 @@ from functools import cached_property
 from checks.audit.audited_test import AuditedTest
 from checks.audit.category import may_not_be_unit
 from checks.audit.file import audit_file
-from checks.audit.mocks import may_hold_mocks
 from checks.audit.model import Fault, FileAudit
 from checks.audit.overview import overview
 from checks.core.change import Change
 from checks.core.finding import Finding, Severity, Table
 from checks.core.rule import Rule, rules_about
 from checks.suite.body import Unread
+from checks.suite.mocks import may_hold_mocks
 from checks.suite.outline import outline
 from checks.suite.project import Project
 from checks.suite.suites import Suites

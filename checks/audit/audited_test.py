@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from checks.audit.mocks import Mock, own_words
+from checks.audit.mocks import own_words
 from checks.audit.model import Category
 from checks.suite.body import BodyReader
 from checks.suite.language import language_in
+from checks.suite.mocks import Mock
 from checks.suite.model import Check, Mark
 from checks.suite.outline import DeclaredTest
 from checks.suite.reading import read

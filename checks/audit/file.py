@@ -8,13 +8,14 @@ from typing import NamedTuple
 from checks.audit.audited_test import AuditedTest
 from checks.audit.category import drives_browser, file_category, stated_categories
 from checks.audit.lines import verification_lines
-from checks.audit.mocks import Mock, MockForm, mocks_of
+from checks.audit.mocks import boundary_of
 from checks.audit.model import Boundary, Category, Fault, FileAudit, Idleness, IdleTest
 from checks.core.roles import Role
 from checks.core.rule import Rule
 from checks.core.text import shortened
 from checks.suite.condition import possible
 from checks.suite.matchers import cannot_fail
+from checks.suite.mocks import Mock, MockForm, mocks_of
 from checks.suite.model import Check, Effect, Row
 from checks.suite.outline import DeclaredTest, outline
 from checks.suite.reading import read
@@ -141,7 +142,7 @@ def _merged(found: list[Fault]) -> Iterator[Fault]:
 def _deep_reason(category: Category, mocks: list[Mock], shared: list[Mock]) -> str | None:
     if category is not Category.UNIT:
         return f"It is an {category} test."
-    core = dict.fromkeys(mock.boundary for mock in mocks if mock.boundary and mock.boundary is not Boundary.DATABASE)
+    core = dict.fromkeys(edge for edge in map(boundary_of, mocks) if edge and edge is not Boundary.DATABASE)
     if core:
         return f"It is a unit test that mocks {' and '.join(core)}."
     # What a factory or a stubbing line adds to a mock is not another mock.

@@ -3,10 +3,11 @@ from collections.abc import Iterator
 
 from checks.audit.added import audit_rule
 from checks.audit.audited_test import AuditedTest
-from checks.audit.mocks import Mock, MockForm
+from checks.audit.mocks import boundary_of
 from checks.audit.model import Boundary, Category, Extent, Fault
 from checks.audit.rules.mocked_subject import mocked_subject
 from checks.core.finding import Severity
+from checks.suite.mocks import Mock, MockForm
 from checks.syntax.show import show, words
 
 RULE = "audit.mocked-integration"
@@ -32,8 +33,8 @@ def mocked_integration(case: AuditedTest) -> Iterator[Fault]:
     if case.category is Category.UNIT or _FAILURE.search(" ".join(words(case.name))):
         return
     for mock in case.mocks:
-        if (mock.boundary and not _is_third_party(mock, case)) or _is_whole_subject(mock, case):
-            what = f"{mock.boundary} ({mock.name})" if mock.boundary else mock.name
+        if (boundary_of(mock) and not _is_third_party(mock, case)) or _is_whole_subject(mock, case):
+            what = f"{boundary_of(mock)} ({mock.name})" if boundary_of(mock) else mock.name
             said = f"An {case.category} test mocks {what}, so it does not cross the boundary that it is there to test."
             fix = "Use the real thing, such as a temporary folder or a local server, or make it a unit test."
             yield Fault(RULE, mock.node.line, said, fix, mock.name, (case.title,), case.lines, Extent.MOCK)
@@ -43,7 +44,7 @@ def mocked_integration(case: AuditedTest) -> Iterator[Fault]:
 def _is_third_party(mock: Mock, case: AuditedTest) -> bool:
     if mock.form is MockForm.ADDRESS and not _OWN_ADDRESS.search(mock.target):
         return True
-    return mock.boundary is Boundary.HTTP and _FAR_ADDRESS.search(case.found.source + show(mock.node)) is not None
+    return boundary_of(mock) is Boundary.HTTP and _FAR_ADDRESS.search(case.found.source + show(mock.node)) is not None
 
 
 def _is_whole_subject(mock: Mock, case: AuditedTest) -> bool:

@@ -3,9 +3,9 @@ from collections.abc import Iterator
 
 from checks.audit.added import audit_rule
 from checks.audit.audited_test import AuditedTest, is_about, is_product
-from checks.audit.mocks import Mock, MockForm
 from checks.audit.model import Extent, Fault
 from checks.core.finding import Severity
+from checks.suite.mocks import Mock, MockForm
 from checks.syntax.node import Kind, Node, links
 from checks.syntax.show import show
 
