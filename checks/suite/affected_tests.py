@@ -7,15 +7,18 @@ from typing import NamedTuple
 
 from checks.core.change import Change
 from checks.core.conventions import is_known
+from checks.core.finding import Side
 from checks.core.parallel import on_all_cores
 from checks.core.roles import Role
 from checks.suite.definitions import Causes, definitions, is_import, mentioned, with_users
 from checks.suite.model import Test
 from checks.suite.outline import DeclaredTest, outline
+from checks.suite.patches import patched_names
 from checks.suite.project import BATCH, Project, batches, load_together
 from checks.suite.readers import language_of
 from checks.suite.reading import read
 from checks.suite.sameness import meaning_of, signature_of
+from checks.suite.scope import Module
 from checks.syntax.show import show
 
 _MAY_CHECK = re.compile(r"assert|expect|should|refute|skip|fail|fatal|error|panic|raise|throw|verif|requir|mark", re.I)
@@ -31,6 +34,7 @@ class AffectedTests(NamedTuple):
     files: list[str]  # the changed files that hold test code
     redefined: list[str]  # those in which something other than a test changed
     broken: dict[str, int]  # those with a syntax error at the head, and its line
+    misread: dict[tuple[Side, str], tuple[range, ...]]  # in each version of those, the lines that were not understood
 
 
 class _ChangedNames(NamedTuple):
@@ -71,7 +75,7 @@ class _Finder:
     def __init__(self, change: Change, base: Project, head: Project) -> None:
         self.change = change
         self.base, self.head = base, head
-        self.result = AffectedTests([], [], [], [], {})
+        self.result = AffectedTests([], [], [], [], {}, {})
         self._read: set[tuple[str, int]] = set()
         self._sampled: dict[tuple[str, bool], set[str]] = {}  # for each use, the files in which its callers were read
 
@@ -122,6 +126,7 @@ class _Finder:
         mine.files.extend(theirs.files)
         mine.redefined.extend(theirs.redefined)
         mine.broken.update(theirs.broken)
+        mine.misread.update(theirs.misread)
         self._read |= share.read
         for use, files in share.sampled.items():
             self._sampled.setdefault(use, set()).update(files)
@@ -192,15 +197,19 @@ class _Finder:
             return _ChangedNames(path, {})
         if new and new.tree.broken and path in self.change.files:
             self.result.broken[path] = new.tree.broken
+        for side, module in ((Side.BASE, old), (Side.HEAD, new)):
+            if module and module.tree.misread:
+                self.result.misread[side, path] = module.tree.misread
         before, after = (outline(module) if module else [] for module in (old, new))
         was, now = definitions(old, before), definitions(new, after)
         differing = [name for name in was.keys() | now.keys() if was.get(name) != now.get(name)]
         if differing and not elsewhere and not whole:
             self.result.redefined.append(path)
+        mocked = patched_names(new) - patched_names(old) if self.change.role(path) is Role.SUPPORT else set()
         changed = with_users({name: frozenset({f"{path}:{name}"}) for name in differing} | elsewhere, now)
-        self._choose(path, before, after, changed, whole)
+        self._choose(path, _without_hidden(before, after, new), after, changed, whole)
         offered = {n: causes for n, causes in changed.items() if self._is_offered(path, was.get(n), now.get(n))}
-        return _ChangedNames(path, offered)
+        return _ChangedNames(path, offered | {name: frozenset({f"{path}:{name}"}) for name in mocked})
 
     def _choose(
         self, path: str, before: list[DeclaredTest], after: list[DeclaredTest], changed: Causes, whole: bool
@@ -240,6 +249,15 @@ class _Finder:
         if was is None or is_import(was):
             return _runs_automatically(path, now or "")
         return self.change.role(path) is not Role.TEST or bool("\n" in was and _MAY_CHECK.search(f"{was}{now}"))
+
+
+def _without_hidden(before: list[DeclaredTest], after: list[DeclaredTest], new: Module | None) -> list[DeclaredTest]:
+    """A test whose name still stands in lines that were not understood is out of sight, which is not gone."""
+    if new is None or not new.tree.misread:
+        return before
+    unread = "\n".join(new.source(lines.start, lines.stop - 1) for lines in new.tree.misread)
+    seen = {test.declared.name for test in after}
+    return [test for test in before if test.declared.name in seen or test.declared.name not in unread]
 
 
 def _runs_automatically(path: str, source: str) -> bool:

@@ -1,28 +1,43 @@
 """Walking a test's body, and the helpers that it calls, for its checks, marks and actions."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 
-from checks.suite.calling import entered, helper_called, is_checker, step_title, unknown_checks
+from checks.suite.calling import (
+    custom_check,
+    entered,
+    helper_called,
+    is_checker,
+    is_named_in_config,
+    step_title,
+    unknown_checks,
+)
 from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either, negation
 from checks.suite.failing import fails, merely_throws, reports_error, swallows, tries_again, way_out
-from checks.suite.flow import IN_HOOK, IN_TEST, Flow
+from checks.suite.flow import IN_HOOK, IN_TEST, Flow, assignments_in
 from checks.suite.language import Language
 from checks.suite.matchers import raises
-from checks.suite.model import Check, Effect, Mark
+from checks.suite.model import Accepts, Check, Effect, Mark
 from checks.suite.outline import DeclaredTest
 from checks.suite.record import Record
+from checks.suite.rows import rows_of
 from checks.suite.scope import Definition, Scope
+from checks.suite.wrappers import is_lazy, manager_methods, manager_swallows, wrapper_of
 from checks.syntax.node import EMPTY, SCALARS, Kind, Node
 from checks.syntax.show import show
 from checks.syntax.values import items
 
 CAUGHT = "its failure is caught"
 UNAWAITED = "it is no longer awaited"
+UNCALLED = "nothing runs it"
 
 _DEEPEST_CALL = 18
 _MOST_CALLS = 500  # helpers followed for one row; helpers that call each other many times grow without bound
 _MOST_STATEMENTS = 4000  # over all rows and loop items
 _MUTATORS = {"append", "push", "add", "extend", "update", "insert", "pop", "remove", "put", "unshift", "Add", "set"}
+_LOOKS_ONLY = (Accepts.PRESENCE, Accepts.TYPE)
+_EMPTY_LOOP = "an empty loop"
 _STATEMENTS = frozenset({Kind.CALL, Kind.ASSIGN, Kind.AWAIT, Kind.RETURN, Kind.ATTR, Kind.UNARY, Kind.INDEX})
 
 
@@ -46,14 +61,18 @@ class BodyReader:
         self._statements = 0
         self._calls = 0
         self._followed: set[object] = set()  # the fixtures, and the functions passed by name, that have been read
-        self._run: set[int] = set()  # the functions that have been entered
+        self.entered: dict[int, Definition] = {}  # the functions that have been entered, by the id of their node
+        self._only_looked_at: set[int] = set()  # names that a check is about; if one is a function, it is not called
+        self._top = EMPTY  # the test's own block
+        self._set_again: list[str] = []  # the test's variables that are assigned more than once
+        self._mentions: dict[int, Counter[str]] = {}  # for a block, how often each name stands in it
         self._own_scopes: dict[int, Scope] = {}  # the test's, and those of the callbacks written in it
 
     def copy(self) -> "BodyReader":
         other = BodyReader(self.language, self.abridged)
         other.record, other._hook_marks = self.record.copy(), self._hook_marks
         other._statements, other._calls = self._statements, self._calls
-        other._followed, other._run = set(self._followed), set(self._run)
+        other._followed, other.entered = set(self._followed), dict(self.entered)
         return other
 
     def read_hooks(self, hooks: Sequence[Definition], scope: Scope) -> None:
@@ -68,12 +87,29 @@ class BodyReader:
         self.record.marks = list(self._hook_marks)
         self._own_scopes = {id(scope): scope}
         flow = Flow(scope, row=row, calls=(id(function),))
+        if id(function) not in self.entered:
+            self.entered[id(function)] = Definition(function, scope)
+            self._set_again = [name for name, count in assignments_in(function).items() if count > 1]
+        start, self._top = len(self.record.checks), function.body
         self._visit(function.body, flow)
+        for decorator in reversed(function.decorators) if self.language.has_decorators else ():
+            self._decorator(decorator, function, flow, start)
         for check in found.declared.checks:
             subject = raises(function).subject if check.subject is EMPTY else check.subject
             self.record.add_check(check._replace(subject=subject), found.node, flow)
         self._calls = 0
         return self.record.marks
+
+    def _decorator(self, decorator: Node, test: Node, flow: Flow, first_check: int) -> None:
+        wrapper = wrapper_of(decorator, test, flow.scope)
+        if wrapper is None:
+            return
+        if wrapper.retries or not wrapper.runs_test:
+            effect = Effect.RETRY if wrapper.retries else Effect.SKIP
+            self.record.marks.append(Mark(effect, decorator, path=flow.scope.path))
+        if wrapper.catches:
+            self.record.mute(first_check, len(self.record.checks), CAUGHT)
+        self._follow(wrapper.function, None, flow._replace(entry=decorator.line))
 
     def _fixture(self, fixture: Definition, flow: Flow) -> None:
         if fixture.node.kind == Kind.FUNCTION and id(fixture.node) not in self._followed:
@@ -91,18 +127,21 @@ class BodyReader:
             case Kind.NAME:
                 self._reference(node, flow)
             case Kind.CALL:
-                self._call(node, flow, awaited)
+                return self._call(node, flow, awaited)
             case Kind.BLOCK:
                 return self._block(node, flow)
             case Kind.ASSIGN:
                 self._assign(node, flow)
             case Kind.ASSERT:
+                self._only_looked_at.add(id(node.condition))
                 self._visit(node.condition, flow)
                 self.record.add_assertion(node.condition, True, node, flow)
             case Kind.IF:
                 return self._branch(node, flow)
             case Kind.FUNCTION:
                 self._follow(Definition(node, flow.scope), None, flow)
+            case Kind.AWAIT if not awaited and node.value.kind == Kind.CALL:
+                return self._call(node.value, flow, awaited=True, is_statement=True)
             case Kind.FOR | Kind.WHILE:
                 self._loop(node, flow)
             case Kind.TRY:
@@ -145,16 +184,34 @@ class BodyReader:
             if (branch := way_out(previous)) and fails(node, flow.scope):
                 self.record.add_assertion(branch.condition, True, branch, earlier)
             previous, earlier = node, flow
-            before = len(self.record.checks)
+            before, failures = len(self.record.checks), self.record.failures
             acts = node.kind in _STATEMENTS and node.kids
             action = flow.scope.value(node.value if node.kind == Kind.RETURN else node) if acts else None
-            reached = self._statement(node, flow)
+            is_idle = self._is_idle(node, block, flow)
+            reached = self._statement(node, flow._replace(muted=UNCALLED) if is_idle else flow)
             if action is not None and (len(self.record.checks) == before or node.kind == Kind.ASSIGN):
                 self.record.add_action(action, node, flow)
+            if self.record.failures > failures and node.kind in (Kind.CALL, Kind.ASSERT) and fails(node, flow.scope):
+                if block is self._top and flow.when == ALWAYS and all(it.kind != Kind.RETURN for it in block.walk()):
+                    self.record.add_failure(node, flow)
+                flow = flow.under(NEVER, "a failure")
             if reached != ALWAYS:
                 written = f"not {show(node.condition)}" if node.kind == Kind.IF else node.kind
                 flow, goes_on = flow.under(reached, written), both(goes_on, reached)
         return goes_on
+
+    def _is_idle(self, node: Node, block: Node, flow: Flow) -> bool:
+        """Whether a statement makes a closure or a generator that nothing then runs."""
+        if node.kind == Kind.FUNCTION:
+            return not node.text and flow.entry == IN_TEST and not self.language.implicit_self
+        if node.kind != Kind.ASSIGN:
+            return is_lazy(node, flow.scope)
+        if node.target.kind != Kind.NAME or not is_lazy(node.value, flow.scope):
+            return False
+        name = node.target.text
+        if id(block) not in self._mentions:
+            self._mentions[id(block)] = Counter(part.text for part in block.walk() if part.kind == Kind.NAME)
+        return self._mentions[id(block)][name] == 1 and len(flow.calls) == 1
 
     def _statement(self, node: Node, flow: Flow, awaited: bool = False) -> Condition:
         if node.kind in (Kind.ATTR, Kind.NAME, Kind.BINARY):
@@ -173,49 +230,61 @@ class BodyReader:
 
     def _reference(self, name: Node, flow: Flow) -> None:
         """A function that is passed on by name is taken to be called."""
-        found = flow.scope.lookup(name.text)
+        found = flow.scope.lookup(name.text) if id(name) not in self._only_looked_at else None
         if found and found.node.kind == Kind.FUNCTION and (key := (id(found.node), id(flow.row))) not in self._followed:
             self._followed.add(key)
             self._follow(found, None, flow._replace(entry=flow.entry_of(name)))
 
-    def _call(self, node: Node, flow: Flow, awaited: bool) -> None:
+    def _call(self, node: Node, flow: Flow, awaited: bool, is_statement: bool = False) -> Condition:
         scope, language = flow.scope, self.language
         marked = self.record.add_marks(node, flow)
         checks = language.checks(node, scope)
         inside = flow._replace(muted=CAUGHT) if language.swallows(node, scope) else flow
+        self._only_looked_at.update(id(check.subject) for check in checks if check.accepts in _LOOKS_ONLY)
+        goes_on = negation(language.skips_part(node, scope))
+        if any(argument.kind == Kind.FUNCTION for argument in node.all_arguments):
+            inside, goes_on = inside.under(goes_on, "its step is not skipped"), ALWAYS
         if title := step_title(node, scope):
             inside = inside._replace(step=title)
         if node.callee.kind != Kind.NAME:
             self._visit(node.callee, inside, awaited)
         called = None if checks or marked else helper_called(node, scope)
-        callbacks = [argument for argument in node.all_arguments if called and argument.kind == Kind.FUNCTION]
         for argument in node.all_arguments:
-            if not any(argument is callback for callback in callbacks):
+            if called is None or argument.kind != Kind.FUNCTION:
                 self._visit(argument, inside)
         if node.name in _MUTATORS and node.receiver:
             flow.mutate(node.receiver)
+        before = len(self.record.checks)
         if called is not None:
-            floats = not awaited and called.node.signature.text == "async"
-            inside = inside._replace(entry=flow.entry_of(node), muted=UNAWAITED if floats else inside.muted)
-            own = node.receiver is None or node.receiver.dotted in (*language.self_names, "super")
-            self._run.difference_update(map(id, callbacks))
-            self._follow(called, node, inside, scope.instance if own and called.scope.instance else None)
-            for callback in callbacks:  # one that the helper was not seen to call is taken to run all the same
-                if id(callback) not in self._run:
-                    self._visit(callback, flow._replace(step=inside.step))
-        elif not (checks or marked or awaited):
+            self._helper(called, node, inside, awaited, flow)
+        elif not (checks or marked) and (is_statement or not awaited):
             checks = unknown_checks(node)
+        if not checks and len(self.record.checks) == before and is_named_in_config(node, scope):
+            checks = [custom_check(node)] if called is None or called.node.body.kids else []
         for check in checks:
             self.record.add_check(
                 check._replace(muted=UNAWAITED) if check.deferred and not awaited else check, node, flow
             )
+        return goes_on
+
+    def _helper(self, called: Definition, call: Node, inside: Flow, awaited: bool, flow: Flow) -> None:
+        floats = not awaited and called.node.signature.text == "async"
+        inside = inside._replace(entry=flow.entry_of(call), muted=UNAWAITED if floats else inside.muted)
+        own = call.receiver is None or call.receiver.dotted in (*self.language.self_names, "super")
+        callbacks = [argument for argument in call.all_arguments if argument.kind == Kind.FUNCTION]
+        for callback in callbacks:
+            self.entered.pop(id(callback), None)
+        self._follow(called, call, inside, flow.scope.instance if own and called.scope.instance else None)
+        for callback in callbacks:  # one that the helper was not seen to call is taken to run all the same
+            if id(callback) not in self.entered:
+                self._visit(callback, flow._replace(step=inside.step))
 
     def _follow(self, function: Definition, call: Node | None, flow: Flow, instance: Scope | None = None) -> None:
         node = function.node
         self._calls += 1
         if id(node) in flow.calls or len(flow.calls) > _DEEPEST_CALL or self._calls > _MOST_CALLS:
             return
-        self._run.add(id(node))
+        self.entered[id(node)] = function
         if flow.entry > IN_HOOK and not node.text and call is not None and id(function.scope) in self._own_scopes:
             flow = flow._replace(entry=IN_TEST)  # a helper has called back into the test
         scope = entered(function, call, flow.scope)
@@ -225,7 +294,10 @@ class BodyReader:
         titles = (step_title(decorator, function.scope) for decorator in node.decorators)
         step = flow.step or next(filter(None, titles), "")
         flow = flow._replace(scope=scope, calls=(*flow.calls, id(node)), step=step)
-        self._visit(node.body, flow._replace(certain=call is not None, checking=is_checker(node, call)))
+        if call is None:
+            flow.doubt(name for name in self._set_again if name not in scope.names)
+        checking = is_checker(node, call) or (call is not None and is_named_in_config(call, scope))
+        self._visit(node.body, flow._replace(certain=call is not None, checking=checking))
 
     def _branch(self, node: Node, flow: Flow) -> Condition:
         test, then, otherwise = node.kids
@@ -237,7 +309,8 @@ class BodyReader:
                 self.record.add_assertion(test, holds, place, flow, light)
                 return self._statement(other, flow)
         when = flow.scope.condition(test)
-        inside = flow._replace(certain=flow.certain and when in (ALWAYS, NEVER) and then.kind != Kind.BLOCK)
+        is_decided = when in (ALWAYS, NEVER) and (then.kind != Kind.BLOCK or flow.entry > IN_HOOK)
+        inside = flow._replace(certain=flow.certain and is_decided)
         first = self._statement(then, inside.under(when, show(test)), awaited=True)
         second = self._statement(otherwise, inside.under(negation(when), f"not {show(test)}"), awaited=True)
         if reports_error(test, then, flow.scope):
@@ -245,31 +318,36 @@ class BodyReader:
         return first if first == second else either(both(when, first), both(negation(when), second))
 
     def _loop(self, node: Node, flow: Flow) -> None:
-        *head, body = node.kids
-        self._visit(head[-1], flow)
         inside = flow._replace(certain=False, looping=True)
-        listed = items(flow.scope.value(head[1])) if node.kind == Kind.FOR else None
-        if listed and not self.abridged:
-            for item in listed:
-                scope = flow.scope.inner()
-                scope.bind(head[0], item, flow.scope)
-                row = item.made(Kind.LIST, "", flow.row, item) if flow.row else item
-                self._statement(body, inside._replace(scope=scope, row=row))
+        self._visit(node.iterable if node.kind == Kind.FOR else node.condition, flow)
+        if node.kind == Kind.WHILE:
+            flow.doubt(assignments_in(node.body))
+            self._statement(node.body, inside.under(NEVER if node.condition.text == "false" else ALWAYS, _EMPTY_LOOP))
             return
-        if node.kind == Kind.FOR:
-            flow.scope.bind(head[0], head[1].made(Kind.INDEX, "", flow.scope.value(head[1]), Node(Kind.NAME, "_")))
-        never = items(head[1]) == () if node.kind == Kind.FOR else head[0].is_a(Kind.CONSTANT, "false")
-        self._statement(body, inside.under(NEVER if never else ALWAYS, "an empty loop"))
+        table = flow.scope.value(node.iterable)
+        rows = rows_of(table, flow.scope)
+        if rows and not self.abridged:
+            for item, when in rows:
+                scope = flow.scope.inner()
+                scope.bind(node.target, item, flow.scope)
+                row = item.made(Kind.LIST, "", flow.row, item) if flow.row else item
+                self._statement(
+                    node.body, inside._replace(scope=scope, row=row).under(when, "its row is not filtered out")
+                )
+            return
+        flow.doubt(assignments_in(node.body))
+        flow.scope.bind(node.target, node.iterable.made(Kind.INDEX, "", table, Node(Kind.NAME, "_")))
+        is_emptied = rows == [] and (items(node.iterable) == () or items(table) is None)  # an empty variable may fill
+        self._statement(node.body, inside.under(NEVER if is_emptied else ALWAYS, _EMPTY_LOOP))
 
     def _try(self, node: Node, flow: Flow) -> Condition:
-        body, *rest = node.kids
-        catches = [kid for kid in rest if kid.kind == Kind.CATCH]
-        demands = bool(catches) and fails(body._replace(kids=body.kids[-2:]), flow.scope)
+        body, catches = node.body, node.catches
+        demands = bool(catches) and fails(body, flow.scope)
         start = len(self.record.checks)
         goes_on = self._visit(body, flow)
         stop = len(self.record.checks)
         if demands:  # try { act(); fail() } catch (Expected) {}
-            acts = [statement for statement in body.kids if not fails(statement, flow.scope)]
+            acts = list(takewhile(lambda statement: not fails(statement, flow.scope), body.kids))
             kind = next(iter(catches[0].caught_types), None)
             self.record.add_check(raises(acts[-1] if acts else EMPTY, kind), node._replace(end=body.end), flow)
         for catch in catches:
@@ -285,8 +363,7 @@ class BodyReader:
                 self.record.mute(start, stop, CAUGHT)
             elif flow.entry == IN_TEST:  # in a helper, that is polling
                 self.record.marks.append(Mark(Effect.RETRY, catch._replace(end=catch.line), path=flow.scope.path))
-        for always in rest[len(catches) :]:
-            self._visit(always, flow)
+        self._visit(node.finalizer, flow)
         return ALWAYS if catches else goes_on
 
     def _with(self, node: Node, flow: Flow) -> Condition:
@@ -302,7 +379,10 @@ class BodyReader:
             elif not checks:
                 self._block(resource.made(Kind.BLOCK, "", resource), flow)
             inside = inside._replace(step=step_title(value, flow.scope) or inside.step)
-            inside = inside._replace(muted=CAUGHT) if self.language.swallows(value, flow.scope) else inside
+            if self.language.swallows(value, flow.scope) or (not checks and manager_swallows(value, flow.scope)):
+                inside = inside._replace(muted=CAUGHT)
+            for method in manager_methods(value, flow.scope):
+                self._follow(method, None, flow._replace(entry=flow.entry_of(node)))
         last = body.last
         for check in made:
             subject = last.value if last.kind == Kind.ASSIGN else last

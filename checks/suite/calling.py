@@ -1,6 +1,7 @@
 """What a call in a test runs, and with which values."""
 
 import re
+from fnmatch import fnmatchcase
 
 from checks.suite.language import language_in
 from checks.suite.matchers import is_matcher
@@ -47,6 +48,13 @@ def entered(function: Definition, call: Node | None, caller: Scope) -> Scope:
     return scope
 
 
+def is_named_in_config(call: Node, scope: Scope) -> bool:
+    """Whether a call is of a function that the configuration's `assertions` lists, by its name or its full name."""
+    patterns = scope.module.project.checking_names
+    names = (call.name, call.dotted, scope.qualified(call)) if patterns else ()
+    return any(fnmatchcase(name, pattern) for pattern in patterns for name in names if name)
+
+
 def is_checker(function: Node, call: Node | None) -> bool:
     """Whether a function's name says that it is there to fail a test."""
     name = function.text or (call.name if call else "")
@@ -55,11 +63,14 @@ def is_checker(function: Node, call: Node | None) -> bool:
 
 def unknown_checks(call: Node) -> list[Check]:
     """A function that is out of sight counts as a check where it is named like one. A bare `expect(x)` does not."""
-    if not _CHECKING_NAME.match(call.name) or call.name == "expect":
-        return []
+    return [custom_check(call)] if _CHECKING_NAME.match(call.name) and call.name != "expect" else []
+
+
+def custom_check(call: Node) -> Check:
+    """A call that is known to check its first argument, in some way, against the others."""
     subject = call.arguments[0] if call.arguments else call.receiver or EMPTY
     rest = call.made(Kind.LIST, "", *call.all_arguments[1:])
-    return [Check(subject, Accepts.CUSTOM, rest if rest.kids else None, how=call.name)]
+    return Check(subject, Accepts.CUSTOM, rest if rest.kids else None, how=call.name)
 
 
 def step_title(node: Node, scope: Scope) -> str:

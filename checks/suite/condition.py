@@ -6,6 +6,7 @@ So a guard may be reworded, moved or split without counting as a change.
 
 import math
 import operator
+import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -37,6 +38,7 @@ _SYSTEM_WORDS = {"platform", "os", "system", "goos", "sys", "name", "target", "t
 _FILLER = {"is", "on", "running", "if", "32", "64", "x", "process", "startswith", "starts", "with", "lower", "gem"}
 _CI_WORDS = {"env", "environ", "getenv", "os", "process", "get", "is", "in", "on", "system", "running", "fetch"}
 _CI_NAMES = ({"ci"}, {"github", "actions"})
+_VERSION_CALL = re.compile(r'(?:\w+\.)?([gl])te?\([^"]+, "v?\d')  # semver.gte(process.version, "18.0.0")
 _COMPARE: dict[str, Callable[[Any, Any], bool]] = {"==": operator.eq, "<": operator.lt, "<=": operator.le}
 MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
 OPPOSITE = {"<": ">=", ">": "<=", "<=": ">", ">=": "<", "==": "!=", "!=": "=="}
@@ -205,6 +207,8 @@ def only_in_old_versions(condition: Condition) -> bool:
         said = set(words(test.variable))
         if isinstance(test.value, tuple) and "version" in said:
             latest = _given(latest, test, (math.inf,))
+        elif test.op == "is" and "version" in said and (call := _VERSION_CALL.match(test.variable)):
+            latest = _given(latest, test, call[1] == "g")
         elif test.op == "is" and said & {"py", "python"} and said & {"2", "3"} and len(said) < 5:
             latest = _given(latest, test, "3" in said)
     return latest == NEVER != condition

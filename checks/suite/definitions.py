@@ -18,14 +18,14 @@ _IMPORTED = "\0"
 
 def definitions(module: Module | None, tests: list[DeclaredTest]) -> dict[str, str]:
     """The source of each, by name."""
-    found: dict[str, str] = {}
+    found: dict[str, list[str]] = {}
     if module is not None:
         root = module.tree.root
         inline = tuple(filter(language_in(module).is_test_only, root.kids))  # tests inside a product file
         for name, text in _named(root._replace(kids=inline or root.kids), module, {id(test.node) for test in tests}):
             name = name.strip("@$?!") or name
-            found[name] = found.get(name, "") + text
-    return found
+            found.setdefault(name, []).append(text)
+    return {name: "".join(texts) for name, texts in found.items()}
 
 
 def is_import(source: str) -> bool:
@@ -41,12 +41,12 @@ def _named(parent: Node, module: Module, tests: set[int]) -> Iterator[tuple[str,
         elif node.kind == Kind.CLASS:
             yield from _named(node.body, module, tests)
             if not any(id(member) in tests for member in node.body.kids):  # a page object, or a mixin of tests
-                yield node.text, module.source(node.line, node.end)
+                yield node.text, module.text_of(node)
         elif node.kind == Kind.FUNCTION and node.text:
-            yield node.text, module.source(node.line, node.end)
+            yield node.text, module.text_of(node)
         elif node.kind == Kind.ASSIGN:
             names = [node.target.name] if node.target.name else [part.text for part in node.target.walk()]
-            yield from ((name, module.source(node.line, node.end)) for name in names if name)
+            yield from ((name, module.text_of(node)) for name in names if name)
             if node.value.kind == Kind.MAP:
                 yield from ((p.key.text, show(p)) for p in node.value.kids if p.kind == Kind.PAIR)
         else:

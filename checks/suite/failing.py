@@ -60,7 +60,7 @@ def way_out(statement: Node) -> Node | None:
 def swallows(catch: Node, checks: list[Check], scope: Scope) -> bool:
     """Whether a handler catches a failed check and lets the test pass. `checks` are those that it makes itself."""
     types, block = catch.kids
-    failure_types = language_in(scope.module).failure_types
+    failure_types = scope.module.language.failure_types
     if types.kids and not any(kind.name in failure_types for kind in types.kids):
         return False
     parts = list(block.walk())

@@ -1,14 +1,23 @@
 """How a piece of a test's code was reached, and what that means for its variables."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from checks.suite.condition import ALWAYS, Condition, both
+from checks.suite.condition import ALWAYS, NEVER, Condition, both
 from checks.suite.model import Place
 from checks.suite.scope import Scope, is_unknown
 from checks.syntax.node import SCALARS, Kind, Node
 
 IN_TEST = -1
 IN_HOOK = 0
+
+
+def assignments_in(code: Node) -> Counter[str]:
+    """How often each variable is assigned in some code."""
+    return Counter(
+        node.target.text for node in code.walk() if node.kind == Kind.ASSIGN and node.target.kind == Kind.NAME
+    )
 
 
 class Flow(NamedTuple):
@@ -39,11 +48,19 @@ class Flow(NamedTuple):
         names = [name.text for name in target.walk() if name.kind == Kind.NAME]
         if target.kind in (Kind.ATTR, Kind.INDEX):
             self.mutate(target.owner)
+        elif self.when == NEVER and self.entry != IN_TEST:
+            return
         elif node.text == "=" and (self.certain or not any(map(self._is_taken, names))):
             self.scope.bind(target, self.scope.value(value))
         else:
             for name in names:
                 self.scope.forget(name)
+
+    def doubt(self, names: Iterable[str]) -> None:
+        """Code that runs later, or again, cannot rely on the present value of a flag or counter that is set again."""
+        for name in names:
+            if (found := self.scope.lookup(name)) and found.node.kind in SCALARS:
+                self.scope.bind(Node(Kind.NAME, name), None)
 
     def mutate(self, target: Node) -> None:
         if target.kind == Kind.NAME and self.scope.value(target).kind in (Kind.LIST, Kind.MAP):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import ClassVar, NamedTuple
 
+from checks.suite.condition import NEVER, Condition
 from checks.suite.model import Check, Mark
 from checks.suite.scope import Codebase, Definition, Module, NamingRules, Scope
 from checks.syntax.lowering import WHOLE, Handler, OtherVersion, lower_source
@@ -54,8 +55,7 @@ class Language(NamingRules):
     parses_partly: ClassVar[bool] = False  # whether its handlers pass tests through `Lowering.test`
     redefines: ClassVar[bool] = False  # whether a second test function of one name replaces the first
     replaces_classes: ClassVar[bool] = False  # whether a second class of one name does, instead of adding to it
-    # The error types whose handler also catches a failed assertion. So does a handler with no type.
-    failure_types: ClassVar[frozenset[str]] = frozenset()
+    has_decorators: ClassVar[bool] = False  # whether a decorator is a function that may wrap a test
 
     def grammar(self, path: str) -> object:
         """The tree-sitter grammar, from `grammar_of`."""
@@ -100,6 +100,10 @@ class Language(NamingRules):
     def swallows(self, node: Node, scope: Scope) -> bool:
         """Whether a call or a `with` resource keeps the failures inside it from failing the test."""
         return False
+
+    def skips_part(self, call: Node, scope: Scope) -> Condition:
+        """Where a call skips a part of a test: the subtest that it is given, or else the rest of its own block."""
+        return NEVER
 
     def row(self, item: Node, table: DataTable, scope: Scope) -> tuple[Node, Sequence[Mark]]:
         """A row's values and its own marks, where a framework wraps them together."""

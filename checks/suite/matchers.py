@@ -6,9 +6,9 @@ A language takes an assertion apart into a subject, a matcher's name and argumen
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from checks.suite.condition import MIRRORED, OPPOSITE
-from checks.suite.model import Accepts, Check
-from checks.syntax.node import EMPTY, NULL, TRUE, Kind, Node, is_literal, is_null
+from checks.suite.condition import ALWAYS, MIRRORED, NEVER, OPPOSITE, condition_of
+from checks.suite.model import Accepts, Check, Readings
+from checks.syntax.node import EMPTY, NULL, SCALARS, TRUE, Kind, Node, is_literal, is_null
 from checks.syntax.show import show, words
 from checks.syntax.values import number
 
@@ -85,7 +85,11 @@ def truths(node: Node, holds: bool = True) -> list[Check]:
 
 
 def _alternatives(node: Node, options: list[Check]) -> Check:
-    if any(cannot_fail(option) for option in options):
+    answers = {(show(option.subject), option.accepts, show(option.expected), option.how): option for option in options}
+    has_both = any(
+        answers[show(it.subject), it.accepts, show(it.expected), it.how].negated != it.negated for it in options
+    )
+    if has_both or any(map(cannot_fail, options)):
         return Check(options[0].subject, Accepts.ANYTHING)
     values = [value for option in options for value in _options(option)]
     return Check(options[0].subject, Accepts.ONE_OF, node.made(Kind.LIST, "", *values))
@@ -121,16 +125,30 @@ def _relation(node: Node) -> list[Check]:
                 "match", *((arguments[1], arguments[:1]) if pattern_first else (arguments[0], arguments[1:]))
             )
         if key in _PREDICATES and arguments and len(arguments) <= _PREDICATES[key] + 1:
-            return matched(node.name, arguments[0], [*arguments[1:], *node.keywords])
+            checks = matched(node.name, arguments[0], [*arguments[1:], *node.keywords])
+            return [check._replace(via=node) for check in checks]
     return []
 
 
+def always_passes(check: Check) -> bool:
+    """Whether a check is sure to pass, whatever the product does. Only then is nothing lost when it goes."""
+    return check.readings is Readings.ONE and cannot_fail(check)
+
+
 def cannot_fail(check: Check) -> bool:
+    """Whether a check asks nothing, by the look of it: `x == x`, `1 + 1 == 2`, `len(x) >= 0`."""
     subject, accepts, expected = check.subject, check.accepts, check.expected
     if accepts is Accepts.ANYTHING:
         return True
+    if check.readings is Readings.SEPARATE:
+        return False
     if accepts is Accepts.PRESENCE:
-        return is_literal(subject) and (subject.text not in ("false", "null", "0")) != check.negated
+        is_true = subject.is_a(Kind.OTHER, "generator_expression") or subject.kind == Kind.FUNCTION
+        return (is_true or is_literal(subject)) and (subject.text not in ("false", "null", "0")) != check.negated
+    if accepts in (Accepts.EXACT, Accepts.BOUND, Accepts.ONE_OF) and expected and _is_constant(subject):
+        relation = {Accepts.EXACT: "==", Accepts.ONE_OF: "in"}.get(accepts, check.how)
+        if condition_of(subject.made(Kind.BINARY, relation, subject, expected)) == (NEVER if check.negated else ALWAYS):
+            return True
     if accepts is Accepts.BOUND and subject.dotted == "len" and (bound := number(expected)) is not None:
         return (check.how == ">=" and bound <= 0) or (check.how == ">" and bound < 0)
     if accepts in (Accepts.SUBSET, Accepts.PATTERN) and expected is not None and check.how != "unordered":
@@ -138,6 +156,10 @@ def cannot_fail(check: Check) -> bool:
     if accepts is Accepts.TYPE:
         return not check.negated and show(expected) in ("object", "Object")
     return accepts is Accepts.EXACT and not check.negated and show(subject) == show(expected)
+
+
+def _is_constant(node: Node) -> bool:
+    return node.kind in SCALARS or number(node) is not None
 
 
 def _true(subject: Node, arguments: Sequence[Node]) -> list[Check]:

@@ -27,7 +27,15 @@ class Accepts(Enum):
     RAISES = "raises"  # `expected` is the type, if any, and `qualifier` the message
     CUSTOM = "custom"  # a matcher that truegreen does not know; `how` is its name
     ANYTHING = "anything"
-    NOTHING = "nothing"  # a plain `fail()`; the reader makes a check of the condition that leads to it
+    NOTHING = "nothing"  # a `fail()` that is always reached; of any other, the condition that leads to it is the check
+
+
+class Readings(Enum):
+    """For a check whose two sides come to the same text: whether they must also have the same value."""
+
+    ONE = "one"  # `x == x` or `1 == 1`
+    REPEATED = "repeated"  # `total(cart) == total(cart)`: it looks empty, yet the call may give two answers
+    SEPARATE = "separate"  # before and after an action, or of two objects that were built alike
 
 
 class Check(NamedTuple):
@@ -52,6 +60,9 @@ class Check(NamedTuple):
     row: Node | None = None  # the table row or loop item that it was read with
     step: str = ""  # the title of the step that it stands in
     after: int = 0  # how many actions come before it
+    readings: Readings = Readings.ONE
+    via: Node | None = None  # the call that was taken for a matcher, as `equal(a, b)` is in `assert equal(a, b)`
+    stated: "Check | None" = None  # where `normal.restated` changed it, the check as it was; fingerprints use that
 
 
 class Effect(Enum):
@@ -85,6 +96,16 @@ class Action(NamedTuple):
     step: str = ""
 
 
+class Patch(NamedTuple):
+    """Something that test code puts in the place of other code: a mock, a redefinition or an alias."""
+
+    name: str  # of the function, class or member; "" for all of a module
+    module: str  # the module, class or object that has it, as that is written
+    place: Place
+    value: Node  # the code that does it
+    is_route: bool = False  # `module` is an address, whose requests get a made-up answer
+
+
 class Row(NamedTuple):
     """One run of a test. A test with no table has a single row with no values."""
 
@@ -115,6 +136,7 @@ class Test(NamedTuple):
     actions: tuple[Action, ...]
     tags: tuple[str, ...] = ()  # its own and its groups'
     abridged: bool = False  # too much to read row by row, so it was read once with its tables unknown
+    patches: tuple[Patch, ...] = ()  # in force while it runs: its own, its helpers', hooks', groups' and file's
 
     @property
     def title(self) -> str:

@@ -1,13 +1,15 @@
 """One spelling for each check, so that a change of style is no change."""
 
-from checks.suite.matchers import length, matched, truths
+from checks.suite.matchers import length, matched, matcher_name, truths
 from checks.suite.model import Accepts, Check
+from checks.suite.named_values import answer_of, matches_anything, with_settings
 from checks.suite.scope import Scope
-from checks.syntax.node import Kind, Node, is_null
+from checks.syntax.node import SCALARS, Kind, Node, is_literal, is_null
 from checks.syntax.show import show
-from checks.syntax.values import number
+from checks.syntax.values import number, without_class
 
 _LENGTHS = {"length", "size", "count", "len", "Count", "Length"}
+_CLASS_NAMES = {"getName", "getSimpleName", "__name__", "name", "Name", "FullName"}
 _ZERO = Node(Kind.NUMBER, "0")
 
 
@@ -15,6 +17,15 @@ def normalised(check: Check, scope: Scope) -> list[Check]:
     """The check with names replaced by their values. What they stood for may turn out to be several checks."""
     subject = _subject(check.subject, scope)
     expected = check.expected and scope.value(check.expected)
+    if check.via and _calls_product(check.via, subject, expected):
+        negated = check.negated != matcher_name(check.via.name)[1]
+        return [Check(scope.value(check.via), Accepts.PRESENCE, None, negated, "truthy", None, check.soft)]
+    if _accepts_anything(check, subject, expected, scope):
+        return [Check(subject, Accepts.ANYTHING, soft=check.soft)]
+    if (answer := answer_of(check.subject, scope)) and (
+        check.how == "truthy" or _is_stand_in(check.subject, answer, scope)
+    ):
+        subject = answer
     qualifier = check.qualifier and scope.value(check.qualifier)
     made = [check._replace(subject=subject, expected=expected, qualifier=qualifier)]
     if check.accepts is Accepts.PRESENCE and check.how == "truthy" and check.subject.kind == Kind.NAME:
@@ -30,6 +41,43 @@ def normalised(check: Check, scope: Scope) -> list[Check]:
         made = matched("equal", subject, [expected], check.negated)
     light = check.light or (check.accepts is Accepts.RAISES and check.negated)
     return [_canonical(each._replace(soft=check.soft, deferred=check.deferred, light=light)) for each in made]
+
+
+def _calls_product(call: Node, subject: Node, expected: Node | None) -> bool:
+    """`equal(1, 1)` says nothing as a comparison, so it is `equal` that is under test."""
+    are_known = expected is not None and (show(subject) == show(expected) or is_literal(subject))
+    return are_known and not (call.receiver and is_literal(call.receiver))
+
+
+def _accepts_anything(check: Check, subject: Node, expected: Node | None, scope: Scope) -> bool:
+    """A function that is not called is always true, and a matcher of the test code may have stopped looking."""
+    if check.negated:
+        return False
+    if check.accepts is Accepts.PRESENCE:
+        found = scope.lookup(subject.text) if subject.kind == Kind.NAME else None
+        is_function = found is not None and found.node.kind == Kind.FUNCTION and not found.node.decorators
+        return is_function and not scope.module.language.implicit_self  # there a bare name may be a call
+    sides = (subject, expected) if expected and check.accepts is not Accepts.RAISES else ()
+    return any(matches_anything(side, scope) for side in sides)
+
+
+def _is_stand_in(call: Node, answer: Node, scope: Scope) -> bool:
+    """Whether a call gives a constant, or is a decorator's call of the test that it wraps."""
+    given = scope.lookup(call.name) if call.callee.kind == Kind.NAME else None
+    return answer.kind in SCALARS or (given is not None and given.settled)
+
+
+def restated(check: Check, scope: Scope) -> Check:
+    """The check with settings replaced by their values, and a comparison of a class's name as a check of the type."""
+    kind = check.subject.receiver if check.subject.name in _CLASS_NAMES and check.accepts is Accepts.EXACT else None
+    instance = kind and without_class(kind)
+    if instance and instance is not kind and check.expected and check.expected.kind == Kind.STRING:
+        name = check.expected.made(Kind.NAME, check.expected.text.rpartition(".")[2])
+        return check._replace(subject=instance, accepts=Accepts.TYPE, expected=name, stated=check)
+    expected = check.expected and with_settings(check.expected, scope)
+    qualifier = check.qualifier and with_settings(check.qualifier, scope)
+    is_same = expected is check.expected and qualifier is check.qualifier
+    return check if is_same else check._replace(expected=expected, qualifier=qualifier, stated=check)
 
 
 def _are_tuples(subject: Node, expected: Node) -> bool:

@@ -1,15 +1,18 @@
 """Finding the tests of a file, with the groups, marks, hooks and tables around them. Bodies are read later."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from checks.suite.condition import ALWAYS, NEVER, Condition, both, either, negation
 from checks.suite.language import DataTable, Declaration, Declares, language_in
-from checks.suite.model import Effect, Mark
-from checks.suite.scope import Definition, Module, Scope
+from checks.suite.model import Effect, Mark, Patch
+from checks.suite.scope import Definition, Module, Scope, once_per_module
 from checks.syntax.node import Kind, Node
 
 _DEEPEST_CALL = 40
 _MOST_TESTS = 50_000
+_MOST_IN_VAIN = 2  # functions that call each other would otherwise be entered once for every path between them
+_SIMPLE = (Kind.CALL, Kind.ASSIGN, Kind.IMPORT, Kind.FUNCTION, Kind.CLASS)
 
 
 class Group:
@@ -22,6 +25,8 @@ class Group:
         self.tags = tags
         self.marks: list[Mark] = []
         self.hooks: list[Definition] = []
+        self.statements: list[tuple[Node, Scope]] = []  # those that declare nothing, and a class's decorators
+        self.patches: list[Patch] | None = None  # what they put in the product's place, once that has been asked
 
     def lineage(self) -> list["Group"]:
         return [*(self.parent.lineage() if self.parent else ()), self]
@@ -68,7 +73,7 @@ class DeclaredTest(NamedTuple):
 
     @property
     def source(self) -> str:
-        return self.scope.module.source(self.node.line, self.node.end)
+        return self.scope.module.text_of(self.node)
 
 
 class _Site(NamedTuple):
@@ -82,11 +87,10 @@ class _Site(NamedTuple):
         return self if when == ALWAYS else self._replace(guards=(*self.guards, Guard(when, node)))
 
 
+@once_per_module
 def outline(module: Module) -> list[DeclaredTest]:
     """A file's tests in source order, inherited ones included."""
-    if outline not in module.memo:
-        module.memo[outline] = _Outline(module).tests
-    return list(module.memo[outline])
+    return _Outline(module).tests
 
 
 class _Outline:
@@ -95,6 +99,8 @@ class _Outline:
         self.language = language_in(module)
         self.tests: list[DeclaredTest] = []
         self._entered: set[int] = set()
+        self._found = 0  # declarations and marks
+        self._in_vain = Counter[int]()  # for each function, how often it was entered and held none of those
         file = Group("", module.tree.root)
         file.marks += (_placed(mark, module.scope) for mark in self.language.file_marks(module.scope))
         site = _Site(module.scope, file)
@@ -115,12 +121,17 @@ class _Outline:
         return goes_on
 
     def _statement(self, node: Node, site: _Site) -> Condition:
-        if node.kind == Kind.IMPORT:
-            return ALWAYS
-        if declared := self.language.declares(node, site.scope):
+        if node.kind != Kind.IMPORT and (declared := self.language.declares(node, site.scope)):
+            self._found += 1
             self._declare(declared, node, site)
             return ALWAYS
+        is_member = site.scope.owner is not None and node.kind in (Kind.FUNCTION, Kind.ASSIGN, Kind.CLASS)
+        if node.kind in _SIMPLE and not is_member and not site.guards:
+            site.group.statements.append((node, site.scope))
+        if node.kind == Kind.IMPORT:
+            return ALWAYS
         for mark in self.language.marks(node, site.scope):
+            self._found += 1
             site.group.marks.append(_placed(mark, site.scope, both(*(guard.when for guard in site.guards))))
         match node.kind:
             case Kind.IF:
@@ -163,13 +174,17 @@ class _Outline:
         node = function.node
         if node.kind != Kind.FUNCTION or id(node) in site.calls or len(site.calls) > _DEEPEST_CALL:
             return
+        if self._in_vain[id(node)] >= _MOST_IN_VAIN:
+            return
         self._entered.add(id(node))
+        found = self._found
         scope = function.scope.inner(node.body)
         scope.bind(node.signature, None)
         for parameter, argument in zip(node.parameters, arguments, strict=False):
             scope.bind(parameter, argument, site.scope)
         if len(self.tests) < _MOST_TESTS:
             self._block(node.body, site._replace(scope=scope, calls=(*site.calls, id(node))))
+        self._in_vain[id(node)] += self._found == found
 
     def _declare(self, declared: Declaration, node: Node, site: _Site) -> None:
         tables = site.tables + tuple((table, site.scope) for table in declared.tables)
@@ -190,6 +205,7 @@ class _Outline:
         group.marks += (_placed(mark, site.scope) for mark in declared.marks)
         site = site._replace(group=group, tables=tables)
         if body.node.kind == Kind.CLASS:
+            group.statements += ((decorator, site.scope) for decorator in body.node.decorators)
             self._class(body.scope.of_class(body.node), site)
         else:
             self._enter(body, (), site)

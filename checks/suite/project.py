@@ -21,6 +21,8 @@ from checks.syntax.node import Tree
 T = TypeVar("T")
 
 BATCH = 40
+_SETTINGS = re.compile(r"(?i)(config|settings|constants|test[-_]?data)\.")
+_PAGE_FOLDERS = ("pages", "page_objects", "page-objects", "pageobjects", "pageObjects")
 
 
 class Project(Codebase):
@@ -80,12 +82,21 @@ class Project(Codebase):
             self._size = 0
 
     def is_test_code(self, path: str) -> bool:
-        """By its path, or because it uses a test framework."""
+        """By its path, because it uses a test framework, or as the settings of a suite."""
         if path not in self._test_code:
             role = self.role(path)
             language = language_of(path) if role is Role.PRODUCT else None
-            self._test_code[path] = role.is_test_code or bool(language and self._uses_framework(path, language))
+            by_text = language is not None and (self._uses_framework(path, language) or self._is_suite_settings(path))
+            self._test_code[path] = role.is_test_code or by_text
         return self._test_code[path]
+
+    def _is_suite_settings(self, path: str) -> bool:
+        """Whether it is a file such as `config.py` in a folder that holds a browser suite's page objects."""
+        folder, name = posixpath.split(path)
+        if not _SETTINGS.match(name):
+            return False
+        pages = (page for kind in _PAGE_FOLDERS for page in self.beside(posixpath.join(folder, kind, name)))
+        return any(map(self.is_test_code, islice(pages, BATCH)))
 
     def _uses_framework(self, path: str, language: Language) -> bool:
         if language.test_code is None:

@@ -3,10 +3,13 @@
 import itertools
 
 from checks.suite.body import BodyReader, TooMuch, Unread
+from checks.suite.condition import ALWAYS, negation
 from checks.suite.language import DataTable, language_in
-from checks.suite.model import Mark, Place, Row, Test
+from checks.suite.model import Effect, Mark, Place, Row, Test
 from checks.suite.outline import DeclaredTest, outline
 from checks.suite.partial_parse import filled_in
+from checks.suite.patches import patches_around, patches_in
+from checks.suite.rows import rows_of
 from checks.suite.scope import Definition, Module, Scope
 from checks.syntax.node import EMPTY, Kind, Node
 from checks.syntax.values import items
@@ -55,9 +58,9 @@ def _read(found: DeclaredTest, abridged: bool) -> Test:
     tags = tuple(tag for group in found.group.lineage() for tag in group.tags) + tuple(declared.tags)
     place = Place(scope.path, found.node.line, found.node.end)
     checks, actions = tuple(body.record.checks), tuple(body.record.actions)
-    return Test(
-        found.path, found.groups, declared.name, place, function.node, tuple(rows), checks, actions, tags, abridged
-    )
+    patches = (*patches_around(found), *(patch for entered in body.entered.values() for patch in patches_in(entered)))
+    name, node = declared.name, function.node
+    return Test(found.path, found.groups, name, place, node, tuple(rows), checks, actions, tags, abridged, patches)
 
 
 def _set_up(found: DeclaredTest, function: Node, abridged: bool) -> BodyReader:
@@ -82,16 +85,18 @@ def _combinations(found: DeclaredTest) -> list[tuple[_Binding, ...]]:
 
 def _rows(table: DataTable, scope: Scope) -> list[_Binding] | None:
     """None for a table that is only known when the tests run."""
-    listed = items(scope.value(table.rows))
+    listed = rows_of(scope.value(table.rows), scope)
     if listed is None:
         source = scope.definition(table.rows.callee if table.rows.kind == Kind.CALL else table.rows)
         last = source.node.body.last if source and source.node.kind == Kind.FUNCTION else EMPTY
         if source and last.kind == Kind.RETURN:
-            listed = items(source.scope.inner(source.node.body).value(last.value))
-    if listed is None or (not listed and table.rows.kind == Kind.NAME):  # an empty variable is filled later
-        return None
+            inside = source.scope.inner(source.node.body)
+            listed = rows_of(inside.value(last.value), inside)
+    if listed is None or (table.rows.kind == Kind.NAME and items(scope.value(table.rows)) == ()):
+        return None  # an empty variable is filled later
     rows = []
-    for item in listed:
+    for item, when in listed:
         values, marks = language_in(scope.module).row(item, table, scope)
+        marks = [*marks, *([Mark(Effect.SKIP, item, negation(when))] if when != ALWAYS else [])]
         rows.append((table.target, values, tuple(mark._replace(path=scope.path) for mark in marks)))
     return rows

@@ -4,9 +4,10 @@ from checks.suite.condition import both
 from checks.suite.failing import is_failure
 from checks.suite.flow import Flow
 from checks.suite.language import language_in
-from checks.suite.matchers import truths
+from checks.suite.matchers import failure, truths
 from checks.suite.model import Accepts, Action, Check, Mark
-from checks.suite.normal import normalised
+from checks.suite.normal import normalised, restated
+from checks.suite.readings import readings_of
 from checks.syntax.node import Node, is_literal
 from checks.syntax.show import show
 
@@ -18,6 +19,7 @@ class Record:
         self.checks: list[Check] = []
         self.actions: list[Action] = []
         self.marks: list[Mark] = []
+        self.failures = 0  # how many plain `fail()`s have been met
 
     def copy(self) -> "Record":
         other = Record()
@@ -26,14 +28,32 @@ class Record:
 
     def add_check(self, check: Check, node: Node, flow: Flow) -> None:
         if is_failure(check):
+            self.failures += 1
             return
-        facts = (flow.place_of(node), flow.entry_of(node), flow.when, flow.guards, check.muted or flow.muted)
         # A language may have guessed the sides wrong, where a helper's parameters hid which was the literal.
-        sides = [flow.scope.spelled(side) for side in (check.subject, check.expected) if side is not None]
-        written = show(sides[-1] if is_literal(sides[0]) and check.accepts is Accepts.EXACT else sides[0])
+        sides = [side for side in (check.subject, check.expected) if side is not None]
+        spelled = [flow.scope.spelled(side) for side in sides]
+        written = show(spelled[-1] if is_literal(spelled[0]) and check.accepts is Accepts.EXACT else spelled[0])
         for made in normalised(check, flow.scope):
-            light = made.light or language_in(flow.scope.module).is_light(made)
-            self.checks.append(Check(*made[:8], light, written, *facts, flow.row, flow.step, len(self.actions)))
+            placed = made._replace(
+                light=made.light or language_in(flow.scope.module).is_light(made),
+                written=written,
+                place=flow.place_of(node),
+                entry=flow.entry_of(node),
+                when=flow.when,
+                guards=flow.guards,
+                muted=check.muted or flow.muted,
+                row=flow.row,
+                step=flow.step,
+                after=len(self.actions),
+                readings=readings_of(made, sides, flow.scope, self.actions),
+                via=None,
+            )
+            self.checks.append(restated(placed, flow.scope))
+
+    def add_failure(self, node: Node, flow: Flow) -> None:
+        """A `fail()` that the test always gets to."""
+        self.checks.append(failure()._replace(written="the test", place=flow.place_of(node), entry=node.line))
 
     def add_assertion(self, test: Node, holds: bool, node: Node, flow: Flow, light: bool = False) -> None:
         """The checks in demanding that an expression is true, or false."""

@@ -1,10 +1,11 @@
 """Whether a test is the same on both sides: by its text before it is read, and by its meaning after."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from checks.suite.model import Test
+from checks.suite.model import Patch, Test
 from checks.suite.outline import DeclaredTest
+from checks.suite.patches import patches_around
 from checks.syntax.node import Kind
 from checks.syntax.show import show
 
@@ -18,8 +19,8 @@ class Signature(NamedTuple):
 
 
 def signature_of(found: DeclaredTest) -> Signature:
-    marks = tuple((mark.effect, mark.when, mark.times) for mark in found.marks)
-    hooks = [hook.scope.module.source(hook.node.line, hook.node.end) for hook in found.hooks]
+    marks = tuple((mark.effect, mark.when, mark.times) for mark in found.marks), _replaced(patches_around(found))
+    hooks = [hook.scope.module.text_of(hook.node) for hook in found.hooks]
     tables = [show(table.rows) for table, _ in found.tables]
     bases = [show(group.node.first) for group in found.group.lineage() if group.node.kind == Kind.CLASS]
     return Signature((*found.groups, found.declared.name), marks, "\n".join((found.source, *hooks, *tables, *bases)))
@@ -29,9 +30,24 @@ def meaning_of(test: Test) -> Hashable:
     """The same for two versions of a test that differ only in layout and in the names of variables."""
     rows = tuple((show(row.values), *((m.effect, m.when, m.times) for m in row.marks)) for row in test.rows)
     checks = tuple(
-        (show(c.subject), c.accepts, show(c.expected), c.negated, c.how, show(c.qualifier), c.soft, c.when, c.muted)
+        (
+            show(c.subject),
+            c.accepts,
+            show(c.expected),
+            c.negated,
+            c.how,
+            show(c.qualifier),
+            c.soft,
+            c.when,
+            c.muted,
+            c.readings,
+        )
         for c in test.checks
     )
     named = (action.node for action in test.actions)
     actions = tuple(show(n.value if n.kind == Kind.ASSIGN and n.target.kind == Kind.NAME else n) for n in named)
-    return test.title, test.tags, rows, checks, actions
+    return test.title, test.tags, rows, checks, actions, _replaced(test.patches)
+
+
+def _replaced(patches: Iterable[Patch]) -> frozenset[tuple[str, str]]:
+    return frozenset((patch.module, patch.name) for patch in patches)

@@ -4,39 +4,47 @@ A name may lead into another file. `Codebase` and `ImportedNames` say what that 
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import cached_property
-from itertools import islice
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from checks.core.text import lines_of
 from checks.suite.condition import Condition, condition_of
 from checks.suite.layout import Layout
 from checks.syntax.bindings import VARYING, bindings
 from checks.syntax.node import Kind, Node, Tree
-from checks.syntax.values import folded, part
+from checks.syntax.show import show
+from checks.syntax.values import folded, is_too_large, part, respelled, without_class
+
+T = TypeVar("T")
 
 _DEEPEST = 8  # names that stand for other names, imports of imports, bases of bases
-_LARGEST_GROWTH = 400  # nodes; values built from values can double at every step
 _CALLABLE = (Kind.FUNCTION, Kind.CLASS)
 _OPAQUE = frozenset({Kind.STRING, Kind.NUMBER, Kind.CONSTANT, Kind.REGEX, Kind.PARAMS, Kind.CLASS, Kind.IMPORT})
+_LONGEST_LINE = 1000  # characters, in code that a person wrote
 _UNKNOWN = "?"
 
 
 class NamingRules:
-    """The part of a `Language` that looking up a name depends on."""
+    """The part of a `Language` that says what names mean."""
 
     name: ClassVar[str]
     self_names: ClassVar[frozenset[str]] = frozenset({"this"})
     implicit_self: ClassVar[bool] = False  # whether a bare name can mean a member of the enclosing class
+    # The error types whose handler also catches a failed assertion. So does a handler with no type.
+    failure_types: ClassVar[frozenset[str]] = frozenset()
 
 
 class Codebase(Layout, ABC):
     """What a parsed file may ask about the other files of its side of the change. See `Project` for each method."""
 
     other: "Codebase | None" = None  # the other side
+    checking_names: tuple[str, ...] = ()  # the `assertions` of the configuration
 
     @abstractmethod
     def module(self, path: str) -> "Module | None": ...
+    @abstractmethod
+    def partial_module(self, path: str) -> "Module | None": ...
     @abstractmethod
     def is_test_code(self, path: str) -> bool: ...
     @abstractmethod
@@ -92,6 +100,23 @@ class Module:
     def source(self, first: int, last: int) -> str:
         return "\n".join(self.lines[max(first, 1) - 1 : last])
 
+    def text_of(self, node: Node) -> str:
+        """A node's lines. In minified code, where one line holds thousands of nodes, only the node itself."""
+        ends = (*self.lines[node.line - 1 : node.line], *self.lines[node.end - 1 : node.end])
+        return show(node) if any(len(line) > _LONGEST_LINE for line in ends) else self.source(node.line, node.end)
+
+
+def once_per_module(work: Callable[[Module], T]) -> Callable[[Module], T]:
+    """Keeps a function's answer for as long as the module's own."""
+
+    def remembering(module: Module) -> T:
+        if work not in module.memo:
+            module.memo[work] = work(module)
+        answer: T = module.memo[work]
+        return answer
+
+    return remembering
+
 
 class Scope:
     """A file, a class, a group, or one run of a function."""
@@ -146,7 +171,7 @@ class Scope:
     def bind(self, target: Node, value: Node | None, origin: "Scope | None" = None) -> None:
         """Give a name or a pattern a value whose own names are already replaced. None makes it unknown."""
         if target.kind == Kind.NAME:
-            if value is None or (value.kids and value.kind not in _CALLABLE and _too_large(value)):
+            if value is None or (value.kids and value.kind not in _CALLABLE and is_too_large(value)):
                 value = target.made(Kind.CALL, "", target.declared_type) if target.kids else VARYING
                 self.names[target.text] = Definition(value._replace(text=_UNKNOWN), self, settled=True)
             else:
@@ -207,7 +232,7 @@ class Scope:
 
     def _member_of(self, node: Node, depth: int) -> "Definition | None":
         receiver = node.owner
-        if self.instance and receiver.dotted in self.module.language.self_names:
+        if self.instance and without_class(receiver).dotted in self.module.language.self_names:
             return followed(self.instance.member(node.text), depth)
         if self.instance and receiver.dotted in ("super", "base", "parent"):
             inherited = (base.names[node.text] for base in self.lineage()[1:] if node.text in base.names)
@@ -285,7 +310,11 @@ class Scope:
             return Node(kind, "", (node.signature, inner.value(node.body, depth)), line, end)
         if kind == Kind.ASSIGN:
             return Node(kind, text, (node.target, self.value(node.value, depth)), line, end)
-        return folded(Node(kind, text, tuple([self.value(kid, depth) for kid in kids]), line, end))
+        scope = self
+        for clause in (kid for kid in kids if kid.text == "for_in_clause") if kind == Kind.OTHER else ():
+            scope = scope.inner()
+            scope.bind(clause.first, None)  # a comprehension's own variable
+        return folded(Node(kind, text, tuple([scope.value(kid, depth) for kid in kids]), line, end))
 
     def _named(self, found: "Definition | None", name: Node, depth: int) -> Node:
         if found is not None and found.node.kind == Kind.IMPORT:
@@ -298,7 +327,7 @@ class Scope:
         if name.text not in scope._values:
             scope._values[name.text] = name  # a value may refer to itself
             value = scope.value(found.node, depth + 1) if depth < _DEEPEST else name
-            scope._values[name.text] = name if _too_large(value) and not _too_large(found.node) else value
+            scope._values[name.text] = name if is_too_large(value) and not is_too_large(found.node) else value
         return scope._values[name.text]
 
     def spelled(self, node: Node) -> Node:
@@ -306,7 +335,7 @@ class Scope:
         scope: Scope | None = self
         while scope is not None and not scope.spellings and scope.block is None:
             scope = scope.parent
-        return _respelled(node, scope.spellings) if scope and scope.spellings else node
+        return respelled(node, scope.spellings) if scope and scope.spellings else node
 
     def condition(self, node: Node) -> Condition:
         return condition_of(self._opened(self.value(node), 0))
@@ -342,12 +371,6 @@ def is_unknown(value: Node) -> bool:
     return value.text == _UNKNOWN and value.kind != Kind.STRING
 
 
-def _respelled(node: Node, spellings: dict[str, Node]) -> Node:
-    if node.kind == Kind.NAME:
-        return spellings.get(node.text, node)
-    return node._replace(kids=tuple(_respelled(kid, spellings) for kid in node.kids)) if node.kids else node
-
-
 def followed(found: Definition | None, depth: int) -> Definition | None:
     """Go on from an import, an alias or an instance to what it stands for."""
     if found is None or depth > _DEEPEST:
@@ -357,9 +380,3 @@ def followed(found: Definition | None, depth: int) -> Definition | None:
     if found.node.kind in (Kind.NAME, Kind.ATTR, Kind.CALL, Kind.AWAIT):
         return found.scope.definition(found.node, depth + 1) or found
     return found
-
-
-def _too_large(node: Node) -> bool:
-    """A table as it was written may be any size. What grows without bound is a chain of calls on earlier values."""
-    most = 100 * _LARGEST_GROWTH if node.kind in (Kind.LIST, Kind.MAP) else _LARGEST_GROWTH
-    return next(islice(node.walk(), most, None), None) is not None

@@ -18,6 +18,7 @@ class Suites:
         self.base = Project(change.base, change.role, trees)
         self.head = Project(change.head, change.role, trees)
         self.base.other, self.head.other = self.head, self.base
+        self.base.checking_names = self.head.checking_names = change.config.assertions
         self.both = (self.base, self.head)
 
     def at(self, side: Side) -> Project:

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from checks.suite.matchers import facet, length, matched, matcher_name
 from checks.suite.model import Accepts, Check
 from checks.syntax.node import Kind, Node
+from checks.syntax.values import number
 
 _VALUES = {"text", "textcontent", "value", "values", "title", "url", "id", "class", "html", "accessiblename", "role"}
 _KEYED = {"attribute", "attr", "css", "jsproperty", "prop", "elementproperty", "style"}
 _STATES = {"checked", "enabled", "disabled", "editable", "focused", "selected", "clickable"}
+_PICTURES = {"screenshot", "matchscreenshot", "matchsnapshot", "matchimagesnapshot"}
+_ALLOWANCES = {"maxDiffPixels", "maxDiffPixelRatio", "threshold", "failureThreshold", "allowedMismatchedPixelRatio"}
 _CALL_ARGUMENTS = {"calledwith", "lastcalledwith", "calledwithexactly", "calledoncewith", "calledexactlyoncewith"}
 
 
@@ -16,6 +19,9 @@ def web_checks(name: str, subject: Node, arguments: Sequence[Node], negated: boo
     """Like `matched`, which it falls back on."""
     key, denied = matcher_name(name)
     flipped = negated != denied
+    if is_picture(name) and (allowances := _allowances(arguments)):
+        picture = next((argument for argument in arguments if argument.kind != Kind.MAP), None)
+        return [Check(subject, Accepts.NEAR, picture, flipped, key, subject.made(Kind.LIST, "", *allowances))]
     if key in _KEYED and arguments:
         subject, arguments = facet(subject, "attribute" if key == "attr" else key, arguments[0]), arguments[1:]
         return _value(subject, arguments, flipped) or matched("defined", subject, (), flipped)
@@ -36,6 +42,20 @@ def web_checks(name: str, subject: Node, arguments: Sequence[Node], negated: boo
     if key in _CALL_ARGUMENTS:
         return [Check(facet(subject, "calls"), Accepts.EXACT, subject.made(Kind.LIST, "", *arguments), flipped, "with")]
     return matched(name, subject, arguments, negated)
+
+
+def is_picture(name: str) -> bool:
+    """Whether a matcher compares with a stored picture."""
+    return matcher_name(name)[0] in _PICTURES
+
+
+def _allowances(arguments: Sequence[Node]) -> list[Node]:
+    """How far a picture may differ, as keywords."""
+    pairs = (
+        pair for options in arguments if options.kind == Kind.MAP for pair in options.kids if pair.kind == Kind.PAIR
+    )
+    given = [pair.made(Kind.KEYWORD, pair.key.text, pair.value) for pair in pairs if pair.key.text in _ALLOWANCES]
+    return [keyword for keyword in given if number(keyword.value) != 0]
 
 
 def _value(subject: Node, arguments: Sequence[Node], negated: bool) -> list[Check]:

@@ -11,6 +11,7 @@ from tree_sitter import Language, Parser
 from tree_sitter import Node as Syntax
 
 from checks.syntax.node import EMPTY, Comment, Kind, Node, Tree
+from checks.syntax.recovery import parse_around_errors
 
 Handler = Callable[["Lowering", Syntax], Node]
 
@@ -40,6 +41,8 @@ class Lowering:
         self._handlers = handlers
         self._depth = 0
         self._other = other.source
+        self._other_lines = set(other.source.split(b"\n"))
+        self._last_found = 0
         self._omits_definitions = bool(other.source) and not other.tests_only
         self.omits_tests = bool(other.source) and other.tests_only
         self._in_omitted_test = False
@@ -52,8 +55,14 @@ class Lowering:
         return bool(self._depth <= 1 or _DEFINITION.search(syntax.type)) and self._is_shared(syntax)
 
     def _is_shared(self, syntax: Syntax) -> bool:
-        long = syntax.end_point[0] - syntax.start_point[0] > 1
-        return long and self.source[syntax.start_byte : syntax.end_byte + 1] in self._other
+        """Most definitions keep their order, so the search starts where the last one was found."""
+        text = self.source[syntax.start_byte : syntax.end_byte + 1]
+        inner_lines = text.split(b"\n")[1:-1]
+        if syntax.end_point.row - syntax.start_point.row < 2 or not self._other_lines.issuperset(inner_lines):
+            return False
+        found = self._other.find(text, self._last_found)
+        self._last_found = max(found, self._last_found)
+        return found >= 0 or text in self._other
 
     def test(self, syntax: Syntax, handler: Handler) -> Node:
         """Lower the declaration of a test. In a partial parse, the blocks of one that has not changed stay unread."""
@@ -188,10 +197,10 @@ def lower_source(
 ) -> Tree:
     """Parse and lower a whole file. `comment_opens` is a pattern for the characters that can start a comment."""
     source = text.encode(errors="replace").replace(b"\0", b" ") + b"\n"  # Kotlin's grammar hangs with no last line feed
-    root = Parser(Language(grammar)).parse(source).root_node
+    root, source, misread = parse_around_errors(Parser(Language(grammar)), source)
     lower = Lowering(source, handlers, other)
     module = block(lower, root) if root.is_error else lower.block(root)
-    return Tree(module, _comments(lower, root, comment_opens), _first_error(root), lower.has_unread)
+    return Tree(module, _comments(lower, root, comment_opens), misread, lower.has_unread)
 
 
 def _comments(lower: Lowering, root: Syntax, opens: bytes) -> tuple[Comment, ...]:
@@ -207,11 +216,3 @@ def _comments(lower: Lowering, root: Syntax, opens: bytes) -> tuple[Comment, ...
             comments.append(Comment(place.line, place.end, lower.text(syntax).rstrip()))
             position = syntax.end_byte
     return tuple(comments)
-
-
-def _first_error(syntax: Syntax) -> int | None:
-    if not syntax.has_error:
-        return None
-    while (child := next((child for child in syntax.children if child.has_error), None)) is not None:
-        syntax = child
-    return syntax.start_point[0] + 1

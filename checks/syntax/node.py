@@ -263,8 +263,13 @@ class Comment(NamedTuple):
 class Tree(NamedTuple):
     root: Node
     comments: tuple[Comment, ...]
-    broken: int | None  # the line of the first syntax error
+    misread: tuple[range, ...]  # the lines that the grammar could not read, in order
     is_partial: bool = False  # whether it holds an UNREAD node
+
+    @property
+    def broken(self) -> int | None:
+        """The line of the first syntax error."""
+        return self.misread[0].start if self.misread else None
 
 
 EMPTY: Final = Node(Kind.BLOCK)

@@ -3,11 +3,14 @@
 import operator
 import re
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
-from checks.syntax.node import Kind, Node
+from checks.syntax.node import Kind, Node, is_null
 
 _NUMBER = re.compile(r"(0[xob][0-9a-f]+|[0-9]*\.?[0-9]*(?:e[+-]?[0-9]+)?)(?:[ui](?:[0-9]+|size)|f32|f64|[lufdmn]*)")
+_LARGEST_GROWTH = 400  # nodes; values built from values can double at every step
+_CLASS_OF = ("__class__", "constructor", "class", "getClass", "GetType")
 _LONGEST_JOINED = 20_000  # characters; a string that is joined to itself doubles at every step
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
@@ -103,6 +106,8 @@ def folded(node: Node) -> Node:
         return node.callee.owner
     if kind == Kind.IF and (taken := truth(node.condition)) is not None:
         return node.then if taken else node.otherwise
+    if node.is_a(Kind.BINARY, "or", "??", "?:") and is_null(node.left):
+        return node.right
     joins = node.is_a(Kind.BINARY, "+") and all(kid.kind == Kind.STRING for kid in kids)
     if joins or (kind == Kind.TEMPLATE and all(kid.kind in (Kind.STRING, Kind.NUMBER) for kid in kids)):
         return node.made(Kind.STRING, "".join(kid.text for kid in kids)[:_LONGEST_JOINED])
@@ -113,3 +118,23 @@ def folded(node: Node) -> Node:
 
 def _is_open(node: Node) -> bool:
     return any(kid.kind == Kind.SPREAD or (node.kind == Kind.MAP and kid.kind != Kind.PAIR) for kid in node.kids)
+
+
+def without_class(node: Node) -> Node:
+    """The `self` of `type(self)`, `self.__class__` or `this.constructor`, which all have the class's members."""
+    if node.dotted == "type" and len(node.arguments) == 1:
+        return node.last
+    return node.receiver if node.receiver and node.name in _CLASS_OF else node
+
+
+def respelled(node: Node, spellings: dict[str, Node]) -> Node:
+    """An expression with some of its names replaced."""
+    if node.kind == Kind.NAME:
+        return spellings.get(node.text, node)
+    return node._replace(kids=tuple(respelled(kid, spellings) for kid in node.kids)) if node.kids else node
+
+
+def is_too_large(node: Node) -> bool:
+    """A table as it was written may be any size. What grows without bound is a chain of calls on earlier values."""
+    most = 100 * _LARGEST_GROWTH if node.kind in (Kind.LIST, Kind.MAP) else _LARGEST_GROWTH
+    return next(islice(node.walk(), most, None), None) is not None

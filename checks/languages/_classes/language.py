@@ -47,9 +47,9 @@ class ClassLanguage(Language):
                 return node
             return Node(node.kind, node.text, tuple(map(moved, node.kids)), counted(node.line), counted(node.end))
 
-        root, comments, broken, _ = self.parse_lines(path, text.replace("\r", "\n"), other)
+        root, comments, misread, _ = self.parse_lines(path, text.replace("\r", "\n"), other)
         comments = tuple(Comment(counted(line), counted(end), said) for line, end, said in comments)
-        return Tree(moved(root), comments, broken and counted(broken))
+        return Tree(moved(root), comments, tuple(range(counted(at.start), counted(at[-1]) + 1) for at in misread))
 
     def parse_lines(self, path: str, text: str, other: OtherVersion) -> Tree:
         """Parse text whose lines all end in a line feed."""

@@ -146,7 +146,7 @@ def _can_rerun(home: Scope) -> bool:
 def _skipped(node: Node, scope: Scope) -> Condition:
     """Where an attribute's own arguments switch it off."""
     reason = node.keyword("Skip", "Ignore", "IgnoreReason", "IgnoreMessage")
-    when = NEVER if reason is None else _is_given(reason, scope)
+    when = NEVER if reason is None else ALWAYS if reason.dotted else _is_given(reason, scope)  # a name is a constant
     for key in ("SkipWhen", "SkipUnless"):
         if member := node.keyword(key):
             holds = scope.condition(member.made(Kind.NAME, member.text))
@@ -160,7 +160,12 @@ def _is_given(reason: Node, scope: Scope) -> Condition:
         return either(
             both(test, _is_given(reason.then, scope)), both(negation(test), _is_given(reason.otherwise, scope))
         )
-    return NEVER if is_null(reason) or reason[:2] in ((Kind.STRING, ""), (Kind.CONSTANT, "false")) else ALWAYS
+    if reason.is_a(Kind.BINARY, "??"):
+        return either(*(_is_given(side, scope) for side in reason.kids if side.name != "Skip"))
+    if is_null(reason) or reason.is_a(Kind.STRING, "") or reason.is_a(Kind.CONSTANT, "false"):
+        return NEVER
+    is_text = reason.kind in (Kind.STRING, Kind.TEMPLATE, Kind.BINARY) or reason.dotted.startswith("RunState.")
+    return ALWAYS if is_text or reason.dotted == "string.Format" else atom(f"{show(reason)} gives a reason to skip")
 
 
 def _systems(names: Node | None) -> Condition:

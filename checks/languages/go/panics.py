@@ -11,8 +11,9 @@ def with_panic_checks(block: Node) -> Node:
         rest = block.kids[index + 1 :]
         if closure.kind == Kind.FUNCTION and rest and (kept := _without_demand(closure.body)):
             acts = closure.made(Kind.FUNCTION, "", Node(Kind.PARAMS), block._replace(kids=rest))
+            rest_of_it = closure._replace(kids=(closure.signature, kept))
             check = statement.made(Kind.CALL, "", Node(Kind.NAME, PANICS), acts)
-            return block._replace(kids=(*block.kids[:index], check, closure._replace(kids=(closure.signature, kept))))
+            return block._replace(kids=(*block.kids[:index], check, statement.made(Kind.CALL, "", rest_of_it)))
     return block
 
 

@@ -16,15 +16,24 @@ def main_marks(scope: Scope) -> Iterator[Mark]:
     parameters = main.node.parameters
     if len(parameters) != 1 or all(kind.name != "M" for kind in parameters[0].kids):
         return
-    inside = main.scope.inner(main.node.body)
+    inside = main.scope.inner()
     started = False
     for node, when in _steps(main.node.body, ALWAYS, inside):
         started = started or any(part.is_a(Kind.NAME, parameters[0].text) for part in node.walk())
-        succeeds = node.dotted == "os.Exit" and [number(inside.value(code)) for code in node.arguments] == [0]
+        if node.kind == Kind.ASSIGN:
+            inside.bind(node.target, inside.value(node.value) if when == ALWAYS and node.text == "=" else _zero(node))
+        call = node.operand if node.is_a(Kind.UNARY, "defer") else node  # its argument is worked out at once
+        succeeds = call.dotted == "os.Exit" and [number(inside.value(code)) for code in call.arguments] == [0]
         if succeeds or (node.kind == Kind.RETURN and not started):
-            yield Mark(Effect.EXPECT_FAILURE if started else Effect.SKIP, node, when, path=inside.path)
+            has_run = started or call is not node
+            yield Mark(Effect.EXPECT_FAILURE if has_run else Effect.SKIP, node, when, path=inside.path)
     if not started:
         yield Mark(Effect.SKIP, main.node._replace(end=main.node.line), path=inside.path)
+
+
+def _zero(assignment: Node) -> Node | None:
+    """What `var status int` holds."""
+    return assignment.made(Kind.NUMBER, "0") if assignment.text == ":" and assignment.value.text == "int" else None
 
 
 def _steps(node: Node, when: Condition, scope: Scope) -> Iterator[tuple[Node, Condition]]:

@@ -54,6 +54,8 @@ def declared(node: Node, scope: Scope) -> Declaration | None:
     is_annotated = any(_TEST.fullmatch(annotation.name) or annotation.name == _REPEATED for annotation in applied)
     if has(node, "private") or not (is_annotated or _is_test_by_convention(node, applied, scope)):
         return None
+    if has(node, "static") and "jupiter" in scope.module.text:  # JUnit 4 and TestNG refuse or run such a method
+        marks.append(Mark(Effect.DROP, node._replace(end=node.body.line)))
     checks = [check for annotation in applied for check in _expected(annotation, scope)]
     return Declaration(Declares.TEST, node.text, node, marks, _tables(node, applied, scope), tags, checks)
 

@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from checks.suite.matchers import facet, failure, is_matcher, matched, matcher_name, raises
 from checks.suite.model import Accepts, Check
+from checks.suite.named_values import always_agrees
 from checks.suite.scope import Scope
-from checks.suite.web import web_checks
+from checks.suite.web import is_picture, web_checks
 from checks.syntax.node import Kind, Node, links
 
 _EXPECTS = {"expect", "expectAsync", "expectTypeOf", "should"}
@@ -70,7 +71,12 @@ def _expectation(node: Node, subject: Node, chain: list[Node], scope: Scope) -> 
         arguments += (node.made(Kind.KEYWORD, "places", node.made(Kind.NUMBER, "2")),) * (len(arguments) == 1)
     elif name == "toMatch" and arguments and scope.value(arguments[0]).kind in (Kind.STRING, Kind.TEMPLATE):
         name = "contain"
-    checks = web_checks(name, subject, arguments, negated)
+    own = scope.definition(node.made(Kind.NAME, name)) if name.startswith("to") and not is_matcher(name) else None
+    if own is not None and not negated and always_agrees(own.node):
+        return [Check(subject, Accepts.ANYTHING)]
+    checks = web_checks(
+        name, subject, [scope.value(it) for it in arguments] if is_picture(name) else arguments, negated
+    )
     if "rejects" in modifiers and checks[0].accepts is not Accepts.RAISES:
         kind = checks[0].accepts is Accepts.TYPE
         checks = [raises(subject, checks[0].expected if kind else None, None if kind else checks[0].expected)]
@@ -132,11 +138,13 @@ def _assertion(node: Node, scope: Scope) -> Sequence[Check]:
     if full == "expect.assertions" or full == "t.plan":
         return ()
     on_context = full.startswith(("t.", "t.assert.", "should.")) and (is_matcher(name) or name == "not")
-    if not (on_context or any(full == m or full.startswith((f"{m}.", f"{m}/")) for m in _ASSERT_MODULES)):
+    is_known = any(full == module or full.startswith((f"{module}.", f"{module}/")) for module in _ASSERT_MODULES)
+    is_reexported = "assert" in full.split(".")[-2:] and scope.definition(node.callee) is None  # as by Vitest
+    if not (on_context or is_known or is_reexported):
         return ()
     name = full.rpartition(".")[2] if "." in full and node.callee.kind == Kind.NAME else name
     key = matcher_name(name)[0]
-    if key == "fail":
+    if key in ("fail", "unreachable"):
         return [failure()]
     if not arguments:
         return ()

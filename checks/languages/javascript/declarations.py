@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checks.suite.condition import ALWAYS, Condition, atom, both, negation
+from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either, negation
 from checks.suite.language import DataTable, Declaration, Declares
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Scope, is_unknown
@@ -23,10 +23,11 @@ _PARTS = {
 _PREFIXES = {"x": Effect.SKIP, "f": Effect.FOCUS}
 _MODIFIERS = {
     **dict.fromkeys(("skip", "fixme", "todo", "ignore", "skipIf"), Effect.SKIP),
-    **dict.fromkeys(("fail", "fails", "failing"), Effect.EXPECT_FAILURE),
+    **dict.fromkeys(("fail", "fails", "failing", "expectFailure"), Effect.EXPECT_FAILURE),
     "only": Effect.FOCUS,
 }
 _NO_DECLARATION = {"step", "use", "extend", "configure", "info", "setTimeout", "slow", "expect", "scoped"}
+_RUNNER_MODULE = re.compile(r"^(@playwright/test|node:test|bun:test|vitest|@jest/globals)$")
 _TITLES = (Kind.STRING, Kind.TEMPLATE)
 
 
@@ -50,7 +51,7 @@ def declared(statement: Node, scope: Scope) -> Declaration | None:
         inner = declared(statement.receiver, scope)
         retries = [_retry(statement, a, scope) for a in statement.arguments if statement.name == "retries"]
         return inner and inner._replace(marks=[*inner.marks, *retries])
-    runner = _runner(statement.callee, scope, 0)
+    runner = _runner(statement.callee, scope, 0) or _looks_declared(statement, scope)
     arguments = statement.arguments
     if runner is None or not arguments:
         return None
@@ -94,14 +95,16 @@ def _runner(node: Node, scope: Scope, depth: int) -> _Runner | None:
         whole = node.receiver.kind == Kind.NAME and re.search(
             r"Deno|QUnit|[tv]ap|vitest|jest|mocha", node.receiver.text
         )
+        whole = whole or ((found := scope.lookup(node.receiver.text)) and _RUNNER_MODULE.search(found.node.text))
         return _Runner(_PARTS[name]) if whole and name in _PARTS else None
     if name in _NO_DECLARATION:
         return _Runner(runner.part) if name == "extend" and node.kind == Kind.CALL else None
     if name in ("each", "for") and arguments:
         return runner._replace(rows=_rows(arguments[0]), spreads=name == "each")
-    if name in ("runIf", "if", "skipIf") and arguments:
+    if name in ("runIf", "if", "skipIf", "todoIf", "failingIf") and arguments:
         when = scope.condition(arguments[0])
-        mark = Mark(Effect.SKIP, _modifier(node), when if name == "skipIf" else negation(when), path=scope.path)
+        effect = Effect.EXPECT_FAILURE if name == "failingIf" else Effect.SKIP
+        mark = Mark(effect, _modifier(node), negation(when) if name in ("runIf", "if") else when, path=scope.path)
         return runner._replace(marks=(*runner.marks, mark))
     if name in _MODIFIERS:
         return runner._replace(marks=(*runner.marks, Mark(_MODIFIERS[name], _modifier(node), path=scope.path)))
@@ -126,7 +129,31 @@ def _named_runner(node: Node, scope: Scope, depth: int) -> _Runner | None:
         return _Runner(_PARTS[name])
     if name[:1] in _PREFIXES and name[1:] in (*_TESTS, *_GROUPS):
         return _Runner(_PARTS[name[1:]], (Mark(_PREFIXES[name[0]], node),))
-    return None
+    is_renamed = name != node.text and node.text in _PARTS  # `import { journey as it }`
+    return _Runner(_PARTS[node.text]) if is_renamed else None
+
+
+def _looks_declared(statement: Node, scope: Scope) -> _Runner | None:
+    """`journey("pays", async () => { expect(...) })` is a test, whatever its imported runner is called."""
+    root, *modifiers = links(statement.callee)
+    given, found = statement.arguments, scope.lookup(root.text)
+    is_shaped = len(given) > 1 and given[0].kind in _TITLES and given[-1].kind == Kind.FUNCTION
+    is_known_modifier = all(link.name in _MODIFIERS or link.name in _PARTS for link in modifiers)
+    if not (is_shaped and is_known_modifier and root.kind == Kind.NAME and found and found.node.kind == Kind.IMPORT):
+        return None
+    inner = [node for node in given[-1].body.walk() if node.kind == Kind.CALL]
+    is_group = any(_is_titled_block(node, root.text) for node in inner)
+    if not is_group and not any(node.dotted.startswith(("expect", "assert")) for node in inner):
+        return None
+    marks = tuple(
+        Mark(_MODIFIERS[it.name], _modifier(it), path=scope.path) for it in modifiers if it.name in _MODIFIERS
+    )
+    return _Runner(Declares.GROUP if is_group else Declares.TEST, marks)
+
+
+def _is_titled_block(call: Node, runner: str) -> bool:
+    is_step = call.name == "step"
+    return links(call.callee)[0].text in (*_PARTS, runner) and call.last.kind == Kind.FUNCTION and not is_step
 
 
 def _options(options: Node, scope: Scope) -> Iterator[Mark]:
@@ -195,8 +222,24 @@ def statement_marks(node: Node, scope: Scope) -> Iterator[Mark]:
         given = scope.lookup(name)
         if (name == "pending" and given is None) or (name == "skip" and given and is_unknown(given.node)):
             yield Mark(Effect.SKIP, node, _in_body(arguments, scope))
+    elif skipped_part(node, scope) != NEVER:
+        return
     elif name in ("skip", "fixme", "todo", "fail") and _is_context(receiver, name, arguments, scope):
         yield Mark(_MODIFIERS[name], node, _in_body(arguments, scope))
+
+
+def skipped_part(call: Node, scope: Scope) -> Condition:
+    """Where a subtest or step does not count: `t.test("adds", { todo: true }, ...)`, `step.skip(true)`."""
+    receiver = call.receiver
+    if receiver is None:
+        return NEVER
+    if call.last.kind == Kind.FUNCTION and call.name in ("skip", "todo") and receiver.name in ("step", "test", "t"):
+        return ALWAYS if call.arguments[0].kind in _TITLES else NEVER
+    if call.last.kind == Kind.FUNCTION and call.name in ("test", "step"):
+        options = (option for option in map(scope.value, call.arguments[1:-1]) if option.kind == Kind.MAP)
+        marks = (mark for option in options for mark in _options(option, scope))
+        return either(*(mark.when for mark in marks if mark.effect in (Effect.SKIP, Effect.EXPECT_FAILURE)))
+    return _in_body(call.arguments, scope) if call.dotted == "step.skip" else NEVER
 
 
 def _is_context(receiver: Node, name: str, arguments: tuple[Node, ...], scope: Scope) -> bool:

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 
 from checks.core.roles import Role, role_of
 from checks.languages.javascript.assertions import checks_of
-from checks.languages.javascript.declarations import declared, statement_marks
+from checks.languages.javascript.declarations import declared, skipped_part, statement_marks
 from checks.languages.javascript.syntax import HANDLERS
+from checks.suite.condition import Condition
 from checks.suite.language import Declaration, Language
 from checks.suite.model import Check, Mark
 from checks.suite.scope import Codebase, Definition, Scope
@@ -18,7 +19,15 @@ from checks.syntax.node import Kind, Node, Tree
 _EXTENSIONS = ("", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", "/index.ts", "/index.js", "/index.tsx")
 _LETTER = r"(?:[46][1-9a-fA-F]|[57][0-9aA])"
 _ESCAPED_LETTER = re.compile(rf"(?<!\\)\\u(?:00({_LETTER})|\{{0*({_LETTER})\}})")  # an identifier may be spelled so
+_IMPORTED_TYPE = re.compile(
+    r"""(?<=<)\s*+typeof import\(\s*+["'][^"'\n]*+["']\s*+\)"""
+)  # the grammar misreads it there
+_SET_UP_FILE = re.compile(r"(^|/)((jest|vitest)[.-]?[sS]etup|setup[-_]?[tT]ests?|test[-_]?[sS]etup|tests?/setup)\.\w+$")
 _ALIAS = re.compile(r'"([~#@$][^"*]*)(\*?)"\s*:\s*(?:\[\s*"|"(?=\./))([^"]+)"')
+_SET_UP_STEMS = ("jest.setup", "jest-setup", "vitest.setup", "vitest-setup", "setupTests", "test-setup", "setup")
+_SET_UP_NAMES = [f"{stem}.{extension}" for stem in _SET_UP_STEMS for extension in ("js", "ts", "tsx", "mjs", "cjs")]
+_REPORTS = re.compile(r"(t\.)?assert\.|t\.(error|ifError|threw|end)$")
+_HANDING_ON = ("done", "reject", "fail", "expect", "assert", "next")
 _FRAMEWORKS = r"@playwright/test|vitest|chai|@jest/globals|node:test|@wdio/globals|@testing-library/\w+"
 
 
@@ -28,7 +37,7 @@ class JavaScript(Language):
     parses_partly = True
     test_code = re.compile(rf"""(?:from |require\()['"](?:{_FRAMEWORKS})['"]|\bcy\.get\(|import\.meta\.vitest""")
     test_code_words = (*(name.removesuffix(r"\w+") for name in _FRAMEWORKS.split("|")), "cy.get(")
-    defined_names = re.compile(r"""Commands\.add\(\s*['"](\w+)""")
+    defined_names = re.compile(r"""Commands\.add\(\s*['"](\w+)|\b(to[A-Z]\w+)(?:\(\w[^()\n]*\) \{|:)""")
 
     def grammar(self, path: str) -> object:
         if path.endswith(("ts", "tsx")):
@@ -36,19 +45,13 @@ class JavaScript(Language):
         return grammar_of("tree_sitter_javascript")
 
     def parse(self, path: str, text: str, other: OtherVersion = WHOLE) -> Tree:
-        """A Cypress command is read as a function of its name."""
         if "\\u" in text:
             text = _ESCAPED_LETTER.sub(lambda found: chr(int(found[1] or found[2], 16)), text)
+        if "typeof import(" in text:
+            text = _IMPORTED_TYPE.sub(lambda found: "any" + "\n" * found[0].count("\n"), text)
         tree = super().parse(path, text, other)
-        if "Commands.add" not in text:
-            return tree
-        statements = [
-            node.arguments[-1]._replace(text=node.arguments[0].text, line=node.line)
-            if node.dotted == "Cypress.Commands.add" and node.arguments[1:] and node.arguments[-1].kind == Kind.FUNCTION
-            else node
-            for node in tree.root.kids
-        ]
-        return tree._replace(root=tree.root._replace(kids=tuple(statements)))
+        statements = tuple(plain for node in tree.root.kids for plain in _as_functions(node))
+        return tree._replace(root=tree.root._replace(kids=statements))
 
     def collects(self, path: str) -> bool:
         return role_of(path) is Role.TEST
@@ -76,8 +79,9 @@ class JavaScript(Language):
         handler = node.arguments[0]
         if handler.kind != Kind.FUNCTION:
             return handler.dotted.startswith("console.") or handler.name == "noop"
-        passing = ("done", "reject", "fail", "expect", "assert", "next")
-        return not any(n.kind == Kind.THROW or (n.kind == Kind.CALL and n.name in passing) for n in handler.walk())
+        calls = [node for node in handler.walk() if node.kind == Kind.CALL]
+        hands_on = any(call.name in _HANDING_ON or _REPORTS.match(call.dotted) for call in calls)
+        return not hands_on and all(node.kind != Kind.THROW for node in handler.walk())
 
     def fixtures(self, function: Node, scope: Scope, is_test: bool) -> Iterable[Definition]:
         """Playwright's and Vitest's `test.extend({name: async ({}, use) => ...})`."""
@@ -103,7 +107,31 @@ class JavaScript(Language):
 
     def shared_files(self, path: str, project: Codebase) -> Iterable[str]:
         root, found, _ = path.rpartition("cypress/")
-        return [other for other in project.test_code if other.startswith(f"{root}cypress/support/")] if found else ()
+        if found:
+            return [other for other in project.test_code if other.startswith(f"{root}cypress/support/")]
+        set_ups = (other for name in _SET_UP_NAMES for other in project.named(name) if self.is_shared_set_up(other))
+        return [other for other in set_ups if other != path and path.startswith(_package_of(other))]
+
+    def is_shared_set_up(self, path: str) -> bool:
+        return _SET_UP_FILE.search(path) is not None
+
+    def skips_part(self, call: Node, scope: Scope) -> Condition:
+        return skipped_part(call, scope)
+
+
+def _as_functions(statement: Node) -> list[Node]:
+    """A Cypress command, or a matcher that `expect.extend` adds, is read as a function of its name."""
+    given = statement.arguments
+    if statement.dotted == "Cypress.Commands.add" and given[1:] and given[-1].kind == Kind.FUNCTION:
+        return [given[-1]._replace(text=given[0].text, line=statement.line)]
+    pairs = given[0].kids if statement.dotted == "expect.extend" and given else ()
+    matchers = [pair for pair in pairs if pair.kind == Kind.PAIR and pair.value.kind == Kind.FUNCTION]
+    return [pair.value._replace(text=pair.key.text) for pair in matchers] or [statement]
+
+
+def _package_of(set_up: str) -> str:
+    """The folder whose tests a set-up file serves."""
+    return re.sub(r"((?<![^/])(src|tests?|__tests__|scripts|config)/)*[^/]*$", "", set_up, count=1)
 
 
 def _aliased(module: str, path: str, project: Codebase) -> list[str]:

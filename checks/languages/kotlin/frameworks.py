@@ -33,7 +33,7 @@ class Kotlin(Java):
         text = clarified(text)
         tree = super().parse_lines(path, text, other)
         retried = super().parse_lines(path, mended(text), other) if tree.broken else tree
-        return retried if retried.broken is None or retried.broken > (tree.broken or 0) else tree
+        return min(tree, retried, key=lambda each: sum(map(len, each.misread)))
 
     def collects(self, path: str) -> bool:
         """Gradle finds tests by their annotations, whatever a file is called."""

@@ -17,7 +17,7 @@ from checks.syntax.lowering import WHOLE, OtherVersion
 from checks.syntax.node import EMPTY, Kind, Node, Tree, is_null
 
 _HOOK = re.compile(r"(async)?_?(set_?up|tear_?down)(_?(method|class|module|function))?", re.IGNORECASE)
-_RAISES = re.compile(r"(assert_?)?(raises|warns|logs)(_?regexp?|Message)?|deprecated_call", re.IGNORECASE)
+_RAISES = re.compile(r"(assert_?)?(raises|warns|logs)(_?regexp?|Message|Group|Exc)?|deprecated_call", re.IGNORECASE)
 _ONE_ARGUMENT = {"true", "false", "none", "ok", ""}
 _MARGINS = ("places", "delta", "rel", "abs", "rtol", "atol", "decimal", "rel_tol", "abs_tol")
 
@@ -31,6 +31,7 @@ class Python(Language):
     automatic_set_up = re.compile("autouse")
     self_names = frozenset({"self", "cls"})
     parses_partly = True
+    has_decorators = True
     redefines = True
     replaces_classes = True
     failure_types = frozenset({"AssertionError", "Exception", "BaseException", "failureException"})
@@ -59,11 +60,12 @@ class Python(Language):
         elif fixture or not name.startswith("test"):
             return None
         decorators = statement.decorators
+        marks = [mark for decorator in decorators for mark in marking.decorator_marks(decorator, scope)]
         return Declaration(
             Declares.GROUP if statement.kind == Kind.CLASS else Declares.TEST,
             name,
             statement,
-            marks=[mark for decorator in decorators for mark in marking.decorator_marks(decorator, scope)],
+            marks=[*marks, *marking.without_event_loop(statement, scope)],
             tables=[table for decorator in decorators for table in marking.tables(decorator, statement, scope)],
             tags=[tag for decorator in decorators for tag in _tags(decorator, scope)],
         )
@@ -145,7 +147,7 @@ class Python(Language):
 
 def _is_test_class(node: Node, scope: Scope) -> bool:
     """pytest's own rule, and subclasses of TestCase. A project may name its own prefix, such as `test_`."""
-    if node.text.lower().startswith("test"):
+    if node.text.lower().startswith("test") or any(marking.is_collection_switch(it, "true") for it in node.body.kids):
         return True
     if not node.bases:
         return node.text.endswith(("Test", "Tests", "Suite")) and not re.search("Base|Mixin|Abstract", node.text)
@@ -180,6 +182,8 @@ def _raising(node: Node) -> list[Check]:
     message = node.keyword("match", "expected_regex")
     if arguments and re.search("regex|message", node.name.lower()):
         message = arguments.pop(0)
+    if node.name == "RaisesGroup":
+        kind, arguments = node.made(Kind.CALL, "", node.made(Kind.NAME, "ExceptionGroup"), *node.arguments), []
     if kind is not None and is_null(kind):
         return []  # `pytest.warns(None)` only records
     return [raises(node.made(Kind.CALL, "", *arguments) if arguments else EMPTY, kind, message)]

@@ -1,17 +1,24 @@
 """How pytest, unittest and their plugins skip, excuse and retry a test."""
 
+import posixpath
+import re
 from collections.abc import Iterator
 
 from checks.suite.condition import ALWAYS, NEVER, Condition, atom, either, negation
 from checks.suite.language import DataTable
 from checks.suite.model import Effect, Mark
-from checks.suite.scope import Scope
+from checks.suite.scope import Module, Scope, once_per_module
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show, words
 from checks.syntax.values import items, number, truth
 
 _RUNNERS = ("pytest", "_pytest", "unittest", "unittest2", "nose", "twisted", "trial", "case", "django.test", "absl")
 _RETRY_WORDS = {"flaky", "retry", "retries", "rerun", "reruns"}
+_PLAIN_MARKS = {"parametrize", "skip", "skipif", "xfail", "patch", "object", "usefixtures", "filterwarnings"}
+_SETTINGS = ("pytest.ini", "pytest.toml", "pyproject.toml", "setup.cfg", "tox.ini", "conftest.py")
+_RUNS_COROUTINES = re.compile(
+    r"(asyncio|anyio|trio)[_-]mode\W{1,9}(auto|true)|pytest_(pyfunc|collection|plugins)|aiohttp"
+)
 _TABLES = {"parametrize", "expand", "parameterized", "parameters", "data"}
 
 
@@ -124,6 +131,8 @@ def _assigned(node: Node, scope: Scope) -> Iterator[Mark]:
     about = target.receiver.name if target.receiver else ""
     if about in ("self", "cls") or scope.block is None:
         return
+    if target.name == "__test__" and not about and _is_overridden(node, scope):
+        return
     if target.name == "__test__":
         yield Mark(Effect.DROP, node, negation(scope.condition(value)), target=about)
     elif target.name in ("skip", "todo", "__unittest_skip__") and (about or scope.owner) and truth(value):
@@ -134,6 +143,41 @@ def _assigned(node: Node, scope: Scope) -> Iterator[Mark]:
             yield from (mark._replace(target=target.text) for mark in decorator_marks(value.callee, scope))
         elif not wraps:
             yield Mark(Effect.DROP, node, ALWAYS if target.text in scope.overloads else NEVER, target=target.text)
+
+
+def is_collection_switch(statement: Node, value: str) -> bool:
+    return statement.kind == Kind.ASSIGN and statement.target.text == "__test__" and statement.value.text == value
+
+
+def _is_overridden(assignment: Node, scope: Scope) -> bool:
+    """Whether a subclass gives a class attribute another value."""
+    nearest = scope.member(assignment.target.text)
+    return nearest is not None and nearest.node is not assignment.value
+
+
+def without_event_loop(test: Node, scope: Scope) -> list[Mark]:
+    """In pytest-asyncio's strict mode, which is its default, an `async def` test only runs if it has a mark."""
+    if test.kind != Kind.FUNCTION or test.signature.text != "async" or "mark.asyncio" not in _both_versions(scope):
+        return []
+    classes = [home.owner for home in scope.lineage() if home.owner]
+    marked = (decorator for node in (test, *classes) for decorator in node.decorators)
+    names = {node.name for decorator in marked for node, _ in applied(decorator, scope)}
+    may_have_loop = names - _PLAIN_MARKS or any(owner.bases for owner in classes) or "pytestmark" in scope.module.text
+    return [] if may_have_loop or not _is_strict(scope.module) else [Mark(Effect.SKIP, test._replace(end=test.line))]
+
+
+def _both_versions(scope: Scope) -> str:
+    other = scope.module.project.other
+    return scope.module.text if other is None or "mark.asyncio" in scope.module.text else other.text(scope.path)
+
+
+@once_per_module
+def _is_strict(module: Module) -> bool:
+    """Whether no settings file or conftest.py above a file may run unmarked coroutines."""
+    project = module.project
+    paths = (path for name in _SETTINGS for path in project.named(name))
+    above = (path for path in paths if module.path.startswith(posixpath.dirname(path)))
+    return not any(_RUNS_COROUTINES.search(project.text(path)) for path in above)
 
 
 def tables(decorator: Node, function: Node, scope: Scope) -> Iterator[DataTable]:

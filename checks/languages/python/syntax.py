@@ -50,6 +50,8 @@ def _comparison(lower: Lowering, syntax: Syntax) -> Node:
     result = None
     for sign, left, right in zip(signs, operands, operands[1:], strict=False):
         step = lower.node(syntax, Kind.BINARY, to.operator(sign).removeprefix("not "), [left, right])
+        if sign == "is not" and right.kind in (Kind.LIST, Kind.MAP) and right.kids:  # nothing is a new literal
+            step = step.made(Kind.CONSTANT, "true")
         step = step.made(Kind.UNARY, "not", step) if sign == "not in" else step
         result = step if result is None else step.made(Kind.BINARY, "and", result, step)
     return result or EMPTY

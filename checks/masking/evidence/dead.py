@@ -9,6 +9,7 @@ from checks.masking.losses.toothless import ModuleOf
 from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.strictness import is_spelled_out
 from checks.suite.condition import ALWAYS, Condition, described, only_in_old_versions, possible
+from checks.suite.matchers import always_passes
 from checks.syntax.node import SCALARS
 from checks.syntax.show import show
 
@@ -20,7 +21,7 @@ def never_counted(loss: Loss, base_module: ModuleOf) -> Evidence | None:
         return Evidence("It never ran.")
     if loss.old is None:
         return Evidence("It did nothing.") if loss.after is None and _does_nothing(loss.before) else None
-    if loss.old.cannot_fail:
+    if always_passes(loss.old.check):
         return Evidence("It could not fail.")
     return Evidence("It could not pass.") if _cannot_pass(loss.old) else None
 

@@ -64,7 +64,8 @@ class Loss(NamedTuple):
 
 def check_loss(rule: RuleId, kind: LossKind, what: str, match: Match, old: Claim, new: Claim | None = None) -> Loss:
     """A loss that stands at the new check, or at the old one where there is none."""
-    tokens = tuple(phrase(it.check) + repr((it.demand.expected, it.demand.margin)) for it in (old, new) if it)
+    stated = (Claim(it.check.stated, it.profile) if it.check.stated else it for it in (old, new) if it)
+    tokens = tuple(phrase(it.check) + repr((it.demand.expected, it.demand.margin)) for it in stated)
     place, side = (new.check.place, Side.HEAD) if new else (old.check.place, Side.BASE)
     return Loss(rule, kind, what, place, side, tokens, match.before, match.after, old, new)
 

@@ -102,3 +102,17 @@ MANY = [f"a{number}" for number in range(150)]
 def test_the_end_of_a_long_condition_counts(project, path, text):
     [before], [after] = read(project, path, text), read(project, path, text.replace(MANY[-1], "other"))
     assert before.runs != after.runs
+
+
+NEW_SYNTAX = ("x = a ?!? b <| (c, d);", "with new fancy => [1, 2] syntax;", 'foo<<(bar)>> baz "x" = ;')
+
+
+@pytest.mark.parametrize("path", FILES)
+def test_a_line_that_the_grammar_misreads_hides_no_test(project, path):
+    tests, lines = read(project, path, FILES[path]), FILES[path].split("\n")
+    own = (check.place.line for test in tests for check in test.checks if check.entry == check.place.line)
+    for number in [number for number in own if lines[number - 2].endswith(("{", ";", " do"))][:1]:
+        for unknown in NEW_SYNTAX:
+            text = "\n".join([*lines[: number - 1], unknown, *lines[number - 1 :]])
+            assert [test.title for test in read(project, path, text)] == [test.title for test in tests]
+            assert any(number in span for span in language_of(path).parse(path, text).misread)

@@ -1,0 +1,57 @@
+"""Telling `x == x` from `after == before`. With names replaced by their values, each has one text on both sides."""
+
+from collections.abc import Sequence
+
+from checks.suite.matchers import cannot_fail
+from checks.suite.model import Accepts, Action, Check, Readings
+from checks.suite.scope import Scope
+from checks.syntax.node import SCALARS, Kind, Node, is_literal
+from checks.syntax.show import show
+
+_LOOK_BACK = 200  # actions; a variable that was set earlier than that counts as set before them all
+
+
+def readings_of(check: Check, sides: Sequence[Node], scope: Scope, actions: Sequence[Action]) -> Readings:
+    """`sides` are the check's subject and expected value as the test wrote them. `actions` came before the check."""
+    if not cannot_fail(check):
+        return Readings.ONE
+    values = [scope.value(side) for side in sides]
+    is_comparison = check.accepts is Accepts.EXACT and show(check.subject) == show(check.expected)
+    if not is_comparison and not is_literal(values[0]):  # such as `len(items) >= 0`, which holds at any time
+        return Readings.ONE
+    variables = {part.text: part for side in sides for part in side.walk() if part.kind == Kind.NAME}
+    held = {name: value for name, part in variables.items() if (value := scope.value(part)) is not part}
+    if len(sides) == 2 and show(sides[0]) == show(sides[1]) and not _calls(sides[0]):
+        return Readings.ONE if is_literal(values[0]) else Readings.REPEATED
+    if len(sides) == 2 and any(_builds_object(part) for part in values[0].walk()):
+        return Readings.SEPARATE
+    is_constant = all(value.kind in SCALARS for value in held.values())  # anything else may be changed in place
+    if _has_acted_since(set(held), actions):
+        return Readings.REPEATED if is_constant else Readings.SEPARATE
+    return Readings.ONE if is_constant and not any(map(_calls, values)) else Readings.REPEATED
+
+
+def _calls(node: Node) -> bool:
+    return any(part.kind == Kind.CALL for part in node.walk())
+
+
+def _builds_object(node: Node) -> bool:
+    """`Money(5) == Money(5)` checks how Money compares."""
+    is_call = node.kind == Kind.CALL and (node.name[:1].isupper() or node.name == "new")
+    return is_call or (node.kind == Kind.MAP and bool(node.text))
+
+
+def _has_acted_since(variables: set[str], actions: Sequence[Action]) -> bool:
+    """Whether anything else was done after the first of some variables was set."""
+    unset = set(variables)
+    for action in reversed(actions[-_LOOK_BACK:]):
+        if not unset:
+            break
+        node = action.node
+        targets = {part.text for part in node.target.walk()} if node.kind == Kind.ASSIGN else set()
+        sets_variable = bool(targets) and node.target.kind not in (Kind.ATTR, Kind.INDEX)
+        if sets_variable and targets & unset:
+            unset -= targets
+        elif not sets_variable or _calls(node.value):
+            return True
+    return False
