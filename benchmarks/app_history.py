@@ -18,25 +18,15 @@ from pathlib import Path
 from tests.repo import truegreen
 from tests.standin import App, StandIn
 
-SEVERITIES = {"Critical": "error", "Important": "warning", "Nit": "notice"}
-
 
 def published(run):
-    """The findings as a person reads them off the check run."""
-    found = Counter()
-    for section in run["output"]["summary"].split("\n### ")[1:]:
-        for rule, place, finding in re.findall(
-            r"^- `([\w.-]+)`(?: in `+(.*?)`+)?.* · id `(\w+)`", section, re.MULTILINE
-        ):
-            found[SEVERITIES.get(section.split()[0]), rule, place, finding] += 1
-    return found
+    """The ids of the findings, as a person reads them off the check run."""
+    return Counter(re.findall(r"(?:·|-) `([0-9a-f]{8})`$", run["output"]["summary"], re.MULTILINE))
 
 
 def printed(result):
-    def place(finding):
-        return ":".join(str(part) for part in (finding["path"], finding["path"] and finding["line"]) if part)
-
-    return Counter((each["severity"], each["rule"], place(each), each["id"]) for each in result["findings"])
+    """The table of behaviour changes gives no ids."""
+    return Counter(each["id"] for each in result["findings"] if not each["rule"].startswith("behaviour."))
 
 
 def main():

@@ -1,6 +1,7 @@
 """From a change to a verdict: the catalogue of families, and what each of them is handed."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from checks.additive import family as additive
 from checks.audit import family as audit
@@ -11,6 +12,7 @@ from checks.core.change import Change, Range
 from checks.core.config.model import Config
 from checks.core.config.source import ConfigFile, governing_config
 from checks.core.errors import CannotRun, Unreadable
+from checks.core.excerpts import diff_in, with_excerpts
 from checks.core.finding import Severity
 from checks.core.git.repository import Repository
 from checks.core.git.snapshot import Snapshot
@@ -68,20 +70,27 @@ def read_change(
     return change_in(repository, span, pull, choose_config)
 
 
-def judge(change: Change, cases: OpenCases | None = None, overview: bool = True) -> Verdict:
+def judge(change: Change, cases: OpenCases | None = None, overview: bool = True, excerpts: bool = True) -> Verdict:
     """May this change merge? Raises CannotRun.
 
     `cases` opens a remote source of written cases, and is called only if a rule needs one.
     `overview` asks for tables that describe the changed files, which take longer than the verdict itself.
+    `excerpts` asks for the lines of the diff that each finding points at.
     """
     with change.base.kept_open():
-        return _with_trailers(change, apply_rules(change, read_families(change, cases, overview)))
+        verdict = _with_trailers(change, apply_rules(change, read_families(change, cases, overview)))
+        return _with_code(change, verdict) if excerpts else verdict
 
 
 def judge_proof(comparison: Comparison, proved: ProofFindings) -> Verdict:
     """The verdict of `truegreen prove`: what its runs found, beside the changes of behaviour that the text shows."""
     readings = behaviour.read(proof.with_changes_seen(listed(comparison), proved)), proof.read(proved)
-    return _with_trailers(comparison.change, apply_rules(comparison.change, readings))
+    change = comparison.change
+    return _with_code(change, _with_trailers(change, apply_rules(change, readings)))
+
+
+def _with_code(change: Change, verdict: Verdict) -> Verdict:
+    return verdict._replace(findings=with_excerpts(verdict.findings, partial(diff_in, change)))
 
 
 def _with_trailers(change: Change, verdict: Verdict) -> Verdict:

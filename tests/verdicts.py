@@ -2,7 +2,8 @@
 
 from hypothesis import strategies as st
 
-from checks.core.finding import Excerpt, Finding, Severity, Side, Suggestion, Table, Unchecked, Waiver
+from checks.core.finding import DiffLine, Excerpt, Finding, Severity, Side, Suggestion, Table, Unchecked, Waiver
+from checks.core.finding import TestCounts as Counts
 from checks.core.verdict import FamilyState, Verdict
 
 HOSTILE = [
@@ -20,8 +21,16 @@ WEAKENED = Finding(
     "Restore the comparison.",
     "tests/test_cart.py",
     15,
-    before=Excerpt("tests/test_cart.py", 9, "def test_total():\n    assert total() == 42"),
-    after=Excerpt("tests/test_cart.py", 14, "def test_total():\n    assert total() is not None"),
+    excerpts=(
+        Excerpt(
+            "tests/test_cart.py",
+            (
+                DiffLine("def test_total():", 9, 14),
+                DiffLine("    assert total() == 42", base=10, changed=True),
+                DiffLine("    assert total() is not None", head=15, changed=True),
+            ),
+        ),
+    ),
     suggestion=Suggestion(15, 15, "    assert total() == 42"),
     rule="masking.assertion-weakened",
     fingerprint="3fa9c1d2" * 8,
@@ -38,29 +47,45 @@ SHARED = Finding(
     severity=Severity.WARNING,
     fingerprint="0b" * 32,
 )
+CHANGED = Finding(
+    '"adds tax" expected 42, and now expects 41.',
+    "",
+    "cart.test.js",
+    8,
+    test="adds tax",
+    was="expect(a || b).toBe(42)",
+    now="expect(a || b).toBe(41)",
+    rule="behaviour.changed",
+    severity=Severity.NOTICE,
+    fingerprint="5e" * 32,
+)
+SLEEP = Finding("A fixed wait has no reason.", "Wait for a condition.", "a.spec.ts", rule="hygiene.sleep")
+SLEEPS = tuple(SLEEP._replace(line=line, fingerprint=f"{line:02}" * 32) for line in range(1, 16))
 PENDING = Finding("The verdict is blank.", "Fill it.", waiting=True, rule="report.gate-pending", fingerprint="c4" * 32)
 WAIVED = WEAKENED._replace(fingerprint="77" * 32, waiver=Waiver("alice", "Covered elsewhere.", own=True))
 MIXED = Verdict(
-    (WEAKENED, WAIVED, SHARED, PENDING._replace(severity=Severity.NOTICE)),
+    (WEAKENED, WAIVED, SHARED, CHANGED, PENDING._replace(severity=Severity.NOTICE)),
     (Unchecked("tests/huge.test.js", "Larger than 5 MiB."),),
     (FamilyState("masking"), FamilyState("additive"), FamilyState("plan", "Change a plan."), FamilyState("tdd")),
     (Table("Callers", ("File", "Verdict"), (("e2e/a.spec.ts", "GREEN"),)),),
+    counts=Counts(added=2, changed=2),
 )
 
 
 def saying(text):
     """A verdict that has this text in every place where a change's own words can stand."""
-    excerpt = Excerpt(text, 1, text)
+    excerpt = Excerpt(f"e{text}", (DiffLine(text, base=1, changed=True), DiffLine(text, 2, 1)))
     finding = WEAKENED._replace(
         message=f"m{text}",
         fix=f"f{text}",
         path=f"p{text}",
-        before=excerpt,
-        after=excerpt,
+        excerpts=(excerpt, excerpt),
         evidence=(text,),
         template=f"t{text}",
         suggestion=Suggestion(15, 15, text),
     )
-    findings = (finding, finding._replace(waiver=Waiver(text, text, source=text)))
+    changed = CHANGED._replace(path=f"p{text}", test=f"t{text}", was=f"w{text}", now=f"n{text}", accepted_by=f"a{text}")
+    alike = finding._replace(message=f"a{text}")
+    findings = (finding, alike, finding._replace(waiver=Waiver(text, text, source=text)), changed)
     table = Table(f"t{text}", (text, text), ((text, text),))
-    return Verdict(findings, (Unchecked(f"p{text}", text),), (FamilyState("plan", text),), (table,))
+    return Verdict(findings, (Unchecked(f"p{text}", text),), (FamilyState("plan", f"i{text}"),), (table,))

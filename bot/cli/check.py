@@ -29,6 +29,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--hook", action="store_true", help="choose the base and head from how pre-commit was started")
     parser.add_argument("--body", metavar="FILE", help="the pull request's description; - reads standard input")
     add_results(parser)
+    parser.add_argument("--strict", action="store_true", help="exit 1 on warnings and behaviour changes too")
     add_config(parser)
     add_format(parser)
 
@@ -48,13 +49,13 @@ def run(options: argparse.Namespace) -> int:
         pull = Pull(description, branch=branch, results=results)
         overview = options.format == "markdown"  # as a check run shows
         change = read_change(repository, span, pull, config)
-        verdict = judge(change, open_cases, overview)
+        verdict = judge(change, open_cases, overview, excerpts=options.format in ("text", "markdown"))
         if incoming and span.tip == span.last_commit:
             other = read_change(repository, span._replace(base=incoming), pull, change.config)
-            verdict = _of_merge(verdict, judge(other, open_cases, overview=False))
+            verdict = _of_merge(verdict, judge(other, open_cases, overview=False, excerpts=False))
     if not change.files and options.format == "text":
         print("No file that truegreen reads differs from the base. --base and --head choose others.", file=sys.stderr)
-    return show(verdict, options.format)
+    return show(verdict._replace(strict=options.strict), options.format)
 
 
 def _choose_for_hook(options: argparse.Namespace, repository: Repository) -> None:

@@ -11,6 +11,7 @@ from checks.core.config.model import CONFIG_PATH, Config, Preset
 from checks.core.config.source import AUTOMATION_PATH, SPECS_FOLDER, ConfigFile, read_config
 from checks.core.document import DocumentKind, LintedFile
 from checks.core.errors import CannotRun, Unreadable
+from checks.core.excerpts import FileDiff, with_excerpts
 from checks.core.finding import Finding, Unchecked
 from checks.core.rule import Report
 from checks.core.settle import verdict_of
@@ -74,7 +75,10 @@ def _lint(target: Target, kind: DocumentKind | None, config: Config) -> list[Rep
         kind = kind or kind_of(source)
         if kind is None:
             return Unchecked(target.shown, "Its kind is not clear. Name it with --as.") if target.named else None
-        return [_shown_as(report, target) for report in kind.lint(source)]
+        reports = [_shown_as(report, target) for report in kind.lint(source)]
+        findings = [report for report in reports if isinstance(report, Finding)]
+        shown = with_excerpts(findings, lambda path: FileDiff.unchanged(text if path == target.shown else ""))
+        return [*shown, *(report for report in reports if not isinstance(report, Finding))]
     except Unreadable as error:
         path = target.shown if error.path == target.path else error.path
         if target.named:
@@ -83,10 +87,8 @@ def _lint(target: Target, kind: DocumentKind | None, config: Config) -> list[Rep
 
 
 def _shown_as(report: Report, target: Target) -> Report:
-    if isinstance(report, Unchecked) and report.path == target.path:
+    if isinstance(report, Unchecked | Finding) and report.path == target.path:
         return report._replace(path=target.shown)
-    if isinstance(report, Finding) and report.path == target.path:
-        return report._replace(path=target.shown, after=report.after and report.after._replace(path=target.shown))
     return report
 
 

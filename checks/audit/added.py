@@ -33,8 +33,7 @@ class AddedTests:
             added = self.suites.new_tests[audit.path]
             for fault in audit.faults:
                 if fault.rule == rule_id and (tests := tuple(title for title in fault.tests if title in added)):
-                    excerpt = self.change.head.excerpt(audit.path, fault.line, fault.line)
-                    yield fault._replace(tests=tests).finding(audit.path)._replace(after=excerpt)
+                    yield fault._replace(tests=tests).finding(audit.path)
 
     def overview(self) -> Iterator[Table]:
         return overview(self.change, self.suites.head, self.rules)

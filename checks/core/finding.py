@@ -7,6 +7,8 @@ from typing import NamedTuple
 FINGERPRINT_VERSION = 1
 ID_LENGTH = 8
 
+_SIGNED_OFF = ("masking", "additive", "proof", "results")  # the families whose warnings may hide a weaker test
+
 
 class Severity(IntEnum):
     OFF = 0
@@ -33,12 +35,28 @@ class Location(NamedTuple):
     side: Side = Side.HEAD
 
 
+class DiffLine(NamedTuple):
+    """A line of a file's diff, with its number on each side that has it."""
+
+    text: str
+    base: int | None = None
+    head: int | None = None
+    changed: bool = False
+
+    @property
+    def sign(self) -> str:
+        return " " if not self.changed else "+" if self.head else "-"
+
+    @property
+    def number(self) -> int:
+        return self.head or self.base or 0
+
+
 class Excerpt(NamedTuple):
-    """Some lines of a file, to show."""
+    """Lines that follow one another in a file's diff."""
 
     path: str
-    line: int
-    text: str
+    lines: tuple[DiffLine, ...]
 
 
 class Suggestion(NamedTuple):
@@ -64,14 +82,13 @@ class Finding(NamedTuple):
     side: Side = Side.HEAD
     subject: str = ""  # the qualified test name, or a document's row
     tokens: tuple[str, ...] = ()  # the offending code before and after, free of line numbers and layout
-    before: Excerpt | None = None
-    after: Excerpt | None = None
     evidence: tuple[str, ...] = ()  # a list to show: callers, the source change that may explain a loss
     template: str = ""  # text to copy and fill in
     suggestion: Suggestion | None = None
     at_most: Severity = Severity.ERROR  # lower where the evidence is only suggestive
     grave: bool = False  # an error in every preset, unless the configuration names the rule
     waiting: bool = False  # it waits for a person, not for a fix
+    secret: bool = False  # its line holds a credential, so no finding quotes that file
     last_line: int | None = None  # where the code at fault has several lines
     related: tuple[Location, ...] = ()  # other code to show, such as where a moved check stood
     test: str = ""  # the title of the test concerned, as its file has it
@@ -82,7 +99,9 @@ class Finding(NamedTuple):
     rule: str = ""
     severity: Severity = Severity.ERROR
     fingerprint: str = ""
+    excerpts: tuple[Excerpt, ...] = ()
     waiver: Waiver | None = None
+    accepted_by: str = ""  # the login of whoever signed it off
 
     @property
     def id(self) -> str:
@@ -95,6 +114,24 @@ class Finding(NamedTuple):
     @property
     def blocks(self) -> bool:
         return self.severity is Severity.ERROR and self.waiver is None
+
+    @property
+    def is_behaviour_change(self) -> bool:
+        return self.family == "behaviour"
+
+    @property
+    def needs_signoff(self) -> bool:
+        """Whether it is one of those that wait for a person where sign-off is required."""
+        if self.waiver or self.blocks:
+            return False
+        return self.is_behaviour_change or (self.severity is Severity.WARNING and self.family in _SIGNED_OFF)
+
+    @property
+    def locations(self) -> tuple[Location, ...]:
+        """The lines at fault, then the related ones."""
+        if not (self.path and self.line):
+            return self.related
+        return (Location(self.path, self.line, self.last_line or self.line, self.side), *self.related)
 
 
 class Unchecked(NamedTuple):

@@ -17,7 +17,7 @@ _DECLARES = re.compile(r"Test\b|Fact|Theory|parametrize|\btest\b")
 def without_mark(change: Change, loss: Loss, finding: Finding) -> Finding:
     """Take a modifier off its call, or delete a decorator that stands alone on its line."""
     place = loss.place
-    line = change.head.excerpt(place.path, place.line, place.line).text
+    line = change.head.source(place.path, place.line, place.line)
     if finding.at_most < Severity.ERROR or place.line not in change.hunks(place.path).added:
         return finding
     titled = re.search(r"[(\s]\s*['\"`]", line) and loss.after and loss.test.place.line >= place.line
@@ -38,8 +38,8 @@ def with_old_check(change: Change, loss: Loss, finding: Finding) -> Finding:
     if old.written != new.written:
         return finding
     alone = all(check.place != new.place or check.written == new.written for check in test.checks)
-    was = change.base.excerpt(*old.place).text
-    now = change.head.excerpt(*new.place).text
+    was = change.base.source(*old.place)
+    now = change.head.source(*new.place)
     same_indent = len(was) - len(was.lstrip()) == len(now) - len(now.lstrip())
     if alone and same_indent and was != now and new.place.line > test.place.line and old.place.path == new.place.path:
         return finding._replace(suggestion=Suggestion(new.place.line, new.place.end, was))

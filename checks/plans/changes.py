@@ -44,7 +44,7 @@ def _introduced(plans: ChangedPlans, faults: Faults[Phase]) -> Iterator[Finding]
         old = list(faults(before)) if before and (before.tests or not phase.tests) else []
         same_title = before is not None and (before.title, before.tests) == (phase.title, phase.tests)
         for at in unmatched([found.tokens for found in now], [found.tokens for found in old]):
-            quotes_heading = now[at].after is not None and now[at].line == phase.line
+            quotes_heading = now[at].line == phase.line and bool(now[at].tokens[-1])
             if not (same_title and quotes_heading):  # else the words are those of a new status marker
                 yield now[at]
 

@@ -3,7 +3,7 @@
 from checks.core.finding import Finding, Side, Unchecked
 from checks.core.text import visible
 from checks.core.verdict import Verdict
-from checks.render.wording import observed, place, side_note, title, waiver_note
+from checks.render.wording import outcome, place, side_note, title, waiver_note
 
 
 def render(verdict: Verdict) -> str:
@@ -14,7 +14,9 @@ def render(verdict: Verdict) -> str:
         if finding.waiver:
             message = f"{_located(finding)}\n{waiver_note(finding.waiver)}"
             lines.append(command("notice", message, title=f"Waived: {finding.rule} ({finding.id})"))
-    return "".join(f"{line}\n" for line in (*lines, observed(verdict), title(verdict)) if line)
+    if verdict.observing or verdict.awaits_signoff:
+        lines.append(outcome(verdict))
+    return "".join(f"{line}\n" for line in (*lines, title(verdict)))
 
 
 def command(level: str, message: str, **properties: str) -> str:

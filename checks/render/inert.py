@@ -30,11 +30,16 @@ def _word(word: str) -> str:
 
 
 def code(text: str) -> str:
-    """A code span. Inside a table use `escape`."""
+    """A code span. Inside a table use `code_in_cell`."""
     line = _unmarked(one_line(text)) or " "
     ticks = "`" * (_longest_ticks(line) + 1)
     pad = " " if "`" in line or (line[0] == line[-1] == " " and line.strip(" ")) else ""
     return f"{ticks}{pad}{line}{pad}{ticks}"
+
+
+def code_in_cell(text: str) -> str:
+    """A code span whose pipes do not end a table's cell."""
+    return code(text).replace("|", "\\|")
 
 
 def fence(text: str, language: str = "text") -> str:

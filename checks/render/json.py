@@ -15,6 +15,7 @@ def result(verdict: Verdict) -> dict[str, object]:
         "conclusion": verdict.conclusion.value,
         "findings": [_finding(finding) for finding in verdict.findings],
         "unchecked": [{"path": item.path, "reason": item.reason} for item in verdict.unchecked],
+        "tests": verdict.counts and verdict.counts._asdict(),
     }
 
 
@@ -28,6 +29,9 @@ def _finding(finding: Finding) -> dict[str, object]:
         "side": finding.side.value,
         "message": finding.message,
         "fix": finding.fix,
+        "test": finding.test or None,
+        "before": finding.was or None,
+        "after": finding.now or None,
         "evidence": list(finding.evidence),
         "template": finding.template or None,
         "waived": finding.waiver is not None,

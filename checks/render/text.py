@@ -5,16 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import TextWrapper
 from typing import NamedTuple
 
-from checks.core.finding import Excerpt, Finding, Severity, Table
-from checks.core.text import counted, lines_of, one_line, visible
+from checks.core.finding import Finding, Severity, Table
+from checks.core.text import lines_of, one_line, visible
 from checks.core.verdict import Conclusion, Verdict
-from checks.render.wording import observed, place, side_note, tally, title, waiver_note
+from checks.render import diff, wording
+from checks.render.sections import Group, grouped, sections_of
 
 BOLD, DIM, RED, GREEN, YELLOW, CYAN = "1", "2", "31", "32", "33", "36"
 COLOURS = {Severity.ERROR: RED, Severity.WARNING: YELLOW, Severity.NOTICE: CYAN}
 
-_MOST_EXCERPT_LINES = 40
-_MOST_LINE = 400
+_DIFF_COLOURS = {"-": RED, "+": GREEN, " ": DIM, "@": DIM}
+_CONCLUSION_COLOURS = {Conclusion.SUCCESS: GREEN, Conclusion.FAILURE: RED, Conclusion.ACTION_REQUIRED: YELLOW}
+_MOST_SHOWN_IN_FULL = 3  # of like findings; the rest get a line each
 
 
 class Style(NamedTuple):
@@ -28,7 +30,6 @@ class Style(NamedTuple):
         line = one_line(text)
         if self.width is None:
             return first + line
-
         rest = " " * len(first) if rest is None else rest
         return TextWrapper(self.width, first, rest, break_long_words=False, break_on_hyphens=False).fill(line)
 
@@ -38,9 +39,11 @@ PLAIN = Style()
 
 def render(verdict: Verdict, style: Style = PLAIN) -> str:
     """The verdict comes last, where a terminal leaves the reader."""
-    order = {state.name: rank for rank, state in enumerate(verdict.families)}
-    findings = sorted(verdict.findings, key=lambda finding: (-finding.severity, order.get(finding.family, 0)))
-    blocks = ["\n".join(_finding(finding, style)) for finding in findings]
+    found = sections_of(verdict)
+    blocks = ["\n".join(_entry(group, style)) for group in grouped(found.errors)]
+    if found.behaviour_changes:
+        blocks.append("\n".join(_behaviour(found.behaviour_changes, style)))
+    blocks += ["\n".join(_entry(group, style)) for group in grouped([*found.warnings, *found.notices, *found.waived])]
     blocks += ["\n".join(table_lines(table, style)) for table in verdict.tables if table.rows]
     if verdict.unchecked:
         items = [f"{item.path}: {item.reason}" if item.path else item.reason for item in verdict.unchecked]
@@ -55,46 +58,55 @@ def page(blocks: Iterable[str]) -> str:
     return re.sub(r"^([^\S\n]*)::", r"\1\\::", text, flags=re.MULTILINE) + "\n"
 
 
-def _finding(finding: Finding, style: Style) -> Iterator[str]:
-    label, colour = ("waived", DIM) if finding.waiver else (finding.severity.label, COLOURS[finding.severity])
-    where = f"  {place(finding)}{side_note(finding)}" if finding.path is not None else ""
-    yield f"{style.paint(label, BOLD, colour)} {style.paint(finding.rule, BOLD)}{where}  {style.paint(finding.id, DIM)}"
-    yield style.wrap(finding.message)
-    if finding.waiver:
-        yield style.wrap(waiver_note(finding.waiver))
+def _entry(group: Group, style: Style) -> Iterator[str]:
+    first = group.first
+    label, colour = ("waived", DIM) if first.waiver else (first.severity.label, COLOURS[first.severity])
+    heading = f"{style.paint(label, BOLD, colour)} {style.paint(first.rule, BOLD)}"
+    if len(group.findings) == 1:
+        yield f"{heading}  {_where(first, style)}"
+        yield style.wrap(first.message)
+        yield from _exhibits(first, style)
+    else:
+        yield f"{heading}  in {len(group.findings):,} places"
+        if group.message:
+            yield style.wrap(group.message)
+        for rank, finding in enumerate(group.findings):
+            yield f"  {_where(finding, style)}"
+            if not group.message:
+                yield style.wrap(finding.message, "    ")
+            yield from _exhibits(finding, style) if rank < _MOST_SHOWN_IN_FULL else ()
+    if first.waiver:
+        yield style.wrap(wording.waiver_note(first.waiver))
         return
-    yield from _code(finding, style)
+    if first.fix:
+        yield style.wrap(first.fix, "  Fix: ")
+    for template in dict.fromkeys(finding.template for finding in group.findings):
+        yield from (f"    {line}".rstrip() for line in lines_of(visible(template)))
+
+
+def _where(finding: Finding, style: Style) -> str:
+    return f"{wording.place(finding)}{wording.side_note(finding)}  {style.paint(finding.id, DIM)}".lstrip()
+
+
+def _exhibits(finding: Finding, style: Style) -> Iterator[str]:
+    if finding.waiver:
+        return
+    yield from (f"    {style.paint(row.text, _DIFF_COLOURS[row.sign])}" for row in diff.rows_of(finding))
     if not (finding.template and all(item in finding.template for item in finding.evidence)):
         yield from (style.wrap(item, "    * ") for item in finding.evidence)
-    if finding.fix:
-        yield style.wrap(finding.fix, "  Fix: ")
-    yield from (f"    {line}".rstrip() for line in lines_of(visible(finding.template)))
 
 
-def _code(finding: Finding, style: Style) -> Iterator[str]:
-    """Each side in full, with the lines that the other lacks marked."""
-    sides = (("before", finding.before, finding.after, "-", RED), ("after", finding.after, finding.before, "+", GREEN))
-    last = max((side.line + side.text.count("\n") for side in (finding.before, finding.after) if side), default=0)
-    for label, excerpt, other, sign, colour in sides:
-        if excerpt is None:
-            continue
-        if excerpt.path != finding.path:
-            yield style.paint(f"    {label}, in {one_line(excerpt.path)}", DIM)
-            label = ""
-        shared = set(_lines(other)) if other else set()
-        lines = _lines(excerpt)
-        for number, line in enumerate(lines[:_MOST_EXCERPT_LINES], excerpt.line):
-            gutter = style.paint(f"    {label:<6} {number:>{len(str(last))}}", DIM)
-            shown = line if len(line) <= _MOST_LINE else line[:_MOST_LINE] + "…"
-            marked = f"  {shown}" if line in shared else style.paint(f"{sign} {shown}".rstrip(), colour)
-            yield f"{gutter} {marked}".rstrip()
-            label = ""
-        if len(lines) > _MOST_EXCERPT_LINES:
-            yield style.paint(f"           and {counted(len(lines) - _MOST_EXCERPT_LINES, 'more line')}", DIM)
-
-
-def _lines(excerpt: Excerpt) -> list[str]:
-    return [line.expandtabs(4) for line in lines_of(visible(excerpt.text))]
+def _behaviour(findings: Sequence[Finding], style: Style) -> Iterator[str]:
+    """Values are too long for columns, so each change has its lines."""
+    yield style.paint(f"Behaviour changes ({len(findings):,})", BOLD, CYAN)
+    for finding in findings:
+        title = f'"{one_line(finding.test)}"  ' if finding.test else ""
+        yield f"  {title}{_where(finding, style)}"
+        if finding.was or finding.now:
+            yield style.wrap(finding.was or "(not there)", "    before  ")
+            yield style.wrap(finding.now or "(removed)", "    after   ")
+        else:
+            yield style.wrap(finding.message, "    ")
 
 
 def table_lines(table: Table, style: Style) -> Iterator[str]:
@@ -112,17 +124,10 @@ def columns(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def _closing(verdict: Verdict, style: Style) -> Iterator[str]:
-    idle = []
-    results = []
-    for state in verdict.families:
-        found = tally(finding for finding in verdict.findings if finding.family == state.name)
-        if found or state.idle is None:
-            results.append((state.name, found or "passed"))
-        else:
-            idle.append(state.name)
-    yield from columns(results)
-    if idle:
-        yield style.paint(style.wrap(f"Idle: {', '.join(idle)}.", "", "  "), DIM)
-    if verdict.observing:
-        yield style.wrap(observed(verdict), "")
-    yield style.paint(title(verdict), BOLD, GREEN if verdict.conclusion is Conclusion.SUCCESS else RED)
+    if families := wording.families(verdict):
+        yield style.paint(style.wrap(families, "", "  "), DIM)
+    notes = [wording.test_counts(verdict), wording.signoff_note(verdict)]
+    if verdict.observing or verdict.awaits_signoff or verdict.fails_as_strict:
+        notes.append(wording.outcome(verdict))
+    yield from (style.wrap(note, "") for note in notes if note)
+    yield style.paint(wording.title(verdict), BOLD, _CONCLUSION_COLOURS[verdict.conclusion])

@@ -6,7 +6,6 @@ from typing import Protocol, TypeVar
 
 from checks.core.change import Change
 from checks.core.conventions import is_known
-from checks.core.finding import Excerpt
 from checks.core.roles import Role
 from checks.suite.project import Project
 from checks.suite.scope import Module
@@ -36,11 +35,6 @@ def added(
         had[same(spot)] -= 1
         if had[same(spot)] < 0:
             yield path, spot
-
-
-def excerpt(project: Project, path: str, node: Node) -> Excerpt | None:
-    module = project.module(path)
-    return Excerpt(path, node.line, module.source(node.line, node.end)) if module else None
 
 
 def _modules(change: Change, project: Project) -> Iterator[Module]:

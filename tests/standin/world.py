@@ -300,7 +300,9 @@ class Pull(Commit):
     def ids(self, rule=""):
         """The ids of the findings, as a person would read them off the newest check run."""
         summary = self.runs[-1]["output"]["summary"]
-        return re.findall(rf"^- `[\w.-]*{re.escape(rule)}`.* id `(\w+)`", summary, re.MULTILINE)
+        entries = re.split(r"^- ", summary, flags=re.MULTILINE)[1:]
+        of_rule = [entry for entry in entries if re.search(rf"`[\w.-]*{re.escape(rule)}`( ·| in \d)", entry)]
+        return re.findall(r"`([0-9a-f]{8})`$", "".join(of_rule), re.MULTILINE)
 
     def emit(self, action, by, **more):
         self.updated = time.time()

@@ -9,7 +9,8 @@ from bot.github.model import Json
 from checks.core.finding import Finding, Side
 from checks.core.text import counted, shortened
 from checks.render import markdown
-from checks.render.markdown import code, escape
+from checks.render.inert import code, escape
+from checks.render.sections import Group
 from checks.render.wording import place
 
 MOST_COMMENTS = 15  # for a pull request, over its whole life
@@ -28,7 +29,7 @@ class Draft(NamedTuple):
     @property
     def body(self) -> str:
         suggestible = (self.anchor.first, self.anchor.last) if self.anchor.side is Side.HEAD else None
-        return markdown.comment(self.finding, suggestible)
+        return markdown.comment(Group((self.finding,)), suggestible)
 
 
 def drafts_of(run: Run, made: Collection[str]) -> list[Draft]:

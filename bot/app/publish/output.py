@@ -7,9 +7,9 @@ from bot.app.run import CONFIRM, Button, Run
 from checks.core.finding import ID_LENGTH, Finding, Severity, Side
 from checks.core.text import shortened, visible
 from checks.core.verdict import Conclusion
-from checks.render import markdown
-from checks.render.markdown import MOST_BYTES, code, escape
-from checks.render.wording import waiver_note
+from checks.render import markdown, wording
+from checks.render.inert import code, escape
+from checks.render.markdown import MOST_BYTES
 
 CHECK_NAME = "truegreen"
 ANNOTATIONS_A_REQUEST = 50  # GitHub's limit
@@ -50,13 +50,14 @@ def output_of(runs: Sequence[Run]) -> Output:
         title, summary = _could_not_check(run)
         return Output(run.conclusion, title, note + summary, buttons=run.buttons)
     verdict = run.verdict
-    summary = markdown.summary(verdict, MOST_BYTES - len(note.encode()), waivable=run.group is None)
+    advice = "" if run.group else markdown.advice_in_app(verdict)
+    summary = markdown.summary(verdict, MOST_BYTES - len(note.encode()), advice)
     placed = [finding for finding in verdict.findings if finding.path and finding.waiver is None]
     most = ANNOTATIONS_A_REQUEST * _ANNOTATION_REQUESTS[bool(verdict.blocking)]
     near = {anchor.fingerprint: anchor.near for anchor in run.anchors}
     annotations = tuple(_annotation(found, near.get(found.fingerprint), verdict.observing) for found in placed[:most])
     return Output(
-        run.conclusion, markdown.title(verdict), note + summary, markdown.details(verdict), annotations, run.buttons
+        run.conclusion, wording.title(verdict), note + summary, markdown.details(verdict), annotations, run.buttons
     )
 
 
@@ -93,7 +94,7 @@ def _could_not_check(run: Run) -> tuple[str, str]:
     cause = escape(shortened(run.error, 2_000))
     if waiver := run.error_waiver:
         title = f"APPROVED: could not check, 1 waived{' (1 self-waived)' if waiver.own else ''}"
-        return title, f"## APPROVED, unchecked\n\n{cause}\n\n{escape(waiver_note(waiver))}"
+        return title, f"## APPROVED, unchecked\n\n{cause}\n\n{escape(wording.waiver_note(waiver))}"
     advice = [
         "truegreen keeps trying by itself." if run.is_passing_fault else "",
         "Press Re-run, or queue the pull request again, once that is put right."
@@ -109,7 +110,7 @@ def _annotation(finding: Finding, near: int | None, observing: bool) -> dict[str
     line, message = finding.line or 1, f"{finding.message}\n{finding.fix}"
     if finding.side is Side.BASE:  # an annotation can point only at the head
         message = f"At line {line} of the base: {message}" if finding.line else message
-        line = near or (finding.after.line if finding.after and finding.after.path == finding.path else 1)
+        line = near or 1
     return {
         "path": finding.path,
         "start_line": max(line, 1),

@@ -4,15 +4,15 @@ from datetime import datetime
 from typing import NamedTuple
 
 from bot.app.web import page
-from bot.app.web.comparison import LineBlock, compare
+from bot.app.web.marked_diff import MarkedExcerpt, marked_diff
+from checks.core.excerpts import MOST_FINDINGS
 from checks.core.finding import Finding, Severity
 from checks.core.rule import Rule
-from checks.core.text import counted
 from checks.core.verdict import Conclusion, Verdict
 from checks.engine import CATALOGUE
 from checks.render import wording
+from checks.render.sections import sections_of
 
-MOST_WITH_CODE = 100
 MOST_LISTED = 1_000  # of findings, and of the items of any one list or table
 
 
@@ -33,7 +33,7 @@ class Heading(NamedTuple):
 class _Card(NamedTuple):
     finding: Finding
     rule: Rule | None  # None for a stored finding of a rule that this release lacks
-    code: list[LineBlock]
+    code: list[MarkedExcerpt]
 
 
 class _Headline(NamedTuple):
@@ -43,18 +43,11 @@ class _Headline(NamedTuple):
 
 
 def verdict_page(verdict: Verdict, heading: Heading, sample: bool = False) -> str:
-    places = {state.name: place for place, state in enumerate(verdict.families)}
-    ordered = sorted(verdict.findings, key=lambda f: (f.waiver is not None, -f.severity, places.get(f.family, 0)))
-    cards = [
-        _Card(finding, CATALOGUE.find(finding.rule), compare(finding) if rank < MOST_WITH_CODE else [])
-        for rank, finding in enumerate(ordered[:MOST_LISTED])
-    ]
-    standing = [card for card in cards if card.finding.waiver is None]
-    groups = [
-        (name, [card for card in standing if card.finding.severity is severity])
-        for severity, name in wording.REVIEW_NAMES.items()
-    ]
-    groups.append(("Waived", [card for card in cards if card.finding.waiver]))
+    groups, room = [], MOST_LISTED
+    for name, findings in sections_of(verdict)._asdict().items():
+        cards = [_Card(finding, CATALOGUE.find(finding.rule), marked_diff(finding)) for finding in findings[:room]]
+        groups.append((name.replace("_", " ").capitalize(), cards))
+        room -= len(cards)
     return page.render(
         "details.html",
         verdict=verdict,
@@ -62,11 +55,10 @@ def verdict_page(verdict: Verdict, heading: Heading, sample: bool = False) -> st
         sample=sample,
         headline=_headline(verdict),
         groups=[(name, group) for name, group in groups if group],
-        families=[(state, [f for f in verdict.findings if f.family == state.name]) for state in verdict.families],
         wording=wording,
         tone=_tone,
         most=MOST_LISTED,
-        most_with_code=MOST_WITH_CODE,
+        most_with_code=MOST_FINDINGS,
     )
 
 
@@ -76,15 +68,16 @@ def unchecked_page(reason: str, heading: Heading, waiver: str = "") -> str:
 
 
 def _headline(verdict: Verdict) -> _Headline:
+    outcome = wording.outcome(verdict)
     if verdict.observing:
-        return _Headline("warning" if verdict.blocking else "good", "Passed in observe mode", wording.observed(verdict))
+        return _Headline("warning" if verdict.blocking else "good", "Passed in observe mode", outcome)
+    title = outcome.removesuffix(".")
     if verdict.conclusion is Conclusion.SUCCESS:
-        return _Headline("good", "Nothing blocks this change", "")
-    if verdict.conclusion is Conclusion.ACTION_REQUIRED:
-        return _Headline("warning", "This change waits for a person", "It needs a decision, not a fix.")
-    count = len(verdict.blocking)
-    title = f"{counted(count, 'finding')} {'blocks' if count == 1 else 'block'} this change"
-    return _Headline("error", title, "Push a fix, or ask a maintainer to waive what is intended.")
+        return _Headline("good", title, wording.signoff_note(verdict))
+    if verdict.conclusion is Conclusion.FAILURE:
+        return _Headline("error", title, "Push a fix, or ask a maintainer to waive what is intended.")
+    advice = "If it is all intended, approve the pull request or press Accept on its check."
+    return _Headline("warning", title, advice if verdict.awaits_signoff else "")
 
 
 def _tone(finding: Finding) -> str:

@@ -78,7 +78,7 @@ def _gate(repository: Repository, config: ConfigFile | None, commit: Commit) -> 
         parent = commit.parents[0] if commit.parents else repository.empty_tree()
         span = Range(parent, parent, commit.sha, commit.sha)
         pull = Pull(title=commit.subject, author=commit.author)
-        return judge(read_change(repository, span, pull, config), overview=False)
+        return judge(read_change(repository, span, pull, config), overview=False, excerpts=False)
     except Exception as error:
         if os.environ.get("TRUEGREEN_DEBUG"):
             sys.excepthook(type(error), error, error.__traceback__)

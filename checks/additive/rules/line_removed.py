@@ -76,7 +76,7 @@ def _shrunk(change: Change, path: str, why: str) -> Finding | None:
         lost[0],
         Side.BASE,
         tokens=tuple(old[at - 1].strip() for at in lost),
-        before=change.base.excerpt(path, lost[0], min(last, lost[0] + _MOST_SHOWN)),
+        last_line=last,
         evidence=listing if last < lost[-1] else (),
     )
 

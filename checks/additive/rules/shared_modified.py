@@ -18,7 +18,6 @@ from checks.syntax.node import Kind
 from checks.syntax.show import show
 
 _MOST_LISTED = 50
-_MOST_SHOWN = 15
 
 _Edit = tuple[Function, Function | None]
 
@@ -131,8 +130,7 @@ def _finding(change: Change, old: Function, new: Function | None, callers: list[
         Side.HEAD if new else Side.BASE,
         subject=old.title,
         tokens=(show(old.node), show(new.node) if new else ""),
-        before=change.base.excerpt(old.path, old.line, min(old.node.end, old.line + _MOST_SHOWN)),
-        after=new and change.head.excerpt(new.path, new.line, min(new.node.end, new.line + _MOST_SHOWN)),
+        last_line=edited[-1] if edited else (new or old).node.end,
         evidence=first_of(callers, _MOST_LISTED),
         at_most=Severity.WARNING if new and _only_gains_fields(old, new) else Severity.ERROR,
     )

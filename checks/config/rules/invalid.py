@@ -35,5 +35,4 @@ def invalid(new: NewConfig) -> Iterator[Finding]:
         CONFIG_PATH,
         line or 1,
         tokens=(problem,),
-        after=new.head.excerpt(CONFIG_PATH, line, line) if line else None,
     )

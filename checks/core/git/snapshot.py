@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Protocol
 
 from checks.core.errors import Unreadable
-from checks.core.finding import Excerpt
 from checks.core.git.repository import Entry, FileChange, NoBlob
 from checks.core.text import decode, lines_of
 
@@ -98,8 +97,9 @@ class Snapshot:
         content = self.read(path)
         return None if content is None else decode(content)
 
-    def excerpt(self, path: str, first: int, last: int) -> Excerpt:
-        return Excerpt(path, first, "\n".join(lines_of(self.text(path) or "")[first - 1 : last]))
+    def source(self, path: str, first: int, last: int) -> str:
+        """Some lines of a file, counted from 1."""
+        return "\n".join(lines_of(self.text(path) or "")[first - 1 : last])
 
     def load(self, paths: Iterable[str]) -> None:
         """Read files in one batch, ahead of `read`."""

@@ -49,7 +49,7 @@ def hardcoded_value(edits: SuiteEdits) -> Iterator[Finding]:
             fix = "Read it from the environment. If it is a real one, change it."
         # A short digest: the id must follow the value, and must not help anyone to guess it.
         token = show(node) if host else hashlib.sha256(show(node).encode()).hexdigest()[:2]
-        yield Finding(what, fix, path, node.line, tokens=(token,))
+        yield Finding(what, fix, path, node.line, tokens=(token,), secret=not host)
 
 
 def _literals(module: Module) -> Iterator[Literal]:

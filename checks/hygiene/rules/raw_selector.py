@@ -6,7 +6,7 @@ from checks.core.roles import Role
 from checks.core.rule import rule
 from checks.core.text import shortened
 from checks.hygiene.edits import SuiteEdits
-from checks.suite.added import added, excerpt
+from checks.suite.added import added
 from checks.suite.handles import By, Handle, handles_in
 from checks.suite.reasons import has_reason
 from checks.suite.scope import Module
@@ -46,8 +46,7 @@ def raw_selector(edits: SuiteEdits) -> Iterator[Finding]:
                 kind = "XPath" if handle.by is By.XPATH else "CSS"
                 what = f"The {kind} selector {quoted} follows the markup, and no comment says why nothing else serves."
                 fix = "Find the element by role, test id, label or text, or give the reason in a comment."
-            after = excerpt(edits.suites.head, path, node)
-            yield Finding(what, fix, path, node.line, tokens=(handle.value,), after=after)
+            yield Finding(what, fix, path, node.line, tokens=(handle.value,), last_line=node.end)
 
 
 def _has_page_objects(edits: SuiteEdits, path: str) -> bool:

@@ -6,7 +6,7 @@ from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import shortened
 from checks.hygiene.edits import SuiteEdits
-from checks.suite.added import added, excerpt
+from checks.suite.added import added
 from checks.suite.reasons import has_reason
 from checks.suite.scope import Module
 from checks.syntax.node import Kind, Node, links
@@ -44,7 +44,7 @@ def sleep(edits: SuiteEdits) -> Iterator[Finding]:
             path,
             wait.node.line,
             tokens=(code,),
-            after=excerpt(edits.suites.head, path, wait.node),
+            last_line=wait.node.end,
             at_most=Severity.WARNING if wait.polling else Severity.ERROR,
         )
 

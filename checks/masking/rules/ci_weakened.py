@@ -45,7 +45,7 @@ def _finding(change: Change, group: list[CiLoss]) -> Finding:
     """One cause often weakens many jobs."""
     loss = max(group, key=lambda each: each.certain)
     path, line = loss.place
-    excerpt = (change.base if loss.deleted else change.head).excerpt(path, line, line)
+    written = (change.base if loss.deleted else change.head).source(path, line, line)
     evidence = list(dict.fromkeys(item for each in group for item in each.evidence))
     return Finding(
         loss.message,
@@ -53,9 +53,7 @@ def _finding(change: Change, group: list[CiLoss]) -> Finding:
         path,
         line,
         Side.BASE if loss.deleted else Side.HEAD,
-        tokens=(loss.cause, *excerpt.text.split()),
-        before=excerpt if loss.deleted else None,
-        after=None if loss.deleted else excerpt,
+        tokens=(loss.cause, *written.split()),
         evidence=first_of(evidence, _MOST_EVIDENCE),
         at_most=Severity.ERROR if loss.certain else Severity.WARNING,
     )

@@ -62,7 +62,7 @@ def _both_sides(change: Change, catalogue: Catalogue) -> tuple[Config, Config] |
 def _finding(change: Change, loosening: Loosening, path: str) -> Finding:
     place = _line_with(loosening.key, change) if path == CONFIG_PATH else None
     side, line = place or (Side.HEAD if path in change.head else Side.BASE, 1)
-    excerpt = (change.head if side is Side.HEAD else change.base).excerpt(path, line, line)
+    written = (change.head if side is Side.HEAD else change.base).source(path, line, line)
     lasting = re.sub(r"[\d,]+ files?|, for paths such as .*", "", loosening.what)  # a waiver outlives a new file
     return Finding(
         f"This change loosens the gate for every later pull request. {loosening.what}.",
@@ -71,9 +71,7 @@ def _finding(change: Change, loosening: Loosening, path: str) -> Finding:
         line,
         side,
         subject=loosening.key,
-        tokens=(lasting, *excerpt.text.split()),
-        before=excerpt if side is Side.BASE else None,
-        after=excerpt if side is Side.HEAD else None,
+        tokens=(lasting, *written.split()),
         evidence=first_of(loosening.evidence, _MOST_EVIDENCE),
         at_most=Severity.ERROR if loosening.certain else Severity.WARNING,
     )

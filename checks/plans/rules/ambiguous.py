@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from checks.core.finding import Excerpt, Finding, Severity
+from checks.core.finding import Finding, Severity
 from checks.plans.changes import phase_rule
 from checks.plans.phases import Phase
 
@@ -20,5 +20,4 @@ def ambiguous(phase: Phase) -> Iterator[Finding]:
                 mention.line,
                 subject=phase.title,
                 tokens=(mention.words.lower(), mention.text),
-                after=Excerpt(phase.path, mention.line, mention.text),
             )

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from checks.core.finding import Excerpt, Finding, Severity
+from checks.core.finding import Finding, Severity
 from checks.plans.changes import phase_rule
 from checks.plans.phases import Phase
 
@@ -23,6 +23,5 @@ def interactive(phase: Phase) -> Iterator[Finding]:
                 mention.line,
                 subject=phase.title,
                 tokens=(mention.words.lower(), phase.title if mention.line == phase.line else mention.text),
-                after=Excerpt(phase.path, mention.line, mention.text),
                 at_most=Severity.ERROR if phase.tests else Severity.WARNING,
             )

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from checks.core.finding import Excerpt, Finding, Severity
+from checks.core.finding import Finding, Severity
 from checks.core.text import shortened
 from checks.plans.changes import phase_rule
 from checks.plans.phases import Phase
@@ -31,5 +31,4 @@ def no_exit_check(phase: Phase) -> Iterator[Finding]:
                 command.line,
                 subject=phase.title,
                 tokens=(command.text,),
-                after=Excerpt(phase.path, command.line, command.text),
             )

@@ -9,7 +9,7 @@ from checks.specs.model import Spec
 from checks.specs.tracing.code import CodedTest
 from checks.specs.tracing.page_object_locators import Members, imported_test_code, newly_used_locators
 from checks.specs.tracing.review import SpecReview
-from checks.suite.added import added, excerpt
+from checks.suite.added import added
 from checks.suite.handles import By, Handle, handles_in
 from checks.syntax.node import Node
 
@@ -37,7 +37,7 @@ def handle_drift(specs: Specs) -> Iterator[Finding]:
                 node.line,
                 subject=spec.label,
                 tokens=(handle.value,),
-                after=excerpt(specs.suites.head, path, node),
+                last_line=node.end,
             )
 
 

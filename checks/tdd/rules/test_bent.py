@@ -1,6 +1,8 @@
 from collections.abc import Iterator
+from functools import partial
 
 from checks.core.change import Change
+from checks.core.excerpts import diff_in, with_excerpts
 from checks.core.finding import Finding, Severity, Side, Unchecked
 from checks.core.roles import Role
 from checks.core.rule import rule
@@ -32,7 +34,8 @@ def test_bent(branch: Branch) -> Iterator[Finding | Unchecked]:
         if step.phase in (TddPhase.GREEN, TddPhase.REFACTOR):
             commit = branch.change.history.change_of(step.commit)
             comparison = Comparison(commit, Suites(commit))
-            yield from (_blamed(step, found) for found in _bends(commit, comparison))
+            bends = with_excerpts(list(_bends(commit, comparison)), partial(diff_in, commit))
+            yield from (_blamed(step, found) for found in bends)
             for path, reason in comparison.suites.head.unreadable.items():
                 yield Unchecked(path, f"As it was in commit {step.commit.sha[:7]}: {reason}")
 
@@ -66,6 +69,7 @@ def _blamed(step: TddStep, found: Finding) -> Finding:
         fix="Keep the test as it was, and change the code. If the test was wrong, correct it in a RED commit.",
         path=None,
         line=None,
+        related=(),
         side=Side.HEAD,
         tokens=(found.path or "", *found.tokens),
         suggestion=None,

@@ -60,16 +60,30 @@ def test_the_hook_under_real_pre_commit(repo, hooked):
         repo.git("commit", "--message", "Only a deletion")
 
 
-def test_the_stop_hook_sends_an_agent_back_once(repo):
+def stop(repo, again="false"):
     script = re.search(r"```sh\n(#!/bin/sh.*?)```", (ROOT / "docs/agents.md").read_text(), re.DOTALL)[1]
+    event = f'{{"hook_event_name":"Stop","stop_hook_active":{again}}}'
+    return subprocess.run(["sh", "-c", script], cwd=repo.path, input=event, capture_output=True, text=True)
 
-    def stop(again):
-        event = f'{{"hook_event_name":"Stop","stop_hook_active":{again}}}'
-        return subprocess.run(["sh", "-c", script], cwd=repo.path, input=event, capture_output=True, text=True)
 
+def test_the_stop_hook_is_strict_and_judges_a_stacked_branch_against_its_own_base(repo):
+    repo.git("update-ref", "refs/remotes/origin/main", repo.commit({TEST: SOUND}))
+    repo.git("checkout", "-b", "below")
+    repo.git("update-ref", "refs/remotes/origin/below", repo.commit({TEST: SKIPPED}))
+    repo.git("checkout", "-b", "above")
+    repo.commit({"notes.txt": "Only this is its own."})
+    assert stop(repo).returncode == 0
+    pushed = repo.commit({"tests/test_tax.py": "def test_tax():\n    tax()\n"})
+    repo.git("update-ref", "refs/remotes/origin/above", pushed)
+    sent_back = stop(repo)
+    assert sent_back.returncode == 2 and "warning masking.no-assertion" in sent_back.stderr
+    assert "Under --strict" in sent_back.stderr and "skip-added" not in sent_back.stderr
+
+
+def test_the_stop_hook_sends_an_agent_back_once(repo):
     repo.commit({TEST: SOUND})
-    assert stop("false").returncode == 0
+    assert stop(repo).returncode == 0
     repo.write({TEST: SKIPPED})
-    first = stop("false")
+    first = stop(repo)
     assert first.returncode == 2 and "masking.skip-added" in first.stderr and "waive" not in first.stderr
-    assert stop("true").returncode == 0
+    assert stop(repo, "true").returncode == 0

@@ -14,7 +14,7 @@ GROUP = "describe('integration', () => {\n  it('saves', () => { expect(save()).t
 def test_a_new_test_is_reported_on_its_assertion():
     verdict = gate({PATH: START + SOUND}, {PATH: START + SOUND + WEAK})
     assert found(verdict) == ["notice audit.call-only"]
-    assert verdict.findings[0].after.text == "  expect(send).toHaveBeenCalled();"
+    assert "  expect(send).toHaveBeenCalled();" in [line.text for line in verdict.findings[0].excerpts[0].lines]
 
 
 def test_an_old_test_is_not_reported_when_it_stays_is_renamed_or_moves():

@@ -5,7 +5,7 @@ from tests.verdicts import MIXED, hostile_text, saying
 
 
 def test_annotations():
-    error, deleted, described, unchecked, waived, last = render(MIXED).splitlines()
+    error, deleted, _, described, unchecked, waived, last = render(MIXED).splitlines()
     assert error == (
         "::error file=tests/test_cart.py,line=15,title=masking.assertion-weakened (3fa9c1d2)::tests/test_cart.py:15: "
         "test_total checked total == 42; now any value but None passes.%0ARestore the comparison."
@@ -28,5 +28,5 @@ def test_escaping():
 @given(hostile_text)
 def test_the_change_cannot_add_a_command(text):
     lines = render(saying(text)).splitlines()
-    assert [line.split(" ")[0] for line in lines] == ["::error", "::notice", "::notice", "CHANGES_REQUESTED:"]
+    assert [line.split(" ")[0] for line in lines] == [*["::error"] * 2, *["::notice"] * 3, "CHANGES_REQUESTED:"]
     assert lines[0].split("::")[1].count(",") == 2

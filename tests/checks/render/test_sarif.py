@@ -31,9 +31,10 @@ def test_results():
     run = run_of(MIXED)
     results = run["results"]
     places = [result["locations"][0]["physicalLocation"] for result in results]
-    assert [result["level"] for result in results] == ["error", "warning", "note"]  # a waived error is left out
+    assert [result["level"] for result in results] == ["error", "warning", "note", "note"]  # a waived error is left out
     assert [(place["artifactLocation"]["uri"], place["region"]["startLine"]) for place in places[1:]] == [
         ("pages/login.ts", 1),
+        ("cart.test.js", 8),
         (".github/truegreen.yml", 1),
     ]
     assert all(run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] for result in results)
@@ -55,4 +56,4 @@ def test_a_message_holds_no_link():
 @settings(max_examples=20)
 @given(hostile_text)
 def test_any_text_validates(text):
-    assert len(run_of(saying(text))["results"]) == 1  # the other finding is waived
+    assert len(run_of(saying(text))["results"]) == 3  # one more is waived

@@ -49,7 +49,7 @@ def hooked(paths: Sequence[str], base: ParsedFiles, head: ParsedFiles, selection
     ignored = frozenset().union(*(_ignored(effect, selection) for effect in before))
     for effect in (effect for path in paths for effect in _effects(head, path)):
         earlier = [other for other in before if other.does is effect.does]
-        written = head.snapshot.excerpt(effect.path, effect.node.line, effect.node.line).text.strip()
+        written = head.snapshot.source(effect.path, effect.node.line, effect.node.line).strip()
         loss = CiLoss(
             f"{effect.hook} now {effect.does.value}: {written}", _FIX, FileLine(effect.path, effect.node.line), written
         )

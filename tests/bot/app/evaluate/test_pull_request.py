@@ -37,7 +37,7 @@ def test_a_clean_pull_request_gets_a_check_and_not_a_word_in_few_calls(app, shop
     run = pull.verdict()
     app.settle()
     assert run["conclusion"] == "success"
-    assert "Idle." in run["output"]["summary"]
+    assert "Nothing to check for:" in run["output"]["summary"]
     assert pull.said() == []
     calls = [call for call in shop.github.requests[before:] if not call.path.startswith("/git/")]
     assert [call.method for call in calls] == ["GET", "POST", "GET", "PATCH"]

@@ -11,7 +11,18 @@ from bot.github.model import Repo
 from bot.waivers.authority import Access, Person
 from bot.waivers.decisions import Act, Decision
 from checks.core.errors import CannotRun
-from checks.core.finding import Excerpt, Finding, Location, Severity, Side, Suggestion, Table, Unchecked, Waiver
+from checks.core.finding import (
+    DiffLine,
+    Excerpt,
+    Finding,
+    Location,
+    Severity,
+    Side,
+    Suggestion,
+    Table,
+    Unchecked,
+    Waiver,
+)
 from checks.core.verdict import FamilyState, Verdict
 
 # As the first release wrote them. These never change: a field that is renamed would lose people's waivers.
@@ -29,7 +40,11 @@ RUN = """{"version":1,"value":{"repo":{"installation":1,"id":2,"full_name":"a/b"
 def test_what_the_first_release_stored_is_read():
     decision = Decision(Act.WAIVE, Person("max", Access.WRITE, True), 5.0, "ab", "r.s", "why", "h", "main", "d")
     assert codec.loads(LedgerEntry, ENTRY) == LedgerEntry((decision,), 7, "eve")
-    shown = {"before": Excerpt("p", 4, "old"), "evidence": ("e",), "suggestion": Suggestion(1, 2, "s")}
+    shown = {
+        "excerpts": (Excerpt("p", (DiffLine("old", base=4),)),),
+        "evidence": ("e",),
+        "suggestion": Suggestion(1, 2, "s"),
+    }
     settled = {
         "rule": "r.s",
         "severity": Severity.WARNING,

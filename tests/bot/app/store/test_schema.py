@@ -76,7 +76,11 @@ def test_no_stored_field_is_lost_in_reading(upgraded):
     stored += [(kind, upgraded.scalar(text(f"SELECT data FROM {table}"))) for table, kind in RECORDS.items()]
     for kind, data in stored:
         again = codec.dumps(codec.loads(kind, data))
-        assert leaves(json.loads(data)["value"]) <= leaves(json.loads(again)["value"]), kind
+        kept = leaves(json.loads(again)["value"])
+        in_excerpts = {leaf[-1] for leaf in kept if "excerpts" in leaf}
+        for leaf in leaves(json.loads(data)["value"]):
+            is_quoted_code = "findings" in leaf and {"before", "after"} & set(leaf)
+            assert leaf[-1] in in_excerpts if is_quoted_code else leaf in kept, (kind, leaf)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from html.parser import HTMLParser
 import pytest
 from hypothesis import given
 
-from bot.app.web.details import MOST_LISTED, MOST_WITH_CODE, Heading, Link, unchecked_page, verdict_page
+from bot.app.web.details import MOST_LISTED, Heading, Link, unchecked_page, verdict_page
 from checks.core.verdict import Verdict
 from checks.engine import CATALOGUE
 from tests.verdicts import MIXED, PENDING, SHARED, WAIVED, WEAKENED, hostile_text, saying
@@ -35,10 +35,10 @@ def text_of(verdict):
     [
         (Verdict(), "Nothing blocks this change"),
         (Verdict((SHARED, WAIVED)), "Nothing blocks this change"),
-        (Verdict((WEAKENED,)), "1 finding blocks this change"),
-        (Verdict((WEAKENED, PENDING)), "2 findings block this change"),
+        (Verdict((WEAKENED,)), "1 error blocks this change"),
+        (Verdict((WEAKENED, PENDING)), "2 errors block this change"),
         (Verdict((PENDING,)), "This change waits for a person"),
-        (Verdict((WEAKENED,), observing=True), "Under mode: enforce, 1 finding would block."),
+        (Verdict((WEAKENED,), observing=True), "Under mode: enforce, 1 error would block."),
     ],
 )
 def test_the_headline_gives_the_conclusion(verdict, headline):
@@ -84,7 +84,7 @@ def test_a_stored_finding_of_a_rule_that_is_gone_still_shows():
 
 def test_a_huge_verdict_is_cut_and_says_so():
     html = verdict_page(Verdict((WAIVED,) * MOST_LISTED + (WEAKENED,) * 5), HEADING)
-    assert (html.count("<article"), html.count('class="code both"')) == (MOST_LISTED, MOST_WITH_CODE)
+    assert html.count("<article") == MOST_LISTED
     assert "5 findings left out" in html
     assert html.count("/waive 3fa9c1d2") == 5, "what blocks comes first"
 

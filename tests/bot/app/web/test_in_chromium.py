@@ -97,7 +97,7 @@ async def test_the_details_page_with_markup_in_a_test_s_name(browser, github, tm
         url = address_of(pull.verdict("failure"), app)
         headers = (await page.goto(url)).headers
 
-        assert await page.locator("h1").all_inner_texts() == ["1 finding blocks this change"]
+        assert await page.locator("h1").all_inner_texts() == ["1 error blocks this change"]
         assert (
             await page.get_by_role("link", name="#1 <h1>Tidy</h1> up").get_attribute("href") == pull.json()["html_url"]
         )
@@ -107,10 +107,8 @@ async def test_the_details_page_with_markup_in_a_test_s_name(browser, github, tm
         assert (headers["referrer-policy"], headers["cache-control"]) == ("no-referrer", "no-store")
         assert "default-src 'none'" in headers["content-security-policy"]
 
-        before, after = page.locator(".changed .before"), page.locator(".changed .after")
+        before, after = page.locator(".line.removed"), page.locator(".line.added")
         assert "toBe(42)" in await before.inner_text() and "toBeDefined()" in await after.inner_text()
-        left, right = await before.bounding_box(), await after.bounding_box()
-        assert left["y"] == right["y"] and left["x"] < right["x"]
         assert await tab.fits_a_phone("details")
         await page.set_viewport_size(PHONE)
         assert (await before.bounding_box())["y"] < (await after.bounding_box())["y"]

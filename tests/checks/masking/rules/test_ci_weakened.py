@@ -20,7 +20,7 @@ def test_the_finding_stands_on_the_offending_line_and_lists_what_is_lost():
 
 def test_a_deleted_step_is_shown_at_the_base():
     [finding] = reports({**PYTHON, WORKFLOW: workflow("ruff check", "pytest")}, {WORKFLOW: workflow("ruff check")})
-    assert (finding.side, finding.line, finding.before.text.strip()) == (Side.BASE, 9, "pytest")
+    assert (finding.side, finding.line) == (Side.BASE, 9)
 
 
 def test_one_cause_is_one_finding_however_many_jobs_it_weakens():

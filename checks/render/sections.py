@@ -1,0 +1,55 @@
+"""The order in which a reviewer reads a verdict: what blocks, what the tests now expect, then the rest."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from checks.core.finding import Finding, Severity
+from checks.core.verdict import Verdict
+
+
+class Group(NamedTuple):
+    """Like findings, such as 15 sleeps: one rule, and one thing to do about them. They are shown as one entry."""
+
+    findings: tuple[Finding, ...]
+
+    @property
+    def first(self) -> Finding:
+        return self.findings[0]
+
+    @property
+    def message(self) -> str:
+        """The message that all of them have, or nothing where each has its own."""
+        return self.first.message if all(each.message == self.first.message for each in self.findings) else ""
+
+
+class Sections(NamedTuple):
+    errors: list[Finding]
+    behaviour_changes: list[Finding]
+    warnings: list[Finding]
+    notices: list[Finding]
+    waived: list[Finding]
+
+
+def sections_of(verdict: Verdict) -> Sections:
+    """Each finding in exactly one section. Within one, families keep the catalogue's order."""
+    sections = Sections([], [], [], [], [])
+    order = {state.name: rank for rank, state in enumerate(verdict.families)}
+    for finding in sorted(verdict.findings, key=lambda finding: order.get(finding.family, 0)):
+        if finding.waiver:
+            sections.waived.append(finding)
+        elif finding.blocks:
+            sections.errors.append(finding)
+        elif finding.is_behaviour_change:
+            sections.behaviour_changes.append(finding)
+        elif finding.severity is Severity.WARNING:
+            sections.warnings.append(finding)
+        else:
+            sections.notices.append(finding)
+    return sections
+
+
+def grouped(findings: Iterable[Finding]) -> list[Group]:
+    alike: dict[object, list[Finding]] = {}
+    for finding in findings:
+        alike.setdefault((finding.rule, finding.severity, finding.fix, finding.waiver), []).append(finding)
+    return [Group(tuple(group)) for group in alike.values()]
