@@ -7,8 +7,7 @@ import pytest
 
 from bot.cases.merged import record_merge
 from checks.core.pull import Attestation, Pull
-from tests.repo import changing, content
-from tests.shop import AFS, CASE, ROWS, SPEC, STEPS, TEST, WHOLE, changed
+from tests.repo import changing, content, edited
 from tests.standin import App, StandIn, eventually
 from tests.standin.shop import run_report
 from tests.vendors import Rail
@@ -16,6 +15,37 @@ from tests.vendors import Rail
 LINK = "https://git.example.invalid/acme/shop/pull/1"
 SETTINGS = ".agents/test-automation.yaml"
 GREEN = Attestation("GREEN 3/3", "max")
+SPEC, TEST = "test-specs/cart/l2_coupon_CART-7.md", "tests/coupon.spec.ts"
+LAST_ROW = "| Step 3: Remove the coupon | A notice confirms the removal | step 3 | notice text | asserted |\n"
+WHOLE = {
+    SPEC: f"""# Redeem a coupon
+- **User set**: a signed-in shopper
+- **Status**: ready-for-automation
+## Test Data
+None required.
+## Coverage Map
+| Case element | Expected result | Covered by | Asserted where | Disposition |
+|---|---|---|---|---|
+| Step 1: Open the cart | The total reads 40 | step 1 | total text | asserted |
+| Step 2: Apply the coupon HALF | The total reads 20 | step 2 | halved total | asserted |
+{LAST_ROW}
+**Axis 2**: none.
+## Concrete Handles
+- `cart-total`, `coupon-notice`
+## Known Defects
+None.
+## Cleanup
+Empty the cart.
+""",
+    TEST: """
+        test('a coupon halves the total @CART-7', async ({ cart }) => {
+          await test.step('Step 1: Open the cart', () => expect(cart.total).toHaveText('40'));
+          await test.step('Step 2: Apply the coupon HALF', () => expect(cart.total).toHaveText('20'));
+          await test.step('Step 3: Remove the coupon', () => expect(cart.notice).toHaveText('Removed'));
+        });
+        """,
+}
+DRIFTED = edited(WHOLE, SPEC, LAST_ROW, "")
 
 
 @pytest.fixture
@@ -58,10 +88,10 @@ def test_a_merge_past_the_gate_records_nothing(rail, given):
 
 
 def test_only_the_base_can_ask_for_it_and_only_a_test_earns_it(rail):
-    silent = changed(rail.base, (SETTINGS, "true", "false"))
+    silent = edited(rail.base, SETTINGS, "true", "false")
     assert merged(silent, WHOLE | rail.base) == []
-    assert merged(rail.base, AFS) == []
-    assert merged(CASE | {SETTINGS: "tms: {adapter: markdown, record_on_merge: true}"}) == []
+    assert merged(rail.base, {SPEC: WHOLE[SPEC]}) == []
+    assert merged({SETTINGS: "tms: {adapter: markdown, record_on_merge: true}"}) == []
     assert rail.requests == []
 
 
@@ -74,10 +104,9 @@ def test_from_a_testrail_case_to_its_recorded_execution(rail, tmp_path):
     def as_text(files):
         return {path: content(text).decode() for path, text in files.items()}
 
-    drifted = changed(WHOLE, (SPEC, ROWS[2], ""), (TEST, STEPS[2], ""))
     with StandIn(tmp_path) as github, App(github, tmp_path / "data") as app:
         shop = github.repository(rail.base)
-        pull = shop.open(as_text(drifted), body=run_report().replace("CART-1", "CART-7"))
+        pull = shop.open(as_text(DRIFTED), body=run_report().replace("CART-1", "CART-7"))
         output = pull.verdict("failure")["output"]
         shown = (output["summary"] + (output.get("text") or "")).replace("\\", "")
         assert "spec.case-drift" in shown
@@ -87,7 +116,7 @@ def test_from_a_testrail_case_to_its_recorded_execution(rail, tmp_path):
         output = pull.verdict("action_required")["output"]
         shown = (output["summary"] + (output.get("text") or "")).replace("\\", "")
         assert "GAP" not in shown
-        assert f"{TEST}:17" in shown
+        assert f"{TEST}:4" in shown
 
         assert pull.command("/gate GREEN 3/3", by="max") == "+1"
         pull.verdict("success")
@@ -112,11 +141,10 @@ def test_a_public_repositorys_check_gives_a_cases_steps_by_number(rail, tmp_path
     case |= {"title": "Hush title", "custom_preconds": "The till must never show the hush margin."}
     case["custom_steps_separated"][1]["expected"] = "The hush total reads 99"
     case["custom_steps_separated"][2] = {"content": "Hush the till", "expected": "A hush notice shows"}
-    drifted = changed(WHOLE, (SPEC, ROWS[2], ""), (TEST, STEPS[2], ""))
     with StandIn(tmp_path) as github, App(github, tmp_path / "data") as app:
         shop = github.repository(rail.base)
         shop.facts["private"] = False
-        pull = shop.open(drifted, body=run_report().replace("CART-1", "CART-7"))
+        pull = shop.open(DRIFTED, body=run_report().replace("CART-1", "CART-7"))
         run = pull.verdict("failure")
         app.settle()
         page = app.get(run["details_url"].removeprefix("https://gate.example"))[1]

@@ -1,21 +1,36 @@
+import pytest
+
 from checks.core.pull import Pull
 from checks.specs.in_change import Specs
 from checks.suite.suites import Suites
-from tests.checks.specs.rules.code import APPEND, EXTEND, EXTENSION, TAG
-from tests.repo import changing
-from tests.shop import AFS, CASE, CODE, TEST, WHOLE, changed
+from tests.repo import changing, edited
+
+TEST = "tests/coupon.spec.ts"
+SPEC = "test-specs/cart/lextend_empty_CART-8.md"
+OLD = {
+    "test-specs/cart/l2_coupon_CART-7.md": "# Redeem a coupon\n\n**Status:** ready-for-automation\n",
+    TEST: """
+        test.describe('Coupons @CART-7', () => {
+          test('halves the total', async ({ cart }) => { await expect(cart.total).toHaveText('20'); });
+        });
+        """,
+}
+EXTENSION = {SPEC: "# An empty cart\n\n**Status:** extend-existing\n\n## Extension target\n`coupon.spec.ts`\n"}
+APPENDED = edited(OLD, TEST, "\n});", "\n  test('is empty', ({ cart }) => { expect(cart.size).toBe(0); });\n});")
+TAGGED = edited(APPENDED, TEST, "@CART-7", "@CART-7 @CART-8")
 
 
-def test_the_covering_spec_is_protected_only_while_it_is_being_extended():
-    extended = changed(CODE, TAG, APPEND)
-    by_id = changed(EXTENSION, (EXTEND, "`coupon.spec.ts`", "The test of CART-7"))
-    for base, head, pull, covering in (
-        (WHOLE, EXTENSION | extended, None, {TEST: EXTEND}),
-        (WHOLE, by_id | extended, None, {TEST: EXTEND}),
-        (WHOLE | EXTENSION, extended, None, {TEST: EXTEND}),
-        (WHOLE | EXTENSION, changed(CODE, APPEND), Pull("", branch="tests/cart-8"), {TEST: EXTEND}),
-        (WHOLE | EXTENSION, changed(CODE, APPEND), None, {}),
-        (AFS | EXTENSION | extended, changed(extended, (TEST, "cart.open()", "cart.visit()")), Pull("", "CART-8"), {}),
-    ):
-        with changing(CASE | base, head, pull=pull) as change:
-            assert Specs(change, Suites(change)).covering == covering
+@pytest.mark.parametrize(
+    ("base", "head", "pull", "is_protected"),
+    [
+        (OLD, EXTENSION | TAGGED, None, True),
+        (OLD, edited(EXTENSION, SPEC, "`coupon.spec.ts`", "The test of CART-7") | TAGGED, None, True),
+        (OLD | EXTENSION, TAGGED, None, True),
+        (OLD | EXTENSION, APPENDED, Pull("", branch="tests/cart-8"), True),
+        (OLD | EXTENSION, APPENDED, None, False),
+        (TAGGED | EXTENSION, edited(TAGGED, TEST, "cart.size", "cart.count"), Pull("", "CART-8"), False),
+    ],
+)
+def test_the_covering_spec_is_protected_only_while_it_is_being_extended(base, head, pull, is_protected):
+    with changing(base, head, pull=pull) as change:
+        assert Specs(change, Suites(change)).covering == ({TEST: SPEC} if is_protected else {})

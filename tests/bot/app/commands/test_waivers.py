@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.shop import AFS, CASE, ROWS, SPEC, changed
 from tests.standin import eventually
 from tests.standin.shop import CLEAN, CONFIG, FILES, SKIP, TESTS, cart_tests, run_report
 
@@ -231,10 +230,13 @@ class TestAfterAMerge:
         assert "tdd.order" not in run["output"]["summary"]
 
     def test_a_spec_that_a_description_clarified_is_not_judged_again_in_a_release(self, app, github):
-        shop = github.repository({**CASE, CONFIG: "preset: pipeline\nreport: {required: never, gate: off}\n"})
+        config = "report: {required: never, gate: off}\nrules: {spec.missing-section: off}\n"
+        case = "# CART-7\n\n## Steps\n1. Open the cart\n2. Apply the coupon\n"
+        spec = "test-specs/cart/l2_coupon_CART-7.md"
+        dropped = "**Status**: ready-for-automation\n## Coverage Map\n1. Open the cart → step 1 → asserted\n"
+        shop = github.repository({CONFIG: config, "test-specs/cases/CART-7.md": case})
         shop.set_branch("develop", shop.branches["main"])
-        dropped = changed(AFS, (SPEC, ROWS[1], ""))
-        feature = shop.open(dropped, base="develop", body="CLARIFICATION CART-90: step 2 is stale.")
+        feature = shop.open({spec: dropped}, base="develop", body="CLARIFICATION CART-90: step 2 is stale.")
         assert feature.verdict()["conclusion"] == "success"
         feature.merge()
         app.settle()
@@ -242,7 +244,7 @@ class TestAfterAMerge:
         assert "case-drift" not in release.verdict()["output"]["summary"]
         release.push(CLEAN)
         assert release.verdict()["conclusion"] == "success"
-        release.push({SPEC: dropped[SPEC] + b"\nMore words.\n"})
+        release.push({spec: dropped + "\nMore words.\n"})
         assert "case-drift" in release.verdict("failure")["output"]["summary"]
 
     def test_a_commit_is_not_spared_without_those_that_it_was_judged_with(self, app, github):

@@ -1,3 +1,5 @@
+"""What a page of cases cannot show: bytes, links, sizes, and the parts of a finding."""
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,72 +7,39 @@ from hypothesis import strategies as st
 from checks.core.finding import Side
 from checks.core.pull import Pull
 from checks.engine import judge
-from tests.repo import Repo, found, gate
+from tests.repo import found, gate
 
-CONFIG = {".github/truegreen.yml": "additive: {paths: [data/, e2e/cart.spec.ts]}\n"}
+CONFIG = {".github/truegreen.yml": "additive: {paths: [data/]}\n"}
 PATH = "data/users.yml"
 BLOCKED = ["error additive.line-removed"]
 
 
-def after(old, new, path=PATH):
-    return found(gate({**CONFIG, path: old}, {path: new}), "additive")
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("- ann\n- bo\n", "- ann\n"),
-        ("---\nann\n", "ann\n"),
-        ("ann\nbo\n", "bo\nann\n"),
-        ("ann\nann\n", "ann\n"),
-        ("ann\n", "  ann\n"),
-        ("ann\n", None),
-        ("", None),
-        ("ann\nbo\n", b"\0\nann\n"),
-        (b"\xff ann\nbo\n", b"bo\n"),
-        ("ann\nbo\n".encode("utf-16"), "ann\n".encode("utf-16")),
-        ("mail: ann\n", "mail: ann @home\n"),
-    ],
-)
-def test_losing_a_line_blocks(old, new):
-    assert after(old, new) == BLOCKED
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("ann\ncy\n", "al\nann\nbo\ncy\ndi\n"),
-        ("ann", "ann\nbo\n"),
-        ("ann\n\n  \nbo\n", "ann\nbo\n"),
-        ("ann\nbo\n", "ann\r\nbo\r\n"),
-        ("ann\n", "ann\n".encode("utf-8-sig")),
-        ("", "ann\n"),
-    ],
-)
-def test_growing_is_clean(old, new):
-    assert after(old, new) == []
-
-
-@settings(max_examples=15, derandomize=True, deadline=None, database=None)
-@given(st.lists(st.tuples(st.sampled_from("ab}"), st.booleans()), min_size=30, max_size=80))
-def test_insertions_into_repetitive_text_never_block(lines):
-    assert after("".join(f"{line}\n" for line, old in lines if old), "".join(f"{line}\n" for line, _ in lines)) == []
+def after(old, new):
+    return found(gate({**CONFIG, PATH: old}, {PATH: new}), "additive")
 
 
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
-        ("test.describe('Cart @TC-1', () => {", "test.describe('Cart @TC-1 @TC-2', () => {", []),
-        ("test.describe('Cart', () => {", "test.describe('Cart', { tag: ['@TC-2'] }, () => {", []),
-        ("describe('Cart', { tag: '@TC-1' }, () => {", "describe('Cart', { tag: ['@TC-1', '@TC-2'] }, () => {", []),
-        ("describe('Cart [C1]', () => {", "describe('Cart [C1] [C2]', () => {", []),
-        ("test.describe('Cart @TC-1', () => {", "test.describe('Cart @TC-2', () => {", BLOCKED),
-        ("test.describe('Cart @TC-1', () => {", "test.describe.serial('Cart @TC-1 @TC-2', () => {", BLOCKED),
-        ("test.describe('Cart @TC-1', () => {", "test.describe('Basket @TC-1 @TC-2', () => {", BLOCKED),
+        ("", None, BLOCKED),
+        ("ann\nbo\n", b"\0\nann\n", BLOCKED),
+        (b"\xff ann\nbo\n", b"bo\n", BLOCKED),
+        ("ann\nbo\n".encode("utf-16"), "ann\n".encode("utf-16"), BLOCKED),
+        ("ann", "ann\nbo\n", []),
+        ("ann\n  \nbo\n", "ann\nbo\n", []),
+        ("ann\nbo\n", "ann\r\nbo\r\n", []),
+        ("ann\n", "ann\n".encode("utf-8-sig"), []),
+        ("", "ann\n", []),
     ],
 )
-def test_a_group_may_gain_a_tag(old, new, expected):
-    assert after(f"{old}\n}});\n", f"{new}\n}});\n", "e2e/cart.spec.ts") == expected
+def test_lines_count_however_they_are_saved(old, new, expected):
+    assert after(old, new) == expected
+
+
+@settings(max_examples=15)
+@given(st.lists(st.tuples(st.sampled_from("ab}"), st.booleans()), min_size=30, max_size=80))
+def test_insertions_into_repetitive_text_never_block(lines):
+    assert after("".join(f"{line}\n" for line, old in lines if old), "".join(f"{line}\n" for line, _ in lines)) == []
 
 
 def test_the_finding_shows_the_lost_lines_and_says_that_only_a_waiver_helps():
@@ -79,22 +48,14 @@ def test_the_finding_shows_the_lost_lines_and_says_that_only_a_waiver_helps():
     assert "waiver" in finding.fix
 
 
-def test_rerunning_the_tests_that_read_the_file_clears_it():
-    base = {
-        **CONFIG,
-        PATH: "ann\nbo\n",
-        "tests/loading.py": "def users():\n    return open('data/users.yml')\n",
-        "tests/test_login.py": "from tests.loading import users\n",
-        "tests/test_other.py": "# data/users.yml\n",
-    }
-    [finding] = gate(base, {PATH: "ann\n"}).findings
+def test_it_offers_the_table_and_only_warns_where_the_description_is_not_known():
+    base = {**CONFIG, PATH: "ann\nbo\n", "tests/test_login.py": "USERS = open('data/users.yml')\n"}
+    [finding] = gate(base, {PATH: "ann\n"}, pull=Pull(None)).findings
+    assert (finding.rule, finding.blocks) == ("additive.line-removed", False)
     assert finding.template.endswith("|---|---|\n| tests/test_login.py | |")
-    assert found(gate(base, {PATH: "ann\n"}, body="- tests/test_login.py: GREEN 3/3")) == []
-    assert found(gate(base, {PATH: "ann\n"}, pull=Pull(None))) == ["warning additive.line-removed"]
 
 
-def test_a_new_mode_is_clean_and_a_link_in_its_place_is_not(tmp_path):
-    repo = Repo(tmp_path / "repo")
+def test_a_new_mode_is_clean_and_a_link_in_its_place_is_not(repo):
     base = repo.commit({**CONFIG, PATH: "ann\n"})
     (repo.path / PATH).chmod(0o755)
     repo.commit()
@@ -108,15 +69,6 @@ def test_a_new_mode_is_clean_and_a_link_in_its_place_is_not(tmp_path):
 def test_padding_a_file_past_the_limit_hides_nothing(monkeypatch):
     monkeypatch.setenv("TRUEGREEN_MAX_FILE_BYTES", "200")
     assert after("ann\n", "x" * 300) == BLOCKED
-
-
-def test_the_covering_spec_of_an_extension_only_grows():
-    path = "tests/cart.spec.ts"
-    code = "test.describe('Cart @TC-1', () => {\n  const user = 'ann';\n});\n"
-    spec = f"# TC-2\n\n**Status:** extend-existing\n\n## Extension target\n\n`{path}`\n"
-    head = {"test-specs/cart/lextend_coupon_TC-2.md": spec, path: code.replace("@TC-1", "@TC-1 @TC-2")}
-    assert found(gate({path: code}, head), "additive") == []
-    assert found(gate({path: code}, {**head, path: head[path].replace("ann", "bo")}), "additive") == BLOCKED
 
 
 def test_a_long_file_that_loses_most_of_its_lines():

@@ -1,18 +1,8 @@
-import pytest
-
 from checks.core.pull import Pull
-from tests.checks.hygiene.rules.settings import BASE, JUNIT, config
-from tests.shop import CASE, said
+from tests.repo import found, gate
 
 
-@pytest.mark.parametrize(
-    ("description", "findings"),
-    [
-        ("Adds the `json` reporter.", []),
-        ("Tidies the config.", ["error reporter-undeclared"]),
-        ("<!-- json -->", ["error reporter-undeclared"]),
-        (None, ["warning reporter-undeclared"]),
-    ],
-)
-def test_a_new_reporter_is_named_in_the_description(description, findings):
-    assert said(CASE | BASE, config(f"[['html'], {JUNIT}, ['json']]"), "hygiene", pull=Pull(description)) == findings
+def test_it_only_warns_where_the_description_is_not_known():
+    base = {".github/truegreen.yml": "preset: pipeline", "playwright.config.ts": "export default { reporter: [] };"}
+    head = {"playwright.config.ts": "export default { reporter: [['json']] };"}
+    assert found(gate(base, head, pull=Pull(None)), "hygiene") == ["warning hygiene.reporter-undeclared"]
