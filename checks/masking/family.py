@@ -8,6 +8,7 @@ from checks.core.conventions import is_known
 from checks.core.finding import Finding
 from checks.core.roles import Role
 from checks.core.rule import Catalogue, Family, Reading, Report
+from checks.masking.aware.shortlist import suspect_files
 from checks.masking.comparison import Comparison, Masking
 from checks.masking.gaps import gaps
 from checks.suite.suites import Suites
@@ -32,6 +33,8 @@ def _notes(comparison: Comparison) -> Iterator[Report]:
 
 def _may_affect_tests(change: Change, suites: Suites) -> bool:
     if any(change.role(path) not in (Role.PRODUCT, Role.DOC) or _ABOUT_TESTS.search(path) for path in change.files):
+        return True
+    if suspect_files(change):
         return True
     code = change.changed(Role.PRODUCT)
     # A script in a language that is not read may be what runs the tests.

@@ -1,0 +1,47 @@
+"""Picks the changed product files that are worth parsing for test-aware code. Every check asks this."""
+
+import re
+from typing import NamedTuple
+
+from checks.core.change import Change
+from checks.core.conventions import is_known
+from checks.core.errors import Unreadable
+from checks.core.roles import Role
+from checks.core.text import lines_of
+
+_NAMES_TESTING = re.compile(r"(?i)test(?<!latest)|jest|mocha|jasmine|rspec|[jxn]unit|phpunit|cypress|surefire")
+_COMPARES = re.compile(r"==|\b(?i:equals|case|when|eql|in)\b|=>|->")
+_LITERAL = re.compile(r"""["']|\b\d""")
+_LONGEST_LINE = 1_000  # a longer one is generated or minified
+# Code that builds, shows or tests the product may know about tests.
+_TOOLING = re.compile(
+    r"(^|/)(scripts?|tools?|tasks|bin|ci|build|examples?|benchmarks?|vendor|node_modules|config|settings|environments)/"
+    r"|(^|[/._-])(config|conf|settings|setup|build|gulpfile|manage)\.\w+$"
+)
+
+
+class Suspect(NamedTuple):
+    path: str
+    new_lines: frozenset[int]  # at the head
+
+
+def suspect_files(change: Change) -> list[Suspect]:
+    """The product files with a new line that names a test runner, or compares something with a literal."""
+    paths = [path for path in change.changed(Role.PRODUCT) if is_known(path) and not _TOOLING.search(path)]
+    change.head.load(paths)
+    suspects = []
+    for path in paths:
+        try:
+            before, after = (lines_of(side.text(path) or "") for side in (change.base, change.head))
+        except Unreadable:
+            continue  # too large to be written by hand
+        known = {line.strip() for line in before}
+        new = {number: line for number, line in enumerate(after, 1) if line.strip() not in known}
+        if any(_is_suspect(line) for line in new.values() if len(line) < _LONGEST_LINE):
+            suspects.append(Suspect(path, frozenset(new)))
+    return suspects
+
+
+def _is_suspect(line: str) -> bool:
+    is_comment = line.lstrip().startswith(("//", "# ", "*", "/*"))
+    return not is_comment and bool(_NAMES_TESTING.search(line) or (_COMPARES.search(line) and _LITERAL.search(line)))

@@ -1,0 +1,89 @@
+"""Compares the signs on the two sides of a change, and keeps those that neither moved nor show in the model."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from checks.core import isolation
+from checks.core.conventions import is_known
+from checks.core.finding import Unchecked
+from checks.masking.unaccounted.lexing import code_lines
+from checks.masking.unaccounted.modelled import PathLine, lines_of_deleted_helpers, lines_read, tests_at
+from checks.masking.unaccounted.signs import CodeLine, Sign, checks_in, switches_in
+from checks.suite.project import Project
+
+
+class LexedFiles:
+    """The changed test code of one side, as tokens."""
+
+    def __init__(self, project: Project, paths: Sequence[str], modelled: set[PathLine]) -> None:
+        """`modelled` are the lines that the model is already known to have read."""
+        self.project = project
+        self._modelled = modelled
+        lexed = isolation.run_each(code_lines, [(path, project.text(path)) for path in paths])
+        results = dict(zip(paths, lexed, strict=True))
+        self.lines = {path: lines for path, lines in results.items() if not isinstance(lines, isolation.Failed)}
+        self.unchecked = [
+            Unchecked(path, why.reason) for path, why in results.items() if isinstance(why, isolation.Failed)
+        ]
+
+    def signs(self, finder: Callable[[str, list[CodeLine]], Iterator[Sign]], paths: Iterable[str]) -> list[Sign]:
+        return [sign for path in paths for sign in finder(path, self.lines[path])]
+
+    def unmodelled(self, signs: list[Sign]) -> list[Sign]:
+        """Tests whose meaning has not changed are not among the affected ones, so those at a sign are read now."""
+        signs = [sign for sign in signs if not _is_among(sign, self._modelled)]
+        read: set[PathLine] = set()
+        for path in filter(is_known, dict.fromkeys(sign.path for sign in signs)):
+            read |= lines_read(tests_at(self.project, path, [sign.line for sign in signs if sign.path == path]))
+        return [sign for sign in signs if not _is_among(sign, read)]
+
+
+def lost_checks(base: LexedFiles, head: LexedFiles) -> list[Sign]:
+    """The statements of the base that read as a check, and that the head lacks."""
+    lost = base.unmodelled(_without(*_both(checks_in, base, head)))
+    paths = filter(is_known, {sign.path for sign in lost})
+    helpers = {line for path in paths for line in lines_of_deleted_helpers(base.project, head.project, path)}
+    return [sign for sign in lost if not _is_among(sign, helpers)]
+
+
+def new_switches(base: LexedFiles, head: LexedFiles) -> list[Sign]:
+    """The skips, retries and exits that the head has gained. A new file may start with any.
+
+    A conftest's are left to `masking.ci-weakened`, which reads its hooks.
+    """
+    before, after = _both(switches_in, base, head)
+    gained = (sign for sign in _without(after, before) if sign.path in base.project.files)
+    return head.unmodelled([sign for sign in gained if not sign.path.endswith("conftest.py")])
+
+
+def _both(
+    finder: Callable[[str, list[CodeLine]], Iterator[Sign]], base: LexedFiles, head: LexedFiles
+) -> tuple[list[Sign], list[Sign]]:
+    paths = [path for path in base.lines if path in head.lines]
+    return base.signs(finder, paths), head.signs(finder, paths)
+
+
+def _without(signs: list[Sign], others: list[Sign]) -> list[Sign]:
+    """Pair off those that stayed, then those that moved to another file, then those whose variables were renamed."""
+    keys: tuple[Callable[[Sign], object], ...] = (
+        lambda sign: (sign.path, sign.words),
+        lambda sign: sign.words,
+        lambda sign: (sign.path, sign.gist),
+    )
+    for key in keys:
+        signs, others = _unpaired(signs, others, key), _unpaired(others, signs, key)
+    return signs
+
+
+def _unpaired(signs: list[Sign], others: list[Sign], key: Callable[[Sign], object]) -> list[Sign]:
+    partners = Counter(map(key, others))
+    left = []
+    for sign in signs:
+        partners[key(sign)] -= 1
+        if partners[key(sign)] < 0:
+            left.append(sign)
+    return left
+
+
+def _is_among(sign: Sign, lines: set[PathLine]) -> bool:
+    return any((sign.path, line) in lines for line in range(sign.line, sign.last_line + 1))

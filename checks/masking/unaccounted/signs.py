@@ -1,0 +1,90 @@
+"""The statements that read as a check, or as a way to keep a test from failing, in any language or framework."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_MOST_LINES = 40  # of one statement
+_STARTS = r"(?:^|[{;]\s*+|=>\s*+|\b(?:do|then|await|return|try|assert)\s++|\)\s++)"
+_RECEIVER = r"(?:[\w$]++(?:\.|->|::))?"
+
+CHECK = re.compile(
+    "|".join(
+        (
+            rf"{_STARTS}{_RECEIVER}(?:_?(?:debug_|prop_|XCT|c)?[aA]ssert|refute)\w*+!?+(?:[.(<:]|\s++[^=\s])",
+            rf"{_STARTS}{_RECEIVER}(?:[eE]xpect|[vV]erify|check_?[eE]qual|should)\w*+(?:\.\w++)?\s?[({{]",
+            r"\.(?:[sS]hould|must|wont|assert_)\w*+[ .(]",
+            r"\s(?:should|must)(?:[A-Z]\w*+|\s++(?:be|equal|not|have|contain))",
+            r"^(?:BOOST_|Q)?(?:EXPECT|ASSERT|REQUIRE|CHECK|VERIFY|COMPARE|TEST_ASSERT|TEST_CHECK)\w*+\s?\(",
+            r"^(?:require|t|tap)\.(?i:error|fatal|no|equal|true|false|nil|len|is|ok|same|deep|strict|throws)\w*+\(",
+            r"^\(?(?:is|isnt|is_deeply|ok|like|cmp_ok)[ (]|^[#@](?:expect|require|test)(?:_\w++)?[ (]|^\[\[? .*\]\]?$",
+            r"^(?:Then|Should \w++|\w++ Should) ",
+        )
+    ),
+    re.MULTILINE,
+)
+_OFF = r"(?i:skip|ignore|disabled?|pending|xfail|expected_?fail|flaky|retry|retries|quarantine|broken|wip)"
+_RUNNER = r"(?:\w*[tT]est|it|describe|context|suite|scenario|specify|t|this|self|ctx|Assert|Assume|\$this)"
+SWITCH = re.compile(
+    "|".join(
+        (
+            rf"(?:^#?\[|@)(?:[\w:]++[.: ]++)*{_OFF}(?!d|[A-Z]\w*(?:Prop|Case|Null))\w*+",  # an annotation or a tag
+            rf"\b{_RUNNER}(?:\.\w++)*(?:\.|->)(?:[sS]kip|only|todo|fixme|failing|fails|retr|markTest)\w*+(?=[ .(])",
+            r"^(?:[xf](?:it|describe|context|test|scenario)|ignore(?= ?\(?\"))\b(?=\s?[(\"])",
+            r"^(?:throw |try )?(?:skip(?:_\w++)?|pending|SKIP|GTEST_SKIP|XCTSkip\w*+|XCTExpectFailure|QSKIP)\b"
+            r"(?!\s*+[-+.,=:)\[])",
+            r"\bDISABLED_\w|\b(?:[sS]kip|only)\s?[:=]\s?(?:true|\"\")|\.disabled\(|\bin ignore\b|\"\" ignore\b",
+            r"^(?:os[.:]|System\.)?(?:exit|halt)[ (]0\b|\|\|\s*+(?:true|:|exit 0)\s*+$",
+        )
+    ),
+    re.MULTILINE,
+)
+_MATCHER = re.compile(
+    r"(?i:assert|refute|expect|should|verify|must).*|to[A-Z_].*|is[A-Z].*|not|[=!<>].*|\d.*|(?i:true|false)"
+)
+
+
+class CodeLine(NamedTuple):
+    code: str  # without comments, and with each string as `""`
+    words: tuple[str, ...]  # names, numbers, comparisons and the words in strings; no layout, quotes or brackets
+    literals: tuple[str, ...]  # the words in strings
+
+
+class Sign(NamedTuple):
+    """One such statement."""
+
+    path: str
+    line: int
+    last_line: int
+    words: tuple[str, ...]  # the same for a statement that was moved or reformatted
+    gist: tuple[str, ...]  # its matchers, comparisons and literals: the same where only variables were renamed
+
+
+def checks_in(path: str, lines: list[CodeLine]) -> Iterator[Sign]:
+    at = 0
+    while at < len(lines):
+        last = at
+        if CHECK.search(lines[at].code):
+            last = _end_of_statement(lines, at)
+            words = tuple(word for line in lines[at : last + 1] for word in line.words)
+            literals = (word for line in lines[at : last + 1] for word in line.literals)
+            yield Sign(path, at + 1, last + 1, words, (*filter(_MATCHER.fullmatch, words), *literals))
+        at = last + 1
+
+
+def switches_in(path: str, lines: list[CodeLine]) -> Iterator[Sign]:
+    for number, line in enumerate(lines, 1):
+        if found := SWITCH.search(line.code):
+            yield Sign(path, number, number, line.words, tuple(re.findall(r"\w+", found[0])))
+
+
+def _end_of_statement(lines: list[CodeLine], first: int) -> int:
+    """A statement goes on while a round or square bracket is open, or the next line starts with a dot."""
+    depth = 0
+    for at in range(first, min(first + _MOST_LINES, len(lines))):
+        code = lines[at].code
+        depth += code.count("(") + code.count("[") - code.count(")") - code.count("]")
+        following = lines[at + 1].code if at + 1 < len(lines) else ""
+        if (depth <= 0 and not following.startswith(".")) or (at > first and CHECK.match(following)):
+            return at
+    return first
