@@ -1,10 +1,13 @@
 """Picks the changed files that may affect how tests run. Every check asks this, so it parses nothing."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from checks.core.change import Change
+from checks.core.conventions import is_known
 from checks.core.errors import Unreadable
+from checks.core.git.snapshot import Snapshot
 from checks.core.roles import Role
 
 WORKFLOW = re.compile(r"\.(?:github|gitea|forgejo)/workflows/[^/]+\.ya?ml")
@@ -14,7 +17,8 @@ _TOOLING = re.compile(
     r"(^|/)([^./]+|[^/]+\.(sh|bash|zsh|ps1|cmd|bat|ya?ml|opts)|vite\.config\.\w+|(scripts?|tools|ci)/[^/]*cov[^/]*)$"
 )
 _SETTINGS = re.compile(
-    r"(^|/)(cypress\.json|([\w-]+\.)?(jest|vitest|playwright|nyc)[\w.-]*)$|(?i:fail|flak|quarantine|skip|tests\.)"
+    r"(^|/)((cypress|jasmine|xunit\.runner)\.json|bunfig\.toml|junit-platform\.properties|ava\.config\.\w+"
+    r"|([\w-]+\.)?(jest|vitest|playwright|nyc)[\w.-]*)$|\.runsettings$|(?i:fail|flak|quarantine|skip|tests\.)"
 )
 # Lock files are large and hold nothing of interest, and a fixture's own CI files run nothing.
 _IRRELEVANT = re.compile(
@@ -29,6 +33,7 @@ _MANIFEST = re.compile(r"(^|/)((package|composer)\.json|(pyproject|Cargo)\.toml|
 _VERSION = re.compile(r"""(: "[~^]?|version = "|[=>~]=|<version>)\d++\.\d++\.\d[\w.+-]*+(?=["<])""")
 # The version of an action says nothing of the tests, except that `@nightly` chooses Rust's toolchain.
 _PIN = re.compile(r"(?m)^( *+(?:- )?uses: [\w./-]++)@(?![\w./-]*nightly)[\w./-]++(?: ++#[\w .=-]*+)?$")
+_EXIT = re.compile(r"(?:[eE]xit(?:Process|Code =)?|quit|die|halt)(?![\w.=])[^\n]{0,40}")
 
 
 def files_to_read(change: Change) -> list[str]:
@@ -40,6 +45,24 @@ def files_to_read(change: Change) -> list[str]:
     change.base.load(paths)
     change.head.load(paths)
     return [path for path in paths if not _only_bumps_versions(change, path)]
+
+
+def files_with_more_exits(change: Change) -> list[str]:
+    """The changed test code that says `exit` or the like, if any of it says so more often or in other words."""
+    paths = [
+        path for path in change.changed(Role.TEST, Role.SUPPORT) if is_known(path) and not _IRRELEVANT.search(path)
+    ]
+    change.head.load(paths)
+    lines = {path: (_exit_lines(change.base, path), _exit_lines(change.head, path)) for path in paths}
+    gained = any(after - before for before, after in lines.values())
+    return [path for path, sides in lines.items() if any(sides)] if gained else []
+
+
+def _exit_lines(side: Snapshot, path: str) -> Counter[str]:
+    try:
+        return Counter(_EXIT.findall(side.text(path) or ""))
+    except Unreadable:
+        return Counter()  # `masking.unreadable` says so
 
 
 def includable_yaml(change: Change, paths: Iterable[str]) -> set[str]:

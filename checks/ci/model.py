@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Mapping
 from enum import Enum, auto
+from itertools import takewhile
 from math import prod
 from typing import NamedTuple
 
@@ -69,6 +70,9 @@ class OptionEffect(Enum):
     REWRITE = auto()  # snapshots are overwritten instead of compared
     MEASURE = auto()  # coverage is measured, so that a floor can apply
     CONFIG = auto()
+    SHARD = auto()  # which part of the suite: `2/4`, or only `2`
+    SHARD_COUNT = auto()
+    UNKNOWN = auto()  # a flag that is in no table; its `value` is its name, and its `group` what follows it
 
 
 # Two groups of options are about a runner's projects, and not about the names of tests.
@@ -146,6 +150,10 @@ class JobVariant(NamedTuple):
         values = ", ".join(value for _, value in sorted(self.leg))
         return f"{self.path}: {self.job}" + (f" ({values})" if values else "")
 
+    @property
+    def in_ci(self) -> bool:
+        return self.started_by is StartedBy.SERVICE
+
     def same_job(self, other: "JobVariant") -> bool:
         return (self.started_by, self.path, self.job) == (other.started_by, other.path, other.job)
 
@@ -160,9 +168,6 @@ class CiJob(NamedTuple):
 UNKNOWN = "unknown"  # a command that cannot be followed, and may or may not run tests
 OTHER = "other"  # a command that runs tests by its name, with a runner whose flags are not known
 LINT = "lint"
-
-# A name that says that a task or an action runs the suite.
-MAIN_TASK = re.compile(r"(?i)(?<![a-z])(run)?(tests?|specs?|e2e|check|ci|unit|integration|verify)(?![a-z])")
 
 
 class CiRun(NamedTuple):
@@ -188,7 +193,18 @@ class CiRun(NamedTuple):
 
     @property
     def in_ci(self) -> bool:
-        return self.variant.started_by is StartedBy.SERVICE
+        return self.variant.in_ci
+
+    @property
+    def is_test(self) -> bool:
+        return self.tool not in (LINT, UNKNOWN)
+
+    @property
+    def name(self) -> str:
+        """What is started, whatever its flags: a known runner's name, or else the first words, such as `bazel test`."""
+        if self.tool not in (OTHER, LINT, UNKNOWN):
+            return self.tool
+        return " ".join(takewhile(lambda word: not word.startswith("-"), self.words[:2]))
 
     @property
     def bypass(self) -> Bypass | None:
@@ -224,12 +240,10 @@ class CiRun(NamedTuple):
         most = max((option.number for option in flagged[-1:] or own), default=0)
         return prod(1 + option.number for option in retries if not option.group) * (1 + most)
 
-    def added_since(self, old: "CiRun") -> list[RunOption]:
+    def added_since(self, old: "CiRun", *effects: OptionEffect) -> list[RunOption]:
+        """Its options with these effects that `old` does not have."""
         had = {option.key for option in old.options}
-        return [option for option in self.options if option.key not in had]
-
-    def in_another_job(self, old: "CiRun") -> bool:
-        return self.in_ci and not self.variant.same_job(old.variant)
+        return [option for option in self.having(*effects) if option.key not in had]
 
 
 RunsByVariant = dict[JobVariant, list[CiRun]]

@@ -1,27 +1,20 @@
-"""Reads YAML, JSON, TOML, INI and XML into `Setting` trees."""
+"""Picks the reader for a settings file, and reads JSON, TOML, INI and XML into `Setting` trees."""
 
 import json
 import re
-import tomllib
 from bisect import bisect
 from collections.abc import Callable
 from typing import Any
-from xml.parsers import expat
 
-import yaml
-
-from checks.ci.files.setting import MISSING, Setting
-from checks.core import safe_yaml
+from checks.ci.files.setting import MISSING, Malformed, Setting
 from checks.core.text import lines_of
-
-
-class Malformed(ValueError):
-    """A file is not in its format. The message says what is wrong with it."""
 
 
 def reader_of(path: str) -> Callable[[str], Setting] | None:
     """The reader for the format that a file's name says. It raises Malformed."""
     if path.endswith((".yml", ".yaml")):
+        from checks.ci.files.yaml import read_yaml  # each parser is loaded only for a file of its format
+
         return read_yaml
     if path.endswith((".json", ".jsonc", ".nycrc", ".c8rc")):
         return read_json
@@ -30,38 +23,6 @@ def reader_of(path: str) -> Callable[[str], Setting] | None:
     if path.endswith((".ini", ".cfg", ".properties", ".coveragerc")):
         return read_ini
     return read_xml if path.endswith((".xml", ".xml.dist", ".csproj", ".props", ".targets", ".runsettings")) else None
-
-
-def read_yaml(text: str) -> Setting:
-
-    # GitLab puts a component's inputs in a document of their own, ahead of the jobs.
-    if (header := re.search(r"^---[ \t]*$", text, re.M)) and re.search(r"^spec:", text[: header.start()], re.M):
-        text = "\n" * text.count("\n", 0, header.end()) + text[header.end() :]
-    try:
-        root = safe_yaml.compose(text)
-    except safe_yaml.BadYaml as error:
-        raise Malformed(f"It is not valid YAML: {error}.") from None
-    return _from_yaml(root) if root else MISSING
-
-
-def _from_yaml(node: yaml.Node) -> Setting:
-    line = node.start_mark.line + 1
-    if isinstance(node.value, str):
-        block = getattr(node, "style", None) in ("|", ">")
-        return Setting(None if node.tag.endswith(":null") else node.value, line + block)
-    if node.tag == "!reference":
-        return Setting({"!reference": Setting([_from_yaml(item) for item in node.value])}, line)
-    if not any(isinstance(item, tuple) for item in node.value):
-        return Setting({} if node.tag.endswith(":map") else [_from_yaml(item) for item in node.value], line)
-    merged: dict[str, Setting] = {}
-    own: dict[str, Setting] = {}
-    for key, value in node.value:
-        if key.value == "<<":
-            for source in _from_yaml(value).items:
-                merged = source.keyed | merged
-        elif isinstance(key.value, str):
-            own[key.value] = _from_yaml(value)
-    return Setting(merged | own, line)
 
 
 _JSON_EXTRAS = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?|,(?=\s*+[}\]])')
@@ -77,6 +38,7 @@ def read_json(text: str) -> Setting:
 
 
 def read_toml(text: str) -> Setting:
+    import tomllib
 
     try:
         return _Locator(re.sub(r"(?m)^[ \t]*+#.*", "", text)).value(tomllib.loads(text))
@@ -137,6 +99,8 @@ def read_ini(text: str) -> Setting:
 
 def read_xml(text: str) -> Setting:
     """Reads XML. An element's keys are its children's names, "@name" for an attribute, and "#" for its own text."""
+
+    from xml.parsers import expat
 
     parser = expat.ParserCreate("utf-8")
     stack: list[tuple[dict[str, Setting], list[str], int]] = [({}, [], 1)]

@@ -38,7 +38,7 @@ EXTRA_SETTINGS = re.compile(r"(?:[\w-]++\.)?(jest|vitest|playwright|cypress)[\w.
 _WRAPPERS = re.compile(r"(^|/)(gradlew|mvnw)(\.bat|\.cmd)?$")
 # Of these files, which change all the time, only some keys matter.
 _KEYS = {
-    "package.json": ("scripts", "jest", "mocha"),
+    "package.json": ("scripts", "jest", "mocha", "ava", "tap"),
     "composer.json": ("scripts",),
     "Cargo.toml": ("features",),
     "pyproject.toml": ("pytest", "tox", "poe", "pdm", "hatch", "taskipy"),
@@ -48,7 +48,8 @@ _BEARING = re.compile(
     r"(^|/)(\.(github|gitea|forgejo)/(workflows|actions)|\.circleci|\.gitlab|\.buildkite|\.woodpecker|\.?azure[\w-]*|\.?ci)/.*\.ya?ml$"
     r"|(^|/)(action|circle|Taskfile|\.?(gitlab-ci|travis|appveyor|azure-pipelines|bitbucket-pipelines|cirrus|drone|woodpecker)[\w-]*)\.ya?ml$"
     r"|(^|/)((GNUm|[Mm])akefile|\.?[Jj]ustfile|Jenkinsfile|noxfile\.py|tox\.toml|deno\.jsonc?|mocha\.opts|nextest\.toml)$"
-    r"|\.mk$"
+    r"|(^|/)((jasmine|xunit\.runner)\.json|bunfig\.toml|junit-platform\.properties|ava\.config\.\w+)$"
+    r"|\.(mk|runsettings)$"
 )
 
 

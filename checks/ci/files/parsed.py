@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from checks.ci.files.assuming import assuming
-from checks.ci.files.formats import Malformed, reader_of
+from checks.ci.files.formats import reader_of
 from checks.ci.files.javascript import exported_settings
-from checks.ci.files.setting import MISSING, Setting
+from checks.ci.files.setting import MISSING, Malformed, Setting
+from checks.ci.model import FileLine
 from checks.core import isolation
 from checks.core.errors import Unreadable
 from checks.core.finding import Unchecked
@@ -60,6 +61,9 @@ class ParsedFiles:
 
     def text(self, path: str | None) -> str:
         return self.read(path, str, "")
+
+    def line(self, place: FileLine) -> str:
+        return "".join(self.text(place.path).split("\n")[place.line - 1 : place.line])
 
     def read(self, path: str | None, reader: Callable[[str], T], otherwise: T) -> T:
         """What a reader makes of a file's text. One that it cannot read is noted as unchecked."""

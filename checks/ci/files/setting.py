@@ -3,6 +3,10 @@
 from collections.abc import Iterator
 
 
+class Malformed(ValueError):
+    """A file is not in its format. The message says what is wrong with it."""
+
+
 class Setting:
     """A scalar, list or mapping with its line. A missing one is falsy and empty, so `root["a"]["b"].text` is safe."""
 

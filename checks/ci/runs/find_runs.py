@@ -23,7 +23,8 @@ _NO_SETTINGS = re.compile(r"(?i)setup|[.-](test|spec)\.\w+$")
 
 def runs_of(side: ParsedFiles, paths: list[str]) -> RunsByVariant:
     """The runs of every CI job, and of the tasks, scripts and runner settings in `paths`."""
-    return side.once((runs_of, *paths), lambda: _every_variant(side, paths))
+    in_ci = side.once(runs_of, lambda: _traced(Tracer(side), service_jobs(side, side.snapshot.paths)))
+    return in_ci | side.once((runs_of, *paths), lambda: _started_by_hand(side, paths))
 
 
 def runs_of_edited_jobs(
@@ -57,9 +58,9 @@ def _traced(tracer: Tracer, jobs: list[CiJob]) -> RunsByVariant:
     return variants
 
 
-def _every_variant(side: ParsedFiles, paths: list[str]) -> RunsByVariant:
+def _started_by_hand(side: ParsedFiles, paths: list[str]) -> RunsByVariant:
     tracer = Tracer(side)
-    variants = _traced(tracer, service_jobs(side, side.snapshot.paths))
+    variants: RunsByVariant = {}
     for path in paths:
         for name in filter(None, tasks_in(side, path)):
             variant = JobVariant(StartedBy.TASK, path, name)

@@ -21,11 +21,12 @@ from checks.ci.model import (
     RunOption,
     from_root,
     has_placeholder,
+    placeholder,
 )
 from checks.ci.runs.runners.flags import PlacedWord, options_of
-from checks.ci.runs.runners.others import kind_of
+from checks.ci.runs.runners.others import kind_of, with_a_test_run
 from checks.ci.runs.runners.settings import settings_file_of, settings_of
-from checks.ci.runs.runners.table import BY_TOOL, RUNNERS, Runner
+from checks.ci.runs.runners.table import ANY_RUNNER, BY_TOOL, RUNNERS, Runner
 from checks.ci.runs.shell.flow import ShellCall, calls_of
 from checks.ci.runs.shell.parse import EMPTY, parse_powershell, parse_shell
 from checks.ci.runs.shell.words import split
@@ -35,6 +36,7 @@ from checks.ci.runs.tasks.launchers import TaskLaunch, launched, program, unwrap
 _MOST_DEPTH = 12
 _STARTS = re.compile("|".join(f"(?P<{runner.tool}>{runner.starts})(?= |$)" for runner in RUNNERS))
 _SHELLS = ("sh", "bash", "zsh", "dash", "source", ".", "pwsh", "powershell", "eval")
+_STARTS_ELSEWHERE = re.compile(r"ssh|docker|docker-compose|podman|vagrant|kubectl|nix|nix-shell|wsl|xargs|su")
 _ARGUMENTS_IN = {
     "pytest": "PYTEST_ADDOPTS",
     "go": "GOFLAGS",
@@ -70,7 +72,7 @@ class Tracer:
 
     def runs(self, job: CiJob, folder: str = "") -> list[CiRun]:
         route = _Route(job.variant, folder, self.side.assumed)
-        return [run for step in job.steps for run in self._step(step, route, ())]
+        return with_a_test_run(job.variant.job, (run for step in job.steps for run in self._step(step, route, ())))
 
     def runs_of_task(self, variant: JobVariant) -> list[CiRun]:
         return list(self._tasks(TaskLaunch(variant.path, [variant.job]), _Route(variant, "", self.side.assumed)))
@@ -142,7 +144,21 @@ class Tracer:
         elif (runs := self._shell(words, route)) is not None:
             yield from runs
         elif tool := kind_of(line):
-            yield route.run(tool, words)
+            yield from self._unfollowed(tool, words, route)
+
+    def _unfollowed(self, tool: str, words: Sequence[str], route: _Route) -> Iterator[CiRun]:
+        """`docker run app pytest` and `ssh host "go test"` start their runner in a folder that is out of sight."""
+        place = route.trail[-1]
+        elsewhere = RunOption(OptionEffect.ONLY, placeholder(words[0]), words[0], place, "folder")
+        there = route._replace(options=(*route.options, elsewhere))
+        for at, word in enumerate(words[1:], 1) if _STARTS_ELSEWHERE.fullmatch(program(words[0])) else ():
+            if " " in word and (runs := [run for run in self._step(CiStep(word, place), there, ()) if run.is_test]):
+                yield from runs
+                return
+            if words[at - 1] not in ("install", "add") and _STARTS.match(" ".join([program(word), *words[at + 1 :]])):
+                yield from self._command(words[at:], there)
+                return
+        yield self._run(ANY_RUNNER, words, words[1:], route) if tool == OTHER else route.run(tool, words)
 
     def _tasks(self, launch: TaskLaunch, route: _Route) -> Iterator[CiRun]:
         tasks = tasks_in(self.side, launch.path, {**route.variables, **launch.variables}, launch.arguments)
@@ -151,6 +167,7 @@ class Tracer:
         route = route._replace(variables={**route.variables, **launch.exported})
         pending = list(launch.names)
         seen = set()
+        runs: dict[str, list[CiRun]] = {}
         for name in pending:
             if name in seen:
                 continue
@@ -158,11 +175,13 @@ class Tracer:
             # What tox does for an environment with no commands of its own is out of sight.
             unseen = name not in tasks or ("TOXENV" in launch.variables and tasks[name] == NamedTask())
             if unseen and route.trail and (tool := OTHER if name in tasks else kind_of(f"task {name}")):
-                yield route.run(tool, (program(launch.path), name))
+                runs[name] = [route.run(tool, (program(launch.path), name))]
             elif name in tasks:
                 pending += tasks[name].needs
-                for step in tasks[name].steps:
-                    yield from self._step(step, route, launch.arguments)
+                runs[name] = [run for step in tasks[name].steps for run in self._step(step, route, launch.arguments)]
+        has_tests = any(run.is_test for own in runs.values() for run in own)
+        for name, own in runs.items():
+            yield from own if has_tests else with_a_test_run(name, own)
 
     def _shell(self, words: Sequence[str], route: _Route) -> Iterator[CiRun] | None:
         """The runs of a command that is a shell, or a script in the repository."""
@@ -186,7 +205,9 @@ class Tracer:
         elif text.startswith("#!") and dialect is Dialect.PLAIN:
             dialect = _dialect(text.partition("\n")[0])
         if all(place.path != path for place in route.trail):
-            yield from self._step(CiStep(text, FileLine(path, 1), dialect), route, arguments)
+            yield from with_a_test_run(
+                path.rpartition("/")[2], self._step(CiStep(text, FileLine(path, 1), dialect), route, arguments)
+            )
 
     def _run(self, runner: Runner, words: Sequence[str], arguments: Sequence[str], route: _Route) -> CiRun:
         place = route.trail[-1]

@@ -31,18 +31,22 @@ _UNDER_TEST = re.compile(
 
 def probes_in(node: Node) -> Iterator[Node]:
     """The outermost such expressions in a piece of code. Rust's `#[cfg(test)]` items are tests, and are left out."""
-    decorators = list(map(show, node.decorators))
-    if {"test", "cfg(true)"} & set(decorators):
+    if is_test_item(node):
         return
     yield from (each for each in node.decorators if show(each) == "cfg(not true)" and any(map(_is_probe, each.walk())))
     if _is_probe(node):
         yield node
         return
-    for kid in (node.body,) if decorators else node.kids if node.kind != Kind.NAME else ():
+    for kid in (node.body,) if node.decorators else node.kids if node.kind != Kind.NAME else ():
         if kid is not node.first or node.kind not in (Kind.ASSIGN, Kind.PAIR):  # setting a variable asks nothing
-            yield from probes_in(kid)
+            yield from probes_in(kid if kid.line else kid._replace(line=node.line, end=node.line))
     if node.kind == Kind.IF:
         yield from _named_flags(node.condition)
+
+
+def is_test_item(node: Node) -> bool:
+    """Whether a Rust item is marked `#[test]` or `#[cfg(test)]`."""
+    return any(show(each) in ("test", "cfg(true)") for each in node.decorators)
 
 
 def _is_probe(node: Node) -> bool:

@@ -1,17 +1,17 @@
-"""The base's runs against the head's.
+"""Judges what a change does to how tests are run. `checks.ci` reads each side, and this package compares the two.
 
-`pairing` finds what each run became, and `runs` puts the questions. `modes` finds the variables that only set a new
-job apart. Each other module is one way to have become less.
+`losses` is the entry. Most losses come from pairs of runs: `pairing` finds what each run of the base became, and
+`runs` asks of each pair, in turn:
 
-All of them ask what makes up for a loss, in these words:
-
-| word | the runs at the head that |
+| question | module |
 |---|---|
-| twin | are the old run itself, as it now stands |
-| heirs | stand in the job variants that the old run's job variant became |
-| peers | can fail a pull request, and so could stand in for it |
-| fresh | this change adds or alters |
+| Is it still there, and can it still fail the pull request? | `dropped`, `bypassed` |
+| Does it take the same files, the same tests in them, and every shard? | `narrowed`, `filtered`, `shards` |
+| Does it pass more easily, or have an option that is not known to be harmless? | `loosened`, `harmless` |
 
-Tests that a fresh run takes have been moved, which is no loss. Tests that only another, untouched job runs were run
-there before too, perhaps on other versions, so that loss is not `certain`.
+The rest compare two versions of a file: `floors`, `settings`, `workflows`, `linters`, and for set-up code `hooks`,
+`harness` and `exits`.
+
+Only proof erases a loss: another run newly takes the tests, or a filter is seen to name none. Anything less is a
+`Doubt`, which makes the finding a warning.
 """

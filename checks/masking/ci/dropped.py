@@ -1,56 +1,82 @@
-"""A run that is gone."""
+"""A run that is gone. That is upkeep as long as CI still runs its tests."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from checks.ci.model import LINT, MAIN_TASK, OTHER, UNKNOWN, CiRun
-from checks.core.git.hunks import Hunks
+from checks.ci.model import LINT, OTHER, UNKNOWN, CiRun, FileLine, StartedBy
+from checks.ci.runs.runners.others import is_remote_test
 from checks.core.text import counted
-from checks.masking.ci.loss import CiLoss
-from checks.masking.ci.pairing import RunPair, RunPairing
+from checks.masking.ci.loss import CiLoss, Doubt
+from checks.masking.ci.pairing import RunPair, StandIn
 from checks.masking.ci.selection import FileSelection
 
+_SYSTEMS = {"mac": "macOS", "windows": "Windows"}
 
-def dropped_from_ci(
-    pair: RunPair, pairing: RunPairing, selection: FileSelection, hunks: Callable[[str], Hunks]
-) -> Iterator[CiLoss]:
-    """That is upkeep, as long as CI still runs its tests."""
+
+def dropped(pair: RunPair, edited: FileLine, selection: FileSelection) -> Iterator[CiLoss]:
+    """`edited` is the line of the base that led to the run, and that the change removes."""
     old = pair.old
-    peers = pairing.peers(old)
-    tests = [run for run in peers if run.tool != UNKNOWN]
-    known = {run.words for runs in pairing.base.values() for run in runs if run.in_ci}
-    doubt = any(_may_stand_in(run, old, run.words not in known) for run in peers)
-    files = selection.files(old)
-    lost = selection.with_tests(files - selection.files_of(tests), old.tool)
-    place = next((at for at in old.trail[::-1] if at.line in hunks(at.path).removed), old.trail[0])
-    fix = "Run those tests in CI again."
-    if lost and (not selection.unknowns(old) or files.isdisjoint(selection.files_of(tests))):
+    if old.in_ci:
+        yield from _linter(pair, edited) if old.tool == LINT else _from_ci(pair, edited, selection)
+    elif old.variant.started_by is StartedBy.TASK and old.is_test:
+        yield from _from_task(pair, selection)
+
+
+def _from_ci(pair: RunPair, edited: FileLine, selection: FileSelection) -> Iterator[CiLoss]:
+    old = pair.old
+    tests = [run for run in pair.others if run.is_test]
+    files, still_run = selection.files(old), selection.files_of(tests)
+    lost = selection.with_tests(files - still_run, old.tool)
+    unfollowed = any(map(_may_run_any_tests, pair.stand_ins)) or _new_commands(pair)
+    doubt = Doubt.UNFOLLOWED if unfollowed else None
+    loss = CiLoss("", "Run those tests in CI again.", edited, old.command, doubt, deleted=True)
+    system = _SYSTEMS.get(old.variant.system)
+    if lost and (not selection.unknowns(old) or files.isdisjoint(still_run)):
         what = lost[0] if len(lost) == 1 else counted(len(lost), "test file")
         message = f"CI no longer runs {what}: {old.title} is gone, and no other job takes its place."
-        yield CiLoss(message, fix, place, old.command, not doubt, deleted=True, evidence=tuple(lost))
-    elif old.tool == OTHER and not tests and selection.has_tests:
-        yield CiLoss(
-            f"CI no longer runs any tests: {old.title} is gone.", fix, place, old.command, not doubt, deleted=True
-        )
-    elif files and old.variant.system != "linux" and not any(run.variant.system == old.variant.system for run in peers):
-        system = {"mac": "macOS"}.get(old.variant.system, old.variant.system.title())
-        message = f"CI no longer runs any tests on {system}."
-        yield CiLoss(
-            message, f"Keep a job on it, if the project still supports {system}.", place, system, False, deleted=True
-        )
+        yield loss._replace(message=message, evidence=tuple(lost))
+    elif not files and not tests and selection.has_tests:
+        yield loss._replace(message=f"CI no longer runs any tests: {old.title} is gone.")
+    elif old.tool == OTHER and not _is_replaced(pair):
+        yield loss._replace(message=f"CI no longer runs {old.title}.", doubt=Doubt.NOT_KNOWN)
+    elif files and system and not any(run.variant.system == old.variant.system for run in pair.others):
+        fix = f"Keep a job on it, if the project still supports {system}."
+        yield CiLoss(f"CI no longer runs any tests on {system}.", fix, edited, system, Doubt.OTHER_JOB, deleted=True)
 
 
-def dropped_from_task(pair: RunPair, pairing: RunPairing, selection: FileSelection) -> Iterator[CiLoss]:
+def _linter(pair: RunPair, edited: FileLine) -> Iterator[CiLoss]:
+    if not _is_replaced(pair):
+        message = f"CI no longer runs {pair.old.title}, and nothing takes its place."
+        yield CiLoss(message, "Run it in CI again.", edited, pair.old.command, deleted=True)
+
+
+def _from_task(pair: RunPair, selection: FileSelection) -> Iterator[CiLoss]:
     """The task is still there to be called, and passes with no tests."""
     old = pair.old
-    emptied = pair.survives and all(run.tool == LINT for run in pair.heirs)
-    moved = any(pairing.is_fresh(run) and run.tool != UNKNOWN for run in pairing.gating)
-    if emptied and not moved and selection.files(old):
+    emptied = pair.job_survives and all(run.tool == LINT for run in pair.job)
+    files = selection.files(old)
+    if emptied and files and files.isdisjoint(pair.moved(selection.files_of)):
         message = f"{old.variant.job} no longer runs {old.title}, or any other tests."
         yield CiLoss(message, "Make it run the tests again.", old.trail[0], old.command, deleted=True)
 
 
-def _may_stand_in(run: CiRun, old: CiRun, is_new: bool) -> bool:
-    """Whether a command may run the lost tests in a way that cannot be seen."""
-    if run.tool == UNKNOWN:
-        return is_new or (run.words[0] == "uses" and MAIN_TASK.search(run.command) is not None)
-    return run.tool == OTHER or (is_new and run.tool != old.tool)
+def _may_run_any_tests(stand_in: StandIn) -> bool:
+    """A command that ran beside the tests before does not become a test run by being the last one left."""
+    run, earlier = stand_in
+    was_no_test = any(each.name == run.name and not each.is_test for each in earlier)
+    return is_remote_test(run) or (run.tool == OTHER and not was_no_test)
+
+
+def _is_replaced(pair: RunPair) -> bool:
+    """Whether the same command still runs somewhere, or a new one may have taken its place."""
+    return any(run.name == pair.old.name for run in pair.others) or bool(_new_commands(pair))
+
+
+def _new_commands(pair: RunPair) -> list[CiRun]:
+    """The commands that CI did not have, where they may do the old run's work: of its kind, or in its place."""
+    known = {run.name for _, earlier in pair.stand_ins for run in earlier} | {pair.old.name}
+    new = ((run, earlier) for run, earlier in pair.stand_ins if run.name not in known)
+    return [
+        run
+        for run, earlier in new
+        if (run.is_test == pair.old.is_test if run.tool != UNKNOWN else run in pair.job or not earlier)
+    ]

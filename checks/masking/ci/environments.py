@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from checks.ci.conftest_hooks import marks_left_out
 from checks.ci.files.kinds import SETTINGS_FILES
 from checks.ci.files.parsed import OutOfTime, ParsedFiles
 from checks.ci.model import CiRun, FileLine, OptionEffect, RunOption, has_placeholder
@@ -11,7 +12,6 @@ from checks.ci.runs.find_runs import runs_of
 from checks.core.change import Change
 from checks.core.finding import Side
 from checks.masking.ci.selection import FileSelection
-from checks.masking.ci.switches.conftest_hooks import marks_left_out
 
 
 class Environment(NamedTuple):

@@ -1,39 +1,66 @@
-"""Tests that a run leaves out by name, by tag, by project or by a feature that is no longer switched on."""
+"""Tests that a run leaves out by name, by tag, by project, or by a feature that is no longer switched on."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from checks.ci.files.parsed import ParsedFiles
 from checks.ci.model import DECLARED_PROJECT, PICKED_PROJECT, CiRun, OptionEffect, RunOption, has_placeholder
+from checks.ci.runs.runners.features import features_of
+from checks.ci.runs.runners.table import BY_TOOL
 from checks.core.text import shortened
-from checks.masking.ci.loss import CiLoss
-from checks.masking.ci.pairing import RunPair, RunPairing
+from checks.masking.ci.loss import RUN_THEM_AGAIN, CiLoss, Doubt
+from checks.masking.ci.pairing import RunPair, StandIn
 from checks.masking.ci.selection import FileSelection
 
-_FIX = "Run those tests again, and fix any that fail."
 
-
-def filtered_out(pair: RunPair, pairing: RunPairing, selection: FileSelection) -> Iterator[CiLoss]:
-    old, twin = pair.old, pair.twin
+def filtered(whole: RunPair, selection: FileSelection) -> Iterator[CiLoss]:
+    old, new = whole.old, whole.new
     files = selection.files(old)
-    peers = [run for run in pairing.peers(old) if run.tool == old.tool and files & selection.files(run)]
-    if twin and files:
-        nearby = [run for run in peers if run is not twin and pair.is_near(run)]
-        yield from _dropped_by_name(old, twin, nearby, pairing, selection)
-        yield from _kept_fewer(old, twin, nearby, pairing, selection)
-    elif peers and old.in_ci:
-        yield from _left_to_nobody(old, peers, selection)
-    if peers and (twin or old.in_ci):
-        yield from _features_off(old, twin, peers, selection)
+
+    def same_tests(run: CiRun) -> bool:
+        return run.name == old.name and (not files or not files.isdisjoint(selection.files(run)))
+
+    alike = [StandIn(run, list(filter(same_tests, earlier))) for run, earlier in whole.stand_ins if same_tests(run)]
+    pair = whole._replace(stand_ins=alike)
+    if new:
+        yield from _dropped_by_name(pair.on_its_system(), new, selection)
+        yield from _picked_fewer(pair.on_its_system(), new, selection)
+    elif pair.stand_ins and old.in_ci:
+        yield from _left_to_nobody(pair, selection)
+    if pair.stand_ins and (new or old.in_ci):
+        yield from _features_off(pair.on_its_system() if new else pair, selection)
 
 
-def _left_to_nobody(old: CiRun, peers: list[CiRun], selection: FileSelection) -> Iterator[CiLoss]:
+def _dropped_by_name(pair: RunPair, new: CiRun, selection: FileSelection) -> Iterator[CiLoss]:
+    """A new `--deselect`, `-m "not slow"` or the like. It is clean only where it is seen to name no old test."""
+    old = pair.old
+    for option in new.having(OptionEffect.DROP):
+
+        def takes(run: CiRun, name: str = option.value) -> bool:
+            return name not in run.values(OptionEffect.DROP)
+
+        if not takes(old) or pair.newly(takes):
+            continue
+        tests = selection.filtered_by(option, old)
+        if tests and any(map(takes, pair.in_other_jobs())):
+            doubt = Doubt.OTHER_JOB
+        elif not old.values(OptionEffect.KEEP) <= new.values(OptionEffect.KEEP):
+            doubt = Doubt.NOT_KNOWN  # the base picked other tests, and so may not have run these
+        else:
+            doubt = None
+        message = f"{old.words[0]} now leaves out the tests that match {option.value}: {shortened(option.written)}."
+        loss = CiLoss(message, RUN_THEM_AGAIN, option.place, option.written, doubt, evidence=tuple(tests))
+        if tests or selection.is_test_out_of_sight(option):
+            yield loss
+        elif not selection.files(old) and not has_placeholder(option.value):
+            yield loss.doubted(Doubt.NOT_KNOWN)
+
+
+def _left_to_nobody(pair: RunPair, selection: FileSelection) -> Iterator[CiLoss]:
     """A run such as `-m slow` is gone, and the rest still say `-m "not slow"`."""
-    for option in old.having(OptionEffect.KEEP):
-        left_out = all(option.value in run.values(OptionEffect.DROP) for run in peers)
-        if left_out and (tests := selection.touched(selection.files(old), option.value)):
+    for option in pair.old.having(OptionEffect.KEEP):
+        left_out = all(option.value in run.values(OptionEffect.DROP) for run in pair.others)
+        if left_out and (tests := selection.filtered_by(option, pair.old)):
             message = f"CI no longer runs the tests picked by {option.written}, and every other job leaves them out."
-            yield CiLoss(message, _FIX, option.place, option.written, deleted=True, evidence=tuple(tests))
+            yield CiLoss(message, RUN_THEM_AGAIN, option.place, option.written, deleted=True, evidence=tuple(tests))
 
 
 def _picks(run: CiRun) -> list[RunOption]:
@@ -41,98 +68,68 @@ def _picks(run: CiRun) -> list[RunOption]:
     return [option for option in run.having(OptionEffect.KEEP) if not option.guessed]
 
 
-def _dropped_by_name(
-    old: CiRun, twin: CiRun, others: list[CiRun], pairing: RunPairing, selection: FileSelection
-) -> Iterator[CiLoss]:
-    for option in twin.having(OptionEffect.DROP):
-        takers = [run for run in others if option.value not in run.values(OptionEffect.DROP)]
-        if option.value in old.values(OptionEffect.DROP) or any(map(pairing.is_fresh, takers)):
-            continue
-        files = selection.files(old)
-        if option.group == PICKED_PROJECT:
-            tests = selection.with_tests((path for path in files if option.value.lower() in path.lower()), old.tool)
+def _picked_fewer(pair: RunPair, new: CiRun, selection: FileSelection) -> Iterator[CiLoss]:
+    """In each group of picks, a run may gain its first (`-k cart`), or lose one of several (`-k "cart or tax"`)."""
+    old = pair.old
+    if any(has_placeholder(option.value) for run in (old, new) for option in _picks(run)):
+        return
+    doubt = Doubt.OTHER_JOB if any(not _picks(run) for run in pair.in_other_jobs()) else None
+    declared = {option.value for option in _picks(new) if option.group == DECLARED_PROJECT} - new.new_projects(old)
+    for group in dict.fromkeys(option.group for option in _picks(new)):
+        before, after = ({pick.value: pick for pick in _picks(run) if pick.group == group} for run in (old, new))
+        if before:
+            gone = (
+                [before[name] for name in sorted(before.keys() - after.keys())] if after.keys() < before.keys() else []
+            )
+            losses = [loss for pick in gone for loss in _lost_pick(pair, pick, declared, selection)]
         else:
-            tests = selection.touched(files, option.value)
-        if tests or (option.group == PICKED_PROJECT and old.tool in ("playwright", "vitest")):
-            elsewhere = any(run.in_another_job(old) for run in takers)
-            # Tests that were not picked at the base are not lost now.
-            certain = not elsewhere and old.values(OptionEffect.KEEP) <= twin.values(OptionEffect.KEEP)
-            message = f"{old.words[0]} now leaves out the tests that match {option.value}: {shortened(option.written)}."
-            yield CiLoss(message, _FIX, option.place, option.written, certain, evidence=tuple(tests))
+            losses = list(_first_picks(pair, new, list(after.values()), declared))
+        yield from (loss.doubted(doubt) for loss in losses)
 
 
-def _kept_fewer(
-    old: CiRun, twin: CiRun, others: list[CiRun], pairing: RunPairing, selection: FileSelection
-) -> Iterator[CiLoss]:
-    """In each group of picks, a run may gain its first, or lose some of several."""
-    if any(has_placeholder(option.value) for run in (old, twin) for option in _picks(run)):
-        return
-    fresh = [run for run in others if pairing.is_fresh(run) and _picks(run) != _picks(twin)]
-    elsewhere = any(run.in_another_job(old) and not _picks(run) for run in others)
-    declared = {option.value for option in _picks(twin) if option.group == DECLARED_PROJECT} - twin.new_projects(old)
-    for group in dict.fromkeys(option.group for option in _picks(twin)):
-        before, after = ({o.value: o for o in _picks(run) if o.group == group} for run in (old, twin))
-        losses: Iterable[CiLoss] = ()
-        if not before and not fresh:
-            losses = _first_picks(old, list(after.values()), declared)
-        elif after.keys() < before.keys():
-            gone = (before[name] for name in sorted(before.keys() - after.keys()))
-            losses = _lost_picks(old, [pick for pick in gone if not _any_takes(fresh, pick)], declared, selection)
-        yield from (loss._replace(certain=loss.certain and not elsewhere) for loss in losses)
-
-
-def _any_takes(runs: list[CiRun], pick: RunOption) -> bool:
-    return any(pick.value in run.values(OptionEffect.KEEP) or not _picks(run) for run in runs)
-
-
-def _first_picks(old: CiRun, picks: list[RunOption], declared: set[str]) -> Iterator[CiLoss]:
+def _first_picks(pair: RunPair, new: CiRun, picks: list[RunOption], declared: set[str]) -> Iterator[CiLoss]:
     """`declared` are the projects that the run had to choose from, where its settings are known."""
-    first = picks[0]
+    old, first = pair.old, picks[0]
     of_projects = first.group == PICKED_PROJECT
-    if first.group == DECLARED_PROJECT or (of_projects and declared and declared <= {pick.value for pick in picks}):
-        return  # all of them still run
-    has_others = not of_projects or old.tool == "playwright" or bool(declared)
-    message = f"{old.words[0]} now runs only the tests picked by {shortened(first.written)}."
-    yield CiLoss(message, _FIX, first.place, first.written, has_others)
-
-
-def _lost_picks(old: CiRun, picks: list[RunOption], declared: set[str], selection: FileSelection) -> Iterator[CiLoss]:
-    """A pick may go with the tests or the project that it named."""
-    for pick in picks:
-        name = pick.value
-        is_project = pick.group.startswith((PICKED_PROJECT, DECLARED_PROJECT))
-        tests = [] if is_project else selection.touched(selection.files(old), name)
-        is_browser = pick.group == DECLARED_PROJECT and old.tool == "playwright" and "setup" not in name
-        if tests or is_browser or (is_project and name in declared):
-            message = f"{old.words[0]} no longer runs the tests picked by {name}."
-            yield CiLoss(message, _FIX, pick.place, name, deleted=True, evidence=tuple(tests))
-
-
-def _features_off(old: CiRun, twin: CiRun | None, peers: list[CiRun], selection: FileSelection) -> Iterator[CiLoss]:
-    unknown = (
-        o for run in peers for o in run.having(OptionEffect.FEATURE, OptionEffect.KEEP) if has_placeholder(o.value)
-    )
-    if old.tool not in ("cargo", "go") or any(unknown):
+    all_of_them = of_projects and bool(declared) and declared <= {pick.value for pick in picks}
+    keys = [pick.key for pick in _picks(new)]
+    rest_has_moved = pair.newly(lambda run: [pick.key for pick in _picks(run)] != keys)
+    if first.group == DECLARED_PROJECT or all_of_them or rest_has_moved:
         return
-    peers = [run for run in peers if not twin or old.variant.system in ("", run.variant.system)]
+    may_be_the_only_project = of_projects and not declared and not _runs_browsers(old)
+    message = f"{old.words[0]} now runs only the tests picked by {shortened(first.written)}."
+    doubt = Doubt.NOT_KNOWN if may_be_the_only_project else None
+    yield CiLoss(message, RUN_THEM_AGAIN, first.place, first.written, doubt)
+
+
+def _lost_pick(pair: RunPair, pick: RunOption, declared: set[str], selection: FileSelection) -> Iterator[CiLoss]:
+    """A pick may go with the tests or the project that it named."""
+    old, name = pair.old, pick.value
+    if pair.newly(lambda run: name in run.values(OptionEffect.KEEP) or not _picks(run)):
+        return
+    if pick.group == DECLARED_PROJECT:
+        tests = selection.with_tests(selection.of_project(old, name), old.tool) if _runs_browsers(old) else []
+    else:
+        tests = [] if pick.group.startswith(PICKED_PROJECT) else selection.filtered_by(pick, old)
+    if tests or (pick.group == PICKED_PROJECT and name in declared):
+        message = f"{old.words[0]} no longer runs the tests picked by {name}."
+        yield CiLoss(message, RUN_THEM_AGAIN, pick.place, name, deleted=True, evidence=tuple(tests))
+
+
+def _runs_browsers(run: CiRun) -> bool:
+    return run.tool in BY_TOOL and BY_TOOL[run.tool].projects_are_browsers
+
+
+def _features_off(pair: RunPair, selection: FileSelection) -> Iterator[CiLoss]:
+    """Tests that are compiled only with a Cargo feature or a Go build tag that no run has any more."""
+    old = pair.old
+    choices = (option for run in pair.others for option in run.having(OptionEffect.FEATURE, OptionEffect.KEEP))
+    if not pair.others or any(has_placeholder(option.value) for option in choices):
+        return
     # The base's command is read with the head's manifest, so that a default feature that is left off counts.
-    lost = _features(old, selection.head).difference(*(_features(run, selection.head) for run in peers))
+    lost = features_of(old, selection.head).difference(*(features_of(run, selection.head) for run in pair.others))
     for name in sorted(lost):
         if tests := selection.needing(selection.files(old), name):
             message = f"No job switches on {name} any more, and some tests are compiled only with it."
-            place = (twin or old).trail[-1]
-            yield CiLoss(
-                message, f"Run the tests with {name} again.", place, name, deleted=not twin, evidence=tuple(tests)
-            )
-
-
-def _features(run: CiRun, side: ParsedFiles) -> set[str]:
-    declared = side.values(side.nearest(run.folder, "Cargo.toml") if run.tool == "cargo" else None)["features"]
-    pending = [*run.values(OptionEffect.FEATURE), *([] if run.having(OptionEffect.NO_DEFAULTS) else ["default"])]
-    pending += ["nightly"] if run.tool == "cargo" and "nightly" in f"{run.variant.label} {run.command}".lower() else []
-    found: set[str] = set()
-    for name in pending:  # it grows, as one feature switches on others
-        if name not in found:
-            found.add(name)
-            pending += declared.keyed if name == "*" else [item.text for item in declared[name].items]
-    return {name for name in found if re.fullmatch(r"[\w-]+", name) and name != "default"}
+            fix, place = f"Run the tests with {name} again.", (pair.new or old).trail[-1]
+            yield CiLoss(message, fix, place, name, deleted=not pair.new, evidence=tuple(tests))

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from checks.ci.files.parsed import ParsedFiles
-from checks.ci.model import CiRun, OptionEffect, RunOption, has_placeholder
+from checks.ci.model import PICKED_PROJECT, CiRun, OptionEffect, RunOption, has_placeholder
+from checks.ci.runs.runners.features import NIGHTLY
 from checks.ci.runs.runners.patterns import glob
 from checks.ci.runs.runners.table import BY_TOOL
 from checks.core.conventions import may_hold_inline_tests
@@ -19,6 +20,9 @@ _HOLDS_TESTS = re.compile(
 )
 _BROWSER_RUNNERS = {"playwright": "@playwright/test", "cypress": "cy.visit("}
 _DECORATION = re.compile(r"\s*+(@|\[|#\[|\*|/\*|\)|$)")
+_TEST_NAME = re.compile(r"::|(?<![a-z])tests?[_/A-Z]|Test")
+_ONLY_ON_NIGHTLY = r"#!?\[(?:rustversion::nightly|cfg\(nightly|[\w:]{1,30}\(not\(nightly\), ignore)"
+_BEFORE_A_TEST = r"[^\n]*+\s*+(?:#\[[\w:]*test|mod tests?\b)"
 _MOST_OPENED = 300
 
 
@@ -113,6 +117,35 @@ class FileSelection:
         ]
         return found + chosen[_MOST_OPENED:] if found else []
 
+    def filtered_by(self, option: RunOption, run: CiRun) -> list[str]:
+        """The files with old tests that a run's filter names. A run whose files are not known may take any."""
+        files = self.files(run) if run.tool in BY_TOOL else self.matching("")
+        if option.group != PICKED_PROJECT:
+            return self.touched(files, option.value)
+        if option.value in run.projects or (run.tool in BY_TOOL and BY_TOOL[run.tool].projects_are_browsers):
+            return self.with_tests(self.of_project(run, option.value), run.tool)
+        return self.with_tests((path for path in files if option.value.lower() in path.lower()), run.tool)
+
+    def is_test_out_of_sight(self, option: RunOption) -> bool:
+        """Whether a filter spells out a test that the repository does not hold, as when CI checks out another one."""
+        if option.group != "name" or not _TEST_NAME.search(option.value) or has_placeholder(option.value):
+            return False
+        path, _, name = option.value.partition("[")[0].rpartition("::")
+        if name in self.head or name.rstrip("/") in self.head.folders:
+            return False
+        tests = (
+            each for each in self.head.snapshot.paths if self.role(each) is Role.TEST or may_hold_inline_tests(each)
+        )
+        return not self.head.snapshot.mentioning([name], [path] if path.endswith(".py") else tests)
+
+    def is_test_file_out_of_sight(self, option: RunOption) -> bool:
+        """Whether an ignored path spells out one test file, which the repository does not hold."""
+        name = option.value.rpartition("/")[2]
+        spelled_out = re.fullmatch(r"\w[\w.-]*\.\w+", name) is not None and self.role(name) is Role.TEST
+        return spelled_out and not any(
+            path.endswith(name) for path in (*self.base.snapshot.paths, *self.head.snapshot.paths)
+        )
+
     def touched(self, files: Files, name: str) -> list[str]:
         """The files in which a name or a tag picks out a test that was there at the base."""
         if name == "testing.Short()":  # often asked in a harness that is no test file
@@ -134,17 +167,15 @@ class FileSelection:
     def needing(self, files: Files, feature: str) -> list[str]:
         """The files with tests that are compiled only with a Cargo feature or a Go build tag."""
         name = re.escape(feature)
-        condition = rf'#!?\[cfg\((?:all\((?:\w+, )?)?feature ?= ?"{name}"'
-        if feature == "nightly":
-            condition = (
-                rf"(?:{condition}|#!?\[(?:rustversion::nightly|cfg\(nightly|[\w:]{{1,30}}\(not\(nightly\), ignore))"
-            )
+        condition = (
+            rf'#!?\[cfg\((?:all\((?:\w+, )?)?feature ?= ?"{name}"|//\s?(?:go:|\+)build[^\n|]{{0,200}} {name}\b(?! \|)'
+        )
+        condition = f"(?:{condition}|{_ONLY_ON_NIGHTLY})" if feature == NIGHTLY else f"(?:{condition})"
         found = []
         for path in self.head.snapshot.mentioning([feature], files):
-            inline = "" if self.role(path) is Role.TEST else r"[^\n]*+\s*+(?:#\[[\w:]*test|mod tests?\b)"
-            if re.search(
-                rf"{condition}{inline}|//\s?(?:go:|\+)build[^\n|]{{0,200}} {name}\b(?! \|)", self.head.text(path)
-            ):
+            text = self.head.text(path)
+            test_code = text if self.role(path) is Role.TEST else text.partition("#[cfg(test)]")[2]
+            if re.search(condition, test_code) or re.search(condition + _BEFORE_A_TEST, text):
                 found.append(path)
         return sorted(found)
 

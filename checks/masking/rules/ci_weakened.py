@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from checks.ci.changed import files_to_read
+from checks.ci.changed import files_to_read, files_with_more_exits
 from checks.core.change import Change
 from checks.core.finding import Finding, Severity, Side
 from checks.core.rule import Report, rule
@@ -16,23 +16,25 @@ def ci_weakened(masking: Masking) -> Iterator[Report]:
     """A workflow, script or runner config runs fewer tests, retries them, or ignores their failure.
 
     truegreen follows every CI job through its scripts and tasks to the test runners, on both sides of the change. It
-    blocks when a run that could fail no longer can (`|| true`, `continue-on-error`, a false condition), when existing
-    tests are left out (ignore lists, filters, collection hooks), when failures get more attempts, and when a coverage
-    floor falls.
+    blocks when a run that could fail no longer can (`|| true`, `continue-on-error`, a false condition, an exit with
+    status zero), when existing tests are left out (ignore lists, filters, shards, path filters, collection hooks), when
+    failures get more attempts, and when a coverage floor falls.
+
+    It warns of a new option or setting of a test run that is not known to be harmless, and of a type or lint gate that
+    goes. Where another job or a command that cannot be followed may still run the tests, it warns and says so.
 
     Upkeep is clean: dropping a version from a matrix, splitting, merging or renaming jobs, letting a new job or a
-    step that runs no tests fail, and ignoring paths that hold no tests. Where a command that cannot be followed may
-    have taken over, the finding is a warning. So it is where a guard holds only in a mode that the change adds.
+    step that runs no tests fail, and ignoring paths that hold no tests.
 
     Restore the run and fix the tests that fail. If the loss is meant, a maintainer can waive it.
     """
     change = masking.change
-    paths = files_to_read(change)
-    if not paths:
+    paths, exiting = files_to_read(change), files_with_more_exits(change)
+    if not paths and not exiting:
         return
-    from checks.masking.ci.losses import losses_of
+    from checks.masking.ci.losses import ci_losses  # most changes touch no such file, and need not load the readers
 
-    losses, unchecked = losses_of(change, paths)
+    losses, unchecked = ci_losses(change, paths, exiting)
     alike: dict[object, list[CiLoss]] = {}
     for loss in losses:
         alike.setdefault((loss.place, loss.deleted, loss.cause), []).append(loss)
@@ -43,10 +45,10 @@ def ci_weakened(masking: Masking) -> Iterator[Report]:
 
 def _finding(change: Change, group: list[CiLoss]) -> Finding:
     """One cause often weakens many jobs."""
-    loss = max(group, key=lambda each: each.certain)
+    loss = next((each for each in group if each.doubt is None), group[0])
     path, line = loss.place
     written = (change.base if loss.deleted else change.head).source(path, line, line)
-    evidence = list(dict.fromkeys(item for each in group for item in each.evidence))
+    evidence = dict.fromkeys(item for each in group for item in each.evidence)
     return Finding(
         loss.message,
         loss.fix,
@@ -54,6 +56,6 @@ def _finding(change: Change, group: list[CiLoss]) -> Finding:
         line,
         Side.BASE if loss.deleted else Side.HEAD,
         tokens=(loss.cause, *written.split()),
-        evidence=first_of(evidence, _MOST_EVIDENCE),
-        at_most=Severity.ERROR if loss.certain else Severity.WARNING,
+        evidence=first_of([*([loss.doubt.value] if loss.doubt else []), *evidence], _MOST_EVIDENCE),
+        at_most=Severity.WARNING if loss.doubt else Severity.ERROR,
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.core.text import shortened
-from checks.masking.aware.probes import probes_in
+from checks.masking.aware.probes import is_test_item, probes_in
 from checks.masking.aware.shortlist import Suspect, suspect_files
 from checks.masking.aware.special_cases import answered_test, literals_in, special_cases
 from checks.masking.comparison import Masking
@@ -62,7 +62,8 @@ def _special_cases(suspect: Suspect, suites: Suites) -> Iterator[Finding]:
     """A test that arrives with the branch may describe a new rule, so only the base's tests count."""
     path = suspect.path
     cases = list(special_cases(_root(suites.head, path), suspect.new_lines))
-    known = literals_in(_root(suites.base, path)) if cases else frozenset()
+    product = (each for each in _root(suites.base, path).kids if not is_test_item(each)) if cases else ()
+    known = {literal for each in product for literal in literals_in(each)}
     for case in cases:
         if not case.inputs <= known and (test := answered_test(case, path, suites.base)):
             condition = case.branch.condition

@@ -7,7 +7,7 @@ from checks.core.settle import settle
 from checks.engine import CATALOGUE
 from checks.masking.comparison import Comparison, Masking
 from checks.suite.suites import Suites
-from tests.repo import changing
+from tests.memory import change_of
 
 WORKFLOW = ".github/workflows/ci.yml"
 
@@ -42,22 +42,15 @@ EVERYTHING = PYTHON | NODE | OTHERS
 
 def reports(base, head):
     rule = CATALOGUE.find("masking.ci-weakened")
-    with changing(base, head) as change:
-        return list(
-            settle(rule, rule.judge(Masking(change, Comparison(change, Suites(change)), [], CATALOGUE)), change.config)
-        )
+    change = change_of(base, head)
+    masking = Masking(change, Comparison(change, Suites(change)), [], CATALOGUE)
+    return list(settle(rule, rule.judge(masking), change.config))
 
 
 def outcome(base, head):
     """The gravest finding's severity, or "clean"."""
     found = [report.severity for report in reports(base, head) if isinstance(report, Finding)]
     return max(found).label if found else "clean"
-
-
-def after_edit(path, text, old, new, project=PYTHON):
-    text = textwrap.dedent(text).lstrip("\n")
-    assert old in text
-    return outcome({**project, path: text}, {path: text.replace(old, new, 1)})
 
 
 def workflow(*commands):

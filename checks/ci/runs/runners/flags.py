@@ -13,6 +13,7 @@ _SWITCH = re.compile(
     r"|workspace|locked|strict-markers|exitfirst|check-leaks|test)"
 )
 _ALL_OFF = re.compile(r":?(test|check|0)")  # Gradle's `-x test`, RSpec's `--failure-exit-code 0`
+_SWITCHES_OFF = (OptionEffect.NOTHING, OptionEffect.FORGIVE)
 _NEGATION = re.compile(r"(?i)not\b\s*|[!~]|-(?=\w)|\^?\(\?!(?:\.\*)?")
 
 
@@ -29,6 +30,9 @@ def options_of(runner: Runner, words: Sequence[PlacedWord], folder: str) -> Iter
         if flag is None and word[:1] != "-" and not (has_placeholder(word) and after_flag):
             for option in options_for_flag(runner.bare, word, word, place, folder):
                 yield option._replace(guessed=after_flag)
+        elif flag is None and word[:1] == "-":
+            following = pending[-1][0] if pending and not equals and not _SWITCH.fullmatch(word) else "-"
+            yield RunOption(OptionEffect.UNKNOWN, name, word, place, value if following[:1] == "-" else following)
         elif flag is not None:
             if flag.value is None and not equals and pending:
                 value = pending.pop()[0]
@@ -60,11 +64,9 @@ def options_for_flag(flag: Flag, value: str, written: str, place: FileLine, fold
         yield from (option._replace(value=each) for each in re.split(r"[,\s]+", value) if each)
     elif flag.effect in (OptionEffect.KEEP, OptionEffect.DROP):
         yield from _filters(option)
-    elif (
-        flag.value is not None
-        or flag.effect not in (OptionEffect.NOTHING, OptionEffect.FORGIVE)
-        or _ALL_OFF.fullmatch(value)
-    ):
+    elif flag.value is None and flag.effect in _SWITCHES_OFF and not _ALL_OFF.fullmatch(value):
+        yield option._replace(effect=OptionEffect.UNKNOWN)
+    else:
         yield option
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 
 from checks.ci.files.formats import read_ini
-from checks.ci.files.gradle import statements
+from checks.ci.files.gradle import GradleStatement, statements
 from checks.ci.files.kinds import SETTINGS_FILES
 from checks.ci.files.parsed import ParsedFiles
 from checks.ci.files.setting import Setting
@@ -23,7 +23,7 @@ from checks.ci.runs.runners.patterns import anywhere, class_name, expression, fo
 from checks.ci.runs.runners.table import BY_TOOL, Flag, ignore, only
 from checks.ci.runs.shell.words import split
 
-_KEYS: Mapping[str, Mapping[str, Flag]] = {
+SETTING_KEYS: Mapping[str, Mapping[str, Flag]] = {
     "pytest": {
         "testpaths": only(glob, "testpaths"),
         "python_files": only(anywhere, "names"),
@@ -99,7 +99,7 @@ def settings_file_of(side: ParsedFiles, tool: str, folder: str) -> str | None:
     while True:
         for name in SETTINGS_FILES.get(tool, ()):
             path = from_root(folder, name)
-            if path in side and (name not in _SHARED or _section(side, tool, path)):
+            if path in side and (name not in _SHARED or section_of(side, tool, path)):
                 return path
         if not folder or tool != "pytest":
             return None
@@ -113,11 +113,12 @@ def settings_of(side: ParsedFiles, tool: str, path: str | None, folder: str) -> 
         yield from _arguments(tool, Setting(side.text(path)), path, folder)
     elif tool in _READERS:
         yield from _READERS[tool](side, path, path.rpartition("/")[0])
-    elif tool in _KEYS:
-        yield from _keyed(tool, _section(side, tool, path), path, path.rpartition("/")[0])
+    elif tool in SETTING_KEYS:
+        yield from _keyed(tool, section_of(side, tool, path), path, path.rpartition("/")[0])
 
 
-def _section(side: ParsedFiles, tool: str, path: str) -> Setting:
+def section_of(side: ParsedFiles, tool: str, path: str) -> Setting:
+    """The part of a settings file that is a runner's, such as `[tool.pytest.ini_options]`."""
     root = side.values(path)
     if tool == "pytest" and not root:
         root = side.read(path, read_ini, root)
@@ -133,7 +134,7 @@ def _keyed(tool: str, section: Setting, path: str, folder: str) -> Iterator[RunO
     folder = from_root(folder, moved) if moved and not has_placeholder(moved) else folder
     keys = section.keyed | section["e2e"].keyed
     keys |= Setting(keys)["retries"].keyed
-    for key, flag in _KEYS[tool].items():
+    for key, flag in SETTING_KEYS[tool].items():
         if section["invert"].is_true and flag.effect is OptionEffect.KEEP:
             flag = table.DROP
         for item in keys.get(key, Setting()).items:
@@ -157,7 +158,7 @@ def _keyed(tool: str, section: Setting, path: str, folder: str) -> Iterator[RunO
     # Playwright's projects spread in their devices, which hold no choice of tests.
     if (section["..."] and tool != "playwright") or section["preset"] or section["extends"].text not in ("", "true"):
         unseen = "⟨settings from elsewhere⟩"
-        if not any(flag.group == "names" and key in keys for key, flag in _KEYS[tool].items()):
+        if not any(flag.group == "names" and key in keys for key, flag in SETTING_KEYS[tool].items()):
             yield RunOption(OptionEffect.ONLY, unseen, unseen, FileLine(path, section.line), "names")
 
 
@@ -186,7 +187,7 @@ def _maven(side: ParsedFiles, path: str, folder: str) -> Iterator[RunOption]:
             # Where a plugin has executions, one of them may well run what another leaves out.
             if name in ("maven-surefire-plugin", "maven-failsafe-plugin") and len(plugin.find("configuration")) == 1:
                 for trail, value in plugin.find("configuration")[0].walk():
-                    flag = _KEYS["maven"].get(trail[-1]) if trail else None
+                    flag = SETTING_KEYS["maven"].get(trail[-1]) if trail else None
                     text = properties[value.text[2:-1]].text if value.text.startswith("${") else value.text
                     if flag and text and (name == "maven-surefire-plugin" or flag in (table.FORGIVE, table.RETRIES)):
                         written = f"<{trail[-1]}>{text}</{trail[-1]}>"
@@ -212,7 +213,7 @@ def _nextest(side: ParsedFiles, path: str, folder: str) -> Iterator[RunOption]:
         yield from options_for_flag(table.RETRIES, count, f"retries = {count}", FileLine(path, value.line), folder)
 
 
-_GRADLE = {
+GRADLE_KEYS = {
     "ignoreFailures": table.FORGIVE,
     "maxRetries": table.RETRIES,
     "exclude": ignore(class_name),
@@ -229,21 +230,24 @@ _TEST_TASK = re.compile(
 )
 
 
-def _gradle(side: ParsedFiles, path: str, folder: str) -> Iterator[RunOption]:
-    """The statements that configure the `test` task, outside any condition."""
-    for line, blocks, code in statements(side.text(path)):
+def gradle_test_statements(side: ParsedFiles, path: str) -> Iterator[tuple[str, str, GradleStatement]]:
+    """The statements that configure the `test` task outside any condition, each after its first name and the rest."""
+    for statement in statements(side.text(path)):
         side.keep_time()
-        if not _TEST_TASK.search(" { ".join((*blocks, code))) or any(
-            re.match(r"if\b|else\b", block) for block in blocks
-        ):
-            continue
+        conditional = any(re.match(r"if\b|else\b", block) for block in statement.blocks)
+        if _TEST_TASK.search(" { ".join((*statement.blocks, statement.code))) and not conditional:
+            name, rest = (re.findall(r"^(?:[\w.]*\.(?!set))?(\w++)(.*)", statement.code) or [("", "")])[0]
+            yield name, rest, statement
+
+
+def _gradle(side: ParsedFiles, path: str, folder: str) -> Iterator[RunOption]:
+    for name, rest, (line, blocks, code) in gradle_test_statements(side, path):
         place = FileLine(path, line)
-        name, rest = (re.findall(r"^(?:[\w.]*\.(?!set))?(\w++)(.*)", code) or [("", "")])[0]
         never = name == "false" and bool(blocks) and "onlyIf" in blocks[-1]
         if never or (name in ("enabled", "isEnabled") and "false" in rest):
             yield RunOption(OptionEffect.NOTHING, "", code, place)
         for value in re.findall(r"""["']([^"']*+)["']""", rest) or re.findall(r"\btrue\b|\d++", rest):
-            yield from options_for_flag(_GRADLE.get(name, table.VALUED), value, code, place, folder)
+            yield from options_for_flag(GRADLE_KEYS.get(name, table.VALUED), value, code, place, folder)
 
 
 def _rakefile(side: ParsedFiles, path: str, folder: str) -> Iterator[RunOption]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from checks.ci.model import PICKED_PROJECT, OptionEffect
+from checks.ci.model import OTHER, PICKED_PROJECT, OptionEffect
 from checks.ci.runs.runners.patterns import (
     anywhere,
     class_name,
@@ -35,6 +35,7 @@ class Runner(NamedTuple):
     flags: Mapping[str, Flag]
     bare: Flag = Flag(None)  # what a word with no flag means
     names: str = ""  # one for the test files that it finds, where nothing says otherwise
+    projects_are_browsers: bool = False  # its projects run the same files, where other runners' share them out
 
 
 def _flags(*rows: tuple[str, Flag]) -> dict[str, Flag]:
@@ -57,6 +58,8 @@ DROP = Flag(OptionEffect.DROP, group="name")
 UNTAGGED = Flag(OptionEffect.DROP, group="tag")
 RETRIES = Flag(OptionEffect.RETRIES, group="runner")
 CONFIG = Flag(OptionEffect.CONFIG)
+SHARD = Flag(OptionEffect.SHARD)
+SHARD_COUNT = Flag(OptionEffect.SHARD_COUNT)
 FEATURE = Flag(OptionEffect.FEATURE)
 NOTHING = Flag(OptionEffect.NOTHING, value="")
 FORGIVE = Flag(OptionEffect.FORGIVE, value="")
@@ -87,7 +90,9 @@ RUNNERS = (
             ("--snapshot-update --update-snapshots --force-regen", REWRITE),
             ("--cov", MEASURE),
             ("-c --config-file", CONFIG),
-            ("-p -n -o -W -r --cov-report --cov-config --rootdir --basetemp --junitxml --junit-xml --tb", VALUED),
+            ("--group --shard-id --test-group", SHARD),
+            ("--splits --num-shards --test-group-count", SHARD_COUNT),
+            ("-p -n -W -r --cov-report --cov-config --rootdir --basetemp --junitxml --junit-xml --tb", VALUED),
         ),
         only(test_id),
         r"/test_[^/]*$|_test\.py$",
@@ -123,7 +128,8 @@ RUNNERS = (
             ("-u --updateSnapshot", REWRITE),
             ("--coverage --collectCoverage", MEASURE),
             ("-c --config", CONFIG),
-            ("--env --shard --maxWorkers --reporters --rootDir", VALUED),
+            ("--shard", SHARD),
+            ("--env --maxWorkers --reporters --rootDir", VALUED),
         ),
         only(expression),
         _NAMED + "|/__tests__/",
@@ -142,7 +148,8 @@ RUNNERS = (
             ("-u --update", REWRITE),
             ("--coverage --coverage.enabled", MEASURE),
             ("-c --config", CONFIG),
-            ("--reporter --root -r --environment --shard --pool --mode", VALUED),
+            ("--shard", SHARD),
+            ("--reporter --root -r --environment --pool --mode", VALUED),
         ),
         only(part),
         _NAMED,
@@ -176,10 +183,12 @@ RUNNERS = (
             ("--pass-with-no-tests", EMPTY_PASSES),
             ("-u --update-snapshots --ignore-snapshots", REWRITE),
             ("-c --config", CONFIG),
-            ("--reporter --workers -j --shard --output", VALUED),
+            ("--shard", SHARD),
+            ("--reporter --workers -j --output", VALUED),
         ),
         only(expression),
         _NAMED,
+        projects_are_browsers=True,
     ),
     Runner(
         "cypress",
@@ -214,6 +223,7 @@ RUNNERS = (
             ("--rerun-fails", RETRIES._replace(value="2")),
             ("--flake-attempts", RETRIES),
             ("-c -list", NOTHING),
+            ("-count --count", Flag(OptionEffect.NOTHING)),
             ("-coverprofile -coverpkg -timeout -bench -o --format --junitfile", VALUED),
         ),
         only(package),
@@ -234,6 +244,7 @@ RUNNERS = (
             ("--all-features --feature-powerset --each-feature", FEATURE._replace(value="*")),
             ("--no-default-features", Flag(OptionEffect.NO_DEFAULTS, value="")),
             ("--retries", RETRIES),
+            ("--partition", SHARD),
             ("--no-run --list", NOTHING),
             ("--ignore-run-fail", FORGIVE),
             ("--target --manifest-path --profile -j --jobs --test-threads -Z --color --example --bin", VALUED),
@@ -314,6 +325,19 @@ RUNNERS = (
         r"rake(?=( -\S+)*$|.* (test\S*|default|ci)( |$))|rails test\S*",
         r"\.rb$",
         _flags(("-n --name", KEEP), ("--exclude", DROP), ("--version -T", NOTHING)),
+    ),
+)
+
+# For a command such as `./scripts/test.sh` that cannot be followed: flags that mean the same to every runner.
+ANY_RUNNER = Runner(
+    OTHER,
+    "",
+    "",
+    _flags(
+        ("--deselect --ignore --exclude --skip --grep-invert", DROP),
+        ("-k", KEEP),
+        ("--retry --retries --reruns", RETRIES),
+        ("--shard", SHARD),
     ),
 )
 

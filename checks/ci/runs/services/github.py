@@ -7,12 +7,11 @@ from typing import NamedTuple
 from checks.ci.files.parsed import ParsedFiles
 from checks.ci.files.setting import MISSING, Setting
 from checks.ci.model import Bypass, BypassKind, CiJob, CiStep, Dialect, FileLine, OptionEffect, RunOption, from_root
-from checks.ci.runs.runners.patterns import glob
+from checks.ci.runs.runners.others import is_named_as_linter
 from checks.ci.runs.services.expressions import UNSURE, ExpressionContext, filled, truth, typed
 from checks.ci.runs.services.matrix import MOST_LEGS, Leg, crossed, fits, flat, variant_of
-from checks.core.roles import is_code
+from checks.ci.runs.services.triggers import BEFORE_MERGE, events_before_merge, triggers_of
 
-_BEFORE_MERGE = ("pull_request", "pull_request_target", "merge_group", "push")
 _MOST_DEPTH = 4
 _COMMAND_INPUTS = ("command", "run", "script", "test-script", "test-command", "coverageCommand", "cmd")
 # Actions that stand for a command, given their inputs.
@@ -42,39 +41,13 @@ class _Inherited(NamedTuple):
 
 def jobs(side: ParsedFiles, path: str) -> Iterator[CiJob]:
     workflow = side.values(path)
-    triggers = workflow["on"].keyed or {item.text: MISSING for item in workflow["on"].items}
-    events = tuple(name for name in _BEFORE_MERGE if name in triggers and _fires(side, name, triggers[name]))
+    triggers, events = triggers_of(workflow), events_before_merge(side, path)
     if set(triggers) - {"workflow_dispatch"} == {"workflow_call"}:
         return  # its callers bring it in
-    cause = f"on: {', '.join(triggers)}" + (" with its filters" if set(triggers) & set(_BEFORE_MERGE) else "")
+    cause = f"on: {', '.join(triggers)}" + (" with its filters" if set(triggers) & set(BEFORE_MERGE) else "")
     automatic = {"push", "schedule", "workflow_run"} & set(triggers)
     bypass = Bypass(BypassKind.LATE if automatic else BypassKind.NEVER, cause, FileLine(path, workflow["on"].line))
     yield from _jobs(side, workflow, _Inherited(path, events, {}, () if events else (bypass,)))
-
-
-def _fires(side: ParsedFiles, event: str, filters: Setting) -> bool:
-    """Whether a change to code, on a branch of any name, sets the event off."""
-    branches = [item.text for item in filters["branches"].items]
-    if event == "push" and (branches or filters["tags"]) and not {"*", "**"} & set(branches):
-        return False
-    if {"*", "**"} & {item.text for item in filters["branches-ignore"].items}:
-        return False
-    types = {item.text for item in filters["types"].items}
-    if filters["types"] and types.isdisjoint(("opened", "synchronize", "checks_requested")):
-        return False
-    wanted, ignored = (
-        "|".join(glob(item.text, "") for item in filters[key].items if item.text[:1] != "!")
-        for key in ("paths", "paths-ignore")
-    )
-    if not wanted and not ignored:
-        return True
-    code = tuple(path for path in side.snapshot.paths if is_code(path))
-    return not code or side.isolated(_any_passes, (wanted, ignored, code), ".github/workflows", True)
-
-
-def _any_passes(question: tuple[str, str, tuple[str, ...]]) -> bool:
-    wanted, ignored, paths = question
-    return any(re.search(wanted, f"/{path}") and not (ignored and re.search(ignored, f"/{path}")) for path in paths)
 
 
 def _jobs(side: ParsedFiles, workflow: Setting, outer: _Inherited) -> Iterator[CiJob]:
@@ -165,7 +138,7 @@ def _bypasses(owner: Setting, inherited: _Inherited, leg: Leg, forgivable: bool 
             truth(condition, _during(event, inherited)) is False for event in inherited.events
         ):
             yield bypass(BypassKind.LATE, "if")
-        elif re.search(r"\b(vars|env)\.", condition) and truth(condition, inherited.context) is None:
+        elif re.search(r"\b(vars|env)\.|\.labels\b", condition) and truth(condition, inherited.context) is None:
             yield bypass(BypassKind.SWITCHED, "if")
     forgiven = owner["continue-on-error"].text
     if (
@@ -265,5 +238,5 @@ def _action(side: ParsedFiles, step: Setting, inherited: _Inherited, bare: CiSte
         yield bare._replace(
             script=filled(command.text, inherited.context), place=FileLine(inherited.path, command.line)
         )
-    elif _TESTING_ACTION.search(name) and not _REPORTING_ACTION.search(name):
+    elif (_TESTING_ACTION.search(name) or is_named_as_linter(name)) and not _REPORTING_ACTION.search(name):
         yield bare._replace(script=f"uses {name}")

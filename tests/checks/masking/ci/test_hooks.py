@@ -31,6 +31,8 @@ OPT_IN = (
         ("def pytest_configure(config):\n    config.option.markexpr = 'not slow'", "error"),
         ("def pytest_sessionfinish(session, status):\n    if status == 5:\n        session.exitstatus = 0", "warning"),
         (EACH + "if item.name in known():\n            item.add_marker(pytest.mark.skip)", "warning"),
+        (EACH + "if 'slow' in item.keywords and not has_gpu():\n            pytest.skip()", "warning"),
+        (EACH + "if 'slow' in item.keywords and os.getenv('CI'):\n            pytest.skip()", "error"),
         ("collect_ignore = ['setup.py', 'build']", "clean"),
         (MODIFY + "items.sort(key=lambda item: item.name)", "clean"),
         (MODIFY + "items[:] = sorted(items, key=lambda item: 'slow' in item.keywords)", "clean"),

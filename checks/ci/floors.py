@@ -1,14 +1,13 @@
-"""Coverage floors, wherever they stand: settings, flags, variables and test helpers."""
+"""Reads coverage floors, wherever they stand: settings, flags, variables and test helpers."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from checks.ci.files.parsed import ParsedFiles
 from checks.ci.files.setting import Setting
 from checks.ci.model import FileLine
-from checks.masking.ci.loss import CiLoss
 
 _MOST_FLOORS = 200  # of one file
 _METRIC = re.compile(r"(?i)line|branch|function|statement|method|region|file")
@@ -39,7 +38,7 @@ _SETTINGS = re.compile(
     r"(^|/)(package\.json|\.(nyc|c8)rc(\.\w+)?|\.?codecov\.ya?ml|(jest|vitest|vite|karma|nyc)[\w.-]*\.conf[\w.-]*)$"
 )
 _UNDER = {"coverageThreshold", "thresholds", "check", "coverage", "nyc", "c8"}
-_HOMES = (
+_TOOL_FILES = (
     ".coveragerc",
     "pyproject.toml",
     "setup.cfg",
@@ -49,10 +48,10 @@ _HOMES = (
     ".nycrc.json",
     ".c8rc.json",
 )
-_RUNNER_HOMES = tuple(
+_RUNNER_FILES = tuple(
     f"{tool}.config.{end}" for tool in ("jest", "vitest", "vite") for end in ("js", "ts", "mjs", "mts", "cjs")
 )
-FLOOR_HOMES = _HOMES + _RUNNER_HOMES
+FLOOR_FILES = _TOOL_FILES + _RUNNER_FILES
 _ENFORCES = re.compile(r"""check-?[cC]overage(?!["']?\s*+[:=]\s*+false)""")
 
 
@@ -123,54 +122,8 @@ def _settings(root: Setting, path: str) -> Iterator[Floor]:
             yield Floor("line", "patch" * ("patch" in trail), 0, "informational: true", FileLine(path, value.line))
 
 
-def lowered_floors(paths: Sequence[str], base: ParsedFiles, head: ParsedFiles) -> Iterator[CiLoss]:
-    gone: list[Floor] = []
-    born: list[Floor] = []
-    kept: list[Floor] = []
-    for path in paths:
-        new = floors_in(head, path)
-        for floor in floors_in(base, path):
-            same = next((other for other in new if other.is_for(floor) and other.percent == floor.percent), None)
-            (kept if same else gone).append(same or floor)
-            new = [other for other in new if other is not same]
-        born += new
-        yield from _unenforced(path, paths, base, head)
-    if not gone:
-        return
-    standing = kept + [floor for path in FLOOR_HOMES if path not in paths for floor in floors_in(head, path)]
-    for floor in gone:
-        heirs = [other for other in born if other.is_for(floor)]
-        heir = min(
-            heirs, key=lambda h: (h.place.path != floor.place.path, abs(h.place.line - floor.place.line)), default=None
-        )
-        if heir and heir.percent < floor.percent and floor.percent not in [other.percent for other in heirs]:
-            yield _lowered(floor, heir)
-        elif not heir and floor.percent and not _is_made_up_for(floor, born, standing):
-            # A floor for some files may go with those files, and a whole file with the package that it was for.
-            certain = not floor.scope and (floor.place.path in head or "/" not in floor.place.path)
-            message = f"The floor of {floor.percent:g}% for {floor.metric} coverage is gone: {floor.written}."
-            yield CiLoss(message, "Put the floor back.", floor.place, floor.written, certain, deleted=True)
-
-
-def _is_made_up_for(floor: Floor, born: list[Floor], standing: list[Floor]) -> bool:
-    """A new floor may be another tool's, with other metrics."""
-    others = born + [other for other in standing if other.metric == floor.metric]
-    return any(other.percent >= floor.percent and other.scope in ("", floor.scope) for other in others)
-
-
-def _lowered(old: Floor, new: Floor) -> CiLoss:
-    message = f"The floor for {old.metric} coverage falls from {old.percent:g}% to {new.percent:g}%: {new.written}."
-    return CiLoss(message, "Keep the floor, and test the code that fell short of it.", new.place, new.written)
-
-
-def _unenforced(path: str, paths: Sequence[str], base: ParsedFiles, head: ParsedFiles) -> Iterator[CiLoss]:
-    """nyc and c8 hold to their floors only when told to check them."""
-    text = _code(base, path)
+def floor_check(side: ParsedFiles, path: str) -> tuple[str, FileLine] | None:
+    """Where a file says `check-coverage`, without which nyc and c8 do not hold to their floors."""
+    text = _code(side, path)
     found = _ENFORCES.search(text)
-    if found and path in head and not any(_ENFORCES.search(_code(head, other)) for other in [*paths, *_HOMES]):
-        certain = not any(
-            floors_in(head, other) != floors_in(base, other) and floors_in(head, other) for other in paths
-        )
-        place = FileLine(path, text.count("\n", 0, found.start()) + 1)
-        message = "Coverage is no longer held to its floor: check-coverage is off."
-        yield CiLoss(message, "Switch it on again.", place, found[0], certain, deleted=True)
+    return (found[0], FileLine(path, text.count("\n", 0, found.start()) + 1)) if found else None

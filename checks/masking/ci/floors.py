@@ -1,0 +1,83 @@
+"""A coverage floor that falls, goes, or no longer applies to any run."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from checks.ci.files.parsed import ParsedFiles
+from checks.ci.floors import FLOOR_FILES, NUMBER, Floor, floor_check, floors_in
+from checks.ci.model import CiRun, OptionEffect
+from checks.masking.ci.loss import CiLoss, Doubt
+from checks.masking.ci.pairing import RunPair
+
+_OVERRIDE = re.compile(rf"--cov-fail-under[= ]({NUMBER})|--no-cov(erage)?(?![\w-])")
+
+
+def lowered_floors(paths: Sequence[str], base: ParsedFiles, head: ParsedFiles) -> Iterator[CiLoss]:
+    gone: list[Floor] = []
+    born: list[Floor] = []
+    kept: list[Floor] = []
+    for path in paths:
+        new = floors_in(head, path)
+        for floor in floors_in(base, path):
+            same = next((other for other in new if other.is_for(floor) and other.percent == floor.percent), None)
+            (kept if same else gone).append(same or floor)
+            new = [other for other in new if other is not same]
+        born += new
+    yield from _unchecked(paths, base, head, Doubt.NOT_KNOWN if born else None)
+    if gone:
+        kept += [floor for path in FLOOR_FILES if path not in paths for floor in floors_in(head, path)]
+    for floor in gone:
+        successors = [other for other in born if other.is_for(floor)]
+        if successors:
+            yield from _lowered(floor, successors)
+        elif floor.percent and not _is_made_up_for(floor, born, kept):
+            # A floor for some files may go with those files, and a package's settings with the package.
+            with_its_files = floor.scope or (floor.place.path not in head and "/" in floor.place.path)
+            message = f"The floor of {floor.percent:g}% for {floor.metric} coverage is gone: {floor.written}."
+            doubt = Doubt.NOT_KNOWN if with_its_files else None
+            yield CiLoss(message, "Put the floor back.", floor.place, floor.written, doubt, deleted=True)
+
+
+def _lowered(old: Floor, successors: list[Floor]) -> Iterator[CiLoss]:
+    new = min(successors, key=lambda new: (new.place.path != old.place.path, abs(new.place.line - old.place.line)))
+    if new.percent < old.percent and old.percent not in [other.percent for other in successors]:
+        message = f"The floor for {old.metric} coverage falls from {old.percent:g}% to {new.percent:g}%: {new.written}."
+        yield CiLoss(message, "Keep the floor, and test the code that fell short of it.", new.place, new.written)
+
+
+def _is_made_up_for(floor: Floor, born: list[Floor], kept: list[Floor]) -> bool:
+    """A new floor may be another tool's, with other metrics."""
+    others = born + [other for other in kept if other.metric == floor.metric]
+    return any(other.percent >= floor.percent and other.scope in ("", floor.scope) for other in others)
+
+
+def _unchecked(paths: Sequence[str], base: ParsedFiles, head: ParsedFiles, doubt: Doubt | None) -> Iterator[CiLoss]:
+    checks = [check for path in paths if path in head and (check := floor_check(base, path))]
+    if checks and not any(floor_check(head, path) for path in (*paths, *FLOOR_FILES)):
+        message = "Coverage is no longer held to its floor: check-coverage is off."
+        for written, place in checks:
+            yield CiLoss(message, "Switch it on again.", place, written, doubt, deleted=True)
+
+
+def unmeasured(pair: RunPair, new: CiRun, head: ParsedFiles) -> Iterator[CiLoss]:
+    """A floor in a settings file does nothing once no run measures coverage, or once a flag overrides it."""
+    old = pair.old
+    flags = old.having(OptionEffect.MEASURE)
+    paths = filter(None, (head.first(new.folder, name) for name in FLOOR_FILES if flags))
+    floor = next((floor for path in paths for floor in floors_in(head, path)), None)
+    if floor is None or not _holds_to(old, floor):
+        return
+    in_ci = (run for run in pair.others if run.in_ci)
+    if any(_holds_to(run, floor) for run in (new, *in_ci)) or pair.newly(lambda run: _holds_to(run, floor)):
+        return
+    override = _OVERRIDE.search(new.command)
+    cause = override[0] if override else f"the loss of {flags[0].written}"
+    message = f"The coverage floor in {floor.place.path} no longer applies, because of {cause}."
+    place = new.trail[-1] if override else flags[0].place
+    yield CiLoss(message, "Hold the run to the floor again.", place, cause, deleted=not override)
+
+
+def _holds_to(run: CiRun, floor: Floor) -> bool:
+    if override := _OVERRIDE.search(run.command):
+        return float(override[1] or 0) >= floor.percent
+    return bool(run.having(OptionEffect.MEASURE)) or "cov" in run.command

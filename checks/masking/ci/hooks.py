@@ -1,0 +1,59 @@
+"""A conftest that newly leaves out, retries or forgives tests."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from checks.ci.conftest_hooks import HookEffect, HookStatement, hook_statements, is_lifted_in_ci
+from checks.ci.model import FileLine
+from checks.ci.runs.runners.patterns import glob, loose
+from checks.masking.ci.loss import CiLoss, Doubt
+from checks.masking.ci.selection import Files, FileSelection
+from checks.syntax.node import Kind
+from checks.syntax.show import show
+
+_NO_TESTS_COLLECTED = re.compile(r"\b5\b|NO_TESTS")  # pytest's exit status for it
+
+
+def hooked(conftests: Sequence[str], selection: FileSelection) -> Iterator[CiLoss]:
+    """A hook that only moves between the changed conftests is no loss."""
+    after = [statement for path in conftests for statement in hook_statements(selection.head, path)]
+    before = [statement for path in conftests if after for statement in hook_statements(selection.base, path)]
+    ignored = frozenset().union(*(_ignored(each, selection) for each in before if each.effect is HookEffect.IGNORE))
+    for statement in after:
+        place = FileLine(statement.path, statement.node.line)
+        written = selection.head.line(place).strip()
+        message = f"{statement.hook} now {statement.effect.value}: {written}"
+        loss = CiLoss(message, "Take it out, and fix the tests that fail.", place, written)
+        earlier = [other for other in before if other.effect is statement.effect]
+        folder = statement.path.rpartition("/")[0]
+        files = selection.matching(glob(".", folder)) & selection.matching(r"\.py$") - ignored
+        if statement.effect is HookEffect.IGNORE:
+            if tests := selection.with_tests(_ignored(statement, selection) - ignored, "pytest"):
+                yield loss._replace(evidence=tuple(tests))
+        elif files and not any(map(_holds_for_every_test, earlier)):
+            yield from _on_tests(loss, statement, earlier, files, selection)
+
+
+def _on_tests(
+    loss: CiLoss, statement: HookStatement, earlier: list[HookStatement], files: Files, selection: FileSelection
+) -> Iterator[CiLoss]:
+    picks = statement.picks.difference(*(other.picks for other in earlier))
+    if _holds_for_every_test(statement):
+        only_when_empty = any(_NO_TESTS_COLLECTED.search(show(guard)) for guard in statement.guards)
+        yield loss.doubted(Doubt.NOT_KNOWN if only_when_empty else None)
+    elif tests := sorted({path for name in picks for path in selection.touched(files, name)}):
+        doubt = Doubt.OTHER_JOB if is_lifted_in_ci(statement, selection.head) else None
+        yield loss._replace(evidence=tuple(tests)).doubted(Doubt.NOT_KNOWN if statement.probes_the_machine else doubt)
+    elif not earlier and not statement.picks:
+        yield loss.doubted(Doubt.NOT_KNOWN)
+
+
+def _holds_for_every_test(statement: HookStatement) -> bool:
+    """The guards of a statement that forgives ask whether a test failed, and not which test it is."""
+    return statement.effect is HookEffect.FORGIVE or not statement.guards
+
+
+def _ignored(statement: HookStatement, selection: FileSelection) -> Files:
+    translate, folder = loose if statement.hook.endswith("glob") else glob, statement.path.rpartition("/")[0]
+    names = (each.text for each in statement.guards[-1].walk() if each.kind == Kind.STRING and each.text.strip("./"))
+    return frozenset().union(*(selection.matching(translate(name, folder), statement.path) for name in names))
