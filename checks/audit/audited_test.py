@@ -9,7 +9,7 @@ from checks.audit.model import Category
 from checks.suite.body import BodyReader
 from checks.suite.language import language_in
 from checks.suite.mocks import Mock
-from checks.suite.model import Check, Mark
+from checks.suite.model import Check
 from checks.suite.outline import DeclaredTest
 from checks.suite.reading import read
 from checks.suite.scope import Module
@@ -35,21 +35,16 @@ class AuditedTest:
         self.module = module
 
     @cached_property
-    def own(self) -> tuple[list[Check], list[Mark]]:
-        """The test's checks and marks without those of its hooks and fixtures, which take far longer to read."""
+    def checks(self) -> Sequence[Check]:
+        """The test's checks without those of its hooks and fixtures, which take far longer to read."""
         code = self.found.declared.body
         if code is None or code.kind != Kind.FUNCTION:
-            test = read(self.found, abridged=True)
-            return list(test.checks), list(test.marks)
+            return read(self.found, abridged=True).checks
         scope = self.found.scope.inner()
         scope.bind(code.signature, None)
         body = BodyReader(language_in(self.module), abridged=True)
-        marks = body.read(self.found, code, scope, None)
-        return body.record.checks, [*self.found.marks, *marks]
-
-    @property
-    def checks(self) -> list[Check]:
-        return self.own[0]
+        body.read(self.found, code, scope, None)
+        return body.record.checks
 
     @property
     def name(self) -> str:

@@ -1,4 +1,4 @@
-"""Unit, integration or e2e. A file's name decides, and a group may say otherwise for its own tests."""
+"""Unit, integration or e2e. A file's name decides, else whether it drives a browser. A group may say otherwise."""
 
 import re
 
@@ -19,13 +19,17 @@ _SAID = (
 )
 _SIGNS = (
     "integration|e2e|end to end|end-to-end|end_to_end|endtoend|acceptance|'system|\"system|systemtest|testsystem"
-    "|cypress|.cy.|playwright|selenium|capybara|it.java|it.kt|itcase."
+    "|cypress|.cy.|it.java|it.kt|itcase."
 )
-_BROWSER = ("@playwright/test", "selenium")
-_BROWSER_NAMES = ("cy.visit(", "page.goto(", "browser.url(", "Capybara")
+_BROWSER_LIBRARY = re.compile(
+    r"^[ \t]*(?:import|from|using|use|require|const|\} from)\b.{0,200}?(?i:playwright|selenium|puppeteer|capybara)",
+    re.M,
+)
+# Opening a page, taking Playwright's `page` fixture, or building a page object on it.
+_BROWSER_USE = re.compile(r"\b(?:cy\.visit|page\.goto|browser\.url)\(|async \(\{[\w\s,]{0,200}?\bpage\b|Page\(page\)")
 
 
-def file_category(path: str) -> tuple[Category, str]:
+def file_category(path: str, text: str = "") -> tuple[Category, str]:
     """The category, and the reason for it. The name counts before the folders, and a near folder before a far one."""
     *folders, name = path.split("/")
     for piece in (name, *folders[::-1]):
@@ -37,6 +41,8 @@ def file_category(path: str) -> tuple[Category, str]:
             return Category.INTEGRATION, f"{place} says integration."
         if re.search(r"^unit( tests?)?$|\bunit (test|spec)s?\b", said):
             return Category.UNIT, f"{place} says unit."
+    if drives_browser(text):
+        return Category.E2E, "It drives a browser."
     if may_hold_inline_tests(name) and "tests" in folders and "src" not in folders:
         return Category.INTEGRATION, "Cargo builds the files under tests/ as integration tests."
     return Category.UNIT, "Neither its name nor its folders say integration or e2e."
@@ -45,14 +51,12 @@ def file_category(path: str) -> tuple[Category, str]:
 def may_not_be_unit(path: str, text: str) -> bool:
     """Whether a file may hold integration or e2e tests, judged from its path and text without parsing."""
     lowered = f"{path}\n{text}".lower()
-    return any(sign in lowered for sign in _SIGNS.split("|")) or (may_hold_inline_tests(path) and "tests/" in path)
+    is_cargo_test = may_hold_inline_tests(path) and "tests/" in path
+    return any(sign in lowered for sign in _SIGNS.split("|")) or is_cargo_test or drives_browser(text)
 
 
-def drives_browser(module: Module) -> bool:
-    text = module.text
-    named = (name for name in _BROWSER_NAMES if name in text)
-    whole = (re.search(rf"\b{re.escape(name)}(?<!\w(?=\w))", text) for name in named)
-    return any(package in text for package in _BROWSER) or any(whole)
+def drives_browser(text: str) -> bool:
+    return bool(_BROWSER_LIBRARY.search(text) or _BROWSER_USE.search(text))
 
 
 def stated_categories(module: Module, tests: list[DeclaredTest]) -> list[Category | None]:

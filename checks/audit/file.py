@@ -20,6 +20,7 @@ from checks.suite.model import Check, Effect, Row
 from checks.suite.outline import DeclaredTest, outline
 from checks.suite.reading import read
 from checks.suite.scope import Module
+from checks.syntax.node import Kind
 
 _MOST_TOP_LEVEL_MOCKS = 3
 # The compiler checks a test of types, and a benchmark is there to be timed.
@@ -44,7 +45,7 @@ def audit_file(
     nothing, which is slower. With `only`, just the tests of those titles are judged, and no lines are counted.
     """
     tests = outline(module)
-    category, reason = file_category(above + module.path)
+    category, reason = file_category(above + module.path, module.text)
     stated = stated_categories(module, tests)
     mocks = mocks_of(module)
     in_force, shared = _in_force(mocks, tests, module)
@@ -56,7 +57,7 @@ def audit_file(
             own_faults = [fault for rule in rules for fault in rule.faults_in(case)]
             found += own_faults
             idle += _idle(case, checks_calls=bool(own_faults)) if list_idle else _marked(case)
-    usual = Category.E2E if category is Category.UNIT and drives_browser(module) else category
+    usual = Category.E2E if category is Category.UNIT and drives_browser(module.text) else category
     content = [said or usual for said in stated]
     found += (fault for rule in rules for fault in rule.faults_in(FileTests(tests, content)))
     inline = module.project.role(module.path) is Role.PRODUCT
@@ -69,7 +70,7 @@ def audit_file(
         len(tests),
         len(module.lines),
         len(lines),
-        len(lines & frozenset().union(*(fault.affected for fault in found))),
+        len(lines & _wasted_lines(module, tests, idle).union(*(fault.affected for fault in found))),
         tuple(dict.fromkeys(shortened(module.source(mock.node.line, mock.node.line), 100) for mock in mocks)),
         _deep_reason(category, mocks, shared),
         tuple(_merged(found)),
@@ -109,15 +110,31 @@ def _in_force(mocks: list[Mock], tests: list[DeclaredTest], module: Module) -> t
 
 
 def _idle(case: AuditedTest, checks_calls: bool) -> Iterator[IdleTest]:
+    """Why a test checks nothing or silences others, with its hooks and fixtures, which may skip or check for it."""
     found = case.found
-    checks, marks = case.own
-    if any(mark.effect is Effect.FOCUS for mark in marks):
-        yield IdleTest(Idleness.FOCUSED, case.title, found.node.line)
-    if found.declared.body is None or not possible(Row(None, tuple(marks)).runs):
-        yield IdleTest(Idleness.SKIPPED, case.title, found.node.line)
-    elif not checks_calls and _are_empty(checks) and not _CHECKED_OTHERWISE.search(found.source):
-        whole = read(found, abridged=True)  # a hook or a fixture may check for it
-        yield from [IdleTest(Idleness.CHECKS_NOTHING, case.title, found.node.line)] * _are_empty(whole.checks)
+    test = read(found, abridged=True)
+    why = [Idleness.FOCUSED] if any(mark.effect is Effect.FOCUS for mark in test.marks) else []
+    if found.declared.body is None or not possible(test.runs):
+        why.append(Idleness.SKIPPED)
+    elif not checks_calls and _are_empty(test.checks) and not _CHECKED_OTHERWISE.search(found.source):
+        why.append(Idleness.CHECKS_NOTHING)
+    elif any(
+        mark.effect is Effect.SKIP and mark.node not in [each.node for each in found.marks] for mark in test.marks
+    ):
+        why.append(Idleness.MAY_SKIP)
+    return (IdleTest(each, case.title, found.node.line) for each in why)
+
+
+def _wasted_lines(module: Module, tests: list[DeclaredTest], idle: list[IdleTest]) -> frozenset[int]:
+    """The lines of tests that are skipped or check nothing, and of each group or file that holds no other test."""
+    names = {(test.title, test.line) for test in idle if test.is_wasted}
+    wasted = [test for test in tests if (test.title, test.node.line) in names]
+    live = {id(group) for test in tests if (test.title, test.node.line) not in names for group in test.group.lineage()}
+    if wasted and not live:
+        return frozenset(range(1, len(module.lines) + 1))
+    dead = {id(group): group.node for test in wasted for group in test.group.lineage()[1:] if id(group) not in live}
+    nodes = (*dead.values(), *(test.node for test in wasted))
+    return frozenset(line for node in nodes for line in range(node.line, node.end + 1))
 
 
 def _are_empty(checks: Sequence[Check]) -> bool:
@@ -125,9 +142,11 @@ def _are_empty(checks: Sequence[Check]) -> bool:
 
 
 def _marked(case: AuditedTest) -> Iterator[IdleTest]:
-    """The skips that can be seen without reading the test."""
+    """The skipped and empty tests that can be seen without reading them."""
     if not possible(Row(None, tuple(case.found.marks)).runs):
         yield IdleTest(Idleness.SKIPPED, case.title, case.found.node.line)
+    elif case.body.kind == Kind.BLOCK and not case.body.kids:
+        yield IdleTest(Idleness.CHECKS_NOTHING, case.title, case.found.node.line)
 
 
 def _merged(found: list[Fault]) -> Iterator[Fault]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -20,11 +21,14 @@ _MANIFESTS = re.compile(
 
 
 class Folder:
-    """A folder's files, less hidden folders, dependencies, build output, links and whatever a .gitignore names."""
+    """A folder's files, less hidden folders, dependencies, build output, links and whatever a .gitignore names.
+
+    What git tracks is no build output, whatever its folder is called.
+    """
 
     def __init__(self, root: str) -> None:
         self.root = os.path.abspath(root)
-        self.unlisted: dict[str, str] = {}  # folders that could not be read, with the reason
+        self.unlisted: dict[str, str] = {}  # folders that were not read, with the reason
 
     @cached_property
     def above(self) -> str:
@@ -42,7 +46,7 @@ class Folder:
     @cached_property
     def _files(self) -> dict[str, str]:
         """Each file by a path that is safe to print, with its path on the disk."""
-        return {os.fsencode(path).decode(errors="backslashreplace"): path for path in sorted(self._walk())}
+        return {_printable(path): path for path in sorted({*self._walk(), *self._tracked})}
 
     @cached_property
     def paths(self) -> tuple[str, ...]:
@@ -59,6 +63,14 @@ class Folder:
             return None
         return text_on_disk(os.path.join(self.root, self._files[path]), path)
 
+    @cached_property
+    def _tracked(self) -> list[str]:
+        """Empty outside a repository."""
+        command = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z"]
+        listed = os.fsdecode(subprocess.run(command, cwd=self.root, capture_output=True).stdout).split("\0")[:-1]
+        ours = (path for path in listed if not any(map(_is_foreign, path.split("/")[:-1])))
+        return [path for path in ours if os.path.isfile(at := os.path.join(self.root, path)) and not os.path.islink(at)]
+
     def _walk(self) -> Iterator[str]:
         pending: list[tuple[str, tuple[tuple[str, GitIgnoreSpec], ...]]] = [("", ())]
         while pending:
@@ -66,9 +78,7 @@ class Folder:
             try:
                 entries = list(os.scandir(os.path.join(self.root, folder)))
             except OSError as error:
-                self.unlisted[os.fsencode(folder).decode(errors="backslashreplace")] = (
-                    f"It cannot be listed: {error.strerror}."
-                )
+                self.unlisted[_printable(folder)] = f"It cannot be listed: {error.strerror}."
                 continue
             names = {entry.name for entry in entries}
             if "pyvenv.cfg" in names:
@@ -76,20 +86,31 @@ class Folder:
             rules += tuple(
                 (folder, _ignored(entry.path)) for entry in entries if entry.name == ".gitignore" and entry.is_file()
             )
-            skipped = _NOT_OURS | _BUILT if any(map(_MANIFESTS.fullmatch, names)) else _NOT_OURS
+            built = _BUILT if any(map(_MANIFESTS.fullmatch, names)) else ()
             for entry in entries:
                 is_folder = entry.is_dir(follow_symlinks=False)
                 path = folder + entry.name + "/" * is_folder
                 verdicts = (spec.check_file(path.removeprefix(start)).include for start, spec in rules[::-1])
                 if next((verdict for verdict in verdicts if verdict is not None), False):
                     continue
-                if is_folder and entry.name[0] != "." and entry.name not in skipped:
+                if is_folder and entry.name in built:
+                    if not self._tracked:
+                        self.unlisted[_printable(path)] = "It looks like build output. If not, audit it by name."
+                elif is_folder and not _is_foreign(entry.name):
                     pending.append((path, rules))
                 elif entry.is_file(follow_symlinks=False):
                     yield path
 
 
-def _ignored(path: str) -> "GitIgnoreSpec":
+def _is_foreign(folder: str) -> bool:
+    return folder.startswith(".") or folder in _NOT_OURS
+
+
+def _printable(path: str) -> str:
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def _ignored(path: str) -> GitIgnoreSpec:
     try:
         with open(path, "rb") as file:
             return GitIgnoreSpec.from_lines(decode(file.read(FILE_BYTES.value)).split("\n"))

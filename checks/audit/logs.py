@@ -20,6 +20,7 @@ _ADVICE = {
         "are focused, and silence the others",
         "Remove the focus.",
     ),
+    Idleness.MAY_SKIP: ("may skip itself", "may skip themselves", "Make what each needs part of its set-up."),
     Idleness.CHECKS_NOTHING: ("checks nothing", "check nothing", "Check a result in each."),
 }
 

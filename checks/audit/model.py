@@ -51,6 +51,7 @@ class Idleness(StrEnum):
     """Why a test keeps itself, or other tests, from checking anything."""
 
     SKIPPED = "skipped"
+    MAY_SKIP = "may skip itself"  # under a condition in its body
     FOCUSED = "focused"
     CHECKS_NOTHING = "checks nothing"
 
@@ -59,6 +60,11 @@ class IdleTest(NamedTuple):
     why: Idleness
     title: str
     line: int
+
+    @property
+    def is_wasted(self) -> bool:
+        """Whether none of its lines can catch anything."""
+        return self.why in (Idleness.SKIPPED, Idleness.CHECKS_NOTHING)
 
 
 class FileAudit(NamedTuple):
@@ -69,7 +75,7 @@ class FileAudit(NamedTuple):
     tests: int
     total_lines: int
     verification: int
-    affected: int
+    affected: int  # the verification lines that are not effective
     indicators: tuple[str, ...]
     deep_reason: str | None  # why it needs deep analysis, if it does
     faults: tuple[Fault, ...]
@@ -77,14 +83,10 @@ class FileAudit(NamedTuple):
 
     @property
     def effectiveness(self) -> float:
-        return share(self.verification, self.affected)
-
-
-def share(verification: int, affected: int) -> float:
-    """The share of verification lines that no finding affects. With no lines, none is affected."""
-    return 1 - affected / verification if verification else 1.0
+        is_all_wasted = 0 < self.tests <= sum(test.is_wasted for test in self.idle)  # such tests may have no lines
+        return 0.0 if is_all_wasted else 1 - self.affected / max(self.verification, 1)
 
 
 def percent(effectiveness: float) -> str:
-    """A share as text. It is rounded down, so that 100% means that there is no finding at all."""
+    """A share as text. It is rounded down, so that 100% means that no line is affected."""
     return f"{int(effectiveness * 100 + 1e-9)}%"

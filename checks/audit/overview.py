@@ -34,5 +34,5 @@ def _changed(change: Change, head: Project, rules: Sequence[Rule]) -> list[FileA
 
 
 def _effective(audit: FileAudit) -> str:
-    skipped = f", but {len(audit.idle):,} of {audit.tests:,} skipped" if audit.idle else ""
-    return percent(audit.effectiveness) + skipped
+    idle = f" ({len(audit.idle):,} of {audit.tests:,} tests skipped or empty)" if audit.idle else ""
+    return percent(audit.effectiveness) + idle

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import squarify
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from checks.audit import tables
-from checks.audit.model import FileAudit, percent
+from checks.audit.model import FileAudit, Idleness, percent
 from checks.audit.suite import Audit, effectiveness
 from checks.core.finding import Finding
 from checks.core.text import counted, one_line
@@ -25,6 +26,7 @@ class Box(NamedTuple):
 _MAP = Box(0, 0, 1120, 560)
 _HEADING = 18  # room for a folder's name
 _MOST_FOLDERS = 40
+_MOST_RANKED = 10  # the least effective files, which are numbered on the map however small their tiles
 # The lowest effectiveness of each shade, and its name. They run from blue to red and differ in lightness too.
 _SHADES = ((1.0, "100%"), (0.95, "95% and up"), (0.8, "80% and up"), (0.5, "50% and up"), (0.0, "under 50%"))
 
@@ -41,6 +43,7 @@ def render(audit: Audit) -> str:
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= {"percent": percent, "counted": counted, "shade": _shade, "line": one_line}
+    worst = [file for file in audit.least_effective_first[:_MOST_RANKED] if file.effectiveness < 1]
     findings: dict[str | None, list[Finding]] = {}
     for finding in audit.verdict.findings:
         findings.setdefault(finding.path, []).append(finding)
@@ -54,8 +57,30 @@ def render(audit: Audit) -> str:
         findings=findings,
         anchors={file.path: f"file-{at}" for at, file in enumerate(audit.files)},
         tiles=list(_tiles(audit)),
+        worst=worst,
+        ranks={file.path: rank for rank, file in enumerate(worst, 1)},
+        why=_why,
         area=_MAP,
         shades=[name for _, name in _SHADES],
+    )
+
+
+def _why(file: FileAudit) -> str:
+    """What a file's score comes from, in a sentence."""
+    if file.effectiveness == 1:
+        return (
+            "No finding affects it, and every test runs and checks something." if file.tests else "It holds no tests."
+        )
+    states = Counter(test.why for test in file.idle)
+    skipped, empty = states[Idleness.SKIPPED], states[Idleness.CHECKS_NOTHING]
+    causes = [
+        counted(skipped, "skipped test") if skipped else "",
+        f"{counted(empty, 'test')} with no check" if empty else "",
+        counted(len(file.faults), "finding") if file.faults else "",
+    ]
+    listed = " and ".join(filter(None, causes))
+    return (
+        f"Not effective: {file.affected:,} of {counted(file.verification, 'verification line')}, because of {listed}."
     )
 
 
@@ -64,9 +89,7 @@ def _shade(value: float) -> int:
 
 
 def _tiles(audit: Audit) -> Iterator[_Tile]:
-    folders = sorted(
-        _by_folder([file for file in audit.files if file.verification]).items(), key=lambda f: -_weight(f[1])
-    )
+    folders = sorted(_by_folder(list(audit.files)).items(), key=lambda folder: -_weight(folder[1]))
     for (name, files), box in zip(folders, _tiled([_weight(files) for _, files in folders], _MAP), strict=True):
         gap = min(2, box.width / 4, box.height / 4)
         box = Box(box.left + gap, box.top + gap, box.width - 2 * gap, box.height - 2 * gap)
@@ -74,7 +97,7 @@ def _tiles(audit: Audit) -> Iterator[_Tile]:
             yield _Tile(box._replace(height=_HEADING), name or ".")
             box = box._replace(top=box.top + _HEADING, height=box.height - _HEADING)
         files.sort(key=lambda file: -file.verification)
-        for file, tile in zip(files, _tiled([file.verification for file in files], box), strict=True):
+        for file, tile in zip(files, _tiled([_weight([file]) for file in files], box), strict=True):
             yield _Tile(tile, posixpath.basename(file.path) if tile.width > 48 and tile.height > 18 else "", file)
 
 
@@ -97,4 +120,4 @@ def _by_folder(files: list[FileAudit]) -> dict[str, list[FileAudit]]:
 
 
 def _weight(files: list[FileAudit]) -> int:
-    return sum(file.verification for file in files)
+    return sum(max(file.verification, 1) for file in files)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from checks.audit.family import FAMILY
 from checks.audit.file import audit_file
 from checks.audit.folder import Folder
-from checks.audit.model import Category, FileAudit, share
+from checks.audit.model import Category, FileAudit
 from checks.core.config.model import CONFIG_PATH, Config
 from checks.core.config.source import ConfigFile, read_config
 from checks.core.conventions import conventions_of
@@ -50,8 +50,10 @@ class Audit(NamedTuple):
 
 
 def effectiveness(files: Iterable[FileAudit]) -> float:
-    pairs = [(file.verification, file.affected) for file in files]
-    return share(sum(lines for lines, _ in pairs), sum(affected for _, affected in pairs))
+    """Of several files together. One with no lines weighs as one line, so that empty tests are never 100%."""
+    weights = [(max(file.verification, 1), file.effectiveness) for file in files]
+    total = sum(weight for weight, _ in weights)
+    return sum(weight * score for weight, score in weights) / total if total else 1.0
 
 
 def audit_folder(target: str, progress: Progress, catalogue: Catalogue) -> Audit:
@@ -111,6 +113,8 @@ def _result(project: Project, above: str, path: str) -> _Result:
         return _Result(path, None, "It is nested too deeply to read.")
     if not (file.tests or _NAMED_AS_TEST.search(path)):
         return _Result(path, None)
+    if not file.tests:
+        return _Result(path, file, "It is named as a test file, but no test was recognised in it.")
     line = module.tree.broken
     return _Result(path, file, f"It has a syntax error on line {line}. What parses was audited." if line else "")
 

@@ -23,7 +23,7 @@ def _figures(file: FileAudit) -> tuple[int, int, int]:
 
 
 def least_effective(audit: Audit, most: int | None = None) -> Table:
-    files = [file for file in audit.least_effective_first if file.affected]
+    files = [file for file in audit.least_effective_first if file.effectiveness < 1]
     rows = (
         (percent(f.effectiveness), f"{f.affected:,} of {f.verification:,}", f.category.value, f.path)
         for f in files[:most]

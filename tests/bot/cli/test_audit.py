@@ -5,6 +5,7 @@ import re
 import pytest
 import yaml
 
+from tests.browser import Tab, chromium
 from tests.repo import truegreen
 
 SOUND = "def test_total():\n    assert total() == 3\n"
@@ -90,8 +91,22 @@ def test_the_page_loads_nothing_and_keeps_names_as_text(project, tmp_path):
     page = truegreen("audit", project, "--out", tmp_path, "--format", "html").stdout
     assert len(re.findall(r'<a class="s\d"', page)) == 4
     assert re.search(r'<a class="s4"[^>]*test_&lt;b&gt;disk.py: 0% of 1 line', page)
+    assert len(re.findall(r'<a class="rank"', page)) == 2, "the files under 100% are numbered on the map"
+    assert "<p>Not effective: 1 of 2 verification lines, because of 1 skipped test.</p>" in page
     assert not re.search(r"<script|src=|https?:|<b>disk", page)
     assert next(tmp_path.glob("*.html")).read_text() == page
+
+
+def test_tracked_tests_under_a_build_folder_are_audited_and_untracked_ones_are_named(repo, tmp_path):
+    def audited():
+        result = json.loads(truegreen("audit", repo.path, "--out", tmp_path / "logs", "--format", "json").stdout)
+        return [file["path"] for file in result["files"]], [item["path"] for item in result["unchecked"]]
+
+    repo.write({"build/test_steps.py": SOUND})
+    assert audited() == ([], ["build/"])
+    repo.commit({".gitignore": "build/\n"})
+    repo.write({"build/lib/test_copy.py": SOUND})
+    assert audited() == (["build/test_steps.py"], [])
 
 
 def test_the_configuration_can_make_a_finding_fail_the_audit(tmp_path):
@@ -108,3 +123,14 @@ def test_bad_arguments_get_a_clear_refusal(tmp_path, arguments, said):
     done = truegreen("audit", *arguments, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
     assert said in done.stderr
+
+
+async def test_on_the_page_a_click_opens_a_file_and_a_phone_does_not_scroll_sideways(project, tmp_path):
+    truegreen("audit", project, "--out", tmp_path, "--format", "html")
+    async with chromium() as browser:
+        tab = await Tab.open(browser)
+        await tab.page.goto(next(tmp_path.glob("*.html")).as_uri())
+        assert await tab.page.locator("details[open]").count() == 0
+        await tab.page.locator(".map .rank", has_text="2").click()
+        assert "because of 1 skipped test" in await tab.page.locator("details[open] p").first.inner_text()
+        assert await tab.fits_a_phone("audit")

@@ -39,7 +39,7 @@ def test_the_verdict_shows_the_category_and_effectiveness_of_changed_test_files(
 
 def test_a_file_whose_tests_are_skipped_does_not_read_as_fully_effective():
     verdict = gate({PATH: SOUND}, {PATH: SOUND.replace("it(", "it.skip(")})
-    assert [table.rows[0][3] for table in verdict.tables] == ["100%, but 1 of 1 skipped"]
+    assert [table.rows[0][3] for table in verdict.tables] == ["0% (1 of 1 tests skipped or empty)"]
 
 
 @pytest.mark.parametrize("start", [START, START + "vi.mock('./mailer');\n"])

@@ -102,3 +102,47 @@ def test_tests_that_are_skipped_focused_or_check_nothing_are_listed():
         """
     idle = [(test.title, test.why) for test in audit("cart.test.ts", code).idle]
     assert idle == [("a", "skipped"), ("b", "focused"), ("c", "checks nothing"), ("d", "checks nothing")]
+
+
+def test_a_skip_inside_a_test_or_its_hook_is_listed():
+    code = """
+        test('a', async ({ page }) => { test.skip(!(await page.isVisible('#a')), 'absent'); expect(f()).toBe(1); });
+        test('b', async () => { test.skip(); expect(f()).toBe(1); });
+        test.describe('c', () => {
+          test.beforeEach(() => { test.skip(); });
+          test('d', () => { expect(f()).toBe(1); });
+        });
+        """
+    idle = [(test.title, test.why) for test in audit("cart.spec.ts", code).idle]
+    assert idle == [("a", "may skip itself"), ("b", "skipped"), ("c > d", "skipped")]
+
+
+@pytest.mark.parametrize(
+    ("code", "effectiveness"),
+    [
+        (
+            "describe('a', () => {\n  beforeEach(reset);\n  it.skip('b', () => {\n    expect(f()).toBe(1);\n  });\n});",
+            0,
+        ),
+        ("it('a', () => {});\nit.todo('b');", 0),
+        ("it('a', () => {\n  f();\n});\nit('b', () => {\n  expect(f()).toBe(1);\n});", 0.5),
+        ("it('a', () => {\n  expect(f()).toBe(1);\n});", 1),
+    ],
+)
+def test_a_test_that_is_skipped_or_checks_nothing_is_not_effective(code, effectiveness):
+    assert audit("cart.test.ts", code).effectiveness == effectiveness
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "category"),
+    [
+        ("tests/cart.spec.ts", "import { test } from '@playwright/test';", "e2e"),
+        ("tests/cart.spec.ts", "import { test } from './fixtures';\ntest('a', async ({ cart, page }) => {});", "e2e"),
+        ("tests/test_cart.py", "def test_a(page):\n    cart = CartPage(page)", "e2e"),
+        ("src/test/java/CartTest.java", "import org.openqa.selenium.By;", "e2e"),
+        ("tests/unit/cart.spec.ts", "import { test } from '@playwright/test';", "unit"),
+        ("tests/test_cart.py", "# We once used Selenium here.\ndef test_a(page):\n    assert page.number == 1", "unit"),
+    ],
+)
+def test_where_the_name_says_nothing_a_file_that_drives_a_browser_is_e2e(path, text, category):
+    assert file_category(path, text)[0] == category
