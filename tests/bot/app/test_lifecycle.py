@@ -28,7 +28,7 @@ def test_after_a_kill_at_any_point_every_accepted_event_ends_in_one_verdict_and_
         ("POST /repos/{}/pulls/1/reviews", True),
     ]
     github.fail("/app/installations$|/pulls$", 404, times=1000)  # no catching up: the stored events alone must do it
-    with App(github, tmp_path / "data") as app:
+    with App(github, tmp_path / "data", GITHUB_TIMEOUT_SECONDS=120) as app:  # each request stays held until the kill
         pulls, faults = [], []
         for pattern, after in points:
             shop = github.repository(FILES)
