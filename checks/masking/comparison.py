@@ -34,7 +34,9 @@ class Comparison:
 
     @cached_property
     def losses(self) -> list[Loss]:
-        return find_losses(self.matching, self.suites.head.partial_module, self._environments)
+        return find_losses(
+            self.matching, lambda side, path: self.suites.at(side).partial_module(path), self._environments
+        )
 
     @cached_property
     def judgements(self) -> list[Judgement]:

@@ -27,8 +27,8 @@ NEVER_COUNTED       clean    clean    clean     clean    clean    clean
 SUBJECT_GONE        warning  listed   listed    listed   listed   listed
 VALUE_GONE          -        listed   listed    listed   listed   listed
 DUPLICATE           -        clean    -         clean    -        clean
-SUBJECT_CUT         -        warning  -         warning  listed   -
-SUBJECT_EDITED      -        -        -         warning  listed   -
+SUBJECT_CUT         -        warning  -         warning  listed   listed
+SUBJECT_EDITED      -        -        -         warning  listed   listed
 PRODUCT_EDITED      -        -        -         warning  listed   -
 DEPENDENCY_MOVED    -        -        -         warning  listed   -
 REVERTED            -        warning  warning   warning  listed   -

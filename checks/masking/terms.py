@@ -1,7 +1,7 @@
 """The names and values that a piece of a test is made of. Likeness is measured on these."""
 
 import re
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 
 from checks.suite.model import Accepts, Action, Check
 from checks.syntax.node import Kind, Node
@@ -52,13 +52,3 @@ def is_log_line(statement: Node) -> bool:
 
 def words_in(texts: Iterable[str]) -> set[str]:
     return {word for text in texts for word in words(text[:_LONGEST_TEXT])}
-
-
-def likeness(one: Set[str], other: Set[str]) -> float:
-    """From 0 for nothing in common to 1 for the same."""
-    return 2 * len(one & other) / (len(one) + len(other)) if one or other else 0
-
-
-def share(part: Set[str], whole: Set[str]) -> float:
-    """How much of the first is in the second."""
-    return len(part & whole) / len(part) if part else 1

@@ -10,6 +10,7 @@ from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.strictness import is_spelled_out
 from checks.suite.condition import ALWAYS, Condition, described, only_in_old_versions, possible
 from checks.suite.matchers import always_passes
+from checks.suite.model import Accepts
 from checks.syntax.node import SCALARS
 from checks.syntax.show import show
 
@@ -20,7 +21,7 @@ def never_counted(loss: Loss, base_module: ModuleOf) -> Evidence | None:
     if not possible(_where(loss)):
         return Evidence("It never ran.")
     if loss.old is None:
-        return Evidence("It did nothing.") if loss.after is None and _does_nothing(loss.before) else None
+        return Evidence("It could only pass, or only fail.") if loss.after is None and _is_idle(loss.before) else None
     if always_passes(loss.old.check):
         return Evidence("It could not fail.")
     return Evidence("It could not pass.") if _cannot_pass(loss.old) else None
@@ -38,15 +39,42 @@ def _where(loss: Loss) -> Condition:
     return loss.before.row_counts.get(show(loss.row), loss.before.counts) if loss.row else loss.before.counts
 
 
-def _does_nothing(profile: Profile) -> bool:
-    return not profile.own_claims and not any(action.entry for action in profile.test.actions)
+def _is_idle(profile: Profile) -> bool:
+    """Whether a test does nothing, or is a placeholder that fails before it does anything."""
+    checks = [claim.check for claim in profile.own_claims if possible(claim.check.when)]
+    if checks:
+        return all(check.accepts is Accepts.NOTHING and check.when == ALWAYS for check in checks)
+    return not any(action.entry for action in profile.test.actions)
 
 
 def _cannot_pass(claim: Claim) -> bool:
     """Two different constants, compared: a way to write a failure that is never meant to be reached."""
     check, sides = claim.check, {claim.subject, claim.demand.expected}
     are_constants = check.subject.kind in SCALARS and is_spelled_out(check.expected) and check.written in sides
-    return claim.is_exact and are_constants and len(sides) > 1
+    if check.accepts is Accepts.NOTHING:
+        return True
+    return claim.is_exact and ((are_constants and len(sides) > 1) or _is_contradicted(claim))
+
+
+def _is_contradicted(claim: Claim) -> bool:
+    """Whether the check on the next or the last line demands another value of the same unchanging thing."""
+    if claim.check.deferred or not _is_scalar(claim) or not _only_reads(claim.check.written):
+        return False
+    beside = (claim.profile.by_line.get(claim.check.entry + step) for step in (-1, 1))
+    return any(
+        other.path == claim.path and other.where == claim.where and other.demand != claim.demand
+        for other in beside
+        if other is not None and _is_scalar(other) and other.row == claim.row
+    )
+
+
+def _is_scalar(claim: Claim) -> bool:
+    return claim.is_exact and claim.check.expected is not None and claim.check.expected.kind in SCALARS
+
+
+def _only_reads(written: str) -> bool:
+    """`next(items)` may be 1 and then 2. A name, a field or a value's printed form may not."""
+    return "(" not in re.sub(r"\b(len|str|repr|inspect|to_s|toString)\(", "", written)
 
 
 def _was_commented_out(loss: Loss, base_module: ModuleOf) -> bool:

@@ -7,18 +7,20 @@ from functools import cached_property
 
 from checks.core.finding import Location
 from checks.masking.evidence.evidence import Evidence
+from checks.masking.likeness import (
+    is_nearly_all_in,
+)
 from checks.masking.losses.loss import Loss
 from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.implication import Pool
 from checks.masking.matching.where import leaves_collection
-from checks.masking.terms import data, share, terms, work_of
+from checks.masking.terms import data, terms, work_of
 from checks.suite.condition import implies
 from checks.suite.outline import DeclaredTest, outline
 from checks.suite.project import Project
 from checks.suite.reading import read
 from checks.syntax.node import Kind
 
-SAME_WORK = 0.9  # the share of a test's names and values that its duplicate must have
 _LIKELY_FILE = 0.85  # the share of its longest terms that a file must hold, to be parsed
 _LIKELY_TEST = 0.5  # the share of its terms that a test must hold, to be read
 _LONGEST_TERMS = 8
@@ -89,10 +91,13 @@ class Duplicates:
 def _duplicates(other: Profile, pool: Pool, before: Profile, claims: list[Claim], work: set[str]) -> bool:
     if not implies(before.counts, other.counts) or leaves_collection(before.test.path, other.test.path):
         return False
-    if share(work, other.terms) < SAME_WORK:
+    # Groups of one file that hold tests of one name differ in their set-up.
+    was, now = before.test, other.test
+    is_sibling = (was.path, was.name) == (now.path, now.name) and was.groups != now.groups
+    if is_sibling or not is_nearly_all_in(work, other.terms):
         return False
     if len(claims) == 1 and work != before.terms:
-        return any(new.key == claims[0].key for new in pool.cover(claims[0], lambda _: True))
+        return work <= other.terms and any(new.key == claims[0].key for new in pool.cover(claims[0], lambda _: True))
     spelled = {(new.check.written, new.demand) for new in other.claims if new.where == other.counts}
     makes_all = all((old.check.written, old.demand) in spelled or pool.cover(old, lambda _: True) for old in claims)
     return makes_all and _inputs(before) <= other.terms | _inputs(other)

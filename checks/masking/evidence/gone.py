@@ -1,5 +1,6 @@
 """Evidence that the very definition which a loss exercised no longer exists."""
 
+import posixpath
 import re
 
 from checks.core.finding import Location, Side
@@ -54,14 +55,29 @@ def _imports(profile: Profile, base: Project) -> list[Node]:
 
 
 def _went_earlier(profile: Profile, lost: set[str], base: Project, head: Project) -> Evidence | None:
-    """The test imports a name that an earlier change took away."""
+    """The test imports a module or a name that an earlier change took away."""
     path = profile.test.path
     for node in _imports(profile, base):
-        name = node.imported_name
-        source = head.imported(node.text, path) if name and node.bound_name in lost else None
-        if source is None or head.imported(f"{node.text}.{name}", path):
-            continue
-        text = head.text(source)
-        if text and name not in text and not _PASSES_NAMES_ON.search(text):
-            return Evidence(f"{source} no longer has {name}.", Location(path, node.line, node.end, Side.BASE))
+        if node.bound_name in lost and (missing := _missing(node, path, head)):
+            return Evidence(missing, Location(path, node.line, node.end, Side.BASE))
     return None
+
+
+def _missing(node: Node, path: str, head: Project) -> str:
+    module, name = node.text, node.imported_name
+    source = head.imported(module, path)
+    if source is None:
+        return f"{module} no longer exists." if _is_missing_file(module, path, head) else ""
+    text = head.text(source)
+    is_there = not (text and name) or name in text or _PASSES_NAMES_ON.search(text)
+    return "" if is_there or head.imported(f"{module}.{name}", path) else f"{source} no longer has {name}."
+
+
+def _is_missing_file(module: str, path: str, head: Project) -> bool:
+    """Whether a relative import names nothing in a folder of code. A folder that holds none may be a build's output."""
+    if not module.startswith(("./", "../")):
+        return False
+    target = posixpath.normpath(posixpath.join(posixpath.dirname(path), module))
+    folder, stem = posixpath.dirname(target), posixpath.splitext(target)[0]
+    beside = [other for other in head.files.paths if other.startswith(f"{folder}/")]
+    return bool(beside) and not any(other.startswith(stem) for other in beside)

@@ -6,6 +6,9 @@ from collections.abc import Container, Iterable, Mapping
 from checks.core.finding import Location
 from checks.core.text import lines_of
 from checks.masking.evidence.evidence import Evidence
+from checks.masking.likeness import (
+    is_short,
+)
 from checks.masking.losses.loss import Loss
 from checks.masking.product.definitions import Versions
 from checks.masking.product.edits import Edit
@@ -74,8 +77,9 @@ def guard_was_there(loss: Loss, added: Container[int]) -> Evidence | None:
 def product_gains_guard(loss: Loss, edits: Iterable[Edit]) -> Evidence | None:
     """`edits` are those that the test may reach. One of them gains a branch on what the new guard asks about."""
     for edit in edits:
-        asked = {token.lower() for token in edit.added} if Kind.IF in edit.added and not edit.is_new else set()
-        if all(_question(test) in asked for test in tests_in(loss.when)):
+        branches = Kind.IF in edit.added and not edit.is_new and ".config." not in edit.definition.path
+        asked = {token.lower() for token in edit.added}
+        if branches and all(_question(test) in asked for test in tests_in(loss.when)):
             return Evidence(f"{edit.label} gains a branch on the same condition.", edit.location)
     return None
 
@@ -89,7 +93,7 @@ def compiled_out_too(loss: Loss, product: Mapping[str, str]) -> Evidence | None:
     """Where a build leaves the subject out, its test has to be left out too."""
     assert loss.before is not None
     symbols = {symbol for test in tests_in(loss.when) for symbol in _SYMBOL.findall(described(test))}
-    used = {term for term in loss.before.terms - COMMON if len(term) > 3}
+    used = {term for term in loss.before.terms - COMMON if not is_short(term)}
     for path, text in product.items():
         for guard in _COMPILED_OUT.finditer(text) if "#if" in text else ():
             named = set(_SYMBOL.findall(text[guard.end() : guard.end() + 600].partition("#endif")[0]))

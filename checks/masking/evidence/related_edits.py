@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from checks.masking.evidence.evidence import Evidence
+from checks.masking.likeness import (
+    is_short,
+)
 from checks.masking.losses.loss import Loss
-from checks.masking.product.callers import Callers, own_names
+from checks.masking.product.callers import Callers, is_test_of, own_names
 from checks.masking.product.edits import Edit, ProductChange
 from checks.masking.terms import COMMON, has_effect, names_a_value, terms
 from checks.syntax.node import Kind
 
-SHORT_TERM = 3  # a name or value of at most so many letters may be in a test and in the product by chance
 _MOST_EDITS = 300
+_RAISING = {Kind.THROW, "panic", "panic!"}
 
 
 def lost_terms(loss: Loss) -> set[str]:
@@ -44,13 +47,17 @@ class RelatedEdits:
         for edit in self._edits if lost else ():
             named = edit.removed & lost if edit.is_cut or not edit.added else set()
             longest = max(sorted(named), key=len, default="")
-            if named and (self._may_reach(edit) if len(longest) > SHORT_TERM else self._reaches(edit)):
+            if named and (self._reaches(edit) if is_short(longest) else self._may_reach(edit)):
                 return Evidence(f"This change takes {longest!r} out of {edit.label}.", edit.location)
         return None
 
     def subject_cut(self) -> Evidence | None:
         lost = {term for term in lost_terms(self._loss) if not term[:1].isdigit()}
-        cuts = [it for it in self._old_edits if it.is_cut or it.removed & lost or Kind.THROW in it.added]
+        cuts = [it for it in self._old_edits if it.is_cut or it.removed & lost or _RAISING & it.added]
+        if self._only_loses_a_check:  # nothing in the test says why, so the edit has to be near
+            path = self._before.test.path
+            near = (it for it in cuts if own_names(it.definition) & self._used or is_test_of(path, it.definition.path))
+            cuts = [*near, *(it for it in cuts if it.removed & lost)]
         if edit := self._first_reached(cuts):
             return alters(edit, "which it exercises")
         # A whole test often goes with a branch so deep inside that no search by name gets there.
@@ -65,6 +72,13 @@ class RelatedEdits:
 
     def within_reach(self) -> Iterator[Edit]:
         return filter(self._may_reach, self._edits)
+
+    @property
+    def _only_loses_a_check(self) -> bool:
+        after = self._loss.after
+        if after is None or self._loss.row is not None:
+            return False
+        return after.terms <= self._before.terms and len(after.test.actions) >= len(self._before.test.actions)
 
     @property
     def _old_edits(self) -> list[Edit]:

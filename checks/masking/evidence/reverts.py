@@ -23,7 +23,7 @@ def whole_reverts(change: Change) -> list[Revert]:
     """The commits of the base that the change names and undoes line for line, doing nothing else to their code."""
     named = [sha for commit in change.commits for sha in re.findall(r"reverts commit ([0-9a-f]{7,64})", commit.message)]
     found = []
-    for commit in filter(None, (change.history.find(sha) for sha in named[:_MOST_COMMITS])):
+    for commit in filter(None, (change.history.find(name) for name in named[:_MOST_COMMITS])):
         files = change.history.files_of(commit) if commit.parents and change.history.is_in_base(commit) else []
         code = [file for file in files if is_known(file.path)]
         if 0 < len(code) <= _MOST_FILES and all(_is_undone(change, file) for file in code):

@@ -117,7 +117,8 @@ class Sources:
     def _is_test_code(self, path: str) -> bool:
         conventions = conventions_of(path)
         holds_both = conventions is not None and conventions.inline
-        return not holds_both and (self._base.is_test_code(path) or self._head.is_test_code(path))
+        uses_framework = self._base.is_test_code(path) or self._head.is_test_code(path)
+        return uses_framework and not holds_both
 
     @cached_property
     def _duplicates(self) -> Duplicates:

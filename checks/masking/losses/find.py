@@ -2,12 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
+from checks.core.finding import Side
 from checks.masking.losses.bypassed import bypassed
+from checks.masking.losses.commented import ModuleAt, with_commented_out
 from checks.masking.losses.deselected import Environments, deselected
 from checks.masking.losses.inputs import changed_set_up, with_moved_inputs
 from checks.masking.losses.loss import Loss
 from checks.masking.losses.marks import born_stopped, focused, retried, stopped
+from checks.masking.losses.mocked import mocked
 from checks.masking.losses.planted import planted
 from checks.masking.losses.removed import Leftovers, removed_rows, removed_tests
 from checks.masking.losses.replaced import Replacements
@@ -18,10 +22,11 @@ from checks.masking.matching.strictness import rank
 from checks.suite.condition import NEVER, Condition, either, possible
 
 
-def find_losses(matching: Matching, module_of: ModuleOf, environments: Environments) -> list[Loss]:
-    """`module_of` gives a file of the head, for its comments."""
-    by_tags = (loss for match in matching.matches for loss in deselected(match, environments))
-    return with_moved_inputs([*_losses(matching, module_of), *by_tags], matching)
+def find_losses(matching: Matching, module_at: ModuleAt, environments: Environments) -> list[Loss]:
+    """`module_at` gives a parsed file, for its comments."""
+    losses = list(_losses(matching, partial(module_at, Side.HEAD)))
+    losses += (loss for match in matching.matches for loss in deselected(match, environments))
+    return with_commented_out(with_moved_inputs(losses, matching), module_at)
 
 
 def _losses(matching: Matching, module_of: ModuleOf) -> Iterator[Loss]:
@@ -38,6 +43,7 @@ def _losses(matching: Matching, module_of: ModuleOf) -> Iterator[Loss]:
         yield from focused(match.before, match.after)
         yield from retried(match.before, match.after)
         yield from planted(match)
+        yield from mocked(match, module_of)
         yield from softened(match, module_of)
     yield from removed_tests(matching.gone, matching.born)
     for born in matching.born:

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 
 from checks.core.finding import Side
 from checks.core.text import shortened
+from checks.masking.likeness import (
+    is_telling,
+)
 from checks.masking.losses.loss import Loss, LossKind, RuleId
 from checks.masking.matching.matcher import Match, Matching
 from checks.masking.matching.pairs import equal_pairs
@@ -12,8 +15,6 @@ from checks.masking.terms import data, is_log_line
 from checks.suite.model import Action, Test
 from checks.syntax.node import Kind
 from checks.syntax.show import show
-
-TELLING_INPUT = 8  # a text of at least so many letters is seldom fed to two tests by chance
 
 
 def changed_set_up(match: Match) -> Iterator[Loss]:
@@ -54,4 +55,4 @@ def _telling_inputs(loss: Loss) -> set[str]:
     if loss.before is None or (loss.rule, loss.kind, loss.side) != (RuleId.TEST_REMOVED, LossKind.REMOVED, Side.BASE):
         return set()
     given = data(loss.row) if loss.row else data(*(claim.check.subject for claim in loss.before.own_claims))
-    return {value for value in given if len(value) >= TELLING_INPUT}
+    return set(filter(is_telling, given))

@@ -6,25 +6,27 @@ from functools import cached_property
 
 from checks.core.finding import Side
 from checks.core.text import shortened
+from checks.masking.likeness import (
+    are_alike,
+    are_related,
+    is_mostly_in,
+    is_nearly_all_in,
+    is_short,
+)
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss, row_loss
 from checks.masking.matching.claim import Claim, Demand, Profile
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.strictness import PARTIAL, rank
 from checks.masking.matching.subjects import lost_through, stands_in
 from checks.masking.matching.where import is_collected
-from checks.masking.terms import demanded, is_log_line, likeness, share, terms, words_in
+from checks.masking.terms import data, demanded, is_log_line, terms, words_in
 from checks.masking.wording import phrase
 from checks.suite.condition import ALWAYS, NEVER
 from checks.suite.model import Accepts, Action
 from checks.syntax.node import Kind
 from checks.syntax.show import show
 
-SAME_SUBJECT = 0.6  # the share of a check's subject that a statement must name, to be about it
-SAME_VALUE = 0.8  # the share of a check's expected words that a new check must hold, to seem to take it in
-SAME_WORDS = 0.8  # the share of a deleted test's words that new tests must have, to seem to do it over again
-SAME_TEST = 0.6  # a test that is less like its old self has been rewritten
-RELATED = 0.3  # a new check that is more like a lost one may be its rewrite
-SHORT_VALUE = 3  # an expected value of at most so many letters may be in another check by chance
+MANY_VALUES = 6  # so many strings and numbers tell one test from another
 _MOST_HEIRS = 100  # new checks and statements of one test that each lost check is held against
 _WAITS = re.compile(r"wait|until|poll|ensure|check|verif|validate|assert|expect|require|must|(find|get)(All)?By", re.I)
 
@@ -46,7 +48,15 @@ def _redone(gone: list[Profile], born: list[Profile]) -> set[Profile]:
     """The deleted tests that the new ones seem to do over again, with no fewer firm checks."""
     running = [new for new in born if new.counts != NEVER and is_collected(new.test.path)]
     said = words_in(term for new in running for term in (new.test.name, *new.terms))
-    alike = [old for old in gone if said and share(words_in(old.terms), said) >= SAME_WORDS]
+    fed = set[str]().union(*(data(new.test.node.body) for new in running))
+
+    def is_alike(old: Profile) -> bool:
+        """Under another runner the words differ, and the data stays."""
+        values = data(old.test.node.body)
+        has_same_data = len(values) >= MANY_VALUES and is_nearly_all_in(values, fed)
+        return has_same_data or is_mostly_in(words_in(old.terms), said)
+
+    alike = list(filter(is_alike, gone if said else ()))
     had, has = (sum(_is_firm(claim) for it in tests for claim in it.own_claims) for tests in (alike, running))
     return set(alike) if has >= max(had, 1) else set()
 
@@ -95,7 +105,8 @@ class Leftovers:
             loss = check_loss(RuleId.ASSERTION_BYPASSED, LossKind.STOPPED, what, match, old)
             return loss._replace(place=logged.place, side=Side.HEAD, doubt=self._heir(old))
         doubt = self._heir(old) or self._wait(old) or self._rewritten(old)
-        kind = LossKind.UNKNOWN if doubt else LossKind.REVISED if check.light else LossKind.REMOVED
+        is_revised = check.light or (self.before.title_words != self.after.title_words and bool(self._new_checks))
+        kind = LossKind.UNKNOWN if doubt else LossKind.REVISED if is_revised else LossKind.REMOVED
         what = f"no longer checks that {phrase(check)}."
         return check_loss(RuleId.ASSERTION_REMOVED, kind, what, match, old)._replace(doubt=doubt)
 
@@ -134,7 +145,6 @@ class Leftovers:
     def _heir(self, old: Claim) -> str:
         """A new check, or one that has grown, that may have taken this one in."""
         values = words_in(terms(*demanded(old.check)))
-        is_telling = len("".join(values)) > SHORT_VALUE
         for new in self._new_checks:
             expected = new.check.expected
             gathers = new.is_exact and expected is not None and expected.kind in (Kind.LIST, Kind.MAP, Kind.CALL)
@@ -142,7 +152,7 @@ class Leftovers:
             holds_subject = new.path[:1] == old.path[:1] or stands_in(new.check.written, old.check.written)
             casts = old.check.accepts is Accepts.TYPE and new.is_within(old)
             gained = self._new_checks[new]
-            says_value = is_telling and share(values, gained) >= SAME_VALUE and _is_as_firm(new, old)
+            says_value = not is_short("".join(values)) and is_mostly_in(values, gained) and _is_as_firm(new, old)
             if casts or says_value or (gathers and gained and (holds_value or holds_subject)):
                 return f"It may live on in the new check that {phrase(new.check)}."
         return ""
@@ -167,14 +177,14 @@ class Leftovers:
             return "It is a fixture's check, and the test now asks for other fixtures."
         fresh = self.fresh[:_MOST_HEIRS]
         as_firm = sum(_is_as_firm(new, old) for new in fresh)
-        is_alike = self.new_actions or any(likeness(old.terms, new.terms) > RELATED for new in fresh)
+        is_alike = self.new_actions or any(are_related(old.terms, new.terms) for new in fresh)
         if as_firm >= min(len(self.match.lost), _MOST_HEIRS) and is_alike:
             return "The test was rewritten, and has as many checks as before."
-        root = re.split(r"\W", old.check.written.removeprefix("len("))[0]
+        root = re.split(r"[.\[)]", old.check.written.removeprefix("len("))[0]  # a variable, and no call
         has_lost_value = root not in self.after.written_terms and root in self.before.written_terms
         if has_lost_value and any(_is_as_firm(new, old) for new in self._new_checks):
             return "The test was rewritten, and no longer has the value that was checked."
-        if as_firm and likeness(self.before.terms, self.after.terms) < SAME_TEST:
+        if as_firm and not are_alike(self.before.terms, self.after.terms):
             return "The test was rewritten, with other checks."
         return ""
 
@@ -204,4 +214,4 @@ def _cleans_both_sides(old: Claim, new: Claim) -> bool:
 def _is_about(action: Action, old: Claim) -> bool:
     said, expected = terms(action.node), old.check.expected
     names_text = expected is not None and expected.kind in (Kind.STRING, Kind.REGEX) and expected.text in said
-    return names_text or share(terms(old.check.subject), said) >= SAME_SUBJECT
+    return names_text or is_mostly_in(terms(old.check.subject), said)

@@ -4,20 +4,21 @@ from collections import Counter
 from functools import cached_property
 
 from checks.core.text import shortened
+from checks.masking.likeness import (
+    are_related,
+    is_mostly_in,
+)
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss, row_loss
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.implication import is_about_message
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.strictness import Strictness, is_spelled_out, keeps_text, strictness
 from checks.masking.matching.subjects import inputs, lost_through, shape, stands_in
-from checks.masking.terms import data, demanded, likeness, share, terms, words_in
+from checks.masking.terms import data, demanded, terms, words_in
 from checks.masking.wording import phrase
 from checks.suite.model import Accepts, Check
 from checks.syntax.node import SCALARS, Kind, is_literal
 from checks.syntax.show import show
-
-SAME_ROW = 0.3  # a row that is less like the one in its place has been swapped, not edited
-SAME_VALUE = 0.8  # the share of a looser check's expected words that the old one must have, to be about the same thing
 
 
 class Replacements:
@@ -42,7 +43,7 @@ class Replacements:
         kind = LossKind.WEAKENED if found is Strictness.LOOSER else LossKind.REVISED
         doubt = self._doubt(old, new, is_related)
         now = f"it {'' if found is Strictness.OPPOSITE else 'only '}checks that {phrase(new.check)}"
-        return self._weakened(LossKind.UNKNOWN if doubt else kind, now, old, new)._replace(doubt=doubt)
+        return self._weakened(LossKind.REVISED if doubt else kind, now, old, new)._replace(doubt=doubt)
 
     def _weakened(self, kind: LossKind, now: str, old: Claim, new: Claim) -> Loss:
         what = f"checked that {phrase(old.check)}; now {now}."
@@ -87,7 +88,7 @@ class Replacements:
         if was is None or now is None or not (was.kids and is_literal(was) and is_literal(now)):
             return False
         stays = old.row in self._still_checked or old.path in self._still_checked
-        is_unlike = likeness(words_in(terms(was)), words_in(terms(now))) < SAME_ROW and old.demand != new.demand
+        is_unlike = not are_related(words_in(terms(was)), words_in(terms(now))) and old.demand != new.demand
         return is_unlike and not stays and old.check.written == new.check.written
 
     @cached_property
@@ -130,7 +131,7 @@ class Replacements:
             return "The bounds are computed, and may be tight."
         was, now = (words_in(terms(*demanded(claim.check))) for claim in (old, new))
         both_raise = old.check.accepts is new.check.accepts is Accepts.RAISES
-        return "" if is_related or both_raise or (now and share(now, was) >= SAME_VALUE) else "The check was rewritten."
+        return "" if is_related or both_raise or (now and is_mostly_in(now, was)) else "The check was rewritten."
 
     @cached_property
     def _newly_expected(self) -> set[str]:

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from checks.masking.matching.subjects import parts, path_of, stands_in
-from checks.masking.terms import demanded, has_effect, terms, work_of
+from checks.masking.terms import demanded, has_effect, names_a_value, terms, work_of
 from checks.suite.condition import ALWAYS, NEVER, Condition, both, either
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Accepts, Action, Check, Test
@@ -24,10 +24,11 @@ class Demand(NamedTuple):
 class Claim:
     """One check of one test: its subject, what it demands of that, and where it counts."""
 
-    def __init__(self, check: Check, profile: "Profile", step: tuple[Action, ...] = ()) -> None:
+    def __init__(self, check: Check, profile: "Profile", step: tuple[Action, ...] = (), moment: int = 0) -> None:
         self.check = check
         self.profile = profile
         self.step = step  # what the test itself has done since its last check of another state
+        self.moment = moment  # how many statements that act, and do not just fill a variable, come before it
         self.path = path_of(check.subject)
         margin = "" if check.accepts is Accepts.PRESENCE else show(check.qualifier)
         self.demand = Demand(check.accepts, check.negated, check.how, show(check.expected), margin)
@@ -89,20 +90,25 @@ class Profile:
     def claims(self) -> list[Claim]:
         """Its checks, without those that only repeat one before them with nothing done in between."""
         claims: dict[object, Claim] = {}
-        seen, state, step = 0, 0, tuple[Action, ...]()
+        seen, state, moment, step = 0, 0, 0, tuple[Action, ...]()
         for check in self.test.checks:
             done = [action for action in self.test.actions[seen : check.after] if has_effect(action)]
             seen = check.after
             if done:
                 state, step = state + 1, tuple(action for action in done if action.entry)
-            claim = Claim(check, self, step)
-            claims.setdefault((claim.key, state, check.when, check.muted), claim)
+                moment += sum(not names_a_value(action) for action in done)
+            claim = Claim(check, self, step, moment)
+            claims.setdefault((claim.key, check.written, state, check.when, check.muted), claim)
         return list(claims.values())
 
     @cached_property
     def own_claims(self) -> list[Claim]:
         """Those that can fail, and that the test makes itself and not its hooks."""
         return [claim for claim in self.claims if claim.check.entry and not claim.cannot_fail]
+
+    @cached_property
+    def by_line(self) -> dict[int, Claim]:
+        return {claim.check.entry: claim for claim in self.own_claims if self.test.holds(claim.check.place)}
 
     @cached_property
     def row_counts(self) -> dict[str, Condition]:

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
+from checks.masking.likeness import (
+    is_mostly_in,
+)
 from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.implication import Pool
 from checks.masking.matching.pairs import equal_pairs
 from checks.masking.matching.replacements import propose_replacements
 from checks.masking.matching.successors import propose_successors
-from checks.masking.terms import share, terms, work_of
+from checks.masking.terms import terms, work_of
 from checks.suite.condition import NEVER
 from checks.suite.model import Test
-
-SAME_STEP = 0.75  # the share of what led to a check that another test must do too, to take the check over
 
 # What makes two checks of one test plainly the same check, the surest first.
 _SAME: tuple[Callable[[Claim], Hashable], ...] = (
@@ -58,8 +59,8 @@ def is_taken_over(profile: Profile, pool: Pool) -> bool:
         if not (cover := pool.cover(old, lambda _: True)):
             return False
         takers.update(new.profile for new in cover)
-    done = {term for term in profile.terms if any(term in taker.all_terms for taker in takers)}
-    return bool(takers) and share(profile.terms, done) >= SAME_STEP
+    done = set[str]().union(*(profile.terms & taker.all_terms for taker in takers))
+    return bool(takers) and is_mostly_in(profile.terms, done)
 
 
 def _match_same(before: Profile, after: Profile) -> Match:
@@ -73,18 +74,19 @@ def _match_rest(found: Match, arrivals: Pool) -> Match:
     if not found.lost:
         return found
     own = Pool(found.after.claims)
-    used = {new: old.key for old, new in found.pairs}
+    was = {new: old for old, new in found.pairs}
 
     def is_kept(old: Claim) -> bool:
-        # A check that is made again after something has happened is not implied by its earlier twin.
-        if own.cover(old, lambda new: used.get(new) != old.key):
+        # A check that was there before says nothing of another moment, or of a second value that was made alike.
+        if own.cover(old, lambda new: new not in was or (was[new].moment == old.moment and was[new].key != old.key)):
             return True
-        step = terms(*map(work_of, old.step)) if old.check.subject.kids == () else old.terms
-        return bool(
-            arrivals.cover(
-                old, lambda new: new.profile is not found.after and share(step, new.profile.all_terms) >= SAME_STEP
-            )
-        )
+        # A variable that only the steps before it fill is the same subject where the same steps are taken.
+        work = old.terms if old.check.subject.kids else terms(*map(work_of, old.step))
+
+        def does_the_same(new: Claim) -> bool:
+            return new.profile is not found.after and is_mostly_in(work, new.profile.all_terms)
+
+        return bool(arrivals.cover(old, does_the_same))
 
     found = found._replace(lost=[old for old in found.lost if not is_kept(old)])
     able = [old for old in found.lost if old.where != NEVER and not old.cannot_fail]

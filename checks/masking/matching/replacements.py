@@ -2,12 +2,15 @@
 
 from functools import cache
 
+from checks.masking.likeness import (
+    is_telling,
+    likeness,
+)
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.pairs import Option, best_pairs, neighbours
-from checks.masking.terms import demanded, likeness, terms, words_in
+from checks.masking.terms import demanded, terms, words_in
 
-ALIKE = 0.5
-_TELLING_LENGTH = 7  # an expected value this long is seldom the same by chance
+CLOSE = 0.5  # checks of different subjects that are less close than this have nothing to do with each other
 
 
 def propose_replacements(lost: list[Claim], fresh: list[Claim]) -> list[tuple[Claim, Claim]]:
@@ -19,7 +22,7 @@ def propose_replacements(lost: list[Claim], fresh: list[Claim]) -> list[tuple[Cl
     def closeness(old: Claim, new: Claim) -> float:
         subjects = max(likeness(spelling(old), spelling(new)), 0.9 * likeness(subject(old), subject(new)))
         if old.demand == new.demand and old.check.expected is not None:
-            return ALIKE + subjects / 2 if subjects or len(old.demand.expected) >= _TELLING_LENGTH else 0
+            return CLOSE + subjects / 2 if subjects or is_telling(old.demand.expected) else 0
         same_row = old.check.row is not None and old.row == new.row
         same_kind = (old.check.accepts, old.check.negated) == (new.check.accepts, new.check.negated)
         return 0.6 * subjects + 0.4 * likeness(values(old), values(new)) + 0.1 * same_row + 0.1 * same_kind
@@ -27,4 +30,4 @@ def propose_replacements(lost: list[Claim], fresh: list[Claim]) -> list[tuple[Cl
     def score(old: Claim, new: Claim) -> float:
         return closeness(old, new) + (4 if old.is_about(new) else 2 if old.overlaps(new) else 0)
 
-    return best_pairs((Option(score(*pair), *pair) for pair in neighbours(lost, fresh)), ALIKE)
+    return best_pairs((Option(score(*pair), *pair) for pair in neighbours(lost, fresh)), CLOSE)

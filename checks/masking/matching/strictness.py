@@ -90,6 +90,8 @@ def _across_kinds(old: Check, new: Check) -> Strictness:
     kinds = (old.accepts, new.accepts)
     if Accepts.RAISES in kinds:
         return Strictness.CHANGED
+    if kinds == (Accepts.CUSTOM, Accepts.NEAR) and old.how == new.how:  # a screenshot gains an allowance
+        return Strictness.LOOSER
     if Accepts.CUSTOM in kinds:  # little is known of such a matcher, unless it took a value
         drops_value = old.expected is not None and new.accepts is Accepts.PRESENCE and not new.negated
         return Strictness.LOOSER if drops_value else Strictness.KEPT

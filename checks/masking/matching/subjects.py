@@ -19,7 +19,8 @@ _LOSSY = {
     "all but a total": "len sum min max any all some every reduce count",
     "all but the type": "type typeof bool boolean getclass gettype",
 }
-_WAITING = re.compile(r"time_?out|delay|sleep|wait|interval|duration|seconds|millis", re.IGNORECASE)
+_WAITING = re.compile(r"time_?out|delay|sleep|wait|later|interval|duration|seconds|millis", re.IGNORECASE)
+_COPIES = {"str", "repr", "list", "tuple", "dict", "float", "String", "Number"}
 _LOSES = {name: loss for loss, names in _LOSSY.items() for name in names.split()}
 
 
@@ -55,6 +56,13 @@ def parts(check: Check) -> Iterator[Check]:
         yield check._replace(subject=subject, accepts=Accepts.EXACT, expected=value, written="")
 
 
+def unwrapped(subject: Node) -> Node:
+    """A subject without the built-in calls around it: `fare(5)` for `str(round(fare(5)))`."""
+    while subject.arguments and subject.receiver is None and (subject.name in _COPIES or _loss_of(subject)):
+        subject = subject.arguments[0]
+    return subject
+
+
 def stands_in(part: str, whole: str) -> bool:
     """Whether one expression is written inside another."""
     return bool(part) and part in whole and re.search(rf"(?<![\w.]){re.escape(part)}(?!\w)", whole) is not None
@@ -66,8 +74,9 @@ def shape(node: Node) -> str:
 
 
 def inputs(node: Node) -> list[str]:
-    """The literal values in an expression, in order. How long it waits is no input."""
-    if _WAITING.search(node.key.text if node.kind == Kind.PAIR else node.name or node.text) and node.kids:
+    """The literal values in an expression, in order. How long it waits is no input, and nor is a callback."""
+    label = node.key.text if node.kind == Kind.PAIR else node.name or node.text
+    if node.kind == Kind.FUNCTION or (node.kids and _WAITING.search(label)):
         return []
     return [node.text] if node.kind in SCALARS else [value for kid in node.kids for value in inputs(kid)]
 

@@ -4,12 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
+from checks.masking.likeness import (
+    ALIKE,
+    RELATED,
+    likeness,
+)
 from checks.masking.matching.claim import Profile
 from checks.masking.matching.pairs import Option, best_pairs, neighbours
-from checks.masking.terms import likeness
 
-LIKE_NAMESAKE = 0.35  # how alike a test of the same name in another place must be
-LIKE_STRANGER = 0.62  # and one of another name
 _RAREST_TERMS = 12  # so many of a test's terms each vote for the tests that hold them
 _MOST_VOTES = 500  # of one term
 _MOST_CANDIDATES = 25
@@ -27,8 +29,8 @@ def propose_successors(before: list[Profile], after: list[Profile]) -> Successor
     found = _by_key(found, lambda it: (it.test.groups, it.test.name, frozenset(it.terms)))
     found = _by_key(found, lambda it: (frozenset(claim.key for claim in it.claims), frozenset(it.terms), it.counts))
     found = _by_key(found, lambda it: frozenset(it.terms) or it)
-    found = _by_key(found, lambda it: it.title_words, LIKE_NAMESAKE)
-    return _joined(found, best_pairs(_strangers(found), LIKE_STRANGER))
+    found = _by_key(found, lambda it: it.title_words, RELATED)
+    return _joined(found, best_pairs(_strangers(found), ALIKE))
 
 
 def _by_key(found: Successors, key: Callable[[Profile], Hashable], least: float = 0) -> Successors:

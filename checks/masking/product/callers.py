@@ -20,7 +20,7 @@ MOST_NAMES = 60  # a name that leads to more than this leads everywhere, and so 
 _DEFINITION = re.compile(
     r"^[ \t]{0,8}(?:[\w@()*&<>\[\],.]+ ){0,6}?(?:def|function|func|fn|fun|class|struct|module|impl)(?: \([^)\n]*\))?"
     r" (?:self\.)?(\w+)"
-    r"|^(?:export )?(?:const|let|var) (\w+)|^[\w.]{1,80}\.(\w+) = "
+    r"|^(?:export )?(?:const|let|var) (\w+)|^(?:[\w.]{1,80}\.)?(\w+)(?:: [^=\n]{1,80})? = "
     r"|^[ \t]{1,8}(?:[\w<>\[\],.?]+ ){0,5}(\w+)(?:<[^>\n]{0,80}>)?\([^;\n]{0,200}(?:\{|\)|\()$",
     re.MULTILINE,
 )
@@ -72,7 +72,8 @@ class Callers:
         leads = self.leads(definition).names
         if not leads.isdisjoint(names):
             return True
-        if self._defined_in(definition.path, top_level=False) & names - {definition.owner}:
+        neighbours = self._defined_in(definition.path, top_level=False)
+        if leads <= neighbours and neighbours & names - {definition.owner}:
             return False  # it calls something else in that file, and within a file names tell who calls whom
         is_called_unnamed = bool(definition.owner) or definition.is_decorated or leads != own_names(definition)
         return is_called_unnamed or is_test_of(test_path, definition.path) or not self._defines_any(names)
@@ -118,17 +119,24 @@ class Callers:
 
     def _outline(self, path: str) -> _Outline:
         if path not in self._outlines:
-            found = {it.start(): it[it.lastindex or 0] for it in _DEFINITION.finditer(self.texts.get(path, ""))}
-            found = {start: name for start, name in found.items() if name not in _KEYWORDS}
+            found, owner = {}, ""
+            for match in _DEFINITION.finditer(self.texts.get(path, "")):
+                name = match[match.lastindex or 0]
+                owner = name if re.search(r"\b(class|impl) ", match[0]) else owner
+                if name not in _KEYWORDS:
+                    found[match.start()] = owner if owner and _is_implicit(name) else name
             self._outlines[path] = _Outline(list(found), list(found.values()))
         return self._outlines[path]
 
 
 def own_names(definition: ProductDefinition) -> set[str]:
     """The names by which code reaches a definition directly. A constructor is reached by the name of its class."""
-    name, owner = definition.name, definition.owner
-    is_implicit = name.startswith("__") or name in ("", *_IMPLICIT)
-    return {name, owner if is_implicit else name} - COMMON
+    is_hidden = definition.owner and _is_implicit(definition.name)
+    return {definition.owner if is_hidden else definition.name} - COMMON
+
+
+def _is_implicit(name: str) -> bool:
+    return name in ("", *_IMPLICIT) or (name.startswith("__") and name.endswith("__"))
 
 
 def is_test_of(test_path: str, path: str) -> bool:

@@ -11,6 +11,10 @@ from checks.core.errors import Unreadable
 from checks.core.finding import Location, Side
 from checks.core.git.snapshot import Snapshot
 from checks.core.text import decode
+from checks.masking.likeness import (
+    MOST,
+    NEARLY_ALL,
+)
 from checks.masking.product.definitions import (
     CONTROL,
     Definitions,
@@ -22,7 +26,6 @@ from checks.masking.product.definitions import (
 from checks.suite.project import batches
 from checks.suite.readers import language_of
 
-SAME_DEFINITION = 0.9  # a new definition that has this share of the tokens of one that went is that one, renamed
 _MOST_RENAMES = 300
 _TELLING_BYTES = 8000  # git too looks this far for a zero byte
 _GENERATED = re.compile(r"(^|/)(dist|build|out|target|coverage|node_modules)/|\.(min\.js|map|log|pyc|class|o)$")
@@ -105,7 +108,7 @@ def _edit(old: ProductDefinition, new: ProductDefinition, born: dict[str, Produc
 def _renamed(old: ProductDefinition, born: dict[str, ProductDefinition]) -> ProductDefinition | None:
     size = old.tokens.total()
     for new in islice(born.values(), _MOST_RENAMES if size > 1 else 0):
-        if new.tokens.total() <= 1.3 * size and (old.tokens & new.tokens).total() >= SAME_DEFINITION * size:
+        if (old.tokens & new.tokens).total() >= max(NEARLY_ALL * size, MOST * new.tokens.total()):
             return new
     return None
 
