@@ -7,7 +7,7 @@ from checks.core.change import Change
 from checks.core.finding import Finding, Location, Severity, Side
 from checks.core.text import counted, shortened
 from checks.masking.comparison import Comparison, Masking
-from checks.masking.losses.loss import Loss, RuleId
+from checks.masking.losses.loss import Loss, LossKind, RuleId
 from checks.masking.matching.claim import Claim
 from checks.masking.policy import Judgement, Treatment
 from checks.masking.wording import in_own_words, phrase
@@ -15,6 +15,10 @@ from checks.suite.model import Place
 
 CONFIRM = "Confirm that the new behaviour is intended."
 
+_WHY = {
+    LossKind.REMOVED: " No other test is seen to cover that.",
+    LossKind.CHANGED: " No product code that it reaches has changed.",
+}
 _MOST_TITLES = 10
 _CLARIFIED_IN_PIPELINE = (RuleId.ASSERTION_WEAKENED, RuleId.ASSERTION_REMOVED)
 
@@ -77,10 +81,11 @@ def _finding(group: list[Judgement], fix: str) -> Finding:
     titles = list(dict.fromkeys(it.loss.test.title for it in group))
     others = f" The same holds for {counted(len(titles) - 1, 'more test')}." if titles[1:] else ""
     is_inside = test.holds(place) or (loss.before is not None and loss.before.test.holds(place))
+    why = _WHY.get(loss.kind, "") if evidence is None and not loss.doubt else ""
     reason = evidence.text if evidence else loss.doubt
     old_check = Location(*loss.old.check.place, Side.BASE) if loss.old and loss.side is Side.HEAD else None
     return Finding(
-        message=f'"{shortened(test.name or test.title, 100)}" {in_own_words(loss.what, test.path)}{others}',
+        message=f'"{shortened(test.name or test.title, 100)}" {in_own_words(loss.what, test.path)}{why}{others}',
         fix=fix,
         path=place.path,
         line=max(place.line, 1),

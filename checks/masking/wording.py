@@ -4,11 +4,13 @@ import re
 
 from checks.core.text import shortened
 from checks.suite.model import Accepts, Check
+from checks.syntax.node import is_null
 from checks.syntax.show import show
 
 _PRESENT = {"truthy": "true", "some": "not empty", "visible": "visible"}
 _ABSENT = {"truthy": "false", "some": "empty", "visible": "not visible"}
 _PATTERNS = {"prefix": "start with", "suffix": "end with"}
+_COUNTS = re.compile(r"len|size|count", re.IGNORECASE)
 _CONSTANTS = {
     "py": {"null": "None", "true": "True", "false": "False"},
     "rb": {"null": "nil"},
@@ -19,7 +21,19 @@ _QUOTED_OR_WORD = re.compile(r'"[^"]*"|[\w.]+\w|\w')
 
 
 def phrase(check: Check) -> str:
-    """Words that follow "checks that". They are part of a finding's fingerprint, so stored waivers depend on them."""
+    """Words that follow "checks that"."""
+    subject = shortened(check.written or show(check.subject), 70)
+    if check.how == "truthy" and check.qualifier is None:
+        return f"{subject} is {'falsy' if check.negated else 'truthy'}"
+    if check.accepts is Accepts.EXACT and check.expected is not None and is_null(check.expected):
+        return f"{subject} is {show(check.expected)}"
+    if check.accepts is Accepts.EXACT and check.subject.dotted == "len" and not _COUNTS.search(subject):
+        return f"{subject} {_verb('have', check)} length {shortened(show(check.expected), 70)}"
+    return token(check)
+
+
+def token(check: Check) -> str:
+    """A check as a finding's fingerprint holds it. Stored waivers depend on every letter."""
     subject = shortened(check.written or show(check.subject), 70)
     expected = shortened(show(check.expected), 70)
     no = "not " if check.negated else ""
@@ -53,7 +67,7 @@ def _verb(verb: str, check: Check) -> str:
     if check.negated:
         return f"does not {verb}"
     first, space, rest = verb.partition(" ")
-    return {"match": "matches", "satisfy": "satisfies"}.get(first, f"{first}s") + space + rest
+    return {"match": "matches", "satisfy": "satisfies", "have": "has"}.get(first, f"{first}s") + space + rest
 
 
 def in_own_words(text: str, path: str) -> str:

@@ -23,21 +23,21 @@ def subject_gone(loss: Loss, product: ProductChange, base: Project, head: Projec
     test, lost = loss.before.test, lost_terms(loss)
     gone = [edit for edit in product.edits if edit.is_gone]
     for edit in gone:
-        if edit.definition.name in lost and _may_mean(edit.definition, test, base, head):
+        if edit.definition.name in lost and may_mean(edit.definition, test, base, head):
             return Evidence(f"This change removes {edit.label}.", edit.location)
     deleted = dict.fromkeys(edit.definition.path for edit in gone if edit.definition.path not in head.files)
     imported = {base.imported(node.text, test.path) for node in _imports(loss.before, base)} if deleted else set()
     for path in deleted:
         if path in imported or is_test_of(test.path, path):
             return Evidence(f"This change removes {path}.", Location(path, 1, 1, Side.BASE))
-    return _went_earlier(loss.before, lost, base, head)
+    return _went_earlier(loss.before, lost, base)
 
 
-def _may_mean(definition: ProductDefinition, test: Test, base: Project, head: Project) -> bool:
+def may_mean(definition: ProductDefinition, test: Test, base: Project, head: Project) -> bool:
     """A name that the test's own file defines, or takes from another module, is not the product's."""
     module = base.partial_module(test.path)
     found = module.scope.names.get(definition.name) if module else None
-    if found is None:
+    if found is None or definition.owner:
         return True
     if found.node.kind != Kind.IMPORT:
         return test.path == definition.path
@@ -54,30 +54,31 @@ def _imports(profile: Profile, base: Project) -> list[Node]:
     return [node for node in every if node.bound_name in profile.all_terms]
 
 
-def _went_earlier(profile: Profile, lost: set[str], base: Project, head: Project) -> Evidence | None:
+def _went_earlier(profile: Profile, lost: set[str], base: Project) -> Evidence | None:
     """The test imports a module or a name that an earlier change took away."""
     path = profile.test.path
     for node in _imports(profile, base):
-        if node.bound_name in lost and (missing := _missing(node, path, head)):
+        if node.bound_name in lost and (missing := _missing(node, path, base)):
             return Evidence(missing, Location(path, node.line, node.end, Side.BASE))
     return None
 
 
-def _missing(node: Node, path: str, head: Project) -> str:
+def _missing(node: Node, path: str, base: Project) -> str:
     module, name = node.text, node.imported_name
-    source = head.imported(module, path)
+    source = base.imported(module, path)
     if source is None:
-        return f"{module} no longer exists." if _is_missing_file(module, path, head) else ""
-    text = head.text(source)
+        return f"{module} no longer exists." if _is_missing_file(module, path, base) else ""
+    text = base.text(source)
     is_there = not (text and name) or name in text or _PASSES_NAMES_ON.search(text)
-    return "" if is_there or head.imported(f"{module}.{name}", path) else f"{source} no longer has {name}."
+    return "" if is_there or base.imported(f"{module}.{name}", path) else f"{source} no longer has {name}."
 
 
-def _is_missing_file(module: str, path: str, head: Project) -> bool:
+def _is_missing_file(module: str, path: str, base: Project) -> bool:
     """Whether a relative import names nothing in a folder of code. A folder that holds none may be a build's output."""
     if not module.startswith(("./", "../")):
         return False
     target = posixpath.normpath(posixpath.join(posixpath.dirname(path), module))
-    folder, stem = posixpath.dirname(target), posixpath.splitext(target)[0]
-    beside = [other for other in head.files.paths if other.startswith(f"{folder}/")]
-    return bool(beside) and not any(other.startswith(stem) for other in beside)
+    folder, stem = posixpath.dirname(target), re.sub(r"\.[cm]?[jt]sx?$", "", target)
+    beside = [other for other in base.files.paths if other.startswith(f"{folder}/") and other != path]
+    is_there = any(re.fullmatch(r"(\.d)?(\.\w+)?|/.*", other.removeprefix(stem)) for other in beside)
+    return bool(beside) and not is_there and posixpath.basename(stem) not in base.text(".gitignore")

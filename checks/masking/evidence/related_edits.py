@@ -13,7 +13,6 @@ from checks.masking.product.edits import Edit, ProductChange
 from checks.masking.terms import COMMON, has_effect, names_a_value, terms
 from checks.syntax.node import Kind
 
-_MOST_EDITS = 300
 _RAISING = {Kind.THROW, "panic", "panic!"}
 
 
@@ -38,7 +37,7 @@ class RelatedEdits:
         self._loss = loss
         self._before = loss.before
         self._product = product
-        self._edits = product.edits[:_MOST_EDITS]
+        self._edits = product.edits
         self._callers = callers
 
     def value_gone(self) -> Evidence | None:

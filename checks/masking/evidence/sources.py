@@ -12,7 +12,7 @@ from checks.masking.evidence.dead import never_counted, old_versions_only
 from checks.masking.evidence.dependencies import MANIFEST, dependency_moved, moved_dependencies
 from checks.masking.evidence.duplicates import Duplicates
 from checks.masking.evidence.evidence import Evidence, Excuse
-from checks.masking.evidence.gone import subject_gone
+from checks.masking.evidence.gone import may_mean, subject_gone
 from checks.masking.evidence.guards import (
     compiled_out_too,
     guard_was_there,
@@ -30,6 +30,7 @@ from checks.masking.product.definitions import Versions, words_of
 from checks.masking.product.edits import ProductChange, read_product_change
 from checks.suite.suites import Suites
 
+_MOST_EDITS = 300  # that each loss is held against
 _MOST_FILES = 3000  # of the product, searched for callers
 _OF_GUARDS = (Excuse.NEW_RUNS_ONLY, Excuse.GUARD_WAS_THERE, Excuse.GUARD_IN_PRODUCT)
 _LOCK_FILE = re.compile(r"lock|\.sum$")
@@ -87,7 +88,16 @@ class Sources:
         return alters(next(edits, None), "which its test may reach")
 
     def _related(self, loss: Loss) -> RelatedEdits:
-        return RelatedEdits(loss, self.product, self.callers)
+        """A definition that only shares its name with the one that the test imports is no relation."""
+        assert loss.before is not None
+        names, test = loss.before.all_terms, loss.before.test
+        edits = self.product.edits[:_MOST_EDITS]
+        meant = [
+            it
+            for it in edits
+            if it.definition.name not in names or may_mean(it.definition, test, self._base, self._head)
+        ]
+        return RelatedEdits(loss, self.product._replace(edits=meant), self.callers)
 
     def _new_mode(self, loss: Loss) -> Evidence | None:
         if not (environment_names(loss.when) and self._settings):

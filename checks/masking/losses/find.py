@@ -15,6 +15,7 @@ from checks.masking.losses.mocked import mocked
 from checks.masking.losses.planted import planted
 from checks.masking.losses.removed import Leftovers, removed_rows, removed_tests
 from checks.masking.losses.replaced import Replacements
+from checks.masking.losses.retry_loops import retry_loops
 from checks.masking.losses.toothless import ModuleOf, born_soft, checks_nothing, softened
 from checks.masking.matching.claim import Profile
 from checks.masking.matching.matcher import Match, Matching
@@ -42,6 +43,7 @@ def _losses(matching: Matching, module_of: ModuleOf) -> Iterator[Loss]:
             yield from list(_of_checks(match)) or changed_set_up(match)
         yield from focused(match.before, match.after)
         yield from retried(match.before, match.after)
+        yield from retry_loops(match)
         yield from planted(match)
         yield from mocked(match, module_of)
         yield from softened(match, module_of)

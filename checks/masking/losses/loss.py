@@ -7,7 +7,7 @@ from checks.core.finding import Side
 from checks.core.text import shortened
 from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.matcher import Match
-from checks.masking.wording import phrase
+from checks.masking.wording import token
 from checks.suite.condition import ALWAYS, Condition
 from checks.suite.model import Place, Test
 from checks.syntax.node import Node
@@ -65,7 +65,7 @@ class Loss(NamedTuple):
 def check_loss(rule: RuleId, kind: LossKind, what: str, match: Match, old: Claim, new: Claim | None = None) -> Loss:
     """A loss that stands at the new check, or at the old one where there is none."""
     stated = (Claim(it.check.stated, it.profile) if it.check.stated else it for it in (old, new) if it)
-    tokens = tuple(phrase(it.check) + repr((it.demand.expected, it.demand.margin)) for it in stated)
+    tokens = tuple(token(it.check) + repr((it.demand.expected, it.demand.margin)) for it in stated)
     place, side = (new.check.place, Side.HEAD) if new else (old.check.place, Side.BASE)
     return Loss(rule, kind, what, place, side, tokens, match.before, match.after, old, new)
 

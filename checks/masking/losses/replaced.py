@@ -13,11 +13,11 @@ from checks.masking.matching.claim import Claim
 from checks.masking.matching.implication import is_about_message
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.strictness import Strictness, is_spelled_out, keeps_text, strictness
-from checks.masking.matching.subjects import inputs, lost_through, shape, stands_in
-from checks.masking.terms import data, demanded, terms, words_in
+from checks.masking.matching.subjects import inputs, lost_through, shape, stands_in, tables_of, unwrapped
+from checks.masking.terms import COMMON, data, demanded, terms, words_in
 from checks.masking.wording import phrase
 from checks.suite.model import Accepts, Check
-from checks.syntax.node import SCALARS, Kind, is_literal
+from checks.syntax.node import SCALARS, Kind, is_literal, links
 from checks.syntax.show import show
 
 
@@ -58,15 +58,22 @@ class Replacements:
             if was.written == now.written:
                 loss = loss._replace(what=f"checked {shortened(old.subject)}; now it checks {shortened(new.subject)}.")
             return loss._replace(tokens=(*loss.tokens, old.subject, new.subject), doubt="Only its input changed.")
-        if not old.is_about(new) and shape(was.subject) != shape(now.subject):
-            is_respelled = found is Strictness.KEPT and data(was.subject, *demanded(was)) <= new.profile.all_terms
-            return None if is_respelled else loss._replace(doubt="The check was rewritten.")
-        if found is Strictness.KEPT or self._follows_input(old, new):
+        if found is Strictness.KEPT:
+            return None if self._keeps_subject(old, new) else loss._replace(doubt="It now checks something else.")
+        if self._follows_input(old, new):
             return None
-        if old.path == new.path:
-            return loss if was.expected is None or is_spelled_out(was.expected) or was.qualifier is not None else None
-        both_values = is_spelled_out(was.expected) and is_spelled_out(now.expected)
-        return loss._replace(doubt="Its input changed too.") if both_values else None
+        if old.path == new.path and (was.expected is None or is_spelled_out(was.expected) or was.qualifier is not None):
+            return loss
+        is_respelled = not is_spelled_out(was.expected) or not is_spelled_out(now.expected)
+        if is_respelled and self._keeps_subject(old, new) and data(*demanded(was)) <= new.profile.all_terms:
+            return None
+        return loss._replace(doubt="Its input changed too." if old.is_about(new) else "The check was rewritten.")
+
+    def _keeps_subject(self, old: Claim, new: Claim) -> bool:
+        """Whether the test still makes the call that gave the checked value, with the same data."""
+        known = new.profile.all_terms
+        first_call = next((link.name for link in links(unwrapped(old.check.subject)) if link.kind == Kind.CALL), "")
+        return (first_call in known or first_call in COMMON) and (old.is_about(new) or set(inputs(old.check.subject)) <= known)
 
     def _follows_input(self, old: Claim, new: Claim) -> bool:
         """Whether the test expects back what it feeds in, and both changed alike, as when a host name is replaced."""
@@ -105,6 +112,8 @@ class Replacements:
     def _narrower_view(self, old: Claim, new: Claim) -> str:
         """How a comparison that is still exact has come to see less."""
         was, now = old.check, new.check
+        if was.written == now.written and _takes_fewer_rows(was, now):
+            return "it checks only some of the rows"
         if was.accepts not in (Accepts.EXACT, Accepts.NEAR) or was.negated or was.accepts is not now.accepts:
             return ""
         had, has = lost_through(was.subject) + self._lost_in_place, lost_through(now.subject)
@@ -145,6 +154,12 @@ class Replacements:
     def _bounded(self) -> Counter[str]:
         bounds = filter(_is_computed_bound, self.match.after.claims)
         return Counter(side for claim in bounds for side in {claim.subject, claim.demand.expected})
+
+
+def _takes_fewer_rows(old: Check, new: Check) -> bool:
+    had, has = (list(tables_of(check.subject)) for check in (old, new))
+    is_cut = lost_through(*has)["items"] > lost_through(*had)["items"]
+    return is_cut and any(show(table) in show(new.subject) for table in had)
 
 
 def _is_computed_bound(claim: Claim) -> bool:

@@ -8,7 +8,7 @@ from checks.core.tickets import tickets
 from checks.masking.losses.loss import Loss, LossKind, RuleId
 from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.matcher import Match
-from checks.masking.wording import phrase
+from checks.masking.wording import phrase, token
 from checks.suite.condition import possible
 from checks.suite.scope import Module
 
@@ -44,7 +44,7 @@ def _soft(before: Profile | None, old: Claim | None, new: Claim, module_of: Modu
     check = new.check
     if check.soft and not _names_defect(new, module_of(check.place.path)):
         what = f"{'now checks' if old else 'checks'} softly that {phrase(check)}, and names no known defect."
-        rule, tokens = RuleId.SOFT_WITHOUT_DEFECT, (phrase(check),)
+        rule, tokens = RuleId.SOFT_WITHOUT_DEFECT, (token(check),)
         yield Loss(rule, LossKind.FAULT, what, check.place, Side.HEAD, tokens, before, new.profile, old, new)
 
 

@@ -81,6 +81,11 @@ def inputs(node: Node) -> list[str]:
     return [node.text] if node.kind in SCALARS else [value for kid in node.kids for value in inputs(kid)]
 
 
+def tables_of(subject: Node) -> Iterator[Node]:
+    """The tables whose rows are not known, and that a subject takes each row of. The reader writes `rows[_]`."""
+    return (part.owner for part in subject.walk() if part.kind == Kind.INDEX and part.last.is_a(Kind.NAME, "_"))
+
+
 def lost_through(*nodes: Node | None) -> Counter[str]:
     """What the calls in some code throw away, and how often: `sum(sorted(x))` loses order, and all but a total."""
     steps = (part for node in nodes if node for part in node.walk())

@@ -17,13 +17,20 @@ from checks.syntax.show import words
 
 HOPS = 3  # the names of a definition, of its callers, and of theirs
 MOST_NAMES = 60  # a name that leads to more than this leads everywhere, and so says nothing
-_DEFINITION = re.compile(
+_BY_KEYWORD = (
     r"^[ \t]{0,8}(?:[\w@()*&<>\[\],.]+ ){0,6}?(?:def|function|func|fn|fun|class|struct|module|impl)(?: \([^)\n]*\))?"
     r" (?:self\.)?(\w+)"
-    r"|^(?:export )?(?:const|let|var) (\w+)|^(?:[\w.]{1,80}\.)?(\w+)(?:: [^=\n]{1,80})? = "
-    r"|^[ \t]{1,8}(?:[\w<>\[\],.?]+ ){0,5}(\w+)(?:<[^>\n]{0,80}>)?\([^;\n]{0,200}(?:\{|\)|\()$",
-    re.MULTILINE,
 )
+_BY_ASSIGNMENT = r"^(?:export )?(?:const|let|var) (\w+)|^(?:[\w.]{1,80}\.)?(\w+)(?:: [^=\n]{1,80})? = "
+# A method with no keyword is told from a call by the brace after it, or by a modifier or a type before it.
+_METHOD = (
+    r"^[ \t]{1,8}(?!(?:return|await|throw|new|yield|else|typeof)\b)(?:"
+    r"(?:[\w<>\[\],.?]+ ){1,6}(\w+)(?:<[^>\n]{0,80}>)?\([^;\n]{0,200}|"
+    r"#?(\w+)(?:<[^>\n]{0,80}>)?\([^;'\"`()\n]{0,200}\)(?:: [^\n]{1,80})? \{)$"
+)
+_DEFINITION = re.compile(f"{_BY_KEYWORD}|{_BY_ASSIGNMENT}", re.MULTILINE)
+_DEFINITION_OR_METHOD = re.compile(f"{_DEFINITION.pattern}|{_METHOD}", re.MULTILINE)
+_KEYWORD_LANGUAGES = (".py", ".rb", ".go", ".rs", ".kt", ".php")  # where every function starts with a keyword
 _DECLARED = re.compile(r"^(?:export |public |pub )*(?:async )?(?:def|function|func|fn|class|const) (\w+)", re.MULTILINE)
 _KEYWORDS = {"if", "for", "while", "switch", "catch", "return", "function", "super", "foreach", "using"}
 _NO_SUBJECT = {"test", "tests", "spec", "index", "init", "mod", "lib", "main"}
@@ -60,8 +67,7 @@ class Callers:
         if not self.leads(definition).names.isdisjoint(names):
             return True
         # A test named after a file is taken to reach all of it, unless it is seen to call something else there.
-        called = self._defined_in(definition.path, top_level=True) & names
-        return is_namesake and (not called or definition.owner in called)
+        return is_namesake and self._neighbours(definition).isdisjoint(names)
 
     def may_reach(self, test_path: str, names: Set[str], definition: ProductDefinition) -> bool:
         """False only where names show that it does not."""
@@ -72,8 +78,8 @@ class Callers:
         leads = self.leads(definition).names
         if not leads.isdisjoint(names):
             return True
-        neighbours = self._defined_in(definition.path, top_level=False)
-        if leads <= neighbours and neighbours & names - {definition.owner}:
+        neighbours = self._neighbours(definition)
+        if leads <= neighbours and not neighbours.isdisjoint(names):
             return False  # it calls something else in that file, and within a file names tell who calls whom
         is_called_unnamed = bool(definition.owner) or definition.is_decorated or leads != own_names(definition)
         return is_called_unnamed or is_test_of(test_path, definition.path) or not self._defines_any(names)
@@ -89,9 +95,9 @@ class Callers:
             self._leads[definition.key] = Leads(frozenset(seen), bool(names))
         return self._leads[definition.key]
 
-    def _defined_in(self, path: str, top_level: bool) -> set[str]:
-        text, outline = self.texts.get(path, ""), zip(*self._outline(path), strict=True)
-        return {name for start, name in outline if not (top_level and text[start].isspace())} - COMMON
+    def _neighbours(self, definition: ProductDefinition) -> set[str]:
+        """What its file defines, apart from its class."""
+        return set(self._outline(definition.path).names) - COMMON - {definition.owner}
 
     def _defines_any(self, names: Set[str]) -> bool:
         """A test that names nothing of the product drives it from outside, as through a browser or a command."""
@@ -120,7 +126,8 @@ class Callers:
     def _outline(self, path: str) -> _Outline:
         if path not in self._outlines:
             found, owner = {}, ""
-            for match in _DEFINITION.finditer(self.texts.get(path, "")):
+            pattern = _DEFINITION if path.endswith(_KEYWORD_LANGUAGES) else _DEFINITION_OR_METHOD
+            for match in pattern.finditer(self.texts.get(path, "")):
                 name = match[match.lastindex or 0]
                 owner = name if re.search(r"\b(class|impl) ", match[0]) else owner
                 if name not in _KEYWORDS:
