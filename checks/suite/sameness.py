@@ -46,7 +46,8 @@ def meaning_of(test: Test) -> Hashable:
     )
     named = (action.node for action in test.actions)
     actions = tuple(show(n.value if n.kind == Kind.ASSIGN and n.target.kind == Kind.NAME else n) for n in named)
-    return test.title, test.tags, rows, checks, actions, _replaced(test.patches)
+    loops = sum(node.kind in (Kind.FOR, Kind.WHILE) for node in test.node.walk())
+    return test.title, test.tags, rows, checks, actions, _replaced(test.patches), loops
 
 
 def _replaced(patches: Iterable[Patch]) -> frozenset[tuple[str, str]]:

@@ -73,7 +73,8 @@ class Replacements:
         """Whether the test still makes the call that gave the checked value, with the same data."""
         known = new.profile.all_terms
         first_call = next((link.name for link in links(unwrapped(old.check.subject)) if link.kind == Kind.CALL), "")
-        return (first_call in known or first_call in COMMON) and (old.is_about(new) or set(inputs(old.check.subject)) <= known)
+        has_data = old.is_about(new) or known.issuperset(inputs(old.check.subject))
+        return has_data and (first_call in known or first_call in COMMON)
 
     def _follows_input(self, old: Claim, new: Claim) -> bool:
         """Whether the test expects back what it feeds in, and both changed alike, as when a host name is replaced."""
