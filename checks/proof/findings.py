@@ -78,7 +78,7 @@ def _finding(group: list[Shown], change: Change, parts: Split, heirs: list[Test]
     if is_same_text and edits:
         evidence.append(f"The test itself is not edited. See {', '.join(f'{it.path}:{it.line}' for it in edits)}.")
     return Finding(
-        f"{shortened(test.title.rpartition(' > ')[2], 100)} {_what(first)}{others}",
+        f'"{shortened(test.title.rpartition(" > ")[2], 100)}" {_what(first)}{others}',
         _FIXES[first.shows],
         place.path if place else test.path,
         place.line if place else None,
@@ -146,7 +146,7 @@ def _digest(texts: list[str]) -> str:
 
 def proves_nothing(tests: list[Test]) -> Finding:
     first, titles = tests[0], sorted(test.title for test in tests)
-    subject = f"All {len(tests)} new tests that ran pass" if tests[1:] else f"{shortened(first.name, 100)} passes"
+    subject = f"All {len(tests)} new tests that ran pass" if tests[1:] else f'"{shortened(first.name, 100)}" passes'
     return Finding(
         f"{subject} on the base's code too, so no new test needs this change to the product.",
         "If the change fixes or adds behaviour, add a test that fails without it.",

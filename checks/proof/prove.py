@@ -28,6 +28,7 @@ from checks.results.successors import Successors, id_of
 BASE, HEAD = Side.BASE, Side.HEAD
 
 _VARYING = re.compile(r"0x[0-9a-f]+|\d*([:/-]\d+){2}|:\d+|[\d.]+ ?m?s\b")  # addresses, line numbers and times
+_DEPRECATED = re.compile(r"[\w.]*DeprecationWarning: ")  # where a runner makes errors of warnings
 _MOST_NAMED = 3
 
 
@@ -69,6 +70,8 @@ class _Prover:
         if not self._parts.code_changed:
             return self._if_made_green(test)
         gone = self._successors.evidence(test.id, Excuse.SUBJECT_GONE)
+        if test.is_edited and all(_DEPRECATED.match(failure.message) for failure in test.failures):
+            return Shown(test, Shows.CHANGED, "What it called is now deprecated.")
         if gone and not test.heirs:
             return Shown(test, Shows.CHANGED, gone)
         # A successor that fails on the base's code as well mostly settles it, with no run of either side as it is.

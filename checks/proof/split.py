@@ -11,6 +11,7 @@ from typing import NamedTuple
 from checks.core.change import Change
 from checks.core.finding import Side
 from checks.core.roles import Role
+from checks.suite.outline import outline
 from checks.suite.suites import Suites
 
 _RUNNER_SETTINGS = re.compile(
@@ -109,13 +110,24 @@ def files_to_run(change: Change, suites: Suites, parts: Split, side: Side) -> tu
     files = {test.path for test in (*suites.affected.before, *suites.affected.after)}
     for path in parts.paths:
         role = change.role(path)
-        if role is Role.TEST:
+        is_named_as_test = role is Role.TEST or posixpath.basename(path).startswith("test_")  # in `test_utils/` too
+        if role.is_test_code and is_named_as_test and _holds_tests(path, suites):
             files.add(path)
         elif owners := _owners_of_snapshot(path, suites):
             files.update(owners)
-        elif path in change.base or not (role is Role.TEST_DATA or _ONLY_IMPORTED.search(path)):
+        elif path in change.base or not _is_loaded_only_by_name(path, role):
             return None
     return tuple(sorted(path for path in files if path in suites.at(side).files))
+
+
+def _is_loaded_only_by_name(path: str, role: Role) -> bool:
+    return role is Role.TEST_DATA or (role is Role.SUPPORT and _ONLY_IMPORTED.search(path) is not None)
+
+
+def _holds_tests(path: str, suites: Suites) -> bool:
+    """A file that is named as a test and holds none is a helper, such as one with Mocha's root hooks or `TestMain`."""
+    modules = list(filter(None, (project.partial_module(path) for project in suites.both)))
+    return not modules or any(map(outline, modules))
 
 
 def _owners_of_snapshot(path: str, suites: Suites) -> list[str]:

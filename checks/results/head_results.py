@@ -24,7 +24,7 @@ class NotGreen(NamedTuple):
     certain: bool = True
 
     def __str__(self) -> str:
-        return f"{shortened(self.title, 100)} {self.what}"
+        return f'"{shortened(self.title, 100)}" {self.what}'
 
 
 def failures_of(job: JobResults) -> list[TestResult]:

@@ -13,7 +13,7 @@ def regression_hidden(proof: ProofFindings) -> Iterator[Finding]:
     Its successor passes on the old code and on the new, or does not run, or does not exist. So the product behaves
     differently, and no test asks for that. Only `truegreen prove` raises this, after a second run has confirmed it.
 
-    It is clean where the successor fails on the base's code, or the definition that the test called is gone. Those are
+    It is clean where the successor fails on the base's code, or what the test called is gone or deprecated. Those are
     listed as changes of behaviour. A test that fails in the change itself is CI's to report.
 
     Fix the code. If the new behaviour is meant, have the test assert it.

@@ -53,7 +53,7 @@ def _finding(group: list[NotGreen], in_new_job: bool) -> Finding:
     first, titles = group[0], sorted({each.title for each in group})
     others = f" The same holds for {counted(len(titles) - 1, 'more test')}." if titles[1:] else ""
     return Finding(
-        f"{shortened(first.title, 100)} passed at the base and fails now, and its workflow run is green.{others}",
+        f'"{shortened(first.title, 100)}" passed at the base and fails now, and its workflow run is green.{others}',
         "Fix the test or the code, and make the job fail when a test does.",
         first.path,
         first.line,

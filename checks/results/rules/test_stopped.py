@@ -49,7 +49,7 @@ def _finding(change: Change, group: list[Stopped], doubt: str) -> Finding:
     title = first.test.id.title if first.test else first.result.title
     place = first.test.place if first.test and first.test.place.path == first.path else None
     return Finding(
-        f"{shortened(title, 100)} passed in CI at the base, and now {now.rstrip('.')}.{others}",
+        f'"{shortened(title, 100)}" passed in CI at the base, and now {now.rstrip(".")}.{others}',
         "Find what in this change keeps it from running, and undo that.",
         first.path,
         place.line if place else None,

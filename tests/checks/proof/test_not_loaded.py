@@ -22,7 +22,7 @@ def blamed(output, *results):
         ("[ERROR] /t/src/test/java/FaresTest.java:[9,3] cannot find symbol", SUSPECTS[1], "cannot find symbol"),
         ("Error: Cannot find module '../bond'\n    at Object.<anonymous> (/t/test/fares.js:3:9)", SUSPECTS[2], "bond"),
         ("FAIL web/a.test.js\n    Cannot find module './bond' from 'web/a.test.js'", SUSPECTS[3], "Cannot find"),
-        ("error[E0425]: cannot find function `bond`\n --> src/fares.rs:9:5", SUSPECTS[4], "fares.rs:9"),
+        ("error[E0425]: cannot find function `bond`\n --> src/fares.rs:9:5", SUSPECTS[4], "cannot find function"),
     ],
 )
 def test_a_file_is_blamed_where_the_output_points_into_it(output, path, words):

@@ -90,7 +90,11 @@ class SmallRunner:
                 try:
                     yield result if "skip" in marks else test(*row) or result._replace(status=Status.PASSED)
                 except Exception as error:
-                    yield result._replace(status=Status.FAILED, message=str(error))
+                    yield result._replace(status=Status.FAILED, message=_said(error))
+
+
+def _said(error):
+    return str(error) if isinstance(error, AssertionError) else f"{type(error).__name__}: {error}"
 
 
 class Proved:
@@ -169,11 +173,10 @@ def test_a_test_that_fails_in_the_change_itself_is_left_to_ci():
     assert HIDDEN not in Proved(BUG, NEW_TEST).found
 
 
-@pytest.mark.parametrize("flip", [3, 6, 7])
-def test_a_result_that_flips_is_flaky_and_no_regression(flip):
-    assert Proved(BUG, ROW_GONE).runs[flip - 1] != "head on head"
-    flips = [flip + 1] if flip == 3 else [flip]  # the third run is the base's first
-    assert "notice proof.flaky" in (found := Proved(BUG, ROW_GONE, flips=flips).found) and HIDDEN not in found
+@pytest.mark.parametrize("run", ["base on head", "base on base", "head on base"])
+def test_a_result_that_flips_in_its_second_run_is_flaky_and_no_regression(run):
+    _, second = (number for number, each in enumerate(Proved(BUG, ROW_GONE).runs, 1) if each == run)
+    assert [finding.rule for finding in Proved(BUG, ROW_GONE, flips=[second]).proof.findings] == ["proof.flaky"]
 
 
 def test_a_red_test_made_green_warns_and_one_that_the_code_fixes_does_not():
@@ -202,10 +205,23 @@ def test_a_file_goes_with_its_subject_and_not_without():
     assert Proved((FARES, "500", "501"), files={OTHER: None}).found.count(HIDDEN) == 2
 
 
-def test_a_new_file_can_only_be_seen_to_hide_a_failure_where_the_whole_suite_runs():
+@pytest.mark.parametrize(("error", "found"), [("DeprecationWarning", CHANGED), ("ValueError", HIDDEN)])
+def test_tests_may_move_off_what_is_deprecated_and_not_off_what_breaks(error, found):
+    raising = (FARES, "return 500", f"raise {error}('Use a bond.')")
+    moved = {
+        OTHER: content(BASE[OTHER])
+        .replace(b"assert deposit()", b"assert fare(9) * 2")
+        .replace(b"import deposit", b"import fare")
+    }
+    assert {finding.rule for finding in Proved(raising, files=moved).proof.findings} == {found.split()[1]}
+
+
+def test_a_new_file_that_acts_on_other_files_is_seen_where_the_whole_suite_runs():
     files = {"tests/test_a.py": "import fares\n\nfares.fare = lambda age: 250 * (age > 5)\n"}
-    assert Proved(BUG, files=files, takes_files=False).found == [HIDDEN]
-    assert Proved(BUG, files=files).runs == []
+    assert Proved(BUG, files=files).found == [HIDDEN]
+    files["tests/test_a.py"] += "\n\ndef test_a():\n    assert fares.fare(40) == 250\n"
+    assert HIDDEN in Proved(BUG, files=files, takes_files=False).found
+    assert HIDDEN not in Proved(BUG, files=files).found
 
 
 def test_an_edited_test_that_did_not_run_is_said():

@@ -37,6 +37,12 @@ def test_a_file_of_both_is_split_within(path):
     assert split(change_of(base, {path: version(path, "a", "b")})).partly == (path,)
 
 
+def test_a_test_file_in_a_folder_named_like_a_helper_runs_alone():
+    path, text = "tests/test_utils/test_open.py", "def test_a():\n    assert a()\n"
+    change = change_of({path: text}, {path: text + "\n"})
+    assert files_to_run(change, Suites(change), split(change), Side.BASE) == (path,)
+
+
 def test_a_section_that_one_side_lacks_comes_and_goes():
     bare, full = '[project]\nname = "a"\n', version("pyproject.toml", "a", "-x")
     assert "-x" in with_tests_of("pyproject.toml", bare, full)
@@ -51,11 +57,12 @@ def test_a_section_that_one_side_lacks_comes_and_goes():
         ("tests/data/new.csv", ()),
         ("tests/data/old.csv", None),
         ("tests/new_helper.py", ()),
+        ("test/hooks.js", None),
         ("conftest.py", None),
         ("jest.config.js", None),
         (".mocharc.yml", None),
     ],
 )
 def test_the_whole_suite_runs_where_any_test_may_be_affected(path, files):
-    change = change_of({"web/cart.test.js": "", "tests/data/old.csv": ""}, {path: ";"})
+    change = change_of({"web/cart.test.js": "it('adds', () => {});", "tests/data/old.csv": ""}, {path: ";"})
     assert files_to_run(change, Suites(change), split(change), Side.BASE) == files
