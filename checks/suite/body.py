@@ -1,6 +1,5 @@
 """Walking a test's body, and the helpers that it calls, for its checks, marks and actions."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -14,21 +13,30 @@ from checks.suite.calling import (
     unknown_checks,
 )
 from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either, negation
-from checks.suite.failing import fails, merely_throws, reports_error, swallows, tries_again, way_out
+from checks.suite.failing import (
+    CAUGHT,
+    fails,
+    merely_throws,
+    no_error_check,
+    reports_error,
+    swallows,
+    tries_again,
+    way_out,
+)
 from checks.suite.flow import IN_HOOK, IN_TEST, Flow, assignments_in
 from checks.suite.language import Language
-from checks.suite.matchers import raises
-from checks.suite.model import Accepts, Check, Effect, Mark
+from checks.suite.matchers import raises, truths
+from checks.suite.model import Check, Effect, Mark
 from checks.suite.outline import DeclaredTest
 from checks.suite.record import Record
 from checks.suite.rows import rows_of
 from checks.suite.scope import Definition, Scope
-from checks.suite.wrappers import is_lazy, manager_methods, manager_swallows, wrapper_of
+from checks.suite.uncalled import fake_methods, is_idle, names_looked_at
+from checks.suite.wrappers import manager_methods, manager_swallows, wrapper_of
 from checks.syntax.node import EMPTY, SCALARS, Kind, Node
 from checks.syntax.show import show
 from checks.syntax.values import items
 
-CAUGHT = "its failure is caught"
 UNAWAITED = "it is no longer awaited"
 UNCALLED = "nothing runs it"
 
@@ -36,7 +44,6 @@ _DEEPEST_CALL = 18
 _MOST_CALLS = 500  # helpers followed for one row; helpers that call each other many times grow without bound
 _MOST_STATEMENTS = 4000  # over all rows and loop items
 _MUTATORS = {"append", "push", "add", "extend", "update", "insert", "pop", "remove", "put", "unshift", "Add", "set"}
-_LOOKS_ONLY = (Accepts.PRESENCE, Accepts.TYPE)
 _EMPTY_LOOP = "an empty loop"
 _STATEMENTS = frozenset({Kind.CALL, Kind.ASSIGN, Kind.AWAIT, Kind.RETURN, Kind.ATTR, Kind.UNARY, Kind.INDEX})
 
@@ -65,7 +72,6 @@ class BodyReader:
         self._only_looked_at: set[int] = set()  # names that a check is about; if one is a function, it is not called
         self._top = EMPTY  # the test's own block
         self._set_again: list[str] = []  # the test's variables that are assigned more than once
-        self._mentions: dict[int, Counter[str]] = {}  # for a block, how often each name stands in it
         self._own_scopes: dict[int, Scope] = {}  # the test's, and those of the callbacks written in it
 
     def copy(self) -> "BodyReader":
@@ -133,7 +139,7 @@ class BodyReader:
             case Kind.ASSIGN:
                 self._assign(node, flow)
             case Kind.ASSERT:
-                self._only_looked_at.add(id(node.condition))
+                self._only_looked_at.update(names_looked_at(truths(node.condition)))
                 self._visit(node.condition, flow)
                 self.record.add_assertion(node.condition, True, node, flow)
             case Kind.IF:
@@ -187,8 +193,7 @@ class BodyReader:
             before, failures = len(self.record.checks), self.record.failures
             acts = node.kind in _STATEMENTS and node.kids
             action = flow.scope.value(node.value if node.kind == Kind.RETURN else node) if acts else None
-            is_idle = self._is_idle(node, block, flow)
-            reached = self._statement(node, flow._replace(muted=UNCALLED) if is_idle else flow)
+            reached = self._statement(node, flow._replace(muted=UNCALLED) if is_idle(node, block, flow) else flow)
             if action is not None and (len(self.record.checks) == before or node.kind == Kind.ASSIGN):
                 self.record.add_action(action, node, flow)
             if self.record.failures > failures and node.kind in (Kind.CALL, Kind.ASSERT) and fails(node, flow.scope):
@@ -199,19 +204,6 @@ class BodyReader:
                 written = f"not {show(node.condition)}" if node.kind == Kind.IF else node.kind
                 flow, goes_on = flow.under(reached, written), both(goes_on, reached)
         return goes_on
-
-    def _is_idle(self, node: Node, block: Node, flow: Flow) -> bool:
-        """Whether a statement makes a closure or a generator that nothing then runs."""
-        if node.kind == Kind.FUNCTION:
-            return not node.text and flow.entry == IN_TEST and not self.language.implicit_self
-        if node.kind != Kind.ASSIGN:
-            return is_lazy(node, flow.scope)
-        if node.target.kind != Kind.NAME or not is_lazy(node.value, flow.scope):
-            return False
-        name = node.target.text
-        if id(block) not in self._mentions:
-            self._mentions[id(block)] = Counter(part.text for part in block.walk() if part.kind == Kind.NAME)
-        return self._mentions[id(block)][name] == 1 and len(flow.calls) == 1
 
     def _statement(self, node: Node, flow: Flow, awaited: bool = False) -> Condition:
         if node.kind in (Kind.ATTR, Kind.NAME, Kind.BINARY):
@@ -231,16 +223,20 @@ class BodyReader:
     def _reference(self, name: Node, flow: Flow) -> None:
         """A function that is passed on by name is taken to be called."""
         found = flow.scope.lookup(name.text) if id(name) not in self._only_looked_at else None
-        if found and found.node.kind == Kind.FUNCTION and (key := (id(found.node), id(flow.row))) not in self._followed:
+        if found and found.node.kind == Kind.FUNCTION:
+            self._handed_on(found, name, flow)
+
+    def _handed_on(self, function: Definition, place: Node, flow: Flow) -> None:
+        if (key := (id(function.node), id(flow.row))) not in self._followed:
             self._followed.add(key)
-            self._follow(found, None, flow._replace(entry=flow.entry_of(name)))
+            self._follow(function, None, flow._replace(entry=flow.entry_of(place)))
 
     def _call(self, node: Node, flow: Flow, awaited: bool, is_statement: bool = False) -> Condition:
         scope, language = flow.scope, self.language
         marked = self.record.add_marks(node, flow)
         checks = language.checks(node, scope)
         inside = flow._replace(muted=CAUGHT) if language.swallows(node, scope) else flow
-        self._only_looked_at.update(id(check.subject) for check in checks if check.accepts in _LOOKS_ONLY)
+        self._only_looked_at.update(names_looked_at(checks))
         goes_on = negation(language.skips_part(node, scope))
         if any(argument.kind == Kind.FUNCTION for argument in node.all_arguments):
             inside, goes_on = inside.under(goes_on, "its step is not skipped"), ALWAYS
@@ -252,6 +248,8 @@ class BodyReader:
         for argument in node.all_arguments:
             if called is None or argument.kind != Kind.FUNCTION:
                 self._visit(argument, inside)
+            for method in fake_methods(argument, scope) if not (called or checks) else ():
+                self._handed_on(method, argument, inside)
         if node.name in _MUTATORS and node.receiver:
             flow.mutate(node.receiver)
         before = len(self.record.checks)
@@ -351,10 +349,9 @@ class BodyReader:
             kind = next(iter(catches[0].caught_types), None)
             self.record.add_check(raises(acts[-1] if acts else EMPTY, kind), node._replace(end=body.end), flow)
         for catch in catches:
-            types = catch.first
             flow.scope.bind(Node(Kind.NAME, catch.text), None)
             before = len(self.record.checks)
-            when = ALWAYS if demands else atom(f"{show(types)} is raised")
+            when = ALWAYS if demands else atom(f"{show(catch.first)} is raised")
             inside = flow._replace(certain=False).under(when, "caught")
             self._visit(catch.body, inside)
             if start == stop or not swallows(catch, self.record.checks[before:], flow.scope):
@@ -363,6 +360,8 @@ class BodyReader:
                 self.record.mute(start, stop, CAUGHT)
             elif flow.entry == IN_TEST:  # in a helper, that is polling
                 self.record.marks.append(Mark(Effect.RETRY, catch._replace(end=catch.line), path=flow.scope.path))
+        if catches and not demands and flow.entry == IN_TEST and (check := no_error_check(node, flow.scope)):
+            self.record.add_check(check, node._replace(end=node.line), flow)
         self._visit(node.finalizer, flow)
         return ALWAYS if catches else goes_on
 

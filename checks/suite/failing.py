@@ -3,12 +3,15 @@
 import re
 
 from checks.suite.language import language_in
-from checks.suite.matchers import cannot_fail, truths
+from checks.suite.matchers import cannot_fail, raises, truths
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Scope
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
 
+CAUGHT = "its failure is caught"
+
+_LOGS = re.compile(r"console\.|print|log|System\.(out|err)\.|\w+\.printStackTrace|Console\.|puts")
 _FALSE = ("false", "0", '"false"', '"0"')
 _HANDS_ON = re.compile(r"done|reject|next|cb|callback|append|push|add|set_?[eE]xception|completeExceptionally")
 
@@ -73,6 +76,18 @@ def swallows(catch: Node, checks: list[Check], scope: Scope) -> bool:
         return False
     loose = (Accepts.PRESENCE, Accepts.TYPE)
     return not any(c.accepts not in loose and not cannot_fail(c) and c.expected and not c.negated for c in checks)
+
+
+def no_error_check(attempt: Node, scope: Scope) -> Check | None:
+    """`try { pay() } catch { fail() }` checks that paying throws nothing. With an empty handler, that cannot fail."""
+    act = attempt.body.first
+    act = act.value if act.kind in (Kind.ASSIGN, Kind.AWAIT) else act
+    handler = attempt.catches[0].body
+    reports = fails(handler, scope) and all(node.kind != Kind.THROW for node in handler.kids)
+    is_idle = all(_LOGS.match(node.dotted) for node in handler.kids)
+    if act.kind not in (Kind.CALL, Kind.AWAIT) or not (reports or is_idle):
+        return None
+    return raises(act)._replace(negated=True, muted="" if reports else CAUGHT)
 
 
 def tries_again(attempt: Node) -> bool:

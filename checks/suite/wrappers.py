@@ -1,5 +1,4 @@
-"""Test code that runs around a check and may keep it from failing, or keep it from running: a context manager, a
-decorator, a generator that nothing iterates."""
+"""Test code that runs around a check and may keep it from failing: a context manager or a decorator."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -7,11 +6,10 @@ from typing import NamedTuple
 from checks.suite.calling import entered
 from checks.suite.failing import swallows, tries_again
 from checks.suite.scope import Definition, Scope
+from checks.suite.uncalled import yields
 from checks.syntax.node import EMPTY, Kind, Node
 from checks.syntax.values import truth
 
-_YIELDS = ("yield", "yield_expression", "yield_statement")
-_LAZY_CALLS = ("map", "filter", "itertools.starmap", "starmap")
 _MANAGER_METHODS = ("__enter__", "__aenter__", "__exit__", "__aexit__")
 
 
@@ -83,22 +81,4 @@ def manager_swallows(resource: Node, scope: Scope) -> bool:
     if any(truth(answer) or failures & {part.name for part in answer.walk()} for answer in answers):
         return not any(node.kind in (Kind.ASSERT, Kind.THROW) for method in exits for node in method.walk())
     found = scope.definition(resource.callee) if resource.kind == Kind.CALL else None
-    return found is not None and found.node.kind == Kind.FUNCTION and any(_swallowing(found.node, _yields, found.scope))
-
-
-def _yields(code: Node) -> bool:
-    if code.is_a(Kind.OTHER, *_YIELDS):
-        return True
-    return any(_yields(kid) for kid in code.kids if kid.kind not in (Kind.FUNCTION, Kind.CLASS))
-
-
-def is_lazy(value: Node, scope: Scope) -> bool:
-    """Whether an expression runs none of its code until something iterates it."""
-    if value.is_a(Kind.OTHER, "generator_expression"):
-        return True
-    if value.kind != Kind.CALL or value.callee.kind != Kind.NAME:
-        return False
-    found = scope.lookup(value.name)
-    if found is None or found.node.kind != Kind.FUNCTION:
-        return scope.module.language.name == "Python" and scope.qualified(value) in _LAZY_CALLS
-    return not any(decorator.text != "export" for decorator in found.node.decorators) and _yields(found.node.body)
+    return found is not None and found.node.kind == Kind.FUNCTION and any(_swallowing(found.node, yields, found.scope))

@@ -1,0 +1,77 @@
+"""Whether code that a test does not call by itself runs: closures, generators, and the methods of fakes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from checks.suite.flow import IN_TEST, Flow
+from checks.suite.model import Accepts, Check
+from checks.suite.scope import Definition, Module, Scope, once_per_module
+from checks.syntax.node import Kind, Node
+
+_YIELDS = ("yield", "yield_expression", "yield_statement")
+_LAZY_IN_PYTHON = ("map", "filter", "itertools.starmap")
+_LOOKS_ONLY = (Accepts.PRESENCE, Accepts.TYPE, Accepts.EXACT)
+_CHECKS = re.compile(r"(?i)\b(assert|expect|require\.)")
+_PAGE_OBJECT = re.compile(r"Page|Screen|Steps|Robot")
+
+
+def names_looked_at(checks: Iterable[Check]) -> list[int]:
+    """The ids of the bare names that checks are about. `assert confirm` does not call `confirm`."""
+    return [id(check.subject) for check in checks if check.subject.kind == Kind.NAME and check.accepts in _LOOKS_ONLY]
+
+
+def is_idle(statement: Node, block: Node, flow: Flow) -> bool:
+    """Whether a statement makes a closure or a generator that nothing then runs."""
+    if statement.kind == Kind.FUNCTION:  # in some languages, a block's last value is what it returns
+        return not statement.text and flow.entry == IN_TEST and not flow.scope.module.language.implicit_self
+    if statement.kind != Kind.ASSIGN:
+        return _is_lazy(statement, flow.scope)
+    if statement.target.kind != Kind.NAME or len(flow.calls) > 1 or not _is_lazy(statement.value, flow.scope):
+        return False
+    memo, key = flow.scope.module.memo, (is_idle, id(block))
+    if key not in memo:  # the block is kept, so that its id stays its own
+        memo[key] = block, Counter(part.text for part in block.walk() if part.kind == Kind.NAME)
+    return bool(memo[key][1][statement.target.text] == 1)
+
+
+def _is_lazy(value: Node, scope: Scope) -> bool:
+    """Whether an expression runs none of its code until something iterates it."""
+    if value.is_a(Kind.OTHER, "generator_expression"):
+        return True
+    if value.kind != Kind.CALL or value.callee.kind != Kind.NAME:
+        return False
+    found = scope.lookup(value.name)
+    if found is None or found.node.kind != Kind.FUNCTION:
+        return scope.module.language.name == "Python" and scope.qualified(value) in _LAZY_IN_PYTHON
+    return all(decorator.text == "export" for decorator in found.node.decorators) and yields(found.node.body)
+
+
+def yields(code: Node) -> bool:
+    if code.is_a(Kind.OTHER, *_YIELDS):
+        return True
+    return any(yields(kid) for kid in code.kids if kid.kind not in (Kind.FUNCTION, Kind.CLASS))
+
+
+def fake_methods(argument: Node, scope: Scope) -> list[Definition]:
+    """The checking methods of a class of the test's file that is handed to other code, which is taken to call them."""
+    fakes = _fakes(scope.module)
+    if not fakes or argument.kind not in (Kind.NAME, Kind.CALL, Kind.KEYWORD, Kind.UNARY, Kind.MAP):
+        return []
+    made = scope.lookup(argument.text) if argument.kind == Kind.NAME else None
+    value = made.node if made else argument
+    value = value.first if value.kind in (Kind.KEYWORD, Kind.UNARY) else value
+    return fakes.get(value.name or value.text, [])
+
+
+@once_per_module
+def _fakes(module: Module) -> dict[str, list[Definition]]:
+    """By class, the methods that seem to check something. A class that holds tests or is a page object is no fake."""
+    found: dict[str, list[Definition]] = {}
+    classes = (node for node in module.tree.root.kids if node.kind == Kind.CLASS)
+    for node in classes:
+        if not _PAGE_OBJECT.search(node.text) and "test" not in node.text.lower():
+            methods = (it for it in module.scope.of_class(node).names.values() if it.node.kind == Kind.FUNCTION)
+            own = (method for method in methods if not _CHECKS.match(method.node.text))
+            found[node.text] = [method for method in own if _CHECKS.search(module.text_of(method.node))]
+    return {name: methods for name, methods in found.items() if methods}
