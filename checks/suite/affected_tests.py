@@ -12,6 +12,7 @@ from checks.core.parallel import on_all_cores
 from checks.core.roles import Role
 from checks.suite.definitions import Causes, definitions, is_import, mentioned, with_users
 from checks.suite.model import Test
+from checks.suite.moved_files import moved_files, other_set_up, unread
 from checks.suite.outline import DeclaredTest, outline
 from checks.suite.patches import patched_names
 from checks.suite.project import BATCH, Project, batches, load_together
@@ -25,6 +26,7 @@ _MAY_CHECK = re.compile(r"assert|expect|should|refute|skip|fail|fatal|error|pani
 # A changed helper is judged through its callers. They all lose the same check, so a few of them show it.
 _CALLER_FILES = 3
 _CALLERS_IN_FILE = 5
+_CALLERS_IN_MOVED_FILE = 2  # a move changes many imports, and seldom what they mean
 _HOPS = 3  # helper files between a changed one and a test
 
 
@@ -51,10 +53,11 @@ class _BatchResult(NamedTuple):
     read: set[tuple[str, int]]
     sampled: dict[tuple[str, bool], set[str]]
     unreadable: tuple[dict[str, str], dict[str, str]]
+    only_moved: dict[tuple[str, int], tuple[Test, Test]]
 
 
 def find_affected(change: Change, base: Project, head: Project) -> AffectedTests:
-    return _Finder(change, base, head).run()
+    return _Finder(change, base, head, moved_files(change)).run()
 
 
 def new_tests(change: Change, affected: AffectedTests) -> dict[str, set[str]]:
@@ -72,8 +75,10 @@ def new_tests(change: Change, affected: AffectedTests) -> dict[str, set[str]]:
 
 
 class _Finder:
-    def __init__(self, change: Change, base: Project, head: Project) -> None:
+    def __init__(self, change: Change, base: Project, head: Project, moved: dict[str, str]) -> None:
         self.change = change
+        self.moved = moved
+        self._only_moved: dict[tuple[str, int], tuple[Test, Test]] = {}  # by the same keys as `_read`
         self.base, self.head = base, head
         self.result = AffectedTests([], [], [], [], {}, {})
         self._read: set[tuple[str, int]] = set()
@@ -83,6 +88,9 @@ class _Finder:
         paths = [path for path in self.change.files if is_known(path)]
         if len(paths) > BATCH:  # before any fork: list the trees, and let a partial clone fetch in one request
             self.change.base.fetch_with(self.change.head, paths)
+        left = set(self.moved.values())
+        self.result.files.extend(self.moved.values())
+        paths = [path for path in paths if path not in left]
         offers, switched = [], []
         for share in on_all_cores(self._share, list(batches(paths))):
             offers += share.offers
@@ -91,22 +99,29 @@ class _Finder:
         offers += [self._compare(path, {}) for path in dict.fromkeys(switched)]
         for _ in range(_HOPS):
             offers = self._follow([offer for offer in offers if offer.names])
+        for key, (old, new) in self._only_moved.items():
+            if key not in self._read:
+                self.result.before.append(old)
+                self.result.after.append(new)
         return self.result
 
     def _share(self, paths: list[str]) -> _BatchResult:
         """Compare a batch of changed files with themselves. This may run in another process."""
         self._release()
-        self.base.files.load(paths)
+        earlier = [self.moved[path] for path in paths if path in self.moved]
+        self.base.files.load([*paths, *earlier])
         self.head.files.load(paths)
         tests = [path for path in paths if self.base.is_test_code(path) or self.head.is_test_code(path)]
-        load_together([self.base, self.head], [*tests, *self._set_up_files(tests)], partial=True)
-        self.base.read_imports(tests)
+        load_together([self.base, self.head], [*tests, *earlier, *self._set_up_files(tests)], partial=True)
+        self.base.read_imports([*tests, *earlier])
         self.head.read_imports(tests)
-        finder = _Finder(self.change, self.base, self.head)
+        finder = _Finder(self.change, self.base, self.head, self.moved)
         finder.result.files.extend(tests)
         offers = [finder._compare(path, {}) for path in tests]
         unreadable = self.base.unreadable, self.head.unreadable
-        return _BatchResult(finder.result, offers, self._switched(tests), finder._read, finder._sampled, unreadable)
+        return _BatchResult(
+            finder.result, offers, self._switched(tests), finder._read, finder._sampled, unreadable, finder._only_moved
+        )
 
     def _switched(self, paths: list[str]) -> list[str]:
         """Unchanged files whose tests these may switch off, as a Rust `mod` line does."""
@@ -128,6 +143,7 @@ class _Finder:
         mine.broken.update(theirs.broken)
         mine.misread.update(theirs.misread)
         self._read |= share.read
+        self._only_moved |= share.only_moved
         for use, files in share.sampled.items():
             self._sampled.setdefault(use, set()).update(files)
         for project, unreadable in zip((self.base, self.head), share.unreadable, strict=True):
@@ -192,22 +208,25 @@ class _Finder:
         return [other for other in tests[:50] if language and path in language.shared_files(other, self.head)][:2]
 
     def _compare(self, path: str, elsewhere: Causes, whole: bool = False) -> _ChangedNames:
-        old, new = self.base.partial_module(path), self.head.partial_module(path)
-        if path in self.base.unreadable or path in self.head.unreadable:
+        old_path = self.moved.get(path, path)
+        old, new = self.base.partial_module(old_path), self.head.partial_module(path)
+        if old_path in self.base.unreadable or path in self.head.unreadable:
             return _ChangedNames(path, {})
         if new and new.tree.broken and path in self.change.files:
             self.result.broken[path] = new.tree.broken
         for side, module in ((Side.BASE, old), (Side.HEAD, new)):
             if module and module.tree.misread:
-                self.result.misread[side, path] = module.tree.misread
+                self.result.misread[side, module.path] = module.tree.misread
         before, after = (outline(module) if module else [] for module in (old, new))
         was, now = definitions(old, before), definitions(new, after)
         differing = [name for name in was.keys() | now.keys() if was.get(name) != now.get(name)]
         if differing and not elsewhere and not whole:
             self.result.redefined.append(path)
         mocked = patched_names(new) - patched_names(old) if self.change.role(path) is Role.SUPPORT else set()
+        if old and new and path in self.moved:
+            differing += other_set_up(old, new) - now.keys()
         changed = with_users({name: frozenset({f"{path}:{name}"}) for name in differing} | elsewhere, now)
-        self._choose(path, _without_hidden(before, after, new), after, changed, whole)
+        self._choose(path, _without_hidden(before, after, new), after, changed, whole or path in self.moved)
         offered = {n: causes for n, causes in changed.items() if self._is_offered(path, was.get(n), now.get(n))}
         return _ChangedNames(path, offered | {name: frozenset({f"{path}:{name}"}) for name in mocked})
 
@@ -219,14 +238,20 @@ class _Finder:
         had, has = (Counter(signature for signature, _ in side) for side in sides)
         chosen = {signature for signature in had.keys() | has.keys() if had[signature] != has[signature]}
         callers = Counter[tuple[str, bool]]()
+        most = _CALLERS_IN_MOVED_FILE if path in self.moved else _CALLERS_IN_FILE
         for signature in had if changed or whole else ():
             uses = [_use(cause, n) for n in mentioned(signature.text, changed) for cause in changed[n]]
             uses += [("", False)] * whole
-            if signature in has and any(callers[use] < _CALLERS_IN_FILE for use in uses):
+            if signature in has and any(callers[use] < most for use in uses):
                 callers.update(set(uses))
                 chosen.add(signature)
         for use in callers:
             self._sampled.setdefault(use, set()).add(path)
+        if path in self.moved:
+            chosen |= {signature for signature, count in had.items() if count > 1}
+            olds = {signature: found for signature, found in sides[0] if signature not in chosen}
+            for signature, found in (pair for pair in sides[1] if pair[0] in olds):
+                self._only_moved[path, hash(signature)] = unread(olds[signature], path), unread(found, path)
         chosen = {signature for signature in chosen if (path, hash(signature)) not in self._read}
         self._read.update((path, hash(signature)) for signature in chosen)
         self._add([[found for signature, found in side if signature in chosen] for side in sides])
@@ -240,7 +265,8 @@ class _Finder:
             for side in pairs
         )
         had, has = ([meaning_of(test) for test in tests] for tests in (before, after))
-        same = {meaning for meaning, _ in Counter(had).items() & Counter(has).items()}
+        is_moved = bool(before and after) and before[0].path != after[0].path
+        same = set() if is_moved else {meaning for meaning, _ in Counter(had).items() & Counter(has).items()}
         self.result.before.extend(test for test, meaning in zip(before, had, strict=True) if meaning not in same)
         self.result.after.extend(test for test, meaning in zip(after, has, strict=True) if meaning not in same)
 

@@ -1,6 +1,5 @@
 """Walking a test's body, and the helpers that it calls, for its checks, marks and actions."""
 
-from collections.abc import Sequence
 from itertools import takewhile
 
 from checks.suite.calling import (
@@ -63,30 +62,26 @@ class BodyReader:
         self.language = language
         self.abridged = abridged
         self.record = Record()
-        self._hooks: Sequence[Definition] = ()  # held, so that the ids of their nodes stay theirs
         self._hook_marks: tuple[Mark, ...] = ()
         self._statements = 0
         self._calls = 0
-        self._followed: set[object] = set()  # the fixtures, and the functions passed by name, that have been read
+        self._followed: set[object] = set()  # the functions that were passed on by name, and have been read
         self.entered: dict[int, Definition] = {}  # the functions that have been entered, by the id of their node
         self._only_looked_at: set[int] = set()  # names that a check is about; if one is a function, it is not called
         self._top = EMPTY  # the test's own block
         self._set_again: list[str] = []  # the test's variables that are assigned more than once
         self._own_scopes: dict[int, Scope] = {}  # the test's, and those of the callbacks written in it
 
-    def copy(self) -> "BodyReader":
-        other = BodyReader(self.language, self.abridged)
-        other.record, other._hook_marks = self.record.copy(), self._hook_marks
-        other._statements, other._calls = self._statements, self._calls
-        other._followed, other.entered = set(self._followed), dict(self.entered)
-        return other
+    def read_hook(self, hook: Definition, instance: Scope | None) -> None:
+        """Read a hook or fixture by itself, for tests of the class `instance`."""
+        self._follow(hook, None, Flow(hook.scope, entry=IN_HOOK), instance)
 
-    def read_hooks(self, hooks: Sequence[Definition], scope: Scope) -> None:
-        """Read what runs around a test that stands in `scope`, ahead of its rows."""
-        self._hooks = hooks
-        for hook in hooks:
-            self._fixture(hook, Flow(scope, entry=IN_HOOK))
-        self._hook_marks = tuple(self.record.marks)
+    def add_hook(self, hook: "BodyReader") -> None:
+        """Take over what another reader has found in a hook, ahead of the test's rows."""
+        self.record.extend(hook.record)
+        self._hook_marks += tuple(hook.record.marks)
+        self.entered |= hook.entered
+        self._followed |= hook._followed
 
     def read(self, found: DeclaredTest, function: Node, scope: Scope, row: Node | None) -> list[Mark]:
         """Read one row, and give the marks met on the way, its hooks' included."""
@@ -116,13 +111,6 @@ class BodyReader:
         if wrapper.catches:
             self.record.mute(first_check, len(self.record.checks), CAUGHT)
         self._follow(wrapper.function, None, flow._replace(entry=decorator.line))
-
-    def _fixture(self, fixture: Definition, flow: Flow) -> None:
-        if fixture.node.kind == Kind.FUNCTION and id(fixture.node) not in self._followed:
-            self._followed.add(id(fixture.node))
-            for inner in self.language.fixtures(fixture.node, fixture.scope, False):
-                self._fixture(inner, flow)
-            self._follow(fixture, None, flow, instance=flow.scope.instance)
 
     def _visit(self, node: Node, flow: Flow, awaited: bool = True) -> Condition:
         """Returns the condition under which the code after the node is reached."""

@@ -68,6 +68,10 @@ class DeclaredTest(NamedTuple):
         return inherited + guarded + [_placed(mark, self.scope) for mark in self.declared.marks]
 
     @property
+    def tags(self) -> tuple[str, ...]:
+        return (*(tag for group in self.group.lineage() for tag in group.tags), *self.declared.tags)
+
+    @property
     def hooks(self) -> list[Definition]:
         return [hook for group in self.group.lineage() for hook in group.hooks]
 

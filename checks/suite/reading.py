@@ -1,6 +1,7 @@
 """Reading a declared test into the model: once for each row, with its hooks and fixtures."""
 
 import itertools
+from collections.abc import Iterable
 
 from checks.suite.body import BodyReader, TooMuch, Unread
 from checks.suite.condition import ALWAYS, negation
@@ -55,24 +56,45 @@ def _read(found: DeclaredTest, abridged: bool) -> Test:
         if not (abridged and rows):
             own = body.read(found, function.node, inner, None if abridged else row)
         rows.append(Row(row, (*marks, *(mark for _, _, of_row in bindings for mark in of_row), *own)))
-    tags = tuple(tag for group in found.group.lineage() for tag in group.tags) + tuple(declared.tags)
     place = Place(scope.path, found.node.line, found.node.end)
     checks, actions = tuple(body.record.checks), tuple(body.record.actions)
     patches = (*patches_around(found), *(patch for entered in body.entered.values() for patch in patches_in(entered)))
     name, node = declared.name, function.node
-    return Test(found.path, found.groups, name, place, node, tuple(rows), checks, actions, tags, abridged, patches)
+    return Test(
+        found.path, found.groups, name, place, node, tuple(rows), checks, actions, found.tags, abridged, patches
+    )
 
 
 def _set_up(found: DeclaredTest, function: Node, abridged: bool) -> BodyReader:
-    """A body that has read a test's hooks and fixtures. Many tests share those, so they are read once."""
-    scope = found.scope
-    hooks = (*found.hooks, *language_in(scope.module).fixtures(function, scope, True))
-    key = (abridged, scope.instance, *((id(hook.node), hook.scope) for hook in hooks))
-    if key not in scope.module.memo:
-        scope.module.memo[key] = BodyReader(language_in(scope.module), abridged)
-        scope.module.memo[key].read_hooks(hooks, scope)
-    body: BodyReader = scope.module.memo[key]
-    return body.copy()
+    """A reader that knows what a test's hooks and fixtures do. Many tests share those, so each is read once."""
+    language = language_in(found.scope.module)
+    body, hooks = BodyReader(language, abridged), dict[int, Definition]()
+    _gather((*found.hooks, *language.fixtures(function, found.scope, True)), hooks, set())
+    for hook in hooks.values():
+        memo, instance = hook.scope.module.memo, found.scope.instance if hook.scope.instance else None
+        if (key := (abridged, instance, id(hook.node), hook.scope)) not in memo:
+            reader = BodyReader(language, abridged)
+            reader.read_hook(hook, instance)
+            memo[key] = reader
+        body.add_hook(memo[key])
+    return body
+
+
+def _gather(hooks: Iterable[Definition], found: dict[int, Definition], seen: set[int]) -> None:
+    """Hooks in the order in which they run: each after the fixtures that it asks for."""
+    for hook in hooks:
+        if hook.node.kind == Kind.FUNCTION and id(hook.node) not in seen:
+            seen.add(id(hook.node))
+            _gather(_fixtures_of(hook), found, seen)
+            found[id(hook.node)] = hook
+
+
+def _fixtures_of(hook: Definition) -> list[Definition]:
+    memo, key = hook.scope.module.memo, (_fixtures_of, id(hook.node), hook.scope)
+    if key not in memo:
+        memo[key] = hook, list(language_in(hook.scope.module).fixtures(hook.node, hook.scope, False))
+    fixtures: list[Definition] = memo[key][1]
+    return fixtures
 
 
 def _combinations(found: DeclaredTest) -> list[tuple[_Binding, ...]]:

@@ -21,10 +21,9 @@ class Record:
         self.marks: list[Mark] = []
         self.failures = 0  # how many plain `fail()`s have been met
 
-    def copy(self) -> "Record":
-        other = Record()
-        other.checks, other.actions, other.marks = list(self.checks), list(self.actions), list(self.marks)
-        return other
+    def extend(self, other: "Record") -> None:
+        self.checks += (check._replace(after=check.after + len(self.actions)) for check in other.checks)
+        self.actions += other.actions
 
     def add_check(self, check: Check, node: Node, flow: Flow) -> None:
         if is_failure(check):

@@ -44,7 +44,7 @@ def meaning_of(test: Test) -> Hashable:
         )
         for c in test.checks
     )
-    named = (action.node for action in test.actions)
+    named = (action.node for action in test.actions if action.entry or action.place.path == test.path)
     actions = tuple(show(n.value if n.kind == Kind.ASSIGN and n.target.kind == Kind.NAME else n) for n in named)
     loops = sum(node.kind in (Kind.FOR, Kind.WHILE) for node in test.node.walk())
     return test.title, test.tags, rows, checks, actions, _replaced(test.patches), loops

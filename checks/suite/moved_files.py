@@ -1,0 +1,59 @@
+"""Test files that a change moves to another folder. Their unchanged tests need not be read."""
+
+import posixpath
+from collections import defaultdict
+from zlib import crc32
+
+from checks.core.change import Change
+from checks.core.roles import Role
+from checks.suite.language import language_in
+from checks.suite.model import Action, Place, Row, Test
+from checks.suite.outline import DeclaredTest
+from checks.suite.readers import language_of
+from checks.suite.scope import Module
+from checks.syntax.node import EMPTY, Kind, Node
+
+
+def moved_files(change: Change) -> dict[str, str]:
+    """The old path of each, by its new one. Files are paired where the ends of their paths leave no choice."""
+    paths = [path for path in change.changed(Role.TEST) if (it := language_of(path)) and it.collects(path)]
+    gone = [path for path in paths if change.files[path].head is None]
+    added = [path for path in paths if change.files[path].base is None]
+    moved: dict[str, str] = {}
+    for depth in (1, 2, 3):
+        olds, news = _by_ending(gone, depth), _by_ending(added, depth)
+        moved |= {news[end][0]: old[0] for end, old in olds.items() if len(old) == len(news[end]) == 1}
+        taken = {*moved, *moved.values()}
+        gone, added = ([path for path in side if path not in taken] for side in (gone, added))
+    return moved
+
+
+def _by_ending(paths: list[str], depth: int) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for path in paths:
+        found[posixpath.join(*path.split("/")[-depth:])].append(path)
+    return found
+
+
+def other_set_up(old: Module, new: Module) -> set[str]:
+    """The names that a moved file may get from another conftest.py, or its like, than before."""
+    was, now = _set_up_of(old), _set_up_of(new)
+    modules = (module for text, module in (was | now).items() if (text in was) != (text in now))
+    return {name for module in modules for name, it in module.scope.names.items() if it.node.kind == Kind.FUNCTION}
+
+
+def _set_up_of(module: Module) -> dict[str, Module]:
+    """The shared set-up files of a module, by their text."""
+    language = language_in(module)
+    paths = filter(language.is_shared_set_up, language.shared_files(module.path, module.project))
+    return {other.text: other for other in filter(None, map(module.project.module, paths))}
+
+
+def unread(test: DeclaredTest, new_path: str) -> Test:
+    """A moved test with its marks, and its body as one opaque action that is the same before and after the move."""
+    place = Place(test.scope.path, test.node.line, test.node.end)
+    digest = crc32(f"{new_path}\n{test.title}\n{test.source}".encode(errors="replace"))
+    body = Node(Kind.NAME, f"unchanged{digest}")
+    function = test.node.made(Kind.FUNCTION, "", Node(Kind.PARAMS), EMPTY._replace(kids=(body,)))
+    rows, actions = (Row(None, tuple(test.marks)),), (Action(body, place, place.line),)
+    return Test(test.path, test.groups, test.declared.name, place, function, rows, (), actions, test.tags)
