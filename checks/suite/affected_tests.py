@@ -27,6 +27,7 @@ _MAY_CHECK = re.compile(r"assert|expect|should|refute|skip|fail|fatal|error|pani
 _CALLER_FILES = 3
 _CALLERS_IN_FILE = 5
 _CALLERS_IN_MOVED_FILE = 2  # a move changes many imports, and seldom what they mean
+_MINIFIED = 500  # characters a line, on average
 _HOPS = 3  # helper files between a changed one and a test
 
 
@@ -219,14 +220,16 @@ class _Finder:
                 self.result.misread[side, module.path] = module.tree.misread
         before, after = (outline(module) if module else [] for module in (old, new))
         was, now = definitions(old, before), definitions(new, after)
-        differing = [name for name in was.keys() | now.keys() if was.get(name) != now.get(name)]
+        differing = [name for name in was | now if was.get(name) != now.get(name)]
         if differing and not elsewhere and not whole:
             self.result.redefined.append(path)
         mocked = patched_names(new) - patched_names(old) if self.change.role(path) is Role.SUPPORT else set()
         if old and new and path in self.moved:
-            differing += other_set_up(old, new) - now.keys()
+            differing += sorted(other_set_up(old, new) - now.keys())
         changed = with_users({name: frozenset({f"{path}:{name}"}) for name in differing} | elsewhere, now)
         self._choose(path, _without_hidden(before, after, new), after, changed, whole or path in self.moved)
+        if new and len(new.text) > _MINIFIED * len(new.lines):
+            return _ChangedNames(path, {})  # its short names would match something in every test
         offered = {n: causes for n, causes in changed.items() if self._is_offered(path, was.get(n), now.get(n))}
         return _ChangedNames(path, offered | {name: frozenset({f"{path}:{name}"}) for name in mocked})
 

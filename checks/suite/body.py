@@ -172,7 +172,7 @@ class BodyReader:
         for node in block.kids:
             if node.kind == Kind.FUNCTION and node.text and not node.decorators:
                 continue  # it counts where it is used
-            self._statements += 1
+            self._statements += flow.row is not None
             if self._statements > _MOST_STATEMENTS and not self.abridged:
                 raise TooMuch
             if (branch := way_out(previous)) and fails(node, flow.scope):

@@ -13,6 +13,7 @@ from checks.syntax.show import show
 Causes = dict[str, frozenset[str]]
 
 _IDENTIFIER = re.compile(r"[^\W\d]\w*")
+_MOST_CAUSES = 16  # that are kept for one name; in a rebuilt bundle, every name leads to every other
 _IMPORTED = "\0"
 
 
@@ -64,7 +65,8 @@ def with_users(changed: Causes, sources: Mapping[str, str]) -> Causes:
     while pending:
         used = pending.pop()
         for name in users.get(used, ()):
-            if not found[used] <= (known := found.get(name, frozenset())):
+            known = found.get(name, frozenset())
+            if len(known) < _MOST_CAUSES and not found[used] <= known:
                 found[name] = known | found[used]
                 pending.append(name)
     return found
