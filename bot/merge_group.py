@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from checks.core.finding import Table, Unchecked
+from checks.core.finding import Table, TestCounts, Unchecked
 from checks.core.verdict import FamilyState, Verdict
 
 
@@ -33,10 +33,13 @@ def combined(pulls: Sequence[QueuedPull]) -> Verdict:
     rows = tuple((str(pull.number), pull.title, pull.verdict.conclusion.value) for pull in pulls)
     table = Table("Pull requests in this merge group", ("Number", "Title", "Conclusion"), rows)
     checked = [pull.verdict for pull in pulls if not pull.passed_unchecked]
+    counts = [verdict.counts for verdict in checked if verdict.counts]
     return Verdict(
         findings=tuple(sorted(findings, key=lambda finding: -finding.severity)),
         unchecked=tuple(dict.fromkeys(unchecked)),
         families=tuple(families.values()),
         tables=(table, *(each for verdict in checked for each in verdict.tables)),
         observing=bool(checked) and all(verdict.observing for verdict in checked),
+        counts=TestCounts(*map(sum, zip(*counts, strict=True))) if counts else None,
+        signoff_required=any(verdict.awaits_signoff for verdict in checked),
     )

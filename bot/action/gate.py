@@ -6,6 +6,7 @@ from bot.action.history import fetch, queue_branches
 from bot.action.job import WorkflowJob
 from bot.action.pulls import PullReader
 from bot.action.queue import entries_in
+from bot.action.signoff import with_signoff
 from bot.action.waivers import with_waivers
 from bot.cases import open_cases
 from bot.github.errors import GitHubError
@@ -61,7 +62,7 @@ def _of_group(job: WorkflowJob, group: MergeGroup, repository: Repository, resul
 
 def _judge(change: Change, pull: PullRequest, reader: PullReader) -> Verdict:
     verdict = judge(change, partial(open_cases, public=not pull.private))
-    return with_waivers(verdict, pull, change.config.self_waiver, reader)
+    return with_signoff(with_waivers(verdict, pull, change.config.self_waiver, reader), pull, change.config, reader)
 
 
 def _facts(pull: PullRequest, results: CiResults | None) -> Pull:

@@ -10,7 +10,7 @@ import aiohttp
 from bot.action.job import WorkflowJob
 from bot.github.client import Api, GivenToken
 from bot.github.errors import Rejected
-from bot.github.model import Comment, CommentKind, PullRequest
+from bot.github.model import Comment, CommentKind, Json, PullRequest, PullReview
 from bot.github.transport import Transport
 from bot.waivers.people import person_of
 
@@ -32,10 +32,14 @@ class PullReader:
 
     def comments(self, number: int) -> list[Comment]:
         """The conversation, oldest first."""
-        path, read = f"{self._root}/issues/{number}/comments", partial(Comment.of, CommentKind.CONVERSATION)
+        return self._list(f"issues/{number}/comments", partial(Comment.of, CommentKind.CONVERSATION))
 
-        async def listed(api: Api) -> list[Comment]:
-            return [comment async for comment in api.pages(path, read)]
+    def reviews(self, number: int) -> list[PullReview]:
+        return self._list(f"pulls/{number}/reviews", PullReview.of)
+
+    def _list(self, path: str, read: Callable[[Json], T]) -> list[T]:
+        async def listed(api: Api) -> list[T]:
+            return [item async for item in api.pages(f"{self._root}/{path}", read)]
 
         return self._ask(listed)
 

@@ -18,6 +18,8 @@ from checks.core.config.model import SelfWaiver
 from checks.core.finding import Finding, Table, Unchecked, Waiver
 from checks.core.verdict import Verdict
 
+_VERBS = (Verb.WAIVE, Verb.UNWAIVE)
+
 
 def with_waivers(verdict: Verdict, pull: PullRequest, policy: SelfWaiver, reader: PullReader) -> Verdict:
     if not verdict.findings:
@@ -52,7 +54,7 @@ def _commands(comments: Sequence[Comment]) -> Iterator[tuple[Comment, Command]]:
     likely = [comment for comment in comments if may_hold_command(comment.body)]
     for comment, found in zip(likely, isolation.run_each(commands_in, [each.body for each in likely]), strict=True):
         if not isinstance(found, isolation.Failed):
-            yield from ((comment, command) for command in found if command.verb in (Verb.WAIVE, Verb.UNWAIVE))
+            yield from ((comment, command) for command in found if command.verb in _VERBS and not command.misspelt)
 
 
 def _waive(

@@ -38,12 +38,17 @@ class Described(NamedTuple):
     before: str | None  # None when the pull request opened
 
 
+class Reviewed(NamedTuple):
+    """Someone has given or dismissed a review, which may bear on sign-off."""
+
+
 class Answer(NamedTuple):
     """Tell a commenter what came of their commands."""
 
     comment: Comment
     refusals: tuple[str, ...] = ()
     accepted: bool = False
+    help: bool = False  # list the commands
 
 
 class Review(NamedTuple):
@@ -121,6 +126,7 @@ Event = (
     | Commented
     | CommentEdited
     | Described
+    | Reviewed
     | Answer
     | Review
     | Merged
@@ -143,6 +149,7 @@ KINDS: dict[str, type[Event]] = {
     "Commented": Commented,
     "CommentEdited": CommentEdited,
     "Described": Described,
+    "Reviewed": Reviewed,
     "Answer": Answer,
     "Review": Review,
     "Merged": Merged,

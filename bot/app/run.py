@@ -15,6 +15,7 @@ from checks.render.wording import waiver_note
 
 TOKEN_BYTES = 24
 CONFIRM = "confirm"  # the identifier of the button for an admin's own waivers
+ACCEPT = "accept"  # and of the one for sign-off
 
 
 class Policy(NamedTuple):

@@ -14,6 +14,7 @@ from checks.core.verdict import Verdict
 from checks.render import github, inert, markdown, sarif, text
 
 _MOST_COMMANDS = 100  # the next run offers the rest
+_HOW_TO_SIGN_OFF = "If it is all intended, someone with write access approves this commit, then re-runs this job."
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +34,10 @@ def run(options: argparse.Namespace) -> int:
         raise
 
     waiving = _how_to_waive(verdict)
-    _append("GITHUB_STEP_SUMMARY", markdown.render(verdict, markdown.JOB_SUMMARY_BYTES - len(waiving)) + waiving)
+    advice = _HOW_TO_SIGN_OFF if verdict.awaits_signoff else ""
+    _append(
+        "GITHUB_STEP_SUMMARY", markdown.render(verdict, markdown.JOB_SUMMARY_BYTES - len(waiving), advice) + waiving
+    )
     _append("GITHUB_OUTPUT", f"conclusion={verdict.conclusion}\n")
     if folder := os.environ.get("RUNNER_TEMP"):
         with open(path := os.path.join(folder, "truegreen.sarif"), "w", encoding="utf-8") as file:

@@ -66,6 +66,7 @@ class PullRequest(NamedTuple):
     into_default: bool = False  # the base is the default branch
     updated_at: float = 0
     private: bool = False  # the base repository is, so not everyone can read its checks
+    by_bot: bool = False  # not every bot's login ends in "[bot]"
 
     @classmethod
     def of(cls, data: Json) -> "PullRequest":
@@ -89,7 +90,21 @@ class PullRequest(NamedTuple):
             into_default=base["ref"] == repository.get("default_branch"),
             updated_at=time_of(data.get("updated_at")) or 0,
             private=bool(repository.get("private")),
+            by_bot=User.of(data.get("user")).is_bot,
         )
+
+
+class PullReview(NamedTuple):
+    id: int
+    user: User
+    state: str  # approved, changes_requested, commented, dismissed or pending
+    commit: str  # the head that its giver was looking at
+    submitted_at: float
+
+    @classmethod
+    def of(cls, data: Json) -> "PullReview":
+        state, commit = text_of(data.get("state")).lower(), text_of(data.get("commit_id"))
+        return cls(int(data["id"]), User.of(data.get("user")), state, commit, time_of(data.get("submitted_at")) or 0)
 
 
 class CommentKind(StrEnum):

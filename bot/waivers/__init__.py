@@ -1,1 +1,1 @@
-"""The comment commands that the App and the Action share: reading them, who may give them, and which are in force."""
+"""What the App and the Action share of people's decisions: comment commands, who may give them, and sign-off."""

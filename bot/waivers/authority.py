@@ -1,7 +1,8 @@
 """Who may give which command, and what it then covers. Pure: the caller reads permissions from GitHub."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from checks.engine import CATALOGUE
 UNCHECKED = "unchecked"  # the target that stands for a commit that could not be checked
 REASON_CHARACTERS = 500
 
+_NEAR = 0.75  # how alike a word must be to a rule, to be taken for a misspelling of it
 _ID = re.compile(rf"[0-9a-f]{{{ID_LENGTH},64}}")
 _VERDICT = re.compile(r"(GREEN|RED) ([0-9]{1,4}) ?/ ?([0-9]{1,4})(?![\w/])(.*)", re.IGNORECASE | re.ASCII)
 
@@ -46,7 +48,7 @@ NOBODY = Person("", Access.NONE)  # for an independent verdict whose writer is n
 
 def check_recheck(person: Person) -> None:
     if not (person.is_author or person.access):
-        raise Refused("Only the pull request's author, or someone with write access, can ask for a recheck.")
+        raise Refused("Only the pull request's author, or someone with write access, can ask for that.")
 
 
 def check_maintainer(person: Person) -> None:
@@ -79,9 +81,10 @@ def waive(
         raise Refused("On your own pull request, name each finding by its id. Write: /waive <id> <reason>")
     named = [finding for finding in published if names(target, finding.fingerprint, finding.rule)]
     if not named:
+        guess = _guess(target, {finding.rule for finding in published})
         raise Refused(
             f"No finding {_shown(target)} was published when this was written. "
-            "Take an id or a rule from the latest truegreen check."
+            f"{guess}Take an id or a rule from the latest truegreen check."
         )
     if _ID.fullmatch(target) and len({finding.fingerprint for finding in named}) > 1:
         longer = " or ".join(finding.fingerprint[:24] for finding in named)
@@ -138,7 +141,14 @@ def target_of(command: Command, thread: str | None) -> tuple[str, str]:
     if thread is not None:
         return thread, shortened(command.text, REASON_CHARACTERS)
     start = f"{shortened(word, 40)!r} is neither a finding's id nor a rule." if word else "It names no finding."
-    raise Refused(f"{start} Take an id or a rule from the truegreen check, or reply to the finding's comment.")
+    guess = _guess(word, [rule.id for rule in CATALOGUE.rules])
+    raise Refused(f"{start} {guess}Take an id or a rule from the truegreen check, or reply to the finding's comment.")
+
+
+def _guess(word: str, rules: Iterable[str]) -> str:
+    """As in "Did you mean masking.skip-added? " for `skip-added` or `masking.skip_add`; empty if none is near."""
+    spellings = {spelling: rule for rule in rules for spelling in (rule, rule.partition(".")[2])}
+    return "".join(f"Did you mean {spellings[near]}? " for near in get_close_matches(word, spellings, 1, _NEAR))
 
 
 def _check_waiver(person: Person, policy: SelfWaiver) -> None:

@@ -14,6 +14,7 @@ class Act(StrEnum):
     WAIVE = "waive"
     WAIVE_UNCHECKED = "waive-unchecked"
     CONFIRM = "confirm"  # of the waiver that has the same target, commit and time
+    ACCEPT = "accept"  # signing off a warning or a behaviour change
     UNWAIVE = "unwaive"
     GATE = "gate"
     OPEN_ROW = "open-row"  # the description's independent-verdict row, as the pull request opened

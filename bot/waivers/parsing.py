@@ -4,6 +4,7 @@ Pure: text in, values out. `commands_in` runs a Markdown parser, so callers run 
 """
 
 import re
+from difflib import get_close_matches
 from enum import StrEnum
 from html.parser import HTMLParser
 from typing import NamedTuple
@@ -19,11 +20,13 @@ class Verb(StrEnum):
     WAIVE = "waive"
     UNWAIVE = "unwaive"
     GATE = "gate"
+    HELP = "truegreen"  # whatever follows it
 
 
 class Command(NamedTuple):
     verb: Verb
     text: str = ""  # the rest of the line
+    misspelt: str = ""  # the word as it was written, where that is only close to the verb
 
     @property
     def target(self) -> str:
@@ -36,8 +39,10 @@ class Command(NamedTuple):
         return self.text.partition(" ")[2].lstrip("-–—: ")
 
 
-_COMMAND = re.compile(r" {0,3}/(recheck|waive|unwaive|gate)(?![^ \t])", re.IGNORECASE | re.ASCII)
-_HINT = re.compile(r"/(?:recheck|waive|unwaive|gate)", re.IGNORECASE | re.ASCII)
+_COMMAND = re.compile(
+    r"(?:\A\ufeff|^|(?<=\r)) {0,3}/([a-z-]{1,12})(?![^ \t\r\n])", re.IGNORECASE | re.ASCII | re.MULTILINE
+)
+_NEAR = 0.88  # /wave and /re-check are meant for us; /check and /retest are for another bot
 _FLAG = "\ue000"  # a private-use letter
 _FLAGGED = re.compile(f"{_FLAG}([0-9]+){_FLAG}")
 _QUOTING = {"blockquote", "q", "pre", "code", "tt", "kbd", "samp", "script", "style", "textarea"}
@@ -45,7 +50,11 @@ _QUOTING = {"blockquote", "q", "pre", "code", "tt", "kbd", "samp", "script", "st
 
 def may_hold_command(body: str) -> bool:
     """Whether a comment is worth parsing. False means that it surely holds no command."""
-    return _HINT.search(body) is not None
+    return any(map(_verb_like, set(_COMMAND.findall(body))))
+
+
+def _verb_like(word: str) -> Verb | None:
+    return next(map(Verb, get_close_matches(word.lower(), list(Verb), 1, _NEAR)), None)
 
 
 def commands_in(body: str) -> list[Command]:
@@ -58,8 +67,9 @@ def commands_in(body: str) -> list[Command]:
     lines = text.replace(_FLAG, "\ufffd").replace("&#", "&amp;#").split("\n")  # so that nobody can spell a flag
     found = {}
     for number, line in enumerate(text.split("\n")):
-        if match := _COMMAND.match(line):
-            found[number] = Command(Verb(match[1].lower()), " ".join(line[match.end() :].split()))
+        if (match := _COMMAND.match(line)) and (verb := _verb_like(match[1])):
+            misspelt = "" if match[1].lower() == verb else match[1]
+            found[number] = Command(verb, " ".join(line[match.end() :].split()), misspelt)
             lines[number] = lines[number].replace("/", f"/{_FLAG}{number}{_FLAG}", 1)
     if not found:
         return []

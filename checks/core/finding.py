@@ -127,6 +127,11 @@ class Finding(NamedTuple):
         return self.is_behaviour_change or (self.severity is Severity.WARNING and self.family in _SIGNED_OFF)
 
     @property
+    def deserves_comment(self) -> bool:
+        """Errors do, and warnings that may hide a weaker test. Behaviour changes have their table."""
+        return self.blocks or (self.needs_signoff and not self.is_behaviour_change)
+
+    @property
     def locations(self) -> tuple[Location, ...]:
         """The lines at fault, then the related ones."""
         if not (self.path and self.line):

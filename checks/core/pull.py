@@ -1,9 +1,16 @@
 """What the caller knows of a change beyond its code."""
 
+import re
 from enum import StrEnum
 from typing import NamedTuple
 
 from checks.core.results import CiResults
+
+_DEPENDENCY_BOT = re.compile(
+    r"(?:dependabot(?:-preview)?|[\w-]*renovate[\w-]*|greenkeeper|depfu|pre-commit-ci|snyk-io|mend-[\w-]+)\[bot\]"
+    r"|(?:renovate|snyk|pyup)[ -]bot|scala-steward",
+    re.I,
+)
 
 
 class Venue(StrEnum):
@@ -33,3 +40,8 @@ class Pull(NamedTuple):
     attestation: Attestation | None = None  # in the App it stands in place of the description's row
     settled: frozenset[str] = frozenset()  # commits that have already merged through a green pull request
     results: CiResults | None = None  # what CI ran, where the caller has that
+
+
+def is_dependency_bot(name: str) -> bool:
+    """Whether a login or a commit's author only updates dependencies. Coding agents are bots too, but not these."""
+    return _DEPENDENCY_BOT.fullmatch(name) is not None

@@ -87,8 +87,8 @@ def comment(group: Group, anchor: tuple[int, int] | None = None) -> str:
     if others:
         places = [f"- {_member(other, group)}" for other in others]
         parts.append(Listing("Likewise:\n\n", places, "place").text(_MOST_BLOCK_BYTES))
-    scope = f", which covers all {len(group.findings):,}" if others else ""
-    waive = f" · If this is intended, a maintainer can reply `/waive <reason>`{scope}." if finding.blocks else ""
+    command = f"comment `/waive {finding.rule} <reason>`" if others else "reply `/waive <reason>`"
+    waive = f" · If this is intended, a maintainer can {command}." if finding.blocks else ""
     parts.append(f"{code(finding.rule)} · {code(finding.id)}{waive}")
     return "\n\n".join(filter(None, parts))
 

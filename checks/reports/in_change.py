@@ -9,6 +9,7 @@ from checks.core.config.model import Config, Gate, Required
 from checks.core.errors import Unreadable
 from checks.core.finding import Finding
 from checks.core.git.repository import Commit
+from checks.core.pull import is_dependency_bot
 from checks.core.roles import Role
 from checks.core.rule import Faults, rules_about
 from checks.reports.model import RunReport
@@ -16,12 +17,6 @@ from checks.reports.parse import reports_in
 from checks.reports.rerun_list import listed_reruns
 from checks.results.head_results import HeadResults
 
-# Coding agents are bots too, and they owe a report like anyone else.
-_DEPENDENCY_BOT = re.compile(
-    r"(?:dependabot(?:-preview)?|[\w-]*renovate[\w-]*|greenkeeper|depfu|pre-commit-ci|snyk-io|mend-[\w-]+)\[bot\]"
-    r"|(?:renovate|snyk|pyup)[ -]bot|scala-steward",
-    re.I,
-)
 _REVERT = re.compile(r"Revert \"|revert(?:\([^()]*\))?!?: |Reverts (?:[\w.-]+/[\w.-]+)?#\d", re.I)
 _REVERTED = re.compile(r"^This reverts commit ([0-9a-f]{7,64})\b", re.MULTILINE)
 
@@ -97,7 +92,7 @@ def _paths(change: Change, commit: Commit) -> set[str]:
 
 def _by_dependency_bot(change: Change, commits: list[Commit]) -> bool:
     authors = [change.pull.author] if change.pull.author else [commit.author for commit in commits]
-    return bool(authors) and all(map(_DEPENDENCY_BOT.fullmatch, authors))
+    return bool(authors) and all(map(is_dependency_bot, authors))
 
 
 def _is_revert(change: Change, commits: list[Commit]) -> bool:

@@ -266,12 +266,21 @@ class Pull(Commit):
         comment.update(body=body, updated_at=stamp())
         self._tell_of(comment, "edited", by)
 
-    def review(self, body, by):
-        review = {"id": next(self.repo.github.ids), "body": body, "user": user(by), "submitted_at": stamp()}
+    def review(self, body, by, state="COMMENTED", commit=None, at=None):
+        review = {"id": next(self.repo.github.ids), "body": body, "user": user(by), "state": state}
+        review |= {"commit_id": commit or self.head, "submitted_at": stamp(at or time.time())}
         self.reviews.append(review)
-        self.repo.emit(
-            "pull_request_review", {"action": "submitted", "review": review, "pull_request": self.json()}, by
-        )
+        self._tell_of_review(review, "submitted", by)
+        return review
+
+    def dismiss(self, review, by):
+        review["state"] = "DISMISSED"
+        self._tell_of_review(review, "dismissed", by)
+
+    def _tell_of_review(self, review, action, by):
+        self.updated = time.time()
+        told = review | {"state": review["state"].lower()}  # as webhooks spell it
+        self.repo.emit("pull_request_review", {"action": action, "review": told, "pull_request": self.json()}, by)
 
     def add_comment(self, body, by, reply_to=None, **anchor):
         times = {"created_at": stamp(), "updated_at": stamp()}

@@ -11,17 +11,17 @@ from bot.app.commands.recording import record
 from bot.app.events import ButtonPressed, Evaluate, Rerun, Subject
 from bot.app.job import Job
 from bot.app.publish.answers import say
-from bot.app.run import CONFIRM
+from bot.app.run import ACCEPT, CONFIRM
 from bot.app.store import buttons
 from bot.app.store.ledger import LedgerEntry
-from bot.waivers import decisions
+from bot.waivers import decisions, signoff
 from bot.waivers.authority import Refused
 from bot.waivers.people import person_of
 
 log = structlog.get_logger()
 
 # By identifier: from the decisions that a button offers and who pressed it, those to record. Each raises Refused.
-_EFFECTS = {CONFIRM: decisions.confirm}
+_EFFECTS = {CONFIRM: decisions.confirm, ACCEPT: signoff.accept}
 
 
 async def take_press(job: Job, event: ButtonPressed) -> None:

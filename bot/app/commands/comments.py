@@ -54,20 +54,21 @@ async def take_comment(job: Job, event: Commented) -> None:
         return
     context = await _context_of(job, comment)
     made: list[Decision] = []
-    refusals = []
+    refusals, done = [], set()
     for command in commands:
         try:
             made += await _decide(job, command, context)
+            done.add(command.verb)
         except Refused as refusal:
-            refusals.append(f"/{command.verb} was refused. {refusal}")
-    accepted = len(refusals) < len(commands)
+            refusals.append(f"/{command.misspelt or command.verb} was refused. {refusal}")
+    accepted, wants_help = bool(done - {Verb.HELP}), Verb.HELP in done and not event.quiet
     log.info("commands", by=context.person.login, decisions=len(made), refusals=refusals)
     stranger = context.person.login if refusals and not context.person.access else ""
     has_had_enough = stranger and sum(entry.refused == stranger for entry in entries.values()) >= _STRANGER_REPLIES
     told = () if event.quiet or has_had_enough else tuple(dict.fromkeys(refusals))
     then: list[Event] = []
-    if told or accepted:
-        then.append(Answer(comment._replace(body=""), told, accepted))
+    if told or accepted or wants_help:
+        then.append(Answer(comment._replace(body=""), told, accepted, wants_help))
     if accepted:
         then.append(Evaluate(force=True, quiet=event.quiet))
     await job.db.run(record, job, comment.key, LedgerEntry(tuple(made), comment.id, stranger), then)
@@ -104,6 +105,11 @@ async def _thread(job: Job, comment: Comment, run: Run | None) -> str | None:
 
 
 async def _decide(job: Job, command: Command, context: _Context) -> list[Decision]:
+    if command.misspelt:
+        raise Refused(f"Did you mean /{command.verb}? Write it again in a new comment.")
+    if command.verb is Verb.HELP:
+        authority.check_recheck(context.person)
+        return []
     if command.verb is Verb.RECHECK:
         authority.check_recheck(context.person)
         if not context.pull.open:

@@ -10,7 +10,7 @@ import structlog
 
 from bot.app import events
 from bot.app.commands import buttons, comments, description
-from bot.app.evaluate import merge_group, pull_request, rerun
+from bot.app.evaluate import merge_group, pull_request, rerun, signoff
 from bot.app.events import Evaluate, Event, Review
 from bot.app.job import Job, NotYet
 from bot.app.publish import answers, review
@@ -33,6 +33,7 @@ _HANDLERS: dict[type, Callable[[Job, Any], Awaitable[None]]] = {
     events.Commented: comments.take_comment,
     events.Described: description.take_description,
     events.ButtonPressed: buttons.take_press,
+    events.Reviewed: signoff.take_review,
     events.Answer: answers.answer,
     events.Evaluate: pull_request.evaluate,
     events.Merged: merged.take_merge,

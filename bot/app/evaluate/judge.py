@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bot.app.evaluate.faults import or_error
 from bot.app.evaluate.fetch import BaseBranch, cloned, fetch_base, head_ref_of, own_commits
+from bot.app.evaluate.signoff import with_signoff
 from bot.app.evaluate.waivers import with_error_waiver, with_waivers
 from bot.app.job import Job
 from bot.app.run import Run
@@ -60,7 +61,7 @@ async def judge_pull(job: Job, clone: Clone, base: BaseBranch, pull: PullRequest
         )
     run = replace(run, verdict=judged.verdict, error=judged.error, anchors=judged.anchors, policy=judged.policy)
     standing = await job.db.run(merges.standing, job.repo, [finding.fingerprint for finding in run.verdict.findings])
-    return with_waivers(run, made, standing)
+    return await with_signoff(job, pull, with_waivers(run, made, standing))
 
 
 async def with_unchecked_waiver(job: Job, run: Run) -> Run:

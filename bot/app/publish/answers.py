@@ -11,13 +11,23 @@ from bot.github.model import Comment, CommentKind
 from checks.render.inert import escape
 
 _MOST_REFUSALS = 10
+_HELP = """| Command | Who | Effect |
+|---|---|---|
+| `/recheck` | The author, or write access | Checks the pull request again. |
+| `/waive <id or rule> <reason>` | Write access | Accepts those findings. A reply to a finding needs only the reason. |
+| `/waive unchecked <reason>` | Admin | Passes a commit that could not be checked. |
+| `/unwaive <id or rule>` | Write access | Takes a waiver back. |
+| `/gate GREEN 3/3`, `/gate RED 3/3 <ticket>` | Write access | Records the independent verdict. |
+| `/truegreen help` | The author, or write access | Shows this list. |
+
+A command starts a line. To sign off an agent's changes, approve the pull request or press **Accept** on the check."""
 
 
 async def answer(job: Job, event: Answer) -> None:
     comment = event.comment
     await keep_pace(job)
-    if event.refusals:
-        await _reply(job, comment, "\n\n".join(map(escape, event.refusals[:_MOST_REFUSALS])))
+    if paragraphs := [*map(escape, event.refusals[:_MOST_REFUSALS]), *[_HELP] * event.help]:
+        await _reply(job, comment, "\n\n".join(paragraphs))
     elif comment.place is CommentKind.REVIEW:  # the API has no reactions for a review's summary
         await _reply(job, comment, "Done: the command in that review was accepted.")
     if event.accepted and comment.place is not CommentKind.REVIEW:

@@ -7,11 +7,11 @@ from bot.app.publish.markers import marked
 from bot.app.run import Anchor, Run
 from bot.github.model import Json
 from checks.core.finding import Finding, Side
-from checks.core.text import counted, shortened
+from checks.core.text import shortened
 from checks.render import markdown
 from checks.render.inert import code, escape
 from checks.render.sections import Group
-from checks.render.wording import place
+from checks.render.wording import place, tally
 
 MOST_COMMENTS = 15  # for a pull request, over its whole life
 
@@ -21,6 +21,7 @@ class Draft(NamedTuple):
 
     finding: Finding
     anchor: Anchor
+    alike: tuple[Finding, ...] = ()  # the others with the same message, which it lists
 
     @property
     def path(self) -> str:
@@ -29,19 +30,24 @@ class Draft(NamedTuple):
     @property
     def body(self) -> str:
         suggestible = (self.anchor.first, self.anchor.last) if self.anchor.side is Side.HEAD else None
-        return markdown.comment(Group((self.finding,)), suggestible)
+        return markdown.comment(Group((self.finding, *self.alike)), suggestible)
 
 
 def drafts_of(run: Run, made: Collection[str]) -> list[Draft]:
-    """The blocking findings that are to get a comment. `made` holds the fingerprints of those that have one."""
-    anchors = {anchor.fingerprint: anchor for anchor in run.anchors if anchor.fingerprint not in made}
-    new = [Draft(found, anchors[found.fingerprint]) for found in run.verdict.blocking if found.fingerprint in anchors]
+    """The findings that are to get a comment, errors first. `made` holds the fingerprints of those that have one."""
+    anchors = {anchor.fingerprint: anchor for anchor in run.anchors}
+    alike: dict[tuple[str, str], list[Finding]] = {}
+    for finding in run.verdict.findings:
+        if finding.deserves_comment and finding.fingerprint in anchors:
+            alike.setdefault((finding.rule, finding.message), []).append(finding)
+    unsaid = (group for group in alike.values() if not any(finding.fingerprint in made for finding in group))
+    new = [Draft(first, anchors[first.fingerprint], tuple(others)) for first, *others in unsaid]
     return new[: max(MOST_COMMENTS - len(made), 0)]
 
 
 def review_of(run: Run, drafts: Sequence[Draft], placed: Sequence[Draft]) -> Json:
     """A review as GitHub takes it. The `placed` drafts stand on their lines, and its summary lists the rest."""
-    body = f"{counted(len(run.verdict.blocking), 'finding')} to resolve. The `truegreen` check lists them all."
+    body = f"{tally(run.verdict).capitalize()}. The `truegreen` check has the whole verdict."
     if rest := [draft.finding for draft in drafts if draft not in placed]:
         listing = "\n".join(map(_entry, rest))
         body = marked([finding.fingerprint for finding in rest], f"{body}\n\n{listing}")

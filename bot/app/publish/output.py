@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.app.run import CONFIRM, Button, Run
+from bot.app.run import ACCEPT, CONFIRM, Button, Run
 from checks.core.finding import ID_LENGTH, Finding, Severity, Side
 from checks.core.text import shortened, visible
 from checks.core.verdict import Conclusion
@@ -15,7 +15,10 @@ CHECK_NAME = "truegreen"
 ANNOTATIONS_A_REQUEST = 50  # GitHub's limit
 _ANNOTATION_REQUESTS = {True: 20, False: 4}  # by whether anything blocks; a clean pull request must stay cheap
 _LEVELS = {Severity.ERROR: "failure", Severity.WARNING: "warning", Severity.NOTICE: "notice"}
-_BUTTON_WORDS = {CONFIRM: {"label": "Confirm my waivers", "description": "Put your own waivers in force."}}
+_BUTTON_WORDS = {
+    CONFIRM: {"label": "Confirm my waivers", "description": "Put your own waivers in force."},
+    ACCEPT: {"label": "Accept", "description": "Sign off what this does to the tests."},
+}
 _BADNESS = (Conclusion.SUCCESS, Conclusion.ACTION_REQUIRED, Conclusion.FAILURE)
 
 

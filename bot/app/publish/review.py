@@ -1,4 +1,4 @@
-"""Review comments: one for each new error, never twice, and marked once its finding is fixed or waived."""
+"""Review comments: one for each new finding that deserves it, never twice, and marked once it is fixed or waived."""
 
 from collections.abc import AsyncIterator
 from functools import partial
@@ -29,7 +29,7 @@ async def review(job: Job, event: Review) -> None:
     if run is None or run.error:
         return
     made = await job.db.run(review_comments.of_pull, job.repo, job.number)
-    if not (made or run.verdict.blocking):
+    if not (made or drafts_of(run, made)):
         return
     known = await job.db.run(pulls.known, job.repo, job.number)
     may_post = not (event.quiet or run.draft or run.verdict.observing) and known and known.state == "open"

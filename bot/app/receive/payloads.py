@@ -10,6 +10,7 @@ from bot.app.events import (
     Event,
     Pushed,
     Rerun,
+    Reviewed,
     Subject,
     SweepInstallation,
     SweepRepository,
@@ -21,6 +22,7 @@ from bot.waivers.parsing import may_hold_command
 
 _CHANGES = ("opened", "synchronize", "closed")
 _REQUESTS = ("reopened", "edited", "ready_for_review")
+_DECISIVE = ("approved", "changes_requested", "dismissed")  # the states of a review that bear on sign-off
 _COMMENTS = {
     "issue_comment": (CommentKind.CONVERSATION, "comment", "created"),
     "pull_request_review_comment": (CommentKind.THREAD, "comment", "created"),
@@ -73,9 +75,11 @@ def _of_comment(repo: Repo, payload: Json, place: CommentKind, key: str, written
     if place is CommentKind.CONVERSATION and about.get("pull_request") is None:
         return []
     comment, subject = Comment.of(place, payload[key]), Subject(repo, int(about["number"]))
-    if payload["action"] not in (written, "edited") or not may_hold_command(comment.body):
-        return []
-    return [(subject, Commented(comment) if payload["action"] == written else CommentEdited(comment.key))]
+    action = payload["action"]
+    events: list[Event] = [Reviewed()] if place is CommentKind.REVIEW and payload[key].get("state") in _DECISIVE else []
+    if action in (written, "edited") and may_hold_command(comment.body):
+        events.append(Commented(comment) if action == written else CommentEdited(comment.key))
+    return [(subject, event) for event in events]
 
 
 def _of_check(repo: Repo, payload: Json) -> list[Addressed]:

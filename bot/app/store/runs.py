@@ -86,10 +86,16 @@ def any_of(db: Connection, repo: Repo, number: int) -> bool:
     return sql(db, query, repo=repo.id, number=number).first() is not None
 
 
-def shown(db: Connection, repo: Repo, number: int, before: float, *, surely: bool) -> Run | None:
-    """The run that GitHub showed at a time: `surely`, or possibly, as a slow answer leaves the moment open."""
+def shown(
+    db: Connection, repo: Repo, number: int, before: float, *, surely: bool, head: str | None = None
+) -> Run | None:
+    """The run that GitHub showed at a time: `surely`, or possibly, as a slow answer leaves the moment open.
+
+    With `head`, the last such run on that commit.
+    """
     when = f"confirmed <> {_SENT} AND published < :before" if surely else "sent < :before"
-    return _newest(db, f"repo = :repo AND number = :number AND {when}", repo=repo.id, number=number, before=before)
+    where = f"repo = :repo AND number = :number AND {when}{'' if head is None else ' AND head = :head'}"
+    return _newest(db, where, repo=repo.id, number=number, before=before, head=head)
 
 
 def of_group(db: Connection, repo: Repo, head: str) -> Run | None:

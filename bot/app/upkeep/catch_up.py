@@ -11,6 +11,7 @@ from bot.app.events import (
     Commented,
     Evaluate,
     ReadComments,
+    Reviewed,
     Subject,
     SweepApp,
     SweepInstallation,
@@ -122,5 +123,6 @@ async def read_comments(job: Job, event: ReadComments) -> None:
             # What was written before our first check was not meant for us.
             if await job.db.run(runs.shown, job.repo, job.number, (comment.written_at or 0) + 1, surely=False):
                 await job.follow(Commented(comment, quiet=True))
+    await job.follow(Reviewed())
     if event.updated_at + 2 < started:  # or another comment may yet come with the same time
         await job.db.run(pulls.mark_comments_read, job.repo, job.number, event.updated_at)

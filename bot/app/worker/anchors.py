@@ -1,18 +1,18 @@
-"""Where in the diff each error's comment may stand."""
+"""Where in the diff each finding's comment may stand."""
 
 from collections.abc import Iterator
 
 from bot.app.run import Anchor
 from checks.core.change import Change
-from checks.core.finding import Finding, Severity, Side
+from checks.core.finding import Finding, Side
 from checks.core.verdict import Verdict
 
-_ANCHORED = 200  # errors; far more than get a comment, as some will have been waived
+_ANCHORED = 200  # findings; far more than get a comment, as some will have been waived
 
 
 def anchors_of(change: Change, verdict: Verdict) -> Iterator[Anchor]:
-    errors = [found for found in verdict.findings if found.severity is Severity.ERROR and found.path in change.files]
-    return (anchor for finding in errors[:_ANCHORED] if (anchor := _anchor(change, finding)))
+    commented = [found for found in verdict.findings if found.deserves_comment and found.path in change.files]
+    return (anchor for finding in commented[:_ANCHORED] if (anchor := _anchor(change, finding)))
 
 
 def _anchor(change: Change, finding: Finding) -> Anchor | None:

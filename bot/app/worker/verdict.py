@@ -10,7 +10,7 @@ from bot.app.worker.texts import row_of
 from bot.cases import open_cases
 from bot.github.clone import Clone
 from bot.github.model import PullRequest, Repo
-from bot.waivers import decisions
+from bot.waivers import decisions, signoff
 from bot.waivers.authority import NOBODY
 from bot.waivers.decisions import Act, Decision
 from checks.core.change import Change, Range
@@ -56,6 +56,8 @@ def judge_request(request: JudgeRequest) -> Judgement:
         verdict = judge(change, cases)
     except CannotRun as error:
         return Judgement(_policy_without_change(request), error=str(error))
+    unsettled = (commit for commit in change.commits if commit.sha not in request.settled)
+    verdict = verdict._replace(signoff_required=signoff.is_required(change.config, request.pull, unsettled))
     return Judgement(
         _policy(change.config, list(change.files)), verdict, tuple(anchors_of(change, verdict)), found=found
     )

@@ -293,3 +293,19 @@ def test_it_compares_the_results_that_it_is_given(shop, tmp_path):
     job = job_of(shop.open({"requirements.txt": "house-plugin\n"}))
     result = job.run(RESULTS=tmp_path / "head.xml", BASE_RESULTS=tmp_path / "base.xml")
     assert result.status == 1 and "results.test-stopped" in result.summary
+
+
+def test_an_agents_behaviour_change_waits_for_an_approval_of_the_present_commit(shop):
+    source = FILES["cart.py"].replace("sum(prices)", "sum(prices) + bool(prices)")
+    pull = shop.open({"cart.py": source, **cart_tests(total=4)}, by="coder[bot]")
+    earlier = pull.head
+    pull.push(CLEAN)
+    job = job_of(pull)
+    pull.review("", by="max", state="APPROVED", commit=earlier)
+    pull.review("", by="stranger", state="APPROVED")
+    pull.dismiss(pull.review("", by="ada", state="APPROVED"), by="ada")
+    held = job.run()
+    assert (held.status, held.outputs["conclusion"]) == (1, "action_required") and "approves this" in held.summary
+    pull.review("", by="max", state="APPROVED")
+    passed = job.run()
+    assert passed.status == 0 and "Signed off by max." in passed.summary

@@ -43,7 +43,7 @@ def test_a_command_starts_a_line(body):
     "body",
     [
         f"Please {WAIVE}",
-        "/waived 1a2b3c4d",
+        "/waivers-list 1a2b3c4d",
         "/waive/1a2b3c4d",
         "/rechec\u212a",
         f"> {WAIVE}",
@@ -150,3 +150,18 @@ def test_any_words_are_accepted_or_refused_and_never_crash(verb, words):
             assert re.match(r"(GREEN|RED) [0-9]+/[1-9]", authority.gate(command, person, Gate.FILLED))
         with suppress(Refused):
             assert authority.unwaive(command, person)
+
+
+@pytest.mark.parametrize(
+    ("word", "verb"),
+    [
+        ("wave", "waive"),
+        ("re-check", "recheck"),
+        ("Unwave", "unwaive"),
+        ("check", None),
+        ("retest", None),
+        ("date", None),
+    ],
+)
+def test_a_near_miss_is_ours_and_another_bots_command_is_not(word, verb):
+    assert commands_in(f"/{word} it") == ([Command(Verb(verb), "it", word)] if verb else [])

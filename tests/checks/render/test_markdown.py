@@ -174,7 +174,7 @@ def test_a_comment_says_what_why_what_now_and_how_to_waive():
 
 def test_one_comment_serves_like_findings():
     text = markdown.comment(Group(SLEEPS))
-    assert "Likewise:\n\n- `a.spec.ts:2` · `02020202`" in text and text.endswith("which covers all 15.")
+    assert "Likewise:\n\n- `a.spec.ts:2` · `02020202`" in text and text.endswith("`/waive hygiene.sleep <reason>`.")
 
 
 def test_a_suggestion_needs_its_own_lines_as_the_anchor():

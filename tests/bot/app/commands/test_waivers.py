@@ -266,3 +266,15 @@ class TestAfterAMerge:
         feature.merge()
         app.settle()
         assert shop.open(head=feature.head).verdict("failure")
+
+
+def test_help_and_near_misses_are_answered(app, shop):
+    pull = shop.open(SKIP)
+    pull.verdict("failure")
+    assert "| `/unwaive <id or rule>` |" in pull.command("/truegreen help", by="max")
+    assert "can ask for that" in pull.command("/truegreen help", by="stranger")
+    for near in ("/waive skip-added it hangs", "/waive masking.skip-add it hangs"):
+        assert "Did you mean masking.skip-added?" in pull.command(near, by="max")
+    assert "Did you mean `/waive?`" in pull.command("/wave masking.skip-added it hangs", by="max")
+    app.settle()
+    assert [run["conclusion"] for run in pull.runs] == ["failure"]

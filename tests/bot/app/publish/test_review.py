@@ -178,3 +178,14 @@ def test_names_paths_and_descriptions_stay_text(app, github):
         assert "@ada" not in re.sub(r"<code.*?</code>", "", html, flags=re.DOTALL)
         assert not re.search(r"^\s*/waive", text, re.MULTILINE)
     assert "\x1b" not in app.output
+
+
+def test_like_findings_share_one_comment_and_a_warning_about_the_tests_gets_one(app, github):
+    shop = github.repository({**FILES, ".github/truegreen.yml": "rules: {hygiene.sleep: error}\n"})
+    sleepy = "import time\n\ndef test_slow():\n" + "    time.sleep(1)\n    step()\n" * 4
+    pull = shop.open({"tests/test_slow.py": sleepy})
+    eventually(lambda: pull.review_comments)
+    app.settle()
+    error, warning = (comment["body"] for comment in pull.review_comments)
+    assert "Likewise" in error and error.count("tests/test_slow.py:") == 3
+    assert "**Warning:**" in warning and "masking.no-assertion" in warning
