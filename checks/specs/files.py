@@ -1,5 +1,6 @@
 """The specs that one change touches or names, each read once."""
 
+import re
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
@@ -35,8 +36,8 @@ class SpecIndex:
     def _by_key(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for path in self.paths:
-            if case_id := id_in_name(path):
-                found.setdefault(id_key(case_id), []).append(path)
+            for name in filter(None, (id_in_name(path), path.rpartition("/")[2])):
+                found.setdefault(id_key(name), []).append(path)
         return found
 
     def of_cases(self, keys: Collection[str], spelled: Collection[str] = ()) -> list[Spec]:
@@ -49,7 +50,7 @@ class SpecIndex:
         known = {key for spec in specs for key in spec.keys}
         missing = [case_id for case_id in spelled if id_key(case_id) not in known]
         others = self.at(self._snapshot.mentioning(missing, self.paths))
-        return list({spec.path: spec for spec in (*specs, *others) if not spec.keys.isdisjoint(keys)}.values())
+        return list({spec.path: spec for spec in (*specs, *others) if not spec.links.isdisjoint(keys)}.values())
 
 
 class SpecFiles:
@@ -79,9 +80,8 @@ class SpecFiles:
         if spec.path not in change.files:
             return spec
         gone = [] if spec.path in change.base else [path for path, file in change.files.items() if file.head is None]
-        name = spec.path.rpartition("/")[2]
         for old in self.base.at([spec.path, *gone]):
-            if old.path.rpartition("/")[2] == name or not old.keys.isdisjoint(spec.keys):
+            if not old.links.isdisjoint(spec.links):
                 return old
         return None
 
@@ -94,5 +94,11 @@ def clarifications(change: Change) -> tuple[Clarification, ...]:
 
 def announced_keys(change: Change) -> frozenset[str]:
     """The cases that the pull request says it is about: in its title, its branch or the heading of a Run Report."""
-    headings = [line for line in (change.pull.description or "").split("\n") if "run report" in line[:40].lower()]
-    return frozenset().union(*(keys_in(text[:500]) for text in (change.pull.title, change.pull.branch, *headings)))
+    return keys_in(change.pull.title[:500]) | keys_in(change.pull.branch[:500]) | reported_keys(change)
+
+
+def reported_keys(change: Change) -> frozenset[str]:
+    """The cases and the spec files that the headings of the description's Run Reports name."""
+    lines = (change.pull.description or "").split("\n")
+    headings = " ".join(line[:500] for line in lines if "run report" in line[:40].lower())
+    return keys_in(headings).union(map(id_key, re.findall(r"(?<![\w.-])[\w.-]+\.md", headings)))

@@ -65,5 +65,4 @@ class Specs:
 
     def cases_of(self, test: CodedTest) -> list[str]:
         """The case ids that a test carries, less those that the source is known not to have."""
-        ids = list(dict.fromkeys(case_id for label in test.labels for case_id in ids_in(label)))[:_MOST_IDS]
-        return [case_id for case_id in ids if not self.sources.lacks(case_id)]
+        return [case_id for case_id in test.ids[:_MOST_IDS] if not self.sources.lacks(case_id)]

@@ -67,8 +67,17 @@ class Spec(NamedTuple):
         return frozenset(map(id_key, self.ids))
 
     @property
+    def links(self) -> frozenset[str]:
+        """The keys by which a test may name it: those of its cases, and of its file."""
+        return self.keys | {id_key(self.file_name)}
+
+    @property
+    def file_name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
     def label(self) -> str:
-        return ", ".join(self.ids) or self.path.rpartition("/")[2]
+        return ", ".join(self.ids) or self.file_name
 
     @property
     def is_implementable(self) -> bool:

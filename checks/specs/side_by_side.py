@@ -17,16 +17,16 @@ _HEADER = ("Case step", "Spec row", "Checked at")
 
 
 def notes(specs: Specs) -> Iterator[Table | Unchecked]:
-    compared: list[str] = []
+    compared: list[Spec] = []
     for review in specs.reviews:
         spec = review.spec
         if spec.path in specs.change.files:
             yield from unclosed_fences(spec.path, spec.document.unclosed)
         if spec.is_compared:
             code = specs.implementation(review.tests) if review.tests else None
-            compared += spec.ids
+            compared.append(spec)
             for case_id in spec.ids or (spec.label,):
-                case = specs.sources.case(case_id) if spec.ids else None
+                case = specs.sources.case(case_id, spec)
                 title = f"{case_id}: {shortened(case.shown(case.name))}" if case else case_id
                 yield Table(title, _HEADER, tuple(_rows(specs, case, spec, code)))
     yield from specs.sources.unchecked(compared)
@@ -62,7 +62,7 @@ def _checked(row: MapRow, spec: Spec, code: Implementation | None) -> str:
     if code is None:
         return "no test yet" if due else "-"
     markers = code.at(row, spec) if due or row.disposition in (Disposition.NONE, Disposition.FREE_TEXT) else []
-    if check := next((marker.check for marker in markers if marker.check), None):
+    if check := next((check.place for marker in markers for check in marker.checks), None):
         return f"{check.path}:{check.line}"
     if not due:
         return "-"

@@ -1,8 +1,11 @@
 """Finding a case's file by its id: the `markdown` adapter's reading half."""
 
+import posixpath
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, partial
+from itertools import product
 
 from checks.core.cases import Case, CaseUnavailable
 from checks.core.change import Change
@@ -14,10 +17,15 @@ from checks.specs.cases.automation import Automation
 from checks.specs.cases.ids import id_key, keys_in
 from checks.specs.fields import front_matter
 from checks.specs.markdown_cases.parse import case_or_none
+from checks.specs.model import Spec
 from checks.specs.parse import ID_LABEL
 from checks.specs.paths import has_spec_name, id_in_name
 
 _LONGEST_FRONT_MATTER = 20_000
+_MARKDOWN_PATH = re.compile(r"(?<![\w./-])[\w./-]{1,300}\.md\b")
+_SOURCE_LABEL = re.compile(
+    r"(?i)\W{0,8}(?:(?:source|tms|test)[ _-])?(?:case|source)(?:[ _-](?:file|path|case))?\W{0,4}[:|]"
+)
 
 
 class MarkdownCases:
@@ -49,8 +57,7 @@ class _Index:
     def by_name(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for path in self._paths:
-            stem = path.rpartition("/")[2].rpartition(".")[0]
-            for key in keys_in(stem) | set(map(id_key, (id_in_name(path) or "", re.split(r"[-_ ]", stem)[0]))):
+            for key in _keys_in_name(path):
                 found.setdefault(key, []).append(path)
         return found
 
@@ -83,6 +90,30 @@ def cases_in_git(change: Change, settings: Automation) -> MarkdownCases:
     """A change's Markdown cases. They come from the base, so that it cannot edit one to fit, unless they are new."""
     snapshots = (change.tip, change.base, change.head) if change.tip is not change.base else (change.base, change.head)
     return MarkdownCases(settings.cases_dir, *snapshots)
+
+
+def case_named_by(spec: Spec, case_id: str, change: Change) -> Case | None:
+    """The case in a file whose path a spec gives: one named after the case, or one labelled as the spec's source."""
+    for path, tree in product(dict.fromkeys(_source_paths(spec, case_id)), (change.tip, change.base, change.head)):
+        with suppress(Unreadable):  # then the case is not found, and that is said
+            text = tree.text(path) if path in tree and path != spec.path else None
+            if text and (case := markdown.read_with(partial(case_or_none, case_id), path, text)) and case.steps:
+                return case
+    return None
+
+
+def _source_paths(spec: Spec, case_id: str) -> Iterator[str]:
+    """Each path as it is from the repository's root, and from the spec's folder."""
+    for line in spec.text.split("\n"):
+        for written in _MARKDOWN_PATH.findall(line):
+            if id_key(case_id) in _keys_in_name(written) or (len(spec.ids) < 2 and _SOURCE_LABEL.match(line)):
+                yield posixpath.normpath(written).lstrip("/")
+                yield posixpath.normpath(posixpath.join(posixpath.dirname(spec.path), written))
+
+
+def _keys_in_name(path: str) -> frozenset[str]:
+    stem = path.rpartition("/")[2].rpartition(".")[0]
+    return keys_in(stem).union(map(id_key, (id_in_name(path) or "", re.split(r"[-_ ]", stem)[0])))
 
 
 def _is_document(path: str) -> bool:

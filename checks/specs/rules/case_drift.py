@@ -38,8 +38,8 @@ def case_drift(specs: Specs) -> Iterator[Finding]:
     Where the description is not known, as in a commit hook, the rule only warns.
     """
     for review in specs.reviews:
-        for case_id in review.spec.ids if review.spec.is_compared else ():
-            case = specs.sources.case(case_id)
+        for case_id in (review.spec.ids or (review.spec.label,)) if review.spec.is_compared else ():
+            case = specs.sources.case(case_id, review.spec)
             if case is not None and case.steps:
                 yield from review.own(partial(_faults, specs, case))
 

@@ -12,7 +12,7 @@ def no_source(specs: Specs) -> Iterator[Finding]:
     """New tests have no case or spec to be checked against.
 
     Nothing says what they ought to check, so a reviewer has to judge that alone. A test is tied to its spec by the
-    case's id, in its own or its group's title or tags. There is one notice for each file.
+    case's id or the spec's path, in its own or its group's title, tags or docstring. There is one notice for each file.
     """
     files: dict[str, list[CodedTest]] = {}
     for test in specs.without_spec():
@@ -24,7 +24,7 @@ def no_source(specs: Specs) -> Iterator[Finding]:
         )
         yield Finding(
             f"{which} no case or spec to be checked against.",
-            "If there is a written case, put its id in the title or a tag, and its spec under test-specs/.",
+            "If there is a written case, put its id in a title, tag or docstring, and its spec under test-specs/.",
             path,
             tests[0].line,
             tokens=tuple(test.name for test in tests),

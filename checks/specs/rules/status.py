@@ -101,7 +101,7 @@ def _takes_on(review: SpecReview) -> bool:
 def _forbidden(review: SpecReview) -> Iterator[Finding]:
     spec = review.spec
     if spec.status in _WHY_NOT and spec.stated:
-        tests = [test for test in review.tests if test.edited or test.gained & spec.keys]
+        tests = [test for test in review.tests if test.edited or test.gained & spec.links]
         yield Finding(
             f"The change implements {spec.label}, whose spec is {spec.status}: {_WHY_NOT[spec.status]}.",
             "Take the test out, or have the spec analysed again and its status changed.",

@@ -16,8 +16,8 @@ def tag_chain(specs: Specs) -> Iterator[Finding]:
     group carries both tags does a run filtered by the new case include the checks that it relies on. The tag may
     stand in the title, the tag option, a pytest marker or a JUnit @Tag, and the group's old tags must stay.
 
-    Where the covering group has no case tags of its own, because the suite tags single tests, a tag on the test is
-    enough.
+    Where the covering group has no case tags of its own, because the suite tags single tests, the id on the test is
+    enough, even in its docstring.
     """
     for extension in specs.extensions:
         if extension.spec.ids:
@@ -29,7 +29,7 @@ def _faults(specs: Specs, extension: Extension) -> Iterator[Finding]:
     tests = specs.tests.after
     others = frozenset().union(*(review.spec.keys for review in specs.reviews)) - spec.keys
     if not covering:
-        if SpecPart.TARGET in spec.parts and any(test.gained & spec.keys for test in tests):
+        if SpecPart.TARGET in spec.parts and any(test.gained & spec.links for test in tests):
             what = "names no test file that the base has, so its tag chain could not be followed."
             fix = "Give the covering test's path under Extension target."
             line = spec.parts[SpecPart.TARGET].line
@@ -37,11 +37,11 @@ def _faults(specs: Specs, extension: Extension) -> Iterator[Finding]:
         return
     inside = [test for test in tests if test.path in covering and (test.edited or test.gained & spec.keys)]
     outside = [test for test in tests if test.path not in covering and test.is_new]
-    stray = [test for test in outside if test.keys & spec.keys]
+    stray = [test for test in outside if test.stands_for(spec)]
     if not stray and not inside:  # then a new test of no other case is likely the extension
-        stray = [test for test in outside if not test.keys & others]
+        stray = [test for test in outside if not test.links & others]
     if stray:
-        at_most = Severity.ERROR if stray[0].keys & spec.keys else Severity.WARNING
+        at_most = Severity.ERROR if stray[0].stands_for(spec) else Severity.WARNING
         what = f"is written in {stray[0].path}, not in {covering[0]}, which it extends"
         yield _broken(spec, stray[0].path, stray[0].line, what, f"Move the test into {covering[0]}.", at_most)
     for path in covering:
@@ -55,7 +55,7 @@ def _faults(specs: Specs, extension: Extension) -> Iterator[Finding]:
 def _in_covering(spec: Spec, tests: list[CodedTest], before: list[CodedTest]) -> Finding | None:
     old = {_chain(test, depth): group for test in before for depth, group in enumerate(test.groups)}
     in_groups = bool(before) and all(len(test.groups) > 1 for test in before)
-    tagged = [test for test in tests if test.keys & spec.keys]
+    tagged = [test for test in tests if test.stands_for(spec)]
     for test in tagged or tests:
         kept = [(group, old[_chain(test, at)]) for at, group in enumerate(test.groups) if _chain(test, at) in old]
         chained = [(group, was) for group, was in kept if was.tags]

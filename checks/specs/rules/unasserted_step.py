@@ -42,7 +42,7 @@ def _faults(specs: Specs, spec: Spec, tests: tuple[CodedTest, ...]) -> Iterator[
     # Checks that no row accounts for may be those of a step that seems to be absent.
     spare = code.unmarked or (len(code.checks) >= len(rows) and formal < len(code.markers))
     for row, markers in zip(rows, places, strict=True):
-        if markers and not any(marker.check for marker in markers):
+        if markers and not any(marker.checks for marker in markers):
             yield _bare(spec, row, markers)
         elif not markers and not _is_set_up(row):
             yield _absent(spec, row, tests[0], sure=bool(formal) and _has_a_number(row, spec) and not spare)

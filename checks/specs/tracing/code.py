@@ -1,7 +1,8 @@
-"""The tests that stand for a case: those whose tags or titles carry its id."""
+"""The tests that stand for a case: those whose tags, titles or docstrings carry its id or name its spec."""
 
 import re
 from collections.abc import Iterable, Iterator
+from string import digits
 from typing import NamedTuple
 
 from checks.core.change import Change
@@ -9,6 +10,8 @@ from checks.core.finding import Side
 from checks.core.roles import Role
 from checks.specs.cases.ids import id_key, ids_in, keys_in
 from checks.specs.model import Spec
+from checks.specs.paths import id_in_name
+from checks.specs.tracing.docstrings import subjects_of
 from checks.suite.outline import DeclaredTest, Group, outline
 from checks.suite.scope import Module
 from checks.suite.suites import Suites
@@ -39,13 +42,27 @@ class CodedTest(NamedTuple):
     own_keys: frozenset[str]
     groups: tuple[CodedGroup, ...]  # the file first
     body: int  # a hash
+    documented: tuple[str, ...]  # the ids and the specs' file names in its docstring and the nearest around it
     is_new: bool = False  # the base has it under no name and in no file
     edited: bool = False  # new, or with another body
-    gained: frozenset[str] = frozenset()  # the keys that it did not carry at the base
+    gained: frozenset[str] = frozenset()  # the links that it did not carry at the base
 
     @property
     def keys(self) -> frozenset[str]:
         return self.own_keys.union(*(group.keys for group in self.groups))
+
+    @property
+    def links(self) -> frozenset[str]:
+        """The keys of its tags, by which a run can select it, and of what its docstring names."""
+        return self.keys.union(map(id_key, self.documented))
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        """The ids that it spells out."""
+        return ids_in("\n".join((*self.labels, *self.documented)))
+
+    def stands_for(self, spec: Spec) -> bool:
+        return not self.links.isdisjoint(spec.links)
 
     def owns(self, spec: Spec) -> bool:
         """Whether it carries the id itself, and not only through a group."""
@@ -75,7 +92,7 @@ def changed_tests(change: Change, suites: Suites) -> ChangedTests:
         # A test that still stands where it stood was copied, not moved.
         olds = same or [old for old in kin if (old.path, _titles(old)) not in standing]
         edited = all(old.body != test.body for old in olds)
-        gained = test.keys.difference(*(old.keys for old in olds))
+        gained = test.links.difference(*(old.links for old in olds))
         found.append(test._replace(is_new=not olds, edited=edited, gained=gained))
     return ChangedTests(before, tuple(found))
 
@@ -84,7 +101,7 @@ def carrying(
     change: Change, suites: Suites, changed: ChangedTests, specs: Iterable[Spec]
 ) -> tuple[tuple[CodedTest, ...], tuple[CodedTest, ...]]:
     """The tests that may stand for these specs' cases, at the head and at the base."""
-    words = {word for spec in specs for case_id in spec.ids for word in _spellings(case_id)}
+    words = {word for spec in specs for name in (*spec.ids, spec.file_name) for word in (name, *_spellings(name))}
     others = (path for path in change.head.paths if path not in change.files and change.role(path) is Role.TEST)
     untouched = _tests(suites, Side.HEAD, change.head.mentioning(words, others))
     return changed.after + untouched, changed.before + untouched
@@ -114,21 +131,30 @@ def _tests(suites: Suites, side: Side, paths: Iterable[str]) -> tuple[CodedTest,
 
 def _in_module(module: Module, side: Side) -> Iterator[CodedTest]:
     known: dict[int, tuple[tuple[str, ...], CodedGroup]] = {}
+    docstrings: dict[int, tuple[str, ...]] = {}
     for position, found in enumerate(outline(module)):
         for group in found.group.lineage():
             if id(group) not in known:
                 labels = _group_labels(group)
                 spelled = frozenset(id_key(case_id) for label in labels for case_id in ids_in(label))
                 known[id(group)] = labels, CodedGroup(untagged(group.name), group.node.line, _keys(labels), spelled)
+                docstrings[id(group)] = subjects_of(module, group.node) or docstrings.get(id(group.parent), ())
         around = [known[id(group)] for group in found.group.lineage()]
         name, function = found.declared.name, found.declared.body
         own = (name, *found.declared.tags, *_annotations(found.node), *_linked(function))
         every = (*own, *(label for labels, _ in around for label in labels))
         body = hash(show(function.body if function and function.kind == Kind.FUNCTION else function))
         groups = tuple(group for _, group in around)
-        yield CodedTest(
-            side, found.path, position, found.node.line, found.node.end, name, every, _keys(own), groups, body
-        )
+        documented = subjects_of(found.scope.module, found.node)
+        documented += _inherited(docstrings[id(found.group)], own=(*documented, *own))
+        lines = found.node.line, found.node.end
+        yield CodedTest(side, found.path, position, *lines, name, every, _keys(own), groups, body, documented)
+
+
+def _inherited(around: tuple[str, ...], own: tuple[str, ...]) -> tuple[str, ...]:
+    """A file's docstring may list several cases. A test that names one of that series itself is only about that one."""
+    series = {id_key(case_id).rstrip(digits) for case_id in ids_in("\n".join(own))}
+    return () if any(id_key(id_in_name(name) or name).rstrip(digits) in series for name in around) else around
 
 
 def _keys(labels: Iterable[str]) -> frozenset[str]:

@@ -9,7 +9,7 @@ from checks.specs.model import Spec
 from checks.specs.tracing.code import CodedTest, declared
 from checks.specs.tracing.markers import Marker, markers_of
 from checks.specs.tracing.pairing import ALIKE, CLEAR_LEAD, MOST_COMPARISONS, PLAINLY_ALIKE, overrules
-from checks.suite.model import Place
+from checks.suite.model import Check
 from checks.suite.suites import Suites
 
 _MOST_BY_NUMBER = 10  # steps of a row, and markers of a step, where there are too many to compare by text
@@ -18,7 +18,7 @@ _MOST_BY_NUMBER = 10  # steps of a row, and markers of a step, where there are t
 class Implementation(NamedTuple):
     markers: tuple[Marker, ...]
     by_number: Mapping[int, Sequence[Marker]]
-    checks: tuple[Place, ...]
+    checks: tuple[Check, ...]  # one for each place
     unmarked: bool  # some check is at no step
 
     def at(self, row: MapRow, spec: Spec) -> list[Marker]:
@@ -48,7 +48,7 @@ def implementation(suites: Suites, tests: tuple[CodedTest, ...]) -> Implementati
     for marker in markers:
         for number in marker.numbers:
             by_number.setdefault(number, []).append(marker)
-    checks = tuple(dict.fromkeys(check.place for test in each for check in test.checks))
+    checks = tuple({check.place: check for test in each for check in test.checks}.values())
     return Implementation(markers, by_number, checks, any(test.unmarked for test in each))
 
 

@@ -30,7 +30,7 @@ class Marker(NamedTuple):
 
     title: str
     place: Place
-    check: Place | None  # the first check at this step
+    checks: Sequence[Check]  # at this step
     waits: bool = False  # it waits for a condition
     delegates: bool = False  # it calls what sounds like a check, and whose code is out of sight
     informal: bool = False  # a comment or a log line, which no report shows as a step
@@ -65,7 +65,7 @@ def markers_of(found: DeclaredTest, test: CodedTest) -> Marked:
         Marker(
             span.title,
             Place(test.path, span.line, span.end),
-            _first(checks, span.line, span.end),
+            _between(checks, span.line, span.end),
             waits=_within(span, waits),
             delegates=_within(span, unseen),
             informal=span.informal,
@@ -77,14 +77,15 @@ def markers_of(found: DeclaredTest, test: CodedTest) -> Marked:
     read_under = [(a.step, a.entry) for a in reading.actions] + [(c.step, c.entry) for c in reading.checks]
     inner = {step: entry or test.line for step, entry in read_under if step and step not in titles}
     starts = sorted((*inner.values(), *(marker.place.line for marker in markers), test.end + 1))
-    inside = {check.step: check.place for check in reversed(counting)}
+    inside: dict[str, list[Check]] = {}
+    for check in counting:
+        inside.setdefault(check.step, []).append(check)
     for title, line in inner.items():
         following = starts[min(bisect_right(starts, line), len(starts) - 1)]
-        check = inside.get(title) or _first(checks, line + 1, following - 1)
-        markers.append(Marker(title, Place(test.path, line, line), check))
+        made = inside.get(title) or _between(checks, line + 1, following - 1)
+        markers.append(Marker(title, Place(test.path, line, line), made))
 
-    first_check = checks[0].place if checks else None
-    whole = Marker(_title(test), Place(test.path, test.line, test.end), first_check, waits=bool(waits))
+    whole = Marker(_title(test), Place(test.path, test.line, test.end), checks, waits=bool(waits))
     in_hooks = any(not check.entry and not check.step for check in counting)
     too_early = bool(checks) and not whole.numbers and checks[0].entry < starts[0]
     if whole.numbers or not any(marker.numbers for marker in markers):
@@ -109,9 +110,8 @@ def _title(test: CodedTest) -> str:
     return bare if named_steps(bare) else bare.lstrip("0123456789 ")
 
 
-def _first(checks: Sequence[Check], first: int, last: int) -> Place | None:
-    at = bisect_left(checks, first, key=_ENTRY)
-    return checks[at].place if at < len(checks) and checks[at].entry <= last else None
+def _between(checks: Sequence[Check], first: int, last: int) -> Sequence[Check]:
+    return checks[bisect_left(checks, first, key=_ENTRY) : bisect_right(checks, last, key=_ENTRY)]
 
 
 def _within(span: _Span, lines: set[int]) -> bool:

@@ -7,9 +7,8 @@ from checks.core.change import Change
 from checks.core.finding import Finding
 from checks.core.new_faults import unseen
 from checks.core.rule import Faults
-from checks.specs.cases.ids import ids_in
 from checks.specs.extension import Extension
-from checks.specs.files import SpecFiles, SpecIndex
+from checks.specs.files import SpecFiles, SpecIndex, reported_keys
 from checks.specs.model import Spec, SpecStatus
 from checks.specs.tracing.code import ChangedTests, CodedTest, carrying
 from checks.suite.suites import Suites
@@ -26,7 +25,7 @@ class SpecReview(NamedTuple):
     @property
     def implemented(self) -> bool:
         """Whether the change adds or edits a test of this spec."""
-        return any(test.edited or test.gained & self.spec.keys for test in self.tests)
+        return any(test.edited or test.gained & self.spec.links for test in self.tests)
 
     @property
     def first(self) -> bool:
@@ -42,10 +41,13 @@ class SpecReview(NamedTuple):
 def reviews(
     change: Change, suites: Suites, files: SpecFiles, changed: ChangedTests, extensions: Iterable[Extension]
 ) -> tuple[SpecReview, ...]:
-    """One for each spec that the change edits or implements."""
+    """One for each spec that the change edits or implements.
+
+    New tests that name no spec implement the change's only spec, if its Run Report names that.
+    """
     edited = [test for test in changed.after if test.edited or test.gained]
-    keys = frozenset().union(*(test.keys for test in edited))
-    spelled = {case_id for test in edited for label in test.labels for case_id in ids_in(label)}
+    keys = frozenset().union(*(test.links for test in edited))
+    spelled = {case_id for test in edited for case_id in test.ids}
     index = files.head
     extending = {found.spec.path: found for found in extensions}
     named = (*files.changed(), *index.of_cases(keys, spelled), *(found.spec for found in extending.values()))
@@ -54,7 +56,9 @@ def reviews(
     found = []
     for spec in specs.values():
         tests = [] if _is_superseded(spec, index) else _standing_for(spec, after, edited, extending)
-        old = tuple(test for test in before if test.keys & spec.keys)
+        old = tuple(test for test in before if test.stands_for(spec))
+        if not tests and files.changed() == [spec] and spec.links & reported_keys(change):
+            tests = [test for test in edited if test.is_new and not any(map(test.stands_for, specs.values()))]
         review = SpecReview(spec, files.earlier(spec), tuple(dict.fromkeys(tests)), old)
         if review.implemented or spec.path in change.files:
             found.append(review)
@@ -64,10 +68,10 @@ def reviews(
 def _standing_for(
     spec: Spec, tests: Iterable[CodedTest], edited: list[CodedTest], extending: Mapping[str, Extension]
 ) -> list[CodedTest]:
-    tagged = [test for test in tests if test.keys & spec.keys]
+    tagged = [test for test in tests if test.stands_for(spec)]
     if extension := extending.get(spec.path):
         written = (test for test in (*edited, *tagged) if test.edited)
-        return [test for test in written if test.keys & spec.keys or test.path in extension.covering]
+        return [test for test in written if test.stands_for(spec) or test.path in extension.covering]
     if spec.status is SpecStatus.EXTEND:
         return tagged
     # A test that an extension adds to a group inherits the group's tags, but it implements only the extension.

@@ -5,7 +5,8 @@ from checks.core.change import Change
 from checks.core.finding import Unchecked
 from checks.specs.cases.automation import MARKDOWN, automation_in
 from checks.specs.cases.ids import id_key
-from checks.specs.markdown_cases.files import cases_in_git
+from checks.specs.markdown_cases.files import case_named_by, cases_in_git
+from checks.specs.model import Spec
 
 
 class SourceCases:
@@ -14,11 +15,23 @@ class SourceCases:
         self._change = change
         self._source: CaseSource | None = None
         self._cases: dict[str, Case | None] = {}
+        self._named: dict[tuple[str, str], Case | None] = {}
         self._failures: dict[str, str] = {}
         self._outage = ""
 
-    def case(self, case_id: str) -> Case | None:
-        """The case with this id, or None if there is none or it cannot be fetched."""
+    def case(self, case_id: str, spec: Spec) -> Case | None:
+        """One case of a spec: the adapter's, or else the file that the spec names. None if neither can be had.
+
+        The adapter comes first, so that a spec cannot put a file of its own choosing in the place of the real case.
+        """
+        case = self._fetch(case_id) if spec.ids else None
+        if case is not None and case.steps:
+            return case
+        if (case_id, spec.path) not in self._named:
+            self._named[case_id, spec.path] = case_named_by(spec, case_id, self._change)
+        return self._named[case_id, spec.path] or case
+
+    def _fetch(self, case_id: str) -> Case | None:
         key = id_key(case_id)
         if key not in self._cases and not self._outage:
             try:
@@ -32,13 +45,13 @@ class SourceCases:
 
     def lacks(self, case_id: str) -> bool:
         """Whether the source answered that it has no such case."""
-        return self.case(case_id) is None and id_key(case_id) in self._cases.keys() - self._failures.keys()
+        return self._fetch(case_id) is None and id_key(case_id) in self._cases.keys() - self._failures.keys()
 
-    def unchecked(self, case_ids: list[str]) -> list[Unchecked]:
+    def unchecked(self, specs: list[Spec]) -> list[Unchecked]:
         """Each reason once, with all the cases that it kept from being compared."""
         reasons: dict[str, list[str]] = {}
-        for case_id in dict.fromkeys(case_ids):
-            case = self.case(case_id)
+        for case_id, spec in {each: owner for owner in specs for each in owner.ids}.items():
+            case = self.case(case_id, spec)
             if case is None or not case.steps:
                 reasons.setdefault(self._reason(case_id, case), []).append(case_id)
         return [

@@ -1,0 +1,46 @@
+"""The cases and specs that the docstring of a test, a group or a file says it is about."""
+
+import re
+
+from checks.specs.cases.ids import ids_in
+from checks.suite.scope import Module
+from checks.syntax.node import Kind, Node
+
+_DOCSTRING = re.compile(r"""^[ \t]*[rRuU]?("{3}|'{3}|["'])(.*?)\1""", re.MULTILINE | re.DOTALL)
+_SPEC_FILE = re.compile(r"test-specs/(?:[\w.-]+/)*([\w.-]+\.md)")
+_LABELLED = re.compile(r"(?im)^\W*(?:afs|spec|tms|(?:test |source )?cases?|covers|implements)\b[\w ]{0,12}[: ].*")
+_LONGEST = 5000  # characters that are read of one docstring
+_LONGEST_HEAD = 200  # lines before a definition's first statement
+
+
+def subjects_of(module: Module, node: Node) -> tuple[str, ...]:
+    """Case ids and the file names of specs.
+
+    The first paragraph and lines such as `Spec: ...` say what the code is about. The rest counts only where those name
+    nothing, since it often speaks of other cases: "Unlike SHOP-9, which is blocked, ...".
+    """
+    text = _docstring(module, node)[:_LONGEST]
+    opening = re.split(r"\n[\s*/]*\n", text.lstrip("/* \n"))[0]
+    return _named("\n".join((opening, *_LABELLED.findall(text)))) or _named(text)
+
+
+def _named(text: str) -> tuple[str, ...]:
+    return (*ids_in(text), *_SPEC_FILE.findall(text))
+
+
+def _docstring(module: Module, node: Node) -> str:
+    """Python's string at the top of a body, or the documentation comment above a declaration or atop a file."""
+    is_file = node is module.tree.root
+    first = (node.body if node.kind in (Kind.FUNCTION, Kind.CLASS) else node).first
+    if module.language.name == "Python":
+        start = 1 if is_file else node.line
+        head = module.source(start, min(first.line - 1 if first.line else node.end, start + _LONGEST_HEAD))
+        body = head if is_file else re.split(r":[ \t]*(?:#.*)?\n", head, maxsplit=1)[-1]
+        found = _DOCSTRING.search(body) if is_file or body != head else None
+        return found[2] if found else ""
+    if is_file:  # a comment that touches the first statement is about that statement, unless it is an import
+        last = first.line - (1 if first.kind == Kind.IMPORT else 2)
+        comments = [comment for comment in module.tree.comments if comment.end <= last]
+    else:
+        comments = [comment for comment in module.tree.comments if comment.end == node.line - 1]
+    return "\n".join(it.text for it in comments if it.text.startswith("/**") or "test-specs/" in it.text)
