@@ -2,20 +2,24 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from checks.additive.functions import Function, functions_of
 from checks.core.change import Change
+from checks.core.git.snapshot import Snapshot
 from checks.core.roles import Role
 from checks.suite.language import language_in
 from checks.suite.outline import outline
 from checks.suite.project import Project
 from checks.suite.scope import Definition, Module, Scope
+from checks.suite.suites import Suites
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show, words
 
 _MOST_HOPS = 4  # helpers between a test and the function
 _ANY_CLASS = {"page", "test", "tests", "helper", "helpers", "base", "util", "utils", "object"}
+
+_LOADS = re.compile(r"(?i)fixture|load|read|open|require|import|data|file")  # `cy.fixture("users")` names users.json
 
 _Key = tuple[str, int, str]
 
@@ -165,19 +169,26 @@ def _is_distinct(function: Function, module: Module) -> bool:
     return any(owner in each.text or each.path == function.path for each in module.project.neighbours(module))
 
 
-def users_of(change: Change, project: Project, path: str) -> list[str]:
+def users_of(tree: Snapshot, project: Project, path: str) -> list[str]:
     """The test files that import a file or name it in a string, themselves or through other test code."""
     found = [path]
     wanted = [path]
     for _ in range(_MOST_HOPS):
         stems = {_stem(each) for each in wanted}
-        modules = project.each(each for each in change.base.mentioning(stems, project.test_code) if each not in found)
+        modules = project.each(each for each in tree.mentioning(stems, project.test_code) if each not in found)
         users = [module.path for module in modules if any(_names(module, each) for each in wanted)]
-        wanted = [each for each in users if change.role(each) is not Role.TEST]
+        wanted = [each for each in users if project.role(each) is not Role.TEST]
         found += users
     governing = [each.removesuffix("conftest.py") for each in found if each.endswith("conftest.py")]
     below = (each for each in project.test_code if each.startswith(tuple(governing)) and each.endswith(".py"))
-    return sorted({each for each in (*found, *below) if change.role(each) is Role.TEST})
+    return sorted({each for each in (*found, *below) if project.role(each) is Role.TEST})
+
+
+def heirs_of(change: Change, suites: Suites, path: str, gone: Collection[str]) -> list[str]:
+    """The changed test files that take the place of some that used a shared file: they hold their tests, or use it."""
+    names = {test.name for test in suites.affected.before if test.path in gone}
+    holders = (test.path for test in suites.affected.after if test.name in names)
+    return [each for each in (*holders, *users_of(change.head, suites.head, path)) if each in change.files]
 
 
 def _stem(path: str) -> str:
@@ -195,7 +206,10 @@ def _names(module: Module, path: str) -> bool:
             if path in resolved or node.text.endswith(f"/{name}"):
                 return True
         elif node.kind == Kind.STRING:
-            if f"/{node.text}".endswith((f"/{name}", f"/{stem}")):
+            if node.text == name or node.text.endswith((f"/{name}", f"/{stem}")):
+                return True
+        elif node.kind == Kind.CALL and _LOADS.search(node.name):
+            if any(argument.is_a(Kind.STRING, stem) for argument in node.arguments):
                 return True
         elif node.kind == Kind.NAME and node.text == stem and stem[0].isupper():
             return True  # a class of the same package

@@ -30,7 +30,7 @@ class SharedCode:
     def reruns(self) -> "Reruns":
         from checks.additive.reruns import Reruns
 
-        return Reruns(self.change, self.ci)
+        return Reruns(self.change, self.suites, self.ci)
 
 
 def read(change: Change, suites: Suites, covering: Mapping[str, str], ci: HeadResults | None) -> Reading:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from checks.additive.callers import heirs_of
 from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.text import counted
 from checks.reports.rerun_list import ListedRerun, listed_reruns
 from checks.results.head_results import HeadResults
+from checks.suite.suites import Suites
 
 _MOST_NAMED = 5
 _MOST_ROWS = 100
@@ -15,14 +17,17 @@ _MOST_ROWS = 100
 class Reruns:
     """The re-runs that a change's description reports. Where CI ran a file, its results count instead."""
 
-    def __init__(self, change: Change, ci: HeadResults | None = None) -> None:
+    def __init__(self, change: Change, suites: Suites, ci: HeadResults | None = None) -> None:
         self._ci = ci
         self._change = change
+        self._suites = suites
         self._claims = listed_reruns(change)
 
     def unless_rerun(self, finding: Finding, affected: Sequence[str]) -> Iterator[Finding]:
         """The finding with what is left to do, or nothing if the description accounts for every affected file."""
-        files = [path for path in affected if path in self._change.head]
+        gone = {path for path in affected if path not in self._change.head}
+        heirs = heirs_of(self._change, self._suites, finding.path or "", gone) if gone else []
+        files = [path for path in dict.fromkeys((*affected, *heirs)) if path not in gone]
         if not files:
             yield finding._replace(fix=f"{finding.fix} No re-run can vouch for it, so otherwise it needs a waiver.")
             return

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bot.cli.init import files
-from bot.cli.init.detect_layout import detect_layout
+from bot.cli.init.detect_plans import detect_plans
 from bot.cli.init.detect_runner import detect_runner
 from bot.cli.inputs import add_repo
 from bot.cli.output import write
@@ -46,9 +46,9 @@ def run(options: argparse.Namespace) -> int:
     root = Path(work_tree)
     listing = repository.git("-C", work_tree, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     paths = set(os.fsdecode(listing).split("\0"))
-    found, command = detect_layout(root, paths), detect_runner(root, paths)
+    plans, command = detect_plans(paths), detect_runner(root, paths)
 
-    wanted = {CONFIG_PATH: files.configuration(found, bool(options.prove))}
+    wanted = {CONFIG_PATH: files.configuration(plans, bool(options.prove))}
     if options.prove:
         if command is None:
             raise CannotRun(
@@ -68,8 +68,7 @@ def run(options: argparse.Namespace) -> int:
         written.append(name)
         write(f"Wrote {name}\n")
         if name == CONFIG_PATH:
-            write("".join(f"  only grows: {pattern}\n" for pattern in found.shared))
-            write("".join(f"  plans: {pattern}\n" for pattern in found.plans))
+            write("".join(f"  plans: {pattern}\n" for pattern in plans))
     if CONFIG_PATH in written:
         write(f"\nTo see what it would have blocked: truegreen replay --config {os.path.relpath(root / CONFIG_PATH)}\n")
     if written:

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Sequence
 
-from bot.cli.init.detect_layout import Layout
 from bot.cli.init.detect_runner import ProveCommand
 from checks.proof.artifact import ARTIFACT_NAME, FILE_NAME
 from checks.reports.model import TEMPLATE as RUN_REPORT
@@ -12,11 +11,11 @@ from checks.reports.model import TEMPLATE as RUN_REPORT
 PROVE_WORKFLOW = "truegreen-prove.yml"
 
 
-def configuration(found: Layout, proves: bool = False) -> str:
+def configuration(plans: Sequence[str], proves: bool = False) -> str:
     return f"""\
 # truegreen reads this file from the base branch, so a change to it counts once it has merged.
 
-preset: auto   # standard, pipeline, or auto: pipeline if there is .agents/test-automation.yaml or test-specs/
+preset: auto   # standard, pipeline, or auto: pipeline where .agents/ or test-specs/ shows it
 mode: enforce  # observe reports everything and blocks nothing
 
 # A rule or a family: error, warning, notice or off. `truegreen rules` lists them.
@@ -24,13 +23,15 @@ rules:
   # masking.retry-added: warning
 
 additive:
-  # Page objects and fixtures only grow. To remove or change a line, a pull request's description
-  # lists the affected test files with a passing re-run.
-  paths:{_listed(found.shared)}
+  # A function of a page object, fixture or helper is shared once this many other test files call it.
+  # To change it, a pull request's description lists those files with a passing re-run.
+  min_callers: 3
+  # Files in which no line at all may be removed or changed, whoever uses them.
+  paths: []
 
 paths:
   # The test phases of these plans must run with nobody there.
-  plans:{_listed(found.plans)}
+  plans:{_listed(plans)}
   # Patterns are as in .gitignore. Test files with usual names are found without them.
   tests: []
   ignore: []

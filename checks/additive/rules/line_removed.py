@@ -45,7 +45,7 @@ def line_removed(shared: SharedCode) -> Iterator[Report]:
                 yield Unchecked(path, error.reason)
                 continue
             if finding:
-                affected = [path] if change.role(path) is Role.TEST else users_of(change, shared.suites.base, path)
+                affected = [path] if change.role(path) is Role.TEST else users_of(change.base, shared.suites.base, path)
                 yield from shared.reruns.unless_rerun(finding, affected)
 
 

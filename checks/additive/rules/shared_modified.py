@@ -3,6 +3,7 @@ from collections.abc import Generator, Iterator
 from checks.additive.callers import callers_of
 from checks.additive.family import SharedCode
 from checks.additive.functions import Function, functions_of, meaning
+from checks.additive.rules.line_removed import line_removed
 from checks.core.change import Change
 from checks.core.conventions import may_hold_inline_tests
 from checks.core.finding import Finding, Severity, Side, Unchecked
@@ -31,7 +32,7 @@ def shared_modified(shared: SharedCode) -> Iterator[Report]:
     other helpers. A name in a comment or a string is no caller.
 
     Adding a function is clean. So are reformatting one, editing its comments, and moving it as it is. A constructor
-    that only gains new fields gets a warning at most.
+    that only gains new fields gets a warning at most. An edit that `additive.line-removed` reports is not repeated.
 
     Add a new function instead. If the edit is needed, re-run every caller and name each in the description with its
     passing verdict.
@@ -40,11 +41,17 @@ def shared_modified(shared: SharedCode) -> Iterator[Report]:
     edits = yield from _edits(change, shared.suites)
     if not edits:
         return
-    for (old, new), callers in zip(
-        edits, callers_of(change, shared.suites.base, [old for old, _ in edits]), strict=True
-    ):
-        if len(callers) >= change.config.min_callers:
-            yield from shared.reruns.unless_rerun(_finding(change, old, new, callers), callers)
+    callers = callers_of(change, shared.suites.base, [old for old, _ in edits])
+    shrunk = {each.path for each in line_removed.judge(shared) if isinstance(each, Finding)}
+    for (old, new), files in zip(edits, callers, strict=True):
+        if len(files) >= change.config.min_callers and not (old.path in shrunk and _is_reported_by_line(change, old)):
+            yield from shared.reruns.unless_rerun(_finding(change, old, new, files), files)
+
+
+def _is_reported_by_line(change: Change, old: Function) -> bool:
+    """Whether the finding of `additive.line-removed` in a function's file covers its edit, and weighs as much."""
+    by_line, own = (change.config.severity(each, old.path) for each in (line_removed, shared_modified))
+    return by_line >= own and any(map(old.holds, change.hunks(old.path).removed))
 
 
 def _edits(change: Change, suites: Suites) -> Generator[Unchecked, None, list[_Edit]]:

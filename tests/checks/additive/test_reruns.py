@@ -4,6 +4,7 @@ import pytest
 
 from checks.additive.reruns import Reruns
 from checks.core.finding import Finding
+from checks.suite.suites import Suites
 from tests.memory import change_of
 
 FILES = ["tests/cart/promo.spec.ts", "tests/cart/failed_payment.spec.ts"]
@@ -12,7 +13,7 @@ PROMO, PAYMENT = FILES
 
 def left(body):
     change = change_of(dict.fromkeys(FILES, ""), {}, body)
-    return list(Reruns(change).unless_rerun(Finding("Changed.", "Undo it."), FILES))
+    return list(Reruns(change, Suites(change)).unless_rerun(Finding("Changed.", "Undo it."), FILES))
 
 
 @pytest.mark.parametrize(

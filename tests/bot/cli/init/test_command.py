@@ -27,30 +27,15 @@ def test_an_empty_repository_gets_the_defaults_and_nothing_else(repo):
     assert repo.git("status", "--porcelain", "--untracked-files") == f"?? {CONFIG_PATH}"
 
 
-def test_it_protects_what_it_finds_and_leaves_the_product_alone(repo):
-    shared = {
-        "e2e/pages/cart.ts": "",
-        "automation/pages/cart.py": "from playwright.sync_api import Page",
-        "tests/fixtures/users.json": "",
-        "tests/conftest.py": "",
-        "apps/[shop] #1/e2e/fixtures.ts": "",
-    }
-    other = {
-        "src/pages/index.tsx": "export default function Home() {}",
-        "src/app/home.page.ts": "",
-        "app/fixtures/initial.json": "",
-        "tests/pages/home.test.ts": "",
-        "docs/pages/intro.md": "",
-        "e2e/cart.spec.ts": "",
-        "vendor/lib/tests/fixtures/a.json": "",
-    }
+def test_it_finds_the_plans_and_leaves_shared_code_to_its_callers(repo):
+    shared = ["e2e/pages/cart.ts", "tests/fixtures/users.json", "tests/conftest.py"]
     plans = ["docs/plans/a.md", ".claude/specs/001_a/plans/a.md", "work/a/plans/a.md", "work/b/plans/b.md"]
-    repo.write(shared | other | dict.fromkeys([*plans, "src/plans/price.py"], ""))
+    repo.write(dict.fromkeys([*shared, *plans, "src/plans/price.py", "vendor/lib/plans/a.md"], ""))
     done = truegreen("init", cwd=repo.path / "src")
     config = written(repo)
-    assert [path for path in shared | other if config.protected.match(path)] == list(shared)
+    assert config.protected.lines == ()
     assert config.plans.lines == (".claude/specs/*/plans/", "docs/plans/", "/work/*/plans/")
-    assert "only grows: e2e/pages/" in done.stdout and f"--config ../{CONFIG_PATH}" in done.stdout
+    assert "plans: docs/plans/" in done.stdout and f"--config ../{CONFIG_PATH}" in done.stdout
 
 
 def test_it_overwrites_nothing(repo):
