@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from checks.core.change import Change
 from checks.core.finding import Finding, Side, TestCounts
 from checks.core.rule import Catalogue
+from checks.masking.browser.find import with_browser_losses
 from checks.masking.counts import count_tests
 from checks.masking.losses.find import find_losses
 from checks.masking.losses.loss import Loss
@@ -40,7 +41,8 @@ class Comparison:
 
     @cached_property
     def judgements(self) -> list[Judgement]:
-        return [decide(loss, partial(self.sources.find, loss)) for loss in self.losses]
+        losses = with_browser_losses(self.losses, self.matching, self.suites)
+        return [decide(loss, partial(self.sources.find, loss)) for loss in losses]
 
     @cached_property
     def snapshots(self) -> list[SnapshotChange]:

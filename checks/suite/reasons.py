@@ -15,6 +15,7 @@ _NO_REASON = re.compile(
 _EMPTY = re.compile(
     r"a|an|the|for|to|it|of|here|just|some|bit|little|while|more|few|short|small|hard|fixed|add(?:ed)?|needed|please"
     r"|wait(?:s|ing)?|sleep|pause|delay|timeout|time|ms|s|secs?|(?:milli)?seconds?|minutes?|one|two|three|five"
+    r"|extra|additional|longer|brief|moment|buffer|padding|margin|safe(?:ty)?|be|in|case|make|sure|stability|flak\w+"
     r"|todo|fixme|hack|xxx|temp|remove|fix|this|later|css|xpath|selector|locator|arrange|act|assert|given|when|then"
 )
 
