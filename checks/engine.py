@@ -125,7 +125,7 @@ def read_families(change: Change, cases: OpenCases | None, overview: bool) -> It
 def apply_rules(change: Change, readings: Iterable[Reading]) -> Verdict:
     """Run the rules of each family that has work, as far as the configuration switches them on."""
     config = change.config
-    paths = [None, *change.files] if config.overrides else [None]
+    paths = [None, *change.files] if config.varies_by_path else [None]
     reports: list[Report] = []
     states = []
     try:

@@ -7,8 +7,15 @@ from functools import cache, partial
 from bot.cli.inputs import add_config, config_file
 from bot.cli.output import add_format, show, write
 from bot.lint import Target, on_disk, staged
-from checks.core.config.model import CONFIG_PATH, Config, Preset
-from checks.core.config.source import AUTOMATION_PATH, SPECS_FOLDER, ConfigFile, read_config
+from checks.core.config.model import CONFIG_PATH, Config
+from checks.core.config.source import (
+    AUTOMATION_PATH,
+    SEEDED_PATHS,
+    SPECS_FOLDER,
+    ConfigFile,
+    pipeline_folders,
+    read_config,
+)
 from checks.core.document import DocumentKind, LintedFile
 from checks.core.errors import CannotRun, Unreadable
 from checks.core.excerpts import FileDiff, with_excerpts
@@ -96,5 +103,6 @@ def _config(given: ConfigFile | None, root: str) -> Config:
     own = os.path.join(root, CONFIG_PATH)
     file = given or config_file(own if os.path.isfile(own) else None)
     config = read_config(file, CATALOGUE) if file else Config()
-    pipeline = any(os.path.exists(os.path.join(root, mark)) for mark in (AUTOMATION_PATH, SPECS_FOLDER))
-    return config._replace(detected=Preset.PIPELINE if pipeline else Preset.STANDARD)
+    marks = (AUTOMATION_PATH, *SEEDED_PATHS, SPECS_FOLDER)
+    present = [mark for mark in marks if os.path.exists(os.path.join(root, mark))]
+    return config._replace(pipeline_folders=pipeline_folders(present))

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 
 from bot.cli.inputs import add_config, add_repo, config_file
 from bot.cli.output import write
-from checks.core.config.model import CONFIG_PATH, Config, Gate, Override, Patterns, Required
-from checks.core.config.source import config_in, detected_preset, read_config
+from checks.core.config.model import CONFIG_PATH, Config, Gate, Override, Patterns, Preset, Required
+from checks.core.config.patterns import literal
+from checks.core.config.source import config_in, pipeline_folders, read_config
 from checks.core.finding import Severity
 from checks.core.git.local import open_checkout, uncommitted
 from checks.core.git.snapshot import Snapshot
@@ -54,12 +55,20 @@ def _config(options: argparse.Namespace) -> Config:
         config = (
             read_config(given, CATALOGUE) if given else config_in(files, "in this repository", CATALOGUE) or Config()
         )
-        return config._replace(detected=detected_preset(files))
+        return _with_folders(config, pipeline_folders(files.entries))
 
     if checkout.work_tree is None:
         return read(Snapshot(checkout.repository, "HEAD"))
     with uncommitted(checkout, staged=False) as (repository, tree):
         return read(Snapshot(repository, tree))
+
+
+def _with_folders(config: Config, folders: tuple[str, ...]) -> Config:
+    """Folders in which `auto` means `pipeline` are told as overrides are."""
+    if "" in folders or not folders or config.preset is not Preset.AUTO:
+        return config._replace(pipeline_folders=folders)
+    beside_specs = Override(Patterns(tuple(map(literal, folders))), Preset.PIPELINE)
+    return config._replace(overrides=(beside_specs, *config.overrides))
 
 
 def _sections(config: Config) -> Iterator[str]:

@@ -86,13 +86,14 @@ def _severities(old: Config, new: Config, paths: tuple[str, ...], every_rule: Se
 
 
 def _places(old: Config, new: Config, paths: tuple[str, ...]) -> list[str | None]:
-    """None for the whole repository, and one path for each mix of overrides."""
+    """None for the whole repository, and one path for each mix of overrides and pipeline folders."""
     places: dict[object, str | None] = {(): None}
     overrides = (*old.overrides, *new.overrides)
     # An override may be for a folder that the next pull request makes.
     future = [_example(line) for each in new.overrides if each not in old.overrides for line in each.paths.lines]
-    for path in (*paths, *future) if overrides else ():
-        places.setdefault(tuple(at for at, each in enumerate(overrides) if each.paths.match(path)), path)
+    for path in (*paths, *future) if old.varies_by_path or new.varies_by_path else ():
+        folders = (folder for folder in old.pipeline_folders if folder and path.startswith(folder))
+        places.setdefault((*folders, *(at for at, each in enumerate(overrides) if each.paths.match(path))), path)
     return list(places.values())
 
 

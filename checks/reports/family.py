@@ -12,7 +12,7 @@ _IDLE = "The description has no Run Report, and none is required. Set `report.re
 
 def read(change: Change, ci: HeadResults | None) -> Reading:
     config, pull = change.config, change.pull
-    may_be_asked = config.report_required is Required.ALWAYS or config.is_pipeline() or config.overrides
+    may_be_asked = config.report_required is Required.ALWAYS or config.is_pipeline() or config.varies_by_path
     may_be_given = pull.attestation or "report" in (pull.description or "").lower()
     may_list_reruns = ci and pull.description
     if not (may_be_asked or config.wants_gate or may_be_given or may_list_reruns):

@@ -42,7 +42,7 @@ def severities(verdict):
     [
         (FOUND, {}, WARNING),
         (FOUND, {"preset": Preset.PIPELINE}, ERROR),
-        (FOUND, {"detected": Preset.PIPELINE}, ERROR),
+        (FOUND, {"pipeline_folders": ("",)}, ERROR),
         (FOUND, {"with_gate": True, "gate": Gate.FILLED}, ERROR),
         (FOUND, {"rules": {"toy": NOTICE}}, NOTICE),
         (FOUND, {"rules": {"toy": OFF, "toy.rule": ERROR}}, ERROR),

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import hashlib
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from bot.github.merge_queue import CommitMark, mark_of
 from bot.github.model import PullRequest
 from checks.core.change import Range
 from checks.core.config.model import CONFIG_PATH
-from checks.core.config.source import AUTOMATION_PATH, SPECS_FOLDER
+from checks.core.config.source import AUTOMATION_PATH, SEEDED_PATHS, pipeline_folders
 from checks.core.errors import CannotRun
 from checks.core.limits import CONFIG_BYTES
 
@@ -49,16 +50,19 @@ async def cloned(job: Job, url: str = "") -> AsyncIterator[Clone]:
 async def fetch_base(job: Job, clone: Clone, base_ref: str, head: str | None = None, head_ref: str = "") -> BaseBranch:
     """Fetch a base branch, and a head with it."""
 
-    def fetch() -> tuple[str, list[bytes]]:
+    def fetch() -> tuple[str, list[bytes], tuple[str, ...]]:
         tip = clone.fetch(base_ref, head, head_ref)
         check_size(clone.path)
-        paths = (CONFIG_PATH, AUTOMATION_PATH, SPECS_FOLDER.rstrip("/"))
-        return tip, clone.repository().git("ls-tree", tip, "--", *paths).splitlines()
+        git = clone.repository().git
+        folders = (f"{name}/" for name in os.fsdecode(git("ls-tree", "-rdz", "--name-only", tip)).split("\0"))
+        seeded = git("ls-tree", "--name-only", tip, "--", *SEEDED_PATHS).decode().split()
+        rows = git("ls-tree", tip, "--", CONFIG_PATH, AUTOMATION_PATH).splitlines()
+        return tip, rows, pipeline_folders({*folders, *seeded})
 
-    tip, rows = await asyncio.to_thread(fetch)
+    tip, rows, in_pipeline = await asyncio.to_thread(fetch)
     has_own = any(row.endswith(b"\t" + CONFIG_PATH.encode()) for row in rows)
     owner_config = None if has_own else await _owner_config(job)
-    facts = [row.partition(b"\t")[2] if b" tree " in row else row for row in rows]  # a folder counts by being there
+    facts = [*rows, *in_pipeline]
     return BaseBranch(tip, owner_config, hashlib.sha256(repr((facts, owner_config)).encode()).hexdigest())
 
 

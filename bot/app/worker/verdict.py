@@ -95,7 +95,7 @@ def _fallback(request: JudgeRequest) -> ConfigFile | None:
 
 def _policy(config: Config, paths: list[str]) -> Policy:
     """What the configuration says of commands. Of the changed paths' gates, the strictest counts."""
-    places = [None, *paths] if config.overrides else [None]
+    places = [None, *paths] if config.varies_by_path else [None]
     return Policy(config.self_waiver, max((config.gate_at(path) for path in places), key=_STRICTNESS.index))
 
 

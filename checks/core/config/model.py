@@ -124,12 +124,17 @@ class Config(NamedTuple):
     overrides: Annotated[
         tuple[Override, ...], Key("overrides", "Other settings for some paths. The last match wins.", Looser.BY_EFFECT)
     ] = ()
-    detected: Preset = Preset.STANDARD  # what `auto` means in this repository
+    pipeline_folders: tuple[str, ...] = ()  # where `auto` means `pipeline`; each ends in a slash, and "" is everywhere
+
+    @property
+    def varies_by_path(self) -> bool:
+        return bool(self.overrides) or any(self.pipeline_folders)
 
     def preset_at(self, path: str | None = None) -> Preset:
         override = self._override(path)
         preset = override.preset if override and override.preset else self.preset
-        return self.detected if preset is Preset.AUTO else preset
+        detected = Preset.PIPELINE if (path or "").startswith(self.pipeline_folders) else Preset.STANDARD
+        return detected if preset is Preset.AUTO else preset
 
     def is_pipeline(self, path: str | None = None) -> bool:
         return self.preset_at(path) is Preset.PIPELINE
@@ -145,7 +150,7 @@ class Config(NamedTuple):
         if self.gate is not Gate.AUTO:
             return self.gate is not Gate.OFF
         presets = (self.preset, *(override.preset for override in self.overrides))
-        detected = self.detected is Preset.PIPELINE and Preset.AUTO in presets
+        detected = bool(self.pipeline_folders) and Preset.AUTO in presets
         return detected or Preset.PIPELINE in presets or "report.gate-pending" in self.rules
 
     def chosen(self, rule: Rule, path: str | None = None) -> Severity | None:

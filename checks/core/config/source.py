@@ -1,13 +1,15 @@
 """Which configuration judges a change. It never comes from the change itself."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
-from checks.core.config.model import CONFIG_PATH, Config, Preset
+from checks.core.config.model import CONFIG_PATH, Config
 from checks.core.errors import CannotRun, Unreadable
 from checks.core.git.snapshot import Snapshot
 from checks.core.rule import Catalogue
 
 AUTOMATION_PATH = ".agents/test-automation.yaml"
+SEEDED_PATHS = (".agents/testing.md", ".agents/profile.md")  # a team has both, and the settings file is optional
 SPECS_FOLDER = "test-specs/"
 
 
@@ -37,9 +39,12 @@ def config_in(snapshot: Snapshot, where: str, catalogue: Catalogue) -> Config | 
     return None if content is None else read_config(ConfigFile(name, content), catalogue)
 
 
-def detected_preset(snapshot: Snapshot) -> Preset:
-    found = AUTOMATION_PATH in snapshot or any(path.startswith(SPECS_FOLDER) for path in snapshot.entries)
-    return Preset.PIPELINE if found else Preset.STANDARD
+def pipeline_folders(paths: Collection[str]) -> tuple[str, ...]:
+    """Where `preset: auto` means `pipeline` in a tree of these paths: everywhere (""), or beside each `test-specs/`."""
+    if AUTOMATION_PATH in paths or all(path in paths for path in SEEDED_PATHS):
+        return ("",)
+    rooted = (f"/{path}" for path in paths if SPECS_FOLDER in path)
+    return tuple(sorted({path[1 : at + 1] for path in rooted if (at := path.find(f"/{SPECS_FOLDER}")) >= 0}))
 
 
 def governing_config(
@@ -56,7 +61,7 @@ def governing_config(
         if given or repair is None or not _is_sound(repair, catalogue):
             raise
         config = Config()
-    return config._replace(detected=detected_preset(tip))
+    return config._replace(pipeline_folders=pipeline_folders(tip.entries))
 
 
 def _is_sound(snapshot: Snapshot, catalogue: Catalogue) -> bool:

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from checks.core.change import Change
 from checks.core.config.model import CONFIG_PATH, Config
-from checks.core.config.source import AUTOMATION_PATH, SPECS_FOLDER, config_in, detected_preset
+from checks.core.config.source import AUTOMATION_PATH, SEEDED_PATHS, SPECS_FOLDER, config_in, pipeline_folders
 from checks.core.errors import CannotRun
 from checks.core.finding import Finding, Severity, Side
 from checks.core.rule import Catalogue, rule
@@ -29,7 +29,7 @@ def config_weakened(masking: Masking) -> Iterator[Finding]:
     """
     change = masking.change
     markers = [path for path, file in change.files.items() if file.head is None or not file.head.is_file]
-    markers = [path for path in markers if path == AUTOMATION_PATH or path.startswith(SPECS_FOLDER)]
+    markers = [path for path in markers if path in (AUTOMATION_PATH, *SEEDED_PATHS) or SPECS_FOLDER in path]
     edited = CONFIG_PATH in change.files
     configs = _both_sides(change, masking.catalogue) if edited or markers else None
     if configs is None:
@@ -38,7 +38,7 @@ def config_weakened(masking: Masking) -> Iterator[Finding]:
     for each in loosenings(
         old, new, tuple(path for path in change.head.paths if path != CONFIG_PATH), masking.catalogue.rules
     ):
-        by_marker = each.key == "preset" and new.detected is not old.detected and new.preset is old.preset
+        by_marker = each.key == "preset" and new.pipeline_folders != old.pipeline_folders and new.preset is old.preset
         yield _finding(change, each, markers[0] if markers and (by_marker or not edited) else CONFIG_PATH)
 
 
@@ -56,7 +56,8 @@ def _both_sides(change: Change, catalogue: Catalogue) -> tuple[Config, Config] |
         # Without a file of its own, the repository was under its owner's file or the defaults.
         old = Config() if CONFIG_PATH in change.tip else change.config
     new = new or (Config() if CONFIG_PATH in change.files else old)
-    return old._replace(detected=detected_preset(change.base)), new._replace(detected=detected_preset(change.head))
+    before, after = (pipeline_folders(tree.entries) for tree in (change.base, change.head))
+    return old._replace(pipeline_folders=before), new._replace(pipeline_folders=after)
 
 
 def _finding(change: Change, loosening: Loosening, path: str) -> Finding:
