@@ -43,7 +43,7 @@ def _faults(specs: Specs, spec: Spec, tests: tuple[CodedTest, ...]) -> Iterator[
         literals = _QUOTED.findall(row.expected) + _AMOUNT.findall(_QUOTED.sub(" ", row.expected))
         if not literals or not spec.is_due(row) or not clarified.isdisjoint(row.numbers):
             continue
-        markers = code.at(row, spec) if code.by_number else code.markers
+        markers = code.at(row, spec) or (() if code.by_number else code.markers)
         checks = [check for marker in markers for check in marker.checks]
         if checks and not any(map(_is_computed, checks)) and not any(_holds(checks, value) for value in literals):
             other = next((check for check in checks if check.expected and check.expected.kind != Kind.CONSTANT), None)

@@ -23,7 +23,7 @@ def unasserted_step(specs: Specs) -> Iterator[Finding]:
 
     Code with no step markers only warns, when it has fewer checks than the spec has asserted steps. So do steps that
     are marked by a comment or a log line, a step that waits for a condition in place of a check, and one that calls
-    something like verifyTotal whose code is not in the repository.
+    something like ensureTotal whose code is not in the repository.
     """
     for review in specs.reviews:
         if review.implemented and review.tests and review.spec.is_implementable:

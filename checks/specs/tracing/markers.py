@@ -94,7 +94,7 @@ def markers_of(found: DeclaredTest, test: CodedTest) -> Marked:
 
 
 def _delegates(action: Node, found: DeclaredTest) -> bool:
-    """Whether a call may check in code that is not in the repository, as a package's `verifyTotal(page)` does."""
+    """Whether a call may check in code that is not in the repository, as a package's `ensureTotal(page)` does."""
     call = action.value if action.kind == Kind.AWAIT else action
     said = words(call.name) if call.kind == Kind.CALL else ()
     return len(said) > 1 and said[0] in _VERIFIES and found.scope.definition(call.callee) is None

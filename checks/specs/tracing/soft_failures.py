@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from checks.suite.model import Check, Place
+from checks.suite.model import Accepts, Check, Place
 from checks.suite.outline import DeclaredTest
 from checks.syntax.node import Kind
 
@@ -19,5 +19,7 @@ def collected(found: DeclaredTest, checks: Sequence[Check]) -> Iterator[Check]:
         if conditional and node.kind == Kind.CALL and node.name in _ADDS and node.receiver:
             check = closing.get(node.receiver.name)
             if check and check.entry > node.line:
-                yield check._replace(place=Place(found.path, node.line, node.end), entry=node.line)
+                yield check._replace(
+                    accepts=Accepts.CUSTOM, place=Place(found.path, node.line, node.end), entry=node.line
+                )
         pending += ((kid, conditional or node.kind in (Kind.IF, Kind.CATCH)) for kid in node.kids)
