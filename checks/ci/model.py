@@ -181,6 +181,7 @@ class CiRun(NamedTuple):
     bypasses: tuple[Bypass, ...]
     trail: tuple[FileLine, ...]  # from the job's step to the command itself
     variables: Mapping[str, str]
+    presumed: bool = False  # it is taken for a test run only because its job, task or script is named as one
 
     @property
     def command(self) -> str:

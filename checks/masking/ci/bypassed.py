@@ -13,8 +13,8 @@ _WORDING = {
     BypassKind.FORGIVEN: ("can no longer fail the run", "Let its failure fail the run, and fix what fails."),
     BypassKind.LATE: ("no longer runs before a merge", "Run it on pull requests again."),
     BypassKind.SWITCHED: (
-        "now runs only if a setting outside the code says so",
-        "Make sure that it is on for pull requests.",
+        "now runs only under a condition that the code does not settle",
+        "Make sure that it runs for pull requests.",
     ),
 }
 

@@ -6,7 +6,7 @@ from checks.ci.model import LINT, OTHER, UNKNOWN, CiRun, FileLine, StartedBy
 from checks.ci.runs.runners.others import is_remote_test
 from checks.core.text import counted
 from checks.masking.ci.loss import CiLoss, Doubt
-from checks.masking.ci.pairing import RunPair, StandIn
+from checks.masking.ci.pairing import RunPair
 from checks.masking.ci.selection import FileSelection
 
 _SYSTEMS = {"mac": "macOS", "windows": "Windows"}
@@ -23,10 +23,10 @@ def dropped(pair: RunPair, edited: FileLine, selection: FileSelection) -> Iterat
 
 def _from_ci(pair: RunPair, edited: FileLine, selection: FileSelection) -> Iterator[CiLoss]:
     old = pair.old
-    tests = [run for run in pair.others if run.is_test]
+    tests = [run for run in pair.others if run.is_test and (old.presumed or not run.presumed)]
     files, still_run = selection.files(old), selection.files_of(tests)
     lost = selection.with_tests(files - still_run, old.tool)
-    unfollowed = any(map(_may_run_any_tests, pair.stand_ins)) or _new_commands(pair)
+    unfollowed = any(run.tool == OTHER for run in tests) or any(map(is_remote_test, pair.others)) or _new_commands(pair)
     doubt = Doubt.UNFOLLOWED if unfollowed else None
     loss = CiLoss("", "Run those tests in CI again.", edited, old.command, doubt, deleted=True)
     system = _SYSTEMS.get(old.variant.system)
@@ -57,13 +57,6 @@ def _from_task(pair: RunPair, selection: FileSelection) -> Iterator[CiLoss]:
     if emptied and files and files.isdisjoint(pair.moved(selection.files_of)):
         message = f"{old.variant.job} no longer runs {old.title}, or any other tests."
         yield CiLoss(message, "Make it run the tests again.", old.trail[0], old.command, deleted=True)
-
-
-def _may_run_any_tests(stand_in: StandIn) -> bool:
-    """A command that ran beside the tests before does not become a test run by being the last one left."""
-    run, earlier = stand_in
-    was_no_test = any(each.name == run.name and not each.is_test for each in earlier)
-    return is_remote_test(run) or (run.tool == OTHER and not was_no_test)
 
 
 def _is_replaced(pair: RunPair) -> bool:

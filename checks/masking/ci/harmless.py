@@ -30,7 +30,7 @@ _HOW_TESTS_RUN = frozenset(
         repeat race msan asan memory heap leak leaks handles gc bail maxfail exitfirst fast strict forbid werror
         warnings warning filterwarnings deprecation deprecations ci batch interactive offline online locked
         frozen release profile configuration config framework arch target targets runtime toolchain version
-        minversion mod workspace all recursive ignored env environment environments globals global setup teardown
+        minversion mod workspace all recursive backtrace env environment environments globals global setup teardown
         preload require import importmode loader register plugin plugins preset extends module modules resolver
         extension extensions esm experimental enable allow unstable expose flags ldflags gcflags bootstrap schema
         xmlns xsi root rootdir basetemp dir directory folder tmp temp base url host port id markers asyncio anyio
@@ -42,18 +42,21 @@ _HIDING = frozenset(
     words(
         """skip skipped ignore exclude excluded deselect filter only omit disable disabled retry retries rerun
         reruns flaky flake attempts list dry changed failed failure failures pass update quarantine xfail
-        unhandled shard"""
+        unhandled not shard"""
     )
 )
 # Letters that only make a runner say more or less, stop sooner, or use more cores.
-_SHORT_FLAG = re.compile(r"-([vqxslbiwe]++|[jnT]\w*+|r[a-zA-Z]*+|[BVUcf]|W.*+|am|fae)")
+_SHORT_FLAG = re.compile(r"-([vqxslbiwe]++|[jnT]\w*+|r[a-zA-Z]*+|[BVUc]|W.*+|am|fae)")
+_STRICTER = re.compile(r"--?(forbid|(fail|stop)-on|max-?fail|failfast).*")
 _HARMLESS_WHOLE = re.compile(r"--(test|run|exit|continue|platform|include-ignored)?|use|name|modulePaths|\d+")
 
 
 def is_harmless(*names: str, value: str = "") -> bool:
     """`names` are a flag, or a setting's key with the keys above it. A flag's value may hold a setting of its own."""
     said = {word for name in names for word in words(name.removeprefix("-D"))}
-    if any(map(_HARMLESS_WHOLE.fullmatch, names)) or _SHORT_FLAG.fullmatch(names[0]) or said & _OTHER_TOPICS:
+    if any(map(_HARMLESS_WHOLE.fullmatch, names)) or said & _OTHER_TOPICS:
+        return True
+    if _SHORT_FLAG.fullmatch(names[0]) or _STRICTER.fullmatch(names[0]):
         return True
     return bool(said & _HOW_TESTS_RUN) and _HIDING.isdisjoint((*said, *words(value)))
 

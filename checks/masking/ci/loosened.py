@@ -1,14 +1,17 @@
 """A run that passes more easily, or that has a new option which is not known to be harmless."""
 
+import re
 from collections.abc import Iterator
 
-from checks.ci.model import CiRun, FileLine, OptionEffect, has_placeholder
+from checks.ci.model import CiRun, FileLine, OptionEffect, RunOption, has_placeholder
 from checks.core.text import shortened
 from checks.masking.ci.harmless import is_harmless, may_hide_failures
-from checks.masking.ci.loss import REMOVE_RETRIES, CiLoss, Doubt
+from checks.masking.ci.loss import REMOVE_RETRIES, RUN_THEM_AGAIN, CiLoss, Doubt
 from checks.masking.ci.selection import FileSelection
 
-_FILTERS = (OptionEffect.IGNORE, OptionEffect.KEEP, OptionEffect.DROP)
+_FILTERS = (OptionEffect.IGNORE, OptionEffect.ONLY, OptionEffect.KEEP, OptionEffect.DROP, OptionEffect.RETRIES)
+_PICKS_FILES = re.compile(r"_(grep|head|tail|diff)_")
+_WIDENING = {"--workspace", "--all", "--include-ignored", "--doctest-modules"}
 
 
 def loosened(old: CiRun, whole: CiRun) -> Iterator[CiLoss]:
@@ -35,17 +38,17 @@ def loosened(old: CiRun, whole: CiRun) -> Iterator[CiLoss]:
 
 def unknown_options(old: CiRun, new: CiRun, selection: FileSelection) -> Iterator[CiLoss]:
     """Flags that truegreen does not know, filters whose value only a run could know, and variables that say `SKIP`."""
-    flags = [
-        option
-        for option in new.added_since(old, OptionEffect.UNKNOWN)
-        if not is_harmless(option.value, value=option.group)
-    ]
-    filters = [
-        option for option in new.added_since(old, *_FILTERS, OptionEffect.RETRIES) if has_placeholder(option.value)
-    ]
+    flags = new.added_since(old, OptionEffect.UNKNOWN)
     had = {option.effect for option in old.options if has_placeholder(option.value)}
-    for option in (*flags, *(option for option in filters if option.effect not in had and _is_flagged(option.written))):
+    computed = (
+        option for option in new.added_since(old, *_FILTERS) if option.effect not in had and _is_computed(option)
+    )
+    for option in (*(flag for flag in flags if not is_harmless(flag.value, value=flag.group)), *computed):
         yield not_known(old.words[0], option.written, option.place)
+    widening = old.values(OptionEffect.UNKNOWN) & _WIDENING
+    if widening and not new.values(OptionEffect.UNKNOWN) & _WIDENING and not new.having(OptionEffect.KEEP):
+        message = f"{old.words[0]} now runs without {min(widening)}, which made it take more tests."
+        yield CiLoss(message, RUN_THEM_AGAIN, new.trail[-1], min(widening), Doubt.NOT_KNOWN)
     for name in filter(may_hide_failures, sorted(new.variables.keys() - old.variables.keys())):
         if place := _where_set(name, new, selection):
             yield not_known(old.words[0], name, place)
@@ -57,9 +60,9 @@ def not_known(runner: str, written: str, place: FileLine) -> CiLoss:
     return CiLoss(message, fix, place, written, Doubt.NOT_KNOWN)
 
 
-def _is_flagged(written: str) -> bool:
-    """Whether an option is a flag. A bare variable is more often a path or a list of flags that CI passes on."""
-    return written.startswith("-")
+def _is_computed(option: RunOption) -> bool:
+    """Whether a filter's value is known only at run time. A bare `$ARGS` is none, but `$(ls | grep -v slow)` is."""
+    return has_placeholder(option.value) and (option.written.startswith("-") or bool(_PICKS_FILES.search(option.value)))
 
 
 def _where_set(variable: str, run: CiRun, selection: FileSelection) -> FileLine | None:

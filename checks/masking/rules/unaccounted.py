@@ -9,6 +9,7 @@ from checks.core.roles import is_code
 from checks.core.rule import Report, rule
 from checks.core.text import counted, first_of, lines_of, shortened
 from checks.masking.comparison import Masking
+from checks.masking.unaccounted.build_files import is_unread_build, new_build_switches
 from checks.masking.unaccounted.modelled import PathLine, lines_of_unmatched, lines_read
 from checks.masking.unaccounted.signs import CHECK, SWITCH, Sign
 from checks.suite.project import Project
@@ -25,14 +26,18 @@ def unaccounted(masking: Masking) -> Iterator[Report]:
     """An edit looks like a weakening, in code that truegreen did not understand.
 
     The other rules judge what they could read. This one looks only at tokens: a statement that reads as a check is
-    gone, or a skip, retry or exit has arrived, and no test that truegreen read has it. That happens in a language or a
-    framework that it does not know, and in valid code that a grammar misreads.
+    gone, or a skip, filter, retry or exit has arrived, and nothing that truegreen read has it. That happens in a
+    language, framework or build tool that it does not know, and in valid code that a grammar misreads.
 
     Moved and reformatted statements, renamed variables, comments and strings are clean.
 
     Read the lines. If a check is lost or a test is switched off, restore it.
     """
     change, suites = masking.change, masking.comparison.suites
+    for path in filter(is_unread_build, change.files):
+        if path in change.base and not _NO_SUITE.search(path):
+            signs = new_build_switches(path, suites.base.text(path), suites.head.text(path))
+            yield from _findings(list(signs), suites.head, Side.HEAD)
     tests = suites.affected
     named = (path for path in change.files if change.role(path).is_test_code or path.endswith(_ALWAYS_TESTS))
     unread = (path for path in named if is_code(path) and not is_known(path))
@@ -77,7 +82,7 @@ def _findings(signs: list[Sign], project: Project, side: Side) -> Iterator[Findi
         what = (
             "A line that reads as a check is gone or altered"
             if side is Side.BASE
-            else "A new line reads as a skip, retry or exit"
+            else "A new line reads as a skip, filter, retry or exit"
         )
         others = f" The same holds for {counted(len(more), 'more line')}." if more else ""
         yield Finding(

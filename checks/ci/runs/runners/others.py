@@ -40,7 +40,7 @@ def kind_of(line: str) -> str | None:
     if _INERT.fullmatch(name) or _HOUSEKEEPING.match(line):
         return None
     start = " ".join([word for word in line.split() if word[:1] != "-"][:3])
-    if is_named_as_tests(start) and name != "uses":
+    if is_named_as_tests(start):
         return OTHER
     return LINT if is_named_as_linter(start) else UNKNOWN
 
@@ -64,7 +64,7 @@ def with_a_test_run(name: str, started: Iterable[CiRun]) -> list[CiRun]:
     commands = [run for run in runs if run.tool in kinds and run.words[0] != "uses"]
     if not commands or not is_named_as_tests(name) or any(run.is_test for run in runs):
         return runs
-    return [run._replace(tool=OTHER) if run is commands[-1] else run for run in runs]
+    return [run._replace(tool=OTHER, presumed=True) if run is commands[-1] else run for run in runs]
 
 
 def is_main_task(path: str, name: str) -> bool:

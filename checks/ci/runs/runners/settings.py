@@ -91,6 +91,7 @@ SETTING_KEYS: Mapping[str, Mapping[str, Flag]] = {
     },
 }
 _SECTIONS = {"pytest": ("pytest", "tool:pytest"), "jest": ("jest",), "mocha": ("mocha",)}
+_TEST_PROPERTY = re.compile(r"(?i:test|surefire|failsafe|groups)|ITs")  # the other properties of a POM are the build's
 _SHARED = ("pyproject.toml", "tox.ini", "setup.cfg", "package.json")
 
 
@@ -179,7 +180,9 @@ def _maven(side: ParsedFiles, path: str, folder: str) -> Iterator[RunOption]:
     always = [each for each in project["profiles"]["profile"].items if each["activation"]["activeByDefault"].is_true]
     for part in [project, *always]:
         flags = [
-            (f"-D{name}={value.text}", FileLine(path, value.line)) for name, value in part["properties"].keyed.items()
+            (f"-D{name}={value.text}", FileLine(path, value.line))
+            for name, value in part["properties"].keyed.items()
+            if _TEST_PROPERTY.search(name)
         ]
         yield from options_of(BY_TOOL["maven"], flags, folder)
         for plugin in part["build"].find("plugin"):

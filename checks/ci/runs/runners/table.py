@@ -224,7 +224,7 @@ RUNNERS = (
             ("--flake-attempts", RETRIES),
             ("-c -list", NOTHING),
             ("-count --count", Flag(OptionEffect.NOTHING)),
-            ("-coverprofile -coverpkg -timeout -bench -o --format --junitfile", VALUED),
+            ("-p -coverprofile -coverpkg -timeout -bench -o --format --junitfile", VALUED),
         ),
         only(package),
     ),
@@ -260,6 +260,7 @@ RUNNERS = (
             ("--list-tests -t", NOTHING),
             ("--retry-failed-tests", RETRIES),
             ("--ignore-exit-code", FORGIVE),
+            ("-f", VALUED),
         ),
         only(
             lambda value, folder: glob(value.rpartition("/")[0] if value.endswith(("proj", ".sln")) else value, folder)
@@ -275,6 +276,7 @@ RUNNERS = (
             ("-Dmaven.test.failure.ignore -DtestFailureIgnore -fn --fail-never", FORGIVE),
             ("-Dtest", only(class_name)),
             ("-Dsurefire.excludes", ignore(class_name)),
+            ("-f", VALUED),
             ("-Dgroups", TAGGED),
             ("-DexcludedGroups", UNTAGGED),
             ("-Dsurefire.rerunFailingTestsCount -Dfailsafe.rerunFailingTestsCount", RETRIES),

@@ -138,7 +138,10 @@ def _bypasses(owner: Setting, inherited: _Inherited, leg: Leg, forgivable: bool 
             truth(condition, _during(event, inherited)) is False for event in inherited.events
         ):
             yield bypass(BypassKind.LATE, "if")
-        elif re.search(r"\b(vars|env)\.|\.labels\b", condition) and truth(condition, inherited.context) is None:
+        elif (
+            re.search(r"\b(vars|env)\.|\.(labels|actor|head_ref|title|body)\b", condition)
+            and truth(condition, inherited.context) is None
+        ):
             yield bypass(BypassKind.SWITCHED, "if")
     forgiven = owner["continue-on-error"].text
     if (

@@ -97,6 +97,8 @@ def _bypasses(job: Setting) -> Iterator[tuple[BypassKind, str, str]]:
         yield BypassKind.FORGIVEN, "rules", "allow_failure: true"
     elif live and all(_is_late(rule["if"].text) for rule in live):
         yield BypassKind.LATE, "rules", f"if: {live[0]['if'].text}"
+    elif live and all(rule["if"] and "$CI" not in rule["if"].text for rule in live):
+        yield BypassKind.SWITCHED, "rules", f"if: {live[0]['if'].text}"
 
 
 def _is_late(condition: str) -> bool:

@@ -66,12 +66,12 @@ def calls_of(
     flow = _Flow(dialect, folder, variables)
     last = flow.run(script, _Reached(arguments))
     counted = _CLEAN if flow.trapped else flow.escaped | last
-    return [
-        call
-        if call.bypass or at in counted
-        else call._replace(bypass=flow.trapped or flow.bypasses.get(at) or flow.overtaken(call))
-        for at, call in enumerate(flow.calls)
-    ]
+    calls = []
+    for at, call in enumerate(flow.calls):
+        early = next((bypass for before, bypass in flow.early_exits if before <= at), None)
+        forgiven = None if at in counted else flow.trapped or flow.bypasses.get(at) or flow.overtaken(call)
+        calls.append(call._replace(bypass=call.bypass or forgiven or early))
+    return calls
 
 
 class _Flow:
@@ -90,6 +90,7 @@ class _Flow:
         self.ended: ShellBypass | None = None  # an `exit` that every run reaches
         self.loosened: ShellBypass | None = None  # the last `set` of errexit
         self.trapped: ShellBypass | None = None  # a trap that exits with 0
+        self.early_exits: list[tuple[int, ShellBypass]] = []  # each `exit 0` under a condition, after so many calls
         self.budget = _MOST_COMMANDS
 
     def overtaken(self, call: ShellCall) -> ShellBypass:
@@ -250,6 +251,9 @@ class _Flow:
                 self.escaped |= status
                 if scope.certain and not self.ended:
                     self.ended = ShellBypass(BypassKind.FORGIVEN, " ".join(node.words), node.row)
+                elif rest == ["0"] and not self.early_exits and not scope.retry:
+                    bypass = ShellBypass(BypassKind.SWITCHED, " ".join(node.words), node.row)
+                    self.early_exits.append((len(self.calls), bypass))
             return status
         if name in ("[", "[[", "test", "((", "let"):
             if name in ("((", "let") and (counter := re.search(r"(\w++)\s*+(\+\+|[+|]?=(?!=))", " ".join(node.words))):
