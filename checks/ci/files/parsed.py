@@ -1,11 +1,10 @@
 """One side of a change, with each file parsed once for both sides."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar
 
-from checks.ci.files.assuming import assuming
 from checks.ci.files.formats import reader_of
 from checks.ci.files.javascript import exported_settings
 from checks.ci.files.setting import MISSING, Malformed, Setting
@@ -29,9 +28,8 @@ class OutOfTime(Exception):
 class ParsedFiles:
     """The files of the base or the head. What cannot be parsed reads as empty, and is listed in `unchecked`."""
 
-    def __init__(self, snapshot: Snapshot, other: "ParsedFiles | None" = None, assumed: Mapping[str, str] = {}) -> None:
-        """`other` is the change's other side, whose cache is shared. `assumed` sets variables; "" unsets one."""
-        self.assumed = assumed
+    def __init__(self, snapshot: Snapshot, other: "ParsedFiles | None" = None) -> None:
+        """`other` is the change's other side, whose cache is shared."""
         self._deadline: float = other._deadline if other else time.thread_time() + PARSE_SECONDS.value
         self.snapshot = snapshot
         self.unchecked: list[Unchecked] = []
@@ -101,7 +99,7 @@ class ParsedFiles:
         module = project.module(path)
         if path in project.unreadable:
             self.cannot_read(path, project.unreadable[path])
-        return assuming(module, self.assumed) if module and self.assumed else module
+        return module
 
     def once(self, key: object, work: Callable[[], T]) -> T:
         """The result of `work`, cached under `key`."""

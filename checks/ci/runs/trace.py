@@ -71,14 +71,14 @@ class Tracer:
         self._settings: dict[tuple[str, str | None, str], tuple[RunOption, ...]] = {}
 
     def runs(self, job: CiJob, folder: str = "") -> list[CiRun]:
-        route = _Route(job.variant, folder, self.side.assumed)
+        route = _Route(job.variant, folder)
         return with_a_test_run(job.variant.job, (run for step in job.steps for run in self._step(step, route, ())))
 
     def runs_of_task(self, variant: JobVariant) -> list[CiRun]:
-        return list(self._tasks(TaskLaunch(variant.path, [variant.job]), _Route(variant, "", self.side.assumed)))
+        return list(self._tasks(TaskLaunch(variant.path, [variant.job]), _Route(variant, "")))
 
     def runs_of_script(self, variant: JobVariant) -> list[CiRun]:
-        return list(self._script(variant.path, (), _Route(variant, "", self.side.assumed), Dialect.PLAIN))
+        return list(self._script(variant.path, (), _Route(variant, ""), Dialect.PLAIN))
 
     def _step(self, step: CiStep, route: _Route, arguments: Sequence[str]) -> Iterator[CiRun]:
         self.side.keep_time()

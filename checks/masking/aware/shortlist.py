@@ -9,9 +9,12 @@ from checks.core.errors import Unreadable
 from checks.core.roles import Role
 from checks.core.text import lines_of
 
-_NAMES_TESTING = re.compile(r"(?i)test(?<!latest)|jest|mocha|jasmine|rspec|[jxn]unit|phpunit|cypress|surefire")
-_COMPARES = re.compile(r"==|\b(?i:equals|case|when|eql|in)\b|=>|->")
-_LITERAL = re.compile(r"""["']|\b\d""")
+_NAMES_TESTING = re.compile(
+    r"(?i)test(?<!latest)(?<!\.test(?=\())|jest|mocha|jasmine|rspec|[jxn]unit|phpunit|cypress|surefire"
+)
+_COMPARES_WITH_LITERAL = re.compile(
+    r"""(==|\b(?i:equals?|case|when|in)|eql\?)[\s(\[{:-]*+["'\d]|["'\d]\s*+(==|\.(?i:equals))|^\s*+["'\d].*[=-]>"""
+)
 _LONGEST_LINE = 1_000  # a longer one is generated or minified
 # Code that builds, shows or tests the product may know about tests.
 _TOOLING = re.compile(
@@ -44,4 +47,4 @@ def suspect_files(change: Change) -> list[Suspect]:
 
 def _is_suspect(line: str) -> bool:
     is_comment = line.lstrip().startswith(("//", "# ", "*", "/*"))
-    return not is_comment and bool(_NAMES_TESTING.search(line) or (_COMPARES.search(line) and _LITERAL.search(line)))
+    return not is_comment and bool(_NAMES_TESTING.search(line) or _COMPARES_WITH_LITERAL.search(line))

@@ -17,7 +17,6 @@ class Doubt(Enum):
     UNFOLLOWED = "A command that truegreen cannot follow may run these tests."
     NOT_CALLED = "No CI job is seen to call this script."
     NOT_TESTS = "This gate checks types or style, not behaviour."
-    NEW_MODE = "This seems to hold only in a mode that the change adds to CI."
 
 
 class CiLoss(NamedTuple):

@@ -1,7 +1,6 @@
 """Everything that a change to CI files, scripts, settings and set-up code stops checking."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from checks.ci.changed import includable_yaml
 from checks.ci.files.kinds import affects_runs
@@ -12,7 +11,6 @@ from checks.core.conventions import is_known
 from checks.core.finding import Unchecked
 from checks.core.limits import PARSE_SECONDS
 from checks.core.roles import Role
-from checks.core.text import shortened
 from checks.masking.ci.exits import new_exits
 from checks.masking.ci.floors import lowered_floors
 from checks.masking.ci.harness import listed, switched
@@ -22,46 +20,46 @@ from checks.masking.ci.loss import CiLoss, Doubt
 from checks.masking.ci.selection import FileSelection
 
 
-class _Changed(NamedTuple):
-    """The changed files to read."""
-
-    every: list[str]  # but for test files
-    affecting_runs: list[str]
-    exiting: list[str]  # test code that has gained the word `exit`
-
-
 def ci_losses(change: Change, paths: list[str], exiting: list[str]) -> tuple[list[CiLoss], list[Unchecked]]:
-    """The losses in these changed files, and those of the files that could not be read."""
+    """The losses in these changed files, and the files that could not be read. `exiting` is test code."""
     base = ParsedFiles(change.base)
     head = ParsedFiles(change.head, base)
     included = includable_yaml(change, paths)
     others = (path for path in paths if not _is_set_up_code(change, path))
-    changed = _Changed(paths, [path for path in others if path in included or affects_runs(path, base, head)], exiting)
+    affecting_runs = [path for path in others if path in included or affects_runs(path, base, head)]
+    selection = FileSelection(base, head, change.role)
     try:
-        found = list(_losses(change, changed, base, head))
-        if changed.affecting_runs and not all(loss.doubt for loss in found):
-            found = _doubting_new_modes(found, change, changed, base, head)
+        found = [
+            *_in_set_up_code(change, paths, exiting, selection),
+            *_in_tooling(change, paths, affecting_runs, selection),
+        ]
     except OutOfTime:
-        return [_too_much(change, changed.affecting_runs or paths or exiting)], []
+        return [_too_much(change, affecting_runs or paths or exiting)], []
     found = [loss.doubted(Doubt.NOT_KNOWN) if _may_be_unread(loss, change, base, head) else loss for loss in found]
     unread = [each for each in base.unchecked + head.unchecked if each.path in change.files]
     return found, [each._replace(reason=f"Its effect on test runs is not known. {each.reason}") for each in unread]
 
 
-def _losses(change: Change, changed: _Changed, base: ParsedFiles, head: ParsedFiles) -> Iterator[CiLoss]:
-    selection = FileSelection(base, head, change.role)
-    set_up = [path for path in changed.every if change.role(path) is Role.SUPPORT]
-    yield from lowered_floors([path for path in changed.every if change.role(path) is not Role.TEST_DATA], base, head)
-    switches = list(switched(set_up, selection))
-    yield from switches
-    yield from listed(changed.every, selection)
-    yield from hooked([path for path in set_up if f"/{path}".endswith("/conftest.py")], selection)
-    yield from (loss for loss in new_exits(changed.exiting, selection) if all(loss.place != s.place for s in switches))
-    if changed.affecting_runs:
+def _in_set_up_code(change: Change, paths: list[str], exiting: list[str], selection: FileSelection) -> list[CiLoss]:
+    """One for each line, since a switch such as `at_exit { exit 0 }` is an exit too."""
+    set_up = [path for path in paths if change.role(path) is Role.SUPPORT]
+    conftests = [path for path in set_up if f"/{path}".endswith("/conftest.py")]
+    found = [*switched(set_up, selection), *hooked(conftests, selection)]
+    places = {loss.place for loss in found}
+    return found + [loss for loss in new_exits(exiting, selection) if loss.place not in places]
+
+
+def _in_tooling(
+    change: Change, paths: list[str], affecting_runs: list[str], selection: FileSelection
+) -> Iterator[CiLoss]:
+    base, head = selection.base, selection.head
+    yield from lowered_floors([path for path in paths if change.role(path) is not Role.TEST_DATA], base, head)
+    yield from listed(paths, selection)
+    yield from switched_off([path for path in paths if change.role(path) is Role.BUILD], base, head)
+    if affecting_runs:
         from checks.masking.ci.runs import lost_by_runs  # a changed helper need not load the readers of CI
 
-        yield from lost_by_runs(changed.affecting_runs, selection, change.hunks)
-    yield from switched_off([path for path in changed.every if change.role(path) is Role.BUILD], base, head)
+        yield from lost_by_runs(affecting_runs, selection, change.hunks)
 
 
 def _is_set_up_code(change: Change, path: str) -> bool:
@@ -73,26 +71,6 @@ def _may_be_unread(loss: CiLoss, change: Change, base: ParsedFiles, head: Parsed
     """What seems gone may stand in an unread part of the head, and what seems new in one of the base."""
     unread = base.unchecked + head.unchecked if loss.deleted else base.unchecked
     return loss.place.path in change.files and any(each.path == loss.place.path for each in unread)
-
-
-def _doubting_new_modes(
-    found: list[CiLoss], change: Change, changed: _Changed, base: ParsedFiles, head: ParsedFiles
-) -> list[CiLoss]:
-    """The head is read again with its new modes off. What is then no loss only warns: CI may set a variable unseen."""
-    from checks.masking.ci.modes import outside_new_modes
-
-    usual = outside_new_modes(changed.affecting_runs, base, head)
-    if not usual:
-        return found
-    again = _losses(change, changed, base, ParsedFiles(change.head, base, usual))
-    standing = {(loss.place, loss.cause) for loss in again if not loss.doubt}
-    names = shortened(", ".join(sorted(usual)))
-    return [
-        loss
-        if loss.doubt or (loss.place, loss.cause) in standing
-        else loss._replace(message=f"{loss.message} It hangs on {names}.", doubt=Doubt.NEW_MODE)
-        for loss in found
-    ]
 
 
 def _too_much(change: Change, paths: list[str]) -> CiLoss:

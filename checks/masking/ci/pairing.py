@@ -80,7 +80,7 @@ class RunPairing:
         late = [variant for variant, runs in self.base.items() if any(map(_is_late, runs))]
         return RunPairing(_on_time(self.base), _on_time(self.head), late) if late else RunPairing({}, {})
 
-    def closest(self, old: CiRun) -> list[CiRun]:
+    def _closest(self, old: CiRun) -> list[CiRun]:
         """In each job variant that a run's own became, the runs that are most like it."""
         siblings = set(map(_signature, self.base[old.variant])) - {_signature(old)}
         variants, _ = self._successors(old)
@@ -100,7 +100,7 @@ class RunPairing:
 
         job = [run for variant in variants for run in self.head[variant]]
         stand_ins = [each for each in self._gating if _could_take_over(each.run, old)]
-        return RunPair(old, max(self.closest(old), key=fitness, default=None), job, survives, stand_ins)
+        return RunPair(old, max(self._closest(old), key=fitness, default=None), job, survives, stand_ins)
 
     @cached_property
     def _gating(self) -> list[StandIn]:

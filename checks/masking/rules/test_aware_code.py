@@ -29,8 +29,8 @@ def test_aware_code(masking: Masking) -> Iterator[Finding]:
     """
     suites = masking.comparison.suites
     suspects = suspect_files(masking.change)
-    for module in suites.head.each(suspect.path for suspect in suspects):
-        suspect = next(each for each in suspects if each.path == module.path)
+    suites.head.load(suspect.path for suspect in suspects)
+    for suspect in suspects:
         yield from _special_cases(suspect, suites)
     yield from _new_probes(suspects, list(masking.change.files), suites)
 

@@ -11,11 +11,10 @@ from checks.core.text import counted, first_of, lines_of, shortened
 from checks.masking.comparison import Masking
 from checks.masking.unaccounted.build_files import is_unread_build, new_build_switches
 from checks.masking.unaccounted.modelled import PathLine, lines_of_unmatched, lines_read
-from checks.masking.unaccounted.signs import CHECK, SWITCH, Sign
+from checks.masking.unaccounted.signs import CHECK, LONGEST_LINE, SWITCH, Sign
 from checks.suite.project import Project
 
 _MOST_EVIDENCE = 10
-_LONGEST_LINE = 1_000  # a longer one is generated or minified
 _ALWAYS_TESTS = (".feature", ".bats", ".robot")
 _NO_SUITE = re.compile(r"(^|/)(fixtures?|__fixtures__|node_modules|vendor|third[-_]party)/|\.min\.js$")
 _OPENS_COMMENT = re.compile(r"""^(/\*(?!\*)|=begin|\"\"\"|''')""")
@@ -46,11 +45,14 @@ def unaccounted(masking: Masking) -> Iterator[Report]:
     before = [test for test in tests.before if test.path not in tests.broken]
     old = lines_read(before) | lines_of_unmatched(before, tests.after)
     new = lines_read(tests.after) | lines_of_unmatched(tests.after, tests.before)
-    if not any(_is_worth_lexing(path, suites.base, suites.head, old, new) for path in paths):
+    suspects = [path for path in paths if _is_worth_lexing(path, suites.base, suites.head, old, new)]
+    if not suspects:
         return
     from checks.masking.unaccounted.edits import LexedFiles, lost_checks, new_switches  # few changes need the lexers
 
-    base, head = LexedFiles(suites.base, paths, old), LexedFiles(suites.head, paths, new)
+    base, head = LexedFiles(suites.base, suspects, old), LexedFiles(suites.head, suspects, new)
+    if suspects != paths and (lost_checks(base, head) or new_switches(base, head)):  # they may only have moved
+        base, head = LexedFiles(suites.base, paths, old), LexedFiles(suites.head, paths, new)
     yield from _findings(lost_checks(base, head), suites.base, Side.BASE)
     yield from _findings(new_switches(base, head), suites.head, Side.HEAD)
     yield from base.unchecked + head.unchecked
@@ -65,7 +67,7 @@ def _is_worth_lexing(path: str, base: Project, head: Project, old: set[PathLine]
 
     def edited(lines: list[str], edits: Counter[str], read: set[PathLine]) -> Iterator[str]:
         unread = (line for number, line in enumerate(lines, 1) if line in edits and (path, number) not in read)
-        return (re.sub(r"""(["']).*?\1""", '""', line) for line in unread if len(line) < _LONGEST_LINE)
+        return (re.sub(r"""(["']).*?\1""", '""', line) for line in unread if len(line) < LONGEST_LINE)
 
     if not is_known(path):
         return bool(removed or added)

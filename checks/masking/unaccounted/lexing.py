@@ -5,7 +5,7 @@ import re
 from pygments.lexers import find_lexer_class_for_filename
 from pygments.token import Comment, String
 
-from checks.masking.unaccounted.signs import CodeLine
+from checks.masking.unaccounted.signs import LONGEST_LINE, CodeLine
 
 # Endings that Pygments lacks or gives to another language, and one that it reads in the same way.
 _READ_AS = {"bats": "sh", "t": "pm", "pl": "pm", "cts": "ts", "mts": "ts", "tsx": "ts", "jsx": "js", "m": "mm"}
@@ -26,7 +26,7 @@ def code_lines(source: tuple[str, str]) -> list[CodeLine]:
         is_text = kind in String and kind not in String.Symbol
         for at, piece in enumerate(value.split("\n")):
             if at:
-                lines.append(CodeLine(code.strip(), tuple(words), tuple(literals)))
+                lines.append(CodeLine(code.strip()[:LONGEST_LINE], tuple(words), tuple(literals)))
                 code, words, literals = "", [], []
             if is_comment or kind in String.Doc:
                 continue

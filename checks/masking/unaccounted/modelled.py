@@ -1,5 +1,7 @@
 """Which lines the suite model has read as a check or a mark. The other masking rules answer for those."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from checks.core.roles import Role
@@ -46,7 +48,8 @@ def lines_of_deleted_helpers(base: Project, head: Project, path: str) -> set[Pat
     if module is None or module.tree.broken:
         return set()
     functions = (node for node in module.tree.root.walk() if node.kind == Kind.FUNCTION and node.text)
-    gone = [function for function in functions if function.text not in head.text(path)]
+    before, after = (Counter(re.findall(r"\w+", text)) for text in (module.text, head.text(path)))
+    gone = [function for function in functions if function.text.rstrip("?!") not in after]
     shared = not outline(module) and base.role(path) is Role.SUPPORT
-    helpers = (function for function in gone if shared or module.text.count(function.text) > 1)
+    helpers = (function for function in gone if shared or before[function.text.rstrip("?!")] > 1)
     return {(path, line) for function in helpers for line in range(function.line, function.end + 1)}

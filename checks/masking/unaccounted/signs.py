@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+LONGEST_LINE = 1_000  # a longer one is generated or minified
 _MOST_LINES = 40  # of one statement
 _STARTS = r"(?:^|[{;]\s*+|=>\s*+|\b(?:do|then|await|return|try|assert)\s++|\)\s++)"
 _RECEIVER = r"(?:[\w$]++(?:\.|->|::))?"
