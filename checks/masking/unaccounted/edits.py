@@ -11,6 +11,8 @@ from checks.masking.unaccounted.modelled import PathLine, lines_of_deleted_helpe
 from checks.masking.unaccounted.signs import CodeLine, Sign, checks_in, switches_in
 from checks.suite.project import Project
 
+_READ_AS_CI = ("conftest.py", ".sh", ".bash", ".ps1")
+
 
 class LexedFiles:
     """The changed test code of one side, as tokens."""
@@ -49,11 +51,11 @@ def lost_checks(base: LexedFiles, head: LexedFiles) -> list[Sign]:
 def new_switches(base: LexedFiles, head: LexedFiles) -> list[Sign]:
     """The skips, retries and exits that the head has gained. A new file may start with any.
 
-    A conftest's are left to `masking.ci-weakened`, which reads its hooks.
+    Those of conftests and shell scripts are left to `masking.ci-weakened`, which reads them.
     """
     before, after = _both(switches_in, base, head)
     gained = (sign for sign in _without(after, before) if sign.path in base.project.files)
-    return head.unmodelled([sign for sign in gained if not sign.path.endswith("conftest.py")])
+    return head.unmodelled([sign for sign in gained if not sign.path.endswith(_READ_AS_CI)])
 
 
 def _both(

@@ -12,10 +12,10 @@ _RECEIVER = r"(?:[\w$]++(?:\.|->|::))?"
 CHECK = re.compile(
     "|".join(
         (
-            rf"{_STARTS}{_RECEIVER}(?:_?(?:debug_|prop_|XCT|c)?[aA]ssert|refute)\w*+!?+(?:[.(<:]|\s++[^=\s])",
-            rf"{_STARTS}{_RECEIVER}(?:[eE]xpect|[vV]erify|check_?[eE]qual|should)\w*+(?:\.\w++)?\s?[({{]",
-            r"\.(?:[sS]hould|must|wont|assert_)\w*+[ .(]",
-            r"\s(?:should|must)(?:[A-Z]\w*+|\s++(?:be|equal|not|have|contain))",
+            rf"{_STARTS}{_RECEIVER}(?:_?(?:debug_|prop_|XCT|c)?[aA]ssert(?!ion)|refute)\w*+!?+(?:[.(<:]|\s++[^=\s])",
+            rf"{_STARTS}{_RECEIVER}(?:[eE]xpect(?!ed|ation)|[vV]erify|check_?[eE]qual|should)\w*+(?:\.\w++)?\s?[({{]",
+            r"\.(?:[sS]hould|must|wont|assert_)\w*+(?:[.(]| [\w\":])",
+            r"[\w)\"\]]\s(?:should|must)(?:[A-Z]\w*+|\s++(?:be|equal|not|have|contain))\b\s*+[\w(\"{]",
             r"^(?:BOOST_|Q)?(?:EXPECT|ASSERT|REQUIRE|CHECK|VERIFY|COMPARE|TEST_ASSERT|TEST_CHECK)\w*+\s?\(",
             r"^(?:require|t|tap)\.(?i:error|fatal|no|equal|true|false|nil|len|is|ok|same|deep|strict|throws)\w*+\(",
             r"^\(?(?:is|isnt|is_deeply|ok|like|cmp_ok)[ (]|^[#@](?:expect|require|test)(?:_\w++)?[ (]|^\[\[? .*\]\]?$",
@@ -35,7 +35,7 @@ SWITCH = re.compile(
             r"^(?:throw |try )?(?:skip(?:_\w++)?|pending|SKIP|GTEST_SKIP|XCTSkip\w*+|XCTExpectFailure|QSKIP)\b"
             r"(?!\s*+[-+.,=:)\[])",
             r"\bDISABLED_\w|\b(?:[sS]kip|only)\s?[:=]\s?(?:true|\"\")|\.disabled\(|\bin ignore\b|\"\" ignore\b",
-            r"^(?:os[.:]|System\.)?(?:exit|halt)[ (]0\b|\|\|\s*+(?:true|:|exit 0)\s*+$",
+            r"^(?:os[.:]|System\.)?(?:exit|halt)[ (]0\b",
         )
     ),
     re.MULTILINE,
