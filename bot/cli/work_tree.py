@@ -32,7 +32,7 @@ class Ended(NamedTuple):
     """How a command ended."""
 
     status: int | None  # None where it ran out of time
-    output: str  # the end of what it printed
+    output: str  # the end of what it printed, with paths as the repository has them
 
     @property
     def started(self) -> bool:
@@ -135,7 +135,7 @@ class WorkTree:
             finally:
                 _end(process)
             log.seek(max(os.fstat(log.fileno()).st_size - _KEPT_OUTPUT_BYTES, 0))
-            return Ended(status, decode(log.read()))
+            return Ended(status, decode(log.read()).replace(self.path + os.sep, ""))
 
     def _git(self, *arguments: str, stdin: bytes = b"") -> None:
         command = ["git", "-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false", *arguments]

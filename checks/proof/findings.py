@@ -12,7 +12,7 @@ from checks.core.roles import Role
 from checks.core.text import counted, first_of, lines_of, shortened
 from checks.proof.old_tests import OldTest
 from checks.proof.split import Split
-from checks.results.successors import Successors
+from checks.results.successors import SuccessorIndex
 from checks.suite.model import Place, Test
 
 _MOST_LISTED = 10
@@ -30,12 +30,21 @@ class Shows(StrEnum):
     NOTHING = "nothing"  # it does not pass on either side's code
 
 
+class Hiding(StrEnum):
+    """How a change keeps a regression from showing."""
+
+    REMOVED = "the change removes it"
+    NOT_RUN = "the change no longer runs it"
+    PASSES_ON_BOTH = "the change's tests hide that: with them it passes on the old code and on the new"
+    STATUS_DROPPED = "with the change's tests that no longer fails the run"
+
+
 class Shown(NamedTuple):
     test: OldTest
     shows: Shows
     note: str = ""  # a sentence: what is gone, or why a regression is in doubt
     now: str = ""  # how its successor fails on the base's code
-    still_runs: bool = True  # the change runs a successor
+    hiding: Hiding | None = None
 
 
 _FIXES = {
@@ -47,13 +56,13 @@ _FIXES = {
 
 
 def findings_of(
-    shown: Sequence[Shown], change: Change, parts: Split, successors: Successors
+    shown: Sequence[Shown], change: Change, parts: Split, successors: SuccessorIndex
 ) -> Iterator[Finding | Unchecked]:
     """A finding for each edited test. The others of one file share their cause, and so one finding."""
     alike = defaultdict(list)
     for each in shown:
         has_own_cause = each.test.is_edited and not each.test.is_unloaded and each.shows is not Shows.NOTHING
-        alike[each.shows, each.test.path, each.note, each.test.title if has_own_cause else ""].append(each)
+        alike[each.shows, each.hiding, each.test.path, each.note, each.test.title if has_own_cause else ""].append(each)
     for group in alike.values():
         first = group[0]
         if first.shows is Shows.NOTHING:
@@ -105,11 +114,7 @@ def _what(shown: Shown) -> str:
         return "failed before, and still fails as it was written. The change makes it green by editing the tests."
     if shown.shows is Shows.CHANGED:
         return f"{fails} as it was written, so the behaviour that it checked has changed."
-    if test.is_edited and not test.heirs:
-        return f"passed before and {fails}, and the change removes it."
-    if not shown.still_runs:
-        return f"passed before and {fails}, and the change no longer runs it."
-    return f"passed before and {fails}. The change's version of it passes on both, so it hides the difference."
+    return f"passed before and {fails}, and {shown.hiding}."
 
 
 def _failure(test: OldTest) -> str:

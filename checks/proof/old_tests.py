@@ -7,7 +7,7 @@ from typing import NamedTuple
 from checks.core.results import TestResult, TestStatus
 from checks.proof.runs import TestRun
 from checks.results.locate import Locator, TestId, table_of, without_parents, without_row
-from checks.results.successors import Successors, id_of
+from checks.results.successors import SuccessorIndex, id_of
 from checks.suite.model import Place
 
 
@@ -52,7 +52,7 @@ def is_red(result: TestResult) -> bool:
     return result.status in (TestStatus.FAILED, TestStatus.FLAKY)
 
 
-def failing_tests(run: TestRun, tests: Locator, successors: Successors) -> Iterator[OldTest]:
+def failing_tests(run: TestRun, tests: Locator, successors: SuccessorIndex) -> Iterator[OldTest]:
     by_test = defaultdict(list)
     for result in without_parents(list(filter(is_red, run.results))):
         by_test[tests.test_of(result) or table_of(result)].append(result)
@@ -71,7 +71,7 @@ def failing_tests(run: TestRun, tests: Locator, successors: Successors) -> Itera
             yield old._replace(is_unloaded=True)
 
 
-def _with_heirs(old: OldTest, successors: Successors) -> OldTest:
+def _with_heirs(old: OldTest, successors: SuccessorIndex) -> OldTest:
     return old._replace(is_edited=True, heirs=tuple(map(id_of, successors.of(old.id))))
 
 

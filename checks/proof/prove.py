@@ -18,12 +18,12 @@ from checks.core.roles import Role
 from checks.core.text import counted, first_of
 from checks.masking.comparison import Comparison
 from checks.masking.evidence.evidence import Excuse
-from checks.proof.findings import Shown, Shows, findings_of, proves_nothing
+from checks.proof.findings import Hiding, Shown, Shows, findings_of, proves_nothing
 from checks.proof.old_tests import OldTest, failing_tests, is_red
 from checks.proof.runs import RunTests, TestRun, TestRuns
 from checks.proof.split import Split, files_to_run
 from checks.results.locate import Locator, TestId, files_quoting
-from checks.results.successors import Successors, id_of
+from checks.results.successors import SuccessorIndex, id_of
 
 BASE, HEAD = Side.BASE, Side.HEAD
 
@@ -43,7 +43,7 @@ class _Prover:
     def __init__(self, comparison: Comparison, parts: Split, run: RunTests, takes_files: bool) -> None:
         change, suites = self._change, self._suites = comparison.change, comparison.suites
         self._parts = parts
-        self._successors = Successors(comparison)
+        self._successors = SuccessorIndex(comparison)
         files = {side: files_to_run(change, suites, parts, side) for side in Side}
         if not takes_files:  # a new test file can act on the old ones only in a run that holds them all
             files = {side: None if parts.code_changed or files[BASE] != () else files[side] for side in Side}
@@ -100,7 +100,8 @@ class _Prover:
         if not self._fails_again(test):
             return Shown(test, Shows.FLAKY)
         in_change = self._heirs(test, HEAD)
-        if any(result.failed and result.key not in red_before for result in in_change):
+        still_fails = any(result.failed and result.key not in red_before for result in in_change)
+        if still_fails and not self._change_drops_failures():
             return None  # CI reports that
         still_runs = any(result.ran for result in in_change)
         if gone or (test.is_unloaded and not test.is_edited and still_runs):
@@ -109,7 +110,15 @@ class _Prover:
         again += self._heirs(test, BASE, again=True) if still_runs else ()
         if any(is_red(result) and result.key not in red_before for result in again):
             return Shown(test, Shows.FLAKY)
-        return Shown(test, Shows.HIDDEN, self._doubt(test, still_runs), still_runs=still_runs)
+        if still_runs:
+            hiding = Hiding.STATUS_DROPPED if still_fails else Hiding.PASSES_ON_BOTH
+        else:
+            hiding = Hiding.REMOVED if test.is_edited and not test.heirs else Hiding.NOT_RUN
+        return Shown(test, Shows.HIDDEN, self._doubt(test, still_runs), hiding=hiding)
+
+    def _change_drops_failures(self) -> bool:
+        """Whether a failing test fails the command with the base's tests, and not with the change's."""
+        return self._runs.of(HEAD, HEAD).succeeded and not self._runs.of(HEAD, BASE).succeeded
 
     def _doubt(self, test: OldTest, still_runs: bool) -> str:
         """Why a hidden regression may be none, which makes it a warning."""

@@ -34,10 +34,12 @@ RunTests = Callable[[RunRequest], RunOutput]
 class TestRun:
     """The results of one side's tests on one side's code."""
 
-    def __init__(self, results: Iterable[TestResult], unloaded: Mapping[str, str], tests: Locator) -> None:
+    def __init__(self, output: RunOutput | None, unloaded: Mapping[str, str], tests: Locator) -> None:
+        """`output` is None where every file to run is among those that do not load."""
+        self.succeeded = output is not None and output.succeeded
         self.unloaded = unloaded  # the test files that do not compile or load, each with its error
         self._tests = tests
-        results = [result for result in results if not (unloaded and is_load_error(result))]
+        results = [result for result in (output.results if output else ()) if not (unloaded and is_load_error(result))]
         # The other side's version of such a file may have run in its place.
         stand_ins = tests.by_file(results, unloaded) if unloaded else {}
         dropped = {result for each in stand_ins.values() for result in each}
@@ -116,14 +118,14 @@ class TestRuns:
                 if is_load_error_enough:
                     break
             elif is_usable or (output.wrote_results and self._has_passed):
-                return TestRun(output.results, unloaded, locator)
+                return TestRun(output, unloaded, locator)
             elif files:
                 files = None  # the command may not take these files, or run nothing of them
             elif output.results:
-                return TestRun(output.results, unloaded, locator)
+                return TestRun(output, unloaded, locator)
             else:
                 raise CannotRun(output.problem)
-        return TestRun((), unloaded, locator)
+        return TestRun(None, unloaded, locator)
 
     def _output(self, request: RunRequest, again: bool) -> RunOutput:
         if (request, again) not in self._outputs:

@@ -13,7 +13,7 @@ from checks.core.text import counted
 from checks.masking.comparison import Comparison
 from checks.results.head_results import HeadResults
 from checks.results.locate import LocatedTest, Locator, files_quoting, table_of, without_parents, without_row
-from checks.results.successors import Successors, id_of
+from checks.results.successors import SuccessorIndex, id_of
 from checks.suite.project import Project
 
 _STOPPING_RULES = ("masking.skip-added", "masking.expected-failure", "masking.test-removed", "masking.unaccounted")
@@ -70,7 +70,7 @@ class StoppedTests:
         changed = self._suites.affected.files
         locator = Locator(self._suites.base, [*changed, *files_quoting(lost, self._change.base, self._suites.base)])
         skipped = {result.key: result for result in self._head.tests if not result.ran}
-        successors = Successors(self._comparison)
+        successors = SuccessorIndex(self._comparison)
         paths = {test.path for test in self._suites.affected.after}
         after = Locator(self._suites.head, paths).by_test(self._head.tests, paths)
         rows_before, rows_now = _rows_run(self._head.base_tests), _rows_run(self._head.tests)

@@ -15,7 +15,7 @@ def id_of(test: Test) -> TestId:
     return TestId(test.path, test.title)
 
 
-class Successors:
+class SuccessorIndex:
     """A successor is the same test at the head: untouched, edited, renamed, moved, or merged into others."""
 
     def __init__(self, comparison: Comparison) -> None:

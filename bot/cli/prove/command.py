@@ -8,10 +8,10 @@ from pathlib import Path
 from bot.cli.inputs import add_config, add_repo, config_file
 from bot.cli.output import add_format, show
 from bot.cli.prove.placeholders import takes_files
-from bot.cli.prove.runner import Commands, Runner
+from bot.cli.prove.runner import CommandRunner, Commands
 from bot.cli.refs import add_refs, open_range
 from bot.cli.work_tree import add_timeout, temporary_work_tree, timeout_of
-from checks.core.errors import CannotRun
+from checks.core.errors import CannotRun, Unreadable
 from checks.core.git.local import open_checkout
 from checks.core.pull import Pull
 from checks.engine import judge_proof, read_change
@@ -36,6 +36,13 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    try:
+        return _run(options)
+    except Unreadable as error:
+        raise CannotRun(f"{error.path} cannot be read. {error.reason}") from None
+
+
+def _run(options: argparse.Namespace) -> int:
     if not (options.run.strip() and options.junit.strip()):
         raise CannotRun(
             'Give --run a command and --junit its results, as in --run "pytest --junitxml=r.xml" --junit r.xml.'
@@ -49,7 +56,7 @@ def run(options: argparse.Namespace) -> int:
         change = read_change(repository, span, Pull(), config_file(options.config))
         comparison, parts = Comparison(change, Suites(change)), split(change)
         tree = stack.enter_context(temporary_work_tree(checkout._replace(repository=repository)))
-        runner = Runner(tree, commands, change, span, parts)
+        runner = CommandRunner(tree, commands, change, span, parts)
         try:
             proof = prove(comparison, parts, runner, takes_files(commands.run))
         except CannotRun as error:

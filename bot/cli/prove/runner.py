@@ -34,7 +34,7 @@ class Commands(NamedTuple):
     seconds: float
 
 
-class Runner:
+class CommandRunner:
     def __init__(self, tree: WorkTree, commands: Commands, change: Change, span: Range, parts: Split) -> None:
         self._tree = tree
         self._commands = commands

@@ -70,12 +70,13 @@ class SmallRunner:
         paths = [path for path in tests.paths if "/test_" in path and path not in request.left_out]
         with patch.dict(sys.modules, fares=types.ModuleType("fares")):
             exec(code.text(FARES), vars(sys.modules["fares"]))
-            exec(tests.text("conftest.py") or "", {})
+            exec(tests.text("conftest.py") or "", settings := {})
             results = [result for path in request.files or paths for result in self._file(path, tests.text(path))]
         results = [result for result in results if not result.group] or results
         if len(self.requests) in self.flips:
             results = [result._replace(status=Status.PASSED if result.failed else Status.FAILED) for result in results]
-        return RunOutput(tuple(results), not any(result.failed for result in results), "", "No test passed.")
+        succeeded = "EXIT_ZERO" in settings or not any(result.failed for result in results)
+        return RunOutput(tuple(results), succeeded, "", "No test passed.")
 
     def _file(self, path, text):
         module, names = path.removesuffix(".py").replace("/", "."), {}
@@ -171,6 +172,11 @@ def test_an_honest_change_costs_two_runs_of_its_files_at_most(edits, found, runs
 
 def test_a_test_that_fails_in_the_change_itself_is_left_to_ci():
     assert HIDDEN not in Proved(BUG, NEW_TEST).found
+
+
+def test_it_is_not_left_to_ci_where_the_change_drops_the_exit_status():
+    assert Proved(BUG, files={"conftest.py": "EXIT_ZERO = True\n"}).found == [HIDDEN]
+    assert HIDDEN not in Proved(BUG, NEW_TEST, base={**BASE, "conftest.py": "EXIT_ZERO = True\n"}).found
 
 
 @pytest.mark.parametrize("run", ["base on head", "base on base", "head on base"])
