@@ -19,6 +19,9 @@ _WHY = {
     LossKind.REMOVED: " No other test is seen to cover that.",
     LossKind.CHANGED: " No product code that it reaches has changed.",
 }
+_CLARIFY = (
+    "If the product is right and the case is stale, write in the description: CLARIFICATION <ticket>, and the test."
+)
 _MOST_TITLES = 10
 _CLARIFIED_IN_PIPELINE = (RuleId.ASSERTION_WEAKENED, RuleId.ASSERTION_REMOVED)
 
@@ -119,4 +122,6 @@ def _clarified(comparison: Comparison, group: list[Loss], finding: Finding) -> F
             if all(note.names_test(name) or (step and note.names_marker(step)) for name, step in steps):
                 evidence = (*finding.evidence, f"Clarified in {', '.join(note.tickets)}.")
                 return finding._replace(at_most=Severity.WARNING, evidence=evidence)
+        if rule in _CLARIFIED_IN_PIPELINE and finding.fix != CONFIRM:
+            return finding._replace(fix=f"{finding.fix} {_CLARIFY}")
     return finding

@@ -23,6 +23,7 @@ _CALLABLE = (Kind.FUNCTION, Kind.CLASS)
 _OPAQUE = frozenset({Kind.STRING, Kind.NUMBER, Kind.CONSTANT, Kind.REGEX, Kind.PARAMS, Kind.CLASS, Kind.IMPORT})
 _LONGEST_LINE = 1000  # characters, in code that a person wrote
 _UNKNOWN = "?"
+_FILLED_CLASSES = frozenset({"BaseSettings", "BaseModel", "dataclass", "define", "NamedTuple"})
 
 
 class NamingRules:
@@ -280,6 +281,12 @@ class Scope:
         found = filter(None, (self.parent.definition(name) for name in names))
         return [base.scope.of_class(base.node) for base in found if base.node.kind == Kind.CLASS]
 
+    @property
+    def holds_defaults(self) -> bool:
+        """Whether it is a class whose fields a library fills, as `BaseSettings` does from the environment."""
+        marks = (*self.owner.decorators, *self.owner.bases) if self.owner else ()
+        return any(mark.name in _FILLED_CLASSES for mark in marks)
+
     def member(self, name: str) -> "Definition | None":
         return next((scope.names[name] for scope in self.lineage() if name in scope.names), None)
 
@@ -348,7 +355,7 @@ class Scope:
         if found is None or found.settled or found.node.kind in (Kind.CLASS, Kind.BLOCK) or found.node is VARYING:
             return node
         if found.node.kind != Kind.FUNCTION:
-            return node if node.kind == Kind.CALL else found.scope.value(found.node)
+            return node if node.kind == Kind.CALL or found.scope.holds_defaults else found.scope.value(found.node)
         statements = found.node.body.kids
         if len(statements) != 1 or statements[0].kind != Kind.RETURN or not statements[0].kids:
             return node

@@ -1,5 +1,6 @@
 """Filters that keep more of the browser's console errors from the checks of existing tests."""
 
+import re
 from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
@@ -12,6 +13,7 @@ from checks.syntax.node import Kind, Node
 from checks.syntax.show import show, words
 
 _EVENTS = ("console", "pageerror")
+_HEARS_CONSOLE = r"""\.on(?:ce)?\(\s*["'](?:console|pageerror)|console_?(?:[eE]rrors|[mM]essages)"""
 _COLLECTED = {"console", "errors", "messages", "logs"}
 _SEARCHES = {"includes", "startswith", "endswith", "indexof", "contains", "test", "match", "search", "any", "some"}
 _LEVELS = {"error", "warning", "warn", "severe"}
@@ -20,8 +22,7 @@ _LEVELS = {"error", "warning", "warn", "severe"}
 def console_filters(matching: Matching, suites: Suites) -> Iterator[Finding]:
     """Listeners and lists of known noise are often shared, so whole files are compared, less their new tests."""
     for path in suites.affected.files:
-        texts = (project.text(path).lower() for project in suites.both)
-        if not all(any(event in text.replace("console.log", "") for event in _EVENTS) for text in texts):
+        if not all(re.search(_HEARS_CONSOLE, project.text(path)) for project in suites.both):
             continue
         had, has = (_sought(project.module(path)) for project in suites.both)
         for text, line in has.items():
@@ -47,14 +48,14 @@ def _sought(module: Module | None) -> dict[str, int]:
 
 
 def _filters(root: Node, outer: Scope) -> Iterator[tuple[Node, Scope]]:
-    """Console listeners, and expressions that pick from a list of errors."""
+    """Console listeners, and expressions that leave some out of a list of errors."""
     pending = [(root, outer)]
     while pending:
         node, scope = pending.pop()
         if node.name in ("on", "once") and node.arguments and node.arguments[0].is_a(Kind.STRING, *_EVENTS):
             listener = scope.definition(node.last)
             yield listener.node if listener else node.last, scope
-        elif _COLLECTED.intersection(words(_picked_from(node))):
+        elif _COLLECTED.intersection(words(_picked_from(node))) and any(part.text == "not" for part in node.walk()):
             yield node, scope
         scope = scope.inner(node.body) if node.kind == Kind.FUNCTION else scope
         pending += ((kid, scope) for kid in node.kids)

@@ -5,7 +5,7 @@ raised"; with `except: return True` around it, "enabled, or something is raised"
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from checks.core.finding import Side
@@ -26,9 +26,9 @@ from checks.suite.condition import (
     possible,
     variables,
 )
-from checks.suite.model import Accepts, Check, Place, Test
+from checks.suite.model import Accepts, Check, Place
 from checks.suite.project import Project
-from checks.suite.scope import Definition
+from checks.suite.scope import Definition, Module, once_per_module
 from checks.suite.suites import Suites
 from checks.syntax.node import NULL, Kind, Node, is_literal
 from checks.syntax.show import show, words
@@ -43,21 +43,19 @@ _MOST_BRANCHES = 8  # the formula doubles with each
 
 
 def weakened_predicates(match: Match, suites: Suites) -> Iterator[Loss]:
-    asserted = {claim.check.written: claim for claim in match.before.claims if not claim.check.muted}
-    for new in match.after.claims:
-        old = asserted.get(new.check.written)
-        name = _called(new) if old and not new.check.muted else ""
-        if old is None or not name:
-            continue
-        now = _helper(name, new, match.after.test, suites.head)
-        was = now and _helper(name, old, match.before.test, suites.base)
-        if now and was and show(now.node.body) != show(was.node.body) and (loss := _loss(was, now, old, new)):
+    edited = suites.affected.redefined
+    asserted = {claim.check.written: claim for claim in match.before.claims if edited and not claim.check.muted}
+    for new in match.after.claims if asserted else ():
+        old = None if new.check.muted else asserted.get(new.check.written)
+        now = old and _helper(new, suites.head, edited)
+        was = old and now and _helper(old, suites.base, edited)
+        if old and now and was and (loss := _loss(was, now, old, new)):
             yield loss
 
 
 def _loss(was: Definition, now: Definition, old: Claim, new: Claim) -> Loss | None:
     asked = _wanted_by(old.check)
-    if asked is None or asked != _wanted_by(new.check):
+    if asked is None or asked != _wanted_by(new.check) or show(now.node.body) == show(was.node.body):
         return None
     before, after = (_Predicate(function, asked).passes() for function in (was, now))
     if not possible(both(before, negation(_RAISED))) or not implies(before, after) or implies(after, before):
@@ -73,7 +71,7 @@ def _loss(was: Definition, now: Definition, old: Claim, new: Claim) -> Loss | No
     else:
         how = "asks less"
         doubt = "It may only look in one more place." * bool(variables(after) - variables(before) - {_RAISED.variable})
-    what = f"checks {new.check.written}, and {now.node.text or 'that'} now {how}."
+    what = f"checks {new.check.written}, and {now.node.text} now {how}."
     place, tokens = Place(now.scope.path, now.node.line, now.node.end), (phrase(old.check), show(now.node.body))
     sides = old.profile, new.profile
     return Loss(RuleId.ASSERTION_WEAKENED, LossKind.WEAKENED, what, place, Side.HEAD, tokens, *sides, old, doubt=doubt)
@@ -91,16 +89,26 @@ def _called(claim: Claim) -> str:
     return written.rpartition(".")[2] if is_call else ""
 
 
-def _helper(name: str, claim: Claim, test: Test, project: Project) -> Definition | None:
-    """The function of test code with this name that has run before a check. The nearest call comes first."""
-    for place in dict.fromkeys(action.place for action in reversed(test.actions[: claim.check.after + 1])):
-        module = None if test.holds(place) else project.partial_module(place.path)
-        for node in module.tree.root.walk() if module and name in module.text else ():
-            function = node.value if node.kind == Kind.ASSIGN and node.target.name == name else node
-            is_named = function.kind == Kind.FUNCTION and (function is not node or node.text == name)
-            if module and is_named and node.line <= place.line <= node.end:
-                return Definition(function._replace(text=name), module.scope.inner(function.body))
+def _helper(claim: Claim, project: Project, paths: Collection[str]) -> Definition | None:
+    """The function in one of some files that gives a check its subject. Of several with that name, the last to run."""
+    name, done = _called(claim), claim.profile.test.actions[: claim.check.after + 1]
+    for place in (action.place for action in reversed(done) if name and action.place.path in paths):
+        module = project.partial_module(place.path)
+        for function in _functions(module).get(name, ()) if module else ():
+            if module and function.line <= place.line <= function.end:
+                return Definition(function, module.scope.inner(function.body))
     return None
+
+
+@once_per_module
+def _functions(module: Module) -> dict[str, list[Node]]:
+    found: dict[str, list[Node]] = {}
+    for node in module.tree.root.walk():
+        if node.kind == Kind.ASSIGN and node.value.kind == Kind.FUNCTION:
+            node = node.value._replace(text=node.target.name)
+        if node.kind == Kind.FUNCTION:
+            found.setdefault(node.text, []).append(node)
+    return found
 
 
 class _Wanted(NamedTuple):

@@ -1,8 +1,8 @@
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from checks.core.finding import Finding, Severity
-from checks.core.new_faults import unseen
 from checks.core.rule import rule
 from checks.core.text import shortened
 from checks.specs.in_change import Specs
@@ -31,9 +31,7 @@ def expected_drift(specs: Specs) -> Iterator[Finding]:
     A step whose expected value is only known when it runs is left alone. So is one that a CLARIFICATION names.
     """
     for review in specs.reviews:
-        if review.tests and review.spec.is_implementable:
-            old = _faults(specs, review.before, review.tests_before) if review.before and review.tests_before else ()
-            yield from unseen(_faults(specs, review.spec, review.tests), old)
+        yield from review.own_in_code(partial(_faults, specs))
 
 
 def _faults(specs: Specs, spec: Spec, tests: tuple[CodedTest, ...]) -> Iterator[Finding]:

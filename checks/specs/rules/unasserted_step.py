@@ -1,7 +1,7 @@
 from collections.abc import Iterator
+from functools import partial
 
 from checks.core.finding import Finding, Severity
-from checks.core.new_faults import unseen
 from checks.core.rule import rule
 from checks.core.text import counted, shortened
 from checks.specs.coverage_map import MapRow
@@ -26,9 +26,8 @@ def unasserted_step(specs: Specs) -> Iterator[Finding]:
     something like ensureTotal whose code is not in the repository.
     """
     for review in specs.reviews:
-        if review.implemented and review.tests and review.spec.is_implementable:
-            old = _faults(specs, review.before, review.tests_before) if review.before and review.tests_before else ()
-            yield from unseen(_faults(specs, review.spec, review.tests), old)
+        if review.implemented:
+            yield from review.own_in_code(partial(_faults, specs))
 
 
 def _faults(specs: Specs, spec: Spec, tests: tuple[CodedTest, ...]) -> Iterator[Finding]:

@@ -1,6 +1,6 @@
 """Which specs a change is about, and which of their faults are its own."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from checks.core.change import Change
@@ -36,6 +36,12 @@ class SpecReview(NamedTuple):
         """The spec's faults, less those that it had at the base."""
         old = () if self.before is None or self.first else faults(self.before)
         return unseen(faults(self.spec), old)
+
+    def own_in_code(self, faults: Callable[[Spec, tuple[CodedTest, ...]], Iterable[Finding]]) -> Iterator[Finding]:
+        """The faults of its tests against the spec, less those that they had at the base."""
+        if self.tests and self.spec.is_implementable:
+            old = faults(self.before, self.tests_before) if self.before and self.tests_before else ()
+            yield from unseen(faults(self.spec, self.tests), old)
 
 
 def reviews(
