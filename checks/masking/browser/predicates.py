@@ -37,6 +37,7 @@ _RAISED = atom("something is raised")
 # What an element may be asked, from the least to the most. Each is taken to include those before it.
 _LEVELS = {"attached": 1, "existing": 1, "visible": 2, "displayed": 2, "enabled": 3, "clickable": 4, "editable": 4}
 _DENIALS = {"hidden": "visible", "detached": "attached", "disabled": "enabled"}
+_COUNTS = {"> 0": True, ">= 1": True, "!= 0": True, "== 0": False, "< 1": False}  # whether the element is there
 _MAY_FAIL = {"wait", "expect", "assert", "verify", "should", "until"}
 _BRANCHES = (Kind.IF, Kind.TRY, Kind.FOR, Kind.WHILE)
 _MOST_BRANCHES = 8  # the formula doubles with each
@@ -183,8 +184,9 @@ def _choice(condition: Condition, then: Condition, otherwise: Condition) -> Cond
 
 def _levelled(node: Node) -> Node:
     """Questions and waits about an element as bounds on one number: `button.is_visible()` is `button >= 2`."""
-    if node.is_a(Kind.BINARY, ">") and node.left.name == "count" and node.left.receiver and node.right.text == "0":
-        return _at_least(node.left.receiver, "attached")
+    counted = node.left.receiver if node.kind == Kind.BINARY and node.left.name == "count" else None
+    if counted and (is_there := _COUNTS.get(f"{node.text} {node.right.text}")) is not None:
+        return _at_least(counted, "attached", is_there)
     if node.kind != Kind.CALL or node.receiver is None:
         return node._replace(kids=tuple(map(_levelled, node.kids))) if node.kind in (Kind.BINARY, Kind.UNARY) else node
     said = words(node.name)
@@ -192,12 +194,9 @@ def _levelled(node: Node) -> Node:
         state = node.keyword("state") or node.last.keyword("state")
         said = ("is", state.text if state else "visible")
     level = _DENIALS.get(said[-1], said[-1]) if said[:1] == ("is",) else ""
-    if level not in _LEVELS:
-        return node
-    bound = _at_least(node.receiver, level)
-    return node.made(Kind.UNARY, "not", bound) if said[-1] in _DENIALS else bound
+    return _at_least(node.receiver, level, said[-1] not in _DENIALS) if level in _LEVELS else node
 
 
-def _at_least(element: Node, level: str) -> Node:
+def _at_least(element: Node, level: str, holds: bool) -> Node:
     element = element.receiver if element.name == "first" and element.receiver else element
-    return element.made(Kind.BINARY, ">=", element, Node(Kind.NUMBER, str(_LEVELS[level])))
+    return element.made(Kind.BINARY, ">=" if holds else "<", element, Node(Kind.NUMBER, str(_LEVELS[level])))

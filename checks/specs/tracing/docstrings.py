@@ -1,6 +1,7 @@
 """The cases and specs that the docstring of a test, a group or a file says it is about."""
 
 import re
+from bisect import bisect_left
 
 from checks.specs.cases.ids import ids_in
 from checks.suite.scope import Module
@@ -40,7 +41,9 @@ def _docstring(module: Module, node: Node) -> str:
         return found[2] if found else ""
     if is_file:  # a comment that touches the first statement is about that statement, unless it is an import
         last = first.line - (1 if first.kind == Kind.IMPORT else 2)
-        comments = [comment for comment in module.tree.comments if comment.end <= last]
+        ends = 0, last + 1
     else:
-        comments = [comment for comment in module.tree.comments if comment.end == node.line - 1]
+        ends = node.line - 1, node.line
+    start, stop = (bisect_left(module.tree.comments, line, key=lambda comment: comment.end) for line in ends)
+    comments = module.tree.comments[start:stop]
     return "\n".join(it.text for it in comments if it.text.startswith("/**") or "test-specs/" in it.text)
