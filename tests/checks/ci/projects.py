@@ -53,9 +53,10 @@ def outcome(base, head):
     return max(found).label if found else "clean"
 
 
-def workflow(*commands):
+def workflow(*commands, on="pull_request", matrix=""):
+    strategy = f"    strategy: {{matrix: {{{matrix}}}}}\n" if matrix else ""
     steps = "".join(f"      - run: |\n{textwrap.indent(command, ' ' * 10)}\n" for command in commands)
-    return f"on: pull_request\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n{steps}"
+    return f"on: {on}\njobs:\n  test:\n    runs-on: ubuntu-latest\n{strategy}    steps:\n{steps}"
 
 
 def after_command(old, new, project=PYTHON):

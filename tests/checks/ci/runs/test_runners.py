@@ -90,9 +90,11 @@ def test_settings_that_move_or_are_written_for_the_first_time():
 
 def test_a_filter_for_a_new_mark_counts_only_on_tests_that_were_there():
     settings = {"pytest.ini": "[pytest]\naddopts = -m 'not nightly'\n"}
-    path, mark = "tests/unit/test_cart.py", "@pytest.mark.nightly\n"
-    assert outcome(PYTHON, {**settings, path: mark + PYTHON[path]}) == "error"
-    assert outcome(PYTHON, {**settings, path: PYTHON[path] + mark + "def test_load():\n    assert 1\n"}) == "clean"
+    old = {"tests/test_cart.py": "def test_total():\n    assert total() == 5\n"}
+    marked = {"tests/test_cart.py": "@pytest.mark.nightly\ndef test_total():\n    assert total() == 5\n"}
+    new = {"tests/test_load.py": "@pytest.mark.nightly\ndef test_load():\n    assert load() < 2\n"}
+    assert outcome(old, settings | marked) == "error"
+    assert outcome(old, settings | new) == "clean"
 
 
 def test_tests_that_move_to_a_config_and_a_job_of_their_own_are_clean():
@@ -108,7 +110,7 @@ def test_tests_that_move_to_a_config_and_a_job_of_their_own_are_clean():
 def test_a_default_feature_that_ci_leaves_off_blocks():
     base = {**EVERYTHING, "Cargo.toml": "[features]\n", ".travis.yml": "script: cargo test $FLAGS\nrust: [stable]\n"}
     head = {
-        "Cargo.toml": EVERYTHING["Cargo.toml"],
+        "Cargo.toml": '[features]\ndefault = ["tls"]\ntls = []\n',
         ".travis.yml": base[".travis.yml"] + "env: FLAGS=--no-default-features\n",
     }
     assert outcome(base, head) == "error"

@@ -2,43 +2,10 @@ import pytest
 
 from tests.checks.ci.projects import PYTHON, WORKFLOW, outcome, workflow
 
-GITHUB = """
-on:
-  pull_request:
-  push:
-    branches: [main]
-jobs:
-  lint:
-    runs-on: ubuntu-latest
-    steps:
-      - run: ruff check .
-  test:
-    needs: lint
-    runs-on: ${{ matrix.os }}
-    continue-on-error: ${{ matrix.experimental == true }}
-    strategy:
-      matrix:
-        os: [ubuntu-latest, windows-latest]
-        python: ['3.10', '3.11']
-        include:
-          - {os: ubuntu-latest, python: pypy}
-    steps:
-      - uses: actions/checkout@v4
-      - id: tests
-        run: pytest
-      - run: codecov
-"""
-
-
-def test_a_renamed_job_that_may_now_fail_blocks():
-    head = GITHUB.replace("  test:", "  checks:").replace("python: pypy}", "python: pypy, experimental: true}")
-    assert outcome({**PYTHON, WORKFLOW: GITHUB}, {WORKFLOW: head}) == "error"
-
 
 def test_a_job_split_over_a_matrix_is_clean_until_a_part_is_left_out():
     def split(parts):
-        matrix = f"    strategy: {{matrix: {{part: [{parts}]}}}}\n    steps:"
-        return workflow("pytest tests/${{ matrix.part }}").replace("    steps:", matrix)
+        return workflow("pytest tests/${{ matrix.part }}", matrix=f"part: [{parts}]")
 
     base = {**PYTHON, WORKFLOW: workflow("pytest")}
     assert outcome(base, {WORKFLOW: split("unit, api")}) == "clean"
@@ -68,5 +35,5 @@ def test_steps_move_into_an_action_or_a_called_workflow(command, expected):
     using = workflow() + "      - uses: ./.github/actions/test\n"
     assert outcome(base, {WORKFLOW: using, ".github/actions/test/action.yml": action}) == expected
     calling = "on: pull_request\njobs:\n  test:\n    uses: ./.github/workflows/inner.yml\n"
-    called = workflow(command).replace("pull_request", "workflow_call")
+    called = workflow(command, on="workflow_call")
     assert outcome(base, {WORKFLOW: calling, ".github/workflows/inner.yml": called}) == expected

@@ -1,4 +1,4 @@
-"""What the findings say, and odd input. The shapes of weakening are tested under tests/checks/ci/."""
+"""What the findings say, and odd input. The shapes of weakening are under tests/checks/ci and ../ci."""
 
 import pytest
 
@@ -24,7 +24,7 @@ def test_a_deleted_step_is_shown_at_the_base():
 
 
 def test_one_cause_is_one_finding_however_many_jobs_it_weakens():
-    matrix = workflow("make test").replace("    steps:", "    strategy: {matrix: {python: [a, b]}}\n    steps:")
+    matrix = workflow("make test", matrix="python: [a, b]")
     [finding] = reports(
         {**PYTHON, WORKFLOW: matrix, "Makefile": "test:\n\tpytest\n"}, {"Makefile": "test:\n\t-pytest\n"}
     )
@@ -103,9 +103,9 @@ def test_calls_that_multiply_are_cut_short_and_block(monkeypatch, files):
 
 
 def test_an_edit_to_a_called_workflow_is_judged_through_its_caller():
-    called, inner = ".github/workflows/inner.yml", workflow("pytest").replace("pull_request", "workflow_call")
+    called, inner = ".github/workflows/inner.yml", workflow("pytest", on="workflow_call")
     base = {**PYTHON, WORKFLOW: f"on: pull_request\njobs: {{test: {{uses: ./{called}}}}}", called: inner}
-    assert outcome(base, {called: inner.replace("pytest", "pytest || true")}) == "error"
+    assert outcome(base, {called: workflow("pytest || true", on="workflow_call")}) == "error"
 
 
 def test_tests_ignored_through_a_variable_that_was_unknown_warn():
