@@ -23,6 +23,7 @@ class Policy(NamedTuple):
 
     self_waiver: SelfWaiver = SelfWaiver.CONFIRM
     gate: Gate = Gate.OFF
+    gate_accounts: tuple[str, ...] = ()
 
 
 class Anchor(NamedTuple):

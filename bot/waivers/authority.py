@@ -1,7 +1,7 @@
 """Who may give which command, and what it then covers. Pure: the caller reads permissions from GitHub."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from enum import IntEnum
 from typing import NamedTuple
@@ -108,8 +108,17 @@ def unwaive(command: Command, person: Person, thread: str | None = None) -> str:
     return target_of(command, thread)[0]
 
 
-def gate(command: Command, person: Person, policy: Gate) -> str:
+def as_gate_giver(person: Person, accounts: Collection[str]) -> Person:
+    """An account in `report.gate_accounts` gives the verdict as a maintainer would, but never on its own work."""
+    is_trusted = person.login.lower() in accounts and not person.is_author
+    return Person(person.login, Access.WRITE) if is_trusted else person
+
+
+def gate(command: Command, person: Person, policy: Gate, accounts: Collection[str] = ()) -> str:
     """The independent verdict that `/gate` records, as a Run Report would write it. Raises Refused."""
+    person = as_gate_giver(person, accounts)
+    if person.is_bot:
+        raise Refused("A bot can do this only if report.gate_accounts lists it, and never on its own pull request.")
     check_maintainer(person)
     if person.is_author and policy is Gate.SECOND_PERSON:
         raise Refused("The independent verdict must come from someone other than the author (report.gate).")

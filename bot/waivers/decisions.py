@@ -1,10 +1,10 @@
 """What people decided, and which of it is in force. Pure."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.waivers.authority import UNCHECKED, Access, Person, Refused, may_waive, names
+from bot.waivers.authority import NOBODY, UNCHECKED, Access, Person, Refused, as_gate_giver, may_waive, names
 from checks.core.config.model import Gate, SelfWaiver
 from checks.core.finding import Waiver
 from checks.core.pull import Attestation
@@ -108,12 +108,18 @@ def unchecked_waiver(
 
 
 def attestation(
-    decisions: Sequence[Decision], row: str | None, policy: Gate, is_stale: Callable[[Decision], bool]
+    decisions: Sequence[Decision],
+    row: str | None,
+    policy: Gate,
+    is_stale: Callable[[Decision], bool],
+    accounts: Collection[str] = (),
 ) -> Attestation | None:
     """The independent verdict in force: the later of the last `/gate` and the description's present `row`.
 
-    A row that cannot count never displaces a `/gate` that does.
+    A row that cannot count never displaces a `/gate` that does. `accounts` is today's `report.gate_accounts`, so
+    taking an account off that list takes its verdicts back.
     """
+    decisions = [decision._replace(by=as_gate_giver(decision.by, accounts)) for decision in decisions]
 
     def counts(decision: Decision) -> bool:
         barred = decision.by.is_author and policy is Gate.SECOND_PERSON
@@ -121,11 +127,13 @@ def attestation(
 
     edits = (edit.at for edit in decisions if edit.act is Act.EDIT_ROW and edit.text and counts(edit))
     overruled = max(edits, default=0)  # so that blanking the row brings back no older `/gate`
-    commands = [decision for decision in decisions if decision.act is Act.GATE and decision.at >= overruled]
+    commands = [each for each in decisions if each.act is Act.GATE and each.by.access and each.at >= overruled]
     given = max(reversed(commands), key=counts, default=None)
     written = _writing_of(row, decisions)
     if written and written.by.is_bot:
         written = row = None
+    elif written and not (written.by.access or written.by.is_author):
+        written = written._replace(by=NOBODY)
     if written and (given is None or (counts(written), written.at) > (counts(given), given.at)):
         given = written
     given = given or found_row(decisions, row)

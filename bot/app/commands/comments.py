@@ -118,7 +118,6 @@ async def _decide(job: Job, command: Command, context: _Context) -> list[Decisio
         return []
     if command.verb is Verb.UNWAIVE:
         return await _unwaive(job, command, context)
-    authority.check_maintainer(context.person)
     if context.pull.merged:
         raise Refused("The pull request has already merged.")
     return await _gate(job, command, context) if command.verb is Verb.GATE else _waive(command, context)
@@ -167,9 +166,9 @@ def _relying_on(db: Connection, job: Job, fingerprints: list[str]) -> list[int]:
 
 async def _gate(job: Job, command: Command, context: _Context) -> list[Decision]:
     run = context.run
-    verdict = authority.gate(command, context.person, (run.policy if run else Policy()).gate)
     if run is None:
         raise Refused("No check was published when this was written, so it is not known which commit it is about.")
+    verdict = authority.gate(command, context.person, run.policy.gate, run.policy.gate_accounts)
     diff = await diff_at(job, context.pull, run.head, run.base_ref)
     return [
         Decision(Act.GATE, context.person, context.at, text=verdict, head=run.head, base_ref=run.base_ref, diff=diff)

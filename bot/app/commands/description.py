@@ -26,9 +26,7 @@ async def take_description(job: Job, event: Described) -> None:
 
 
 async def _editor(job: Job, event: Described, before: str) -> Person:
-    """Whose word the edited row is. It is nobody's if a stranger wrote it, or part of it was there already."""
+    """Whose word the edited row is. It is nobody's if part of it was there already."""
     person = await person_of(job.api, job.repo.path, event.by, event.pull)
-    if person.is_bot:
-        return person
     shared = await job.in_worker(keeps_a_verdict, before, event.pull.body)
-    return NOBODY if shared or not (person.access or person.is_author) else person
+    return NOBODY._replace(is_bot=person.is_bot) if shared else person

@@ -19,6 +19,7 @@ from bot.app.events import (
     Uninstalled,
 )
 from bot.app.job import Job
+from bot.app.publish.markers import is_marked
 from bot.app.publish.output import CHECK_NAME
 from bot.app.settings import CATCH_UP_SECONDS
 from bot.app.store import ledger, pulls, runs
@@ -118,7 +119,8 @@ async def read_comments(job: Job, event: ReadComments) -> None:
     for where, kind in ((CommentKind.CONVERSATION, "issues"), (CommentKind.THREAD, "pulls")):
         async for comment in job.api.pages(f"{job.repo.path}/{kind}/{job.number}/comments", partial(Comment.of, where)):
             handled = comment.key in entries or edit_source(comment.key) in entries
-            if handled or comment.edited or comment.user.is_bot or not may_hold_command(comment.body):
+            is_ours = comment.user.is_bot and is_marked(comment)
+            if handled or comment.edited or is_ours or not may_hold_command(comment.body):
                 continue
             # What was written before our first check was not meant for us.
             if await job.db.run(runs.shown, job.repo, job.number, (comment.written_at or 0) + 1, surely=False):

@@ -78,13 +78,14 @@ def change_of(request: JudgeRequest) -> tuple[Change, Decision | None]:
         return (decision.head, decision.base_ref) != (pull.head, pull.base_ref)
 
     gate, row = _policy(change.config, list(change.files)).gate, row_of(pull.body)
-    given, found = decisions.attestation(request.decisions, row, gate, is_stale), None
+    accounts = change.config.gate_accounts
+    given, found = decisions.attestation(request.decisions, row, gate, is_stale, accounts), None
     if given and not (given.by or given.at_opening) and not decisions.found_row(request.decisions, row):
         # Under `filled` a nameless verdict counts. So it must go stale like any other, and if it was there before our
         # first look, it is taken to have come with the pull request, until we hear of the edit.
         act = Act.OPEN_ROW if request.first_sight and gate is Gate.FILLED else Act.FIND_ROW
         found = Decision(act, NOBODY, 0, text=given.value, diff=present_diff())
-        given = decisions.attestation((found, *request.decisions), row, gate, is_stale)
+        given = decisions.attestation((found, *request.decisions), row, gate, is_stale, accounts)
     return change._replace(pull=facts._replace(attestation=given)), found
 
 
@@ -96,7 +97,8 @@ def _fallback(request: JudgeRequest) -> ConfigFile | None:
 def _policy(config: Config, paths: list[str]) -> Policy:
     """What the configuration says of commands. Of the changed paths' gates, the strictest counts."""
     places = [None, *paths] if config.varies_by_path else [None]
-    return Policy(config.self_waiver, max((config.gate_at(path) for path in places), key=_STRICTNESS.index))
+    gate = max((config.gate_at(path) for path in places), key=_STRICTNESS.index)
+    return Policy(config.self_waiver, gate, config.gate_accounts)
 
 
 def _policy_without_change(request: JudgeRequest) -> Policy:
