@@ -188,7 +188,10 @@ class Azure(Vendor):
             return 400, {"message": "Invalid request"}
         match [method, *path.partition("?")[0].lower().split("/")[4:]]:
             case ["GET", "wit", "workitems", number] if int(number) in self.cases:
-                return 200, {"id": int(number), "fields": self.cases[int(number)]}
+                fields = {"System.WorkItemType": "Test Case"} | self.cases[int(number)]
+                return 200, {"id": int(number), "fields": fields}
+            case ["GET", "wit", "workitemtypecategories", "microsoft.testcasecategory"]:
+                return 200, {"workItemTypes": [{"name": "Test Case"}, {"name": "Testfall"}]}
             case ["GET", "test", "plans", "3", "suites", "4", "points"]:
                 return 200, self._page([{"id": 31}, {"id": 32}] * (int(query["testCaseId"]) in self.cases), query)
             case ["GET", "test", "runs"]:

@@ -2,7 +2,8 @@
 
 From Microsoft's API description (github.com/MicrosoftDocs/vsts-rest-api-specs, specification/test/7.1): Points -
 List, Runs - List, Create and Update, Results - List and Update, with their paging, outcomes and length of comment.
-The test API lists cases without their steps. A case is a work item, so it is read through Work Items - Get.
+The test API lists cases without their steps. A case is a work item, so it is read through Work Items - Get,
+and told from a bug or a task through Work Item Type Categories - Get.
 The XML of its steps is not part of that description. It is read as other public clients of the API write it.
 """
 
@@ -15,6 +16,7 @@ from bot.cases.fields import MOST_NESTING, MOST_STEPS, mentions, number_of, plai
 from bot.cases.vendor_api import VendorApi, basic, documented
 from checks.core.cases import Case, CaseUnavailable, Evidence, SourceUnavailable, Status, Step
 from checks.core.config.source import AUTOMATION_PATH
+from checks.core.text import shortened
 from checks.specs.cases.automation import Automation
 
 _CLOUD = "https://dev.azure.com"
@@ -49,6 +51,8 @@ class Azure:
         item = self._work_item(number) if number else None
         if item is None:
             return None
+        if not self._is_test_case(kind := item["fields"]["System.WorkItemType"]):
+            raise CaseUnavailable(f"Work item {number} is of the type {shortened(kind, 40)}, so it is no test case.")
         related = (relation["url"] for relation in item.get("relations") or ())
         return Case(
             id=case_id,
@@ -85,6 +89,13 @@ class Azure:
 
     def _work_item(self, number: str) -> Any:
         return self._api.ask("GET", f"wit/workitems/{number}?$expand=relations&{_VERSION}", absent=(404,))
+
+    def _is_test_case(self, kind: str) -> bool:
+        """A project may rename or translate the type, and then lists it in the category of test cases."""
+        if kind == "Test Case":
+            return True
+        category = self._api.ask("GET", f"wit/workitemtypecategories/Microsoft.TestCaseCategory?{_VERSION}")
+        return any(each["name"] == kind for each in category["workItemTypes"])
 
     def _steps(self, item: Any, callers: tuple[str, ...]) -> list[Step]:
         """The field is XML. A `compref` stands for shared steps, and the steps after it may be nested inside it."""

@@ -193,6 +193,16 @@ def test_azure_reads_shared_steps_in_their_place(azure):
     assert cases.fetch_case("43") is None
 
 
+@pytest.mark.parametrize("kind", ["Bug", "User Story", "Shared Steps"])
+def test_azure_takes_no_other_work_item_for_a_test_case(azure, kind):
+    vendor, cases = azure
+    vendor.cases[42] = {"System.Title": "Save fails", "System.WorkItemType": kind}
+    vendor.cases[43] = {"System.Title": "Speichern", "System.WorkItemType": "Testfall"}
+    with pytest.raises(CaseUnavailable, match=f"42 is of the type {kind}"):
+        cases.fetch_case("42")
+    assert cases.fetch_case("43").name == "Speichern"
+
+
 def test_azure_finishes_the_run_of_an_attempt_that_broke_off(azure):
     vendor, cases = azure
     vendor.cases[42] = {"System.Title": "Save"}
