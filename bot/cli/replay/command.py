@@ -12,10 +12,11 @@ from bot.cli.output import add_format, show, style_of, write
 from bot.cli.progress import progress
 from bot.cli.replay import report
 from bot.cli.replay.report import Replayed
-from checks.core.change import Range
+from checks.core.change import Change, Range
 from checks.core.child import cores
 from checks.core.config.source import ConfigFile, read_config
 from checks.core.errors import CannotRun
+from checks.core.finding import Finding, Severity
 from checks.core.git.local import commit_of, open_checkout
 from checks.core.git.repository import Commit, Repository
 from checks.core.process_pool import map_in_forks
@@ -61,28 +62,42 @@ def run(options: argparse.Namespace) -> int:
 
 def _replay(repository: Repository, config: ConfigFile | None, commit: Commit) -> Replayed:
     start = time.monotonic()
-    answer = _gate(repository, config, commit)
-    verdict, error = (None, answer) if isinstance(answer, str) else (answer, "")
-    return Replayed(commit, verdict, error, time.monotonic() - start)
+    try:
+        replayed = _gate(repository, config, commit)
+    except Exception as error:
+        if os.environ.get("TRUEGREEN_DEBUG"):
+            sys.excepthook(type(error), error, error.__traceback__)
+        replayed = Replayed(commit, None, explained(error))
+    return replayed._replace(seconds=time.monotonic() - start)
 
 
 def _died(commit: Commit) -> Replayed:
     return Replayed(commit, None, "The process that was checking it died, perhaps out of memory.")
 
 
-def _gate(repository: Repository, config: ConfigFile | None, commit: Commit) -> Verdict | str:
-    """The verdict on a commit against its first parent, or why there is none."""
-    try:
-        if not commit.parents and repository.first_parent(commit.sha):
-            return "Its parent is not in this shallow clone. Run `git fetch --unshallow`."
-        parent = commit.parents[0] if commit.parents else repository.empty_tree()
-        span = Range(parent, parent, commit.sha, commit.sha)
-        pull = Pull(title=commit.subject, author=commit.author)
-        return judge(read_change(repository, span, pull, config), overview=False, excerpts=False)
-    except Exception as error:
-        if os.environ.get("TRUEGREEN_DEBUG"):
-            sys.excepthook(type(error), error, error.__traceback__)
-        return explained(error)
+def _gate(repository: Repository, config: ConfigFile | None, commit: Commit) -> Replayed:
+    """Judge a commit against its first parent."""
+    if not commit.parents and repository.first_parent(commit.sha):
+        return Replayed(commit, None, "Its parent is not in this shallow clone. Run `git fetch --unshallow`.")
+    parent = commit.parents[0] if commit.parents else repository.empty_tree()
+    span = Range(parent, parent, commit.sha, commit.sha)
+    change = read_change(repository, span, Pull(title=commit.subject, author=commit.author), config)
+    verdict = judge(change, overview=False, excerpts=False)
+    return Replayed(commit, verdict, undescribed=_left_to_the_description(change, verdict))
+
+
+def _left_to_the_description(change: Change, verdict: Verdict) -> tuple[Finding, ...]:
+    """The errors that an empty description adds to a verdict that was given without knowing the description."""
+
+    def is_lowered(finding: Finding) -> bool:
+        rule = CATALOGUE.find(finding.rule)
+        return rule is not None and finding.severity < change.config.severity(rule, finding.path) == Severity.ERROR
+
+    if not any(map(is_lowered, verdict.findings)) and all(item.path for item in verdict.unchecked):
+        return ()  # nothing was held back, so a second look would only cost time
+    strict = judge(change._replace(pull=change.pull._replace(description="")), overview=False, excerpts=False)
+    known = {finding.fingerprint for finding in verdict.blocking}
+    return tuple(finding for finding in strict.blocking if finding.fingerprint not in known)
 
 
 def _count(text: str) -> int:

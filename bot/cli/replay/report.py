@@ -1,4 +1,4 @@
-"""A replay's replayed, newest commit first, in each format."""
+"""The replayed commits, newest first, in each format."""
 
 import json
 from collections import Counter
@@ -15,6 +15,7 @@ from checks.render.text import BOLD, DIM, GREEN, RED, YELLOW, Style, page, table
 from checks.render.wording import place
 
 _MOST_FINDINGS = 5  # shown for one commit
+_UNLESS_CLEARED = "blocked unless described"
 
 
 class Replayed(NamedTuple):
@@ -22,15 +23,32 @@ class Replayed(NamedTuple):
     verdict: Verdict | None  # None where it could not be checked
     error: str = ""
     seconds: float = 0.0
+    undescribed: tuple[Finding, ...] = ()  # the further errors that it would have had with an empty description
 
     @property
     def blocked(self) -> bool:
         """Whether enforcing would have blocked the commit, so observe mode makes no difference."""
         return self.verdict is not None and bool(self.verdict.blocking)
 
+    @property
+    def to_clear(self) -> list[Finding]:
+        """The errors that its description would have had to clear, as by listing re-runs."""
+        return [finding for finding in self.undescribed if finding.family != "report"]
+
+    @property
+    def needed_report(self) -> bool:
+        return any(finding.family == "report" for finding in self.undescribed)
+
+    @property
+    def standing(self) -> str:
+        """Why the commit is listed, or nothing if it is not."""
+        if self.verdict is None:
+            return "not checked"
+        return "blocked" if self.blocked else _UNLESS_CLEARED if self.to_clear else ""
+
 
 def as_text(replayed: Sequence[Replayed], style: Style) -> str:
-    blocks = ["\n".join(_commit(each, style)) for each in replayed if each.blocked or each.error]
+    blocks = ["\n".join(_commit(each, style)) for each in replayed if each.standing]
     if (table := _by_rule(replayed)).rows:
         blocks.append("\n".join(table_lines(table, style)))
     blocked = next((each.commit for each in replayed if each.blocked and each.commit.parents), None)
@@ -42,14 +60,15 @@ def as_text(replayed: Sequence[Replayed], style: Style) -> str:
 
 
 def _commit(each: Replayed, style: Style) -> Iterator[str]:
-    label = style.paint("blocked", BOLD, RED) if each.blocked else style.paint("not checked", BOLD, YELLOW)
+    label = style.paint(each.standing, BOLD, RED if each.blocked else YELLOW)
     yield f"{label} {each.commit.sha[:10]} {one_line(shortened(each.commit.subject))}"
     if each.verdict is None:
         yield style.wrap(each.error)
         return
-    blocking = each.verdict.blocking
+    blocking = [*each.verdict.blocking, *each.to_clear]
     for finding in blocking[:_MOST_FINDINGS]:
-        yield f"  {finding.rule}  {place(finding)}".rstrip()
+        note = "  (the description must clear this)" if finding in each.to_clear else ""
+        yield f"  {finding.rule}  {place(finding)}".rstrip() + note
         yield style.wrap(finding.message, "    ")
     if len(blocking) > _MOST_FINDINGS:
         yield f"  and {counted(len(blocking) - _MOST_FINDINGS, 'more error')}"
@@ -61,6 +80,8 @@ def as_json(replayed: Sequence[Replayed]) -> str:
             "sha": each.commit.sha,
             "subject": each.commit.subject,
             "blocked": each.blocked,
+            "description_must_clear": result(Verdict(tuple(each.to_clear)))["findings"],
+            "needed_report": each.needed_report,
             "error": each.error or None,
             "seconds": round(each.seconds, 3),
             **(result(each.verdict) if each.verdict else {"conclusion": None, "findings": [], "unchecked": []}),
@@ -70,6 +91,8 @@ def as_json(replayed: Sequence[Replayed]) -> str:
     summary = {
         "commits": len(replayed),
         "blocked": sum(each.blocked for each in replayed),
+        "blocked_unless_described": sum(each.standing == _UNLESS_CLEARED for each in replayed),
+        "needed_report": sum(each.needed_report for each in replayed),
         "not_checked": sum(each.verdict is None for each in replayed),
         "blocked_by_rule": dict(_commits_with(replayed, Severity.ERROR).most_common()),
     }
@@ -78,19 +101,24 @@ def as_json(replayed: Sequence[Replayed]) -> str:
 
 def as_markdown(replayed: Sequence[Replayed]) -> str:
     rows = tuple(
-        (each.commit.sha[:10], each.commit.subject, each.error or ", ".join(_rules(each, Severity.ERROR)))
+        (each.commit.sha[:10], each.commit.subject, each.error or ", ".join(_reasons(each)))
         for each in replayed
-        if each.blocked or each.error
+        if each.standing
     )
     tables = (_by_rule(replayed), Table("Commits", ("Commit", "Subject", "Why"), rows))
     return f"## {_total(replayed)}\n\n{markdown.details(Verdict(tables=tables))}".rstrip() + "\n"
+
+
+def _reasons(each: Replayed) -> list[str]:
+    to_clear = sorted({f"{finding.rule} (unless described)" for finding in each.to_clear})
+    return [*_rules(each, Severity.ERROR), *to_clear]
 
 
 def as_verdict(replayed: Sequence[Replayed]) -> Verdict:
     """Every commit's findings together, for the formats that hold one flat list."""
     findings: list[Finding] = []
     unchecked: list[Unchecked] = []
-    for commit, verdict, error, _ in replayed:
+    for commit, verdict, error, *_ in replayed:
         start = f"In {commit.sha[:10]}: "
         if verdict is None:
             unchecked.append(Unchecked(None, start + error))
@@ -111,9 +139,11 @@ def _commits_with(replayed: Sequence[Replayed], severity: Severity) -> Counter[s
 
 def _by_rule(replayed: Sequence[Replayed]) -> Table:
     blocked, warned = _commits_with(replayed, Severity.ERROR), _commits_with(replayed, Severity.WARNING)
-    rules = sorted({*blocked, *warned}, key=lambda rule: (-blocked[rule], -warned[rule], rule))
-    rows = tuple((rule, f"{blocked[rule]:,}", f"{warned[rule]:,}") for rule in rules)
-    return Table("Commits by rule", ("Rule", "Blocked", "Warned"), rows)
+    undescribed = Counter(rule for each in replayed for rule in {finding.rule for finding in each.undescribed})
+    columns = {"Blocked": blocked, **({"Unless described": undescribed} if undescribed else {}), "Warned": warned}
+    rules = sorted({*blocked, *undescribed, *warned}, key=lambda rule: ([-n[rule] for n in columns.values()], rule))
+    rows = tuple((rule, *(f"{counts[rule]:,}" for counts in columns.values())) for rule in rules)
+    return Table("Commits by rule", ("Rule", *columns), rows)
 
 
 def _total(replayed: Sequence[Replayed]) -> str:
@@ -121,6 +151,10 @@ def _total(replayed: Sequence[Replayed]) -> str:
     blocked = sum(each.blocked for each in replayed)
     share = f" ({blocked / len(checked):.1%})" if checked else ""
     parts = [f"{blocked:,} of {counted(len(checked), 'commit')} would have been blocked{share}."]
+    if more := sum(each.standing == _UNLESS_CLEARED for each in replayed):
+        parts.append(f"{more:,} more had errors that a description would have had to clear.")
+    if reports := sum(each.needed_report for each in replayed):
+        parts.append(f"{reports:,} needed a Run Report.")
     if partly := sum(any(item.path for item in verdict.unchecked) for verdict in checked):
         parts.append(f"{partly:,} had files that were not checked.")
     if len(checked) < len(replayed):

@@ -42,10 +42,22 @@ def test_each_first_parent_commit_newest_first_and_one_failure_stops_nothing(his
     ]
     assert "unknown key 'mdoe'" in result["commits"][1]["error"]
     by_rule = {"config.invalid": 1, "masking.skip-added": 1}
-    assert (status, result["summary"]) == (
-        1,
-        {"commits": 5, "blocked": 2, "not_checked": 1, "blocked_by_rule": by_rule},
-    )
+    counts = {"commits": 5, "blocked": 2, "blocked_unless_described": 0, "needed_report": 0, "not_checked": 1}
+    assert (status, result["summary"]) == (1, counts | {"blocked_by_rule": by_rule})
+
+
+def test_what_a_description_would_have_had_to_clear_is_shown_apart(repo):
+    test = "from pages.cart import total\n\n\ndef test_total():\n    assert total() == 4\n"
+    config = "preset: pipeline\nadditive: {paths: [pages/]}\n"
+    repo.commit({CONFIG_PATH: config, "pages/cart.py": "def total():\n    return read('sum')\n", TEST: test})
+    repo.commit({TEST: test + "    assert total() < 5\n"}, "Check more")
+    repo.commit({"pages/cart.py": "def total():\n    return read('total')\n"}, "Follow the page")
+    status, result = replayed(repo.path, "-n", "2")
+    rows = [([f["rule"] for f in c["description_must_clear"]], c["needed_report"]) for c in result["commits"]]
+    assert (status, rows) == (0, [(["additive.line-removed"], False), ([], True)])
+    text = " ".join(truegreen("replay", "-n", "2", cwd=repo.path).stdout.split())
+    assert text.startswith("blocked unless described") and "No re-run is given for tests/test_cart.py" in text
+    assert text.endswith("1 more had errors that a description would have had to clear. 1 needed a Run Report.")
 
 
 def test_it_says_what_check_says(history):
