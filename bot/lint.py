@@ -22,6 +22,7 @@ class Target(NamedTuple):
     path: str  # from the root
     named: bool  # the user named this very file, and not a folder around it
     read: Callable[[str], str | None]  # the text of any file, by its path from the root
+    among_plans: bool = False  # it lies where the plans of the named folder would be
 
 
 def on_disk(paths: list[str], suffixes: tuple[str, ...]) -> Iterator[Target | Unchecked]:
@@ -36,11 +37,29 @@ def on_disk(paths: list[str], suffixes: tuple[str, ...]) -> Iterator[Target | Un
             yield _target(given, named=True)
         else:
             refused: list[OSError] = []
+            files: list[str] = []
             for folder, folders, names in os.walk(given, onerror=refused.append):
                 folders[:] = sorted(name for name in folders if name not in _NOT_WALKED)
-                wanted = sorted(name for name in names if name.lower().endswith(suffixes))
-                yield from (_target(os.path.join(folder, name), named=False) for name in wanted)
+                files += (os.path.join(folder, name) for name in sorted(names) if name.lower().endswith(suffixes))
+            plans = _places_of_plans(given, files)
+            yield from (_target(file, named=False)._replace(among_plans=file in plans) for file in files)
             yield from (Unchecked(_printable(error.filename), f"{error.strerror}.") for error in refused)
+
+
+def _places_of_plans(folder: str, files: list[str]) -> set[str]:
+    """The files of a named folder that may be its plans: all, unless it keeps `plans/` apart from its other folders.
+
+    A whole project is no folder of plans.
+    """
+    if _is_project(folder):
+        return set()
+    below = {file: os.path.relpath(file, folder).split(os.sep)[:-1] for file in files}
+    has_plans_folder = any("plans" in folders for folders in below.values())
+    return {file for file, folders in below.items() if "plans" in folders or not (folders and has_plans_folder)}
+
+
+def _is_project(folder: str) -> bool:
+    return any(os.path.exists(os.path.join(folder, mark)) for mark in (".git", CONFIG_PATH))
 
 
 def staged(paths: list[str], suffixes: tuple[str, ...]) -> Iterator[Target | Unchecked]:
@@ -76,7 +95,7 @@ def _printable(path: str) -> str:
 def _root(folder: str) -> str:
     """The top of the project that holds a folder; failing that the working folder, or the file system's top."""
     at = folder
-    while not any(os.path.exists(os.path.join(at, mark)) for mark in (".git", CONFIG_PATH)):
+    while not _is_project(at):
         if at == os.path.dirname(at):
             return os.getcwd() if os.path.commonpath([folder, os.getcwd()]) == os.getcwd() else at
         at = os.path.dirname(at)

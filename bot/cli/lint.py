@@ -79,7 +79,7 @@ def _lint(target: Target, kind: DocumentKind | None, config: Config) -> list[Rep
         if text is None:
             return Unchecked(target.shown, "It is not a regular file.") if target.named else None
         source = LintedFile(target.path, text, config, target.read, target.named)
-        kind = kind or kind_of(source)
+        kind = kind or kind_of(source, target.among_plans)
         if kind is None:
             return Unchecked(target.shown, "Its kind is not clear. Name it with --as.") if target.named else None
         reports = [_shown_as(report, target) for report in kind.lint(source)]

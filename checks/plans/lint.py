@@ -21,7 +21,7 @@ def _claims(source: LintedFile) -> bool:
     if always_plan(source.path, source.config):
         return True
     if source.named:
-        return "phase" in source.text.lower() and bool(_read(source).phases)
+        return "phase" in source.text.lower() and any(phase.number for phase in _read(source).phases)
     return may_be_plan(source.path, source.config) and _read(source).has_fields
 
 

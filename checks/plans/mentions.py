@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from checks.markdown.blocks import Block, Fence, ListItem, MarkdownTable, numbered
@@ -21,6 +22,7 @@ _COMMENT = re.compile(r"\s*(?:#+|//|--)\s(.*)")
 _TRAILING_COMMENT = re.compile(r"\s#\s([^\"']*)$")
 _ECHOED_HEADING = re.compile(r"\s*echo \"([^\"]*:)\"\s*$")
 _BULLET = re.compile(r"^\s*(?:[-*]|\d+[.)])\s(?:\[.\]\s)?")
+_MOST_WRAPS = 3
 _SAMPLES = ("md", "markdown", "json", "diff")
 _PROSE = ("", "text", "txt", "plain", "plaintext")
 
@@ -47,12 +49,22 @@ def _in_prose(block: Block) -> _Uses:
     task = isinstance(block, ListItem) and block.ticked is not None
     place = LineContext(task, block.depth > 0, any(map(looks_like_command, code_spans(block.text))))
     lead_in = ""
-    for (number, written), line in zip(numbered(block), _masked(block.text).split("\n"), strict=False):
-        line = " ".join(line.split())
+    lines = [" ".join(line.split()) for line in _masked(block.text).split("\n")]
+    for at, ((number, written), line) in enumerate(zip(numbered(block), lines, strict=False)):
         if written.lstrip().startswith("**") or lead_in.endswith((". ", ": ")):
             lead_in = ""
-        yield number, list(uses(line, place, lead_in))
+        yield number, list(uses(line, place, lead_in, _run_on(lines, at)))
         lead_in = f"{lead_in}{line} "[-500:]
+
+
+def _run_on(lines: Sequence[str], at: int) -> str:
+    """The rest of a sentence that wraps: the lines after `at` that start in lower case, up to a full stop or colon."""
+    rest = ""
+    for line, following in pairwise(lines[at : at + _MOST_WRAPS + 1]):
+        if line.endswith((".", ":")) or not following[:1].islower():
+            break
+        rest += f" {following}"
+    return rest
 
 
 def _masked(text: str) -> str:
@@ -64,11 +76,12 @@ def _in_code(fence: Fence) -> _Uses:
     if fence.language in _SAMPLES:
         return
     lines = list(numbered(fence))
-    for (number, line), (_, following) in zip(lines, [*lines[1:], (0, "")], strict=True):
+    comments = [match[1].strip() if (match := _COMMENT.match(line)) else "" for _, line in lines]
+    for at, ((number, line), (_, following)) in enumerate(pairwise([*lines, (0, "")])):
         if comment := _COMMENT.match(line) or _ECHOED_HEADING.match(line):
             automated = bool(following.strip()) and not _COMMENT.match(following)
-            found = uses(_BULLET.sub("", comment[1]).strip(), LineContext(nested=True, automated=automated))
-            yield number, list(found)
+            place = LineContext(nested=True, automated=automated)
+            yield number, list(uses(_BULLET.sub("", comment[1]).strip(), place, run_on=_run_on(comments, at)))
         elif comment := _TRAILING_COMMENT.search(line):
             found = uses(comment[1].strip(), LineContext(nested=True, automated=True))
             yield number, [(words, sure and words.lower().startswith("manual")) for words, sure in found]

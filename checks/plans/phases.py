@@ -10,6 +10,7 @@ from checks.markdown.inline import labelled, plain
 from checks.plans.commands import PhaseCommand, commands_in
 from checks.plans.fields import FieldName, PhaseField, fields_in
 from checks.plans.mentions import Mention, mentions_in
+from checks.plans.testing_sections import testing_blocks
 from checks.plans.titles import Title, Topic, title_of
 
 
@@ -19,6 +20,8 @@ class PlanStep(NamedTuple):
 
 
 class Phase(NamedTuple):
+    """A phase of a plan. One with no number stands for the sections about testing that lie outside all phases."""
+
     path: str
     number: str
     title: str
@@ -27,11 +30,13 @@ class Phase(NamedTuple):
     validates: bool  # it is a validation or verification phase that lacks the fields: warnings at most
     fields: tuple[PhaseField, ...]
     steps: tuple[PlanStep, ...]
-    mentions: tuple[Mention, ...]  # these two are read only where it tests or validates
-    commands: tuple[PhaseCommand, ...]
+    mentions: tuple[Mention, ...]  # unless it tests or validates, only the directives in its parts about testing
+    commands: tuple[PhaseCommand, ...]  # read only where it tests or validates
 
     @property
     def name(self) -> str:
+        if not self.number:
+            return "a section about testing"
         return f"Phase {self.number.upper()}" + (f" ({self.title})" if self.title else "")
 
     @property
@@ -50,9 +55,13 @@ class Plan(NamedTuple):
 
 def parse_plan(path: str, text: str) -> Plan:
     document = markdown.parse(text)
-    phases = tuple(_phase(path, title, blocks) for title, blocks in _phase_sections(document))
+    sections, testing = _phase_sections(document), testing_blocks(document)
+    phases = [_phase(path, title, blocks, testing) for title, blocks in sections]
+    outside = testing.difference(*(blocks for _, blocks in sections))
+    if directives := _directives([block for block in document.blocks if block in outside]):
+        phases.append(Phase(path, "", "", 0, False, False, (), (), directives, ()))
     has_fields = any(phase.fields for phase in phases) or bool(fields_in(document.blocks))
-    return Plan(phases, has_fields, document.unclosed)
+    return Plan(tuple(phases), has_fields, document.unclosed)
 
 
 class _Open(NamedTuple):
@@ -105,16 +114,22 @@ def _is_part(title: Title, open_: list[_Open]) -> bool:
     return outer.topic is Topic.TESTING or (outer.number == title.number and title.topic is not Topic.TESTING)
 
 
-def _phase(path: str, title: Title, blocks: list[Block]) -> Phase:
+def _phase(path: str, title: Title, blocks: list[Block], testing: set[Block]) -> Phase:
     fields = fields_in(blocks)
     tests = title.topic is Topic.TESTING or (bool(fields) and title.topic is not Topic.OTHER)
     validates = not tests and title.topic is Topic.VALIDATION
     linted = blocks if tests or validates else []
     declared = {line for field in fields for line in field.lines}
-    mentions = tuple(mention for mention in mentions_in(linted) if mention.line not in declared)
+    asides = [block for block in blocks if block in testing or title.topic is Topic.NOTE]
+    found = mentions_in(linted) if linted else _directives(asides)
+    mentions = tuple(mention for mention in found if mention.line not in declared)
     commands = tuple(command for command in commands_in(linted) if command.line not in declared)
     steps = tuple(_steps([block for block in blocks if block.line not in declared]))
     return Phase(path, title.number, title.text, blocks[0].line, tests, validates, fields, steps, mentions, commands)
+
+
+def _directives(blocks: list[Block]) -> tuple[Mention, ...]:
+    return tuple(mention for mention in mentions_in(blocks) if mention.directive)
 
 
 def _steps(blocks: list[Block]) -> Iterator[PlanStep]:

@@ -41,6 +41,7 @@ _BUILDS = re.compile(r"(?:add|implement|create|build|write|enhance|improve|exten
 _VALIDATION = re.compile(r"(?<![\w./-])(?:re-?)?(?:validat(?:e|ion|ing)|verif(?:y|ication|ying))(?![\w-]|\.\w)", re.I)
 _AND_VALIDATE = re.compile(r"(?:and|then|&|,|\+) (?:final )?(?:validat|verif)", re.I)
 _QUALITY = re.compile(r"\b(?:QA|UAT|quality assurance|e2e|(?:regression|smoke|acceptance) (?:suite|checks?))\b", re.I)
+_NOTHING_TO_RUN = re.compile(r"\b(?:risks?|files?|artifacts?|results?|reports?|rules|phases|summary|status)\b", re.I)
 _LONGEST = 300
 
 
@@ -55,6 +56,12 @@ def title_of(heading: str) -> Title | None:
     if not separator and topic is not Topic.OTHER:
         topic = Topic.NOTE  # "Phase 1 Testing" tells how phase 1 is tested
     return Title(number.lower(), text, topic)
+
+
+def is_about_testing(label: str) -> bool:
+    """Whether a heading or a bold label opens tests to run: "Testing & Validation", but not "Test Files"."""
+    text = " ".join(_MARKER.sub("", plain(label)).split())[:_LONGEST]
+    return _topic(text) is not Topic.OTHER and not _BUILDS.match(text) and not _NOTHING_TO_RUN.search(text)
 
 
 def _topic(title: str) -> Topic:

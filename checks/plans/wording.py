@@ -272,14 +272,17 @@ _KEYWORD = re.compile(
 _JUDGE_OF_GROUP = dict(enumerate(_KEYWORDS.values(), 1))
 
 
-def uses(line: str, place: LineContext, lead_in: str = "") -> Iterator[tuple[str, bool]]:
+def uses(line: str, place: LineContext, lead_in: str = "", run_on: str = "") -> Iterator[tuple[str, bool]]:
     """Each keyword that is not plainly innocent, and whether it is plainly a directive.
 
-    `lead_in` is the start of the sentence, where that stands on earlier lines.
+    Where the sentence wraps, `lead_in` is its part on earlier lines, and `run_on` its part on later ones.
     """
-    for found in _KEYWORD.finditer(line):
+    sentence = line + run_on
+    for found in _KEYWORD.finditer(sentence):
+        if found.start() >= len(line):
+            return
         before = (lead_in + line[max(found.start() - _REACH, 0) : found.start()])[-_REACH:]
-        use = _Use(before, found[0], line[found.end() : found.end() + _REACH], place)
+        use = _Use(before, found[0], sentence[found.end() : found.end() + _REACH], place)
         judge = _JUDGE_OF_GROUP[found.lastindex or 1]
         deniable = judge not in (_if_needed, _optionally)  # "do not retry if needed" still leaves a choice
         if use.is_quoted or (deniable and use.is_denied):

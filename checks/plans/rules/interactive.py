@@ -12,6 +12,8 @@ def interactive(phase: Phase) -> Iterator[Finding]:
     The words are manual, manually, skip, if needed, optional, verify visually, inspect output and check results, and
     judgements such as "looks correct" or "check if tests passed". With nobody there, such a step is not done.
 
+    Outside test phases, a section or a labelled block about testing gets warnings.
+
     Uses that only describe are clean: "no manual step", "should skip", "optional field", a path, a flag, or code.
     """
     for mention in phase.mentions:

@@ -39,6 +39,15 @@ def test_a_folder_gives_each_document_its_kind_and_leaves_other_files_alone(repo
     )
 
 
+def test_a_named_folder_of_plans_is_linted_wherever_it_lies(repo):
+    plans = {"roadmap/a.md", "roadmap/2024/b.md", "specs/7_fees/plans/c.md"}
+    others = {"specs/7_fees/reports/research.md": BAD_PLAN, "roadmap/README.md": "# Testing\nManually.\n"}
+    repo.write(dict.fromkeys(plans, BAD_PLAN) | others | {"roadmap/task-plan-0001-0002-003.md": BAD_PLAN})
+    _, found, _ = lint("roadmap", "specs", cwd=repo.path)
+    assert {path for path, rule in found if rule.startswith("plan.")} == plans
+    assert ("c.md", "plan.interactive") in lint(".", cwd=repo.path / "specs/7_fees/plans")[1]
+
+
 def test_a_named_file_is_known_by_its_content_without_git(tmp_path):
     (tmp_path / "draft.txt").write_text(BAD_PLAN)
     assert ("draft.txt", "plan.interactive") in lint("--file", "draft.txt", cwd=tmp_path)[1]

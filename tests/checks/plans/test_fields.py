@@ -1,7 +1,11 @@
 import pytest
 
 from checks.plans.fields import FieldName
-from tests.checks.plans.reading import phase
+from checks.plans.phases import parse_plan
+
+
+def phase(body):
+    return parse_plan("plan.md", f"### Phase 1: Testing\n\n{body}\n").phases[0]
 
 
 @pytest.mark.parametrize(
