@@ -54,16 +54,19 @@ def run_reports_of(change: Change) -> RunReports:
         reports, unreadable = (), error.reason
     own = [commit for commit in change.commits if len(commit.parents) < 2]
     fresh = [commit for commit in own if commit.sha not in change.pull.settled]
+    filled_in = tuple(report for report in reports if report.has_rows)
     if own and not fresh and not change.in_progress:
-        return RunReports(change, reports, False, Gate.OFF, unreadable)
+        return RunReports(change, filled_in, False, Gate.OFF, unreadable)
 
     tests = change.changed(Role.TEST, Role.SUPPORT)
     if len(fresh) < len(own) and not change.in_progress:
         touched = {path for commit in fresh for path in _paths(change, commit)}
         tests = [path for path in tests if path in touched]
-    excused = _by_dependency_bot(change, fresh) or _is_revert(change, fresh)
-    required = not excused and _is_required(config, tests)
-    gate_asked_for = not excused and config.gate is not Gate.AUTO and bool(tests)
+    required = _is_required(config, tests)
+    gate_asked_for = config.gate is not Gate.AUTO and bool(tests)
+    if (required or gate_asked_for) and _is_excused(change, fresh, tests):
+        required = gate_asked_for = False
+    reports = reports if required else filled_in
     gate = _gate_for(config, tests) if reports or required or gate_asked_for else Gate.OFF
     return RunReports(change, reports, required, gate, unreadable)
 
@@ -72,6 +75,18 @@ def _is_required(config: Config, tests: list[str]) -> bool:
     if config.report_required is Required.AUTO:
         return any(map(config.is_pipeline, tests))
     return config.report_required is Required.ALWAYS
+
+
+def _is_excused(change: Change, commits: list[Commit], tests: list[str]) -> bool:
+    """Whether a change is a dependency bot's, a revert, or an edit of comments alone. Those owe no test run."""
+    if _by_dependency_bot(change, commits) or _is_revert(change, commits):
+        return True
+    paths = list(change.files) if change.config.report_required is Required.ALWAYS else tests
+    if not paths or not all(change.files[path].base and change.files[path].head for path in paths):
+        return False
+    from checks.reports.comment_edits import edits_only_comments
+
+    return all(edits_only_comments(change, path) for path in paths)
 
 
 def _gate_for(config: Config, tests: list[str]) -> Gate:

@@ -13,7 +13,7 @@ def _claims(source: LintedFile) -> bool:
     """Whether a file holds Run Reports. A template counts only if the user named it: it is full of placeholders."""
     if "template" in source.path.lower() and not source.named:
         return False
-    return any(report.rows or source.named for report in reports_in(source.text, source.path))
+    return any(report.has_rows or source.named for report in reports_in(source.text, source.path))
 
 
 def _lint(source: LintedFile) -> Iterator[Report]:

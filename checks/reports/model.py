@@ -63,6 +63,11 @@ class RunReport(NamedTuple):
         return next((row for row in self.rows if row.field is field), None)
 
     @property
+    def has_rows(self) -> bool:
+        """False for an ordinary "Run Report" heading, with none of the template's rows under it."""
+        return any(row.field for row in self.rows)
+
+    @property
     def name(self) -> str:
         return f"The Run Report for {shortened(self.tag, 40)}" if self.tag else "The Run Report"
 

@@ -55,7 +55,9 @@ def parse_reports(path: str, text: str) -> tuple[RunReport, ...]:
             if rows or stop == len(blocks):
                 tag = title[opening.end() :].strip(" )]")
                 found.append(RunReport(path, tag, heading.line, max(end, heading.end), rows))
-    return tuple(found)
+    # Beside a real report, a heading that has neither rows nor a tag is an ordinary one.
+    has_real_one = any(report.has_rows for report in found)
+    return tuple(report for report in found if report.has_rows or report.tag or not has_real_one)
 
 
 def gate_row(description: str) -> str | None:

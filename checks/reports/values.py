@@ -18,6 +18,14 @@ class RunVerdict(NamedTuple):
     colour: Colour
     matching: int | None = None  # how many of the runs
     runs: int | None = None
+    repeats: int | None = None  # the 3 of `GREEN 1/1 x3`, where the fraction counts the tests of one run
+
+    @property
+    def runs_alike(self) -> int:
+        """How many runs there were, if all ended in this way; else 0."""
+        if not self.runs or self.matching != self.runs:
+            return 0
+        return self.runs if self.repeats is None else self.repeats
 
     def __str__(self) -> str:
         return self.colour if self.runs is None else f"{self.colour} {self.matching}/{self.runs}"
@@ -34,7 +42,27 @@ _NONE = re.compile(
     r"\W*+(?:none|n/?a|not applicable|nothing)(?:\W*+$|\s*[(\[,;:.—–]|\s+-|\s+(?:failed|observed)\b)", re.I
 )
 _OUTCOME = re.compile(
-    r"(?:\([^()]*\))?\W*+(?:(GREEN|RED)[\s(:—–-]{1,3}(\d{1,6}) ?(?:/|of) ?(\d{1,6})(?![\w/]|\.\d)|(BLOCKED)\b)", re.I
+    r"(?:\([^()]*\))?\W*+(?:(GREEN|RED)[\s(:—–-]{1,3}(\d{1,6}) ?(?:/|of) ?(\d{1,6})(?!(?!x\d)[\w/]|\.\d)|(BLOCKED)\b)",
+    re.I,
+)
+_NUMBERS = ("zero", "one", "two", "three", "four", "five")
+_NUMBER = rf"(?a:\d{{1,6}}|{'|'.join(_NUMBERS)})"
+_IN_A_ROW = r"(?: (?:consecutive(?:ly)?|clean|green|independent|separate|fresh|straight|in a row))*"
+# What may follow a fraction: "x3", "3x", "in 3 consecutive runs", "three times". Not "x3 browsers".
+_REPEATS = re.compile(
+    r"(?: (?:tests?|passed))*[\s(\[,;:—–-]*+(?:(?:in|on|over|across|for|run|ran) )?"
+    rf"(?:[x×] ?({_NUMBER})|({_NUMBER})(?: ?[x×]|(?={_IN_A_ROW} (?:runs?|times?)\b)))"
+    rf"{_IN_A_ROW}(?: (?:runs?|times?)\b{_IN_A_ROW})?(?= ?(?:$|[^\w /])| (?:on|in|by|with|against|[A-Z]+-\d+)\b)",
+    re.I,
+)
+_NO_STEPS = re.compile(r"\W*+(?:0(?: ?(?:/|of) ?\d+)?(?: steps)?|no steps?)(?: passed)?(?:\W*+$|\s*[(,;—–])", re.I)
+_NOT_NONE = re.compile(r"\W*+(?:n/?a|not applicable|none failed|nothing failed)\b", re.I)
+_RULED_OUT = re.compile(
+    r"\b(?:no|not|never|without|nothing to|\w+n['’]t) (?:\w+ ){0,2}?(?:merge|fix|ship|ready)\b", re.I
+)
+_NEXT_STEP = re.compile(r"\b(?:merg|ship|land|approv|ready|review|gate|proceed|bug|file)|\b(fix|rework)\b", re.I)
+_FIX_IS_PAST = re.compile(
+    r":? (?:is |was |has been )?(?:not|done|applied|verified|confirmed|complete|works|holds)\b", re.I
 )
 _BLANK = re.compile(
     r"[\W_]*+(?:(?:none|n/?a|pending|awaiting|tbd|to be|(?:left |leave )?blank|not yet|not run)\b.*)?", re.I | re.S
@@ -50,10 +78,7 @@ _SLOT = re.compile(r"\{[\w /.:(),|-]{1,80}\}|<[\w /.:(),|-]{1,80}>")
 _PROMPT = re.compile(
     r"\((?:list|paste|fill|describe|enter|4xx/5xx)\b[^()]*\)|\W*+(?:todo|tbd|fixme|x{3,})\W*+|\.{3}|…|\?+", re.I
 )
-_COUNT = re.compile(
-    r"\W*+((?a:\d{1,6}|zero|one|two|three|four|five))(?![\w/]|\.\d)(?: (?:re-?runs?|times?|total)\b)?", re.I
-)
-_NUMBERS = ("zero", "one", "two", "three", "four", "five")
+_COUNT = re.compile(rf"\W*+({_NUMBER})(?![\w/]|\.\d)(?: (?:re-?runs?|times?|total)\b)?", re.I)
 _TIMES = re.compile(r"(?:^|[ (])(?:[x×] ?(\d{1,6})|(\d{1,6}) ?(?:[x×]|times)|(twice))(?![\w])\)?|^(\d{1,6}) (?=[a-z])")
 _ORDINAL = re.compile(r"^(?:(?:re-?run|run|attempt|r) ?#?\d+|#\d+|\d+(?:st|nd|rd|th)|\d+ ?[:.)]|first|second|third)\W*")
 _FILLER = re.compile(r"\b(?:root causes?|causes?|due to|because of|all|both|each|again|for)\b")
@@ -82,9 +107,28 @@ def run_verdict_of(value: str) -> RunVerdict | None:
     found = _OUTCOME.match(value)
     if found is None or _ALTERNATIVE.search(value):
         return None
-    return (
-        RunVerdict(Colour.BLOCKED) if found[4] else RunVerdict(Colour(found[1].upper()), int(found[2]), int(found[3]))
-    )
+    colour, matching, runs, blocked = found.groups()
+    if blocked:
+        return RunVerdict(Colour.BLOCKED)
+    times = _REPEATS.match(value, found.end())
+    repeats = _number(times[1] or times[2]) if times else None
+    return RunVerdict(Colour(colour.upper()), int(matching), int(runs), repeats)
+
+
+def _number(word: str) -> int:
+    return int(word) if word.isdigit() else _NUMBERS.index(word.lower())
+
+
+def passed_no_step(steps: str) -> bool:
+    """Whether Steps passed says "none" or "0/5". "n/a" is for a test that has no steps."""
+    return _NO_STEPS.match(steps) is not None or (is_none(steps) and not _NOT_NONE.match(steps))
+
+
+def asks_for_fix(recommendation: str) -> bool:
+    """Whether the first thing recommended is a fix. "Merge, and fix the banner later" asks for a merge."""
+    text = _RULED_OUT.sub("", recommendation)
+    first = _NEXT_STEP.search(text)
+    return bool(first and first[1] and not _FIX_IS_PAST.match(text, first.end()))
 
 
 def failure_type_of(value: str) -> str | None:
@@ -117,7 +161,7 @@ def reruns_of(value: str) -> RerunCounts | None:
     found = _COUNT.match(value)
     if found is None:
         return None
-    total = int(found[1]) if found[1].isdigit() else _NUMBERS.index(found[1].lower())
+    total = _number(found[1])
     rest = value[found.end() :].lower().strip(" \n:—–-.")
     if rest.startswith("(") and rest.endswith(")"):
         rest = rest[1:-1]

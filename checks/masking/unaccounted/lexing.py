@@ -2,6 +2,7 @@
 
 import re
 
+from pygments.lexer import Lexer
 from pygments.lexers import find_lexer_class_for_filename
 from pygments.token import Comment, String
 
@@ -12,16 +13,21 @@ _READ_AS = {"bats": "sh", "t": "pm", "pl": "pm", "cts": "ts", "mts": "ts", "tsx"
 _WORD = re.compile(r"\w++|[=!<>]=++|[<>!]")
 
 
+def lexer_for(path: str) -> Lexer | None:
+    ending = path.rpartition(".")[2]
+    found = find_lexer_class_for_filename(f"file.{_READ_AS.get(ending, ending)}")
+    return found(stripnl=False) if found else None
+
+
 def code_lines(source: tuple[str, str]) -> list[CodeLine]:
     """One for each line of a path's text. Call it through `checks.core.isolation`, since a lexer can hang."""
     path, text = source
-    ending = path.rpartition(".")[2]
-    lexer = find_lexer_class_for_filename(f"file.{_READ_AS.get(ending, ending)}")
+    lexer = lexer_for(path)
     if lexer is None:
         return []
     lines = []
     code, words, literals = "", list[str](), list[str]()
-    for kind, value in lexer(stripnl=False).get_tokens(text):
+    for kind, value in lexer.get_tokens(text):
         is_comment = kind in Comment and kind not in Comment.Preproc  # Rust's attributes count as preprocessing
         is_text = kind in String and kind not in String.Symbol
         for at, piece in enumerate(value.split("\n")):

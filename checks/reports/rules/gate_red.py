@@ -5,7 +5,7 @@ from checks.core.document import LintedFile
 from checks.core.finding import Finding, Severity
 from checks.core.results import JobEnding
 from checks.core.rule import rule
-from checks.core.text import first_of, shortened
+from checks.core.text import counted, first_of, shortened
 from checks.core.tickets import tickets
 from checks.reports.in_change import RunReports, in_each_report
 from checks.reports.independent_verdict import verdicts_in
@@ -23,6 +23,7 @@ def gate_red(run_reports: RunReports) -> Iterator[Finding]:
 
     That verdict is the merge signal: someone other than the author ran the tests, each time in a clean process. It
     only warns when it is itself RED N/N, the same failure in every run, and names the defect's ticket.
+    "GREEN 1/1 x3" is one test in three runs, and counts as GREEN 3/3.
 
     Under `report.gate: ci` the verdict is CI's results. They are red when a job fails, when a test fails that did not
     at the base, or when a test that the change adds or edits fails or does not run.
@@ -66,14 +67,16 @@ def _in_row(report: RunReport, runs: int) -> Iterator[Finding]:
 
 def _judged(value: str, least: int, case_ids: set[str]) -> Iterator[Finding]:
     outcome = run_verdict_of(value)
-    steady = outcome is not None and outcome.matching == outcome.runs and (outcome.runs or 0) >= least
+    steady = outcome is not None and outcome.runs_alike >= least
     if outcome and steady and outcome.colour is Colour.GREEN:
         return
     defect = next((ticket for ticket in tickets(value) if ticket not in case_ids), None) if steady else None
     if defect:
         message, fix = f"The independent verdict is {outcome}, for the known defect {defect}.", "Keep that ticket open."
     else:
-        message = f'The independent verdict is "{shortened(value)}", and a merge needs GREEN {least}/{least} or more.'
+        runs = f" That is {counted(outcome.repeats, 'run')}." if outcome and outcome.repeats else ""
+        needed = f"a merge needs GREEN {least}/{least} or more"
+        message = f'The independent verdict is "{shortened(value)}", and {needed}.{runs}'
         fix = (
             "Fix any failure, then have the tests run again independently. If one known defect fails every run, "
             f"the verdict is RED {least}/{least} with its ticket."

@@ -4,15 +4,25 @@ from checks.core.finding import Finding, Severity
 from checks.core.text import counted, shortened
 from checks.reports.in_change import report_rule
 from checks.reports.model import ReportField, RunReport
-from checks.reports.values import Colour, is_empty, is_none, is_placeholder, reruns_of, run_verdict_of
+from checks.reports.values import (
+    Colour,
+    asks_for_fix,
+    is_empty,
+    is_none,
+    is_placeholder,
+    passed_no_step,
+    reruns_of,
+    run_verdict_of,
+)
 
 
 @report_rule("report.inconsistent", Severity.ERROR)
 def inconsistent(report: RunReport) -> Iterator[Finding]:
     """The Run Report contradicts itself.
 
-    That is GREEN with a failed run or a failed step; RED with no failed step or no failure type; a count above the
-    number of runs; no runs; reruns with no cause; or one row twice with two values. Such a report tells of no real run.
+    That is GREEN with a failed run, a failed step, no step passed or a recommendation to fix; RED with no failed step
+    or no failure type; a count above the number of runs; no runs; reruns with no cause; or one row twice with two
+    values. Such a report tells of no real run.
     """
     for field, fault in _contradictions(report):
         row = report.row(field)
@@ -42,9 +52,21 @@ def _contradictions(report: RunReport) -> Iterator[tuple[ReportField, str]]:
         yield ReportField.LOCAL, f"says {local}, which counts more runs than were made"
     elif local.colour is Colour.GREEN and local.matching < local.runs:
         yield ReportField.LOCAL, f"says {local}, but a test that failed a run is not green"
-    step = report.value(ReportField.FAILED_STEP)
-    if local.colour is Colour.GREEN and not (is_empty(step) or is_none(step) or is_placeholder(step)):
-        yield ReportField.FAILED_STEP, f'says {local}, and yet names a failed step: "{shortened(step)}"'
-    for field in (ReportField.FAILED_STEP, ReportField.FAILURE_TYPE) if local.colour is Colour.RED else ():
+    for field, fault in _against_green(report) if local.colour is Colour.GREEN else _against_red(report):
+        yield field, f"says {local}, and yet {fault}"
+
+
+def _against_green(report: RunReport) -> Iterator[tuple[ReportField, str]]:
+    step, advice = report.value(ReportField.FAILED_STEP), report.value(ReportField.RECOMMENDATION)
+    if not (is_empty(step) or is_none(step) or is_placeholder(step)):
+        yield ReportField.FAILED_STEP, f'names a failed step: "{shortened(step)}"'
+    if passed_no_step(report.value(ReportField.STEPS)):
+        yield ReportField.STEPS, "no step passed"
+    if asks_for_fix(advice) and not is_placeholder(advice):
+        yield ReportField.RECOMMENDATION, f'recommends a fix: "{shortened(advice)}"'
+
+
+def _against_red(report: RunReport) -> Iterator[tuple[ReportField, str]]:
+    for field in (ReportField.FAILED_STEP, ReportField.FAILURE_TYPE):
         if is_none(report.value(field)):
-            yield field, f"says {local}, and yet names no {field.lower()}"
+            yield field, f"names no {field.lower()}"

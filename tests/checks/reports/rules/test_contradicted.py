@@ -1,52 +1,34 @@
+"""Results of several jobs, and of jobs that end badly. The other cases are in `test_contradicted.md`."""
+
 import pytest
 
-from checks.core.results import JobEnding
-from tests.checks.results.shop import NEW_TEST, TESTS, green, job, verdict_with
+from checks.core.pull import Pull, Venue
+from checks.core.results import CiResults, JobEnding, JobResults, TestResult, TestStatus
+from tests.repo import gate
 
+PATH = "tests/test_fares.py"
+OLD = "def test_child():\n    assert fare(5) == 0\n"
+NEW = OLD + "\n\ndef test_baby():\n    assert fare(0) == 0\n"
 REPORT = "## Run Report — CART-7\n- **Implementer-local verdict:** GREEN 3/3\n"
-RED = {"ending": JobEnding.RED}
 
 
-def severities(jobs, body, head=NEW_TEST, **options):
-    findings = verdict_with(jobs, head=head, body=body, **options).findings
-    return [finding.severity.label for finding in findings if finding.rule == "report.contradicted"]
+def job(name, ending=JobEnding.GREEN, problem="", **statuses):
+    tests = (TestResult("tests.test_fares", f"test_{test}", TestStatus(status)) for test, status in statuses.items())
+    return JobResults(name, tuple(tests), ending, problem=problem)
 
 
 @pytest.mark.parametrize(
     ("jobs", "expected"),
     [
-        ([green(baby="passed")], []),
-        ([green(baby="failed", **RED)], ["error"]),
-        ([green(baby="skipped")], ["error"]),
-        ([green()], ["error"]),
-        ([green(baby="flaky")], ["warning"]),
-        ([green(child="failed", **RED)], ["warning"]),
-        ([green(child="failed", baby="passed", **RED)], []),
-        ([green(baby="skipped"), green("windows", baby="passed")], []),
-        ([green(), job("shard 2", problem="It was cancelled.")], []),
+        ([job("linux", JobEnding.RED, child="passed", baby="failed")], ["error"]),
+        ([job("linux", JobEnding.RED, child="failed")], ["warning"]),
+        ([job("linux", JobEnding.RED, child="failed", baby="passed")], []),
+        ([job("linux", child="passed", baby="skipped"), job("windows", child="passed", baby="passed")], []),
+        ([job("linux", child="passed"), job("shard 2", problem="It was cancelled.")], []),
     ],
+    ids=["it failed", "the job ended before it", "another failed", "it ran elsewhere", "a shard is missing"],
 )
-def test_a_green_report_is_held_against_the_tests_that_the_change_adds(jobs, expected):
-    assert severities(jobs, REPORT) == expected
-
-
-def test_a_red_report_is_not_contradicted():
-    assert severities([green(baby="failed", **RED)], REPORT.replace("GREEN 3", "RED 0")) == []
-
-
-@pytest.mark.parametrize(("folder", "expected"), [("tests", "error"), ("e2e", "warning")])
-def test_a_file_with_no_results_only_warns_where_they_may_be_another_suite_s(folder, expected):
-    assert severities([green()], REPORT, {f"{folder}/test_baby.py": "def test_a():\n    assert a()\n"}) == [expected]
-
-
-@pytest.mark.parametrize(
-    ("name", "expected"),
-    [(TESTS, ["error"]), ("test_fares.py", ["error"]), ("tests/", ["error"]), ("Full suite", ["error"]), ("e2e/", [])],
-)
-def test_a_green_rerun_is_held_against_what_it_names(name, expected):
-    assert severities([green(child="failed", baby="passed", **RED)], f"- {name}: GREEN 3/3\n") == expected
-    assert severities([green(baby="passed")], f"- {name}: GREEN 3/3\n") == []
-
-
-def test_a_green_rerun_of_a_file_that_ci_skips_is_contradicted():
-    assert severities([job(child="skipped", adult="skipped")], f"- {TESTS}: GREEN\n") == ["error"]
+def test_a_green_report_is_held_against_the_new_test(jobs, expected):
+    pull = Pull(REPORT, venue=Venue.APP, results=CiResults(tuple(jobs), (job("linux", child="passed"),)))
+    findings = gate({PATH: OLD}, {PATH: NEW}, pull=pull).findings
+    assert [finding.severity.label for finding in findings if finding.rule == "report.contradicted"] == expected

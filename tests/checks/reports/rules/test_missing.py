@@ -1,28 +1,24 @@
+"""Who needs a report, by what only a pull request or its history shows. The other cases are in `test_missing.md`."""
+
 import pytest
 
 from checks.core.pull import Pull, Venue
 from checks.engine import judge
-from tests.checks.reports.rules.reports import DOCS, PIPELINE, TEST, config, report, said
 from tests.repo import found, gate
+
+PIPELINE = {".github/truegreen.yml": "preset: pipeline\n"}
+DOCS = {"README.md": "Shop\n"}
+TEST = {"tests/test_refund.py": "def test_refund():\n    assert refund(5) == 5\n"}
 
 
 @pytest.mark.parametrize(
     ("base", "head", "pull", "missing"),
     [
-        (PIPELINE, TEST, Pull(""), True),
-        (PIPELINE, TEST, Pull(f"<!--\n{report()}-->"), True),
-        (PIPELINE, TEST, Pull(f"```\n{report()}```"), True),
         (PIPELINE, TEST, Pull("", author="coding-agent[bot]"), True),
         (PIPELINE, TEST, Pull("", title='Revert "Drop a test"'), True),
         (PIPELINE, TEST, Pull("- " * 200 + "report"), True),
-        (config("report:\n  required: always\n"), DOCS, Pull(""), True),
-        (config("overrides:\n  - {paths: [tests/], preset: pipeline}\n"), TEST, Pull(""), True),
-        ({}, TEST, Pull(""), False),
-        (PIPELINE, DOCS, Pull(""), False),
         (PIPELINE, TEST, Pull("", author="dependabot[bot]"), False),
         (PIPELINE | TEST, dict.fromkeys(TEST), Pull("", title='Revert "Add a test"'), False),
-        (config("preset: pipeline\nreport:\n  required: never\n"), TEST, Pull(""), False),
-        (config("overrides:\n  - {paths: [e2e/], preset: pipeline}\n"), TEST, Pull(""), False),
     ],
 )
 def test_when_a_report_is_required(base, head, pull, missing):
@@ -50,13 +46,3 @@ def test_commits_that_already_merged_green_need_no_report(repo):
     assert found(judge(repo.change(base, pull=settled)), "report") == []
     repo.commit({"tests/test_more.py": TEST["tests/test_refund.py"]})
     assert "error report.missing" in found(judge(repo.change(base, pull=settled)))
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        "## Run reports are now optional\nText.\n",
-    ],
-)
-def test_a_clean_report(body):
-    assert said(body) == []
