@@ -1,9 +1,23 @@
 """One file's category, figures and idle tests."""
 
+import tempfile
+import textwrap
+from pathlib import Path
+
 import pytest
 
 from checks.audit.category import file_category
-from tests.checks.audit.samples import SHAPES, audit
+from checks.audit.family import FAMILY
+from checks.audit.file import audit_file
+from checks.audit.folder import Folder
+from checks.suite.project import Project
+
+
+def audit(path, code):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
+        Path(folder, path).write_text(textwrap.dedent(code).lstrip("\n"))
+        return audit_file(Project(Folder(folder)).module(path), FAMILY.rules, list_idle=True)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +88,8 @@ def test_python_lines_leave_out_decorators_and_docstrings():
 
 
 def test_only_the_tests_of_a_rust_source_file_count():
-    code = "fn total() -> u8 {\n    3\n}\n" + SHAPES["rs"][1].format("assert_eq!(total(), 3);")
+    code = "fn total() -> u8 {\n    3\n}\n"
+    code += "#[cfg(test)]\nmod tests {\n#[test]\nfn total() {\n    assert_eq!(total(), 3);\n}\n}\n"
     assert audit("src/cart.rs", code).verification == 3
 
 

@@ -1,7 +1,6 @@
 import pytest
 
 from checks.tdd.task_plan.parse import read_task_plan
-from tests.checks.tdd.rules.fees import PLAN
 
 
 @pytest.mark.parametrize(
@@ -13,5 +12,5 @@ from tests.checks.tdd.rules.fees import PLAN
     ],
 )
 def test_each_spelling_of_the_cycles(text):
-    read = read_task_plan(PLAN, text)
+    read = read_task_plan("task-plan-0001-0002-003.md", text)
     assert (read.has_section, [cycle.level for cycle in read.cycles]) == (True, [1, 4])
