@@ -2,8 +2,9 @@
 
 import pytest
 
+from checks.core import results
 from checks.core.pull import Pull, Venue
-from checks.core.results import CiResults, JobEnding, JobResults, TestResult, TestStatus
+from checks.core.results import CiResults, JobEnding, JobResults
 from tests.repo import gate
 
 PATH = "tests/test_fares.py"
@@ -13,7 +14,10 @@ REPORT = "## Run Report — CART-7\n- **Implementer-local verdict:** GREEN 3/3\n
 
 
 def job(name, ending=JobEnding.GREEN, problem="", **statuses):
-    tests = (TestResult("tests.test_fares", f"test_{test}", TestStatus(status)) for test, status in statuses.items())
+    tests = (
+        results.TestResult("tests.test_fares", f"test_{test}", results.TestStatus(status))
+        for test, status in statuses.items()
+    )
     return JobResults(name, tuple(tests), ending, problem=problem)
 
 
