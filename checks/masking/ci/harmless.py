@@ -15,7 +15,8 @@ _OTHER_TOPICS = frozenset(
         watchman report reporter reporters reporting logger logging log logs output html xml junitxml junitfile
         doc docs javadoc gpg sign signing install download telemetry experience deps dependencies cache daemon
         restore build compile compiler bench benchmark benchmarks benchmem server alias mapper pythonpath
-        sourcemap net http https diagnostics under source"""
+        sourcemap net http https diagnostics
+        delay under source"""
     )
 )
 # The option says how tests are run, loaded or shown. With one of the words below it may still do more.
@@ -24,7 +25,7 @@ _HOW_TESTS_RUN = frozenset(
         """verbose verbosity quiet silent color colors colour ansi format formatter display show print summary
         progress durations slow tb traceback stacktrace trace tracing debug info console capture nocapture stdout
         stderr testdox pretty results result reporter blame hang dump screenshot screenshots video videos
-        viewport headless headed browser timeout timeouts time wait delay worker workers job jobs thread threads
+        viewport headless headed browser timeout timeouts time wait worker workers job jobs thread threads
         threading parallel parallelize parallelism concurrency concurrent numprocesses processes dist fork forks
         forked pool isolate isolation band sequence serial cpu random randomly randomize shuffle seed order count
         repeat race msan asan memory heap leak leaks handles gc bail maxfail exitfirst fast strict forbid werror

@@ -9,7 +9,7 @@ from checks.ci.model import PICKED_PROJECT, CiRun, OptionEffect, RunOption, has_
 from checks.ci.runs.runners.features import NIGHTLY
 from checks.ci.runs.runners.patterns import glob
 from checks.ci.runs.runners.table import BY_TOOL
-from checks.core.conventions import may_hold_inline_tests
+from checks.core.conventions import is_known, may_hold_inline_tests
 from checks.core.roles import Role
 
 Files = frozenset[str]
@@ -133,9 +133,8 @@ class FileSelection:
         path, _, name = option.value.partition("[")[0].rpartition("::")
         if name in self.head or name.rstrip("/") in self.head.folders:
             return False
-        tests = (
-            each for each in self.head.snapshot.paths if self.role(each) is Role.TEST or may_hold_inline_tests(each)
-        )
+        code = filter(is_known, self.head.snapshot.paths)  # the script that holds the filter may be named as a test
+        tests = (each for each in code if self.role(each) is Role.TEST or may_hold_inline_tests(each))
         return not self.head.snapshot.mentioning([name], [path] if path.endswith(".py") else tests)
 
     def is_test_file_out_of_sight(self, option: RunOption) -> bool:

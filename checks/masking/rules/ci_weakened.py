@@ -9,6 +9,7 @@ from checks.masking.ci.loss import CiLoss
 from checks.masking.comparison import Masking
 
 _MOST_EVIDENCE = 20
+_LONGEST_COMMAND = 60  # in lines
 
 
 @rule("masking.ci-weakened", Severity.ERROR)
@@ -47,15 +48,23 @@ def _finding(change: Change, group: list[CiLoss]) -> Finding:
     """One cause often weakens many jobs."""
     loss = next((each for each in group if each.doubt is None), group[0])
     path, line = loss.place
-    written = (change.base if loss.deleted else change.head).source(path, line, line)
+    side = change.base if loss.deleted else change.head
+    written = side.source(path, line, line)
     evidence = dict.fromkeys(item for each in group for item in each.evidence)
     return Finding(
         loss.message,
         loss.fix,
         path,
-        line,
+        line + _lines_to_value(loss.cause, side.source(path, line, line + _LONGEST_COMMAND)),
         Side.BASE if loss.deleted else Side.HEAD,
         tokens=(loss.cause, *written.split()),
         evidence=first_of([*([loss.doubt.value] if loss.doubt else []), *evidence], _MOST_EVIDENCE),
         at_most=Severity.WARNING if loss.doubt else Severity.ERROR,
     )
+
+
+def _lines_to_value(cause: str, source: str) -> int:
+    """A flag that a long command repeats, such as `--deselect`, is placed at its first use. Its value tells which."""
+    flag, _, value = cause.partition(" ")
+    lines = source.split("\n") if flag.startswith("-") else []
+    return next((at for at, line in enumerate(lines) if flag in line and value in line), 0)
