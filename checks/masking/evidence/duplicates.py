@@ -7,9 +7,7 @@ from functools import cached_property
 
 from checks.core.finding import Location
 from checks.masking.evidence.evidence import Evidence
-from checks.masking.likeness import (
-    is_nearly_all_in,
-)
+from checks.masking.likeness import is_nearly_all_in
 from checks.masking.losses.loss import Loss
 from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.implication import Pool

@@ -6,7 +6,7 @@ import re
 from checks.core.finding import Location, Side
 from checks.masking.evidence.evidence import Evidence
 from checks.masking.evidence.related_edits import lost_terms
-from checks.masking.losses.loss import Loss
+from checks.masking.losses.loss import Loss, LossKind
 from checks.masking.matching.claim import Profile
 from checks.masking.product.callers import is_test_of
 from checks.masking.product.definitions import ProductDefinition
@@ -30,7 +30,7 @@ def subject_gone(loss: Loss, product: ProductChange, base: Project, head: Projec
     for path in deleted:
         if path in imported or is_test_of(test.path, path):
             return Evidence(f"This change removes {path}.", Location(path, 1, 1, Side.BASE))
-    return _went_earlier(loss.before, lost, base)
+    return None if loss.kind is LossKind.STOPPED else _went_earlier(loss.before, lost, base)
 
 
 def may_mean(definition: ProductDefinition, test: Test, base: Project, head: Project) -> bool:

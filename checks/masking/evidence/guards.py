@@ -6,9 +6,7 @@ from collections.abc import Container, Iterable, Mapping
 from checks.core.finding import Location
 from checks.core.text import lines_of
 from checks.masking.evidence.evidence import Evidence
-from checks.masking.likeness import (
-    is_short,
-)
+from checks.masking.likeness import is_short
 from checks.masking.losses.loss import Loss
 from checks.masking.product.definitions import Versions
 from checks.masking.product.edits import Edit

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from checks.masking.evidence.evidence import Evidence
-from checks.masking.likeness import (
-    is_short,
-)
+from checks.masking.likeness import is_short
 from checks.masking.losses.loss import Loss
 from checks.masking.product.callers import Callers, is_test_of, own_names
 from checks.masking.product.edits import Edit, ProductChange

@@ -33,6 +33,7 @@ from checks.suite.suites import Suites
 _MOST_EDITS = 300  # that each loss is held against
 _MOST_FILES = 3000  # of the product, searched for callers
 _OF_GUARDS = (Excuse.NEW_RUNS_ONLY, Excuse.GUARD_WAS_THERE, Excuse.GUARD_IN_PRODUCT)
+_RUNNER_SET_UP = re.compile(r"vitest|jest|playwright|cypress|karma|global[-_.]?(setup|teardown)", re.IGNORECASE)
 _LOCK_FILE = re.compile(r"lock|\.sum$")
 
 
@@ -128,7 +129,7 @@ class Sources:
         conventions = conventions_of(path)
         holds_both = conventions is not None and conventions.inline
         uses_framework = self._base.is_test_code(path) or self._head.is_test_code(path)
-        return uses_framework and not holds_both
+        return (uses_framework and not holds_both) or _RUNNER_SET_UP.search(path.rpartition("/")[2]) is not None
 
     @cached_property
     def _duplicates(self) -> Duplicates:

@@ -1,14 +1,11 @@
 """Checks that are still there, and can fail their test in fewer places."""
 
-import re
-
 from checks.core.text import shortened
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss
 from checks.masking.losses.marks import REWORDED
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.strictness import Strictness, strictness
-from checks.masking.matching.subjects import stands_in
 from checks.masking.matching.where import Extent, extent
 from checks.masking.wording import phrase
 from checks.suite.condition import CI, SYSTEM, both, described, either, implies, negation, possible, variables
@@ -17,7 +14,7 @@ from checks.suite.model import Accepts
 
 def bypassed(match: Match, old: Claim, new: Claim) -> Loss | None:
     was, now = old.check, new.check
-    if now.muted:
+    if now.muted and (not now.light or new.profile.test.holds(now.place)):
         return _loss(f"can no longer fail on {phrase(was)}: {now.muted}.", match, old, new)
     if was.when == now.when or was.light or now.light or _keeps_guards(old, new):
         return None
@@ -28,9 +25,7 @@ def bypassed(match: Match, old: Claim, new: Claim) -> Loss | None:
     if found is Extent.KEPT:
         return None
     doubt = REWORDED if found is Extent.UNKNOWN else ""
-    if _leaves_only_on_success(old, new):
-        doubt = "The way round it may be taken only when the check would pass."
-    elif implies(was.when, either(now.when, *(claim.check.when for claim in branches if _is_other_way(claim, old)))):
+    if implies(was.when, either(now.when, *(claim.check.when for claim in branches if _is_other_way(claim, old)))):
         doubt = "Where it is not made, the test now makes other exact checks."
     what = f"never reaches its check that {phrase(was)}."
     if possible(both(now.when, match.after.counts)):
@@ -57,15 +52,3 @@ def _is_other_way(new: Claim, old: Claim) -> bool:
     """Whether a new check is a firm one in a new branch."""
     is_firm = new.check.accepts in (Accepts.EXACT, Accepts.RAISES) and not (new.check.negated or new.cannot_fail)
     return is_firm and new.check.guards != old.check.guards
-
-
-def _leaves_only_on_success(old: Claim, new: Claim) -> bool:
-    """Whether the new guards are exits that ask what the check asks, as in a polling loop."""
-
-    def asks_the_same(guard: str) -> bool:
-        question = guard.removeprefix("not ")
-        is_plain = question != guard and not re.search(r"not |!=|[<>]| or ", question)
-        return is_plain and stands_in(new.check.written, question) and stands_in(new.demand.expected, question)
-
-    added = [guard for guard in new.check.guards if guard not in old.check.guards]
-    return bool(added) and not new.check.negated and all(map(asks_the_same, added))

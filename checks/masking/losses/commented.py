@@ -5,9 +5,7 @@ from collections.abc import Callable
 from functools import cache
 
 from checks.core.finding import Side
-from checks.masking.likeness import (
-    is_telling,
-)
+from checks.masking.likeness import is_telling
 from checks.masking.losses.loss import Loss, LossKind
 from checks.suite.scope import Module
 

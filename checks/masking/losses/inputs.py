@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 from checks.core.finding import Side
 from checks.core.text import shortened
-from checks.masking.likeness import (
-    is_telling,
-)
+from checks.masking.likeness import is_telling
 from checks.masking.losses.loss import Loss, LossKind, RuleId
 from checks.masking.matching.matcher import Match, Matching
 from checks.masking.matching.pairs import equal_pairs

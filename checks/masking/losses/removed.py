@@ -6,13 +6,7 @@ from functools import cached_property
 
 from checks.core.finding import Side
 from checks.core.text import shortened
-from checks.masking.likeness import (
-    are_alike,
-    are_related,
-    is_mostly_in,
-    is_nearly_all_in,
-    is_short,
-)
+from checks.masking.likeness import are_related, is_mostly_in, is_nearly_all_in, is_short
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss, row_loss
 from checks.masking.matching.claim import Claim, Demand, Profile
 from checks.masking.matching.matcher import Match
@@ -180,12 +174,10 @@ class Leftovers:
         is_alike = self.new_actions or any(are_related(old.terms, new.terms) for new in fresh)
         if as_firm >= min(len(self.match.lost), _MOST_HEIRS) and is_alike:
             return "The test was rewritten, and has as many checks as before."
-        root = re.split(r"[.\[)]", old.check.written.removeprefix("len("))[0]  # a variable, and no call
+        root = re.split(r"[.\[)]", re.sub(r"^(len|str)\(", "", old.check.written))[0]  # a variable, and no call
         has_lost_value = root not in self.after.written_terms and root in self.before.written_terms
         if has_lost_value and any(_is_as_firm(new, old) for new in self._new_checks):
             return "The test was rewritten, and no longer has the value that was checked."
-        if as_firm and not are_alike(self.before.terms, self.after.terms):
-            return "The test was rewritten, with other checks."
         return ""
 
     def _merged_branch(self, old: Claim) -> Claim | None:

@@ -4,10 +4,7 @@ from collections import Counter
 from functools import cached_property
 
 from checks.core.text import shortened
-from checks.masking.likeness import (
-    are_related,
-    is_mostly_in,
-)
+from checks.masking.likeness import are_related, is_mostly_in
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss, row_loss
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.implication import is_about_message
@@ -28,7 +25,7 @@ class Replacements:
         self.match = match
 
     def loss(self, old: Claim, new: Claim) -> Loss | None:
-        if old.key == new.key or old.check.light or _asks_through_another_method(old, new):
+        if old.key == new.key or old.check.light:
             return None
         if old.check.row is not None and self._is_other_row(old, new):
             return row_loss(self.match, old.check.row, old)._replace(kind=LossKind.REVISED, new=new)
@@ -41,7 +38,7 @@ class Replacements:
         if new.cannot_fail:
             return self._weakened(LossKind.WEAKENED, "that check can no longer fail", old, new)
         kind = LossKind.WEAKENED if found is Strictness.LOOSER else LossKind.REVISED
-        doubt = self._doubt(old, new, is_related)
+        doubt = "" if is_related or _shares_value(old, new) else "The check was rewritten."
         now = f"it {'' if found is Strictness.OPPOSITE else 'only '}checks that {phrase(new.check)}"
         return self._weakened(LossKind.REVISED if doubt else kind, now, old, new)._replace(doubt=doubt)
 
@@ -72,9 +69,14 @@ class Replacements:
     def _keeps_subject(self, old: Claim, new: Claim) -> bool:
         """Whether the test still makes the call that gave the checked value, with the same data."""
         known = new.profile.all_terms
-        first_call = next((link.name for link in links(unwrapped(old.check.subject)) if link.kind == Kind.CALL), "")
-        has_data = old.is_about(new) or known.issuperset(inputs(old.check.subject))
-        return has_data and (first_call in known or first_call in COMMON)
+        if not (old.is_about(new) or known.issuperset(inputs(old.check.subject))):
+            return False
+        call = next((link for link in links(unwrapped(old.check.subject)) if link.kind == Kind.CALL), None)
+        if call is None or call.name in known or call.name in COMMON:
+            return True
+        # Another way to ask the same object, as `page.locator("h1").text` is after `page.textContent("h1")`.
+        spelled = words_in(terms(old.check.subject) - data(old.check.subject) - {old.path[0]})
+        return old.path[0] == new.path[0] and not spelled.isdisjoint(words_in(new.path[1:]))
 
     def _follows_input(self, old: Claim, new: Claim) -> bool:
         """Whether the test expects back what it feeds in, and both changed alike, as when a host name is replaced."""
@@ -133,29 +135,6 @@ class Replacements:
         calls = (action.node for action in self.match.before.test.actions if action.node.kind == Kind.CALL)
         return lost_through(*(call.made(Kind.CALL, "", call.made(Kind.NAME, call.name)) for call in calls))
 
-    def _doubt(self, old: Claim, new: Claim, is_related: bool) -> str:
-        """Why a looser check may not be all that has become of the old one."""
-        if old.check.accepts is Accepts.RAISES and "" != old.demand.expected in self._newly_expected:
-            return "Its type may have a check of its own now."
-        if old.check.accepts is not Accepts.BOUND and self._is_bracketed(new):
-            return "The bounds are computed, and may be tight."
-        was, now = (words_in(terms(*demanded(claim.check))) for claim in (old, new))
-        both_raise = old.check.accepts is new.check.accepts is Accepts.RAISES
-        return "" if is_related or both_raise or (now and is_mostly_in(now, was)) else "The check was rewritten."
-
-    @cached_property
-    def _newly_expected(self) -> set[str]:
-        return {claim.demand.expected for claim in self.match.fresh}
-
-    def _is_bracketed(self, new: Claim) -> bool:
-        """Whether a value now lies between two others that the test works out, such as two readings of a clock."""
-        return _is_computed_bound(new) and any(self._bounded[side] > 1 for side in (new.subject, new.demand.expected))
-
-    @cached_property
-    def _bounded(self) -> Counter[str]:
-        bounds = filter(_is_computed_bound, self.match.after.claims)
-        return Counter(side for claim in bounds for side in {claim.subject, claim.demand.expected})
-
 
 def _takes_fewer_rows(old: Check, new: Check) -> bool:
     had, has = (list(tables_of(check.subject)) for check in (old, new))
@@ -163,14 +142,10 @@ def _takes_fewer_rows(old: Check, new: Check) -> bool:
     return is_cut and any(show(table) in show(new.subject) for table in had)
 
 
-def _is_computed_bound(claim: Claim) -> bool:
-    return claim.check.accepts is Accepts.BOUND and not is_spelled_out(claim.check.expected)
-
-
-def _asks_through_another_method(old: Claim, new: Claim) -> bool:
-    """`size == 3` as `size.is(3)`."""
-    given = map(show, new.check.subject.arguments)
-    return new.check.how == "truthy" and new.is_within(old) and old.demand.expected in given
+def _shares_value(old: Claim, new: Claim) -> bool:
+    """Whether a check of another subject asks for some of what the old one did, and so is about the same thing."""
+    was, now = (words_in(terms(*demanded(claim.check))) for claim in (old, new))
+    return old.check.accepts is new.check.accepts is Accepts.RAISES or bool(now and is_mostly_in(now, was))
 
 
 def _is_part(old: Claim, new: Claim) -> bool:

@@ -3,11 +3,12 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from checks.masking.matching.subjects import parts, path_of, stands_in
+from checks.masking.matching.subjects import parts, path_of, stands_in, unwrapped
 from checks.masking.terms import demanded, has_effect, names_a_value, terms, work_of
 from checks.suite.condition import ALWAYS, NEVER, Condition, both, either
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Accepts, Action, Check, Test
+from checks.syntax.node import Kind
 from checks.syntax.show import show, words
 
 
@@ -38,6 +39,14 @@ class Claim:
     @cached_property
     def subject(self) -> str:
         return show(self.check.subject)
+
+    @cached_property
+    def unwrapped(self) -> tuple[str, str]:
+        """Its two sides, without a built-in call that is around both."""
+        subject, expected = self.check.subject, self.check.expected
+        if expected is None or subject.name != expected.name:
+            return self.subject, self.demand.expected
+        return show(unwrapped(subject)), show(unwrapped(expected))
 
     @cached_property
     def cannot_fail(self) -> bool:
@@ -71,13 +80,20 @@ class Claim:
         """Whether this one's subject is a part of the other's."""
         return len(self.path) > len(other.path) and self.path[: len(other.path)] == other.path
 
+    def goes_through_value_of(self, other: "Claim") -> bool:
+        """Whether the other's expected items now stand in this subject, as in `all(x in found for x in expected)`."""
+        expected = other.check.expected
+        is_collection = expected is not None and expected.kind in (Kind.LIST, Kind.MAP) and bool(expected.kids)
+        return is_collection and self.check.how == "truthy" and other.demand.expected in self.subject
+
     def overlaps(self, other: "Claim") -> bool:
         """Whether one subject is a part of the other, or the other seen through a call."""
         mine, theirs = self.check.written, other.check.written
         nested = min(len(mine), len(theirs)) > 1 and (stands_in(mine, theirs) or stands_in(theirs, mine))
         by_value = stands_in(self.subject, other.subject) or stands_in(other.subject, self.subject)
         has_calls = "(" in self.subject and "(" in other.subject
-        return nested or (by_value and has_calls) or self.is_within(other) or other.is_within(self)
+        is_part = self.is_within(other) or other.is_within(self)
+        return nested or is_part or (by_value and has_calls) or other.goes_through_value_of(self)
 
 
 class Profile:

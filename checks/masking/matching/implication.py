@@ -23,6 +23,8 @@ def implies(new: Claim, old: Claim) -> bool:
         return False
     if new.is_exact and (new.subject, new.demand.expected) == (old.demand.expected, old.subject):
         return old.is_exact
+    if new.is_exact and old.is_exact and old.unwrapped == (new.subject, new.demand.expected):
+        return True  # `a == b` implies `set(a) == set(b)`
     if new.check.accepts is Accepts.RAISES and not new.check.negated and is_about_message(old):
         return not old.is_exact and keeps_text(old.check.expected, new.check.qualifier)
     if new.path == old.path:
@@ -55,7 +57,8 @@ class Pool:
         self._filed: dict[Hashable, list[Claim]] = defaultdict(list)
         for claim in claims:
             owners = (("inside", claim.path[:depth]) for depth in range(1, len(claim.path)))
-            for key in (claim.key, claim.path, claim.demand.expected, claim.check.accepts, *owners):
+            sides = (claim.subject, claim.demand.expected)
+            for key in (claim.key, claim.path, claim.demand.expected, sides, claim.check.accepts, *owners):
                 self._filed[key].append(claim)
 
     def cover(self, old: Claim, is_usable: Callable[[Claim], bool]) -> list[Claim]:
@@ -78,7 +81,7 @@ class Pool:
     def _near(self, old: Claim) -> Iterable[Claim]:
         owners = (old.path[:depth] for depth in range(len(old.path), 0, -1))
         raising = [Accepts.RAISES] if is_about_message(old) else []
-        keys = (old.key, *owners, ("inside", old.path), old.subject, *raising)
+        keys = (old.key, *owners, ("inside", old.path), old.subject, old.unwrapped, *raising)
         return dict.fromkeys(new for key in keys for new in islice(self._filed.get(key, ()), _MOST_ALIKE))
 
 

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from checks.masking.likeness import (
-    is_mostly_in,
-)
+from checks.masking.likeness import is_mostly_in
 from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.implication import Pool
 from checks.masking.matching.pairs import equal_pairs

@@ -2,10 +2,7 @@
 
 from functools import cache
 
-from checks.masking.likeness import (
-    is_telling,
-    likeness,
-)
+from checks.masking.likeness import is_telling, likeness
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.pairs import Option, best_pairs, neighbours
 from checks.masking.terms import demanded, terms, words_in

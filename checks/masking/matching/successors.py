@@ -4,11 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
-from checks.masking.likeness import (
-    ALIKE,
-    RELATED,
-    likeness,
-)
+from checks.masking.likeness import ALIKE, RELATED, likeness
 from checks.masking.matching.claim import Profile
 from checks.masking.matching.pairs import Option, best_pairs, neighbours
 

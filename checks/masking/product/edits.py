@@ -11,10 +11,7 @@ from checks.core.errors import Unreadable
 from checks.core.finding import Location, Side
 from checks.core.git.snapshot import Snapshot
 from checks.core.text import decode
-from checks.masking.likeness import (
-    MOST,
-    NEARLY_ALL,
-)
+from checks.masking.likeness import MOST, NEARLY_ALL
 from checks.masking.product.definitions import (
     CONTROL,
     Definitions,
