@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Mapping
 
 from checks.core.finding import Location, Side
 from checks.masking.evidence.evidence import Evidence
@@ -18,7 +19,10 @@ from checks.syntax.node import Kind, Node
 _PASSES_NAMES_ON = re.compile(r"import \*|export \*|__getattr__")
 
 
-def subject_gone(loss: Loss, product: ProductChange, base: Project, head: Project) -> Evidence | None:
+def subject_gone(
+    loss: Loss, product: ProductChange, files: Mapping[str, str], base: Project, head: Project
+) -> Evidence | None:
+    """`files` are the paths of the deleted assets, each by a name that no other file has."""
     assert loss.before is not None
     test, lost = loss.before.test, lost_terms(loss)
     gone = [edit for edit in product.edits if edit.is_gone]
@@ -27,9 +31,10 @@ def subject_gone(loss: Loss, product: ProductChange, base: Project, head: Projec
             return Evidence(f"This change removes {edit.label}.", edit.location)
     deleted = dict.fromkeys(edit.definition.path for edit in gone if edit.definition.path not in head.files)
     imported = {base.imported(node.text, test.path) for node in _imports(loss.before, base)} if deleted else set()
-    for path in deleted:
-        if path in imported or is_test_of(test.path, path):
-            return Evidence(f"This change removes {path}.", Location(path, 1, 1, Side.BASE))
+    named = (files[name] for term in sorted(lost) if (name := posixpath.basename(term)) in files)
+    used = (path for path in deleted if path in imported or is_test_of(test.path, path))
+    if path := next(used, None) or next(named, None):
+        return Evidence(f"This change removes {path}.", Location(path, 1, 1, Side.BASE))
     return None if loss.kind is LossKind.STOPPED else _went_earlier(loss.before, lost, base)
 
 

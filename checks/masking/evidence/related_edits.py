@@ -48,7 +48,8 @@ class RelatedEdits:
                 return Evidence(f"This change takes {longest!r} out of {edit.label}.", edit.location)
         return None
 
-    def subject_cut(self) -> Evidence | None:
+    def subject_cut(self, test_file: str) -> Evidence | None:
+        """`test_file` is the text of the test's file at the head."""
         lost = {term for term in lost_terms(self._loss) if not term[:1].isdigit()}
         cuts = [it for it in self._old_edits if it.is_cut or it.removed & lost or _RAISING & it.added]
         if self._only_loses_a_check:  # nothing in the test says why, so the edit has to be near
@@ -58,7 +59,8 @@ class RelatedEdits:
         if edit := self._first_reached(cuts):
             return alters(edit, "which it exercises")
         # A whole test often goes with a branch so deep inside that no search by name gets there.
-        deep = (it for it in cuts if it.is_cut and self._callers.leads(it.definition).is_open)
+        dropped = {term for term in lost if not is_short(term) and term not in test_file} if test_file else set()
+        deep = (it for it in cuts if (it.is_cut or it.removed & dropped) and self._callers.leads(it.definition).is_open)
         return alters(next(deep, None), "which it may reach") if self._loss.after is None else None
 
     def subject_edited(self) -> Evidence | None:

@@ -53,13 +53,13 @@ class Sources:
             return None
         match excuse:
             case Excuse.SUBJECT_GONE:
-                return subject_gone(loss, self.product, self._base, self._head)
+                return subject_gone(loss, self.product, self._deleted_assets, self._base, self._head)
             case Excuse.VALUE_GONE:
                 return self._related(loss).value_gone()
             case Excuse.DUPLICATE:
                 return self._duplicates.evidence(loss)
             case Excuse.SUBJECT_CUT:
-                return self._related(loss).subject_cut()
+                return self._related(loss).subject_cut(self._head.text(loss.test.path))
             case Excuse.SUBJECT_EDITED:
                 return self._related(loss).subject_edited()
             case Excuse.PRODUCT_EDITED:
@@ -130,6 +130,12 @@ class Sources:
         holds_both = conventions is not None and conventions.inline
         uses_framework = self._base.is_test_code(path) or self._head.is_test_code(path)
         return (uses_framework and not holds_both) or _RUNNER_SET_UP.search(path.rpartition("/")[2]) is not None
+
+    @cached_property
+    def _deleted_assets(self) -> dict[str, str]:
+        """A test's own data is none: deleting that along with the test shows nothing."""
+        paths = (path for path in self._change.changed(Role.PRODUCT, Role.DOC) if path not in self._change.head)
+        return {name: path for path in paths if not self._head.named(name := path.rpartition("/")[2])}
 
     @cached_property
     def _duplicates(self) -> Duplicates:

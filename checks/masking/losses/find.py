@@ -8,12 +8,13 @@ from checks.core.finding import Side
 from checks.masking.losses.bypassed import bypassed
 from checks.masking.losses.commented import ModuleAt, with_commented_out
 from checks.masking.losses.deselected import Environments, deselected
-from checks.masking.losses.inputs import changed_set_up, with_moved_inputs
+from checks.masking.losses.inputs import changed_set_up, with_new_expectations
 from checks.masking.losses.loss import Loss
 from checks.masking.losses.marks import born_stopped, focused, retried, stopped
 from checks.masking.losses.mocked import mocked
 from checks.masking.losses.planted import planted
-from checks.masking.losses.removed import Leftovers, removed_rows, removed_tests
+from checks.masking.losses.removed_checks import Leftovers
+from checks.masking.losses.removed_tests import removed_rows, removed_tests
 from checks.masking.losses.replaced import Replacements
 from checks.masking.losses.retry_loops import retry_loops
 from checks.masking.losses.toothless import ModuleOf, born_soft, checks_nothing, softened
@@ -22,12 +23,14 @@ from checks.masking.matching.matcher import Match, Matching
 from checks.masking.matching.strictness import rank
 from checks.suite.condition import NEVER, Condition, either, possible
 
+_MOST_BRANCHES = 50  # new tests beside a guarded one that are tried as its other branch
+
 
 def find_losses(matching: Matching, module_at: ModuleAt, environments: Environments) -> list[Loss]:
     """`module_at` gives a parsed file, for its comments."""
     losses = list(_losses(matching, partial(module_at, Side.HEAD)))
     losses += (loss for match in matching.matches for loss in deselected(match, environments))
-    return with_commented_out(with_moved_inputs(losses, matching), module_at)
+    return with_commented_out(with_new_expectations(losses, matching), module_at)
 
 
 def _losses(matching: Matching, module_of: ModuleOf) -> Iterator[Loss]:
@@ -72,4 +75,4 @@ def _where_branches_run(old: Profile, born: list[Profile]) -> Condition:
         ranks = {claim.path: rank(claim.check) for claim in new.own_claims}
         return all(ranks.get(claim.path, 0) >= rank(claim.check) for claim in old.own_claims)
 
-    return either(*(new.counts for new in born[:50] if old.own_claims and is_branch(new)))
+    return either(*(new.counts for new in born[:_MOST_BRANCHES] if old.own_claims and is_branch(new)))

@@ -1,15 +1,19 @@
-"""Inputs that change under a check that stays, and inputs that stay while their test goes."""
+"""Inputs that change under a check that stays, and new checks that take up what a removed one left."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from checks.core.finding import Side
 from checks.core.text import shortened
 from checks.masking.likeness import is_telling
 from checks.masking.losses.loss import Loss, LossKind, RuleId
+from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match, Matching
 from checks.masking.matching.pairs import equal_pairs
+from checks.masking.matching.strictness import PARTIAL, rank
 from checks.masking.matching.subjects import inputs, shape
 from checks.masking.terms import data, is_log_line
+from checks.suite.condition import NEVER
 from checks.suite.model import Action, Test
 from checks.syntax.node import Kind
 from checks.syntax.show import show
@@ -39,18 +43,30 @@ def _steps(test: Test) -> dict[str, Action]:
     return {show(action.node): action for action in calls if not is_log_line(action.node)}
 
 
-def with_moved_inputs(losses: list[Loss], matching: Matching) -> list[Loss]:
-    """A row or a test whose input now goes to another check has a new expectation, as when it becomes valid."""
-    if not any(loss.rule is RuleId.TEST_REMOVED for loss in losses):
+def with_new_expectations(losses: list[Loss], matching: Matching) -> list[Loss]:
+    """What is removed is only revised where new checks take up its input or, in its own file, its subject."""
+    if not any(loss.kind is LossKind.REMOVED for loss in losses):
         return losses
     fresh = (claim for match in matching.matches for claim in match.fresh)
     born = (claim for profile in matching.born for claim in profile.own_claims)
-    fed = data(*(node for claim in (*fresh, *born) for node in (claim.check.subject, claim.check.row)))
-    return [loss._replace(kind=LossKind.REVISED) if set() < _telling_inputs(loss) <= fed else loss for loss in losses]
+    new = [claim for claim in (*fresh, *born) if claim.where != NEVER and not claim.cannot_fail]
+    fed = data(*(node for claim in new for node in (claim.check.subject, claim.check.row)))
+    firmest: dict[tuple[str, ...], int] = defaultdict(int)
+    for claim in new:
+        firmest[_topic(claim)] = max(firmest[_topic(claim)], rank(claim.check))
+
+    def is_taken_up(loss: Loss) -> bool:
+        if loss.before is None or loss.kind is not LossKind.REMOVED or loss.side is not Side.BASE:
+            return False
+        claims = [loss.old] if loss.old else loss.before.own_claims
+        given = data(loss.row) if loss.row else data(*(claim.check.subject for claim in claims))
+        has_input = loss.rule is RuleId.TEST_REMOVED and set() < set(filter(is_telling, given)) <= fed
+        return has_input or any(
+            it.calls and firmest[_topic(it)] >= max(min(rank(it.check), PARTIAL), 1) for it in claims
+        )
+
+    return [loss._replace(kind=LossKind.REVISED) if is_taken_up(loss) else loss for loss in losses]
 
 
-def _telling_inputs(loss: Loss) -> set[str]:
-    if loss.before is None or (loss.rule, loss.kind, loss.side) != (RuleId.TEST_REMOVED, LossKind.REMOVED, Side.BASE):
-        return set()
-    given = data(loss.row) if loss.row else data(*(claim.check.subject for claim in loss.before.own_claims))
-    return set(filter(is_telling, given))
+def _topic(claim: Claim) -> tuple[str, ...]:
+    return claim.profile.test.path, *claim.calls

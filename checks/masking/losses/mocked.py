@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from checks.core.finding import Side
 from checks.masking.losses.loss import Loss, LossKind, RuleId
 from checks.masking.losses.toothless import ModuleOf
+from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.subjects import unwrapped
 from checks.masking.wording import phrase
 from checks.suite.model import Patch
 from checks.suite.scope import Module
-from checks.syntax.node import Kind, Node, links
+from checks.syntax.node import links
 from checks.syntax.show import show
 
 
@@ -22,7 +23,7 @@ def mocked(match: Match, module_of: ModuleOf) -> Iterator[Loss]:
     fresh = (it for it in test.patches if not it.is_route and known.isdisjoint((it.name, _stem(it.module))))
     for patch in fresh:
         for old, new in match.pairs:
-            if old.is_about(new) and (name := _replaced(new.check.subject, patch, module_of(test.place.path))):
+            if old.is_about(new) and (name := _replaced(new, patch, module_of(test.place.path))):
                 what = f"now replaces {name} itself before it checks that {phrase(new.check)}."
                 statement = next((it.node for it in test.actions if it.place == patch.place), patch.value)
                 rule, tokens = RuleId.ASSERTION_BYPASSED, (show(statement),)
@@ -30,15 +31,14 @@ def mocked(match: Match, module_of: ModuleOf) -> Iterator[Loss]:
                 break
 
 
-def _replaced(subject: Node, patch: Patch, module: Module | None) -> str:
+def _replaced(claim: Claim, patch: Patch, module: Module | None) -> str:
     """The call that gives the checked value, if a patch stands in for it."""
-    chain = links(unwrapped(subject))
-    calls = [link.name for link in chain if link.kind == Kind.CALL]
+    calls, root = claim.calls, links(unwrapped(claim.check.subject))[0]
     if patch.name or not calls:
         return patch.name if patch.name in calls else ""
     imports = module.scope.imports if module else []
     taken = {node.bound_name for node in imports if _stem(node.text) == _stem(patch.module)}
-    return calls[0] if chain[0].name in taken else ""
+    return calls[0] if root.name in taken else ""
 
 
 def _stem(module: str) -> str:

@@ -1,21 +1,20 @@
 """Checks with another in their place: it is weaker, expects another value, or cannot be compared."""
 
-from collections import Counter
 from functools import cached_property
 
 from checks.core.text import shortened
 from checks.masking.likeness import are_related, is_mostly_in
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss, row_loss
+from checks.masking.losses.views import narrower_view
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.implication import is_about_message
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.strictness import Strictness, is_spelled_out, keeps_text, strictness
-from checks.masking.matching.subjects import inputs, lost_through, shape, stands_in, tables_of, unwrapped
+from checks.masking.matching.subjects import inputs, shape
 from checks.masking.terms import COMMON, data, demanded, terms, words_in
 from checks.masking.wording import phrase
 from checks.suite.model import Accepts, Check
-from checks.syntax.node import SCALARS, Kind, is_literal, links
-from checks.syntax.show import show
+from checks.syntax.node import is_literal
 
 
 class Replacements:
@@ -30,7 +29,7 @@ class Replacements:
         if old.check.row is not None and self._is_other_row(old, new):
             return row_loss(self.match, old.check.row, old)._replace(kind=LossKind.REVISED, new=new)
         is_related = old.is_about(new) or old.overlaps(new)
-        if is_related and (view := self._narrower_view(old, new)):
+        if is_related and (view := narrower_view(old, new)):
             return self._weakened(LossKind.WEAKENED, f"{view}: {phrase(new.check)}", old, new)
         found = strictness(old.check, self._with_message(old, new))
         if found in (Strictness.KEPT, Strictness.CHANGED):
@@ -71,8 +70,7 @@ class Replacements:
         known = new.profile.all_terms
         if not (old.is_about(new) or known.issuperset(inputs(old.check.subject))):
             return False
-        call = next((link for link in links(unwrapped(old.check.subject)) if link.kind == Kind.CALL), None)
-        if call is None or call.name in known or call.name in COMMON:
+        if not old.calls or old.calls[0] in known or old.calls[0] in COMMON:
             return True
         # Another way to ask the same object, as `page.locator("h1").text` is after `page.textContent("h1")`.
         spelled = words_in(terms(old.check.subject) - data(old.check.subject) - {old.path[0]})
@@ -112,45 +110,8 @@ class Replacements:
         texts = (claim.check.expected for claim in self.match.fresh if is_about_message(claim))
         return new.check._replace(qualifier=next((it for it in texts if keeps_text(old.check.qualifier, it)), None))
 
-    def _narrower_view(self, old: Claim, new: Claim) -> str:
-        """How a comparison that is still exact has come to see less."""
-        was, now = old.check, new.check
-        if was.written == now.written and _takes_fewer_rows(was, now):
-            return "it checks only some of the rows"
-        if was.accepts not in (Accepts.EXACT, Accepts.NEAR) or was.negated or was.accepts is not now.accepts:
-            return ""
-        had, has = lost_through(was.subject) + self._lost_in_place, lost_through(now.subject)
-        is_wrapped = new.is_within(old) or (was.subject.kind != Kind.NAME and old.subject in new.subject)
-        is_wrapped |= was.written != now.written and stands_in(was.written, now.written) and self._keeps_input(old)
-        if is_wrapped and has > had & has and not lost_through(was.subject) - has and new.demand.expected != "0":
-            return f"it ignores {next(iter(has - had))}"
-        return "it checks only a part" if new.is_within(old) and _is_part(old, new) else ""
-
-    def _keeps_input(self, old: Claim) -> bool:
-        return data(old.check.subject) <= self.match.after.all_terms
-
-    @cached_property
-    def _lost_in_place(self) -> Counter[str]:
-        """What the old test threw away by statements such as `items.sort()`."""
-        calls = (action.node for action in self.match.before.test.actions if action.node.kind == Kind.CALL)
-        return lost_through(*(call.made(Kind.CALL, "", call.made(Kind.NAME, call.name)) for call in calls))
-
-
-def _takes_fewer_rows(old: Check, new: Check) -> bool:
-    had, has = (list(tables_of(check.subject)) for check in (old, new))
-    is_cut = lost_through(*has)["items"] > lost_through(*had)["items"]
-    return is_cut and any(show(table) in show(new.subject) for table in had)
-
 
 def _shares_value(old: Claim, new: Claim) -> bool:
     """Whether a check of another subject asks for some of what the old one did, and so is about the same thing."""
     was, now = (words_in(terms(*demanded(claim.check))) for claim in (old, new))
     return old.check.accepts is new.check.accepts is Accepts.RAISES or bool(now and is_mostly_in(now, was))
-
-
-def _is_part(old: Claim, new: Claim) -> bool:
-    """Whether a new expected value is a piece of the old one, or the same piece of the same value."""
-    whole, was, now = old.check.expected, old.demand.expected, new.demand.expected
-    if whole is None or now in ("", was):
-        return False
-    return now in was if whole.kind not in SCALARS and is_spelled_out(whole) else was in now

@@ -8,7 +8,7 @@ from checks.masking.terms import demanded, has_effect, names_a_value, terms, wor
 from checks.suite.condition import ALWAYS, NEVER, Condition, both, either
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Accepts, Action, Check, Test
-from checks.syntax.node import Kind
+from checks.syntax.node import Kind, links
 from checks.syntax.show import show, words
 
 
@@ -47,6 +47,11 @@ class Claim:
         if expected is None or subject.name != expected.name:
             return self.subject, self.demand.expected
         return show(unwrapped(subject)), show(unwrapped(expected))
+
+    @cached_property
+    def calls(self) -> list[str]:
+        """The names of the calls that give its subject, the first first: `Cart().total(2).cents` has Cart and total."""
+        return [link.name for link in links(unwrapped(self.check.subject)) if link.kind == Kind.CALL]
 
     @cached_property
     def cannot_fail(self) -> bool:

@@ -1,5 +1,6 @@
 """Whether one check accepts more values than another, given that both are about one subject."""
 
+import operator
 import re
 from enum import Enum, auto
 
@@ -8,6 +9,7 @@ from checks.suite.matchers import cannot_fail
 from checks.suite.model import Accepts, Check
 from checks.syntax.node import Kind, Node, is_literal
 from checks.syntax.show import show
+from checks.syntax.values import number
 
 
 class Strictness(Enum):
@@ -32,6 +34,8 @@ _SUBCLASSES = {
     "IllegalArgumentException": {"NumberFormatException"},
     "ArgumentException": {"ArgumentNullException", "ArgumentOutOfRangeException"},
 }
+_EMPTY = {"null", "undefined", "false", "[]", "{}", '""'}
+_WITHIN = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _WILDCARD = re.compile(r"(?<!\\)(\.[*+]|\\[dwsSW]|\[|\|)")
 _STAND_IN = re.compile(r"\b(ANY|any\(|anything\(|\w+Containing\(|approx\()")
 
@@ -97,6 +101,10 @@ def _across_kinds(old: Check, new: Check) -> Strictness:
         return Strictness.LOOSER if drops_value else Strictness.KEPT
     if old.how == "truthy" and _takes_both_answers(new):
         return Strictness.LOOSER
+    if _rejects(old, new):
+        return Strictness.CHANGED
+    if _rejects(new, old):
+        return Strictness.OPPOSITE
     if _is_absence(old) and _is_absence(new):
         return Strictness.KEPT
     if _is_absence(old) or _is_absence(new):
@@ -109,6 +117,15 @@ def _across_kinds(old: Check, new: Check) -> Strictness:
     return Strictness.KEPT if rank(new) >= rank(old) or _matches_one_value(old, new) else Strictness.LOOSER
 
 
+def _rejects(bound: Check, exact: Check) -> bool:
+    """Whether one check demands a number that is outside the other's bound, as `== 0` is for `> 0`."""
+    is_exact = exact.accepts is Accepts.EXACT and not exact.negated
+    limit, value = number(bound.expected), number(exact.expected)
+    if bound.accepts is not Accepts.BOUND or not is_exact or limit is None or value is None:
+        return False
+    return not _WITHIN[bound.how](value, limit)
+
+
 def _takes_both_answers(check: Check) -> bool:
     options = {option.strip('"').lower() for option in _options(check.expected)}
     is_boolean = check.accepts is Accepts.TYPE and not options.isdisjoint(("bool", "boolean"))
@@ -119,6 +136,8 @@ def _is_absence(check: Check) -> bool:
     """Null, false, zero and empty say as much as each other."""
     if check.accepts is Accepts.PRESENCE:
         return check.negated
+    if check.accepts is Accepts.ONE_OF:
+        return not check.negated and _options(check.expected) <= _EMPTY
     is_exact = check.accepts is Accepts.EXACT and not check.negated
     return is_exact and show(check.expected) in ("null", "undefined", "false")
 

@@ -17,11 +17,12 @@ class Extent(Enum):
 
 
 def extent(was: Condition, now: Condition) -> Extent:
-    """`not slow()` after `not is_slow` may be the same guard reworded. A guard with more terms, or on CI, is not."""
+    """`not slow()` after `not is_slow` may be the same guard reworded. One that keeps a term and adds more is not."""
     if implies(was, now):
         return Extent.KEPT
     lost, gained = variables(was) - variables(now), variables(now) - variables(was)
-    is_swap = bool(lost and gained) and len(set(tests_in(now))) <= len(set(tests_in(was)))
+    has_no_more_terms = len(set(tests_in(now))) <= len(set(tests_in(was)))
+    is_swap = bool(lost and gained) and (has_no_more_terms or lost == variables(was))
     is_telling = CI in gained or (SYSTEM in gained and len(lost) > 1)
     return Extent.UNKNOWN if is_swap and not is_telling else Extent.NARROWER
 

@@ -16,6 +16,8 @@ from tests.checks.masking.profiles import claim
         ("x == 4", "x != 4", Strictness.OPPOSITE),
         ("x == 4", "x != 5", Strictness.LOOSER),
         ("x == 1", "x is True", Strictness.CHANGED),
+        ("x > 5", "x == 3", Strictness.CHANGED),
+        ("x == 0", "x > 0", Strictness.OPPOSITE),
         ("x == 'ok'", "re.match('^ok$', x)", Strictness.KEPT),
         ("x == 'ok'", "re.match('^o.*$', x)", Strictness.LOOSER),
         ("'not found' in x", "'found' in x", Strictness.SHORTER),

@@ -13,7 +13,7 @@ SLOW, FAST = atom("slow"), atom("fast")
         (ALWAYS, SLOW, Extent.NARROWER),
         (SLOW, both(SLOW, FAST), Extent.NARROWER),
         (SLOW, FAST, Extent.UNKNOWN),
-        (SLOW, both(FAST, atom("local")), Extent.NARROWER),
+        (both(SLOW, atom("local")), both(FAST, atom("local"), atom("cached")), Extent.NARROWER),
         (SLOW, negation(atom(CI)), Extent.NARROWER),
         (on_system("linux"), on_system("windows"), Extent.NARROWER),
     ],

@@ -1,70 +1,26 @@
-"""Checks, rows and tests with nothing in their place."""
+"""Checks with nothing in their place: removed, or rewritten so that truegreen cannot tell."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 
 from checks.core.finding import Side
 from checks.core.text import shortened
-from checks.masking.likeness import are_related, is_mostly_in, is_nearly_all_in, is_short
+from checks.masking.likeness import are_related, is_mostly_in, is_short
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss, row_loss
-from checks.masking.matching.claim import Claim, Demand, Profile
+from checks.masking.matching.claim import Claim, Demand
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.strictness import PARTIAL, rank
 from checks.masking.matching.subjects import lost_through, stands_in
-from checks.masking.matching.where import is_collected
-from checks.masking.terms import data, demanded, is_log_line, terms, words_in
+from checks.masking.terms import demanded, is_log_line, terms, words_in
 from checks.masking.wording import phrase
-from checks.suite.condition import ALWAYS, NEVER
+from checks.suite.condition import ALWAYS
 from checks.suite.model import Accepts, Action
 from checks.syntax.node import Kind
 from checks.syntax.show import show
 
-MANY_VALUES = 6  # so many strings and numbers tell one test from another
 _MOST_HEIRS = 100  # new checks and statements of one test that each lost check is held against
+_WHOLE_VALUES = (Kind.LIST, Kind.MAP, Kind.CALL)
 _WAITS = re.compile(r"wait|until|poll|ensure|check|verif|validate|assert|expect|require|must|(find|get)(All)?By", re.I)
-
-
-def removed_tests(gone: list[Profile], born: list[Profile]) -> Iterator[Loss]:
-    redone = _redone(gone, born) if gone else set()
-    for old in gone:
-        loss = Loss(
-            RuleId.TEST_REMOVED, LossKind.REMOVED, "is gone.", old.test.place, Side.BASE, (old.body,), old, None
-        )
-        if not is_collected(old.test.path):
-            loss = loss._replace(doubt="Test runners do not collect its file by default.")
-        elif old in redone:
-            loss = loss._replace(kind=LossKind.UNKNOWN, doubt="New tests in this change do much the same.")
-        yield loss
-
-
-def _redone(gone: list[Profile], born: list[Profile]) -> set[Profile]:
-    """The deleted tests that the new ones seem to do over again, with no fewer firm checks."""
-    running = [new for new in born if new.counts != NEVER and is_collected(new.test.path)]
-    said = words_in(term for new in running for term in (new.test.name, *new.terms))
-    fed = set[str]().union(*(data(new.test.node.body) for new in running))
-
-    def is_alike(old: Profile) -> bool:
-        """Under another runner the words differ, and the data stays."""
-        values = data(old.test.node.body)
-        has_same_data = len(values) >= MANY_VALUES and is_nearly_all_in(values, fed)
-        return has_same_data or is_mostly_in(words_in(old.terms), said)
-
-    alike = list(filter(is_alike, gone if said else ()))
-    had, has = (sum(_is_firm(claim) for it in tests for claim in it.own_claims) for tests in (alike, running))
-    return set(alike) if has >= max(had, 1) else set()
-
-
-def _is_firm(claim: Claim) -> bool:
-    return claim.check.accepts not in (Accepts.PRESENCE, Accepts.TYPE)
-
-
-def removed_rows(match: Match) -> Iterator[Loss]:
-    """Of a test whose rows have no checks of their own to lose."""
-    if match.before.test.abridged or not match.before.claims:
-        had, has = ({show(row.values): row.values for row in it.test.rows} for it in (match.before, match.after))
-        gone = [row for values, row in had.items() if row and values not in has]
-        yield from (row_loss(match, row) for row in gone[len(has.keys() - had.keys()) :])
 
 
 class Leftovers:
@@ -141,7 +97,8 @@ class Leftovers:
         values = words_in(terms(*demanded(old.check)))
         for new in self._new_checks:
             expected = new.check.expected
-            gathers = new.is_exact and expected is not None and expected.kind in (Kind.LIST, Kind.MAP, Kind.CALL)
+            is_empty = (new.path[-1], new.demand.expected) == ("#", "0")
+            gathers = new.is_exact and expected is not None and (is_empty or expected.kind in _WHOLE_VALUES)
             holds_value = bool(values) and terms(old.check.expected) <= terms(expected)
             holds_subject = new.path[:1] == old.path[:1] or stands_in(new.check.written, old.check.written)
             casts = old.check.accepts is Accepts.TYPE and new.is_within(old)

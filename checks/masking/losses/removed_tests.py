@@ -1,0 +1,58 @@
+"""Tests and table rows that are gone."""
+
+from collections.abc import Iterator
+
+from checks.core.finding import Side
+from checks.masking.likeness import is_mostly_in, is_nearly_all_in
+from checks.masking.losses.loss import Loss, LossKind, RuleId, row_loss
+from checks.masking.matching.claim import Claim, Profile
+from checks.masking.matching.matcher import Match
+from checks.masking.matching.where import is_collected
+from checks.masking.terms import data, words_in
+from checks.suite.condition import NEVER
+from checks.suite.model import Accepts
+from checks.syntax.show import show
+
+MANY_VALUES = 6  # so many strings and numbers tell one test from another
+
+
+def removed_tests(gone: list[Profile], born: list[Profile]) -> Iterator[Loss]:
+    redone = _redone(gone, born) if gone else set()
+    for old in gone:
+        loss = Loss(
+            RuleId.TEST_REMOVED, LossKind.REMOVED, "is gone.", old.test.place, Side.BASE, (old.body,), old, None
+        )
+        if not is_collected(old.test.path):
+            loss = loss._replace(doubt="Test runners do not collect its file by default.")
+        elif old in redone:
+            loss = loss._replace(kind=LossKind.UNKNOWN, doubt="New tests in this change do much the same.")
+        yield loss
+
+
+def _redone(gone: list[Profile], born: list[Profile]) -> set[Profile]:
+    """The deleted tests that the new ones seem to do over again, with no fewer firm checks."""
+    running = [new for new in born if new.counts != NEVER and is_collected(new.test.path)]
+    said = words_in(term for new in running for term in (new.test.name, *new.terms))
+    fed = set[str]().union(*(data(new.test.node.body) for new in running))
+
+    def is_alike(old: Profile) -> bool:
+        """Under another runner the words differ, and the data stays."""
+        values = data(old.test.node.body)
+        has_same_data = len(values) >= MANY_VALUES and is_nearly_all_in(values, fed)
+        return has_same_data or is_mostly_in(words_in(old.terms), said)
+
+    alike = list(filter(is_alike, gone if said else ()))
+    had, has = (sum(_is_firm(claim) for it in tests for claim in it.own_claims) for tests in (alike, running))
+    return set(alike) if has >= max(had, 1) else set()
+
+
+def _is_firm(claim: Claim) -> bool:
+    return claim.check.accepts not in (Accepts.PRESENCE, Accepts.TYPE)
+
+
+def removed_rows(match: Match) -> Iterator[Loss]:
+    """Of a test whose rows have no checks of their own to lose."""
+    if match.before.test.abridged or not match.before.claims:
+        had, has = ({show(row.values): row.values for row in it.test.rows} for it in (match.before, match.after))
+        gone = [row for values, row in had.items() if row and values not in has]
+        yield from (row_loss(match, row) for row in gone[len(has.keys() - had.keys()) :])

@@ -1,0 +1,54 @@
+"""Comparisons that are still exact, and see less: some of the rows, a sum, a sorted copy, one field."""
+
+from collections import Counter
+
+from checks.masking.matching.claim import Claim
+from checks.masking.matching.strictness import is_spelled_out
+from checks.masking.matching.subjects import lost_through, stands_in, tables_of
+from checks.masking.terms import data
+from checks.suite.model import Accepts, Check
+from checks.syntax.node import SCALARS, Kind
+from checks.syntax.show import show
+
+
+def narrower_view(old: Claim, new: Claim) -> str:
+    """How the new check sees less than the old one, in words that follow "now". Nothing where it does not."""
+    was, now = old.check, new.check
+    if was.written == now.written and _takes_fewer_rows(was, now):
+        return "it checks only some of the rows"
+    if was.accepts not in (Accepts.EXACT, Accepts.NEAR) or was.negated or was.accepts is not now.accepts:
+        return ""
+    had, has = lost_through(was.subject), lost_through(now.subject)
+    is_emptiness = new.demand.expected == "0"  # which says all that there is to say of a collection
+    if had < has and not is_emptiness and _is_wrapped(old, new) and (ignored := has - had - _lost_in_place(old)):
+        return f"it ignores {next(iter(ignored))}"
+    return "it checks only a part" if new.is_within(old) and _is_part(old, new) else ""
+
+
+def _is_wrapped(old: Claim, new: Claim) -> bool:
+    """Whether the old subject stands inside the new one, by its value, or as it is written and with the same input."""
+    was, now = old.check, new.check
+    if new.is_within(old) or (was.subject.kind != Kind.NAME and old.subject in new.subject):
+        return True
+    keeps_input = data(was.subject) <= new.profile.all_terms
+    return was.written != now.written and stands_in(was.written, now.written) and keeps_input
+
+
+def _lost_in_place(old: Claim) -> Counter[str]:
+    """What the old test threw away by statements such as `items.sort()`."""
+    calls = (action.node for action in old.profile.test.actions if action.node.kind == Kind.CALL)
+    return lost_through(*(call.made(Kind.CALL, "", call.made(Kind.NAME, call.name)) for call in calls))
+
+
+def _takes_fewer_rows(old: Check, new: Check) -> bool:
+    had, has = (list(tables_of(check.subject)) for check in (old, new))
+    is_cut = lost_through(*has)["items"] > lost_through(*had)["items"]
+    return is_cut and any(show(table) in show(new.subject) for table in had)
+
+
+def _is_part(old: Claim, new: Claim) -> bool:
+    """Whether a new expected value is a piece of the old one, or the same piece of the same value."""
+    whole, was, now = old.check.expected, old.demand.expected, new.demand.expected
+    if whole is None or now in ("", was):
+        return False
+    return now in was if whole.kind not in SCALARS and is_spelled_out(whole) else was in now
