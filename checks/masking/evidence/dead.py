@@ -62,7 +62,7 @@ def _is_contradicted(claim: Claim) -> bool:
         return False
     beside = (claim.profile.by_line.get(claim.check.entry + step) for step in (-1, 1))
     return any(
-        other.path == claim.path and other.where == claim.where and other.demand != claim.demand
+        other.check.written == claim.check.written and other.where == claim.where and other.demand != claim.demand
         for other in beside
         if other is not None and _is_scalar(other) and other.row == claim.row
     )

@@ -95,7 +95,8 @@ def _duplicates(other: Profile, pool: Pool, before: Profile, claims: list[Claim]
     if is_sibling or not is_nearly_all_in(work, other.terms):
         return False
     if len(claims) == 1 and work != before.terms:
-        return work <= other.terms and any(new.key == claims[0].key for new in pool.cover(claims[0], lambda _: True))
+        same = (new for new in pool.cover(claims[0], lambda _: True) if new.key == claims[0].key)
+        return any(_leading_to(new) == work for new in same)
     spelled = {(new.check.written, new.demand) for new in other.claims if new.where == other.counts}
     makes_all = all((old.check.written, old.demand) in spelled or pool.cover(old, lambda _: True) for old in claims)
     return makes_all and _inputs(before) <= other.terms | _inputs(other)

@@ -1,12 +1,15 @@
 """Evidence that an edit to the product reaches what was lost. A word that the two share is none."""
 
+import posixpath
 from collections.abc import Iterator
 from functools import cached_property
 
 from checks.masking.evidence.evidence import Evidence
 from checks.masking.likeness import is_short
 from checks.masking.losses.loss import Loss
+from checks.masking.matching.subjects import stands_in
 from checks.masking.product.callers import Callers, is_test_of, own_names
+from checks.masking.product.definitions import ProductDefinition
 from checks.masking.product.edits import Edit, ProductChange
 from checks.masking.terms import COMMON, has_effect, names_a_value, terms
 from checks.syntax.node import Kind
@@ -53,9 +56,7 @@ class RelatedEdits:
         lost = {term for term in lost_terms(self._loss) if not term[:1].isdigit()}
         cuts = [it for it in self._old_edits if it.is_cut or it.removed & lost or _RAISING & it.added]
         if self._only_loses_a_check:  # nothing in the test says why, so the edit has to be near
-            path = self._before.test.path
-            near = (it for it in cuts if own_names(it.definition) & self._used or is_test_of(path, it.definition.path))
-            cuts = [*near, *(it for it in cuts if it.removed & lost)]
+            cuts = [it for it in cuts if it.removed & lost or self._is_near(it.definition, test_file)]
         if edit := self._first_reached(cuts):
             return alters(edit, "which it exercises")
         # A whole test often goes with a branch so deep inside that no search by name gets there.
@@ -71,6 +72,13 @@ class RelatedEdits:
 
     def within_reach(self) -> Iterator[Edit]:
         return filter(self._may_reach, self._edits)
+
+    def _is_near(self, definition: ProductDefinition, test_file: str) -> bool:
+        """Whether the test is named after a definition's file, or calls it by name and knows where it lives."""
+        test_path, folder = self._before.test.path, posixpath.dirname(definition.path)
+        homes = (definition.owner, posixpath.basename(folder), posixpath.basename(definition.path).partition(".")[0])
+        knows_home = posixpath.dirname(test_path) == folder or any(stands_in(home, test_file) for home in homes)
+        return is_test_of(test_path, definition.path) or (knows_home and bool(own_names(definition) & self._used))
 
     @property
     def _only_loses_a_check(self) -> bool:

@@ -66,6 +66,8 @@ class Leftovers:
 
     def _goes_unchecked(self, old: Claim) -> bool:
         """Whether the test still takes a step, but no longer sees whether it worked. One that throws is seen."""
+        if old.check.entry and not self.after.own_claims and not self.new_actions:
+            return True  # it was all that the test checked
         step = next((show(node) for node in old.check.subject.walk() if node.kind == Kind.CALL), None)
         if step is None or not old.check.entry or old.check.accepts is Accepts.RAISES:
             return False

@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 
 from checks.core.finding import Side
-from checks.masking.likeness import is_mostly_in, is_nearly_all_in
+from checks.masking.likeness import is_mostly_in
 from checks.masking.losses.loss import Loss, LossKind, RuleId, row_loss
 from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.where import is_collected
-from checks.masking.terms import data, words_in
+from checks.masking.terms import words_in
 from checks.suite.condition import NEVER
 from checks.suite.model import Accepts
 from checks.syntax.show import show
-
-MANY_VALUES = 6  # so many strings and numbers tell one test from another
 
 
 def removed_tests(gone: list[Profile], born: list[Profile]) -> Iterator[Loss]:
@@ -33,15 +31,7 @@ def _redone(gone: list[Profile], born: list[Profile]) -> set[Profile]:
     """The deleted tests that the new ones seem to do over again, with no fewer firm checks."""
     running = [new for new in born if new.counts != NEVER and is_collected(new.test.path)]
     said = words_in(term for new in running for term in (new.test.name, *new.terms))
-    fed = set[str]().union(*(data(new.test.node.body) for new in running))
-
-    def is_alike(old: Profile) -> bool:
-        """Under another runner the words differ, and the data stays."""
-        values = data(old.test.node.body)
-        has_same_data = len(values) >= MANY_VALUES and is_nearly_all_in(values, fed)
-        return has_same_data or is_mostly_in(words_in(old.terms), said)
-
-    alike = list(filter(is_alike, gone if said else ()))
+    alike = [old for old in gone if said and is_mostly_in(words_in(old.terms), said)]
     had, has = (sum(_is_firm(claim) for it in tests for claim in it.own_claims) for tests in (alike, running))
     return set(alike) if has >= max(had, 1) else set()
 

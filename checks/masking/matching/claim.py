@@ -31,6 +31,8 @@ class Claim:
         self.step = step  # what the test itself has done since its last check of another state
         self.moment = moment  # how many statements that act, and do not just fill a variable, come before it
         self.path = path_of(check.subject)
+        if self.path[0] == "null" and check.written:  # a variable that is filled out of sight goes by its spelling
+            self.path = (check.written,)
         margin = "" if check.accepts is Accepts.PRESENCE else show(check.qualifier)
         self.demand = Demand(check.accepts, check.negated, check.how, show(check.expected), margin)
         self.key = (self.path, self.demand)

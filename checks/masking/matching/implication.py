@@ -10,6 +10,7 @@ from checks.masking.matching.strictness import Strictness, keeps_text, strictnes
 from checks.masking.matching.where import Extent, extent, leaves_collection
 from checks.suite.condition import either, possible
 from checks.suite.model import Accepts
+from checks.syntax.node import Kind
 
 _MESSAGE = re.compile(r"str\(\w+(\.value|\.exception)?\)|\w+(\.\w+)?\.([mM]essage|getMessage\(\)|args\[0\])")
 _MOST_ALIKE = 50  # of the checks under one key, only so many are tried
@@ -30,7 +31,10 @@ def implies(new: Claim, old: Claim) -> bool:
     if new.path == old.path:
         return _accepts_no_more(new, old)
     if old.is_within(new):
-        part = new.parts.get(old.path[len(new.path)])
+        step, whole = old.path[len(new.path)], new.check.expected
+        if step == "#" and old.is_exact and whole is not None and whole.kind == Kind.LIST:
+            return new.is_exact and old.demand.expected == str(len(whole.kids))
+        part = new.parts.get(step)
         return implies(part, old) if part else new.is_exact  # a part that the whole does not name is fixed all the same
     # Looking inside a value shows that it is there.
     return new.is_within(old) and old.check.accepts is Accepts.PRESENCE and not (old.check.negated or new.check.negated)
