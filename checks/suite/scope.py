@@ -11,8 +11,8 @@ from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 from checks.core.text import lines_of
 from checks.suite.condition import Condition, condition_of
 from checks.suite.layout import Layout
-from checks.syntax.bindings import VARYING, bindings
-from checks.syntax.node import Kind, Node, Tree
+from checks.syntax.bindings import VARYING, assignment_lines, bindings
+from checks.syntax.node import SCALARS, Kind, Node, Tree
 from checks.syntax.show import show
 from checks.syntax.values import folded, is_too_large, part, respelled, without_class
 
@@ -23,7 +23,6 @@ _CALLABLE = (Kind.FUNCTION, Kind.CLASS)
 _OPAQUE = frozenset({Kind.STRING, Kind.NUMBER, Kind.CONSTANT, Kind.REGEX, Kind.PARAMS, Kind.CLASS, Kind.IMPORT})
 _LONGEST_LINE = 1000  # characters, in code that a person wrote
 _UNKNOWN = "?"
-_FILLED_CLASSES = frozenset({"BaseSettings", "BaseModel", "dataclass", "define", "NamedTuple"})
 
 
 class NamingRules:
@@ -281,12 +280,6 @@ class Scope:
         found = filter(None, (self.parent.definition(name) for name in names))
         return [base.scope.of_class(base.node) for base in found if base.node.kind == Kind.CLASS]
 
-    @property
-    def holds_defaults(self) -> bool:
-        """Whether it is a class whose fields a library fills, as `BaseSettings` does from the environment."""
-        marks = (*self.owner.decorators, *self.owner.bases) if self.owner else ()
-        return any(mark.name in _FILLED_CLASSES for mark in marks)
-
     def member(self, name: str) -> "Definition | None":
         return next((scope.names[name] for scope in self.lineage() if name in scope.names), None)
 
@@ -345,7 +338,15 @@ class Scope:
         return respelled(node, scope.spellings) if scope and scope.spellings else node
 
     def condition(self, node: Node) -> Condition:
-        return condition_of(self._opened(self.value(node), 0))
+        flags = {part.text for part in node.walk() if part.kind == Kind.NAME and self._may_change(part.text)}
+        opaque = respelled(node, {name: Node(Kind.OTHER, name) for name in flags}) if flags else node
+        return condition_of(self._opened(self.value(opaque), 0))
+
+    def _may_change(self, name: str) -> bool:
+        """Whether a name of a file or group has a first value only, as `let ready = false` has if a hook sets it."""
+        found = self.lookup(name)
+        is_flag = found is not None and not found.settled and found.node.kind in SCALARS
+        return found is not None and is_flag and bool(_assigned_at(found.scope.module)[name] - {found.node.line})
 
     def _opened(self, node: Node, depth: int) -> Node:
         """Replace the calls of one-line predicates by what they return, so that a guard cannot hide behind one."""
@@ -355,7 +356,8 @@ class Scope:
         if found is None or found.settled or found.node.kind in (Kind.CLASS, Kind.BLOCK) or found.node is VARYING:
             return node
         if found.node.kind != Kind.FUNCTION:
-            return node if node.kind == Kind.CALL or found.scope.holds_defaults else found.scope.value(found.node)
+            is_fixed = node.kind != Kind.CALL and not self._is_default(node, found)
+            return found.scope.value(found.node) if is_fixed else node
         statements = found.node.body.kids
         if len(statements) != 1 or statements[0].kind != Kind.RETURN or not statements[0].kids:
             return node
@@ -363,6 +365,16 @@ class Scope:
         for parameter, argument in zip(found.node.parameters, node.arguments, strict=False):
             inner.bind(parameter, argument)
         return inner._opened(inner.value(statements[0].value), depth + 1)
+
+    def _is_default(self, member: Node, found: "Definition") -> bool:
+        """Whether a member may get another value: some code assigns it, or it is a field of a library's settings."""
+        if any(_assigned_at(module)[f".{member.text}"] for module in (self.module, found.scope.module)):
+            return True
+        is_own = any(found.scope.owner is home.owner for home in self.lineage())
+        owner = found.scope.owner
+        if owner is None or is_own:
+            return False
+        return len(owner.bases) > len(found.scope.bases) or any(it.kind != Kind.OTHER for it in owner.decorators)
 
 
 class Definition(NamedTuple):
@@ -387,3 +399,8 @@ def followed(found: Definition | None, depth: int) -> Definition | None:
     if found.node.kind in (Kind.NAME, Kind.ATTR, Kind.CALL, Kind.AWAIT):
         return found.scope.definition(found.node, depth + 1) or found
     return found
+
+
+@once_per_module
+def _assigned_at(module: Module) -> dict[str, set[int]]:
+    return assignment_lines(module.lines, needs_global=module.language.name in ("Python", "Ruby"))

@@ -1,6 +1,8 @@
 """The names that the statements of a block bind."""
 
-from collections.abc import Iterator
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 from checks.syntax.node import Kind, Node
@@ -8,6 +10,9 @@ from checks.syntax.values import part
 
 VARYING: Final = Node(Kind.OTHER)  # what a name is bound to when it has no one value
 
+_SETS = r"(?=\s?(?:[-+|&]{0,2}=(?![=>~])|\+\+|--))"
+_ASSIGNS = re.compile(rf"(\.\w++){_SETS}|(?:^|[{{;(]|=>|\)\s)\s*+(\w++){_SETS}|(?<=[(\s]&)(\w++)")
+_ASSIGNS_GLOBAL = re.compile(rf"(\.\w++){_SETS}|^\s*+global (\w++)")
 _NESTING = (Kind.BLOCK, Kind.IF, Kind.TRY, Kind.CATCH, Kind.WITH)
 
 
@@ -33,3 +38,15 @@ def _assigned(target: Node, value: Node) -> Iterator[tuple[str, Node]]:
     elif target.kind == Kind.LIST:
         for index, item in enumerate(target.kids):
             yield from _assigned(item, part(value, Node(Kind.NUMBER, str(index))) or VARYING)
+
+
+def assignment_lines(lines: Sequence[str], needs_global: bool) -> dict[str, set[int]]:
+    """Where each `name` or `.member` seems to be assigned and not declared. It reads text, so it sees unread tests too.
+
+    With `needs_global`, a plain assignment declares a new variable, as in Python.
+    """
+    found = defaultdict(set)
+    for number, line in enumerate(lines, 1):
+        for match in (_ASSIGNS_GLOBAL if needs_global else _ASSIGNS).finditer(line):
+            found[next(filter(None, match.groups()))].add(number)
+    return found
