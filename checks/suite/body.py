@@ -28,7 +28,7 @@ from checks.suite.matchers import raises, truths
 from checks.suite.model import Check, Effect, Mark
 from checks.suite.outline import DeclaredTest
 from checks.suite.record import Record
-from checks.suite.rows import rows_of
+from checks.suite.rows import rows_of, rows_reached
 from checks.suite.scope import Definition, Scope
 from checks.suite.uncalled import fake_methods, is_idle, names_looked_at
 from checks.suite.wrappers import manager_methods, manager_swallows, wrapper_of
@@ -313,7 +313,7 @@ class BodyReader:
         table = flow.scope.value(node.iterable)
         rows = rows_of(table, flow.scope)
         if rows and not self.abridged:
-            for item, when in rows:
+            for item, when in rows_reached(rows, node.body):
                 scope = flow.scope.inner()
                 scope.bind(node.target, item, flow.scope)
                 row = item.made(Kind.LIST, "", flow.row, item) if flow.row else item

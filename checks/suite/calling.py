@@ -30,6 +30,8 @@ def entered(function: Definition, call: Node | None, caller: Scope) -> Scope:
     """The scope of one run of a function. With no call, as for a callback, its parameters are unknown."""
     scope = function.scope.inner()
     parameters = [p for p in function.node.parameters if p.text not in scope.module.language.self_names]
+    if call is not None and call.last.kind == Kind.FUNCTION and scope.module.language.name == "Ruby":
+        scope.bind(Node(Kind.NAME, "yield"), call.last, caller)
     for index, parameter in enumerate(parameters):
         name = parameter.first if parameter.kind in (Kind.ASSIGN, Kind.SPREAD) else parameter
         rest = call.arguments[index:] if call else ()

@@ -1,7 +1,7 @@
 """Values and answers that a check takes from elsewhere in the test code: settings, fixtures and one-line functions."""
 
 from checks.suite.language import language_in
-from checks.suite.scope import Definition, Scope, is_unknown
+from checks.suite.scope import Definition, Module, Scope, is_unknown, once_per_module
 from checks.syntax.node import Kind, Node, is_literal, is_null
 from checks.syntax.values import folded, number, truth
 
@@ -32,6 +32,9 @@ def _source_of(node: Node, scope: Scope) -> Definition | None:
     """The expression that a member, a fixture or a call with no arguments stands for."""
     if node.kind == Kind.NAME:
         given = scope.lookup(node.text)
+        if given is None:
+            values = _undeclared_numbers(scope.module).get(node.text, [])
+            return Definition(values[0], scope.module.scope) if len(values) == 1 else None
         return _returned(_fixture_named(node, scope)) if given and given.settled and is_unknown(given.node) else None
     if node.kind == Kind.CALL:
         return _returned(scope.definition(node.callee))
@@ -43,6 +46,16 @@ def _source_of(node: Node, scope: Scope) -> Definition | None:
     if assigned:
         return assigned[0] if len(assigned) == 1 and found is None else None
     return found if found is None or found.node.kind != Kind.FUNCTION else _returned(found)
+
+
+@once_per_module
+def _undeclared_numbers(module: Module) -> dict[str, list[Node]]:
+    """What hooks assign to variables such as `let limit;` or `@limit`, where that is always a number."""
+    found: dict[str, list[Node]] = {}
+    for node in module.tree.root.walk() if module.language.name in ("JavaScript", "Ruby") else ():
+        if node.kind == Kind.ASSIGN and node.target.kind == Kind.NAME:
+            found.setdefault(node.target.text, []).append(node.value if node.text == "=" else node)
+    return {name: values for name, values in found.items() if all(number(value) is not None for value in values)}
 
 
 def _fixture_named(name: Node, scope: Scope) -> Definition | None:
@@ -91,6 +104,8 @@ def answer_of(call: Node, scope: Scope) -> Node | None:
 
 def matches_anything(value: Node, scope: Scope) -> bool:
     """Whether a value is of a class of the test code whose comparison always says yes."""
+    if value.kind == Kind.MAP:
+        return any(map(always_agrees, filter(None, [value.keyword("asymmetricMatch")])))
     found = scope.definition(value) if value.kind == Kind.CALL and value.dotted else None
     if found is None or found.node.kind != Kind.CLASS:
         return False

@@ -62,12 +62,25 @@ def _accepts_anything(check: Check, subject: Node, expected: Node | None, scope:
 
 
 def _is_stand_in(call: Node, answer: Node, scope: Scope) -> bool:
-    """Whether a call gives a constant, or is a decorator's call of the test that it wraps."""
+    """Whether a call gives a constant, or is of a function of this file. A page's locators are no part of a subject."""
     given = scope.lookup(call.name) if call.callee.kind == Kind.NAME else None
-    return answer.kind in SCALARS or (given is not None and given.settled)
+    return answer.kind in SCALARS or (
+        given is not None and given.node.kind == Kind.FUNCTION and given.scope.owner is None
+    )
 
 
-def restated(check: Check, scope: Scope) -> Check:
+def restated(check: Check, scope: Scope) -> list[Check]:
+    """What a check comes to with more of the test code worked out. Each result that differs keeps it as `stated`."""
+    is_opened = check.how == "truthy" and check.subject.kind in (Kind.BINARY, Kind.UNARY)  # a predicate's expression
+    parts = truths(check.subject, not check.negated) if is_opened else []
+    if parts and parts[0].subject is not check.subject:
+        fields = ("subject", "accepts", "expected", "negated", "how", "qualifier")
+        opened = (check._replace(**{name: getattr(part, name) for name in fields}) for part in map(_canonical, parts))
+        return [_with_values(part, scope)._replace(stated=check) for part in opened]
+    return [_with_values(check, scope)]
+
+
+def _with_values(check: Check, scope: Scope) -> Check:
     """The check with settings replaced by their values, and a comparison of a class's name as a check of the type."""
     kind = check.subject.receiver if check.subject.name in _CLASS_NAMES and check.accepts is Accepts.EXACT else None
     instance = kind and without_class(kind)

@@ -48,7 +48,7 @@ class Record:
                 readings=readings_of(made, sides, flow.scope, self.actions),
                 via=None,
             )
-            self.checks.append(restated(placed, flow.scope))
+            self.checks += restated(placed, flow.scope)
 
     def add_failure(self, node: Node, flow: Flow) -> None:
         """A `fail()` that the test always gets to."""

@@ -45,6 +45,13 @@ def rows_of(table: Node, scope: Scope) -> list[Item] | None:
     return rows_of(source, scope) if table.name in _SAME_ITEMS and not rest else None
 
 
+def rows_reached(rows: list[Item], body: Node) -> list[Item]:
+    """A loop whose body always ends in `break` gets to its first row only."""
+    leaves = any(node.is_a(Kind.JUMP, "break") for node in body.kids)
+    goes_on = leaves and any(node.is_a(Kind.JUMP, "continue", "next") for node in body.walk())
+    return rows[:1] if leaves and not goes_on else rows
+
+
 def _limits(subscript: Node, scope: Scope) -> list[Node] | None:
     """The start, stop and step of `[1:3]` or `[1..3]`, with EMPTY for those left out."""
     if subscript.is_a(Kind.BINARY, "..=") or (subscript.is_a(Kind.BINARY, "..") and scope.path.endswith(".rb")):

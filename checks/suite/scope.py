@@ -11,8 +11,8 @@ from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 from checks.core.text import lines_of
 from checks.suite.condition import Condition, condition_of
 from checks.suite.layout import Layout
-from checks.syntax.bindings import VARYING, assignment_lines, bindings
-from checks.syntax.node import SCALARS, Kind, Node, Tree
+from checks.syntax.bindings import VARYING, assignment_lines, bindings, final_bindings
+from checks.syntax.node import EMPTY, SCALARS, Kind, Node, Tree
 from checks.syntax.show import show
 from checks.syntax.values import folded, is_too_large, part, respelled, without_class
 
@@ -142,14 +142,7 @@ class Scope:
 
     @cached_property
     def names(self) -> "dict[str, Definition]":
-        names: dict[str, Definition] = {}
-        for name, node in bindings(self.block) if self.block else ():
-            earlier = names.get(name)
-            # A name that is assigned twice has no one value. An import with a fallback is still that import.
-            if earlier and node.kind not in _CALLABLE and earlier.node.kind not in _CALLABLE:
-                node = earlier.node if earlier.node.kind == Kind.IMPORT else VARYING
-            names[name] = Definition(node, self)
-        return names
+        return {name: Definition(node, self) for name, node in final_bindings(self.block or EMPTY).items()}
 
     @cached_property
     def overloads(self) -> dict[str, list[Node]]:

@@ -11,6 +11,9 @@ from checks.syntax.node import Kind, Node
 
 _YIELDS = ("yield", "yield_expression", "yield_statement")
 _LAZY_IN_PYTHON = ("map", "filter", "itertools.starmap")
+_LATER = ("setTimeout", "setImmediate", "nextTick", "then")
+_WAITS_BY_ITSELF = re.compile(r"\b(cy|browser|t)\.|\.plan\(|\bdone\b|[Cc]ypress")  # it queues, counts or is told
+_FINISHES = re.compile(r"(?i)^(cb|callback|next|end|resolve|finish\w*)$")
 _LOOKS_ONLY = (Accepts.PRESENCE, Accepts.TYPE, Accepts.EXACT)
 _CHECKS = re.compile(r"(?i)\b(assert|expect|require\.)")
 _PAGE_OBJECT = re.compile(r"Page|Screen|Steps|Robot")
@@ -23,8 +26,11 @@ def names_looked_at(checks: Iterable[Check]) -> list[int]:
 
 def is_idle(statement: Node, block: Node, flow: Flow) -> bool:
     """Whether a statement makes a closure or a generator that nothing then runs."""
-    if statement.kind == Kind.FUNCTION:  # in some languages, a block's last value is what it returns
-        return not statement.text and flow.entry == IN_TEST and not flow.scope.module.language.implicit_self
+    if statement.kind == Kind.FUNCTION:
+        may_be_returned = statement is block.last and len(flow.calls) > 1  # as in Ruby, Kotlin and Rust
+        return not statement.text and flow.entry == IN_TEST and not may_be_returned
+    if statement is block.last and len(flow.calls) == 1 and statement.name in _LATER and statement.kind == Kind.CALL:
+        return flow.entry == IN_TEST and _is_waited_for_only_by_await(flow.scope.module) and _ends_alone(statement)
     if statement.kind != Kind.ASSIGN:
         return _is_lazy(statement, flow.scope)
     if statement.target.kind != Kind.NAME or len(flow.calls) > 1 or not _is_lazy(statement.value, flow.scope):
@@ -33,6 +39,17 @@ def is_idle(statement: Node, block: Node, flow: Flow) -> bool:
     if key not in memo:  # the block is kept, so that its id stays its own
         memo[key] = block, Counter(part.text for part in block.walk() if part.kind == Kind.NAME)
     return bool(memo[key][1][statement.target.text] == 1)
+
+
+@once_per_module
+def _is_waited_for_only_by_await(module: Module) -> bool:
+    return module.language.name == "JavaScript" and not _WAITS_BY_ITSELF.search(module.text)
+
+
+def _ends_alone(call: Node) -> bool:
+    """Whether a timer or a promise at a test's end has a callback, and no way to make the runner wait for it."""
+    parts = list(call.walk())
+    return any(part.kind == Kind.FUNCTION for part in parts) and not any(_FINISHES.search(it.name) for it in parts)
 
 
 def _is_lazy(value: Node, scope: Scope) -> bool:

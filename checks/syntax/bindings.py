@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from checks.syntax.node import Kind, Node
-from checks.syntax.values import part
+from checks.syntax.values import part, respelled
 
 VARYING: Final = Node(Kind.OTHER)  # what a name is bound to when it has no one value
 
+_CALLABLE = (Kind.FUNCTION, Kind.CLASS)
 _SETS = r"(?=\s?(?:[-+|&]{0,2}=(?![=>~])|\+\+|--))"
 _ASSIGNS = re.compile(rf"(\.\w++){_SETS}|(?:^|[{{;(]|=>|\)\s)\s*+(\w++){_SETS}|(?<=[(\s]&)(\w++)")
 _ASSIGNS_GLOBAL = re.compile(rf"(\.\w++){_SETS}|^\s*+global (\w++)")
@@ -27,6 +28,21 @@ def bindings(block: Node) -> Iterator[tuple[str, Node]]:
             yield from _assigned(node.target, node.value if node.text == "=" else VARYING)
         elif node.kind in _NESTING:
             yield from bindings(node)
+
+
+def final_bindings(block: Node) -> dict[str, Node]:
+    """What each name means once a block has run. One that is assigned twice has no one value, with two exceptions:
+    an import with a fallback is still that import, and `rows = rows[:2]` narrows what it was."""
+    found: dict[str, Node] = {}
+    for name, node in bindings(block):
+        earlier = found.get(name)
+        if earlier is None or node.kind in _CALLABLE or earlier.kind in _CALLABLE:
+            found[name] = node
+        elif earlier.kind == Kind.LIST and sum(part.is_a(Kind.NAME, name) for part in node.walk()) == 1:
+            found[name] = respelled(node, {name: earlier})
+        elif earlier.kind != Kind.IMPORT:
+            found[name] = VARYING
+    return found
 
 
 def _assigned(target: Node, value: Node) -> Iterator[tuple[str, Node]]:

@@ -1,5 +1,6 @@
 """How the assertion libraries write a check."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -9,7 +10,9 @@ from checks.suite.named_values import always_agrees
 from checks.suite.scope import Scope
 from checks.suite.web import is_picture, web_checks
 from checks.syntax.node import Kind, Node, links
+from checks.syntax.show import show
 
+_REAL_CHECK = re.compile(r"(?i)expect|assert|throw|should")
 _EXPECTS = {"expect", "expectAsync", "expectTypeOf", "should"}
 _ASSERT_MODULES = ("assert", "node:assert", "chai.assert", "sinon.assert", "power-assert", "uvu/assert", "@std/assert")
 _CHAI_PROPERTIES = {"ok", "true", "false", "null", "undefined", "exist", "empty", "NaN", "called", "calledOnce"}
@@ -46,6 +49,9 @@ def _opens(call: Node, scope: Scope) -> bool:
     parts = call.dotted.split(".")
     if parts[-1] in ("soft", "poll", "element") and len(parts) > 1:
         parts.pop()
+    own = scope.lookup(parts[0])
+    if own is not None and own.node.kind == Kind.FUNCTION and not _REAL_CHECK.search(show(own.node.body)):
+        return False  # the file has put a function that checks nothing in its place
     return len(parts) <= 2 and (parts[-1] in _EXPECTS or scope.qualified(call).endswith(".expect"))
 
 

@@ -7,6 +7,7 @@ from checks.suite.condition import MIRRORED
 from checks.suite.language import language_in
 from checks.suite.matchers import facet, failure, is_matcher, matched, matcher_name, raises, truths
 from checks.suite.model import Accepts, Check
+from checks.suite.named_values import always_agrees
 from checks.suite.scope import Scope
 from checks.syntax.node import EMPTY, NULL, Kind, Node, links
 
@@ -192,6 +193,9 @@ def _applied(matcher: Node, subject: Node, negated: bool, scope: Scope) -> list[
         return checks if op in ("and", "&") else [Check(subject, Accepts.ONE_OF, options)]
     first, *chained = links(matcher)
     name, given = first.name, _given(first)
+    own = scope.definition(first.made(Kind.NAME, name)) if name and not (negated or is_matcher(name)) else None
+    if own is not None and own.node.kind == Kind.FUNCTION and len(own.node.body.kids) == 1 and always_agrees(own.node):
+        return [Check(subject, Accepts.ANYTHING)]
     if name == "all" and given:
         item = subject.made(Kind.INDEX, "", subject, subject.made(Kind.NAME, "_"))
         return _applied(given[0], item, negated, scope)

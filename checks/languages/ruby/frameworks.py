@@ -25,7 +25,7 @@ class Ruby(Language):
     comment_opens = rb"#|=begin"
     defined_names = re.compile(
         r"""^[ \t]*(?:def (?:self\.)?(\w+[?!]?)|(?:class|module) (?:\w+::)*(\w+)|([A-Z]\w*) +=(?!=)"""
-        r"""|(?:RSpec\.)?shared_\w+[ (]+(?:"([^"\n]*)"|'([^'\n]*)'|:(\w+)))""",
+        r"""|(?:(?:RSpec\.)?shared_\w+|RSpec::Matchers\.define)[ (]+(?:"([^"\n]*)"|'([^'\n]*)'|:(\w+)))""",
         re.MULTILINE,
     )
     self_names = frozenset({"self"})

@@ -20,6 +20,8 @@ def plain(node: Node, lets: _Lets) -> Node:
         if node.kind == Kind.BLOCK:
             kids = [inner for kid in kids for inner in (kid.kids if kid.kind == Kind.BLOCK else (kid,))]
         return node._replace(kids=tuple(kids))
+    if node.dotted == "RSpec.Matchers.define" and node.arguments[1:] and node.last.kind == Kind.FUNCTION:
+        return _matcher(node, node.arguments[0].text, node.last)
     if node.kind != Kind.CALL or (node.receiver is not None and node.receiver.text != "RSpec"):
         return node
     name, block = node.name, node.last if node.last.kind == Kind.FUNCTION else None
@@ -37,11 +39,23 @@ def plain(node: Node, lets: _Lets) -> Node:
         return _let(node, first.text or "subject", block)
     if node.dotted == CONFIGURATION:
         return node.made(Kind.FUNCTION, CONFIGURATION, *block.kids)
+    if name == "matcher" and first.text:
+        return _matcher(node, first.text, block)
     if name in _SHARED and first.text:
         return node.made(Kind.FUNCTION, first.text, *_group(block, lets, EMPTY).kids, Node(Kind.NAME, "export"))
     if name in GROUPS or (name[:1] in "xf" and name[1:] in GROUPS):
         return node._replace(kids=(*node.kids[:-1], _group(block, lets, first)))
     return node
+
+
+def _matcher(call: Node, name: str, block: Node) -> Node:
+    """A custom matcher, as a function that gives the answer of its `match` block."""
+    tests = (node.last for node in block.body.kids if node.name == "match" and node.last.kind == Kind.FUNCTION)
+    steps = next((test.body.kids for test in tests), ())
+    if not steps:
+        return call
+    body = block.body._replace(kids=(*steps[:-1], steps[-1].made(Kind.RETURN, "", steps[-1])))
+    return call.made(Kind.FUNCTION, name, block.signature, body)
 
 
 def _let(call: Node, name: str, block: Node) -> Node:
