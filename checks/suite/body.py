@@ -349,7 +349,7 @@ class BodyReader:
             elif flow.entry == IN_TEST:  # in a helper, that is polling
                 self.record.marks.append(Mark(Effect.RETRY, catch._replace(end=catch.line), path=flow.scope.path))
         if catches and not demands and flow.entry == IN_TEST and (check := no_error_check(node, flow.scope)):
-            self.record.add_check(check, node._replace(end=node.line), flow)
+            self.record.add_check(check, node._replace(end=node.line) if check.muted else catches[0], flow)
         self._visit(node.finalizer, flow)
         return ALWAYS if catches else goes_on
 

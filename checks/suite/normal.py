@@ -64,9 +64,8 @@ def _accepts_anything(check: Check, subject: Node, expected: Node | None, scope:
 def _is_stand_in(call: Node, answer: Node, scope: Scope) -> bool:
     """Whether a call gives a constant, or is of a function of this file. A page's locators are no part of a subject."""
     given = scope.lookup(call.name) if call.callee.kind == Kind.NAME else None
-    return answer.kind in SCALARS or (
-        given is not None and given.node.kind == Kind.FUNCTION and given.scope.owner is None
-    )
+    is_plain_function = given is not None and given.node.kind == Kind.FUNCTION and given.scope.owner is None
+    return answer.kind in SCALARS or is_plain_function
 
 
 def restated(check: Check, scope: Scope) -> list[Check]:
