@@ -11,7 +11,7 @@ from checks.core.roles import Role
 from checks.specs.cases.ids import id_key, ids_in, keys_in
 from checks.specs.model import Spec
 from checks.specs.paths import id_in_name
-from checks.specs.tracing.docstrings import subjects_of
+from checks.specs.tracing.docstrings import Subjects, subjects_of
 from checks.suite.outline import DeclaredTest, Group, outline
 from checks.suite.scope import Module
 from checks.suite.suites import Suites
@@ -131,30 +131,35 @@ def _tests(suites: Suites, side: Side, paths: Iterable[str]) -> tuple[CodedTest,
 
 def _in_module(module: Module, side: Side) -> Iterator[CodedTest]:
     known: dict[int, tuple[tuple[str, ...], CodedGroup]] = {}
-    docstrings: dict[int, tuple[str, ...]] = {}
+    docstrings: dict[int, Subjects] = {}
     for position, found in enumerate(outline(module)):
         for group in found.group.lineage():
             if id(group) not in known:
                 labels = _group_labels(group)
                 spelled = frozenset(id_key(case_id) for label in labels for case_id in ids_in(label))
                 known[id(group)] = labels, CodedGroup(untagged(group.name), group.node.line, _keys(labels), spelled)
-                docstrings[id(group)] = subjects_of(module, group.node) or docstrings.get(id(group.parent), ())
+                outer = docstrings.get(id(group.parent), Subjects())
+                docstrings[id(group)] = subjects_of(module, group.node).within(outer)
         around = [known[id(group)] for group in found.group.lineage()]
         name, function = found.declared.name, found.declared.body
         own = (name, *found.declared.tags, *_annotations(found.node), *_linked(function))
         every = (*own, *(label for labels, _ in around for label in labels))
         body = hash(show(function.body if function and function.kind == Kind.FUNCTION else function))
         groups = tuple(group for _, group in around)
-        documented = subjects_of(found.scope.module, found.node)
-        documented += _inherited(docstrings[id(found.group)], own=(*documented, *own))
+        documented = _documented(subjects_of(found.scope.module, found.node), docstrings[id(found.group)], own)
         lines = found.node.line, found.node.end
         yield CodedTest(side, found.path, position, *lines, name, every, _keys(own), groups, body, documented)
 
 
-def _inherited(around: tuple[str, ...], own: tuple[str, ...]) -> tuple[str, ...]:
-    """A file's docstring may list several cases. A test that names one of that series itself is only about that one."""
-    series = {id_key(case_id).rstrip(digits) for case_id in ids_in("\n".join(own))}
-    return () if any(id_key(id_in_name(name) or name).rstrip(digits) in series for name in around) else around
+def _documented(own: Subjects, around: Subjects, tags: tuple[str, ...]) -> tuple[str, ...]:
+    """What a test's docstring and those around it say it is about. A passing mention counts where nothing else does.
+
+    A file's docstring may list several cases. A test that names one of that series itself is only about that one.
+    """
+    series = {id_key(case_id).rstrip(digits) for case_id in ids_in("\n".join((*own.stated, *tags)))}
+    is_particular = any(id_key(id_in_name(name) or name).rstrip(digits) in series for name in around.stated)
+    stated = own.stated if is_particular else own.stated + around.stated
+    return stated if stated or series else own.within(around).mentioned
 
 
 def _keys(labels: Iterable[str]) -> frozenset[str]:

@@ -2,27 +2,36 @@
 
 import re
 from bisect import bisect_left
+from typing import NamedTuple
 
 from checks.specs.cases.ids import ids_in
 from checks.suite.scope import Module
 from checks.syntax.node import Kind, Node
 
 _DOCSTRING = re.compile(r"""^[ \t]*[rRuU]?("{3}|'{3}|["'])(.*?)\1""", re.MULTILINE | re.DOTALL)
-_SPEC_FILE = re.compile(r"test-specs/(?:[\w.-]+/)*([\w.-]+\.md)")
-_LABELLED = re.compile(r"(?im)^\W*(?:afs|spec|tms|(?:test |source )?cases?|covers|implements)\b[\w ]{0,12}[: ].*")
-_LONGEST = 5000  # characters that are read of one docstring
+_SPEC_FILE = re.compile(r"test-specs/(?:[\w.-]+/)*\s*([\w.-]+\.md)")
+_LABELLED = re.compile(
+    r"(?im)^[^\w\n]{0,40}(?:(?:afs|spec|tms|(?:test |source )?cases?)\b[\w ]{0,12}:|covers|implements).*(?:(?<=/)\n.*)?"
+)
+_LONGEST = 10_000  # characters that are read of one docstring
 _LONGEST_HEAD = 200  # lines before a definition's first statement
 
 
-def subjects_of(module: Module, node: Node) -> tuple[str, ...]:
-    """Case ids and the file names of specs.
+class Subjects(NamedTuple):
+    """Case ids and the file names of specs."""
 
-    The first paragraph and lines such as `Spec: ...` say what the code is about. The rest counts only where those name
-    nothing, since it often speaks of other cases: "Unlike SHOP-9, which is blocked, ...".
-    """
+    stated: tuple[str, ...] = ()  # in the first paragraph, or on a line such as `Spec: ...`
+    mentioned: tuple[str, ...] = ()  # anywhere, so perhaps in passing: "Unlike SHOP-9, which is blocked, ..."
+
+    def within(self, outer: "Subjects") -> "Subjects":
+        """The innermost docstring that names something decides."""
+        return Subjects(self.stated or outer.stated, self.mentioned or outer.mentioned)
+
+
+def subjects_of(module: Module, node: Node) -> Subjects:
     text = _docstring(module, node)[:_LONGEST]
     opening = re.split(r"\n[\s*/]*\n", text.lstrip("/* \n"))[0]
-    return _named("\n".join((opening, *_LABELLED.findall(text)))) or _named(text)
+    return Subjects(_named("\n".join((opening, *_LABELLED.findall(text)))), _named(text))
 
 
 def _named(text: str) -> tuple[str, ...]:

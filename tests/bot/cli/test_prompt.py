@@ -31,3 +31,8 @@ def test_overrides_say_where_they_hold(repo):
     text = prompt(repo, "overrides: [{paths: [e2e/], preset: pipeline, rules: {report.rerun-cap: off}}]")
     assert "`hygiene.sleep` (off; error in `e2e/`)" in text
     assert "`report.rerun-cap` (error; off in `e2e/`)" in text
+
+
+def test_a_folder_that_holds_specs_is_told_as_an_override(repo):
+    repo.write({"e2e/test-specs/_notes.md": "# Notes\n"})
+    assert "`hygiene.sleep` (off; error in `/e2e/`)" in prompt(repo, "preset: auto")

@@ -241,6 +241,13 @@ def test_a_change_to_the_bases_configuration_gates_its_pull_requests_again(app, 
     assert pull.verdict()["conclusion"] == "success"
 
 
+def test_so_does_a_folder_of_specs_that_switches_the_preset_on(shop):
+    pull = shop.open({"e2e/test_home.py": "def test_title(page):\n    assert page.title() == 'Shop'\n"})
+    pull.verdict("success")
+    shop.push({"e2e/test-specs/_notes.md": "# Notes\n"})
+    assert "report.missing" in pull.verdict("failure")["output"]["summary"]
+
+
 def test_observe_mode_reports_everything_blocks_nothing_and_posts_no_comment(app, github):
     pull = github.repository({**FILES, CONFIG: "mode: observe\n"}).open(SKIP)
     run = pull.verdict("success")
