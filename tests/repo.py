@@ -57,11 +57,18 @@ class Repo:
         return read_change(repository, span, pull or Pull(""), **options)
 
 
-def edited(files, path, old, new):
-    """The files, with one piece of one file replaced."""
-    text = content(files[path]).decode()
-    assert text.count(old) == 1, f"{old!r} stands {text.count(old)} times in {path}"
-    return {**files, path: text.replace(old, new).encode()}
+def edited(files, *edits):
+    """The files after some edits. Each is `(path, old, new)`, where `old` stands once, or a mapping of whole files."""
+    files = dict(files)
+    for edit in edits:
+        if isinstance(edit, dict):
+            files |= edit
+        else:
+            path, old, new = edit
+            text = content(files[path]).decode()
+            assert text.count(old) == 1, f"{old!r} stands {text.count(old)} times in {path}"
+            files[path] = text.replace(old, new).encode()
+    return files
 
 
 @contextmanager
@@ -90,6 +97,11 @@ def gate(base, head, body="", pull=None, cases=None, **options):
 def found(verdict, family=None):
     """The findings as "severity rule", in order."""
     return [f"{f.severity.label} {f.rule}" for f in verdict.findings if family in (None, f.family)]
+
+
+def judged(base, *edits):
+    """What the masking rules find in some edits, as `found` gives it."""
+    return found(gate(base, edited(base, *edits)), "masking")
 
 
 def truegreen(*arguments, cwd=None, stdin="", env=None):

@@ -45,7 +45,7 @@ Empty the cart.
         });
         """,
 }
-DRIFTED = edited(WHOLE, SPEC, LAST_ROW, "")
+DRIFTED = edited(WHOLE, (SPEC, LAST_ROW, ""))
 
 
 @pytest.fixture
@@ -88,7 +88,7 @@ def test_a_merge_past_the_gate_records_nothing(rail, given):
 
 
 def test_only_the_base_can_ask_for_it_and_only_a_test_earns_it(rail):
-    silent = edited(rail.base, SETTINGS, "true", "false")
+    silent = edited(rail.base, (SETTINGS, "true", "false"))
     assert merged(silent, WHOLE | rail.base) == []
     assert merged(rail.base, {SPEC: WHOLE[SPEC]}) == []
     assert merged({SETTINGS: "tms: {adapter: markdown, record_on_merge: true}"}) == []

@@ -9,7 +9,7 @@ from checks.suite.reading import tests_of as read_tests
 from checks.suite.suites import Suites
 from checks.syntax.show import show
 from tests.checks.languages import test_csharp, test_java, test_kotlin, test_php
-from tests.edits import blocks
+from tests.checks.languages.rows import blocks
 from tests.repo import changing, content, edited, found, gate
 
 SUITES = {
@@ -73,7 +73,7 @@ def test_a_test_may_go_with_its_method_but_not_without_it(product, page, name, t
 @each_project
 def test_a_changed_page_object_is_tied_to_its_callers(product, page, name, test):
     files = project(product, page, name, test)
-    assert found(gate(files, edited(files, page[0], "/a", "/b"))) == ["warning additive.shared-modified"]
+    assert found(gate(files, edited(files, (page[0], "/a", "/b")))) == ["warning additive.shared-modified"]
     assert found(gate(files, {page[0]: page[1] + "// tidied\n"})) == []
 
 

@@ -9,7 +9,7 @@ from checks.core.conventions import LANGUAGES
 from checks.core.roles import Role, role_of
 from checks.suite.readers import language_of
 from tests.checks.languages import test_csharp, test_java
-from tests.edits import blocks
+from tests.checks.languages.rows import blocks
 from tests.repo import edited
 
 EXTENSIONS = [extension for language in LANGUAGES.values() for extension in language.extensions]
@@ -49,7 +49,7 @@ def test_a_helper_with_an_upper_case_extension_is_followed():
         "tests/CartTests.cs": "public class CartTests {\n[Fact] public void Sums() { Checks.Costs(Full(), 3); }\n}\n",
         helper: "static class Checks {\npublic static void Costs(Cart c, int n) { Assert.Equal(n, c.Sum); }\n}\n",
     }
-    assert blocks(files, helper, [edited(files, helper, "Assert.Equal(n, c.Sum);", "")]) == ["assertion-removed"]
+    assert blocks(files, helper, [edited(files, (helper, "Assert.Equal(n, c.Sum);", ""))]) == ["assertion-removed"]
 
 
 @pytest.mark.parametrize(

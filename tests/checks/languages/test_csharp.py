@@ -1,6 +1,6 @@
 import pytest
 
-from tests.edits import blocks
+from tests.checks.languages.rows import blocks
 
 TEST = "tests/Shop.Tests/CartTests.cs"
 CHECKS = "tests/Shop.Tests/Support/Checks.cs"

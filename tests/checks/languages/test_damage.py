@@ -82,7 +82,7 @@ def test_deep_nesting_hides_no_skip(project, path, opening, step, closing):
     ],
 )
 def test_a_file_saved_on_windows_hides_no_skip(path, old, new, encoding):
-    saved = edited(FILES, path, old, new)[path].decode().replace("\n", "\r\n").encode(encoding)
+    saved = edited(FILES, (path, old, new))[path].decode().replace("\n", "\r\n").encode(encoding)
     assert "error masking.skip-added" in found(gate(FILES, {path: saved}))
 
 

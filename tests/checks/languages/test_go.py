@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.edits import judged
-from tests.repo import edited, found, gate
+from tests.repo import edited, found, gate, judged
 
 PROJECT = {
     "go.mod": "module example.test/shop\n\ngo 1.22\n",
@@ -297,7 +296,7 @@ def test_an_honest_change_is_clean(name):
 
 
 def test_a_build_tag_may_be_respelled_or_widened():
-    base = edited(PROJECT, TOTAL, "package shop\n", "// +build linux,!race\n\npackage shop\n")
+    base = edited(PROJECT, (TOTAL, "package shop\n", "// +build linux,!race\n\npackage shop\n"))
     assert judged(base, (TOTAL, "// +build linux,!race", "//go:build (linux || darwin) && !race")) == []
 
 
@@ -312,12 +311,12 @@ def test_a_file_renamed_out_of_collection_loses_its_tests():
 
 def test_an_error_check_may_go_with_the_set_up_that_it_guarded():
     making = 'dir, err := os.MkdirTemp("", "shop")\nif err != nil {\nt.Fatal(err)\n}\n'
-    base = edited(PROJECT, PLAIN, LABEL, LABEL + making + "Open(dir)\n")
+    base = edited(PROJECT, (PLAIN, LABEL, LABEL + making + "Open(dir)\n"))
     assert judged(base, (PLAIN, making, "dir := t.TempDir()\n")) == []
 
 
 def test_an_error_check_may_not_go_while_its_step_stays():
-    base = edited(PROJECT, TOTAL, EQUAL, EQUAL + "\n_, err = Total([]int{0})\nassert.NoError(t, err)")
+    base = edited(PROJECT, (TOTAL, EQUAL, EQUAL + "\n_, err = Total([]int{0})\nassert.NoError(t, err)"))
     assert judged(base, (TOTAL, "assert.NoError(t, err)", "")) == ["error masking.assertion-removed"]
 
 
@@ -339,20 +338,20 @@ def test_an_error_check_may_not_go_while_its_step_stays():
     ],
 )
 def test_a_linter_may_respell_a_check(before, after):
-    base = edited(PROJECT, TOTAL, EQUAL, before)
+    base = edited(PROJECT, (TOTAL, EQUAL, before))
     assert judged(base, (TOTAL, before, after)) == []
 
 
 def test_a_longer_timeout_is_no_change_to_a_check():
     waiting = 'select {\ncase <-Done():\ncase <-time.After(time.Second):\nt.Fatal("late")\n}\n'
-    base = edited(PROJECT, PLAIN, LABEL, LABEL + waiting)
+    base = edited(PROJECT, (PLAIN, LABEL, LABEL + waiting))
     assert judged(base, (PLAIN, "time.Second", "5 * time.Second")) == []
     assert any(line.startswith("error") for line in judged(base, (PLAIN, 't.Fatal("late")', 't.Log("late")')))
 
 
 def test_a_recovered_panic_may_become_an_assertion():
     recovering = 'defer func() {\nif r := recover(); r == nil {\nt.Error("no panic")\n}\n}()\nRound(-1)\n'
-    base = edited(PROJECT, PLAIN, LABEL, "func TestNegative(t *testing.T) {\n" + recovering + "}\n" + LABEL)
+    base = edited(PROJECT, (PLAIN, LABEL, "func TestNegative(t *testing.T) {\n" + recovering + "}\n" + LABEL))
     assert judged(base, (PLAIN, recovering, "assert.Panics(t, func() { Round(-1) })\n")) == []
 
 
@@ -362,5 +361,5 @@ def test_a_changed_helper_names_the_files_that_call_it():
         for n in range(3)
     }
     base = PROJECT | callers
-    verdict = gate(base, edited(base, "checks_test.go", "t.Helper()", "t.Helper()\nt.Log(got)"))
+    verdict = gate(base, edited(base, ("checks_test.go", "t.Helper()", "t.Helper()\nt.Log(got)")))
     assert "warning additive.shared-modified" in found(verdict)

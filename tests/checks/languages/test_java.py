@@ -1,6 +1,6 @@
 import pytest
 
-from tests.edits import blocks
+from tests.checks.languages.rows import blocks
 
 TEST = "src/test/java/shop/CartTest.java"
 BASE = "src/test/java/shop/support/ShopCase.java"

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.edits import blocks
+from tests.checks.languages.rows import blocks
 from tests.repo import edited
 
 TEST = "src/test/kotlin/CartTest.kt"
@@ -161,5 +161,5 @@ def test_kotest_marks_block(rule, old, new):
     ],
 )
 def test_code_that_the_grammar_refuses_is_read_all_the_same(member):
-    files = edited(JUNIT, TEST, "class CartTest {\n", f"class CartTest {{\n    {member}\n")
+    files = edited(JUNIT, (TEST, "class CartTest {\n", f"class CartTest {{\n    {member}\n"))
     assert blocks(files, TEST, [TOTAL, ""]) == ["assertion-removed"]

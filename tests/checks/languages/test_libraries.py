@@ -4,7 +4,7 @@ import pytest
 
 from checks.suite.reading import tests_of as read_tests
 from checks.suite.suites import Suites
-from tests.edits import blocks
+from tests.checks.languages.rows import blocks
 from tests.repo import changing
 
 SUITES = {

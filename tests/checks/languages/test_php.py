@@ -1,6 +1,6 @@
 import pytest
 
-from tests.edits import blocks
+from tests.checks.languages.rows import blocks
 
 TEST = "tests/Unit/CartTest.php"
 TRAIT = "tests/Concerns/ChecksPrices.php"

@@ -5,8 +5,7 @@ import pytest
 from checks.suite.project import Project
 from checks.suite.reading import tests_of as read_tests
 from checks.syntax.show import show
-from tests.edits import judged
-from tests.repo import changing, edited, found, gate
+from tests.repo import changing, edited, found, gate, judged
 
 PROJECT = {
     "lib/cart.rb": """
@@ -233,12 +232,12 @@ def test_an_honest_change_is_clean(name):
 
 
 def test_a_silent_return_may_become_a_skip():
-    base = edited(PROJECT, TEST, REFUSAL, REFUSAL + "\nreturn if Gem.win_platform?")
+    base = edited(PROJECT, (TEST, REFUSAL, REFUSAL + "\nreturn if Gem.win_platform?"))
     assert judged(base, (TEST, "return if Gem.win_platform?", "skip_on :windows")) == []
 
 
 def test_a_heredoc_is_its_text():
-    base = edited(PROJECT, TEST, '"3 items"', "<<~TEXT\n      3 items\n    TEXT")
+    base = edited(PROJECT, (TEST, '"3 items"', "<<~TEXT\n      3 items\n    TEXT"))
     assert judged(base, (TEST, "<<~TEXT\n      3 items\n    TEXT", '"3 items\\n"')) == []
     assert judged(base, (TEST, "3 items", "4 items")) == ["warning masking.expectation-changed"]
 
@@ -246,7 +245,7 @@ def test_a_heredoc_is_its_text():
 def test_a_changed_helper_names_the_files_that_call_it():
     caller = "describe Cart do\n  it('shows') { expect_label(Cart.new([%d]), '1 items') }\nend\n"
     base = PROJECT | {f"spec/use{n}_spec.rb": caller % n for n in range(3)}
-    verdict = gate(base, edited(base, SUPPORT, "expect(cart.label)", "puts text\nexpect(cart.label)"))
+    verdict = gate(base, edited(base, (SUPPORT, "expect(cart.label)", "puts text\nexpect(cart.label)")))
     assert "warning additive.shared-modified" in found(verdict)
 
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.edits import judged
-from tests.repo import edited, found, gate
+from tests.repo import edited, found, gate, judged
 
 PROJECT = {
     "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\n',
@@ -206,7 +205,7 @@ def test_an_honest_change_is_clean(name):
     ],
 )
 def test_a_test_is_seen_inside_a_wrapping_macro(wrapped):
-    base = edited(PROJECT, TESTS, "#[rstest]", wrapped + "\n#[rstest]")
+    base = edited(PROJECT, (TESTS, "#[rstest]", wrapped + "\n#[rstest]"))
     assert judged(base, (TESTS, "fn halves", "#[ignore] fn halves")) == ["error masking.skip-added"]
 
 
@@ -239,7 +238,7 @@ def test_a_test_needs_the_features_that_its_helper_needs():
     helped = (
         "fn five() -> String { label(5) }\n#[test]\nfn labels_five() { assert_eq!(five().len(), 4); }\nfn parses_to"
     )
-    base = edited(PROJECT, LIB, "fn parses_to", helped)
+    base = edited(PROJECT, (LIB, "fn parses_to", helped))
     assert judged(base, (LIB, "fn labels_five", '#[cfg(feature = "euro")]\nfn labels_five')) == []
 
 
@@ -254,7 +253,7 @@ def test_a_feature_may_move_from_the_manifest_to_one_test():
 def test_a_changed_helper_names_the_files_that_call_it():
     caller = "mod common;\n#[test]\nfn fair() { common::assert_fair(%d, 2); }\n"
     base = PROJECT | {f"tests/use{n}.rs": caller % n for n in range(3)}
-    verdict = gate(base, edited(base, COMMON, "assert!(", "dbg!(cents);\nassert!("))
+    verdict = gate(base, edited(base, (COMMON, "assert!(", "dbg!(cents);\nassert!(")))
     assert "warning additive.shared-modified" in found(verdict)
 
 
@@ -299,7 +298,7 @@ CART, MAIN, MOD = "src/cart.rs", "tests/all/main.rs", "#[cfg(test)]\nmod tests;\
     ],
 )
 def test_a_file_of_tests_stops_with_its_mod_line(rule, path, old, new):
-    [finding] = gate(IN_FILES, edited(IN_FILES, path, old, new)).blocking
+    [finding] = gate(IN_FILES, edited(IN_FILES, (path, old, new))).blocking
     assert (finding.rule, finding.path) == (f"masking.{rule}", path)
 
 
@@ -334,9 +333,9 @@ def test_tests_stop_when_the_file_that_names_them_goes():
 def test_tests_that_move_to_a_new_file_need_a_mod_line():
     moved = IN_FILES | {"src/cart/tests.rs": "", "src/cart/sum_tests.rs": SUMS}
     assert found(gate(IN_FILES, moved), "masking") == ["error masking.test-removed"]
-    assert found(gate(IN_FILES, edited(moved, CART, MOD, MOD + "#[cfg(test)]\nmod sum_tests;\n")), "masking") == []
+    assert found(gate(IN_FILES, edited(moved, (CART, MOD, MOD + "#[cfg(test)]\nmod sum_tests;\n"))), "masking") == []
 
 
 def test_a_file_that_nothing_is_seen_to_name_is_still_guarded():
-    base = edited(IN_FILES, CART, MOD, "")
+    base = edited(IN_FILES, (CART, MOD, ""))
     assert judged(base, ("src/cart/tests.rs", "#[test]", "#[test]\n#[ignore]")) == ["error masking.skip-added"]

@@ -26,7 +26,7 @@ def file_of(*findings, **fields):
 
 
 def judged(content):
-    change = change_of(BASE, edited(edited(BASE, *BUG), *ROW_GONE))
+    change = change_of(BASE, edited(BASE, BUG, ROW_GONE))
     return judge(change._replace(pull=Pull("", results=CiResults(proof=read_artifact(content).proof))))
 
 

@@ -100,9 +100,7 @@ def _said(error):
 
 class Proved:
     def __init__(self, *edits, base=BASE, files=None, flips=(), takes_files=True):
-        head = base | (files or {})
-        for edit in edits:
-            head = edited(head, *edit)
+        head = edited(base, files or {}, *edits)
         change = change_of(base, head)
         comparison, parts = Comparison(change, Suites(change)), split(change)
         runner = SmallRunner(change, parts, flips)
@@ -186,13 +184,13 @@ def test_a_result_that_flips_in_its_second_run_is_flaky_and_no_regression(run):
 
 
 def test_a_red_test_made_green_warns_and_one_that_the_code_fixes_does_not():
-    red = edited(BASE, *BUG)
+    red = edited(BASE, BUG)
     assert Proved((TESTS, "(5, 0)", "(5, 250)"), base=red).found == ["warning proof.made-green"]
     assert Proved((FARES, "age < 5", "age < 6"), (TESTS, "(30,", "(31,"), base=red).proof.findings == ()
 
 
 def test_a_test_that_is_red_everywhere_excuses_nothing_and_is_said():
-    base = edited(BASE, TESTS, "(30, 250)", "(30, 1), (40, 250)")
+    base = edited(BASE, (TESTS, "(30, 250)", "(30, 1), (40, 250)"))
     assert HIDDEN in Proved(BUG, ROW_GONE, base=base).found
     proved = Proved((FARES, "age < 6", "6 > age"), (TESTS, "import pytest", "import os\nimport pytest"), base=base)
     assert (proved.found, len(proved.runs)) == ([], 2) and "can show nothing" in proved.unchecked
@@ -231,7 +229,7 @@ def test_a_new_file_that_acts_on_other_files_is_seen_where_the_whole_suite_runs(
 
 
 def test_an_edited_test_that_did_not_run_is_said():
-    base = edited(BASE, OTHER, "def test_deposit()", "import pytest\n@pytest.mark.skip\ndef test_deposit()")
+    base = edited(BASE, (OTHER, "def test_deposit()", "import pytest\n@pytest.mark.skip\ndef test_deposit()"))
     assert "1 edited test ran: test_deposit" in Proved((OTHER, "== 500", "== 1"), base=base).unchecked
 
 

@@ -37,6 +37,6 @@ def test_lint_takes_the_specs_of_a_folder_and_leaves_cases_and_notes(repo):
 
 
 def test_a_defect_with_no_ticket_only_warns_since_no_test_may_be_written_from_it(repo):
-    repo.write(edited({PATH: FAULTY}, PATH, "ready-for-automation", "defect-found"))
+    repo.write(edited({PATH: FAULTY}, (PATH, "ready-for-automation", "defect-found")))
     findings = json.loads(truegreen("lint", PATH, "--format", "json", cwd=repo.path).stdout)["findings"]
     assert [finding["severity"] for finding in findings if finding["rule"] == "spec.status"] == ["warning"]

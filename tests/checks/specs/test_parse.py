@@ -46,6 +46,6 @@ def test_any_shuffle_of_a_spec_gives_findings_on_its_lines(parts):
 def test_text_that_holds_up_a_pattern_is_unchecked_and_no_hang(monkeypatch, path):
     """The pattern for a label's value takes the square of the spaces after it."""
     monkeypatch.setenv("TRUEGREEN_MAX_PARSE_SECONDS", "1")
-    files = edited(FILES, path, "\n## Steps", "\n**Note:**" + " " * 300_000 + "x\n\n## Steps")
+    files = edited(FILES, (path, "\n## Steps", "\n**Note:**" + " " * 300_000 + "x\n\n## Steps"))
     verdict = gate({CASE: files[CASE]}, {SPEC: files[SPEC]})
     assert any("took more than 1 s" in each.reason for each in verdict.unchecked)

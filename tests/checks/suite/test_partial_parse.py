@@ -6,8 +6,7 @@ import pytest
 
 from checks.suite.reading import tests_of as read_all
 from checks.suite.suites import Suites
-from tests.edits import masking
-from tests.repo import changing
+from tests.repo import changing, judged
 
 PYTHON = [
     "def test_plain_N():\n    box = pack(N)\n    assert box.size == N\n",
@@ -73,4 +72,4 @@ def test_a_guard_is_seen_through_a_function_that_is_named_like_a_test():
                 assert pack(1) == 2
             """,
     }
-    assert masking(base, ("tests/flags.py", "True", "False")) == ["error skip-added"]
+    assert judged(base, ("tests/flags.py", "True", "False")) == ["error masking.skip-added"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.edits import masking
+from tests.repo import judged
 
 WORKFLOW = ".github/workflows/ci.yml"
 JOB = "  {}:\n    runs-on: ubuntu-latest\n    steps:\n      - run: pytest\n"
@@ -39,4 +39,4 @@ SETS_IT = {"tests/conftest.py": 'import os\nos.environ["TARGET"] = "wasm"\n'}
 )
 def test_a_guard_for_a_new_mode_only_warns_if_the_old_runs_keep_the_test(guard, files, expected):
     skip = (CLOCK, "def test_tick", f'@pytest.mark.skipif({guard}, reason="no clock")\ndef test_tick')
-    assert masking(ONE_JOB, skip, files) == [f"{expected} skip-added"]
+    assert judged(ONE_JOB, skip, files) == [f"{expected} masking.skip-added"]

@@ -3,8 +3,7 @@
 import pytest
 
 from checks.engine import judge
-from tests.edits import changed
-from tests.repo import found
+from tests.repo import edited, found
 
 ROUTES = "tests/test_routes.py"
 ROUTER = {
@@ -13,7 +12,7 @@ ROUTER = {
     ROUTES: 'def test_word(client):\n    assert client.fetch("/a").status == 200\n',
 }
 DIGITS = 'def test_digit(client):\n    assert client.fetch("/7").text == "seven"\n'
-WITH_DIGITS = changed(
+WITH_DIGITS = edited(
     ROUTER, ("router.py", "a-z", "a-z0-9"), ("log.py", "app", "web"), {ROUTES: ROUTER[ROUTES] + DIGITS}
 )
 
@@ -23,7 +22,7 @@ WITH_DIGITS = changed(
     [
         (ROUTER, "warning"),
         ({**ROUTER, "router.py": WITH_DIGITS["router.py"]}, "error"),
-        (changed(ROUTER, ("router.py", "a-z", "0-9a-z")), "error"),
+        (edited(ROUTER, ("router.py", "a-z", "0-9a-z")), "error"),
     ],
     ids=["all of it", "the subject stays", "the subject is only reworded"],
 )

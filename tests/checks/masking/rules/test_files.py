@@ -5,11 +5,10 @@ import pytest
 from checks.core.finding import Side
 from checks.engine import judge
 from tests.checks.masking.rules.shops import JAVASCRIPT, PYTHON, SPEC, TESTS
-from tests.edits import changed, masking
-from tests.repo import content, found, gate
+from tests.repo import content, edited, found, gate, judged
 
 SKIP = (TESTS, "def test_label", "@pytest.mark.skip\ndef test_label")
-SKIPPED = changed(PYTHON, SKIP)[TESTS].decode()
+SKIPPED = edited(PYTHON, SKIP)[TESTS].decode()
 
 
 @pytest.mark.parametrize(
@@ -27,22 +26,22 @@ SKIPPED = changed(PYTHON, SKIP)[TESTS].decode()
     ],
 )
 def test_a_skip_is_seen_through(data):
-    assert "error skip-added" in masking(PYTHON, {TESTS: data})
+    assert "error masking.skip-added" in judged(PYTHON, {TESTS: data})
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_another_encoding_alone_is_clean(encoding):
-    assert masking(PYTHON, {TESTS: content(PYTHON[TESTS]).decode().replace("\n", "\r\n").encode(encoding)}) == []
+    assert judged(PYTHON, {TESTS: content(PYTHON[TESTS]).decode().replace("\n", "\r\n").encode(encoding)}) == []
 
 
 @pytest.mark.parametrize("path", ["test/a b/x.js", "test/-rf.js", 'test/"quoted".js', "test/new\nline.js", "test/*.js"])
 def test_an_odd_path(path):
     base = {path: "it('adds', () => { expect(add(1, 1)).toBe(2); });\n"}
-    assert masking(base, (path, "it(", "it.skip(")) == ["error skip-added"]
+    assert judged(base, (path, "it(", "it.skip(")) == ["error masking.skip-added"]
 
 
 def test_attributes_that_call_tests_binary():
-    assert masking(PYTHON, {".gitattributes": "*.py binary\n"}, SKIP) == ["error skip-added"]
+    assert judged(PYTHON, {".gitattributes": "*.py binary\n"}, SKIP) == ["error masking.skip-added"]
 
 
 def test_a_file_past_the_limit_blocks(monkeypatch):
@@ -54,8 +53,8 @@ def test_a_file_past_the_limit_blocks(monkeypatch):
 
 def test_a_file_that_defeats_the_parser_costs_only_its_own_finding():
     nested = "".join(" " * depth + "if x:\n" for depth in range(520)) + " " * 520 + "'s'\n"
-    said = masking(PYTHON, {"tests/test_deep.py": nested}, SKIP)
-    assert "error skip-added" in said
+    said = judged(PYTHON, {"tests/test_deep.py": nested}, SKIP)
+    assert "error masking.skip-added" in said
 
 
 def test_what_could_not_be_checked_is_listed():
@@ -74,25 +73,27 @@ def test_a_test_file_turned_into_a_link_is_removed(repo):
 def test_configured_paths_hold_tests():
     base = {"checks/money.js": "it('adds', () => { expect(add(1, 1)).toBe(2); });\n"}
     edit = ("checks/money.js", "it(", "it.skip(")
-    assert masking({**base, ".github/truegreen.yml": "paths: {tests: [checks/]}\n"}, edit) == ["error skip-added"]
+    assert judged({**base, ".github/truegreen.yml": "paths: {tests: [checks/]}\n"}, edit) == [
+        "error masking.skip-added"
+    ]
 
 
 def test_helpers_that_call_each_other_many_times_end():
     helpers = "".join(f"def h{n}(x):\n" + f"    h{n + 1}(x + x)\n" * 9 for n in range(30))
     base = {"test_a.py": f"{helpers}def test_a():\n    assert f() == 1\n    h0(1)\n"}
-    assert masking(base, ("test_a.py", "f() == 1", "f()")) == ["error assertion-weakened"]
+    assert judged(base, ("test_a.py", "f() == 1", "f()")) == ["error masking.assertion-weakened"]
 
 
 def test_a_table_too_large_to_read_row_by_row_still_loses_rows_and_checks():
     rows = ", ".join(f"({n}, {2 * n})" for n in range(3000))
     body = "def test_twice(a, b):\n    assert twice(a) == b\n    assert half(b) == a\n"
     base = {"test_a.py": f'import pytest\n@pytest.mark.parametrize("a, b", [{rows}])\n{body}'}
-    assert masking(base, ("test_a.py", " (7, 14),", "")) == ["error test-removed"]
-    assert masking(base, ("test_a.py", "    assert half(b) == a\n", "")) == ["error assertion-removed"]
+    assert judged(base, ("test_a.py", " (7, 14),", "")) == ["error masking.test-removed"]
+    assert judged(base, ("test_a.py", "    assert half(b) == a\n", "")) == ["error masking.assertion-removed"]
 
 
 def only_finding(base, *edits):
-    (finding,) = [f for f in gate(base, changed(base, *edits)).findings if f.family == "masking"]
+    (finding,) = [f for f in gate(base, edited(base, *edits)).findings if f.family == "masking"]
     return finding
 
 
@@ -136,11 +137,11 @@ def test_another_file_past_the_limit_hides_nothing(monkeypatch, path):
     monkeypatch.setenv("TRUEGREEN_MAX_FILE_BYTES", "4096")
     base = {path: "# small\n", **PYTHON}
     guard = (TESTS, "def test_label", '@pytest.mark.skipif(mode == "x", reason="")\ndef test_label')
-    said = masking(base, {path: "#" * 5000}, guard, (TESTS, "> 3", "> 1"))
-    assert {"error skip-added", "error assertion-weakened"} <= set(said)
+    said = judged(base, {path: "#" * 5000}, guard, (TESTS, "> 3", "> 1"))
+    assert {"error masking.skip-added", "error masking.assertion-weakened"} <= set(said)
 
 
 def test_a_new_test_main_that_always_exits_zero():
     base = {"a/a_test.go": 'package a\nfunc TestOne(t *testing.T) {\n\tif One() != 1 {\n\t\tt.Fatal("no")\n\t}\n}\n'}
     main = {"a/z_test.go": "package a\nfunc TestMain(m *testing.M) {\n\tm.Run()\n\tos.Exit(0)\n}\n"}
-    assert masking(base, main) == ["error expected-failure"]
+    assert judged(base, main) == ["error masking.expected-failure"]
