@@ -14,7 +14,7 @@ FENCES = [(token.info, token.content) for token in MarkdownIt().parse(PAGE) if t
 NAMED = {info.partition(" ")[2]: text for info, text in FENCES}
 CONFIG, TEST = ".github/truegreen.yml", "tests/test_coupon.py"
 CASE_FILES = {path: text for path, text in NAMED.items() if path.startswith(("test-specs/", "tests/"))}
-BARE_STEP = edited(CASE_FILES, TEST, '        expect(cart.total).to_have_text("40")\n', "")
+BARE_STEP = edited(CASE_FILES, (TEST, '        expect(cart.total).to_have_text("40")\n', ""))
 ORCHESTRATOR = "shop-orchestrator[bot]"
 
 
@@ -60,7 +60,7 @@ def test_the_pull_requests(tmp_path, author):
         assert case.command(NAMED["orchestrator"], by=ORCHESTRATOR) == "+1"
         case.verdict("success")
 
-        case.push(edited(CASE_FILES, TEST, "Redeem a coupon.", "Redeem the coupon HALF."))
+        case.push(edited(CASE_FILES, (TEST, "Redeem a coupon.", "Redeem the coupon HALF.")))
         case.verdict("action_required")
         assert case.command(NAMED["orchestrator"], by=ORCHESTRATOR) == "+1"
         case.verdict("success")
