@@ -11,6 +11,7 @@ from checks.syntax.show import show
 
 CAUGHT = "its failure is caught"
 
+_ANY_ERROR = ("Exception", "Throwable", "StandardError", "BaseException")
 _LOGS = re.compile(r"console\.|print|log|System\.(out|err)\.|\w+\.printStackTrace|Console\.|puts")
 _FALSE = ("false", "0", '"false"', '"0"')
 _HANDS_ON = re.compile(r"done|reject|next|cb|callback|append|push|add|set_?[eE]xception|completeExceptionally")
@@ -85,6 +86,8 @@ def no_error_check(attempt: Node, scope: Scope) -> Check | None:
     handler = attempt.catches[0].body
     reports = fails(handler, scope) and all(node.kind != Kind.THROW for node in handler.kids)
     is_idle = all(_LOGS.match(node.dotted) for node in handler.kids)
+    kinds = {kind.name for kind in attempt.catches[0].caught_types}
+    is_idle = is_idle and (not kinds or not kinds.isdisjoint(_ANY_ERROR))  # a named error may be the expected one
     if act.kind not in (Kind.CALL, Kind.AWAIT) or not (reports or is_idle):
         return None
     return raises(act)._replace(negated=True, muted="" if reports else CAUGHT)

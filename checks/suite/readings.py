@@ -19,16 +19,28 @@ def readings_of(check: Check, sides: Sequence[Node], scope: Scope, actions: Sequ
     is_comparison = check.accepts is Accepts.EXACT and show(check.subject) == show(check.expected)
     if not is_comparison and not is_literal(values[0]):  # such as `len(items) >= 0`, which holds at any time
         return Readings.ONE
-    variables = {part.text: part for side in sides for part in side.walk() if part.kind == Kind.NAME}
-    held = {name: value for name, part in variables.items() if (value := scope.value(part)) is not part}
-    if len(sides) == 2 and show(sides[0]) == show(sides[1]) and not _calls(sides[0]):
+    if len(sides) > 1 and show(sides[0]) == show(sides[-1]):
+        if _builds_object(sides[0]):
+            return Readings.SEPARATE
         return Readings.ONE if is_literal(values[0]) else Readings.REPEATED
-    if len(sides) == 2 and any(_builds_object(part) for part in values[0].walk()):
+    held = _held(sides, scope)
+    are_twins = len(set(map(show, held.values()))) < len(held)
+    built = values[0].walk() if are_twins else (part for side in sides for part in side.walk())
+    if is_comparison and any(map(_builds_object, built)):
         return Readings.SEPARATE
     is_constant = all(value.kind in SCALARS for value in held.values())  # anything else may be changed in place
     if _has_acted_since(set(held), actions):
         return Readings.REPEATED if is_constant else Readings.SEPARATE
     return Readings.ONE if is_constant and not any(map(_calls, values)) else Readings.REPEATED
+
+
+def _held(sides: Sequence[Node], scope: Scope) -> dict[str, Node]:
+    """The variables that hold a reading, with their values. In `cart.total() == before`, `cart` is only its source."""
+    names = (part for side in sides for part in side.walk() if part.kind == Kind.NAME)
+    held = {name.text: value for name in names if (value := scope.value(name)) is not name}
+    shown = {name: show(value) for name, value in held.items()}
+    sources = {name for name, text in shown.items() if any(text in other != text for other in shown.values())}
+    return {name: value for name, value in held.items() if name not in sources}
 
 
 def _calls(node: Node) -> bool:

@@ -82,6 +82,9 @@ def _about_thrown(check: Check, scope: Scope) -> Check:
     start = next((index for index, link in enumerate(chain) if _is_thrown(link, chain[index + 1 :], scope)), None)
     if start is None or check.accepts is Accepts.RAISES:
         return check
+    caught = scope.value(chain[-1])
+    if check.accepts is Accepts.TYPE and caught.name == "catchThrowable" and caught.arguments and not check.negated:
+        return throws(caught.arguments[0], check.expected, scope)._replace(stated=check._replace(subject=THROWN))
     subject = THROWN
     for link in chain[start + 1 :]:
         if link.name in _ERROR_PARTS and not link.arguments:
