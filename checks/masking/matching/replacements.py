@@ -25,6 +25,8 @@ def propose_replacements(lost: list[Claim], fresh: list[Claim]) -> list[tuple[Cl
         return 0.6 * subjects + 0.4 * likeness(values(old), values(new)) + 0.1 * same_row + 0.1 * same_kind
 
     def score(old: Claim, new: Claim) -> float:
+        if new.check.light and new.check.muted and new.check.negated != old.check.negated:
+            return 0  # an empty handler is no new form of a check that something throws
         return closeness(old, new) + (4 if old.is_about(new) else 2 if old.overlaps(new) else 0)
 
     return best_pairs((Option(score(*pair), *pair) for pair in neighbours(lost, fresh)), CLOSE)
