@@ -47,7 +47,7 @@ _HIDING = frozenset(
     )
 )
 # Letters that only make a runner say more or less, stop sooner, or use more cores.
-_SHORT_FLAG = re.compile(r"-([vqxslbiwe]++|[jnT]\w*+|r[a-zA-Z]*+|[BVUc]|W.*+|am|fae)")
+_SHORT_FLAG = re.compile(r"-([vqxslbiwe]++|[jnT]\w*+|r[a-zA-Z]*+|[BVUXc]|W.*+|am|fae)")
 _STRICTER = re.compile(r"--?(forbid|(fail|stop)-on|max-?fail|failfast).*")
 _HARMLESS_WHOLE = re.compile(r"--(test|run|exit|continue|platform|include-ignored)?|use|name|modulePaths|\d+")
 

@@ -276,7 +276,7 @@ RUNNERS = (
             ("-Dmaven.test.failure.ignore -DtestFailureIgnore -fn --fail-never", FORGIVE),
             ("-Dtest", only(class_name)),
             ("-Dsurefire.excludes", ignore(class_name)),
-            ("-f", VALUED),
+            ("-f --file", VALUED),
             ("-Dgroups", TAGGED),
             ("-DexcludedGroups", UNTAGGED),
             ("-Dsurefire.rerunFailingTestsCount -Dfailsafe.rerunFailingTestsCount", RETRIES),
