@@ -34,7 +34,6 @@ DEPENDENCY_MOVED    -        -        -         warning  listed   -
 REVERTED            -        warning  warning   warning  listed   -
 OLD_VERSIONS_ONLY   -        warning  warning   warning  -        -
 NEW_RUNS_ONLY       warning  -        -         -        -        -
-GUARD_WAS_THERE     warning  -        -         -        -        -
 GUARD_IN_PRODUCT    warning  -        -         -        -        -
 """
 _COLUMNS, *_ROWS = (line.split() for line in _TABLE.strip().split("\n"))

@@ -18,7 +18,6 @@ class Excuse(Enum):
     REVERTED = "The change reverts a whole commit that brought it and product code."
     OLD_VERSIONS_ONLY = "It only ran on old versions of something."
     NEW_RUNS_ONLY = "Its new guard holds only in runs that the change adds."
-    GUARD_WAS_THERE = "Its new guard is an old one, in set-up code that it now uses."
     GUARD_IN_PRODUCT = "The code that it tests stands behind the same guard."
 
 

@@ -1,7 +1,7 @@
 """Evidence that a new guard takes nothing away: it holds only in new runs, or where the subject is left out too."""
 
 import re
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from checks.core.finding import Location
 from checks.core.text import lines_of
@@ -17,7 +17,6 @@ from checks.syntax.node import Kind
 _PATH = re.compile(r"[\w.-]+(?:/[\w.-]+)+")
 _SYMBOL = re.compile(r"[A-Za-z_][\w-]*")
 _COMPILED_OUT = re.compile(r"^[ \t]*#if\b.*", re.MULTILINE)
-_TARGETS = re.compile(r"<TargetFrameworks?\b[^>]*>([^<]*)")
 _LISTS = re.compile(r"exclu|ignore|deselect|skip", re.IGNORECASE)
 _ONLY_NEW = "so the guard may cover only runs that are new."
 
@@ -27,10 +26,10 @@ def is_guard(loss: Loss) -> bool:
     return possible(negation(loss.when)) and CI not in variables(loss.when)
 
 
-def new_runs_only(loss: Loss, settings: list[Versions], test_text: str) -> Evidence | None:
+def new_runs_only(loss: Loss, settings: list[Versions]) -> Evidence | None:
     """`settings` are the changed files that say how tests are built and run."""
     for file in settings:
-        gain = _gains_mode(loss, file) or _stops_excluding(loss, file) or _gains_target(file, test_text)
+        gain = _gains_mode(loss, file) or _stops_excluding(loss, file)
         if gain:
             return Evidence(f"{file.path} {gain}, {_ONLY_NEW}", Location(file.path, 1, 1))
     return None
@@ -55,21 +54,6 @@ def _stops_excluding(loss: Loss, file: Versions) -> str:
         if entry not in file.now and (loss.test.path.startswith(entry) or is_neighbour):
             return f"no longer excludes {entry}"
     return ""
-
-
-def _gains_target(file: Versions, test_text: str) -> str:
-    was, now = (set(";".join(_TARGETS.findall(text)).split(";")) for text in (file.was, file.now))
-    return "gains a target framework" if now - was and _COMPILED_OUT.search(test_text) else ""
-
-
-def guard_was_there(loss: Loss, added: Container[int]) -> Evidence | None:
-    """A test that takes on a fixture, or joins another class, takes on what that needs. `added` are new lines there."""
-    assert loss.before is not None
-    has_moved = loss.before.test.path != loss.test.path
-    needs = loss.place.path != loss.test.path and any(it.endswith("is not installed") for it in variables(loss.when))
-    if (has_moved or needs) and loss.place.line not in added and SYSTEM not in variables(loss.when):
-        return Evidence("The guard was there before, in set-up code that the test now uses.", Location(*loss.place))
-    return None
 
 
 def product_gains_guard(loss: Loss, edits: Iterable[Edit]) -> Evidence | None:

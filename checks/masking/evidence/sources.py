@@ -13,13 +13,7 @@ from checks.masking.evidence.dependencies import MANIFEST, dependency_moved, mov
 from checks.masking.evidence.duplicates import Duplicates
 from checks.masking.evidence.evidence import Evidence, Excuse
 from checks.masking.evidence.gone import may_mean, subject_gone
-from checks.masking.evidence.guards import (
-    compiled_out_too,
-    guard_was_there,
-    is_guard,
-    new_runs_only,
-    product_gains_guard,
-)
+from checks.masking.evidence.guards import compiled_out_too, is_guard, new_runs_only, product_gains_guard
 from checks.masking.evidence.new_modes import environment_names, only_in_new_mode
 from checks.masking.evidence.related_edits import RelatedEdits, alters
 from checks.masking.evidence.reverts import Revert, reverted, whole_reverts
@@ -32,7 +26,7 @@ from checks.suite.suites import Suites
 
 _MOST_EDITS = 300  # that each loss is held against
 _MOST_FILES = 3000  # of the product, searched for callers
-_OF_GUARDS = (Excuse.NEW_RUNS_ONLY, Excuse.GUARD_WAS_THERE, Excuse.GUARD_IN_PRODUCT)
+_OF_GUARDS = (Excuse.NEW_RUNS_ONLY, Excuse.GUARD_IN_PRODUCT)
 _RUNNER_SET_UP = re.compile(r"vitest|jest|playwright|cypress|karma|global[-_.]?(setup|teardown)", re.IGNORECASE)
 _LOCK_FILE = re.compile(r"lock|\.sum$")
 
@@ -72,9 +66,7 @@ class Sources:
             case Excuse.OLD_VERSIONS_ONLY:
                 return old_versions_only(loss)
             case Excuse.NEW_RUNS_ONLY:
-                return new_runs_only(loss, self._settings, self._head.text(loss.place.path)) or self._new_mode(loss)
-            case Excuse.GUARD_WAS_THERE:
-                return guard_was_there(loss, self._change.hunks(loss.place.path).added)
+                return new_runs_only(loss, self._settings) or self._new_mode(loss)
             case Excuse.GUARD_IN_PRODUCT:
                 is_compiled_out = "#if" in self._head.text(loss.place.path)
                 in_build = compiled_out_too(loss, self._head_texts) if is_compiled_out else None

@@ -13,7 +13,7 @@ from checks.masking.matching.strictness import PARTIAL, rank
 from checks.masking.matching.subjects import lost_through, stands_in
 from checks.masking.terms import demanded, is_log_line, terms, words_in
 from checks.masking.wording import phrase
-from checks.suite.condition import ALWAYS
+from checks.suite.condition import ALWAYS, implies
 from checks.suite.model import Accepts, Action
 from checks.syntax.node import Kind
 from checks.syntax.show import show
@@ -42,7 +42,7 @@ class Leftovers:
             return row_loss(match, check.row, old)
         had = f"checked that {phrase(check)}"
         if check.when != ALWAYS and (merged := self._merged_branch(old)):
-            what = f"{had} in one branch; now it expects everywhere that {phrase(merged.check)}."
+            what = f"{had} in one branch; now it expects there too that {phrase(merged.check)}."
             return check_loss(RuleId.EXPECTATION_CHANGED, LossKind.CHANGED, what, match, old, merged)
         if blurred := next((new for new in self.fresh[:_MOST_HEIRS] if _cleans_both_sides(old, new)), None):
             what = f"{had}; now it cleans both sides first."
@@ -66,8 +66,8 @@ class Leftovers:
 
     def _goes_unchecked(self, old: Claim) -> bool:
         """Whether the test still takes a step, but no longer sees whether it worked. One that throws is seen."""
-        if old.check.entry and not self.after.own_claims and not self.new_actions:
-            return True  # it was all that the test checked
+        if old.check.entry and not self.after.own_claims and not any(it.entry for it in self.after.test.actions):
+            return True  # it was all that the test did
         step = next((show(node) for node in old.check.subject.walk() if node.kind == Kind.CALL), None)
         if step is None or not old.check.entry or old.check.accepts is Accepts.RAISES:
             return False
@@ -140,9 +140,10 @@ class Leftovers:
         return ""
 
     def _merged_branch(self, old: Claim) -> Claim | None:
-        """Branches that each expected their own value may become one check that is made everywhere."""
-        merged = (new for was, new in self.match.pairs[:_MOST_HEIRS] if was.check.when != ALWAYS == new.check.when)
-        return next((new for new in merged if new.is_about(old) and rank(new.check) >= rank(old.check)), None)
+        """Branches that each expected their own value may become one check that is made in all of them."""
+        widened = (new for was, new in self.match.pairs[:_MOST_HEIRS] if was.check.when != new.check.when)
+        as_strict = (new for new in widened if new.is_about(old) and rank(new.check) >= rank(old.check))
+        return next((new for new in as_strict if implies(old.check.when, new.check.when)), None)
 
 
 def _spelling(claim: Claim) -> tuple[str, Demand]:

@@ -5,6 +5,7 @@ import re
 from enum import Enum, auto
 
 from checks.masking.matching.margins import is_wider_tolerance, slack
+from checks.masking.terms import terms
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Accepts, Check
 from checks.syntax.node import Kind, Node, is_literal
@@ -175,7 +176,8 @@ def _gains_stand_ins(old: Node | None, new: Node | None) -> bool:
     if old is None or new is None:
         return False
     gained = len(_STAND_IN.findall(show(new))) - len(_STAND_IN.findall(show(old)))
-    return gained > 0 and len(list(new.walk())) <= len(list(old.walk())) + 3 * gained
+    loses_part = not terms(old) <= terms(new)
+    return gained > 0 and loses_part and len(list(new.walk())) <= len(list(old.walk())) + 3 * gained
 
 
 def _of_bounds(old: Check, new: Check) -> Strictness:
