@@ -16,12 +16,13 @@ from checks.suite.model import Place
 CONFIRM = "Confirm that the new behaviour is intended."
 
 _WHY = {
-    LossKind.REMOVED: " No other test is seen to cover that.",
+    LossKind.REMOVED: " Nothing in this change accounts for that.",
     LossKind.CHANGED: " No product code that it reaches has changed.",
 }
 _CLARIFY = (
     "If the product is right and the case is stale, write in the description: CLARIFICATION <ticket>, and the test."
 )
+_LONGEST_VALUE = 2000  # renderers cut around the difference
 _MOST_TITLES = 10
 _CLARIFIED_IN_PIPELINE = (RuleId.ASSERTION_WEAKENED, RuleId.ASSERTION_REMOVED)
 
@@ -109,8 +110,9 @@ def _expectation(claim: Claim | None, other: Claim | None) -> str:
     """A check in its test's own language. Where both versions are written alike, with its variables filled in."""
     if claim is None:
         return ""
-    is_alike = other is not None and phrase(claim.check) == phrase(other.check)
-    return in_own_words(phrase(claim.check._replace(written="") if is_alike else claim.check), claim.profile.test.path)
+    is_alike = other is not None and phrase(claim.check, _LONGEST_VALUE) == phrase(other.check, _LONGEST_VALUE)
+    check = claim.check._replace(written="") if is_alike else claim.check
+    return in_own_words(phrase(check, _LONGEST_VALUE), claim.profile.test.path)
 
 
 def _clarified(comparison: Comparison, group: list[Loss], finding: Finding) -> Finding:

@@ -10,32 +10,44 @@ from checks.syntax.show import show
 _PRESENT = {"truthy": "true", "some": "not empty", "visible": "visible"}
 _ABSENT = {"truthy": "false", "some": "empty", "visible": "not visible"}
 _PATTERNS = {"prefix": "start with", "suffix": "end with"}
+_QUOTED = 70  # characters
+_COMPARISON = re.compile(r"([\w.()\[\]]+) (?:[<>]=?|[!=]=) [\w.\"-]+")
+_BOOLEAN = {"truthy": "true", "falsy": "false"}
 _COUNTS = re.compile(r"len|size|count", re.IGNORECASE)
 _CONSTANTS = {
     "py": {"null": "None", "true": "True", "false": "False"},
     "rb": {"null": "nil"},
-    "go": {"null": "nil"},
-    "rs": {"null": "None"},
+    "go": {"null": "nil", **_BOOLEAN},
+    "rs": {"null": "None", **_BOOLEAN},
+    **dict.fromkeys(("java", "kt", "cs"), _BOOLEAN),
 }
 _QUOTED_OR_WORD = re.compile(r'"[^"]*"|[\w.]+\w|\w')
 
 
-def phrase(check: Check) -> str:
-    """Words that follow "checks that"."""
-    subject = shortened(check.written or show(check.subject), 70)
+def phrase(check: Check, most: int = _QUOTED) -> str:
+    """Words that follow "checks that", with at most so many characters of each side."""
+    written = check.written or show(check.subject)
+    if check.accepts is not Accepts.PRESENCE and (comparison := _COMPARISON.fullmatch(written)):
+        written = comparison[1]  # the condition of an `if` that fails the test is written whole
+    subject, expected = (shortened(text.replace("\n", "\\n"), most) for text in (written, show(check.expected)))
     if check.how == "truthy" and check.qualifier is None:
         return f"{subject} is {'falsy' if check.negated else 'truthy'}"
     if check.accepts is Accepts.EXACT and check.expected is not None and is_null(check.expected):
-        return f"{subject} is {show(check.expected)}"
+        return f"{subject} is {expected}"
     if check.accepts is Accepts.EXACT and check.subject.dotted == "len" and not _COUNTS.search(subject):
-        return f"{subject} {_verb('have', check)} length {shortened(show(check.expected), 70)}"
-    return token(check)
+        return f"{subject} {_verb('have', check)} length {expected}"
+    return _worded(check, subject, expected, most)
 
 
 def token(check: Check) -> str:
     """A check as a finding's fingerprint holds it. Stored waivers depend on every letter."""
-    subject = shortened(check.written or show(check.subject), 70)
-    expected = shortened(show(check.expected), 70)
+    subject, expected = (
+        shortened(text, _QUOTED) for text in (check.written or show(check.subject), show(check.expected))
+    )
+    return _worded(check, subject, expected, 50)
+
+
+def _worded(check: Check, subject: str, expected: str, most_of_message: int) -> str:
     no = "not " if check.negated else ""
     match check.accepts:
         case Accepts.EXACT:
@@ -56,7 +68,7 @@ def token(check: Check) -> str:
         case Accepts.PRESENCE:
             return f"{subject} is {(_ABSENT if no else _PRESENT).get(check.how, 'null' if no else 'not null')}"
         case Accepts.RAISES:
-            message = f" with {shortened(show(check.qualifier), 50)}" if check.qualifier else ""
+            message = f" with {shortened(show(check.qualifier), most_of_message)}" if check.qualifier else ""
             return f"{subject} {_verb('raise', check)} {expected or 'an error'}{message}"
         case Accepts.CUSTOM:
             return f"{subject} {_verb('satisfy', check)} {check.how}({expected})"

@@ -7,6 +7,7 @@ from functools import cache
 from checks.core.finding import Side
 from checks.masking.likeness import is_telling
 from checks.masking.losses.loss import Loss, LossKind
+from checks.masking.wording import phrase
 from checks.suite.scope import Module
 
 ModuleAt = Callable[[Side, str], Module | None]
@@ -27,7 +28,12 @@ def with_commented_out(losses: list[Loss], module_at: ModuleAt) -> list[Loss]:
         telling = {line for line in lines if is_telling(line) and not _COMMENT_MARKS.match(line)}
         return set() < telling <= new_comments(loss.place.path)
 
-    return [loss._replace(kind=LossKind.STOPPED, doubt="") if is_commented_out(loss) else loss for loss in losses]
+    return [_as_commented_out(loss) if is_commented_out(loss) else loss for loss in losses]
+
+
+def _as_commented_out(loss: Loss) -> Loss:
+    what = f"has its check that {phrase(loss.old.check)} commented out." if loss.old else "is commented out."
+    return loss._replace(kind=LossKind.STOPPED, what=what, doubt="")
 
 
 def _comment_lines(module: Module | None) -> set[str]:

@@ -5,10 +5,13 @@ from collections import Counter
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.strictness import is_spelled_out
 from checks.masking.matching.subjects import lost_through, stands_in, tables_of
-from checks.masking.terms import data
+from checks.masking.terms import data, terms
 from checks.suite.model import Accepts, Check
 from checks.syntax.node import SCALARS, Kind
 from checks.syntax.show import show
+
+_EVERY = ("all", "every", "all?", "All", "allMatch")
+_SOME = ("any", "some", "any?", "Any", "anyMatch")
 
 
 def narrower_view(old: Claim, new: Claim) -> str:
@@ -23,6 +26,17 @@ def narrower_view(old: Claim, new: Claim) -> str:
     if had < has and not is_emptiness and _is_wrapped(old, new) and (ignored := has - had - _lost_in_place(old)):
         return f"it ignores {next(iter(ignored))}"
     return "it checks only a part" if new.is_within(old) and _is_part(old, new) else ""
+
+
+def fewer_items(old: Claim, new: Claim) -> str:
+    """How a question about every item has become one about some: `all(...)` as `any(...)`, or with a new filter."""
+    was, now = old.check.subject, new.check.subject
+    asks_of_all = was.name in (_SOME if old.check.negated else _EVERY) and old.demand == new.demand
+    if not asks_of_all or not terms(*was.all_arguments, was.receiver) <= terms(now):
+        return ""
+    if now.name in (_EVERY if old.check.negated else _SOME):
+        return "one item is enough"
+    return "it checks only some of the items" if lost_through(now)["items"] > lost_through(was)["items"] else ""
 
 
 def _is_wrapped(old: Claim, new: Claim) -> bool:

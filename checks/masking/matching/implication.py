@@ -36,6 +36,8 @@ def implies(new: Claim, old: Claim) -> bool:
             return new.is_exact and old.demand.expected == str(len(whole.kids))
         part = new.parts.get(step)
         return implies(part, old) if part else new.is_exact  # a part that the whole does not name is fixed all the same
+    if new.path == (*old.path, "#") and new.is_exact and old.is_exact:
+        return (new.demand.expected, old.demand.expected) == ("0", '""')
     # Looking inside a value shows that it is there.
     return new.is_within(old) and old.check.accepts is Accepts.PRESENCE and not (old.check.negated or new.check.negated)
 
