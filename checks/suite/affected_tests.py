@@ -32,6 +32,8 @@ _HOPS = 3  # helper files between a changed one and a test
 
 
 class AffectedTests(NamedTuple):
+    """The tests that differ between the sides, and a few callers of each changed helper."""
+
     before: list[Test]
     after: list[Test]
     files: list[str]  # the changed files that hold test code
@@ -48,8 +50,10 @@ class _ChangedNames(NamedTuple):
 
 
 class _BatchResult(NamedTuple):
+    """What a `_Finder` in another process hands back."""
+
     affected: AffectedTests
-    offers: list[_ChangedNames]
+    changes: list[_ChangedNames]
     switched: list[str]
     read: set[tuple[str, int]]
     sampled: dict[tuple[str, bool], set[str]]
@@ -76,6 +80,8 @@ def new_tests(change: Change, affected: AffectedTests) -> dict[str, set[str]]:
 
 
 class _Finder:
+    """Compares each changed file with its other version, then follows its changed helpers to their callers."""
+
     def __init__(self, change: Change, base: Project, head: Project, moved: dict[str, str]) -> None:
         self.change = change
         self.moved = moved
@@ -92,21 +98,21 @@ class _Finder:
         left = set(self.moved.values())
         self.result.files.extend(self.moved.values())
         paths = [path for path in paths if path not in left]
-        offers, switched = [], []
-        for share in on_all_cores(self._share, list(batches(paths))):
-            offers += share.offers
-            switched += share.switched
-            self._absorb(share)
-        offers += [self._compare(path, {}) for path in dict.fromkeys(switched)]
+        changes, switched = [], []
+        for batch in on_all_cores(self._compare_batch, list(batches(paths))):
+            changes += batch.changes
+            switched += batch.switched
+            self._absorb(batch)
+        changes += [self._compare(path, {}) for path in dict.fromkeys(switched)]
         for _ in range(_HOPS):
-            offers = self._follow([offer for offer in offers if offer.names])
+            changes = self._follow([edited for edited in changes if edited.names])
         for key, (old, new) in self._only_moved.items():
             if key not in self._read:
                 self.result.before.append(old)
                 self.result.after.append(new)
         return self.result
 
-    def _share(self, paths: list[str]) -> _BatchResult:
+    def _compare_batch(self, paths: list[str]) -> _BatchResult:
         """Compare a batch of changed files with themselves. This may run in another process."""
         self._release()
         earlier = [self.moved[path] for path in paths if path in self.moved]
@@ -118,10 +124,10 @@ class _Finder:
         self.head.read_imports(tests)
         finder = _Finder(self.change, self.base, self.head, self.moved)
         finder.result.files.extend(tests)
-        offers = [finder._compare(path, {}) for path in tests]
+        changes = [finder._compare(path, {}) for path in tests]
         unreadable = self.base.unreadable, self.head.unreadable
         return _BatchResult(
-            finder.result, offers, self._switched(tests), finder._read, finder._sampled, unreadable, finder._only_moved
+            finder.result, changes, self._switched(tests), finder._read, finder._sampled, unreadable, finder._only_moved
         )
 
     def _switched(self, paths: list[str]) -> list[str]:
@@ -135,44 +141,46 @@ class _Finder:
         known = ((path, language) for path in paths[:1] if (language := language_of(path)) and language.parses_partly)
         return [other for path, it in known for other in it.shared_files(path, self.head) if it.is_shared_set_up(other)]
 
-    def _absorb(self, share: _BatchResult) -> None:
-        mine, theirs = self.result, share.affected
+    def _absorb(self, batch: _BatchResult) -> None:
+        mine, theirs = self.result, batch.affected
         mine.before.extend(theirs.before)
         mine.after.extend(theirs.after)
         mine.files.extend(theirs.files)
         mine.redefined.extend(theirs.redefined)
         mine.broken.update(theirs.broken)
         mine.misread.update(theirs.misread)
-        self._read |= share.read
-        self._only_moved |= share.only_moved
-        for use, files in share.sampled.items():
+        self._read |= batch.read
+        self._only_moved |= batch.only_moved
+        for use, files in batch.sampled.items():
             self._sampled.setdefault(use, set()).update(files)
-        for project, unreadable in zip((self.base, self.head), share.unreadable, strict=True):
+        for project, unreadable in zip((self.base, self.head), batch.unreadable, strict=True):
             project.unreadable.update(unreadable)
 
     def _release(self) -> None:
         self.base.release()
         self.head.release()
 
-    def _follow(self, offers: list[_ChangedNames]) -> list[_ChangedNames]:
+    def _follow(self, changes: list[_ChangedNames]) -> list[_ChangedNames]:
         """Read the callers of changed helpers. Those that are helpers themselves pass the change on."""
-        if not offers:
+        if not changes:
             return []
         sources: dict[str, list[_ChangedNames]] = {}
-        for offer in offers:
-            for name in offer.names:
-                sources.setdefault(name, []).append(offer)
+        for edited in changes:
+            for name in edited.names:
+                sources.setdefault(name, []).append(edited)
         paths = [path for path in self.head.test_code if not self.change.config.ignore.match(path)]
         paths = self.change.head.mentioning(sources, paths)
         self.head.files.load(paths)
-        passed_on = [self._compare(path, {}, whole=True) for offer in offers for path in self._tests_below(offer.path)]
+        passed_on = [
+            self._compare(path, {}, whole=True) for edited in changes for path in self._tests_below(edited.path)
+        ]
         for path in sorted(paths, key=lambda path: (path not in self.change.files, len(self.head.text(path)))):
             text = self.head.text(path)
             names: Causes = {}
             for name in mentioned(text, sources):
-                for offer in sources[name]:
-                    wanted = self._wanted(name, offer.names[name], path)
-                    if wanted and self._sees(path, text, offer.path):
+                for edited in sources[name]:
+                    wanted = self._wanted(name, edited.names[name], path)
+                    if wanted and self._sees(path, text, edited.path):
                         names[name] = names.get(name, frozenset()) | wanted
             if names:
                 self._release()
@@ -230,8 +238,8 @@ class _Finder:
         self._choose(path, _without_hidden(before, after, new), after, changed, whole or path in self.moved)
         if new and len(new.text) > _MINIFIED * len(new.lines):
             return _ChangedNames(path, {})  # its short names would match something in every test
-        offered = {n: causes for n, causes in changed.items() if self._is_offered(path, was.get(n), now.get(n))}
-        return _ChangedNames(path, offered | {name: frozenset({f"{path}:{name}"}) for name in mocked})
+        shared = {n: causes for n, causes in changed.items() if self._matters_elsewhere(path, was.get(n), now.get(n))}
+        return _ChangedNames(path, shared | {name: frozenset({f"{path}:{name}"}) for name in mocked})
 
     def _choose(
         self, path: str, before: list[DeclaredTest], after: list[DeclaredTest], changed: Causes, whole: bool
@@ -273,7 +281,7 @@ class _Finder:
         self.result.before.extend(test for test, meaning in zip(before, had, strict=True) if meaning not in same)
         self.result.after.extend(test for test, meaning in zip(after, has, strict=True) if meaning not in same)
 
-    def _is_offered(self, path: str, was: str | None, now: str | None) -> bool:
+    def _matters_elsewhere(self, path: str, was: str | None, now: str | None) -> bool:
         """Whether a changed definition may alter what tests in other files check."""
         if was is None or is_import(was):
             return _runs_automatically(path, now or "")
@@ -281,12 +289,16 @@ class _Finder:
 
 
 def _without_hidden(before: list[DeclaredTest], after: list[DeclaredTest], new: Module | None) -> list[DeclaredTest]:
-    """A test whose name still stands in lines that were not understood is out of sight, which is not gone."""
+    """A test whose declaration still stands in lines that were not understood is out of sight, which is not gone."""
     if new is None or not new.tree.misread:
         return before
     unread = "\n".join(new.source(lines.start, lines.stop - 1) for lines in new.tree.misread)
     seen = {test.declared.name for test in after}
-    return [test for test in before if test.declared.name in seen or test.declared.name not in unread]
+    missing = {test.declared.name for test in before} - seen
+    hidden = {
+        name for name in missing if re.search(rf"""(["'`]|(def|fun|func|fn|void) ){re.escape(name)}["'`(]""", unread)
+    }
+    return [test for test in before if test.declared.name not in hidden]
 
 
 def _runs_automatically(path: str, source: str) -> bool:
