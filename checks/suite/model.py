@@ -137,6 +137,7 @@ class Test(NamedTuple):
     tags: tuple[str, ...] = ()  # its own and its groups'
     abridged: bool = False  # too much to read row by row, so it was read once with its tables unknown
     patches: tuple[Patch, ...] = ()  # in force while it runs: its own, its helpers', hooks', groups' and file's
+    misread: str = ""  # the text of its own lines that the grammar could not read
 
     @property
     def title(self) -> str:

@@ -59,10 +59,10 @@ def _read(found: DeclaredTest, abridged: bool) -> Test:
     place = Place(scope.path, found.node.line, found.node.end)
     checks, actions = tuple(body.record.checks), tuple(body.record.actions)
     patches = (*patches_around(found), *(patch for entered in body.entered.values() for patch in patches_in(entered)))
-    name, node = declared.name, function.node
-    return Test(
-        found.path, found.groups, name, place, node, tuple(rows), checks, actions, found.tags, abridged, patches
-    )
+    test = Test(found.path, found.groups, declared.name, place, function.node, tuple(rows), checks, actions, found.tags)
+    spans = (lines for lines in scope.module.tree.misread if place.line <= lines.start <= place.end)
+    misread = "\n".join(scope.module.source(lines.start, min(lines[-1], place.end)) for lines in spans)
+    return test._replace(abridged=abridged, patches=patches, misread=misread)
 
 
 def _set_up(found: DeclaredTest, function: Node, abridged: bool) -> BodyReader:

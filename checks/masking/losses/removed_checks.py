@@ -54,7 +54,7 @@ class Leftovers:
             what = f"{had}; now it only writes a log line."
             loss = check_loss(RuleId.ASSERTION_BYPASSED, LossKind.STOPPED, what, match, old)
             return loss._replace(place=logged.place, side=Side.HEAD, doubt=self._heir(old))
-        doubt = self._heir(old) or self._wait(old) or self._rewritten(old)
+        doubt = self._heir(old) or self._wait(old) or self._rewritten(old) or self._misread(old)
         is_revised = check.light or (self.before.title_words != self.after.title_words and bool(self._new_checks))
         kind = LossKind.UNKNOWN if doubt else LossKind.REVISED if is_revised else LossKind.REMOVED
         what = f"no longer checks that {phrase(check)}."
@@ -93,6 +93,13 @@ class Leftovers:
         """The subjects that are still checked for each row of a table, be it a filtered one."""
         is_filtered = lost_through(self.after.test.node)["items"] > lost_through(self.before.test.node)["items"]
         return {claim.check.written for claim in self.after.claims if claim.check.row is not None or is_filtered}
+
+    def _misread(self, old: Claim) -> str:
+        was, now = self.before.test.misread, self.after.test.misread
+        may_hold_it = now != was and any(
+            part.text in now for part in old.check.subject.walk() if part.kind == Kind.NAME
+        )
+        return "It may stand in a line that truegreen could not read." if may_hold_it else ""
 
     def _heir(self, old: Claim) -> str:
         """A new check, or one that has grown, that may have taken this one in."""
