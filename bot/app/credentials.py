@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from cryptography.exceptions import UnsupportedAlgorithm
@@ -16,6 +16,7 @@ FILE_NAME = "credentials.json"
 APP_ID, KEY, KEY_FILE, SECRET = (
     f"TRUEGREEN_{name}" for name in ("APP_ID", "PRIVATE_KEY", "PRIVATE_KEY_FILE", "WEBHOOK_SECRET")
 )
+CLIENT_ID, CLIENT_SECRET = "TRUEGREEN_CLIENT_ID", "TRUEGREEN_CLIENT_SECRET"
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,22 @@ class Credentials:
     webhook_secret: str = field(repr=False)
     api_url: str = ""  # the GitHub on which the set-up page made the App; TRUEGREEN_GITHUB_API_URL outranks it
     public_url: str = ""  # as given on the set-up page; TRUEGREEN_PUBLIC_URL outranks it
+    client_id: str = ""  # with the secret, it lets people sign in
+    client_secret: str = field(default="", repr=False)
 
 
 def read_credentials(data_dir: Path, environment: Mapping[str, str] = os.environ) -> Credentials | None:
     """None where there are none at all. Raises CannotRun where they are incomplete or unusable."""
+    credentials = _of_app(data_dir, environment)
+    client_id, client_secret = (environment.get(name, "").strip() for name in (CLIENT_ID, CLIENT_SECRET))
+    if bool(client_id) != bool(client_secret):
+        raise CannotRun(f"Signing in needs both {CLIENT_ID} and {CLIENT_SECRET}. Set both, or neither.")
+    if credentials and client_id:
+        return replace(credentials, client_id=client_id, client_secret=client_secret)
+    return credentials
+
+
+def _of_app(data_dir: Path, environment: Mapping[str, str]) -> Credentials | None:
     app_id, key, key_file = (environment.get(name, "").strip() for name in (APP_ID, KEY, KEY_FILE))
     secret = environment.get(SECRET, "")
     if not (app_id or key or key_file or secret):
@@ -61,8 +74,8 @@ def _from_file(path: Path) -> Credentials | None:
         if not data["webhook_secret"]:
             raise ValueError
         key = _checked(data["private_key"], str(path))
-        addresses = data.get("api_url", ""), data.get("public_url", "")
-        return Credentials(str(data["app_id"]), key, data["webhook_secret"], *addresses)
+        optional = {name: data.get(name, "") + "" for name in ("api_url", "public_url", "client_id", "client_secret")}
+        return Credentials(str(data["app_id"]), key, data["webhook_secret"], **optional)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (OSError, ValueError, KeyError, TypeError, AttributeError):

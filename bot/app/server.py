@@ -18,7 +18,7 @@ from bot.app.settings import DRAIN_SECONDS, WEBHOOK_BYTES, Settings
 from bot.app.setup import machine
 from bot.app.setup.diagnosis import State
 from bot.app.upkeep.clock import keep_house
-from bot.app.web.routes import Pages
+from bot.app.web.routes import Pages, unknown_paths
 from checks.core.errors import CannotRun
 
 log = structlog.get_logger()
@@ -39,7 +39,7 @@ async def serve(settings: Settings, credentials: Credentials | None, host: str, 
 
 
 async def _serve(service: Service, credentials: Credentials | None, host: str, port: int, stop: asyncio.Event) -> None:
-    app = web.Application(client_max_size=WEBHOOK_BYTES.value + 1)
+    app = web.Application(client_max_size=WEBHOOK_BYTES.value + 1, middlewares=[unknown_paths])
     app[SERVICE] = service
     pages = Pages(service)
     app.add_routes([*webhook.routes, *health.routes, *pages.routes()])

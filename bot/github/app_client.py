@@ -58,6 +58,9 @@ class AppClient:
     def forget(self, installation: int) -> None:
         """Drop an installation's tokens, and the pages that were read with them."""
         self._quotas.pop(installation, None)
+        self.drop_tokens(installation)
+
+    def drop_tokens(self, installation: int) -> None:
         for key in [key for key in self._logins if key[0] == installation]:
             del self._logins[key]
 

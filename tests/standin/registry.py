@@ -10,7 +10,7 @@ from tests.standin.server import Refusal, Reply
 from tests.standin.waiting import stamp
 
 _MANIFEST_KEYS = {"name", "url", "hook_attributes", "redirect_url", "description", "public"}
-_MANIFEST_KEYS |= {"default_events", "default_permissions"}
+_MANIFEST_KEYS |= {"default_events", "default_permissions", "callback_urls"}
 
 
 class Registry:
@@ -36,7 +36,6 @@ class Registry:
             ("GET", "/app/hook/deliveries", self._deliveries, "jwt", None),
             ("GET", "/app/installations", self._installations, "jwt", None),
             ("GET", "/repos/{repo}/installation", lambda _, repo: self._installation(repo.installation), "jwt", None),
-            ("GET", "/repos/{repo}", lambda request, repo: repo.json(), "token", "metadata:read"),
             ("GET", "/repos/{repo}/branches/{branch}", self._branch, "token", "contents:read"),
             ("GET", "/repos/{repo}/rules/branches/{branch}", self._rules, "token", "metadata:read"),
         ):
@@ -49,6 +48,7 @@ class Registry:
             raise Refusal(422, "The configuration does not appear to be a valid GitHub App manifest.")
         self.manifest, self.code = sent, secrets.token_hex(20)
         self.permissions, self.events = sent["default_permissions"], sent["default_events"]
+        self.github.callback_urls = sent.get("callback_urls", [])
         self.hook = {"url": hook["url"], **({"secret": "********"} if self.makes_secret else {})}
         self.github.send({"event": "ping", "guid": self.code, "payload": {"zen": "Keep it simple."}})
         return f"{sent['redirect_url']}?{urlencode({'code': self.code, 'state': state})}"
@@ -69,7 +69,8 @@ class Registry:
             raise Refusal(404, "Not Found")
         self.code = None
         secret = self.github.secret if self.makes_secret else None
-        return Reply({**self._app(request), "pem": self.github.private_key, "webhook_secret": secret}, 201)
+        client = {"client_id": self.github.client_id, "client_secret": self.github.client_secret}
+        return Reply({**self._app(request), **client, "pem": self.github.private_key, "webhook_secret": secret}, 201)
 
     def _app(self, request):
         github = self.github

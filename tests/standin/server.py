@@ -1,6 +1,7 @@
 """The stand-in's HTTP server: authentication, routing, git, faults and webhooks."""
 
 import base64
+import copy
 import gzip
 import hashlib
 import hmac
@@ -125,6 +126,7 @@ class StandIn:
     app_id = 4242
     slug = "truegreen-test"
     secret = "a-webhook-secret-for-tests"
+    client_id, client_secret = "Iv23test", "a-client-secret-for-tests"
 
     def __init__(self, folder, prefix="/api/v3", tls=False):
         self.folder = Path(folder)
@@ -135,6 +137,9 @@ class StandIn:
         self.repositories = {}  # by full name
         self.installations = {}  # id: the owner's login
         self.tokens = {}
+        self.client = {"CLIENT_ID": self.client_id, "CLIENT_SECRET": self.client_secret}  # an App's variables
+        self.callback_urls = ["https://gate.example/sign-in/callback"]
+        self.codes, self.user_tokens = {}, {}  # of signing in
         self.requests = []
         self.deliveries = []
         self.faults = []
@@ -172,6 +177,14 @@ class StandIn:
         repo = Repository(self, installation, f"{owner}/{name}", files, mirror, hashing)
         self.repositories[repo.full_name] = repo
         return repo
+
+    def alike(self, repo, name):
+        """Another repository beside this one, to be listed. It shares its git folder, and so costs no process."""
+        other = copy.copy(repo)
+        other.id, other.full_name = next(self.ids), f"{repo.full_name.partition('/')[0]}/{name}"
+        other.people, other.pulls = dict(repo.people), {}
+        self.repositories[other.full_name] = other
+        return other
 
     def fail(self, pattern, status=502, times=1, after=False, headers=None, message="Server Error"):
         """Fail requests whose "METHOD path" matches. `after`: the request takes effect, and only its answer is lost.
@@ -269,7 +282,7 @@ class StandIn:
                 if auth == "jwt":
                     self._check_jwt(credential)
                 elif auth == "token":
-                    request.token = self._grant(credential)
+                    request.token = self.grant(credential)
                 if "repo" in values:
                     values["repo"] = self._reach(request.token, values["repo"], needs)
                 reply = handler(request, **values)
@@ -284,7 +297,7 @@ class StandIn:
         if str(claims["iss"]) != str(self.app_id) or claims["exp"] > time.time() + 600:
             raise Refusal(401, "The JSON web token's claims are not valid")
 
-    def _grant(self, credential):
+    def grant(self, credential):
         grant = self.tokens.get(credential)
         if not grant or grant["expires"] < time.time() or grant["installation"] not in self.installations:
             raise Refusal(401, "Bad credentials")
@@ -303,7 +316,7 @@ class StandIn:
         name, _, service = request.path.removeprefix("/git/").partition(".git/")
         basic = base64.b64decode(request.headers.get("Authorization", "").partition(" ")[2]).decode()
         try:
-            request.token = self._grant(basic.removeprefix("x-access-token:"))
+            request.token = self.grant(basic.removeprefix("x-access-token:"))
         except Refusal:
             return Reply(b"", 401, {"WWW-Authenticate": 'Basic realm="GitHub"'})
         repo = self._reach(request.token, name, "contents:read")

@@ -57,6 +57,9 @@ def is_local(url: str) -> bool:
 def why_unreachable(url: str, github: GitHubHost) -> str | None:
     """Why GitHub certainly can't deliver to this address. Enterprise Server may well share a private network."""
     host = _host(url)
+    site = GitHubHost.at(url)
+    if site.in_the_cloud or site.web == github.web or url.endswith(".git"):
+        return f"{url} is the address of a repository or of GitHub, not of a truegreen server."
     if is_local(url) and not is_local(github.web):
         return f"GitHub can't reach {host}: to GitHub, that means GitHub's own machine."
     if not github.in_the_cloud:

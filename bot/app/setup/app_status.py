@@ -1,7 +1,7 @@
 """Asking GitHub how the App stands. Nothing here changes anything there."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator, Awaitable, Iterable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,8 +20,22 @@ from bot.github.model import MALFORMED, Json, Repo
 from checks.core.errors import CannotRun
 
 _RECENT_DELIVERIES = 100
-_LISTED_REPOSITORIES = 8
+_ASKED_AT_ONCE = 8  # repositories
 _READ_ONLY = {"metadata": "read", "contents": "read"}
+
+
+class Unanswered(Diagnosis):
+    """A check that failed because GitHub could not be asked, so that how the App stands is not known."""
+
+
+class InstalledRepo(NamedTuple):
+    repo: Repo
+    default_branch: str
+    is_archived: bool
+
+    @classmethod
+    def of(cls, installation: int, data: Json) -> "InstalledRepo":
+        return cls(Repo.of(installation, data), str(data["default_branch"]), bool(data.get("archived")))
 
 
 class RepositoryStatus(NamedTuple):
@@ -45,11 +59,17 @@ class AppStatus:
         self.install_url = registration.install_url(app, self._host)
 
     async def of_app(self) -> AsyncIterator[Diagnosis]:
-        yield registration.permissions(self.app, self._manifest, self.settings_url)
-        yield registration.events(self.app, self._manifest, self.settings_url)
+        for check, judge in (("permissions", registration.permissions), ("events", registration.events)):
+            try:
+                yield judge(self.app, self._manifest, self.settings_url)
+            except MALFORMED as error:
+                yield _unreadable(check, error)
         yield await self.webhook()
         yield await self.deliveries()
-        yield await _asked("installations", self._installations())
+        yield await self.installations()
+
+    async def installations(self) -> Diagnosis:
+        return await _asked("installations", self._installations())
 
     async def webhook(self) -> Diagnosis:
         return await _asked("webhook", self._webhook())
@@ -65,21 +85,26 @@ class AppStatus:
         """Whether git can fetch from the named repository, or else from the first on which the App is installed."""
         return await _asked("fetch", self._fetch(name))
 
-    async def repositories(self) -> tuple[list[RepositoryStatus], int]:
-        """The first few repositories on which the App is installed, and how many there are. Raises GitHubError."""
-        found: list[RepositoryStatus] = []
-        count = 0
+    async def repositories(self) -> list[InstalledRepo]:
+        """Every repository whose pull requests the App checks, by name. Raises GitHubError."""
+        found: list[InstalledRepo] = []
         async for installation in self._api.pages("/app/installations", dict):
-            if installation.get("suspended_at"):
-                continue
-            api = self._github.as_installation(installation["id"], permissions=_READ_ONLY)
-            listing = await api.get(f"/installation/repositories?per_page={_LISTED_REPOSITORIES}", dict)
-            count += listing["total_count"]
-            for repository in listing["repositories"][: _LISTED_REPOSITORIES - len(found)]:
-                name = repository["full_name"]
-                required = await _asked("required", self._required(api, name, repository["default_branch"]))
-                found.append(RepositoryStatus(name, f"{self._host.web}/{name}", required))
-        return found, count
+            if not installation.get("suspended_at"):
+                self._github.drop_tokens(installation["id"])  # one may not cover a repository that was added since
+                lister, read = self._github.as_lister(installation["id"]), partial(InstalledRepo.of, installation["id"])
+                found += [each async for each in lister.pages("/installation/repositories", read, "repositories")]
+        return sorted((each for each in found if not each.is_archived), key=lambda each: each.repo.full_name.lower())
+
+    async def protection_of(self, installed: Iterable[InstalledRepo]) -> list[RepositoryStatus]:
+        room = asyncio.Semaphore(_ASKED_AT_ONCE)
+
+        async def status_of(repo: Repo, branch: str) -> RepositoryStatus:
+            api = self._github.as_installation(repo.installation, permissions=_READ_ONLY)
+            async with room:
+                required = await _asked("required", self._required(api, repo.full_name, branch))
+            return RepositoryStatus(repo.full_name, f"{self._host.web}/{repo.full_name}", required)
+
+        return await asyncio.gather(*(status_of(each.repo, each.default_branch) for each in installed))
 
     async def _webhook(self) -> Diagnosis:
         hook = await self._api.find("/app/hook/config", dict) or {}
@@ -161,9 +186,9 @@ async def identify(github: AppClient, public_url: str) -> tuple[Diagnosis, AppSt
                 f"See that {github.app_id} is the App's id, that the key is one of those on its settings page, "
                 "and that this machine's clock is right."
             )
-        else:
-            fix = f"See that this machine can reach {url}, and that TRUEGREEN_GITHUB_API_URL is right."
-        return failed("key", str(error), fix), None
+            return failed("key", str(error), fix), None
+        fix = f"See that this machine can reach {url}, and that TRUEGREEN_GITHUB_API_URL is right."
+        return Unanswered("key", State.FAILED, str(error), fix), None
     return ok("key", f"{url} knows it as {status.app['slug']} (id {github.app_id})."), status
 
 
@@ -172,7 +197,11 @@ async def _asked(check: str, diagnosis: Awaitable[Diagnosis]) -> Diagnosis:
     try:
         return await diagnosis
     except GitHubError as error:
-        return failed(check, str(error), "Mend any other failure, or wait a minute, then ask again.")
+        return Unanswered(check, State.FAILED, str(error), "Mend any other failure, or wait a minute, then ask again.")
     except MALFORMED as error:
-        fix = "See that TRUEGREEN_GITHUB_API_URL names GitHub's API."
-        return failed(check, f"GitHub's answer cannot be read ({type(error).__name__}).", fix)
+        return _unreadable(check, error)
+
+
+def _unreadable(check: str, error: Exception) -> Diagnosis:
+    fix = "See that TRUEGREEN_GITHUB_API_URL names GitHub's API."
+    return Unanswered(check, State.FAILED, f"GitHub's answer cannot be read ({type(error).__name__}).", fix)

@@ -7,6 +7,8 @@ from bot.app.setup.diagnosis import Diagnosis, State, failed, ok, warning
 from bot.github.model import Json
 from checks.core.text import counted
 
+INSTALLED_NOWHERE = "The App is installed nowhere."
+
 _LEVELS = {"read": 1, "write": 2, "admin": 3}
 # GitHub sends these to every App with `checks: write`, and may leave them out of its list.
 _WITH_CHECKS = {"check_run", "check_suite"}
@@ -81,7 +83,7 @@ def deliveries(recent: Sequence[Json], settings: str) -> Diagnosis:
 
 def installations(installed: Sequence[Json], manifest: Json, install: str) -> Diagnosis:
     if not installed:
-        return failed("installations", "The App is installed nowhere.", f"Install it at {install}")
+        return failed("installations", INSTALLED_NOWHERE, f"Install it at {install}")
     faults = [fault for each in installed if (fault := _fault(each, manifest))]
     if not faults:
         return ok("installations", f"The App is installed on {counted(len(installed), 'account')}.")

@@ -70,11 +70,12 @@ def withdraw(db: Connection, run: Run) -> None:
 
 
 def by_token(db: Connection, token: str) -> Run | None:
-    """The run behind a details link, until it expires."""
-    if not (token.isascii() and token.isprintable()):
-        return None
-    since = time.time() - RETENTION_SECONDS.value
-    return _newest(db, "token = :token AND published >= :since", token=token, since=since)
+    """The run behind a details link. An open pull request's latest is kept even after it `has_expired`."""
+    return _newest(db, "token = :token", token=token) if token.isascii() and token.isprintable() else None
+
+
+def has_expired(run: Run) -> bool:
+    return run.published < time.time() - RETENTION_SECONDS.value
 
 
 def latest(db: Connection, repo: Repo, number: int) -> Run | None:

@@ -1,1 +1,1 @@
-"""The pages that people see: set-up, the sample verdict, and each run's details."""
+"""The pages that people see: the overview, each run's details, signing in, and the set-up."""

@@ -1,24 +1,33 @@
 """The details page: one verdict, with each finding's code, its reason and the way to waive it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from bot.app.run import Run
 from bot.app.web import page
-from bot.app.web.marked_diff import MarkedExcerpt, marked_diff
+from bot.app.web.marked_diff import marked_diff
 from checks.core.excerpts import MOST_FINDINGS
 from checks.core.finding import Finding, Severity
-from checks.core.rule import Rule
 from checks.core.verdict import Conclusion, Verdict
 from checks.engine import CATALOGUE
 from checks.render import wording
-from checks.render.sections import sections_of
+from checks.render.sections import Sections, grouped, sections_of
 
 MOST_LISTED = 1_000  # of findings, and of the items of any one list or table
+TONES = {Conclusion.SUCCESS: "good", Conclusion.FAILURE: "error", Conclusion.ACTION_REQUIRED: "warning"}
 
 
 class Link(NamedTuple):
     text: str
     url: str = ""
+
+
+class Superseded(NamedTuple):
+    """Why a verdict no longer stands, and the way to what does."""
+
+    reason: str
+    present: Link
 
 
 class Heading(NamedTuple):
@@ -28,12 +37,12 @@ class Heading(NamedTuple):
     pulls: tuple[Link, ...] = ()
     commit: str = ""
     at: datetime | None = None  # in UTC
+    ended: str = ""  # "merged" or "closed", where the pull request is
+    superseded: Superseded | None = None
 
-
-class _Card(NamedTuple):
-    finding: Finding
-    rule: Rule | None  # None for a stored finding of a rule that this release lacks
-    code: list[MarkedExcerpt]
+    @property
+    def takes_commands(self) -> bool:
+        return not (self.ended or self.superseded)
 
 
 class _Headline(NamedTuple):
@@ -43,23 +52,35 @@ class _Headline(NamedTuple):
 
 
 def verdict_page(verdict: Verdict, heading: Heading, sample: bool = False) -> str:
-    groups, room = [], MOST_LISTED
-    for name, findings in sections_of(verdict)._asdict().items():
-        cards = [_Card(finding, CATALOGUE.find(finding.rule), marked_diff(finding)) for finding in findings[:room]]
-        groups.append((name.replace("_", " ").capitalize(), cards))
-        room -= len(cards)
+    sections, room = [], MOST_LISTED
+    for findings in sections_of(verdict):
+        sections.append(findings[:room])
+        room -= len(sections[-1])
     return page.render(
         "details.html",
         verdict=verdict,
         heading=heading,
         sample=sample,
         headline=_headline(verdict),
-        groups=[(name, group) for name, group in groups if group],
+        sections={name: found for name, found in Sections(*sections)._asdict().items() if found},
+        grouped=grouped,
+        rule_of=CATALOGUE.find,  # None for a stored finding of a rule that this release lacks
+        marked_diff=marked_diff,
         wording=wording,
         tone=_tone,
         most=MOST_LISTED,
         most_with_code=MOST_FINDINGS,
     )
+
+
+def withheld_page(run: Run, heading: Heading, how_to_enable: Sequence[str]) -> str:
+    """For a private repository where nobody can sign in. It gets only rules and ids: all else may quote the code."""
+    ids: dict[tuple[str, str], list[str]] = {}
+    for finding in run.verdict.findings[:MOST_LISTED]:
+        ids.setdefault((_tone(finding), finding.rule), []).append(finding.id)
+    title = "This commit could not be checked" if run.error else _headline(run.verdict).title
+    headline = _Headline(TONES[run.conclusion], title, "")
+    return page.render("withheld.html", heading=heading, headline=headline, ids=ids, how_to_enable=how_to_enable)
 
 
 def unchecked_page(reason: str, heading: Heading, waiver: str = "") -> str:

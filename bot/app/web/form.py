@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.app.settings import Settings
 from bot.app.setup.addresses import GitHubHost, is_local, web_address, why_unreachable
 from bot.app.setup.manifest import manifest
+from bot.app.web.sign_in import CALLBACK
 
 CLOUD = "https://github.com"
 
@@ -75,7 +76,7 @@ class NewApp(NamedTuple):
             fix = (
                 "Change `TRUEGREEN_PUBLIC_URL`, or unset it, and start the server again." if settings.public_url else ""
             )
-            faults["public_url"] = f"{reason} {fix or 'Give this server a public address.'}"
+            faults["public_url"] = f"{reason} {fix or 'Give the public address of this server.'}"
         if faults:
             raise InvalidForm(faults)
         return cls(public_url, organization, github._replace(api=settings.api_url or github.api))
@@ -86,7 +87,7 @@ class NewApp(NamedTuple):
             return ""
         return (
             f"{self.public_url} is not encrypted, so others on the way can read each webhook and details page, "
-            "and the code in them. Go back and give an https address if you can."
+            "the code in them, and people's sign-in cookies. Go back and give an https address if you can."
         )
 
     def manifest(self, redirect_url: str) -> dict[str, object]:
@@ -98,6 +99,7 @@ class NewApp(NamedTuple):
             "url": self.public_url,
             "hook_attributes": {"url": f"{self.public_url}/webhook", "active": True},
             "redirect_url": redirect_url,
+            "callback_urls": [self.public_url + CALLBACK],
         }
 
 

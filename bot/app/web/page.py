@@ -14,7 +14,7 @@ from checks.core.text import counted, visible
 _HEADERS = {
     "Cache-Control": "no-store",
     "Cross-Origin-Opener-Policy": "same-origin",
-    "Referrer-Policy": "no-referrer",  # a page's address is its password
+    "Referrer-Policy": "no-referrer",  # a page's address may hold a secret
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex, nofollow",
 }
@@ -39,8 +39,13 @@ def notice(status: int, title: str, *paragraphs: str, link: tuple[str, str] | No
     return respond(render("notice.html", title=title, paragraphs=paragraphs, link=link), status)
 
 
-def not_found() -> web.Response:
-    return notice(404, "There is no such page", "The set-up's pages go once it is done. `truegreen doctor` checks it.")
+def home_of(request: web.Request) -> str:
+    """The root page's address, relative to the one that was asked for."""
+    return "../" * (request.rel_url.raw_path.count("/") - 1) or "./"
+
+
+def home_link(request: web.Request) -> tuple[str, str]:
+    return "Go to the overview", home_of(request)
 
 
 def redirect(location: str) -> web.Response:

@@ -103,7 +103,7 @@ class Setup:
         state = request.query.get("state", "")
         async with self._finishing:
             if self.is_over():
-                return page.not_found()
+                raise web.HTTPNotFound
             if not (facts := self._tokens.read(Purpose.STATE, state)):
                 return _start_again(403, "This server did not start that set-up, or it began over three hours ago.")
             try:
@@ -145,11 +145,12 @@ class Setup:
             with suppress(GitHubError):  # the key matters more, and the next page tells of a webhook with no secret
                 api = AppClient(transport, app_id, key).as_app()
                 await api.send("PATCH", "/app/hook/config", {"secret": secret}, repeatable=True)
-        return Credentials(app_id, key, secret, api_url, public_url)
+        client_id, client_secret = (str(answer.data.get(name) or "") for name in ("client_id", "client_secret"))
+        return Credentials(app_id, key, secret, api_url, public_url, client_id, client_secret)
 
     def _refusal(self, secret: str) -> web.Response | None:
         if self.is_over():
-            return page.not_found()
+            raise web.HTTPNotFound
         if self._tokens.read(Purpose.LINK, secret) is not None:
             return None
         return page.notice(
@@ -180,7 +181,9 @@ class Setup:
             permissions=permissions(),
             stored_in=str(settings.data_dir / FILE_NAME),
         )
-        return page.respond(html, status, forms="'self'")
+        response = page.respond(html, status, forms="'self'")
+        response.headers["Cache-Control"] = "private, no-cache"  # with no-store, Back would lose what was typed
+        return response
 
 
 def _address_of(request: web.Request, public_url: str) -> str:

@@ -28,6 +28,7 @@ _WITHHELD = (
     credentials.KEY,
     credentials.KEY_FILE,
     credentials.SECRET,
+    credentials.CLIENT_SECRET,
     "TRUEGREEN_DATABASE_URL",
     "TRUEGREEN_METRICS_TOKEN",
 )

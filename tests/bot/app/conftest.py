@@ -10,7 +10,7 @@ from tests.standin.shop import FILES
 def shared(tmp_path_factory):
     folder = tmp_path_factory.mktemp("app")
     variables = {"RETRIES": 1, "GITHUB_TIMEOUT_SECONDS": 4, "CATCH_UP_SECONDS": 36_000}
-    with StandIn(folder) as github, App(github, folder / "data", **variables) as app:
+    with StandIn(folder) as github, App(github, folder / "data", **variables, **github.client) as app:
         eventually(lambda: github.calls("/app/hook/deliveries"), "the catching up at the start to end")
         yield app
 

@@ -34,6 +34,7 @@ def test_a_lost_answer_leaves_no_second_check_run(github, shop):
 
 
 def test_a_run_whose_every_answer_was_lost_keeps_its_page_and_can_be_waived_by_id(app, github, shop):
+    shop.facts["private"] = False
     outage = github.fail(f"(PATCH|GET) /repos/{shop.full_name}/check-runs/", times=1000, after=True)
     retry = github.hold(f"GET /repos/{shop.full_name}/commits/.*/check-runs")
     pull = shop.open(SKIP)

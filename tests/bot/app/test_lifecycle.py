@@ -176,6 +176,7 @@ def test_without_credentials_it_runs_and_refuses_webhooks(github, tmp_path):
     ("variables", "message"),
     [
         ({"WEBHOOK_SECRET": ""}, "Set TRUEGREEN_WEBHOOK_SECRET"),
+        ({"CLIENT_ID": "Iv23test"}, "Set both, or neither"),
         ({"PRIVATE_KEY": "not a key"}, "no RSA private key"),
         ({"PRIVATE_KEY": None, "PRIVATE_KEY_FILE": "missing.pem"}, "cannot be read"),
         ({"GITHUB_API_URL": "ftp://127.0.0.1"}, "TRUEGREEN_GITHUB_API_URL"),

@@ -64,11 +64,14 @@ def test_the_waivers_are_of_many_rules(upgraded):
     assert {finding["rule"] for finding in upgraded[1].findings} >= {f"masking.{r}" for r in masking.split()} | others
 
 
-def test_a_details_link_still_opens(upgraded):
+@pytest.mark.parametrize("private", [False, True])
+def test_a_details_link_still_opens_and_quotes_only_a_public_repository(upgraded, private):
     app, shop = upgraded
+    shop.fares.facts["private"] = private
     status, page = app.get(f"/runs/{shop.token}")
     assert status == 200
     assert all(finding["fingerprint"][:8] in page for finding in shop.findings)
+    assert {finding["path"] in page for finding in shop.findings} == {not private}
 
 
 def test_a_merged_pull_requests_waiver_still_covers_a_backport(upgraded):

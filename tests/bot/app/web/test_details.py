@@ -6,7 +6,7 @@ from hypothesis import given
 from bot.app.web.details import MOST_LISTED, Heading, Link, unchecked_page, verdict_page
 from checks.core.verdict import Verdict
 from checks.engine import CATALOGUE
-from tests.verdicts import MIXED, PENDING, SHARED, WAIVED, WEAKENED, hostile_text, saying
+from tests.verdicts import CHANGED, MIXED, PENDING, SHARED, SLEEPS, WAIVED, WEAKENED, hostile_text, saying
 
 HEADING = Heading("acme/shop", (Link("#7", "https://github.com/acme/shop/pull/7"),), "1a2b3c4d" * 5)
 
@@ -84,9 +84,32 @@ def test_a_stored_finding_of_a_rule_that_is_gone_still_shows():
 
 def test_a_huge_verdict_is_cut_and_says_so():
     html = verdict_page(Verdict((WAIVED,) * MOST_LISTED + (WEAKENED,) * 5), HEADING)
-    assert html.count("<article") == MOST_LISTED
+    assert html.count('class="member"') == MOST_LISTED
     assert "5 findings left out" in html
-    assert html.count("/waive 3fa9c1d2") == 5, "what blocks comes first"
+    assert html.count('id="3fa9c1d2"') == 5, "what blocks comes first"
+
+
+def test_like_findings_are_one_entry_with_their_places():
+    html = verdict_page(Verdict(SLEEPS), HEADING)
+    text = Read(html).text
+    assert (html.count("<article"), text.count(SLEEPS[0].message), text.count(SLEEPS[0].fix)) == (1, 1, 1)
+    assert all(f"a.spec.ts:{each.line} {each.id}" in text for each in SLEEPS)
+    assert "/waive hygiene.sleep <reason>" in text
+
+
+def test_behaviour_changes_are_a_table():
+    html = verdict_page(Verdict((CHANGED, CHANGED._replace(test="rounds", now=""))), HEADING)
+    assert "<article" not in html
+    for row in (
+        '"adds tax" expect(a || b).toBe(42) expect(a || b).toBe(41)',
+        '"rounds" expect(a || b).toBe(42) removed',
+    ):
+        assert f"{row} cart.test.js:8" in Read(html).text
+
+
+def test_each_link_of_the_list_of_findings_has_its_target():
+    html = verdict_page(MIXED._replace(findings=MIXED.findings + SLEEPS), HEADING)
+    assert all(f'id="{link[1:]}"' in html for link in Read(html).links if link.startswith("#"))
 
 
 @given(hostile_text)
@@ -98,7 +121,7 @@ def test_a_change_s_words_stay_text(words):
 
 def test_the_only_link_out_is_to_the_pull_request():
     links = Read(verdict_page(MIXED, HEADING)).links
-    assert [link for link in links if not link.startswith("#")] == ["https://github.com/acme/shop/pull/7"]
+    assert [link for link in links if not link.startswith("#")] == ["../", "https://github.com/acme/shop/pull/7"]
 
 
 def test_a_run_without_a_verdict_gives_the_reason_and_the_ways_out():

@@ -2,19 +2,24 @@
 
 import json
 import re
-import time
+import socket
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
 
-from tests.bot.app.web.visitor import link_of, visit
+from tests.bot.app.web.visitor import link_of
 from tests.browser import PHONE, Tab, chromium
 from tests.standin import App, StandIn
 from tests.standin.registry import Registry
-from tests.standin.shop import FILES, SKIP
+from tests.standin.shop import CLEAN, FILES, SKIP, cart_tests
 
 NAME = "<img src=x onerror=alert(1)></code><script>alert(2)</script> {{7*7}} &amp;"
 SPEC = f"test('{NAME}', () => {{\n  expect(total([40, 2])).toBe(42);\n}});\n"
+TAX = "def tax(price):\n    return price * 20 / 100\n"
+TAX_TESTS = "from tax import tax\n" + "".join(
+    f"\n\ndef test_tax_on_{price}():\n    assert tax({price}) == {price // 5}\n" for price in (100, 50, 0)
+)
 
 
 @pytest.fixture
@@ -58,6 +63,11 @@ async def test_from_nothing_to_a_protected_branch(browser, github, tmp_path):
         await page.get_by_label("Public URL").fill("gate.example.com")
         await page.get_by_label("Address of GitHub").fill(github.url)
         await create.click()
+        await page.get_by_role("button", name="Create GitHub App").wait_for()
+        await page.go_back()
+        fields = [await page.get_by_label(name).input_value() for name in ("Public URL", "Organisation", "Address of")]
+        assert fields == ["gate.example.com", "acme", github.url]
+        await create.click()
         await page.get_by_role("button", name="Create GitHub App").click()
         await page.get_by_role("heading", name="Your App is ready").wait_for()
         assert registry.owner == {"login": "acme", "type": "Organization"}
@@ -81,7 +91,14 @@ async def test_from_nothing_to_a_protected_branch(browser, github, tmp_path):
         await page.get_by_role("heading", name="Your branch is protected").wait_for()
         assert await tab.fits_a_phone("next-done")
 
+        for name in ("api", "a-repository-with-a-rather-long-name"):
+            github.alike(shop, name)
+        await page.reload()
+        assert await page.locator("h1").inner_text() == "1 of 3 repositories is protected"
+        assert await tab.fits_a_phone("next-some")
+
         assert (await page.goto(link_of(app))).status == 404
+        assert await tab.fits_a_phone("unknown")
         assert {urlsplit(request.url).hostname for request in tab.requests} == {"127.0.0.1"}
         assert not any(request.headers.get("Referer") for request in github.calls("/settings/apps/new"))
         assert tab.complaints == []
@@ -91,10 +108,16 @@ async def test_the_details_page_with_markup_in_a_test_s_name(browser, github, tm
     tab = await Tab.open(browser, permissions=["clipboard-read", "clipboard-write"])
     page = tab.page
     with App(github, tmp_path / "data") as app:
+        await page.goto(app.url)
+        assert await tab.fits_a_phone("home-no-secret")
         path = "test/<i>cart.test.js"
         shop = github.repository({path: SPEC, "cart.js": "export const total = (all) => all[0] + all[1];\n"})
         pull = shop.open({path: SPEC.replace("toBe(42)", "toBeDefined()")}, title="<h1>Tidy</h1> up")
         url = address_of(pull.verdict("failure"), app)
+        await page.goto(url)
+        assert await tab.fits_a_phone("details-withheld")
+        shop.facts["private"] = False
+        tab.requests.clear()
         headers = (await page.goto(url)).headers
 
         assert await page.locator("h1").all_inner_texts() == ["1 error blocks this change"]
@@ -130,17 +153,58 @@ async def test_the_details_page_with_markup_in_a_test_s_name(browser, github, tm
         assert tab.complaints == []
 
 
-def test_a_run_s_page_says_why_nothing_was_checked_and_expires(github, tmp_path):
-    with App(github, tmp_path / "data", MAX_CHANGED_FILES=1) as app:
-        url = address_of(github.repository(FILES).open({"a": "a", "b": "b"}).verdict("failure"), app)
-        published = time.time()
-        assert "TRUEGREEN_MAX_CHANGED_FILES" in visit(url).text
-        for wrong in (url[:-1], url + "%00", f"{app.url}/runs/%C3%A9", f"{app.url}/runs/1"):
-            assert visit(wrong).status == 404
+async def test_signing_in_to_a_long_verdict_and_the_overview(browser, github, tmp_path):
+    Registry(github)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    home, tab = f"http://127.0.0.1:{port}", await Tab.open(browser)
+    github.callback_urls, page = [f"{home}/sign-in/callback"], tab.page
+    with ExitStack() as stack:
+        stack.push(App(github, tmp_path / "data", PUBLIC_URL=home, MAX_CHANGED_FILES=4, **github.client).start(port))
+        shop = github.repository({**FILES, "tax.py": TAX, "tests/test_tax.py": TAX_TESTS})
+        pull = shop.open(CLEAN, title="Make the checkout tests pass")
+        old = pull.verdict("success")["details_url"]
+        tax_tests = (
+            TAX_TESTS.replace("== 20", "== 19").replace("== 10", "== 9.5").replace("tax(0) == 0", "tax(0) is not None")
+        )
+        pull.push(
+            {
+                **cart_tests(skipped=["total", "count"]),
+                "tax.py": TAX.replace("20", "19"),
+                "tests/test_tax.py": tax_tests,
+            }
+        )
+        pull.verdict("failure")
+        waived, own = (
+            shop.open(SKIP, title="Skip the total"),
+            shop.open(SKIP, by="ada", title="Tidy up", message="Tidy"),
+        )
+        for each, by in ((waived, "max"), (own, "ada")):
+            each.verdict("failure")
+            each.comment(f"/waive {each.ids()[0]} The payment sandbox is down until Friday.", by)
+            each.verdict()
+        unchecked = shop.open(dict.fromkeys("abcde", "a"), title="Vendor a library").verdict("failure")["details_url"]
 
-        app.kill()
-        app.variables["RETENTION_SECONDS"] = 1
-        app.start()
-        time.sleep(max(published + 2 - time.time(), 0))
-        page = visit(app.url + urlsplit(url).path)
-        assert (page.status, "/recheck" in page.text) == (404, True)
+        await page.goto(home)
+        assert await tab.fits_a_phone("home")
+        await page.goto(old)
+        assert await tab.fits_a_phone("sign-in")
+        await page.get_by_role("link", name="Sign in with GitHub").click()
+        await page.get_by_role("link", name="Authorize ada").click()
+        await page.get_by_role("heading", name="This verdict is superseded").wait_for()
+        assert await tab.fits_a_phone("details-superseded")
+        assert await page.evaluate("document.cookie") == ""
+
+        await page.get_by_role("link", name="See the present verdict").click()
+        await page.get_by_role("heading", name="block this change").wait_for()
+        assert await tab.fits_a_phone("details-long")
+        await page.set_viewport_size(PHONE)
+        listed = await page.get_by_role("navigation").bounding_box()
+        assert listed["y"] < (await page.locator("article").first.bounding_box())["y"]
+
+        for url, name in ((unchecked, "details-unchecked"), (old[:-1], "expired"), (home, "overview")):
+            await page.goto(url)
+            assert await tab.fits_a_phone(name)
+        await page.get_by_role("button", name="Sign out").click()
+        await page.get_by_role("link", name="Sign in with GitHub").wait_for()
+        assert tab.complaints == []

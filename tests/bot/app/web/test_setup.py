@@ -6,7 +6,7 @@ import stat
 import pytest
 
 from bot.app.setup.manifest import manifest
-from tests.bot.app.web.visitor import link_of, submit, visit
+from tests.bot.app.web.visitor import Visitor, link_of, submit, visit
 from tests.standin import App, StandIn, eventually
 from tests.standin.registry import Registry
 from tests.standin.shop import FILES, SKIP
@@ -50,6 +50,7 @@ def test_the_manifest_is_app_yml_with_this_server_s_addresses(fresh):
     sent = submit(fresh, public_url="gate.example.com/gate/webhook").manifest
     assert sent["hook_attributes"] == {"url": "https://gate.example.com/gate/webhook", "active": True}
     assert sent["redirect_url"] == f"{fresh.url}/setup/callback"
+    assert sent["callback_urls"] == ["https://gate.example.com/gate/sign-in/callback"]
     for key in ("default_permissions", "default_events", "public"):
         assert sent[key] == manifest()[key]
 
@@ -75,6 +76,10 @@ def test_the_form_goes_to_the_chosen_owner(fresh, fields, action):
     [
         ({"public_url": "http://localhost:8000"}, "GitHub can't reach localhost"),
         ({"public_url": "https://192.168.1.4"}, "only inside a private network"),
+        ({"public_url": "https://github.com/acme/shop"}, "the address of a repository"),
+        ({"public_url": "www.github.com/acme"}, "the address of a repository"),
+        ({"public_url": "https://git.example.com/acme/shop.git"}, "the address of a repository"),
+        ({"public_url": "git.example.com/acme/shop", "github": "git.example.com"}, "the address of a repository"),
         ({"public_url": "<b>"}, "no web address"),
         ({"organization": "Acme Inc"}, "as it stands in its address"),
         ({"github": "http://git.example.com"}, "unencrypted"),
@@ -142,6 +147,9 @@ def test_a_set_up_outlasts_a_restart_and_so_do_the_credentials(registry, tmp_pat
         check = registry.github.repository(FILES).open(SKIP).verdict("failure")
         assert check["details_url"].startswith("https://gate.example.com/runs/")
         assert "/setup" not in app.output[said:]
+        ada = Visitor(app, "ada", "https://gate.example.com")
+        ada.sign_in()
+        assert "test_total" in ada.open(check["details_url"]).words
 
 
 def test_a_webhook_that_github_could_not_deliver_is_explained(registry, tmp_path):
