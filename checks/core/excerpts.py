@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache
 from itertools import groupby
-from os.path import commonprefix
 
 from checks.core.change import Change
 from checks.core.errors import Unreadable
 from checks.core.finding import DiffLine, Excerpt, Finding, Location, Side
 from checks.core.git.hunks import Hunks
-from checks.core.text import lines_of
+from checks.core.text import around_difference, lines_of
 
 MOST_FINDINGS = 100  # with an excerpt; each changed file among them costs a `git diff`
 MOST_CHARACTERS = 160
@@ -18,7 +17,6 @@ _MOST_AT_FAULT = 12
 _CONTEXT = 2
 _SHORT_EDIT = 10  # an edit of at most so many lines is shown whole
 _NEARBY = 200  # lines of a longer edit, on either side of the fault, in which its other version is sought
-_LEAD = 50  # characters kept ahead of the first difference in a line that is cut
 
 
 class FileDiff:
@@ -113,13 +111,8 @@ def _start(line: DiffLine) -> str:
 
 def _cut(line: DiffLine, shown: Sequence[DiffLine]) -> DiffLine:
     """A long line is cut around the place where it parts from its other version."""
-    if len(line.text) <= MOST_CHARACTERS:
-        return line
-    others = [other.text for other in shown if {other.sign, line.sign} == {"-", "+"}]
-    agreed = max((len(commonprefix([line.text, other])) for other in others), default=0)  # noqa: RUF071
-    start = agreed - _LEAD if agreed > MOST_CHARACTERS - _LEAD else 0
-    end = start + MOST_CHARACTERS
-    return line._replace(text=f"{'…' if start else ''}{line.text[start:end]}{'…' if end < len(line.text) else ''}")
+    others = (other.text for other in shown if {other.sign, line.sign} == {"-", "+"})
+    return line._replace(text=around_difference(line.text, others, MOST_CHARACTERS))
 
 
 def _without_blank_ends(lines: list[DiffLine]) -> list[DiffLine]:

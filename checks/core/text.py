@@ -1,7 +1,8 @@
 """Turning a file's bytes into lines that are numbered as git numbers them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from json import detect_encoding
+from os.path import commonprefix
 from unicodedata import category
 
 
@@ -50,3 +51,12 @@ def visible(text: str) -> str:
 def one_line(text: str) -> str:
     """Text that is safe to print as part of a line."""
     return visible(text).replace("\n", " ").replace("\t", " ")
+
+
+def around_difference(text: str, others: Iterable[str], most: int) -> str:
+    """At most about so many characters of a text, from shortly before it parts from the likest of the others."""
+    if len(text) <= most:
+        return text
+    agreed = max((len(commonprefix([text, other])) for other in others), default=0)  # noqa: RUF071 (they are no paths)
+    start = agreed - most // 3 if agreed > most - most // 3 else 0
+    return f"{'…' if start else ''}{text[start : start + most]}{'…' if start + most < len(text) else ''}"

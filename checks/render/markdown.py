@@ -9,7 +9,7 @@ from checks.core.verdict import Conclusion, Verdict
 from checks.render import diff, wording
 from checks.render.fitting import NOTE_BYTES, Listing, fitted, leading, size
 from checks.render.inert import code, code_in_cell, escape, fence, fenced_text
-from checks.render.sections import Group, grouped, sections_of
+from checks.render.sections import BehaviourRow, Group, behaviour_rows, grouped, sections_of
 
 MOST_BYTES = 65_535  # of a check run's summary, of its text, and of a comment
 JOB_SUMMARY_BYTES = 1 << 20
@@ -28,7 +28,7 @@ def summary(verdict: Verdict, most: int = MOST_BYTES, advice: str = "") -> str:
     changes = _heading("Behaviour changes", found.behaviour_changes) + _row(columns) + "\n|---|---|---|\n"
     sections = [
         Listing(_heading("Errors", found.errors), _entries(found.errors), "error"),
-        Listing(changes, [_behaviour(finding) for finding in found.behaviour_changes], "row"),
+        Listing(changes, [_behaviour(row) for row in behaviour_rows(found.behaviour_changes)], "row"),
         Listing(_heading("Warnings", found.warnings), _entries(found.warnings), "warning"),
         Listing("", list(filter(None, [wording.test_counts(verdict)])), "line"),
         Listing(_heading("Notices", found.notices), _entries(found.notices), "notice"),
@@ -52,9 +52,11 @@ def advice_in_app(verdict: Verdict) -> str:
 
 def details(verdict: Verdict, most: int = MOST_BYTES) -> str:
     """Each finding's diff, evidence and template, the tables, and what would wake each idle family."""
+    found = sections_of(verdict)
+    rows = behaviour_rows(found.behaviour_changes)
     shown = [
-        f"#### {_prose(finding.message)}\n\n{_label(finding)}\n\n{exhibits}"
-        for section in sections_of(verdict)
+        f"#### {_label(finding)}\n\n{_prose(finding.message)}\n\n{exhibits}"
+        for section in found._replace(behaviour_changes=[row.findings[0] for row in rows])
         for finding in section
         if (exhibits := "\n\n".join(_exhibits(finding)))
     ]
@@ -131,16 +133,13 @@ def _where(finding: Finding) -> str:
     return place and code(_cut(place, _MOST_PROSE)) + wording.side_note(finding)
 
 
-def _behaviour(finding: Finding) -> str:
-    def cell(text: str) -> str:
-        return code_in_cell(shortened(text, _MOST_LINE))
-
-    where = cell(wording.place(finding)) if finding.path else ""
-    title = escape(f'"{shortened(finding.test, _MOST_LINE)}"') if finding.test else ""
-    if not (finding.was or finding.now):
-        return _row([f"{title} {where}".strip(), "", _prose(finding.message)])
-    was, now = cell(finding.was) if finding.was else "_not there_", cell(finding.now) if finding.now else "_removed_"
-    return _row([f"{title} {where}".strip(), was, now])
+def _behaviour(row: BehaviourRow) -> str:
+    first = row.findings[0]
+    title = escape(f'"{shortened(first.test, _MOST_LINE)}"') if first.test else ""
+    where = code_in_cell(_cut(wording.places(row.findings), _MOST_LINE)) if first.path else ""
+    before = code_in_cell(row.before) if row.before else "" if row.note else "_not there_"
+    after = code_in_cell(row.after) if row.after else _prose(row.note) or "_removed_"
+    return _row([f"{title} {where}".strip(), before, after])
 
 
 def _idle(family: str, reason: str) -> str:

@@ -4,7 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from checks.core.finding import Finding, Severity
+from checks.core.text import around_difference
 from checks.core.verdict import Verdict
+
+_MOST_VALUE = 90  # characters of an expected value
 
 
 class Group(NamedTuple):
@@ -53,3 +56,26 @@ def grouped(findings: Iterable[Finding]) -> list[Group]:
     for finding in findings:
         alike.setdefault((finding.rule, finding.severity, finding.fix, finding.waiver), []).append(finding)
     return [Group(tuple(group)) for group in alike.values()]
+
+
+class BehaviourRow(NamedTuple):
+    """One change to what a test expects, however many of its checks show it."""
+
+    findings: tuple[Finding, ...]
+    before: str
+    after: str
+    note: str  # where there are no values to show, as for a test that went with its subject
+
+
+def behaviour_rows(findings: Iterable[Finding]) -> list[BehaviourRow]:
+    alike: dict[object, list[Finding]] = {}
+    for finding in findings:
+        alike.setdefault((finding.path, finding.test, finding.was, finding.now), []).append(finding)
+    return [_row_of(group) for group in alike.values()]
+
+
+def _row_of(group: list[Finding]) -> BehaviourRow:
+    was, now = group[0].was, group[0].now
+    note = "" if was or now else " ".join((group[0].message, *group[0].evidence[:1]))
+    before, after = around_difference(was, [now], _MOST_VALUE), around_difference(now, [was], _MOST_VALUE)
+    return BehaviourRow(tuple(group), before, after, note)

@@ -9,7 +9,7 @@ from checks.core.finding import Finding, Severity, Table
 from checks.core.text import lines_of, one_line, visible
 from checks.core.verdict import Conclusion, Verdict
 from checks.render import diff, wording
-from checks.render.sections import Group, grouped, sections_of
+from checks.render.sections import Group, behaviour_rows, grouped, sections_of
 
 BOLD, DIM, RED, GREEN, YELLOW, CYAN = "1", "2", "31", "32", "33", "36"
 COLOURS = {Severity.ERROR: RED, Severity.WARNING: YELLOW, Severity.NOTICE: CYAN}
@@ -99,14 +99,15 @@ def _exhibits(finding: Finding, style: Style) -> Iterator[str]:
 def _behaviour(findings: Sequence[Finding], style: Style) -> Iterator[str]:
     """Values are too long for columns, so each change has its lines."""
     yield style.paint(f"Behaviour changes ({len(findings):,})", BOLD, CYAN)
-    for finding in findings:
-        title = f'"{one_line(finding.test)}"  ' if finding.test else ""
-        yield f"  {title}{_where(finding, style)}"
-        if finding.was or finding.now:
-            yield style.wrap(finding.was or "(not there)", "    before  ")
-            yield style.wrap(finding.now or "(removed)", "    after   ")
+    for row in behaviour_rows(findings):
+        first = row.findings[0]
+        title = f'"{one_line(first.test)}"  ' if first.test else ""
+        yield f"  {title}{wording.places(row.findings)}  {style.paint(first.id, DIM)}"
+        if row.note:
+            yield style.wrap(row.note, "    ")
         else:
-            yield style.wrap(finding.message, "    ")
+            yield style.wrap(row.before or "(not there)", "    before  ")
+            yield style.wrap(row.after or "(removed)", "    after   ")
 
 
 def table_lines(table: Table, style: Style) -> Iterator[str]:

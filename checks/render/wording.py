@@ -1,5 +1,7 @@
 """The words that every rendering shares. All of it is plain text."""
 
+from collections.abc import Sequence
+
 from checks.core.finding import Finding, Side, Waiver
 from checks.core.text import counted, visible
 from checks.core.verdict import Conclusion, Verdict
@@ -89,6 +91,11 @@ def place(finding: Finding) -> str:
         return ""
     path = visible(finding.path).replace("\n", "\\n").replace("\t", "\\t")
     return f"{path}:{finding.line}" if finding.line else path
+
+
+def places(findings: Sequence[Finding]) -> str:
+    """The first one's place, as in `cart.test.js:8 and 2 more`."""
+    return place(findings[0]) + (f" and {len(findings) - 1:,} more" if findings[1:] else "")
 
 
 def side_note(finding: Finding) -> str:

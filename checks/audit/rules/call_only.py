@@ -52,7 +52,7 @@ def call_only(case: AuditedTest) -> Iterator[Fault]:
     spans |= {(n.line, n.end) for n in stated if _CALL_CHECK.search(module.source(n.line, n.line))}
     positive = sorted(span for span in spans if not _NOT_CALLED.search(module.source(*span)))
     if positive:
-        message = f"{case.name} checks that a mock was called, and nothing about a result or a state."
+        message = f'"{case.name}" checks that a mock was called, and nothing about a result or a state.'
         fix = "Also check what the code returns or changes."
         affected = frozenset(at for first, last in spans for at in range(first, last + 1))
         line = next((first for first, _ in positive if first in own), case.found.node.line)

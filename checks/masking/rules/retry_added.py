@@ -7,7 +7,7 @@ from checks.masking.findings import in_fixtures, reported
 from checks.masking.losses.loss import RuleId
 from checks.masking.repairs import without_mark
 
-FIX = "Remove the reruns, and fix what makes the test flaky."
+FIX = "Remove the retries, and fix what makes the test flaky."
 
 
 @rule("masking.retry-added", Severity.ERROR)

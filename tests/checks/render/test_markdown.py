@@ -108,6 +108,12 @@ def test_a_test_that_goes_with_its_subject_is_a_row_too():
     assert "and now expects 41. |" in summary(Verdict((CHANGED._replace(was="", now=""),)))
 
 
+def test_one_change_in_many_checks_is_one_row_cut_around_the_difference():
+    long = CHANGED._replace(was=f"{'a' * 300} == 42", now=f"{'a' * 300} == 41")
+    (row,) = [line for line in summary(Verdict((long, long._replace(line=9)))).split("\n") if "adds tax" in line]
+    assert "`cart.test.js:8 and 1 more`" in row and "a == 42` | `…a" in row and row.endswith("a == 41` |")
+
+
 def test_a_held_change_says_how_to_sign_it_off_and_who_did():
     assert "press **Accept**" in advice_in_app(HELD)
     assert "Signed off by alice, but not for 1 newer finding." in summary(HELD.accepted({SHARED.fingerprint: "alice"}))
