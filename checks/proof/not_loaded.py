@@ -10,7 +10,7 @@ from checks.results.locate import Locator
 
 # `a_test.go:12:3`, `ATest.java:[12,3]`, `ATests.cs(12,3)`, `"conftest.py", line 12`, `FAIL a.test.js`
 _PLACE = re.compile(r'([^\s"\'(\[]+\.\w+)(?::\[?\d|\(\d|", line \d| on line \d)|\bFAIL +(\S+\.\w+)')
-_ERROR = re.compile(r"\b\w*(Error|Exception)( \[\w+\])?: |Cannot find module|^error(\[\w+\])?: ")
+_ERROR = re.compile(r"^E   \S|\b\w*(Error|Exception)( \[\w+\])?: |Cannot find module|^error(\[\w+\])?: ")
 _LONGEST_LINE = 1000
 _LONGEST_MESSAGE = 300
 

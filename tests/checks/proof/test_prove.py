@@ -16,8 +16,10 @@ from checks.proof.prove import prove
 from checks.proof.runs import RunOutput
 from checks.proof.split import split
 from checks.suite.suites import Suites
+from tests.examples import with_set_up
 from tests.memory import change_of
 from tests.repo import content, edited
+from tests.test_rule_pages import PAGES, examples_of
 
 FARES, TESTS, OTHER = "fares.py", "tests/test_fares.py", "tests/test_deposit.py"
 BASE = {
@@ -237,3 +239,15 @@ def test_a_command_under_which_nothing_passes_gives_no_verdict():
     base = {**BASE, TESTS: "from missing import module\n" + content(BASE[TESTS]).decode()}
     with pytest.raises(CannotRun, match="No test passed"):
         Proved(BUG, ROW_GONE, base=base)
+
+
+@pytest.mark.parametrize(
+    "example",
+    [example for example in examples_of((PAGES / "proof.md").read_text("utf-8")) if example.blocks],
+    ids=lambda example: f"line{example.line}",
+)
+def test_an_example_of_the_manual_gets_the_verdict_that_it_says(example):
+    blocks = with_set_up(example.set_up, example.blocks)
+    base, head = ({block.path: block.side(sign) for block in blocks} for sign in "-+")
+    rules = [finding.rule for finding in Proved(base=base, files=head).proof.findings]
+    assert (example.rule in rules) == example.reported
