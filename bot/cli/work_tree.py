@@ -7,6 +7,7 @@ runs none of their hooks, and leaves nothing there to prune after a kill.
 import argparse
 import glob
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -23,6 +24,7 @@ from checks.core.text import decode, lines_of, shortened
 _KEPT_OUTPUT_BYTES = MIB
 _LAST_LINES = 15
 _LONGEST_LINE = 500
+_FRAME = re.compile(r"\s+at \S")  # in Node, Java and .NET
 _GRACE_SECONDS = 3
 _LONGEST_TIMEOUT = 1e9  # seconds; this also keeps out inf, which a wait cannot take
 _NOT_STARTED = (126, 127)  # what a shell answers for a command that it cannot find or run
@@ -40,7 +42,8 @@ class Ended(NamedTuple):
 
     @property
     def last_lines(self) -> tuple[str, ...]:
-        lines = [line for line in lines_of(self.output) if line.strip()][-_LAST_LINES:]
+        """Less the frames of stack traces, which would push the error itself out."""
+        lines = [line for line in lines_of(self.output) if line.strip() and not _FRAME.match(line)][-_LAST_LINES:]
         return tuple(line if len(line) <= _LONGEST_LINE else shortened(line, _LONGEST_LINE) for line in lines)
 
 

@@ -78,7 +78,7 @@ def test_nothing_runs_where_no_test_changed(hiding, prove):
     ("command", "options", "words"),
     [
         ("echo $((6*7)); no-such-runner", [], "--run could not start"),
-        ("echo $((6*7))", [], "wrote no file that matches r.xml"),
+        ("echo $((6*7)); yes '    at load (a.js:1)' | head -50", [], "wrote no file that matches r.xml"),
         ("echo $((6*7)); echo '<testsuite>' > r.xml", [], "not whole XML"),
         ("echo $((6*7)); echo '<testsuite/>' > r.xml", [], "had no test that passed"),
         ("echo $((6*7)); sleep 60", ["--timeout", "2"], "still running after 2 s"),
