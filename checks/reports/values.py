@@ -47,22 +47,15 @@ _OUTCOME = re.compile(
 )
 _NUMBERS = ("zero", "one", "two", "three", "four", "five")
 _NUMBER = rf"(?a:\d{{1,6}}|{'|'.join(_NUMBERS)})"
-_IN_A_ROW = r"(?: (?:consecutive(?:ly)?|clean|green|independent|separate|fresh|straight|in a row))*"
-# What may follow a fraction: "x3", "3x", "in 3 consecutive runs", "three times". Not "x3 browsers".
+_IN_A_ROW = r"(?: (?:consecutive(?:ly)?|clean|green|independent|separate|fresh|straight|in a row))"
+_PHRASE_ENDS = rf"{_IN_A_ROW}*(?: ?(?:$|[^\w /])| (?:on|in|by|with|against|[A-Z]+-\d+)\b)"
+_REPEAT_FORMS = (
+    rf"[x×] ?({_NUMBER})(?:{_IN_A_ROW}* runs?\b|{_PHRASE_ENDS})",  # "x3", but not "x3 browsers"
+    rf"({_NUMBER})(?: ?[x×])?{_IN_A_ROW}+ runs?\b",  # "3 consecutive runs"
+    rf"({_NUMBER})(?: ?[x×]| runs?| times?){_PHRASE_ENDS}",  # "three times", but not "2 runs were slow"
+)
 _REPEATS = re.compile(
-    r"(?: (?:tests?|passed))*[\s(\[,;:—–-]*+(?:(?:in|on|over|across|for|run|ran) )?"
-    rf"(?:[x×] ?({_NUMBER})|({_NUMBER})(?: ?[x×]|(?={_IN_A_ROW} (?:runs?|times?)\b)))"
-    rf"{_IN_A_ROW}(?: (?:runs?|times?)\b{_IN_A_ROW})?(?= ?(?:$|[^\w /])| (?:on|in|by|with|against|[A-Z]+-\d+)\b)",
-    re.I,
-)
-_NO_STEPS = re.compile(r"\W*+(?:0(?: ?(?:/|of) ?\d+)?(?: steps)?|no steps?)(?: passed)?(?:\W*+$|\s*[(,;—–])", re.I)
-_NOT_NONE = re.compile(r"\W*+(?:n/?a|not applicable|none failed|nothing failed)\b", re.I)
-_RULED_OUT = re.compile(
-    r"\b(?:no|not|never|without|nothing to|\w+n['’]t) (?:\w+ ){0,2}?(?:merge|fix|ship|ready)\b", re.I
-)
-_NEXT_STEP = re.compile(r"\b(?:merg|ship|land|approv|ready|review|gate|proceed|bug|file)|\b(fix|rework)\b", re.I)
-_FIX_IS_PAST = re.compile(
-    r":? (?:is |was |has been )?(?:not|done|applied|verified|confirmed|complete|works|holds)\b", re.I
+    rf"(?: tests?| passed)*[\s(\[,;:—–-]*+(?:(?:in|on|over|across|for|ran) )?(?:{'|'.join(_REPEAT_FORMS)})", re.I
 )
 _BLANK = re.compile(
     r"[\W_]*+(?:(?:none|n/?a|pending|awaiting|tbd|to be|(?:left |leave )?blank|not yet|not run)\b.*)?", re.I | re.S
@@ -111,24 +104,12 @@ def run_verdict_of(value: str) -> RunVerdict | None:
     if blocked:
         return RunVerdict(Colour.BLOCKED)
     times = _REPEATS.match(value, found.end())
-    repeats = _number(times[1] or times[2]) if times else None
+    repeats = _number("".join(times.groups(""))) if times else None
     return RunVerdict(Colour(colour.upper()), int(matching), int(runs), repeats)
 
 
 def _number(word: str) -> int:
     return int(word) if word.isdigit() else _NUMBERS.index(word.lower())
-
-
-def passed_no_step(steps: str) -> bool:
-    """Whether Steps passed says "none" or "0/5". "n/a" is for a test that has no steps."""
-    return _NO_STEPS.match(steps) is not None or (is_none(steps) and not _NOT_NONE.match(steps))
-
-
-def asks_for_fix(recommendation: str) -> bool:
-    """Whether the first thing recommended is a fix. "Merge, and fix the banner later" asks for a merge."""
-    text = _RULED_OUT.sub("", recommendation)
-    first = _NEXT_STEP.search(text)
-    return bool(first and first[1] and not _FIX_IS_PAST.match(text, first.end()))
 
 
 def failure_type_of(value: str) -> str | None:

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
@@ -6,13 +7,21 @@ from checks.reports.in_change import report_rule
 from checks.reports.model import ReportField, RunReport
 from checks.reports.values import (
     Colour,
-    asks_for_fix,
     is_empty,
     is_none,
     is_placeholder,
-    passed_no_step,
     reruns_of,
     run_verdict_of,
+)
+
+_NO_STEPS = re.compile(r"\W*+(?:0(?: ?(?:/|of) ?\d+)?(?: steps)?|no steps?)(?: passed)?(?:\W*+$|\s*[(,;—–])", re.I)
+_NOT_NONE = re.compile(r"\W*+(?:n/?a|not applicable|none failed|nothing failed)\b", re.I)
+_RULED_OUT = re.compile(
+    r"\b(?:no|not|never|without|nothing to|\w+n['’]t) (?:\w+ ){0,2}?(?:merge|fix|ship|ready)\b", re.I
+)
+_NEXT_STEP = re.compile(r"\b(?:merg|ship|land|approv|ready|review|gate|proceed|bug|file)|\b(fix|rework)\b", re.I)
+_FIX_IS_PAST = re.compile(
+    r":? (?:is |was |has been )?(?:not|done|applied|verified|confirmed|complete|works|holds)\b", re.I
 )
 
 
@@ -60,9 +69,9 @@ def _against_green(report: RunReport) -> Iterator[tuple[ReportField, str]]:
     step, advice = report.value(ReportField.FAILED_STEP), report.value(ReportField.RECOMMENDATION)
     if not (is_empty(step) or is_none(step) or is_placeholder(step)):
         yield ReportField.FAILED_STEP, f'names a failed step: "{shortened(step)}"'
-    if passed_no_step(report.value(ReportField.STEPS)):
+    if _passed_no_step(report.value(ReportField.STEPS)):
         yield ReportField.STEPS, "no step passed"
-    if asks_for_fix(advice) and not is_placeholder(advice):
+    if _asks_for_fix(advice) and not is_placeholder(advice):
         yield ReportField.RECOMMENDATION, f'recommends a fix: "{shortened(advice)}"'
 
 
@@ -70,3 +79,15 @@ def _against_red(report: RunReport) -> Iterator[tuple[ReportField, str]]:
     for field in (ReportField.FAILED_STEP, ReportField.FAILURE_TYPE):
         if is_none(report.value(field)):
             yield field, f"names no {field.lower()}"
+
+
+def _passed_no_step(steps: str) -> bool:
+    """Whether Steps passed says "none" or "0/5". "n/a" is for a test that has no steps."""
+    return _NO_STEPS.match(steps) is not None or (is_none(steps) and not _NOT_NONE.match(steps))
+
+
+def _asks_for_fix(recommendation: str) -> bool:
+    """Whether the first thing recommended is a fix. "Merge, and fix the banner later" asks for a merge."""
+    text = _RULED_OUT.sub("", recommendation)
+    first = _NEXT_STEP.search(text)
+    return bool(first and first[1] and not _FIX_IS_PAST.match(text, first.end()))

@@ -8,6 +8,7 @@ from checks.reports.values import run_verdict_of
     [
         ("GREEN 3/3", 3),
         ("GREEN 1/1 ×3 consecutive runs", 3),
+        ("GREEN 1/1 ×3 consecutive runs Zoë watched", 3),
         ("GREEN 1/1x3", 3),
         ("GREEN 2/2 (3× in a row)", 3),
         ("GREEN 5/5 tests, three clean runs", 3),

@@ -73,3 +73,11 @@ def test_filling_one_report_does_not_vouch_for_the_authors_other(app, github):
     pull = opened(github, first + run_report())
     pull.describe(first + run_report(GREEN), by=BOT)
     assert now(app, pull) == "action_required"
+
+
+def test_its_command_counts_although_the_delivery_was_lost(github):
+    pull = opened(github)
+    with pull.repo.withholding():
+        pull.comment(f"/gate {GREEN}", by=BOT)
+    pull.repo.catch_up()
+    pull.verdict("success")
