@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checks.suite.project import Module
-from checks.suite.scope import Scope
+from checks.suite.scope import Module, Scope
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show, words
 
