@@ -4,6 +4,7 @@ description: A required check that catches skipped, weakened and bypassed tests.
 public: false
 
 default_permissions:
+  actions: read         # read the runs and artifacts of the workflows under `results.workflows`
   checks: write         # publish the check run, and hear its Re-run button
   contents: read        # fetch the code and the owner-wide configuration, and hear of pushes
   issues: read          # hear comment commands: GitHub sends them as issue comments
@@ -21,3 +22,4 @@ default_events:
   - pull_request_review
   - pull_request_review_comment
   - push
+  - workflow_run

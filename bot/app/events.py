@@ -97,6 +97,17 @@ class Pushed(NamedTuple):
     branch: str
 
 
+class WorkflowChanged(NamedTuple):
+    """A workflow run on a commit has started, been started again, or ended."""
+
+    head: str
+    in_queue: bool = False
+
+
+class LookAtWorkflows(NamedTuple):
+    """See whether the workflow runs on which the subject's verdict rests have changed, or its wait is over."""
+
+
 class SweepRepository(NamedTuple):
     """Catch up on a repository's open pull requests."""
 
@@ -136,6 +147,8 @@ Event = (
     | Rerun
     | ButtonPressed
     | Pushed
+    | WorkflowChanged
+    | LookAtWorkflows
     | SweepRepository
     | SweepInstallation
     | SweepApp
@@ -159,6 +172,8 @@ KINDS: dict[str, type[Event]] = {
     "Rerun": Rerun,
     "ButtonPressed": ButtonPressed,
     "Pushed": Pushed,
+    "WorkflowChanged": WorkflowChanged,
+    "LookAtWorkflows": LookAtWorkflows,
     "SweepRepository": SweepRepository,
     "SweepInstallation": SweepInstallation,
     "SweepApp": SweepApp,

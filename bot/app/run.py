@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.github.merge_queue import CommitMark, MergeGroup
 from bot.github.model import Repo
+from bot.github.workflow_runs import WorkflowRun
 from bot.merge_group import QueuedPull
 from bot.waivers.decisions import Decision
 from checks.core.config.model import Gate, SelfWaiver
@@ -44,6 +45,29 @@ class Button(NamedTuple):
     decisions: tuple[Decision, ...]
 
 
+class Watch(NamedTuple):
+    """The workflow runs on which a verdict rests, or for which it waits."""
+
+    since: float  # when the App first looked for them
+    commits: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()  # the workflows'
+    seen: tuple[WorkflowRun, ...] = ()
+    awaited: tuple[str, ...] = ()  # as the check names them
+    due: float = 0  # when the first of the waits is over
+    is_refused: bool = False  # the App may not read them
+
+    def joined(self, other: "Watch") -> "Watch":
+        return Watch(
+            min(self.since, other.since),
+            tuple(dict.fromkeys(self.commits + other.commits)),
+            tuple(dict.fromkeys(self.files + other.files)),
+            tuple(dict.fromkeys(self.seen + other.seen)),
+            tuple(dict.fromkeys(self.awaited + other.awaited)),
+            min(filter(None, (self.due, other.due)), default=0),
+            self.is_refused or other.is_refused,
+        )
+
+
 @dataclass(frozen=True)
 class Run:
     repo: Repo
@@ -63,6 +87,7 @@ class Run:
     anchors: tuple[Anchor, ...] = ()
     policy: Policy = field(default_factory=Policy)
     group: MergeGroup | None = None
+    watch: Watch | None = None  # None where `results.workflows` is not set
     inputs: str = ""  # a hash of what was judged; empty where the same may be judged otherwise next time
     config_mark: str = ""  # a hash of the configuration that judged it
     token: str = field(default_factory=lambda: secrets.token_urlsafe(TOKEN_BYTES), repr=False)
@@ -74,10 +99,20 @@ class Run:
         return bool(self.error) and not self.inputs
 
     @property
+    def awaited(self) -> tuple[str, ...]:
+        """The workflows whose results the verdict does not have yet."""
+        return self.watch.awaited if self.watch and not self.error else ()
+
+    @property
+    def is_waiting(self) -> bool:
+        """Its check stays in progress: results are awaited, and could still change whether it may merge."""
+        return bool(self.awaited) and not self.verdict.observing and self.verdict.conclusion is not Conclusion.FAILURE
+
+    @property
     def conclusion(self) -> Conclusion:
         if self.error:
             return Conclusion.SUCCESS if self.error_waiver else Conclusion.FAILURE
-        return self.verdict.conclusion
+        return Conclusion.ACTION_REQUIRED if self.is_waiting else self.verdict.conclusion
 
     @property
     def queued(self) -> QueuedPull:

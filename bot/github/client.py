@@ -139,9 +139,18 @@ class Api:
         return page
 
     async def send(
-        self, method: str, path: str, body: object = None, repeatable: bool = False, etag: str = ""
+        self,
+        method: str,
+        path: str,
+        body: object = None,
+        repeatable: bool = False,
+        etag: str = "",
+        is_download: bool = False,
     ) -> Response:
-        """A write that may have taken effect is sent again only if it is `repeatable`. A refused one always is."""
+        """A write that may have taken effect is sent again only if it is `repeatable`. A refused one always is.
+
+        A download is answered with a redirect, which is given back and not followed: the token must not go there.
+        """
 
         def is_worth_repeating(error: BaseException) -> bool:
             if isinstance(error, RateLimited):
@@ -150,20 +159,21 @@ class Api:
                 return repeatable or method == "GET"
             return isinstance(error, _TokenNotTaken)
 
-        return await attempts(is_worth_repeating)(self._send_once, method, path, body, etag)
+        return await attempts(is_worth_repeating)(self._send_once, method, path, body, etag, is_download)
 
-    async def _send_once(self, method: str, path: str, body: object, etag: str) -> Response:
+    async def _send_once(self, method: str, path: str, body: object, etag: str, is_download: bool) -> Response:
         while (wait := self.quota.blocked_until - time.time()) > 0:
             if wait > self.longest_wait:
                 raise RateLimited(self.quota.blocked_until)
             await asyncio.sleep(wait)
         token = await self.login.token()
         headers = {"authorization": f"{self.login.scheme} {token}", **({"if-none-match": etag} if etag else {})}
-        response = await self.transport.send(method, path, body, headers)
+        response = await self.transport.send(method, path, body, headers, is_download)
         self.observe(response)
         self.quota.note(response)
         status, message = response.status, response.message
-        if status < 300 or (etag and status == 304):
+        is_expected = status == 302 if is_download else bool(etag) and status == 304
+        if status < 300 or is_expected:
             return response
         told = f"GitHub answered {status} to {method} {urlsplit(path).path}{message and ': '}{message}."
         if status >= 500 and status != 501:  # what is not implemented will not be soon

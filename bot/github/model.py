@@ -67,6 +67,7 @@ class PullRequest(NamedTuple):
     updated_at: float = 0
     private: bool = False  # the base repository is, so not everyone can read its checks
     by_bot: bool = False  # not every bot's login ends in "[bot]"
+    from_fork: bool = False
 
     @classmethod
     def of(cls, data: Json) -> "PullRequest":
@@ -91,6 +92,7 @@ class PullRequest(NamedTuple):
             updated_at=time_of(data.get("updated_at")) or 0,
             private=bool(repository.get("private")),
             by_bot=User.of(data.get("user")).is_bot,
+            from_fork=(data["head"].get("repo") or {}).get("id") != repository.get("id"),
         )
 
 

@@ -6,10 +6,12 @@ import urllib.request
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urljoin, urlsplit
 
 import aiohttp
+from yarl import URL
 
 from bot.github.errors import Rejected, Unavailable
 from bot.github.hosts import is_loopback, serves_api
@@ -24,6 +26,7 @@ REQUEST_SECONDS = Limit("TRUEGREEN_GITHUB_TIMEOUT_SECONDS", 12)
 API_VERSION = "2026-03-10"
 _OLDER_API_VERSION = "2022-11-28"  # for an Enterprise Server that lacks the present one
 _REDIRECTS = 3
+_REDIRECTING = (301, 302, 307, 308)
 UNSTATED_WAIT = 60  # what GitHub asks for when a rate limit names no time
 
 
@@ -66,26 +69,34 @@ class Response(NamedTuple):
         return float(text) if text.isascii() and text.replace(".", "", 1).isdigit() else None
 
 
+def _proxy_for(url: str) -> str | None:
+    parts = urlsplit(url)
+    direct = is_loopback(url) or urllib.request.proxy_bypass(parts.hostname or "")
+    return None if direct else urllib.request.getproxies().get(parts.scheme)
+
+
 class Transport:
     def __init__(self, session: aiohttp.ClientSession, api_url: str) -> None:
         self.session = session
         self.api_url = api_url.rstrip("/")
         self.clock_lag = 0.0  # the seconds by which this machine's clock is surely behind GitHub's; negative if ahead
         self._version = API_VERSION
-        parts = urlsplit(api_url)
-        direct = is_loopback(api_url) or urllib.request.proxy_bypass(parts.hostname or "")
-        self._proxy = None if direct else urllib.request.getproxies().get(parts.scheme)
+        self._proxy = _proxy_for(api_url)
 
     async def send(
-        self, method: str, path: str, body: object = None, headers: Mapping[str, str] | None = None
+        self,
+        method: str,
+        path: str,
+        body: object = None,
+        headers: Mapping[str, str] | None = None,
+        is_download: bool = False,
     ) -> Response:
         """`path` may be a whole address on the same server, as a link to a next page is."""
 
         async def send_as(version: str) -> Response:
             common = {"user-agent": "truegreen", "accept": "application/vnd.github+json"}
-            return await self._follow(
-                method, path, body, {**common, "x-github-api-version": version, **(headers or {})}
-            )
+            sent = {**common, "x-github-api-version": version, **(headers or {})}
+            return await self._follow(method, path, body, sent, (301, 307, 308) if is_download else _REDIRECTING)
 
         version = self._version
         response = await send_as(version)
@@ -95,13 +106,31 @@ class Transport:
                 self._version = _OLDER_API_VERSION
         return response
 
-    async def _follow(self, method: str, path: str, body: object, headers: Mapping[str, str]) -> Response:
+    async def save(self, url: str, target: Path, most: int) -> int:
+        """Download from a signed address, with no token, until past `most` bytes. Gives how many came."""
+        if urlsplit(url).scheme not in ("https", urlsplit(self.api_url).scheme):
+            raise Unavailable("GitHub gave no https address for a download.")
+        size, timeout = 0, aiohttp.ClientTimeout(sock_connect=REQUEST_SECONDS.value, sock_read=REQUEST_SECONDS.value)
+        try:  # the address is a secret, so no message holds it
+            async with self.session.get(URL(url, encoded=True), proxy=_proxy_for(url), timeout=timeout) as response:
+                if response.status != 200:
+                    raise Unavailable(f"GitHub's storage answered {response.status} to a download.")
+                with target.open("wb") as file:
+                    while size <= most and (chunk := await response.content.readany()):
+                        size += file.write(chunk)
+        except aiohttp.ClientError as error:
+            raise Unavailable(f"A download from {urlsplit(url).hostname} failed ({type(error).__name__}).") from None
+        return size
+
+    async def _follow(
+        self, method: str, path: str, body: object, headers: Mapping[str, str], followed: tuple[int, ...]
+    ) -> Response:
         url = self.api_url + path if path.startswith("/") else path
         for _ in range(_REDIRECTS):
             if not serves_api(self.api_url, url):
                 raise Rejected(421, "GitHub pointed to another host, and truegreen sends its token to no other.")
             response = await self._once(method, url, headers, body)
-            if response.status not in (301, 302, 307, 308):
+            if response.status not in followed:
                 return response
             url = urljoin(url, response.headers.get("location", ""))  # a renamed repository; the method stays
         raise Unavailable("GitHub redirects in a circle.")

@@ -64,11 +64,21 @@ class ProofFindings(NamedTuple):
     unchecked: tuple[Unchecked, ...] = ()
 
 
+class MissingResults(NamedTuple):
+    """Why a workflow that should have given results has not, and what to do."""
+
+    workflow: str
+    cause: str
+    fix: str
+    needs_person: bool = False  # nothing is wrong with the change: someone must approve or accept something
+
+
 class CiResults(NamedTuple):
     head: tuple[JobResults, ...] = ()
     base: tuple[JobResults, ...] = ()  # of the merge base, or of a later commit of the base branch
     waiting: bool = False  # some job of the head has not ended, so nothing is concluded from an absence
     proof: ProofFindings | None = None
+    missing: tuple[MissingResults, ...] = ()
 
 
 def latest_attempts(jobs: tuple[JobResults, ...]) -> list[JobResults]:

@@ -23,6 +23,12 @@ _SETTING = re.compile(r"\\`([\w .:-]+)\\`")  # a family's own words name a setti
 
 def summary(verdict: Verdict, most: int = MOST_BYTES, advice: str = "") -> str:
     """The verdict and every finding, in at most so many bytes. `advice` is Markdown on how to waive or sign off."""
+    lead = " ".join(filter(None, [wording.outcome(verdict), _prose(wording.signoff_note(verdict)), advice]))
+    return findings_under(f"## {wording.decision(verdict)}\n\n{lead}\n\n", verdict, most)
+
+
+def findings_under(opening: str, verdict: Verdict, most: int = MOST_BYTES) -> str:
+    """Some Markdown, and then every finding, in at most so many bytes."""
     found = sections_of(verdict)
     columns = wording.BEHAVIOUR_COLUMNS
     changes = _heading("Behaviour changes", found.behaviour_changes) + _row(columns) + "\n|---|---|---|\n"
@@ -36,8 +42,6 @@ def summary(verdict: Verdict, most: int = MOST_BYTES, advice: str = "") -> str:
         Listing(_heading("Not checked", verdict.unchecked), [_unchecked(item) for item in verdict.unchecked], "item"),
         Listing("", list(filter(None, [_prose(wording.families(verdict))])), "line"),
     ]
-    lead = " ".join(filter(None, [wording.outcome(verdict), _prose(wording.signoff_note(verdict)), advice]))
-    opening = f"## {wording.decision(verdict)}\n\n{lead}\n\n"
     return (opening + fitted(sections, most - size(opening))).rstrip()
 
 

@@ -33,7 +33,9 @@ class Runs(NamedTuple):
 def open_results(change: Change, suites: Suites) -> HeadResults | None:
     """CI's results, which other families consult too. None where the caller has none and expects none."""
     given = change.pull.results
-    return HeadResults(change, suites, given) if given and (given.head or given.base or given.waiting) else None
+    if given is None or not any((given.head, given.base, given.waiting, given.missing)):
+        return None
+    return HeadResults(change, suites, given)
 
 
 def read(comparison: Comparison, head: HeadResults | None, masking: Reading) -> Reading:
@@ -45,6 +47,8 @@ def read(comparison: Comparison, head: HeadResults | None, masking: Reading) -> 
 def _notes(head: HeadResults) -> Iterator[Unchecked | Table]:
     if head.gap:
         yield Unchecked(None, f"Whether every test still runs could not be compared. {head.gap}")
+    if not (head.tests or head.base_jobs):
+        return
     for job in head.base_jobs:
         if job.problem:
             yield Unchecked(None, f"Not all of the base's results could be compared. {job.problem}")

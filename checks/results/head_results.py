@@ -39,9 +39,10 @@ class HeadResults:
     """The latest attempt of each job at the head, beside those of the base."""
 
     def __init__(self, change: Change, suites: Suites, given: CiResults) -> None:
-        self._change = change
+        self.change = change
         self._suites = suites
-        self._waiting = given.waiting
+        self.waiting = given.waiting
+        self.missing = given.missing
         self.jobs = latest_attempts(given.head)
         self.tests = [result for job in self.jobs for result in job.tests]
         self.base_jobs = latest_attempts(given.base)
@@ -51,7 +52,7 @@ class HeadResults:
     @property
     def gap(self) -> str:
         """A sentence on why some results may be missing, or nothing if every job's are here."""
-        if self._waiting:
+        if self.waiting:
             return "CI has not ended yet."
         problems = (job.problem for job in self.jobs if job.problem)
         return next(problems, "" if self.tests else "CI gave no test results.")
@@ -107,7 +108,7 @@ class HeadResults:
     def located(self, failures: Collection[TestResult]) -> list[NotGreen]:
         """Each failure once, at its test where that can be found."""
         head = self._suites.head
-        locator = Locator(head, files_quoting(failures, self._change.head, head))
+        locator = Locator(head, files_quoting(failures, self.change.head, head))
         located = {}
         for result in failures:
             test = locator.test_of(result)
@@ -132,5 +133,5 @@ class HeadResults:
     def _folders_run(self) -> set[str]:
         head = self._suites.head
         folders = {posixpath.dirname(test.path) for test in self._suites.affected.after}
-        beside = {p for p in head.test_code if posixpath.dirname(p) in folders and self._change.role(p) is Role.TEST}
+        beside = {p for p in head.test_code if posixpath.dirname(p) in folders and self.change.role(p) is Role.TEST}
         return set(map(posixpath.dirname, Locator(head, beside).by_file(self.tests, beside)))

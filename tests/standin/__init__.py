@@ -11,11 +11,12 @@
 | api.py | the REST routes, with GitHub's limits and refusals; `@route` or `github.add_route` adds one |
 | world.py | repositories and pull requests, and what people do to them |
 | users.py | signing in as a person, and what a person's token can read |
+| actions.py | workflow runs and their artifacts |
 | app.py | the App as a process |
 | damage.py | a damaged clone, a full disk and a read-only database |
 """
 
-from tests.standin import api, users  # noqa: F401  (registers the routes)
+from tests.standin import actions, api, users  # noqa: F401  (registers the routes)
 from tests.standin.app import App
 from tests.standin.server import Refusal, Reply, StandIn, route
 from tests.standin.waiting import eventually

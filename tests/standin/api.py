@@ -66,8 +66,9 @@ def create_token(request, installation):
     chosen = [repo.full_name for repo in own if not wanted or {repo.id, repo.json()["name"]} & set(wanted)]
     if len(chosen) < len(wanted):
         raise Refusal(422, "There is at least one repository that does not exist or is not accessible.")
-    permissions = asked.get("permissions", PERMISSIONS)
-    require(all(PERMISSIONS.get(name) in (level, "write") for name, level in permissions.items()), "permissions")
+    granted = {name: level for name, level in PERMISSIONS.items() if name != github.unaccepted.get(int(installation))}
+    permissions = asked.get("permissions", granted)
+    require(all(granted.get(name) in (level, "write") for name, level in permissions.items()), "permissions")
     return Reply(github.issue_token(int(installation), chosen, permissions), 201)
 
 

@@ -136,6 +136,7 @@ class StandIn:
         self.ids = itertools.count(1000)
         self.repositories = {}  # by full name
         self.installations = {}  # id: the owner's login
+        self.unaccepted = {}  # by installation: a permission of the App's that it has not accepted
         self.tokens = {}
         self.client = {"CLIENT_ID": self.client_id, "CLIENT_SECRET": self.client_secret}  # an App's variables
         self.callback_urls = ["https://gate.example/sign-in/callback"]

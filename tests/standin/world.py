@@ -31,6 +31,7 @@ class Repository:
         self.too_large = set()  # the paths whose diff GitHub does not show
         self.pulls = {}
         self.check_runs = []
+        self.workflow_runs = []
         self.branches = {}
         self.withheld = None
         options = ["-q", "--bare", "--template=", "-b", "main", f"--object-format={hashing}"]

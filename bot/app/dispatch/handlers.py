@@ -14,6 +14,7 @@ from bot.app.evaluate import merge_group, pull_request, rerun, signoff
 from bot.app.events import Evaluate, Event, Review
 from bot.app.job import Job, NotYet
 from bot.app.publish import answers, review
+from bot.app.results import watch
 from bot.app.service import Service
 from bot.app.settings import DAY
 from bot.app.store import inbox
@@ -40,6 +41,8 @@ _HANDLERS: dict[type, Callable[[Job, Any], Awaitable[None]]] = {
     events.Review: review.review,
     events.RecordCases: cases.record_cases,
     MergeGroup: merge_group.judge_group,
+    events.LookAtWorkflows: watch.look_at_workflows,
+    events.WorkflowChanged: watch.take_workflow_change,
     events.Rerun: rerun.rerun,
     events.Pushed: base_branch.take_push,
     events.SweepRepository: catch_up.sweep_repository,

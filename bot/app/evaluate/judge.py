@@ -9,6 +9,7 @@ from bot.app.evaluate.fetch import BaseBranch, cloned, fetch_base, head_ref_of, 
 from bot.app.evaluate.signoff import with_signoff
 from bot.app.evaluate.waivers import with_error_waiver, with_waivers
 from bot.app.job import Job
+from bot.app.results.gather import judge_with_results
 from bot.app.run import Run
 from bot.app.store import ledger, merges, runs
 from bot.app.worker.verdict import Judgement, JudgeRequest, judge_request
@@ -53,6 +54,9 @@ async def judge_pull(job: Job, clone: Clone, base: BaseBranch, pull: PullRequest
             clone, job.repo, pull, span, base.owner_config, tuple(made), settled, queued, first_sight
         )
         judged: Judgement = await job.in_worker(judge_request, request)
+        if judged.workflows:
+            judged, watch = await judge_with_results(job, request, judged.workflows)
+            run = replace(run, watch=watch)
     except CannotRun as error:
         return replace(run, error=str(error))
     if judged.found:

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from functools import reduce
 
 from sqlalchemy import Connection
 
@@ -10,7 +11,7 @@ from bot.app.evaluate.fetch import cloned, fetch_base, head_ref_of
 from bot.app.evaluate.judge import judge_pull, with_unchecked_waiver
 from bot.app.job import Job
 from bot.app.publish.check_run import check_run_on
-from bot.app.run import Run
+from bot.app.run import Run, Watch
 from bot.app.store import runs
 from bot.github.errors import NoAccess, Rejected, Unavailable
 from bot.github.merge_queue import MergeGroup, chain_of, entries_of
@@ -51,7 +52,11 @@ async def _judge(job: Job, group: MergeGroup, blank: Run) -> Run:
             judged.append(await with_unchecked_waiver(job, run))
     if failed := next((run for run in judged if run.error and not run.error_waiver), None):
         raise CannotRun(f"Pull request {failed.number}: {failed.error}")
-    return replace(blank, verdict=combined([run.queued for run in judged]), tip=base.tip, url=judged[-1].url)
+    watches = [run.watch for run in judged if run.watch]
+    watch = reduce(Watch.joined, watches) if watches else None
+    return replace(
+        blank, verdict=combined([run.queued for run in judged]), tip=base.tip, url=judged[-1].url, watch=watch
+    )
 
 
 async def _candidates(job: Job, group: MergeGroup) -> list[PullRequest]:

@@ -60,7 +60,7 @@ class CheckRun:
         return self._id
 
     async def publish(self, own: Run, others: Sequence[Run] = ()) -> None:
-        """Store a run and finish the check with it. `others` are the runs of other pull requests on this commit."""
+        """Store a run and show it in the check. `others` are the runs of other pull requests on this commit."""
         job, output = self.job, output_of([own, *others])
         public = job.service.settings.public_url
         check_run = await self.open()
@@ -73,8 +73,11 @@ class CheckRun:
         except Rejected:  # after any other failure it may have been shown, and only the answers lost
             await job.db.run(runs.withdraw, own)
             raise
-        self.unfinished = False
+        self.unfinished = not output.conclusion
         await job.db.run(runs.confirm, own, max(sent, time.time() - _ANSWER_SECONDS))
+        if self.unfinished:
+            log.info("waiting", head=self.head, title=output.title)
+            return
         metrics.LATENCY.observe(max(time.time() - job.received, 0))
         metrics.CONCLUSIONS.labels("error" if own.error and not own.error_waiver else output.conclusion).inc()
         log.info("verdict", head=self.head, conclusion=output.conclusion, findings=len(own.verdict.findings))
@@ -139,7 +142,9 @@ class CheckRun:
         state: dict[str, object] = {"status": "completed", "conclusion": output.conclusion}
         if output.buttons:
             state["actions"] = output.actions
-        if link.startswith(("https://", "http://")):
+        if not output.conclusion:
+            state = {"status": "in_progress"}
+        elif link.startswith(("https://", "http://")):
             state["details_url"] = link
         words |= {"text": output.text} if output.text else {}
         await self._append(path, state, words, output.annotations[last:], last)

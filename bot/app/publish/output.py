@@ -1,6 +1,7 @@
 """What a check run says. Pure."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from bot.app.run import ACCEPT, CONFIRM, Button, Run
@@ -23,7 +24,7 @@ _BADNESS = (Conclusion.SUCCESS, Conclusion.ACTION_REQUIRED, Conclusion.FAILURE)
 
 
 class Output(NamedTuple):
-    conclusion: str
+    conclusion: str  # empty for a check that stays in progress
     title: str
     summary: str
     text: str = ""
@@ -52,7 +53,16 @@ def output_of(runs: Sequence[Run]) -> Output:
     if run.error:
         title, summary = _could_not_check(run)
         return Output(run.conclusion, title, note + summary, buttons=run.buttons)
-    verdict = run.verdict
+    verdict, awaited = run.verdict, shortened(", ".join(run.awaited), 200)
+    if run.watch and run.is_waiting:  # with no annotations, so that the same check run can be finished later
+        until = datetime.fromtimestamp(run.watch.due, UTC)
+        opening = (
+            f"## Waiting for CI\n\nThe verdict needs the test results of {escape(awaited)}. "
+            f"If nothing has moved by {until:%H:%M} UTC, this check fails and says why.\n\n"
+        )
+        return Output("", f"Waiting for {awaited}", markdown.findings_under(opening, verdict))
+    if awaited:
+        note += f"This is judged again once the test results of {escape(awaited)} are in.\n\n"
     advice = "" if run.group else markdown.advice_in_app(verdict)
     summary = markdown.summary(verdict, MOST_BYTES - len(note.encode()), advice)
     placed = [finding for finding in verdict.findings if finding.path and finding.waiver is None]

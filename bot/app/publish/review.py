@@ -136,7 +136,8 @@ def _note(run: Run, recorded: ReviewComment) -> str:
     finding = next((found for found in run.verdict.findings if found.fingerprint == recorded.fingerprint), None)
     if finding:
         return f"**{escape(waiver_note(finding.waiver))}**" if finding.waiver else ""
-    if any(item.path == recorded.path for item in run.verdict.unchecked) or recorded.note.startswith(_FIXED):
+    may_stand = run.awaited or any(item.path == recorded.path for item in run.verdict.unchecked)
+    if may_stand or recorded.note.startswith(_FIXED):
         return recorded.note
     return f"{_FIXED} as of {run.head[:7]}: truegreen no longer finds this."
 

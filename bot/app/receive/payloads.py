@@ -15,6 +15,7 @@ from bot.app.events import (
     SweepInstallation,
     SweepRepository,
     Uninstalled,
+    WorkflowChanged,
 )
 from bot.github.merge_queue import MergeGroup
 from bot.github.model import Comment, CommentKind, Json, PullRequest, Repo, User, sha_of, text_of
@@ -106,10 +107,19 @@ def _of_push(repo: Repo, payload: Json) -> list[Addressed]:
     return [(Subject(repo), Pushed(payload["ref"].removeprefix("refs/heads/")))]
 
 
+def _of_workflow_run(repo: Repo, payload: Json) -> list[Addressed]:
+    run = payload["workflow_run"]
+    if payload["action"] == "in_progress" and run.get("run_attempt") == 1:  # only a re-run is not first `requested`
+        return []
+    in_queue = run.get("event") == "merge_group" or text_of(run.get("head_branch")).startswith("gh-readonly-queue/")
+    return [(Subject(repo), WorkflowChanged(sha_of(run["head_sha"]), in_queue))]
+
+
 _READERS = {
     "pull_request": _of_pull_request,
     "check_run": _of_check,
     "check_suite": _of_check,
     "merge_group": _of_merge_group,
     "push": _of_push,
+    "workflow_run": _of_workflow_run,
 }

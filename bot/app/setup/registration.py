@@ -12,8 +12,13 @@ INSTALLED_NOWHERE = "The App is installed nowhere."
 _LEVELS = {"read": 1, "write": 2, "admin": 3}
 # GitHub sends these to every App with `checks: write`, and may leave them out of its list.
 _WITH_CHECKS = {"check_run", "check_suite"}
-# The App works without it, but GitHub does not then offer it as the source of a ruleset's check.
-_FOR_RULESETS = "statuses: write"
+_FOR_RESULTS = "which only a repository that sets `results.workflows` needs"
+# The App works without these.
+_OPTIONAL = {
+    "statuses: write": "which a ruleset needs to name it as the check's source",
+    "actions: read": _FOR_RESULTS,
+    "workflow_run": _FOR_RESULTS,
+}
 
 
 def settings_url(app: Json, github: GitHubHost) -> str:
@@ -33,7 +38,7 @@ def install_url(app: Json, github: GitHubHost) -> str:
 def permissions(app: Json, manifest: Json, settings: str) -> Diagnosis:
     if lacking := _lacking(app, manifest):
         fix = f"Grant that at {settings}/permissions, then accept it on each installation."
-        return _lack("permissions", "The App", lacking, fix)
+        return _lack("permissions", "The App lacks", lacking, fix)
     return ok("permissions", f"The App has all {len(manifest['default_permissions'])} that it needs.")
 
 
@@ -41,7 +46,7 @@ def events(app: Json, manifest: Json, settings: str) -> Diagnosis:
     heard = set(app["events"]) | (_WITH_CHECKS if app["permissions"].get("checks") == "write" else set())
     if unheard := [event for event in manifest["default_events"] if event not in heard]:
         fix = f"Tick each under 'Subscribe to events' at {settings}/permissions"
-        return failed("events", f"The App is not subscribed to {', '.join(unheard)}.", fix)
+        return _lack("events", "The App is not subscribed to", unheard, fix)
     return ok("events", f"The App is subscribed to all {len(manifest['default_events'])} that it needs.")
 
 
@@ -99,22 +104,22 @@ def _fault(installation: Json, manifest: Json) -> Diagnosis | None:
         return failed("installations", f"The installation on {name} is suspended.", f"Unsuspend it at {url}")
     if lacking := _lacking(installation, manifest):
         fix = f"Once the App asks for that, an owner of {name} must accept it at {url}"
-        return _lack("installations", f"The installation on {name}", lacking, fix)
+        return _lack("installations", f"The installation on {name} lacks", lacking, fix)
     return None
 
 
-def _lack(check: str, holder: str, lacking: str, fix: str) -> Diagnosis:
-    if lacking == _FOR_RULESETS:
-        return warning(check, f"{holder} lacks {lacking}, which a ruleset needs to name it as the check's source.", fix)
-    return failed(check, f"{holder} lacks {lacking}.", fix)
+def _lack(check: str, opening: str, lacking: Sequence[str], fix: str) -> Diagnosis:
+    if all(name in _OPTIONAL for name in lacking):
+        return warning(check, " ".join(f"{opening} {name}, {_OPTIONAL[name]}." for name in lacking), fix)
+    return failed(check, f"{opening} {', '.join(lacking)}.", fix)
 
 
-def _lacking(holder: Json, manifest: Json) -> str:
-    return ", ".join(
+def _lacking(holder: Json, manifest: Json) -> list[str]:
+    return [
         f"{name}: {level}"
         for name, level in manifest["default_permissions"].items()
         if _LEVELS.get(holder["permissions"].get(name), 0) < _LEVELS[level]
-    )
+    ]
 
 
 def _arrived(delivery: Json) -> bool:

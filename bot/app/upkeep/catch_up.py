@@ -10,6 +10,7 @@ from bot.app.events import (
     Addressed,
     Commented,
     Evaluate,
+    LookAtWorkflows,
     ReadComments,
     Reviewed,
     Subject,
@@ -21,6 +22,7 @@ from bot.app.events import (
 from bot.app.job import Job
 from bot.app.publish.markers import is_marked
 from bot.app.publish.output import CHECK_NAME
+from bot.app.results.watch import watching
 from bot.app.settings import CATCH_UP_SECONDS
 from bot.app.store import ledger, pulls, runs
 from bot.app.upkeep.base_branch import SPACING, follow_base
@@ -92,6 +94,7 @@ async def sweep_repository(job: Job, event: SweepRepository) -> None:
         if (event.thorough and summary.outcome != Conclusion.SUCCESS) or seen.comments_read != pull.updated_at:
             events.append((subject, ReadComments(pull.updated_at)))
     await job.service.enqueue(events, job.delivery, spacing=SPACING, always=False)
+    await job.tell(await job.db.run(watching, job, listed), LookAtWorkflows(), SPACING)
     if event.thorough or job.service.cache.path_of(job.repo).exists():  # an evicted clone is not fetched for this alone
         for base_ref, numbers in by_base.items():
             await follow_base(job, base_ref, numbers, listed[numbers[0]].clone_url, quiet=True)

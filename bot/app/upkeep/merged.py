@@ -30,7 +30,7 @@ async def take_merge(job: Job, event: Merged) -> None:
     if _MERGED in await job.db.run(ledger.entries, job.repo, job.number):
         return
     if run := await job.db.run(runs.latest, job.repo, job.number):
-        is_held = run.error or run.verdict.blocking or run.verdict.awaits_signoff
+        is_held = run.error or run.awaited or run.verdict.blocking or run.verdict.awaits_signoff
         green = (run.head, run.base_ref) == (pull.head, pull.base_ref) and not is_held
         commits: dict[str, str] = {}  # each with the last commit of those judged with it
         if green:

@@ -19,6 +19,7 @@ from checks.core.config.source import ConfigFile, governing_config
 from checks.core.errors import CannotRun
 from checks.core.git.snapshot import Snapshot
 from checks.core.pull import Pull, Venue
+from checks.core.results import CiResults
 from checks.core.verdict import Verdict
 from checks.engine import CATALOGUE, judge, read_change
 
@@ -37,6 +38,7 @@ class JudgeRequest(NamedTuple):
     settled: frozenset[str]
     queued: Range | None = None  # its entry in a merge group, which is then what is judged
     first_sight: bool = False  # the App has never judged this pull request
+    results: CiResults | None = None  # None until they have been looked for
 
 
 class Judgement(NamedTuple):
@@ -47,11 +49,14 @@ class Judgement(NamedTuple):
     anchors: tuple[Anchor, ...] = ()
     error: str = ""
     found: Decision | None = None  # for the ledger: an independent verdict that nobody was seen to write
+    workflows: tuple[str, ...] = ()  # there is no verdict yet: ask again with the results of these
 
 
 def judge_request(request: JudgeRequest) -> Judgement:
     try:
         change, found = change_of(request)
+        if change.config.result_workflows and request.results is None:
+            return Judgement(Policy(), workflows=change.config.result_workflows)
         cases = partial(open_cases, repository=request.repo.full_name, public=not request.pull.private)
         verdict = judge(change, cases)
     except CannotRun as error:
@@ -66,7 +71,9 @@ def judge_request(request: JudgeRequest) -> Judgement:
 def change_of(request: JudgeRequest) -> tuple[Change, Decision | None]:
     """The change to judge, and for the ledger any independent verdict in it that nobody was seen to write."""
     repository, pull = request.clone.repository(), request.pull
-    facts = Pull(pull.body, pull.title, pull.author, pull.branch, Venue.APP, settled=request.settled)
+    facts = Pull(
+        pull.body, pull.title, pull.author, pull.branch, Venue.APP, settled=request.settled, results=request.results
+    )
     change = read_change(repository, request.queued or request.own, facts, fallback=_fallback(request))
     if request.queued:  # the queue's own commits are squashed or rebased, and say nothing of how the work was done
         change = change._replace(commits=tuple(repository.commits(request.own.head, f"^{request.own.tip}")))

@@ -7,10 +7,20 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft4Validator
 
-from bot.app.events import ButtonPressed, Commented, Evaluate, Pushed, Rerun, SweepInstallation, Uninstalled
+from bot.app.events import (
+    ButtonPressed,
+    Commented,
+    Evaluate,
+    Pushed,
+    Rerun,
+    SweepInstallation,
+    Uninstalled,
+    WorkflowChanged,
+)
 from bot.app.receive.payloads import events_of
 from bot.app.setup.manifest import manifest
 from bot.github.merge_queue import MergeGroup
+from tests.bot.app.results.ci import ALL, BUMP, junit, opened_after_ci, project
 from tests.standin import App, eventually
 from tests.standin.shop import CONFIG, FILES, SKIP, TESTS, cart_tests
 
@@ -95,15 +105,23 @@ def test_every_request_that_the_app_sends_fits_githubs_description(spec, own_git
         shop.too_large.add(TESTS)
         shop.open(cart_tests(["empty"]))
         shop.queue([pull]).verdict()
+        opened_after_ci(project(github), BUMP, results=junit(*ALL))[0].verdict()
         app.settle()
-    requests = [request for request in github.requests if not request.path.startswith("/git/")]
+    requests = [request for request in github.requests if not request.path.startswith(("/git/", "/outside-the-api/"))]
     assert [(request.path, found) for request in requests if (found := problems(spec, request))] == []
-    assert len({operation_of(spec, request)["operationId"] for request in requests}) == 24
+    assert len({operation_of(spec, request)["operationId"] for request in requests}) == 27
     assert {request.headers["X-GitHub-Api-Version"] for request in requests} == {"2026-03-10"}
 
     review = github.calls("POST .*/reviews")[0]
     review.body = review.body.replace(b'"COMMENT"', b'"REMARK"').replace(b'"side"', b'"sied"', 1)
     assert len(problems(spec, review)) == 2, "the validation itself must be able to fail"
+
+
+def test_the_stand_in_gives_runs_and_artifacts_as_github_describes_them(spec, own_github):
+    [run] = project(own_github).workflow_runs
+    for name, given in (("workflow-run", run.json()), ("artifact", run.artifacts[0][0])):
+        schema = {**spec["components"]["schemas"][name], "required": [], "components": spec["components"]}
+        assert [*Draft4Validator(schema).iter_errors(given), *unknown_keys(schema, given)] == []
 
 
 def test_the_manifest_names_real_permissions_and_events(spec, examples):
@@ -142,6 +160,7 @@ def test_the_examples_become_the_right_events(examples):
     assert kinds("check_run", "requested_action") == {ButtonPressed}
     assert kinds("merge_group", "checks_requested") == {MergeGroup}
     assert kinds("push", None) == {Pushed}
+    assert kinds("workflow_run", "requested") == kinds("workflow_run", "completed") == {WorkflowChanged}
     assert SweepInstallation in kinds("installation", "created")
     assert kinds("installation", "deleted") == kinds("installation_repositories", "removed") == {Uninstalled}
     for name, key in (("pull_request_review_comment", "comment"), ("pull_request_review", "review")):

@@ -104,6 +104,18 @@ def test_the_installations(installed, state, words):
     assert (found.state, words in found.message + found.fix) == (state, True)
 
 
+def test_lacking_only_what_cis_results_need_is_a_warning_that_says_whom_it_concerns():
+    permissions = {**MANIFEST["default_permissions"], "actions": "read", "statuses": "write"}
+    manifest = {"default_permissions": permissions, "default_events": ["push", "workflow_run"]}
+    for found, lacking in (
+        (registration.permissions(APP, manifest, SETTINGS), "actions: read"),
+        (registration.installations([INSTALLATION], manifest, ""), "actions: read"),
+        (registration.events(APP, manifest, SETTINGS), "workflow_run"),
+    ):
+        assert found.state == "warning"
+        assert f"{lacking}, which only a repository that sets `results.workflows` needs." in found.message
+
+
 def test_lacking_only_what_a_ruleset_needs_is_a_warning_that_hides_no_failure():
     manifest = {"default_permissions": {**MANIFEST["default_permissions"], "statuses": "write"}}
     found = registration.permissions(APP, manifest, SETTINGS)

@@ -1,0 +1,184 @@
+"""Reading downloaded artifacts into CI's results, and judging with them. The change's own code wrote every byte."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from bot.app.worker.verdict import Judgement, JudgeRequest, judge_request
+from bot.github.workflow_runs import Artifact, WorkflowRun
+from checks.core.errors import Unreadable
+from checks.core.finding import Unchecked
+from checks.core.limits import FILE_BYTES
+from checks.core.results import CiResults, JobEnding, JobResults, MissingResults, ProofFindings, TestStatus
+from checks.core.text import shortened
+from checks.proof.artifact import ARTIFACT_NAME, FILE_NAME, ProofArtifact, read_artifact
+from checks.results.junit import JUnitReader, NotJUnit
+
+PROOF_NAMES = (ARTIFACT_NAME, FILE_NAME)  # a file that is uploaded unzipped gives the artifact its name
+
+_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # Python unpacks the others all at once
+_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+_LONGEST_ERROR = 2_000
+
+
+class Download(NamedTuple):
+    artifact: Artifact
+    path: Path | None = None
+    why_not: str = ""  # where there is no path: "has expired"
+
+
+class RunDownloads(NamedTuple):
+    run: WorkflowRun
+    downloads: tuple[Download, ...]
+
+
+class WorkflowFiles(NamedTuple):
+    """The artifacts of one workflow, on both sides."""
+
+    head: RunDownloads
+    base: RunDownloads | None = None
+    was_judged: bool = False  # the run is the pull request's own, which stands in for one in the merge queue
+
+
+class Gathered(NamedTuple):
+    workflows: tuple[WorkflowFiles, ...] = ()
+    missing: tuple[MissingResults, ...] = ()
+    left_out: tuple[str, ...] = ()  # the workflows that do not run for this change
+    waiting: bool = False
+
+
+def judge_with_artifacts(request: JudgeRequest, gathered: Gathered) -> Judgement:
+    reading = _Reading(gathered)
+    judged = judge_request(request._replace(results=reading.results()))
+    unchecked = (*judged.verdict.unchecked, *(Unchecked(None, note) for note in reading.notes))
+    return judged if judged.error else judged._replace(verdict=judged.verdict._replace(unchecked=unchecked))
+
+
+class _Reading:
+    def __init__(self, gathered: Gathered) -> None:
+        self.notes = [f"{file} does not run for this change, so it has no results." for file in gathered.left_out]
+        self._waiting = gathered.waiting
+        self._missing = list(gathered.missing)
+        self._head = [JobResults(each.workflow, problem=each.cause) for each in gathered.missing]
+        self._base: list[JobResults] = []
+        self._proofs: list[ProofFindings] = []
+        for workflow in gathered.workflows:
+            self._add(workflow)
+
+    def results(self) -> CiResults:
+        findings = tuple(finding for proof in self._proofs for finding in proof.findings)
+        unchecked = tuple(note for proof in self._proofs for note in proof.unchecked)
+        proof = ProofFindings(findings, unchecked) if self._proofs else None
+        return CiResults(tuple(self._head), tuple(self._base), self._waiting, proof, tuple(self._missing))
+
+    def _add(self, workflow: WorkflowFiles) -> None:
+        run = workflow.head.run
+        head, base = _jobs_of(workflow.head), _jobs_of(workflow.base) if workflow.base else []
+        with_tests = {job.name for job in head + base if job.tests}
+        proofs = [each for each in workflow.head.downloads if each.artifact.name in PROOF_NAMES]
+        lacks_tests = not any(job.tests for job in head) and bool(with_tests or not proofs)
+        # What an artifact that was not downloaded holds is known only from its namesake on the other side.
+        for job in _not_downloaded(workflow.head):
+            if lacks_tests or job.name in with_tests:
+                head.append(job)
+            else:
+                self.notes.append(f"{job.problem} It is taken to hold no test results.")
+        if workflow.base:
+            base += [job for job in _not_downloaded(workflow.base) if job.name in with_tests]
+        fix = "Re-run the workflow, with any fault that is named here put right."
+        if lacks_tests and not head:
+            fix = "Have it run the tests and upload its JUnit XML as an artifact, also when they fail. Then re-run it."
+            head.append(JobResults(run.file, problem=f"{run.file} ended without test results."))
+        missing = [MissingResults(run.file, job.problem, fix) for job in head if job.problem][:1]
+        for download in proofs:
+            proved = _proof_in(download, run)
+            self._proofs.append(proved.proof)
+            if proved.error:
+                cause = f"{run.file} gave no verdict of `prove`. {shortened(proved.error, _LONGEST_ERROR)}"
+                missing.append(MissingResults(run.file, cause, "Put that right, and re-run it."))
+        self._head += head
+        self._base += base
+        self._missing += () if workflow.was_judged else missing
+
+
+def _not_downloaded(side: RunDownloads) -> list[JobResults]:
+    return [
+        JobResults(_job_name(side, each), problem=f"{_about(side, each)} {each.why_not}.")
+        for each in side.downloads
+        if not each.path and each.artifact.name not in PROOF_NAMES
+    ]
+
+
+def _jobs_of(side: RunDownloads) -> list[JobResults]:
+    """A job for each artifact that holds JUnit XML. They share one reader, and so one budget."""
+    reader, ending = JUnitReader(), JobEnding.GREEN if side.run.conclusion == "success" else JobEnding.RED
+    earlier: list[JobResults] = []
+    latest: list[JobResults] = []
+    for each in side.downloads:
+        first, problem = len(reader.results), ""
+        try:
+            for name, stream in _files_in(each, ".xml"):
+                with suppress(NotJUnit):
+                    reader.read(name, stream)
+        except Unreadable as error:
+            problem = f"{_about(side, each)} cannot be read, at {shortened(error.path, 200)}. {error.reason}"
+        except _BAD_ZIP:
+            problem = f"{_about(side, each)} is no whole zip file."
+        if problem or len(reader.results) > first:
+            job = JobResults(_job_name(side, each), tuple(reader.results[first:]), ending, problem=problem)
+            (earlier if each.artifact.created < side.run.started else latest).append(job)
+    return _without_mended(earlier, latest) + latest
+
+
+def _without_mended(earlier: Sequence[JobResults], latest: Sequence[JobResults]) -> list[JobResults]:
+    """Earlier attempts' jobs, less the failures that now pass. An artifact named for its attempt is never replaced."""
+    passed = {result.key for job in latest for result in job.tests if result.status is TestStatus.PASSED}
+    return [
+        job._replace(tests=tuple(result for result in job.tests if not (result.failed and result.key in passed)))
+        for job in earlier
+    ]
+
+
+def _proof_in(download: Download, run: WorkflowRun) -> ProofArtifact:
+    error = f"Its artifact {download.why_not or f'holds no {FILE_NAME}'}."
+    try:
+        for _, stream in _files_in(download, FILE_NAME):
+            proved = read_artifact(stream.read(FILE_BYTES.value + 1))
+            if proved.head == run.head or proved.error:
+                return proved
+            error = f"Its findings are of another commit. Give `prove` --head {run.head}, and not the trial merge."
+            break
+    except Unreadable as unreadable:
+        error = f"{FILE_NAME} cannot be read. {unreadable.reason}"
+    except _BAD_ZIP:
+        error = "Its artifact is no whole zip file."
+    return ProofArtifact(run.head, error=error)
+
+
+def _files_in(download: Download, ending: str) -> Iterator[tuple[str, IO[bytes]]]:
+    """The files whose names end so, as streams: nothing is unpacked to disk. An artifact is a zip or one bare file."""
+    if download.path is None:
+        return
+    with download.path.open("rb") as file:
+        if not file.peek(2).startswith(b"PK"):
+            if download.artifact.name.lower().endswith(ending):
+                yield download.artifact.name, file
+            return
+        with zipfile.ZipFile(file) as archive:
+            for member in archive.infolist():
+                if member.filename.lower().endswith(ending):
+                    if member.compress_type not in _BOUNDED_METHODS:
+                        raise Unreadable(member.filename, "It is packed by a method other than deflate.")
+                    with archive.open(member) as stream:
+                        yield member.filename, stream
+
+
+def _job_name(side: RunDownloads, download: Download) -> str:
+    return f"{side.run.file}: {download.artifact.name}"
+
+
+def _about(side: RunDownloads, download: Download) -> str:
+    return f'The artifact "{shortened(download.artifact.name, 100)}" of {side.run.file}'

@@ -1,0 +1,90 @@
+"""Whether a workflow is waited for, has ended, or will give no results; and which run stands for its base. Pure."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bot.app.results.expected import FOLDER, ExpectedWorkflow
+from bot.app.settings import WORKFLOW_SECONDS, WORKFLOW_START_SECONDS
+from bot.github.workflow_runs import AWAITS_APPROVAL, WorkflowRun
+from checks.core.limits import Limit
+from checks.core.results import MissingResults
+from checks.core.text import counted
+
+# The events whose run tests the commit that it names, from the least to the most like what will merge.
+_EVENTS = ("workflow_dispatch", "push", "pull_request_target", "pull_request", "merge_group")
+_ENDINGS = {
+    "cancelled": ("was cancelled", "Re-run it."),
+    "skipped": ("skipped all its jobs", "Have its tests run. To leave some changes out, use `paths` and not `if`."),
+    "timed_out": ("ran out of time", "Re-run it."),
+    "startup_failure": ("could not start", "Mend what its page on GitHub names, and push."),
+}
+
+
+class Progress(NamedTuple):
+    """How one workflow stands. With nothing set, it does not run for this change."""
+
+    run: WorkflowRun | None = None  # it has run to its end
+    due: float = 0  # it is waited for, until then
+    missing: MissingResults | None = None
+
+
+def chosen_run(file: str, runs: Iterable[WorkflowRun]) -> WorkflowRun | None:
+    """The one that counts of a workflow's runs on a commit. Where two events start it, one is often cut short."""
+    fitting = (run for run in runs if run.file == file and run.event in _EVENTS)
+    return max(
+        fitting, key=lambda run: (run.conclusion not in _ENDINGS, _EVENTS.index(run.event), run.id), default=None
+    )
+
+
+def progress_of(workflow: ExpectedWorkflow, run: WorkflowRun | None, since: float, now: float) -> Progress:
+    """`since` is when the App first saw the commit."""
+
+    def missing(what: str, fix: str, needs_person: bool = False) -> Progress:
+        return Progress(missing=MissingResults(workflow.file, f"{workflow.file} {what}.", fix, needs_person))
+
+    if run is None:
+        if workflow.is_silenced:
+            return missing("does not run, since this change edits or removes it", "Let it run for this change.")
+        if not workflow.starts:
+            return Progress()
+        if now < (due := since + WORKFLOW_START_SECONDS.value):
+            return Progress(due=due)
+        if not workflow.exists:
+            return missing(f"is not in {FOLDER}", "Correct its name under `results.workflows` on the base branch.")
+        fix = "Resolve any merge conflict, see that the workflow is enabled, and push a commit with no `[skip ci]`."
+        return missing(f"has not started within {_duration(WORKFLOW_START_SECONDS)}", fix)
+    if run.ran_to_its_end:
+        return Progress(run)
+    if run.conclusion == AWAITS_APPROVAL:
+        return missing("waits for approval", "Someone with write access must approve its run.", needs_person=True)
+    if run.conclusion:
+        return missing(*_ENDINGS.get(run.conclusion, (f"ended as {run.conclusion}", "Re-run it.")))
+    if now < due_of(run):
+        return Progress(due=due_of(run))
+    fix = f"Let it end, or re-run it. For a longer wait, whoever runs truegreen can raise {WORKFLOW_SECONDS.variable}."
+    return missing(f"has not ended after {_duration(WORKFLOW_SECONDS)}", fix)
+
+
+def due_of(run: WorkflowRun) -> float:
+    return run.started + WORKFLOW_SECONDS.value
+
+
+def base_runs(workflow: ExpectedWorkflow, head: WorkflowRun, runs: Iterable[WorkflowRun]) -> list[WorkflowRun]:
+    """The runs that can stand for the base, best first.
+
+    A pull request's run tests its merge with the base branch as that was then. So the best is the last commit that the
+    head's run held, and after those the nearest to the merge base.
+    """
+    age = {commit: index for index, commit in enumerate(workflow.base_commits)}
+
+    def rank(run: WorkflowRun) -> tuple[bool, int, int]:
+        is_held = head.event == "merge_group" or (head.is_of_pull_request and run.created <= head.created)
+        return not is_held, age[run.head] if is_held else -age[run.head], -run.id
+
+    on_base = (run for run in runs if run.file == workflow.file and run.head in age)
+    return sorted((run for run in on_base if run.event in _EVENTS and not run.is_of_pull_request), key=rank)
+
+
+def _duration(limit: Limit) -> str:
+    seconds = limit.value
+    return counted(seconds, "second") if seconds % 60 else counted(seconds // 60, "minute")
