@@ -51,7 +51,7 @@ class _Headline(NamedTuple):
     advice: str
 
 
-def verdict_page(verdict: Verdict, heading: Heading, sample: bool = False) -> str:
+def verdict_page(verdict: Verdict, heading: Heading, sample: bool = False, is_waiting: bool = False) -> str:
     sections, room = [], MOST_LISTED
     for findings in sections_of(verdict):
         sections.append(findings[:room])
@@ -61,7 +61,7 @@ def verdict_page(verdict: Verdict, heading: Heading, sample: bool = False) -> st
         verdict=verdict,
         heading=heading,
         sample=sample,
-        headline=_headline(verdict),
+        headline=_headline(verdict, is_waiting),
         sections={name: found for name, found in Sections(*sections)._asdict().items() if found},
         grouped=grouped,
         rule_of=CATALOGUE.find,  # None for a stored finding of a rule that this release lacks
@@ -78,7 +78,7 @@ def withheld_page(run: Run, heading: Heading, how_to_enable: Sequence[str]) -> s
     ids: dict[tuple[str, str], list[str]] = {}
     for finding in run.verdict.findings[:MOST_LISTED]:
         ids.setdefault((_tone(finding), finding.rule), []).append(finding.id)
-    title = "This commit could not be checked" if run.error else _headline(run.verdict).title
+    title = "This commit could not be checked" if run.error else _headline(run.verdict, run.is_waiting).title
     headline = _Headline(TONES[run.conclusion], title, "")
     return page.render("withheld.html", heading=heading, headline=headline, ids=ids, how_to_enable=how_to_enable)
 
@@ -88,7 +88,9 @@ def unchecked_page(reason: str, heading: Heading, waiver: str = "") -> str:
     return page.render("unchecked.html", heading=heading, reason=reason, waiver=waiver)
 
 
-def _headline(verdict: Verdict) -> _Headline:
+def _headline(verdict: Verdict, is_waiting: bool) -> _Headline:
+    if is_waiting:
+        return _Headline("warning", "Waiting for CI", "The verdict needs its test results.")
     outcome = wording.outcome(verdict)
     if verdict.observing:
         return _Headline("warning" if verdict.blocking else "good", "Passed in observe mode", outcome)

@@ -65,6 +65,8 @@ def overview_of(login: str, repos: Sequence[UserRepo], activity: Activity) -> Ov
 
 def _task(run: Run, login: str) -> str:
     """What an open pull request needs of someone with write access. Empty where that is nothing, or another's job."""
+    if run.is_waiting:  # its check has no buttons yet
+        return ""
     to_confirm = [waiver for button in run.buttons if button.identifier == CONFIRM for waiver in button.decisions]
     if any(waiver.by.login.lower() == login.lower() for waiver in to_confirm):
         return "Confirm your waivers"

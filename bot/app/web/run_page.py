@@ -57,6 +57,8 @@ def name_of(run: Run, titled: bool = True) -> str:
 
 def outcome_of(run: Run) -> str:
     """As in "1 error, 2 waived". It quotes nothing."""
+    if run.is_waiting:
+        return "CI has not ended"
     return "could not be checked" if run.error else wording.tally(run.verdict) or "no findings"
 
 
@@ -90,7 +92,7 @@ def _whole(stored: _Stored) -> str:
     run, heading = stored.run, _heading(stored, name_of(stored.run))
     if run.error:
         return unchecked_page(run.error, heading, wording.waiver_note(run.error_waiver) if run.error_waiver else "")
-    return verdict_page(run.verdict, heading)
+    return verdict_page(run.verdict, heading, is_waiting=run.is_waiting)
 
 
 def _expired(is_open: bool) -> web.Response:

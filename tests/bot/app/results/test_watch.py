@@ -105,6 +105,14 @@ def test_a_waiting_check_ends_when_its_pull_request_moves_on_or_closes(github):
     assert (old["conclusion"], new["conclusion"]) == ("cancelled", "cancelled")
 
 
+def test_the_page_of_a_waiting_run_does_not_say_that_it_passed(app, github):
+    shop = project(github)
+    shop.facts["private"] = False
+    waiting(shop.open(BUMP))
+    [(token,)] = app.rows(f"SELECT token FROM runs WHERE repo = {shop.id}")
+    assert "Waiting for CI" in app.get(f"/runs/{token}")[1]
+
+
 def test_two_pull_requests_on_one_commit_both_hear_of_its_run(app, github):
     shop = project(github)
     pull = shop.open(BUMP)
