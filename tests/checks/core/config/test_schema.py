@@ -7,7 +7,6 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from bot.cli.init.detect_layout import Layout
 from bot.cli.init.files import configuration
 from checks.core.config import parse
 from checks.core.config.keys import key_tree
@@ -77,7 +76,7 @@ def test_its_defaults_are_the_parsers(key):
     assert parsed(nested(key, node.get("default"))) == Config()
 
 
-@pytest.mark.parametrize("text", [FULL, "", configuration(Layout(("e2e/pages/", "**/conftest.py"), ()))])
+@pytest.mark.parametrize("text", [FULL, "", configuration(["docs/plans/"], proves=True)])
 def test_whole_files_validate(text):
     VALIDATOR.validate(yaml.safe_load(text))
 
