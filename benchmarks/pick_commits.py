@@ -2,9 +2,9 @@
 
     python -m benchmarks.pick_commits --mirrors DIR OWNER/NAME ...
 
-Both pools take the newest first-parent commits that are no merges and change at most 300 lines. `sample` takes each
-one that changes or deletes a line of an existing test file, with none left out. `mined` goes on from there, and takes
-those in which test code gains a skip, a retry or the like, or loses more checks than it gains.
+Both pools take the newest commits that are no merges, change at most 300 lines, and change or delete a line of an
+existing test file. `sample` takes each such first-parent commit, with none left out. `mined` searches the rest of
+history for those in which test code gains a skip, a retry or the like, or loses more checks than it gains.
 """
 
 import argparse
@@ -23,9 +23,9 @@ def git(git_dir, *arguments):
     return subprocess.check_output(["git", *arguments], cwd=git_dir).decode(errors="replace")
 
 
-def edits_of_tests(git_dir):
+def edits_of_tests(git_dir, *options):
     """Each small commit that edits an existing test file, with those files."""
-    log = git(git_dir, "log", "--first-parent", "--no-merges", "--no-renames", "--name-only", "--format=%x00%H")
+    log = git(git_dir, "log", *options, "--no-merges", "--no-renames", "--name-only", "--format=%x00%H")
     for sha, *paths in (filter(None, record.split("\n")) for record in log.split("\0")[1:]):
         if not any(map(TEST_FILE.search, paths)):
             continue
@@ -58,9 +58,9 @@ def main():
     options = parser.parse_args()
     for name in options.names:
         git_dir = options.mirrors / name.replace("/", "+") / "repo"
-        commits = edits_of_tests(git_dir)
-        sample = list(islice(commits, options.sample))
-        mined = list(islice((commit for commit in commits if looks_weaker(git_dir, *commit)), options.mined))
+        sample = list(islice(edits_of_tests(git_dir, "--first-parent"), options.sample))
+        others = (commit for commit in edits_of_tests(git_dir) if commit not in sample)
+        mined = list(islice((commit for commit in others if looks_weaker(git_dir, *commit)), options.mined))
         for pool, chosen in (("sample", sample), ("mined", mined)):
             for sha, (path, *_) in chosen:
                 language = "python" if path.endswith(".py") else "typescript" if "ts" in path[-3:] else "javascript"
