@@ -18,7 +18,7 @@ from checks.core.config.source import (
 )
 from checks.core.document import DocumentKind, LintedFile
 from checks.core.errors import CannotRun, Unreadable
-from checks.core.excerpts import FileDiff, with_excerpts
+from checks.core.excerpts import DiffLines, with_excerpts
 from checks.core.finding import Finding, Unchecked
 from checks.core.rule import Report
 from checks.core.settle import verdict_of
@@ -84,7 +84,7 @@ def _lint(target: Target, kind: DocumentKind | None, config: Config) -> list[Rep
             return Unchecked(target.shown, "Its kind is not clear. Name it with --as.") if target.named else None
         reports = [_shown_as(report, target) for report in kind.lint(source)]
         findings = [report for report in reports if isinstance(report, Finding)]
-        shown = with_excerpts(findings, lambda path: FileDiff.unchanged(text if path == target.shown else ""))
+        shown = with_excerpts(findings, lambda path: DiffLines.unchanged(text if path == target.shown else ""))
         return [*shown, *(report for report in reports if not isinstance(report, Finding))]
     except Unreadable as error:
         path = target.shown if error.path == target.path else error.path

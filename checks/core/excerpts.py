@@ -19,7 +19,7 @@ _SHORT_EDIT = 10  # an edit of at most so many lines is shown whole
 _NEARBY = 200  # lines of a longer edit, on either side of the fault, in which its other version is sought
 
 
-class FileDiff:
+class DiffLines:
     """Every line of both sides of a file, in the order of a unified diff."""
 
     def __init__(self, base: str, head: str, hunks: Hunks) -> None:
@@ -30,7 +30,7 @@ class FileDiff:
         }
 
     @classmethod
-    def unchanged(cls, text: str) -> "FileDiff":
+    def unchanged(cls, text: str) -> "DiffLines":
         return cls(text, text, Hunks())
 
     def excerpts(self, path: str, locations: Iterable[Location]) -> Iterator[Excerpt]:
@@ -67,7 +67,7 @@ class FileDiff:
         return [others[text] for text in get_close_matches(_start(line), others, n=1)]
 
 
-def with_excerpts(findings: Sequence[Finding], diff_of: Callable[[str], FileDiff]) -> tuple[Finding, ...]:
+def with_excerpts(findings: Sequence[Finding], diff_of: Callable[[str], DiffLines]) -> tuple[Finding, ...]:
     """The findings, the first of them with the code that they point at."""
     diff_of = cache(diff_of)
     secret = {finding.path for finding in findings if finding.secret}
@@ -83,12 +83,12 @@ def with_excerpts(findings: Sequence[Finding], diff_of: Callable[[str], FileDiff
     return (*map(shown, findings[:MOST_FINDINGS]), *findings[MOST_FINDINGS:])
 
 
-def diff_in(change: Change, path: str) -> FileDiff:
+def diff_in(change: Change, path: str) -> DiffLines:
     """A file that cannot be read has no lines to show, and its rule says so."""
     try:
-        return FileDiff(change.base.text(path) or "", change.head.text(path) or "", change.hunks(path))
+        return DiffLines(change.base.text(path) or "", change.head.text(path) or "", change.hunks(path))
     except Unreadable:
-        return FileDiff.unchanged("")
+        return DiffLines.unchanged("")
 
 
 def _interleaved(base: Sequence[str], head: Sequence[str], hunks: Hunks) -> Iterator[DiffLine]:

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from checks.core.excerpts import MOST_CHARACTERS, MOST_FINDINGS, FileDiff, with_excerpts
+from checks.core.excerpts import MOST_CHARACTERS, MOST_FINDINGS, DiffLines, with_excerpts
 from checks.core.finding import Finding, Location, Side
 from checks.core.git.hunks import Hunks
 from tests.repo import changing
@@ -9,7 +9,7 @@ from tests.repo import changing
 
 def shown(base, head, *locations):
     with changing({"a.py": base}, {"a.py": head}) as change:
-        excerpts = FileDiff(base, head, change.hunks("a.py")).excerpts("a.py", locations)
+        excerpts = DiffLines(base, head, change.hunks("a.py")).excerpts("a.py", locations)
         return [[f"{line.sign}{line.number} {line.text}" for line in excerpt.lines] for excerpt in excerpts]
 
 
@@ -64,7 +64,7 @@ def test_only_the_first_findings_get_an_excerpt_and_a_file_is_read_once():
 
     def diff_of(path):
         asked.append(path)
-        return FileDiff("a\n", "a\n", Hunks())
+        return DiffLines("a\n", "a\n", Hunks())
 
     findings = with_excerpts([Finding("", "", "a.py", 1)] * (MOST_FINDINGS + 1), diff_of)
     assert [len(finding.excerpts) for finding in findings] == [1] * MOST_FINDINGS + [0]
@@ -73,7 +73,7 @@ def test_only_the_first_findings_get_an_excerpt_and_a_file_is_read_once():
 
 def test_a_file_with_a_credential_is_not_quoted():
     findings = [Finding("", "", "a.py", 1, secret=True), Finding("", "", "a.py", 2), Finding("", "", "b.py", 1)]
-    quoted = with_excerpts(findings, lambda path: FileDiff.unchanged("password = 'x'\nsleep(1)\n"))
+    quoted = with_excerpts(findings, lambda path: DiffLines.unchanged("password = 'x'\nsleep(1)\n"))
     assert [bool(finding.excerpts) for finding in quoted] == [False, False, True]
 
 
