@@ -120,6 +120,7 @@ class _Wanted(NamedTuple):
 
 
 def _wanted_by(check: Check) -> _Wanted | None:
+    check = check.stated if check.stated and check.stated.how == "truthy" else check  # before its helper was opened
     if check.accepts in (Accepts.PRESENCE, Accepts.ANYTHING) and check.how in ("truthy", ""):
         return _Wanted("", check.negated)
     if check.accepts is not Accepts.EXACT or check.expected is None:
