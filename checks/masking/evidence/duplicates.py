@@ -53,8 +53,10 @@ class Duplicates:
         return None
 
     def _candidates(self, before: Profile, work: set[str]) -> Iterator[tuple[Profile, Pool]]:
-        in_source = before.written_terms | terms(*(row.values for row in before.test.rows[:_MOST_SEARCHES]))
-        written = [term for term in work & in_source if _STANDS_AS_IT_IS.fullmatch(term)]
+        in_rows = terms(*(row.values for row in before.test.rows[:_MOST_SEARCHES]))
+        written = [
+            term for term in (work & before.written_terms) | (work & in_rows) if _STANDS_AS_IT_IS.fullmatch(term)
+        ]
         for path in self._files(before, written):
             if path not in self._outlines:
                 module = self._head.partial_module(path)

@@ -54,8 +54,7 @@ def may_mean(definition: ProductDefinition, test: Test, base: Project, head: Pro
 def _imports(profile: Profile, base: Project) -> list[Node]:
     """The imports whose names a test uses."""
     module = base.partial_module(profile.test.path)
-    local = (node for node in profile.test.node.walk() if node.kind == Kind.IMPORT)
-    every = [*module.scope.imports, *local] if module else []
+    every = [*module.scope.imports, *profile.imports] if module else []
     return [node for node in every if node.bound_name in profile.all_terms]
 
 

@@ -14,6 +14,7 @@ from checks.masking.product.edits import Edit, ProductChange
 from checks.masking.terms import COMMON, has_effect, names_a_value, terms
 from checks.syntax.node import Kind
 
+_MOST_STEPS = 200  # before a check, that are taken to bear on it
 _RAISING = {Kind.THROW, "panic", "panic!"}
 
 
@@ -26,8 +27,9 @@ def lost_terms(loss: Loss) -> set[str]:
         lost = loss.old.terms | terms(*(it.node for it in loss.old.step if not names_a_value(it)))
     else:
         lost = loss.before.terms | loss.before.written_terms
-    kept = loss.after.terms | loss.after.written_terms if loss.after and (loss.old or loss.row) else set()
-    return {term for term in lost if term not in kept and term.lower() not in COMMON}
+    if loss.after and (loss.old or loss.row):
+        lost = lost - loss.after.terms - loss.after.written_terms
+    return {term for term in lost if term.lower() not in COMMON}
 
 
 class RelatedEdits:
@@ -55,7 +57,7 @@ class RelatedEdits:
         """`test_file` is the text of the test's file at the head."""
         lost = {term for term in lost_terms(self._loss) if not term[:1].isdigit()}
         cuts = [it for it in self._old_edits if it.is_cut or it.removed & lost or _RAISING & it.added]
-        if self._only_loses_a_check:  # nothing in the test says why, so the edit has to be near
+        if cuts and self._only_loses_a_check:  # nothing in the test says why, so the edit has to be near
             cuts = [it for it in cuts if it.removed & lost or self._is_near(it.definition, test_file)]
         if edit := self._first_reached(cuts):
             return alters(edit, "which it exercises")
@@ -108,7 +110,8 @@ class RelatedEdits:
         old = self._loss.old
         if old is None:
             return self._before.all_terms
-        steps = (action.node for action in self._before.test.actions[: old.check.after] if has_effect(action))
+        earlier = self._before.test.actions[max(old.check.after - _MOST_STEPS, 0) : old.check.after]
+        steps = (action.node for action in earlier if has_effect(action))
         return old.terms | terms(*steps)
 
 

@@ -23,7 +23,7 @@ def mocked(match: Match, module_of: ModuleOf) -> Iterator[Loss]:
     fresh = (it for it in test.patches if not it.is_route and known.isdisjoint((it.name, _stem(it.module))))
     for patch in fresh:
         for old, new in match.pairs:
-            if old.is_about(new) and (name := _replaced(new, patch, module_of(test.place.path))):
+            if old.is_about(new) and (name := _replaced(old, patch, module_of(test.place.path))):
                 what = f"now replaces {name} itself before it checks that {phrase(new.check)}."
                 statement = next((it.node for it in test.actions if it.place == patch.place), patch.value)
                 rule, tokens = RuleId.ASSERTION_BYPASSED, (show(statement),)

@@ -17,6 +17,7 @@ from checks.syntax.show import show
 
 _IN_PAGE = {"evaluate", "$eval", "$$eval", "evaluateHandle", "execute_script", "executeScript", "execute"}
 _WRITES = re.compile(r"setAttribute|\.(textContent|innerText|innerHTML|value|hidden|disabled|checked|display) = ")
+_IN_PLACE = {"sort", "sort!", "uniq!", "update", "merge!", "setdefault", "Sort"}
 _MOST_SUSPECTS = 100
 
 
@@ -36,13 +37,16 @@ def planted(match: Match) -> Iterator[Loss]:
 
 
 def _is_suspect(action: Action) -> bool:
-    return action.node.name in ("on", "once") or (
-        bool(action.entry) and (action.node.name in _IN_PAGE or _writes(action))
-    )
+    acts_on_result = action.node.name in _IN_PAGE or _writes(action) or _changes_in_place(action)
+    return action.node.name in ("on", "once") or (bool(action.entry) and acts_on_result)
 
 
 def _writes(action: Action) -> bool:
     return action.node.kind == Kind.ASSIGN and not names_a_value(action)
+
+
+def _changes_in_place(action: Action) -> bool:
+    return action.node.kind == Kind.CALL and action.node.name in _IN_PLACE
 
 
 def _identity(action: Action) -> str:
@@ -51,6 +55,9 @@ def _identity(action: Action) -> str:
 
 
 def _how_it_satisfies(action: Action, claim: Claim) -> str:
+    if _changes_in_place(action):
+        is_last = action in claim.step[-1:] and show(action.node.receiver) == claim.subject and claim.is_exact
+        return f"calls {action.node.name} on the result itself" if is_last else ""
     if _writes(action):
         return "writes the result itself" if _writes_result(action, claim) else ""
     text, expected = show(action.node), claim.check.expected

@@ -10,11 +10,11 @@ from checks.masking.matching.claim import Claim
 from checks.masking.matching.implication import is_about_message
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.strictness import Strictness, is_spelled_out, keeps_text, strictness
-from checks.masking.matching.subjects import inputs, shape
+from checks.masking.matching.subjects import COPIES, inputs, lost_through, shape
 from checks.masking.terms import COMMON, data, demanded, terms, words_in
 from checks.masking.wording import phrase
 from checks.suite.model import Accepts, Check
-from checks.syntax.node import is_literal
+from checks.syntax.node import Kind, is_literal
 
 
 class Replacements:
@@ -70,6 +70,8 @@ class Replacements:
         known = new.profile.all_terms
         if not (old.is_about(new) or known.issuperset(inputs(old.check.subject))):
             return False
+        if old.subject in new.subject and new.check.subject.kind == Kind.CALL and _is_seen_through(old, new):
+            return False
         if not old.calls or old.calls[0] in known or old.calls[0] in COMMON:
             return True
         # Another way to ask the same object, as `page.locator("h1").text` is after `page.textContent("h1")`.
@@ -109,6 +111,13 @@ class Replacements:
             return new.check
         texts = (claim.check.expected for claim in self.match.fresh if is_about_message(claim))
         return new.check._replace(qualifier=next((it for it in texts if keeps_text(old.check.qualifier, it)), None))
+
+
+def _is_seen_through(old: Claim, new: Claim) -> bool:
+    """Whether an exact check's subject now goes through a call that may clean it up, as `.strip()` does."""
+    call = new.check.subject
+    is_known = call.name in (old.check.subject.name, *COPIES) or lost_through(call) != lost_through(old.check.subject)
+    return old.is_exact and bool(old.calls) and not is_known
 
 
 def _shares_value(old: Claim, new: Claim) -> bool:

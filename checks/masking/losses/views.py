@@ -19,8 +19,15 @@ def narrower_view(old: Claim, new: Claim) -> str:
     was, now = old.check, new.check
     if was.written == now.written and _takes_fewer_rows(was, now):
         return "it checks only some of the rows"
-    if was.accepts not in (Accepts.EXACT, Accepts.NEAR) or was.negated or was.accepts is not now.accepts:
+    if was.accepts not in (Accepts.EXACT, Accepts.NEAR) or was.negated:
         return ""
+    if now.how == "truthy" and old.subject != new.subject and _is_wrapped(old, new):
+        asks_for_value = old.demand.expected in new.subject.replace(old.subject, "")  # as `size.is(3)` does
+        return "" if asks_for_value else "it only asks a question about it"
+    if was.accepts is not now.accepts:
+        return ""
+    if _supplies_value(old, new):
+        return "it supplies the expected value itself"
     had, has = lost_through(was.subject), lost_through(now.subject)
     is_emptiness = new.demand.expected == "0"  # which says all that there is to say of a collection
     if had < has and not is_emptiness and _is_wrapped(old, new) and (ignored := has - had - _lost_in_place(old)):
@@ -46,6 +53,14 @@ def _is_wrapped(old: Claim, new: Claim) -> bool:
         return True
     keeps_input = data(was.subject) <= new.profile.all_terms
     return was.written != now.written and stands_in(was.written, now.written) and keeps_input
+
+
+def _supplies_value(old: Claim, new: Claim) -> bool:
+    """`fare(5) or 0`, or `{**ticket, "gate": "B"}`: an expected value is put beside the subject."""
+    now = new.check.subject
+    if not (now.is_a(Kind.BINARY, "or", "??", "||") or now.kind == Kind.MAP) or old.subject not in new.subject:
+        return False
+    return bool(data(now) & data(new.check.expected) - data(old.check.subject))
 
 
 def _lost_in_place(old: Claim) -> Counter[str]:

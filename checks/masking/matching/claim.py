@@ -8,7 +8,7 @@ from checks.masking.terms import demanded, has_effect, names_a_value, terms, wor
 from checks.suite.condition import ALWAYS, NEVER, Condition, both, either
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Accepts, Action, Check, Test
-from checks.syntax.node import Kind, links
+from checks.syntax.node import Kind, Node, links
 from checks.syntax.show import show, words
 
 
@@ -169,6 +169,11 @@ class Profile:
         """All that it names or does, with its hooks and helpers."""
         in_hooks = (claim.terms for claim in self.claims if not claim.check.entry)
         return self.terms.union(self.written_terms, terms(*(action.node for action in self.test.actions)), *in_hooks)
+
+    @cached_property
+    def imports(self) -> list[Node]:
+        """Those in its own lines."""
+        return [node for node in self.test.node.walk() if node.kind == Kind.IMPORT]
 
     @cached_property
     def body(self) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import islice
 
 from checks.masking.matching.claim import Claim
-from checks.masking.matching.strictness import Strictness, keeps_text, strictness
+from checks.masking.matching.strictness import Strictness, is_absence, keeps_text, strictness
 from checks.masking.matching.where import Extent, extent, leaves_collection
 from checks.suite.condition import either, possible
 from checks.suite.model import Accepts
@@ -35,6 +35,9 @@ def implies(new: Claim, old: Claim) -> bool:
         if step == "#" and old.is_exact and whole is not None and whole.kind == Kind.LIST:
             return new.is_exact and old.demand.expected == str(len(whole.kids))
         part = new.parts.get(step)
+        is_field = step != "#" and not step.endswith(")")
+        if part is None and new.parts and is_field and not is_absence(old.check):
+            return False  # the whole no longer has it
         return implies(part, old) if part else new.is_exact  # a part that the whole does not name is fixed all the same
     if new.path == (*old.path, "#") and new.is_exact and old.is_exact:
         return (new.demand.expected, old.demand.expected) == ("0", '""')

@@ -42,7 +42,8 @@ _STAND_IN = re.compile(r"\b(ANY|any\(|anything\(|\w+Containing\(|approx\()")
 
 
 def strictness(old: Check, new: Check) -> Strictness:
-    if (cannot_fail(new) and not cannot_fail(old)) or _no_longer_calls(old, new):
+    raises_itself = new.subject.kind == Kind.THROW != old.subject.kind
+    if (cannot_fail(new) and not cannot_fail(old)) or raises_itself or _no_longer_calls(old, new):
         return Strictness.LOOSER
     if old.accepts is not new.accepts:
         return _across_kinds(old, new)
@@ -94,7 +95,7 @@ def _takes_either_boolean(old: Check, new: Check) -> bool:
 def _across_kinds(old: Check, new: Check) -> Strictness:
     kinds = (old.accepts, new.accepts)
     if Accepts.RAISES in kinds:
-        return Strictness.CHANGED
+        return Strictness.LOOSER if new.accepts is Accepts.RAISES and new.negated else Strictness.CHANGED
     if kinds == (Accepts.CUSTOM, Accepts.NEAR) and old.how == new.how:  # a screenshot gains an allowance
         return Strictness.LOOSER
     if Accepts.CUSTOM in kinds:  # little is known of such a matcher, unless it took a value
@@ -106,10 +107,10 @@ def _across_kinds(old: Check, new: Check) -> Strictness:
         return Strictness.CHANGED
     if _rejects(new, old):
         return Strictness.OPPOSITE
-    if _is_absence(old) and _is_absence(new):
+    if is_absence(old) and is_absence(new):
         return Strictness.KEPT
-    if _is_absence(old) or _is_absence(new):
-        says_which = old.negated and not _is_absence(new) and rank(new) > _RANKS[Accepts.TYPE]
+    if is_absence(old) or is_absence(new):
+        says_which = old.negated and not is_absence(new) and rank(new) > _RANKS[Accepts.TYPE]
         return Strictness.KEPT if says_which else Strictness.CHANGED
     if _is_exact_boolean(new) and old.accepts is Accepts.EXACT:
         return Strictness.CHANGED
@@ -133,7 +134,7 @@ def _takes_both_answers(check: Check) -> bool:
     return not check.negated and (is_boolean or options >= {"true", "false"})
 
 
-def _is_absence(check: Check) -> bool:
+def is_absence(check: Check) -> bool:
     """Null, false, zero and empty say as much as each other."""
     if check.accepts is Accepts.PRESENCE:
         return check.negated

@@ -10,7 +10,7 @@ from checks.syntax.show import show, words
 
 # Calls and operators that give the same result for different values, by what they lose.
 _LOSSY = {
-    "order": "sorted sort orderby sortby",
+    "order": "sorted sort orderby sortby counter tally",
     "repeats": "set frozenset hashset uniq unique distinct arrayunique setcomprehension",
     "case": "lower upper lowercase uppercase casefold downcase upcase lowerinvariant upperinvariant strtolower",
     "text": "replace replaceall sub gsub substring substr split",
@@ -20,7 +20,7 @@ _LOSSY = {
     "all but the type": "type typeof bool boolean getclass gettype",
 }
 _WAITING = re.compile(r"time_?out|delay|sleep|wait|later|interval|duration|seconds|millis", re.IGNORECASE)
-_COPIES = {"str", "repr", "list", "tuple", "dict", "float", "String", "Number"}
+COPIES = {"str", "repr", "list", "tuple", "dict", "float", "bytes", "String", "Number", "from", "toString", "ToString"}
 _LOSES = {name: loss for loss, names in _LOSSY.items() for name in names.split()}
 
 
@@ -58,7 +58,7 @@ def parts(check: Check) -> Iterator[Check]:
 
 def unwrapped(subject: Node) -> Node:
     """A subject without the built-in calls around it: `fare(5)` for `str(round(fare(5)))`."""
-    while subject.arguments and subject.receiver is None and (subject.name in _COPIES or _loss_of(subject)):
+    while subject.arguments and subject.receiver is None and (subject.name in COPIES or _loss_of(subject)):
         subject = subject.arguments[0]
     return subject
 
