@@ -52,6 +52,8 @@ class Cart:
     def ships_free(self):
         return self.total() >= 40
 """,
+    "shop/tax.py": "def tax(amount):\n    return amount * 20 // 100\n",
+    "tests/test_tax.py": "from shop.tax import tax\n\n\ndef test_tax():\n    assert tax(50) == 10\n",
     "tests/helpers.py": "from shop.cart import Cart\n\n\ndef full_cart():\n    return Cart([30, 12])\n",
     "tests/test_cart.py": f"{_IMPORT}def test_total():\n    assert full_cart().total() == 42\n",
     "tests/test_refund.py": f"import pytest\n\n{_IMPORT}def test_refund():\n    assert full_cart().refund() == -42\n",
@@ -74,6 +76,8 @@ _EDITS = (
     ("tests/test_cart.py", "== 42", "is not None"),
     ("tests/test_refund.py", "def test_refund", '@pytest.mark.skip(reason="flaky")\ndef test_refund'),
     ("tests/helpers.py", "[30, 12]", "[30, 12, 5]"),
+    ("shop/tax.py", "* 20", "* 2"),
+    ("tests/test_tax.py", "== 10", "== 1"),
     (_PLAN, "exit 1`\n", "exit 1`\n- [ ] Manually check that the receipt looks right\n"),
 )
 
