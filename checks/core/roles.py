@@ -62,6 +62,7 @@ _SUPPORT = _any(
     r"(^|/)(test[-_]?(utils?|helpers?|setup)|setup[-_]?tests?|test(Utils?|Helpers?|Setup)|setupTests?)\.\w+$",
     *_in_languages(lambda language: language.helpers),
 )
+_SURELY_A_TEST = re.compile(r"[._](test|spec)\.|^test_(?!(utils?|helpers?|setup)\.)")  # even in a folder of helpers
 _DATA_ENDINGS = (".snap", ".golden", ".ambr", ".test.json")
 # Perl keeps its tests in t/. Beside these files, such a folder is more likely a route.
 _SCRIPTS = tuple(f".{start}{kind}{end}" for start in ("", "c", "m") for kind in ("js", "ts") for end in ("", "x"))
@@ -89,7 +90,7 @@ def role_of(path: str) -> Role:
     if in_data or name.endswith(_DATA_ENDINGS):
         return Role.TEST_DATA
     if is_code(name) and not _SETTINGS.search(name):
-        if _SUPPORT.search(path) and not re.search(r"[._](test|spec)\.", name):
+        if _SUPPORT.search(path) and not _SURELY_A_TEST.search(name):
             return Role.SUPPORT
         if _TEST_NAME.search(name) or (not shipped and not name.islower() and _TEST_CLASS.search(name)):
             return Role.TEST
