@@ -17,10 +17,10 @@ from checks.core.finding import Severity
 from checks.core.git.repository import Repository
 from checks.core.git.snapshot import Snapshot
 from checks.core.git_change import change_in
+from checks.core.grading import grade, verdict_of
 from checks.core.pull import Pull
 from checks.core.results import ProofFindings
 from checks.core.rule import Catalogue, Reading, Report
-from checks.core.settle import settle, verdict_of
 from checks.core.trailers import apply_trailers
 from checks.core.verdict import FamilyState, Verdict
 from checks.fixtures import family as fixture
@@ -133,7 +133,7 @@ def apply_rules(change: Change, readings: Iterable[Reading]) -> Verdict:
             if idle is None:
                 active = [rule for rule in family.rules if any(config.severity(rule, path) for path in paths)]
                 for rule in active:
-                    reports += settle(rule, rule.judge(value), config)
+                    reports += grade(rule, rule.judge(value), config)
                 idle = None if active else f"Its rules are off. Set them under `rules`, as in `{family.name}: error`."
             if config.rules.get(family.name) is not Severity.OFF:
                 reports += notes

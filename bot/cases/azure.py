@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 
 from bot.cases.fields import MOST_NESTING, MOST_STEPS, mentions, number_of, plain, setting, step, too_deep
 from bot.cases.vendor_api import VendorApi, basic, documented
-from checks.core.cases import Case, CaseUnavailable, Evidence, SourceUnavailable, Status, Step
+from checks.core.cases import Case, CaseUnavailable, ExecutionNote, SourceUnavailable, Status, Step
 from checks.core.config.source import AUTOMATION_PATH
 from checks.core.text import shortened
 from checks.specs.cases.automation import Automation
@@ -63,15 +63,15 @@ class Azure:
         )
 
     @documented
-    def update_execution(self, case_id: str, status: Status, evidence: Evidence) -> bool:
+    def update_execution(self, case_id: str, status: Status, note: ExecutionNote) -> bool:
         """A result belongs to a run, and a run is made from a case's test points in one suite of one plan."""
         plan = setting(self._settings.plan_id, "plan_id", r"[0-9]{1,12}")
         suite = setting(self._settings.suite_id, "suite_id", r"[0-9]{1,12}")
         number = number_of(case_id, self._settings.project_key)
         if number is None:
             raise CaseUnavailable(f"{case_id} is no work item id, such as 42.")
-        name = f"Case {number}: {evidence.link or 'automated run'}"
-        runs = self._pages(f"test/runs?planId={plan}&") if evidence.link else ()
+        name = f"Case {number}: {note.link or 'automated run'}"
+        runs = self._pages(f"test/runs?planId={plan}&") if note.link else ()
         run = next((run for run in runs if mentions(run["name"], name)), None)
         if run is not None and run["state"] == "Completed":
             return False
@@ -81,7 +81,7 @@ class Azure:
             if not ids:
                 raise CaseUnavailable(f"Suite {suite} of plan {plan} does not hold case {number}. Add it there.")
             run = self._api.ask("POST", f"test/runs?{_VERSION}", {"name": name, "plan": {"id": plan}, "pointIds": ids})
-        outcome = {"state": "Completed", "outcome": _OUTCOMES[status], "comment": evidence.text[:1000]}
+        outcome = {"state": "Completed", "outcome": _OUTCOMES[status], "comment": note.text[:1000]}
         results = f"test/Runs/{int(run['id'])}/results?"
         self._api.ask("PATCH", results + _VERSION, [{"id": old["id"], **outcome} for old in self._pages(results)])
         self._api.ask("PATCH", f"test/runs/{int(run['id'])}?{_VERSION}", {"state": "Completed"})

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from bot.cases.fields import mentions
-from checks.core.cases import CaseUnavailable, Evidence, Status
+from checks.core.cases import CaseUnavailable, ExecutionNote, Status
 from checks.core.disk import text_on_disk
 from checks.core.text import decode, lines_of
 from checks.markdown import parse as markdown
@@ -41,7 +41,7 @@ class CaseFiles(MarkdownCases):
         self._root = root
         self._settings = settings
 
-    def update_execution(self, case_id: str, status: Status, evidence: Evidence) -> bool:
+    def update_execution(self, case_id: str, status: Status, note: ExecutionNote) -> bool:
         """Add a line under the case's Executions heading, and keep the same facts as JSON."""
         case = self.fetch_case(case_id)
         if case is None:
@@ -53,9 +53,9 @@ class CaseFiles(MarkdownCases):
         text = decode(content)
         sections = markdown.read(path, text).sections()
         section = next((found for found in sections if title_of(found) == "executions"), None)
-        if section and evidence.link and any(mentions(block.text, evidence.link) for block in section.blocks):
+        if section and note.link and any(mentions(block.text, note.link) for block in section.blocks):
             return False
-        entry = " ".join(f"- {datetime.now(UTC):%Y-%m-%d %H:%M} UTC: {status}. {evidence.text}".split())
+        entry = " ".join(f"- {datetime.now(UTC):%Y-%m-%d %H:%M} UTC: {status}. {note.text}".split())
         # The other lines stay as bytes, so their encoding and line ends are kept.
         ending = b"\r" if b"\r\n" in content else b""
         lines = (content if content.endswith(b"\n") else content + ending + b"\n").split(b"\n")
@@ -64,7 +64,7 @@ class CaseFiles(MarkdownCases):
         if section is None:
             added = ["", "## Executions", *added]
         lines[at:at] = [line.encode() + ending for line in added]
-        save_result(self._root, self._settings.json_dir, case_id, status, evidence)
+        save_result(self._root, self._settings.json_dir, case_id, status, note)
         scratch = self._root / f"{path}.{os.getpid()}.tmp"
         scratch.write_bytes(b"\n".join(lines))
         scratch.chmod((self._root / path).stat().st_mode)
@@ -72,12 +72,12 @@ class CaseFiles(MarkdownCases):
         return True
 
 
-def save_result(root: Path, folder: str, case_id: str, status: Status, evidence: Evidence) -> Path:
+def save_result(root: Path, folder: str, case_id: str, status: Status, note: ExecutionNote) -> Path:
     """Write one result as a new JSON file."""
     now = datetime.now(UTC)
     path = _inside(root, folder) / f"{re.sub(r'[^A-Za-z0-9_-]', '_', case_id)[:100]}-{now:%Y%m%dT%H%M%S%f}.json"
     path.parent.mkdir(parents=True, exist_ok=True)
-    result = {"version": 1, "id": case_id, "status": status, **evidence._asdict(), "at": now.isoformat()}
+    result = {"version": 1, "id": case_id, "status": status, **note._asdict(), "at": now.isoformat()}
     path.write_text(json.dumps(result, indent=2) + "\n")
     return path
 

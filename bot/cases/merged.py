@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.cases.adapters import connect
 from bot.cases.vendor_api import Outage
-from checks.core.cases import CaseAdapter, CaseUnavailable, Evidence, SourceUnavailable, Status
+from checks.core.cases import CaseAdapter, CaseUnavailable, ExecutionNote, SourceUnavailable, Status
 from checks.core.change import Change
 from checks.core.config.model import Gate
 from checks.core.git.snapshot import Snapshot
@@ -53,7 +53,7 @@ def record_merge(change: Change, repository: str, link: str) -> tuple[Recording,
         try:
             status, words = _result(change, reports, case_id)
             adapter = adapter or connect(automation_in(change.tip), os.environ, repository)
-            written = adapter.update_execution(case_id, status, Evidence(words, link))
+            written = adapter.update_execution(case_id, status, ExecutionNote(words, link))
             outcomes.append(Recording(case_id, True, f"Recorded as {status}." if written else "Already recorded."))
         except CaseUnavailable as error:
             outcomes.append(Recording(case_id, False, str(error), retry=isinstance(error, Outage)))

@@ -11,7 +11,7 @@ from typing import Any
 
 from bot.cases.fields import mentions, number_of, plain, setting, step
 from bot.cases.vendor_api import VendorApi, basic, documented
-from checks.core.cases import Case, CaseUnavailable, Evidence, SourceUnavailable, Status, Step
+from checks.core.cases import Case, CaseUnavailable, ExecutionNote, SourceUnavailable, Status, Step
 from checks.specs.cases.automation import Automation
 from checks.specs.cases.text import items_of, steps_of
 
@@ -51,14 +51,14 @@ class TestRail:
         )
 
     @documented
-    def update_execution(self, case_id: str, status: Status, evidence: Evidence) -> bool:
+    def update_execution(self, case_id: str, status: Status, note: ExecutionNote) -> bool:
         run = setting(self._settings.run_id, "run_id", r"R?[0-9]{1,12}").removeprefix("R")
         number = number_of(case_id, self._settings.project_key)
         if number is None:
             raise CaseUnavailable(f"{case_id} is no TestRail id, such as C42.")
-        if evidence.link and any(mentions(old.get("comment"), evidence.link) for old in self._results(run, number)):
+        if note.link and any(mentions(old.get("comment"), note.link) for old in self._results(run, number)):
             return False
-        result = {"status_id": _STATUS_IDS[status], "comment": evidence.text}
+        result = {"status_id": _STATUS_IDS[status], "comment": note.text}
         self._api.ask("POST", f"add_result_for_case/{run}/{number}", result)
         return True
 

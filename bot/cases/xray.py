@@ -10,7 +10,7 @@ from typing import Any
 
 from bot.cases.fields import key_of, mentions, plain, setting, step
 from bot.cases.vendor_api import VendorApi, documented
-from checks.core.cases import Case, CaseUnavailable, Evidence, SourceUnavailable, Status
+from checks.core.cases import Case, CaseUnavailable, ExecutionNote, SourceUnavailable, Status
 from checks.specs.cases.automation import Automation
 from checks.specs.cases.text import items_of, scenario_of, steps_of
 
@@ -60,14 +60,14 @@ class Xray:
         )
 
     @documented
-    def update_execution(self, case_id: str, status: Status, evidence: Evidence) -> bool:
+    def update_execution(self, case_id: str, status: Status, note: ExecutionNote) -> bool:
         key = key_of(case_id)
         if key is None:
             raise CaseUnavailable(f"{case_id} is no Jira key, such as SHOP-42.")
         runs = self._connection(key, "testRuns", "comment")
-        if evidence.link and any(mentions(run.get("comment"), evidence.link) for run in runs):
+        if note.link and any(mentions(run.get("comment"), note.link) for run in runs):
             return False
-        comment = evidence.text if status in _STATUS_NAMES else f"{status}. {evidence.text}".strip()
+        comment = note.text if status in _STATUS_NAMES else f"{status}. {note.text}".strip()
         report: dict[str, object] = {
             "tests": [{"testKey": key, "status": _STATUS_NAMES.get(status, "TODO"), "comment": comment}]
         }
@@ -75,7 +75,7 @@ class Xray:
             report["testExecutionKey"] = setting(execution, "test_execution_key", r"[A-Z][A-Z0-9_]*-[0-9]+")
         else:
             summary = f"Automated run of {key}"
-            report["info"] = {"project": key.rpartition("-")[0], "summary": summary, "description": evidence.text}
+            report["info"] = {"project": key.rpartition("-")[0], "summary": summary, "description": note.text}
         self._ask("/import/execution", report)
         return True
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from bot.cases.fields import MOST_NESTING, MOST_STEPS, key_of, mentions, plain, setting, step, too_deep
 from bot.cases.vendor_api import VendorApi, documented
-from checks.core.cases import Case, CaseUnavailable, Evidence, Status, Step
+from checks.core.cases import Case, CaseUnavailable, ExecutionNote, Status, Step
 from checks.specs.cases.automation import Automation
 from checks.specs.cases.text import items_of, scenario_of, steps_of
 
@@ -54,20 +54,20 @@ class Zephyr:
         )
 
     @documented
-    def update_execution(self, case_id: str, status: Status, evidence: Evidence) -> bool:
+    def update_execution(self, case_id: str, status: Status, note: ExecutionNote) -> bool:
         cycle = setting(self._settings.test_cycle_key, "test_cycle_key", r"[A-Z][A-Z0-9_]{0,49}-R[0-9]{1,12}")
         key = key_of(case_id)
         if key is None:
             raise CaseUnavailable(f"{case_id} is no Zephyr Scale key, such as SHOP-T42.")
         earlier = self._pages(f"/testexecutions?testCycle={cycle}&testCase={key}&")
-        if evidence.link and any(mentions(old.get("comment"), evidence.link) for old in earlier):
+        if note.link and any(mentions(old.get("comment"), note.link) for old in earlier):
             return False
         execution = {
             "projectKey": key.rpartition("-")[0],
             "testCaseKey": key,
             "testCycleKey": cycle,
             "statusName": _STATUS_NAMES[status],
-            "comment": evidence.text,
+            "comment": note.text,
         }
         self._api.ask("POST", "/testexecutions", execution)
         return True

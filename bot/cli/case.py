@@ -9,7 +9,7 @@ from bot.cases.adapters import connect
 from bot.cases.files import CaseFiles, save_result
 from bot.cli.inputs import add_repo
 from bot.cli.output import add_format, write
-from checks.core.cases import Case, CaseAdapter, CaseUnavailable, Evidence, Status
+from checks.core.cases import Case, CaseAdapter, CaseUnavailable, ExecutionNote, Status
 from checks.core.config.source import AUTOMATION_PATH
 from checks.core.errors import CannotRun
 from checks.specs.cases.automation import MARKDOWN, Automation, read_automation
@@ -40,7 +40,7 @@ def run(options: argparse.Namespace) -> int:
         if options.action == "show":
             _show(root, settings, options.id, options.format)
         else:
-            _record(root, settings, options.id, Status(options.status), Evidence(options.comment, options.link))
+            _record(root, settings, options.id, Status(options.status), ExecutionNote(options.comment, options.link))
     except CaseUnavailable as error:
         raise CannotRun(str(error)) from None
     except OSError as error:
@@ -88,17 +88,17 @@ def _as_text(case: Case) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _record(root: Path, settings: Automation, case_id: str, status: Status, evidence: Evidence) -> None:
+def _record(root: Path, settings: Automation, case_id: str, status: Status, note: ExecutionNote) -> None:
     remote = settings.adapter != MARKDOWN
     in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
     if remote and not in_ci and os.environ.get("TMS_SYNC") != "1":
         write(f"{case_id} was not sent to {settings.adapter}: results go there only from CI, or with TMS_SYNC=1.\n")
         return
     try:
-        written = _adapter(root, settings).update_execution(case_id, status, evidence)
+        written = _adapter(root, settings).update_execution(case_id, status, note)
     except CaseUnavailable as error:
         if not remote:
             raise
-        kept = save_result(root, _UNSYNCED, case_id, status, evidence).relative_to(root)
+        kept = save_result(root, _UNSYNCED, case_id, status, note).relative_to(root)
         raise CannotRun(f"{error} The result is kept in {kept}.") from None
     write(f"Recorded {case_id} as {status}.\n" if written else f"{case_id} already has a result for that link.\n")

@@ -20,8 +20,8 @@ from checks.core.document import DocumentKind, LintedFile
 from checks.core.errors import CannotRun, Unreadable
 from checks.core.excerpts import DiffLines, with_excerpts
 from checks.core.finding import Finding, Unchecked
+from checks.core.grading import verdict_of
 from checks.core.rule import Report
-from checks.core.settle import verdict_of
 from checks.core.text import first_of
 from checks.engine import CATALOGUE
 from checks.lint import KINDS, kind_of

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 import yaml
 
-from checks.audit.model import Category, Extent, FileAudit, Idleness
+from checks.audit.model import Category, FaultTarget, FileAudit, Idleness
 from checks.audit.suite import Audit
 from checks.core.errors import CannotRun
 from checks.core.text import counted
@@ -77,7 +77,7 @@ def classified(file: FileAudit) -> dict[str, object]:
 
 def _risks(file: FileAudit) -> Iterator[dict[str, str]]:
     for fault in file.faults:
-        if fault.of is Extent.FILE:
+        if fault.of is FaultTarget.FILE:
             yield {"path": file.path, "reason": fault.message, "recommendation": fault.fix}
     for why, (one, several, recommendation) in _ADVICE.items():
         if lines := [str(test.line) for test in file.idle if test.why is why]:

@@ -22,7 +22,7 @@ class Boundary(StrEnum):
     DATABASE = "the database"
 
 
-class Extent(Enum):
+class FaultTarget(Enum):
     """What a fault is about."""
 
     TEST = auto()
@@ -38,11 +38,11 @@ class Fault(NamedTuple):
     cause: str  # the offending code, free of layout
     tests: tuple[str, ...]  # the titles of the tests that it touches
     affected: frozenset[int] = frozenset()
-    of: Extent = Extent.TEST
+    of: FaultTarget = FaultTarget.TEST
 
     def finding(self, path: str) -> Finding:
-        subject = self.tests[0] if self.of is Extent.TEST else ""
-        evidence = first_of(self.tests, _MOST_TESTS) if self.of is Extent.MOCK else ()
+        subject = self.tests[0] if self.of is FaultTarget.TEST else ""
+        evidence = first_of(self.tests, _MOST_TESTS) if self.of is FaultTarget.MOCK else ()
         tokens = (self.cause,)
         return Finding(self.message, self.fix, path, self.line, subject=subject, tokens=tokens, evidence=evidence)
 

@@ -16,10 +16,10 @@ from checks.core.config.source import ConfigFile, read_config
 from checks.core.conventions import conventions_of
 from checks.core.errors import CannotRun
 from checks.core.finding import Unchecked
+from checks.core.grading import grade, verdict_of
 from checks.core.parallel import on_all_cores
 from checks.core.roles import Role, is_code, role_of
 from checks.core.rule import Catalogue, Report
-from checks.core.settle import settle, verdict_of
 from checks.core.verdict import Verdict
 from checks.suite.project import Project, batches
 
@@ -123,5 +123,5 @@ def _verdict(files: tuple[FileAudit, ...], errors: dict[str, str], config: Confi
     reports: list[Report] = [Unchecked(path, reason) for path, reason in errors.items()]
     for rule in FAMILY.rules:
         found = (fault.finding(file.path) for file in files for fault in file.faults if fault.rule == rule.id)
-        reports += settle(rule, found, config)
+        reports += grade(rule, found, config)
     return verdict_of(reports, config)

@@ -41,7 +41,7 @@ class Status(StrEnum):
     SKIPPED = "skipped"
 
 
-class Evidence(NamedTuple):
+class ExecutionNote(NamedTuple):
     """What is recorded beside the result of one execution of a case."""
 
     comment: str = ""
@@ -72,5 +72,5 @@ OpenCases = Callable[[Change], CaseSource]
 class CaseAdapter(CaseSource, Protocol):
     """A source that also takes results. The engine never writes, so it is handed only the reading half."""
 
-    def update_execution(self, case_id: str, status: Status, evidence: Evidence) -> bool:
-        """Record a result; False where the evidence's link is recorded already. Raises CaseUnavailable."""
+    def update_execution(self, case_id: str, status: Status, note: ExecutionNote) -> bool:
+        """Record a result; False where the note's link is recorded already. Raises CaseUnavailable."""

@@ -25,7 +25,7 @@ _CHECKBOX = re.compile(r"\[([ xX~✓✔-])\](?:[ \t]+|$)")
 _SECTION = re.compile(r"#{2,6} \S|# Phase \d")
 
 
-class Readings(NamedTuple, Generic[T]):
+class FilesRead(NamedTuple, Generic[T]):
     """What became of some files, by path."""
 
     read: dict[str, T]
@@ -45,9 +45,9 @@ def read_with(parser: Parser[T], path: str, text: str) -> T:
     return result
 
 
-def read_files(parser: Parser[T], files: Files, paths: Sequence[str]) -> Readings[T]:
+def read_files(parser: Parser[T], files: Files, paths: Sequence[str]) -> FilesRead[T]:
     """Parse those of the paths that are there, on all cores."""
-    found: Readings[T] = Readings({}, {})
+    found: FilesRead[T] = FilesRead({}, {})
     texts = {}
     files.load(paths)
     for path in paths:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from checks.core.document import DocumentKind, LintedFile
 from checks.core.finding import Unchecked
+from checks.core.grading import judge_alone
 from checks.core.rule import Report
-from checks.core.settle import judge_alone
 from checks.markdown import parse as markdown
 from checks.plans.family import FAMILY
 from checks.plans.paths import SUFFIXES, always_plan, may_be_plan

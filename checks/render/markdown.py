@@ -9,7 +9,7 @@ from checks.core.verdict import Conclusion, Verdict
 from checks.render import diff, wording
 from checks.render.fitting import NOTE_BYTES, Listing, fitted, leading, size
 from checks.render.inert import code, code_in_cell, escape, fence, fenced_text
-from checks.render.sections import BehaviourRow, Group, behaviour_rows, grouped, sections_of
+from checks.render.sections import BehaviourRow, LikeFindings, behaviour_rows, grouped, sections_of
 
 MOST_BYTES = 65_535  # of a check run's summary, of its text, and of a comment
 JOB_SUMMARY_BYTES = 1 << 20
@@ -76,7 +76,7 @@ def render(verdict: Verdict, most: int = JOB_SUMMARY_BYTES, advice: str = "") ->
     return summary(verdict, half, advice) + (f"\n\n## Details\n\n{more}" if more else "") + "\n"
 
 
-def comment(group: Group, anchor: tuple[int, int] | None = None) -> str:
+def comment(group: LikeFindings, anchor: tuple[int, int] | None = None) -> str:
     """A review comment on the first of some like findings, with room left for a marker.
 
     `anchor` is the first and last line of the head that the comment will span. GitHub applies a suggestion to
@@ -122,7 +122,7 @@ def _bullet(*lines: str) -> str:
     return "- " + "\\\n  ".join(filter(None, lines))
 
 
-def _member(finding: Finding, group: Group) -> str:
+def _member(finding: Finding, group: LikeFindings) -> str:
     return " · ".join(
         filter(None, ["" if group.message else _prose(finding.message), _where(finding), code(finding.id)])
     )

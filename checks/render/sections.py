@@ -10,7 +10,7 @@ from checks.core.verdict import Verdict
 _MOST_VALUE = 90  # characters of an expected value
 
 
-class Group(NamedTuple):
+class LikeFindings(NamedTuple):
     """Like findings, such as 15 sleeps: one rule, and one thing to do about them. They are shown as one entry."""
 
     findings: tuple[Finding, ...]
@@ -51,11 +51,11 @@ def sections_of(verdict: Verdict) -> Sections:
     return sections
 
 
-def grouped(findings: Iterable[Finding]) -> list[Group]:
+def grouped(findings: Iterable[Finding]) -> list[LikeFindings]:
     alike: dict[object, list[Finding]] = {}
     for finding in findings:
         alike.setdefault((finding.rule, finding.severity, finding.fix, finding.waiver), []).append(finding)
-    return [Group(tuple(group)) for group in alike.values()]
+    return [LikeFindings(tuple(group)) for group in alike.values()]
 
 
 class BehaviourRow(NamedTuple):

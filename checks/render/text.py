@@ -9,7 +9,7 @@ from checks.core.finding import Finding, Severity, Table
 from checks.core.text import lines_of, one_line, visible
 from checks.core.verdict import Conclusion, Verdict
 from checks.render import diff, wording
-from checks.render.sections import Group, behaviour_rows, grouped, sections_of
+from checks.render.sections import LikeFindings, behaviour_rows, grouped, sections_of
 
 BOLD, DIM, RED, GREEN, YELLOW, CYAN = "1", "2", "31", "32", "33", "36"
 COLOURS = {Severity.ERROR: RED, Severity.WARNING: YELLOW, Severity.NOTICE: CYAN}
@@ -58,7 +58,7 @@ def page(blocks: Iterable[str]) -> str:
     return re.sub(r"^([^\S\n]*)::", r"\1\\::", text, flags=re.MULTILINE) + "\n"
 
 
-def _entry(group: Group, style: Style) -> Iterator[str]:
+def _entry(group: LikeFindings, style: Style) -> Iterator[str]:
     first = group.first
     label, colour = ("waived", DIM) if first.waiver else (first.severity.label, COLOURS[first.severity])
     heading = f"{style.paint(label, BOLD, colour)} {style.paint(first.rule, BOLD)}"

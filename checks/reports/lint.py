@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from checks.core.document import DocumentKind, LintedFile
+from checks.core.grading import judge_alone
 from checks.core.rule import Report
-from checks.core.settle import judge_alone
 from checks.reports.family import FAMILY
 from checks.reports.parse import reports_in
 

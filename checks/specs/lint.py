@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from checks.core.document import DocumentKind, LintedFile
+from checks.core.grading import judge_alone
 from checks.core.rule import Report
-from checks.core.settle import judge_alone
 from checks.markdown import parse as markdown
 from checks.specs.family import FAMILY
 from checks.specs.parse import parse_spec, spec_or_none

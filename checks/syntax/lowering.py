@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tree_sitter import Language, Parser
 from tree_sitter import Node as Syntax
 
-from checks.syntax.node import EMPTY, Comment, Kind, Node, Tree
+from checks.syntax.node import EMPTY, CodeComment, Kind, Node, Tree
 from checks.syntax.recovery import parse_around_errors
 
 Handler = Callable[["Lowering", Syntax], Node]
@@ -203,7 +203,7 @@ def lower_source(
     return Tree(module, _comments(lower, root, comment_opens), misread, lower.has_unread)
 
 
-def _comments(lower: Lowering, root: Syntax, opens: bytes) -> tuple[Comment, ...]:
+def _comments(lower: Lowering, root: Syntax, opens: bytes) -> tuple[CodeComment, ...]:
     """Asking the tree at each possible start is far quicker than visiting every node again."""
     comments = []
     position = 0
@@ -213,6 +213,6 @@ def _comments(lower: Lowering, root: Syntax, opens: bytes) -> tuple[Comment, ...
         syntax = root.named_descendant_for_byte_range(start.start(), start.start() + 1)
         if syntax is not None and "comment" in syntax.type:
             place = lower.node(syntax, Kind.OTHER)
-            comments.append(Comment(place.line, place.end, lower.text(syntax).rstrip()))
+            comments.append(CodeComment(place.line, place.end, lower.text(syntax).rstrip()))
             position = syntax.end_byte
     return tuple(comments)

@@ -254,7 +254,7 @@ class Node(NamedTuple):
 copyreg.pickle(Node, lambda node: (tuple.__new__, (Node, node[:])))
 
 
-class Comment(NamedTuple):
+class CodeComment(NamedTuple):
     line: int
     end: int
     text: str
@@ -262,7 +262,7 @@ class Comment(NamedTuple):
 
 class Tree(NamedTuple):
     root: Node
-    comments: tuple[Comment, ...]
+    comments: tuple[CodeComment, ...]
     misread: tuple[range, ...]  # the lines that the grammar could not read, in order
     is_partial: bool = False  # whether it holds an UNREAD node
 

@@ -12,7 +12,7 @@ from bot.app.job import Job
 from bot.app.results.gather import judge_with_results
 from bot.app.run import Run
 from bot.app.store import ledger, merges, runs
-from bot.app.worker.verdict import Judgement, JudgeRequest, judge_request
+from bot.app.worker.verdict import JudgeRequest, JudgeResponse, judge_request
 from bot.github.clone import Clone
 from bot.github.model import PullRequest
 from checks.core.change import Range
@@ -53,7 +53,7 @@ async def judge_pull(job: Job, clone: Clone, base: BaseBranch, pull: PullRequest
         request = JudgeRequest(
             clone, job.repo, pull, span, base.owner_config, tuple(made), settled, queued, first_sight
         )
-        judged: Judgement = await job.in_worker(judge_request, request)
+        judged: JudgeResponse = await job.in_worker(judge_request, request)
         if judged.workflows:
             judged, watch = await judge_with_results(job, request, judged.workflows)
             run = replace(run, watch=watch)

@@ -10,7 +10,7 @@ from checks.core.finding import Finding, Side
 from checks.core.text import shortened
 from checks.render import markdown
 from checks.render.inert import code, escape
-from checks.render.sections import Group
+from checks.render.sections import LikeFindings
 from checks.render.wording import place, tally
 
 MOST_COMMENTS = 15  # for a pull request, over its whole life
@@ -30,7 +30,7 @@ class Draft(NamedTuple):
     @property
     def body(self) -> str:
         suggestible = (self.anchor.first, self.anchor.last) if self.anchor.side is Side.HEAD else None
-        return markdown.comment(Group((self.finding, *self.alike)), suggestible)
+        return markdown.comment(LikeFindings((self.finding, *self.alike)), suggestible)
 
 
 def drafts_of(run: Run, made: Collection[str]) -> list[Draft]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from bot.app.worker.verdict import Judgement, JudgeRequest, judge_request
+from bot.app.worker.verdict import JudgeRequest, JudgeResponse, judge_request
 from bot.github.workflow_runs import Artifact, WorkflowRun
 from checks.core.errors import Unreadable
 from checks.core.finding import Unchecked
@@ -50,7 +50,7 @@ class Gathered(NamedTuple):
     waiting: bool = False
 
 
-def judge_with_artifacts(request: JudgeRequest, gathered: Gathered) -> Judgement:
+def judge_with_artifacts(request: JudgeRequest, gathered: Gathered) -> JudgeResponse:
     reading = _Reading(gathered)
     judged = judge_request(request._replace(results=reading.results()))
     unchecked = (*judged.verdict.unchecked, *(Unchecked(None, note) for note in reading.notes))

@@ -13,7 +13,7 @@ from bot.app.results.progress import base_runs, chosen_run, due_of, progress_of
 from bot.app.results.watch import is_permitted, look_again, watched_run, workflow_runs_of
 from bot.app.run import Watch
 from bot.app.settings import ARTIFACT_BYTES, DAY
-from bot.app.worker.verdict import Judgement, JudgeRequest
+from bot.app.worker.verdict import JudgeRequest, JudgeResponse
 from bot.github.errors import Unavailable
 from bot.github.git_remote import FETCH_SECONDS
 from bot.github.workflow_runs import Artifact, WorkflowRun
@@ -30,7 +30,7 @@ _NOT_PERMITTED = MissingResults(
 )
 
 
-async def judge_with_results(job: Job, request: JudgeRequest, names: tuple[str, ...]) -> tuple[Judgement, Watch]:
+async def judge_with_results(job: Job, request: JudgeRequest, names: tuple[str, ...]) -> tuple[JudgeResponse, Watch]:
     """Judge with whatever CI has to give by now, and say what to watch for."""
     expected = await job.in_worker(expected_workflows, request, names)
     previous = await job.db.run(watched_run, job)

@@ -30,8 +30,8 @@ class Superseded(NamedTuple):
     present: Link
 
 
-class Heading(NamedTuple):
-    """What was checked."""
+class PageHeading(NamedTuple):
+    """The top of a details page, which says what was checked."""
 
     name: str  # the repository
     pulls: tuple[Link, ...] = ()
@@ -51,7 +51,7 @@ class _Headline(NamedTuple):
     advice: str
 
 
-def verdict_page(verdict: Verdict, heading: Heading, sample: bool = False, is_waiting: bool = False) -> str:
+def verdict_page(verdict: Verdict, heading: PageHeading, sample: bool = False, is_waiting: bool = False) -> str:
     sections, room = [], MOST_LISTED
     for findings in sections_of(verdict):
         sections.append(findings[:room])
@@ -73,7 +73,7 @@ def verdict_page(verdict: Verdict, heading: Heading, sample: bool = False, is_wa
     )
 
 
-def withheld_page(run: Run, heading: Heading, how_to_enable: Sequence[str]) -> str:
+def withheld_page(run: Run, heading: PageHeading, how_to_enable: Sequence[str]) -> str:
     """For a private repository where nobody can sign in. It gets only rules and ids: all else may quote the code."""
     ids: dict[tuple[str, str], list[str]] = {}
     for finding in run.verdict.findings[:MOST_LISTED]:
@@ -83,7 +83,7 @@ def withheld_page(run: Run, heading: Heading, how_to_enable: Sequence[str]) -> s
     return page.render("withheld.html", heading=heading, headline=headline, ids=ids, how_to_enable=how_to_enable)
 
 
-def unchecked_page(reason: str, heading: Heading, waiver: str = "") -> str:
+def unchecked_page(reason: str, heading: PageHeading, waiver: str = "") -> str:
     """For a run that reached no verdict. `waiver` says who passed it all the same."""
     return page.render("unchecked.html", heading=heading, reason=reason, waiver=waiver)
 

@@ -10,7 +10,7 @@ from bot import sample
 from bot.app.service import Service
 from bot.app.store.database import DatabaseDown
 from bot.app.web import next_steps, page, run_page
-from bot.app.web.details import Heading, Link, verdict_page
+from bot.app.web.details import Link, PageHeading, verdict_page
 from bot.app.web.home import Home
 from bot.app.web.setup import Setup
 from bot.app.web.setup_tokens import Purpose, SetupTokens
@@ -79,7 +79,7 @@ class Pages:
                     verdict = await self._service.workers.call(_NO_INSTALLATION, sample.sample_verdict)
                 except CannotRun as error:
                     return page.notice(500, "The sample could not be made", str(error))
-                heading = Heading("example/shop", (Link(f"#1 {sample.TITLE}"),))
+                heading = PageHeading("example/shop", (Link(f"#1 {sample.TITLE}"),))
                 self._sample = await asyncio.to_thread(verdict_page, verdict, heading, sample=True)
         return page.respond(self._sample)
 

@@ -13,7 +13,7 @@ from bot.app.service import Service
 from bot.app.settings import DAY, RETENTION_SECONDS
 from bot.app.store import pulls, runs
 from bot.app.web import page
-from bot.app.web.details import Heading, Link, Superseded, unchecked_page, verdict_page, withheld_page
+from bot.app.web.details import Link, PageHeading, Superseded, unchecked_page, verdict_page, withheld_page
 from bot.app.web.sign_in import SignIn, how_to_enable
 from bot.app.web.visibility import Visibility
 from checks.core.text import counted, shortened
@@ -82,10 +82,10 @@ def _superseded(db: Connection, run: Run, head: str) -> Superseded | None:
     return Superseded(f"{whose}: {outcome_of(present)}.", Link("See the present verdict", present.token))
 
 
-def _heading(stored: _Stored, name: str) -> Heading:
+def _heading(stored: _Stored, name: str) -> PageHeading:
     run, ended = stored.run, stored.state if stored.state != "open" else ""
     published = datetime.fromtimestamp(run.published, UTC)
-    return Heading(run.repo.full_name, (Link(name, run.url),), run.head, published, ended, stored.superseded)
+    return PageHeading(run.repo.full_name, (Link(name, run.url),), run.head, published, ended, stored.superseded)
 
 
 def _whole(stored: _Stored) -> str:

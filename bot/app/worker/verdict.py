@@ -41,7 +41,7 @@ class JudgeRequest(NamedTuple):
     results: CiResults | None = None  # None until they have been looked for
 
 
-class Judgement(NamedTuple):
+class JudgeResponse(NamedTuple):
     """A worker's verdict on a pull request, before waivers; or the `error` that kept it from giving one."""
 
     policy: Policy
@@ -52,18 +52,18 @@ class Judgement(NamedTuple):
     workflows: tuple[str, ...] = ()  # there is no verdict yet: ask again with the results of these
 
 
-def judge_request(request: JudgeRequest) -> Judgement:
+def judge_request(request: JudgeRequest) -> JudgeResponse:
     try:
         change, found = change_of(request)
         if change.config.result_workflows and request.results is None:
-            return Judgement(Policy(), workflows=change.config.result_workflows)
+            return JudgeResponse(Policy(), workflows=change.config.result_workflows)
         cases = partial(open_cases, repository=request.repo.full_name, public=not request.pull.private)
         verdict = judge(change, cases)
     except CannotRun as error:
-        return Judgement(_policy_without_change(request), error=str(error))
+        return JudgeResponse(_policy_without_change(request), error=str(error))
     unsettled = (commit for commit in change.commits if commit.sha not in request.settled)
     verdict = verdict._replace(signoff_required=signoff.is_required(change.config, request.pull, unsettled))
-    return Judgement(
+    return JudgeResponse(
         _policy(change.config, list(change.files)), verdict, tuple(anchors_of(change, verdict)), found=found
     )
 

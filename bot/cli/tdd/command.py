@@ -15,8 +15,8 @@ from checks.core.errors import CannotRun
 from checks.core.finding import Finding, Severity
 from checks.core.git.local import Checkout, commit_of, default_branch, open_checkout
 from checks.core.git.snapshot import Snapshot
+from checks.core.grading import judge_alone, verdict_of
 from checks.core.rule import Report
-from checks.core.settle import judge_alone, verdict_of
 from checks.core.verdict import Conclusion, Verdict
 from checks.engine import CATALOGUE
 from checks.render import text

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from checks.audit.added import AddedTests
 from checks.audit.file import FileTests, audit_file
-from checks.audit.model import Extent, Fault
+from checks.audit.model import Fault, FaultTarget
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.suite.suites import Suites
@@ -34,7 +34,7 @@ def faults(file: FileTests) -> Iterator[Fault]:
     message = f"One file holds {' and '.join(sorted(kinds))} tests, so neither kind can be run alone."
     fix = f"Move the {rarest} tests to a file of their own."
     titles = tuple(test.title for test in tests)
-    yield Fault(RULE, place.line, message, fix, " ".join(sorted(kinds)), titles, of=Extent.FILE)
+    yield Fault(RULE, place.line, message, fix, " ".join(sorted(kinds)), titles, of=FaultTarget.FILE)
 
 
 def _was_mixed(suites: Suites, path: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from checks.audit.added import audit_rule
 from checks.audit.audited_test import AuditedTest
 from checks.audit.mocks import boundary_of
-from checks.audit.model import Boundary, Category, Extent, Fault
+from checks.audit.model import Boundary, Category, Fault, FaultTarget
 from checks.audit.rules.mocked_subject import mocked_subject
 from checks.core.finding import Severity
 from checks.suite.mocks import Mock, MockForm
@@ -37,7 +37,7 @@ def mocked_integration(case: AuditedTest) -> Iterator[Fault]:
             what = f"{boundary_of(mock)} ({mock.name})" if boundary_of(mock) else mock.name
             said = f"An {case.category} test mocks {what}, so it does not cross the boundary that it is there to test."
             fix = "Use the real thing, such as a temporary folder or a local server, or make it a unit test."
-            yield Fault(RULE, mock.node.line, said, fix, mock.name, (case.title,), case.lines, Extent.MOCK)
+            yield Fault(RULE, mock.node.line, said, fix, mock.name, (case.title,), case.lines, FaultTarget.MOCK)
             return
 
 

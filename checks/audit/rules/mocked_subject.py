@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from checks.audit.added import audit_rule
 from checks.audit.audited_test import AuditedTest, is_about, is_product
-from checks.audit.model import Extent, Fault
+from checks.audit.model import Fault, FaultTarget
 from checks.core.finding import Severity
 from checks.suite.mocks import Mock, MockForm
 from checks.syntax.node import Kind, Node, links
@@ -37,7 +37,7 @@ def mocked_subject(case: AuditedTest) -> Iterator[Fault]:
             name = call.dotted or call.name
             message = f"{name} is mocked, and is also what the test checks: it gets back the answer that it made up."
             fix = f"Call the real {name}, and mock only what it depends on."
-            yield Fault(RULE, mock.node.line, message, fix, mock.name, (case.title,), case.lines, Extent.MOCK)
+            yield Fault(RULE, mock.node.line, message, fix, mock.name, (case.title,), case.lines, FaultTarget.MOCK)
             return
 
 

@@ -12,7 +12,7 @@ from checks.languages._classes.syntax import EXTENDS, RETURNS, TYPES, type_argum
 from checks.suite.language import Language
 from checks.suite.scope import Codebase, Definition, Scope, is_unknown
 from checks.syntax.lowering import WHOLE, OtherVersion
-from checks.syntax.node import EMPTY, SCALARS, Comment, Kind, Node, Tree
+from checks.syntax.node import EMPTY, SCALARS, CodeComment, Kind, Node, Tree
 
 _DEEPEST = 12  # links of a chain of page objects
 _MOST_SHARED_FILES = 600
@@ -48,7 +48,7 @@ class ClassLanguage(Language):
             return Node(node.kind, node.text, tuple(map(moved, node.kids)), counted(node.line), counted(node.end))
 
         root, comments, misread, _ = self.parse_lines(path, text.replace("\r", "\n"), other)
-        comments = tuple(Comment(counted(line), counted(end), said) for line, end, said in comments)
+        comments = tuple(CodeComment(counted(line), counted(end), said) for line, end, said in comments)
         return Tree(moved(root), comments, tuple(range(counted(at.start), counted(at[-1]) + 1) for at in misread))
 
     def parse_lines(self, path: str, text: str, other: OtherVersion) -> Tree:

@@ -3,12 +3,12 @@
 import pytest
 
 from bot.cases.adapters import connect
-from checks.core.cases import CaseUnavailable, Evidence, Status, Step
+from checks.core.cases import CaseUnavailable, ExecutionNote, Status, Step
 from checks.specs.cases.automation import Automation
 from tests.vendors import Azure, Rail, Xray, Zephyr, environment_for
 
-PULL = Evidence("GREEN 3/3 by lee.", "https://git.example.invalid/acme/shop/pull/1")
-OTHER_PULL = Evidence("GREEN 3/3.", PULL.link + "2")
+PULL = ExecutionNote("GREEN 3/3 by lee.", "https://git.example.invalid/acme/shop/pull/1")
+OTHER_PULL = ExecutionNote("GREEN 3/3.", PULL.link + "2")
 
 
 def adapter(name, vendor, path="", **settings):
@@ -72,7 +72,7 @@ def test_testrail_records_once_for_each_link(rail):
     vendor, cases = rail
     vendor.cases[42] = {"title": "Save"}
     vendor.results += [{"case_id": 42, "status_id": 1, "comment": None}] * 250
-    written = [cases.update_execution("C42", Status.PASSED, evidence) for evidence in (OTHER_PULL, PULL, PULL)]
+    written = [cases.update_execution("C42", Status.PASSED, note) for note in (OTHER_PULL, PULL, PULL)]
     assert written == [True, True, False]
     assert vendor.results[251:] == [{"case_id": 42, "status_id": 1, "comment": PULL.text}]
 
@@ -81,7 +81,7 @@ def test_testrail_takes_every_status(rail):
     vendor, cases = rail
     vendor.cases[42] = {"title": "Save"}
     for status in Status:
-        cases.update_execution("C42", status, Evidence())
+        cases.update_execution("C42", status, ExecutionNote())
     assert [result["status_id"] for result in vendor.results] == [1, 5, 2, 4, 4]
 
 
@@ -165,7 +165,7 @@ def test_xray_errors_are_no_missing_case(xray):
 def test_xray_records_once_in_a_new_or_a_named_execution(xray):
     vendor, cases = xray
     assert [cases.update_execution("SHOP-1", Status.PASSED, PULL) for _ in range(2)] == [True, False]
-    adapter("xray", vendor, test_execution_key="SHOP-9").update_execution("SHOP-2", Status.BLOCKED, Evidence())
+    adapter("xray", vendor, test_execution_key="SHOP-9").update_execution("SHOP-2", Status.BLOCKED, ExecutionNote())
     new, named = vendor.results
     assert (new["info"]["project"], new["tests"][0]["status"], new["tests"][0]["comment"]) == (
         "SHOP",

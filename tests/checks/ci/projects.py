@@ -3,7 +3,7 @@
 import textwrap
 
 from checks.core.finding import Finding
-from checks.core.settle import settle
+from checks.core.grading import grade
 from checks.engine import CATALOGUE
 from checks.masking.comparison import Comparison, Masking
 from checks.suite.suites import Suites
@@ -44,7 +44,7 @@ def reports(base, head):
     rule = CATALOGUE.find("masking.ci-weakened")
     change = change_of(base, head)
     masking = Masking(change, Comparison(change, Suites(change)), [], CATALOGUE)
-    return list(settle(rule, rule.judge(masking), change.config))
+    return list(grade(rule, rule.judge(masking), change.config))
 
 
 def outcome(base, head):

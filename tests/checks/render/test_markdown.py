@@ -9,13 +9,13 @@ from checks.core.finding import Suggestion, Table, Unchecked
 from checks.core.verdict import FamilyState, Verdict
 from checks.render import markdown
 from checks.render.markdown import MOST_BYTES, advice_in_app, details, render, summary
-from checks.render.sections import Group
+from checks.render.sections import LikeFindings
 from checks.render.wording import title
 from tests.verdicts import CHANGED, MIXED, PENDING, SHARED, SLEEPS, WEAKENED, hostile_text, saying
 
 
 def comment(finding, anchor=None):
-    return markdown.comment(Group((finding,)), anchor)
+    return markdown.comment(LikeFindings((finding,)), anchor)
 
 
 HELD = Verdict((SHARED, CHANGED), signoff_required=True)
@@ -179,7 +179,7 @@ def test_a_comment_says_what_why_what_now_and_how_to_waive():
 
 
 def test_one_comment_serves_like_findings():
-    text = markdown.comment(Group(SLEEPS))
+    text = markdown.comment(LikeFindings(SLEEPS))
     assert "Likewise:\n\n- `a.spec.ts:2` · `02020202`" in text and text.endswith("`/waive hygiene.sleep <reason>`.")
 
 

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from checks.core.config.model import Config
-from checks.core.settle import judge_alone
+from checks.core.grading import judge_alone
 from checks.reports.family import FAMILY
 from checks.reports.model import ReportField
 from checks.reports.parse import gate_row, parse_reports, without_reports

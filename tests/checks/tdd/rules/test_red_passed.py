@@ -1,6 +1,6 @@
 from checks.core.config.model import Config
 from checks.core.git.repository import Commit
-from checks.core.settle import judge_alone
+from checks.core.grading import judge_alone
 from checks.tdd.family import FAMILY
 from checks.tdd.runs import Result
 from checks.tdd.steps import steps_in

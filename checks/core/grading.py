@@ -9,7 +9,7 @@ from checks.core.rule import Report, Rule
 from checks.core.verdict import FamilyState, Verdict
 
 
-def settle(rule: Rule, reports: Iterable[Report], config: Config) -> Iterator[Report]:
+def grade(rule: Rule, reports: Iterable[Report], config: Config) -> Iterator[Report]:
     """Give a rule's findings their severity and fingerprint, and drop those that are switched off."""
     seen: Counter[object] = Counter()
     for report in reports:
@@ -26,7 +26,7 @@ def settle(rule: Rule, reports: Iterable[Report], config: Config) -> Iterator[Re
 
 
 def verdict_of(reports: Iterable[Report], config: Config, states: Iterable[FamilyState] = ()) -> Verdict:
-    """Gather settled reports."""
+    """Gather graded reports into a verdict, the gravest findings first."""
     reports = list(reports)
     findings = [report for report in reports if isinstance(report, Finding)]
     findings.sort(key=lambda found: (-found.severity, found.path or "", found.line or 0, found.rule))
@@ -41,6 +41,6 @@ def verdict_of(reports: Iterable[Report], config: Config, states: Iterable[Famil
 
 
 def judge_alone(rules: Iterable[Rule], things: Sequence[object], config: Config) -> Iterator[Report]:
-    """The settled findings of the rules that `also_judges` these things, such as the phases of one plan."""
+    """The graded findings of the rules that `also_judges` these things, such as the phases of one plan."""
     for rule in rules:
-        yield from settle(rule, (found for thing in things for found in rule.faults_in(thing)), config)
+        yield from grade(rule, (found for thing in things for found in rule.faults_in(thing)), config)
