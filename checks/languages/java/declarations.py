@@ -22,6 +22,7 @@ _TEST = re.compile(
 )
 _REPEATED = "RepeatedIfExceptionsTest"
 _HOOK = re.compile(r"(Before|After)(Each|All|Class|Method|Test|Suite)?")
+_ABORTING = ("SkipException", "TimeBombSkipException", "AssumptionViolatedException", "TestAbortedException")
 _CONDITIONAL = re.compile(r"(Disabled|Enabled)(\w+)")
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _TAGS = {"Tag", "Tags", "Category", "TmsLink", "AllureId", "Issue", "Story", "Feature", "Epic"}
@@ -136,7 +137,7 @@ def _condition(about: str, annotation: Node, scope: Scope) -> Condition:
 def statement_marks(call: Node, scope: Scope) -> Iterator[Mark]:
     """Assumptions, and the exceptions that abort a test."""
     if call.kind == Kind.THROW and call.kids:
-        if call.value.name in ("SkipException", "AssumptionViolatedException", "TestAbortedException"):
+        if call.value.name in _ABORTING:
             yield Mark(Effect.SKIP, call)
     elif call.kind == Kind.ASSIGN and "Retry" in call.value.name and call.value.name.endswith("Rule"):
         yield Mark(Effect.RETRY, call, times=number(next(iter(call.value.arguments), None)) or 1)

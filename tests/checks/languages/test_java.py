@@ -254,6 +254,7 @@ def test_a_suite_moves_between_frameworks(start, step):
         (JUNIT_4_RULE, "assertion-weakened", "SoldOut.class", "Exception.class"),
         (TESTNG, "retry-added", "@Test public", "@Test(retryAnalyzer = Again.class) public"),
         (TESTNG, "skip-added", "Assert.assertEquals", 'if (slow()) throw new SkipException("x"); Assert.assertEquals'),
+        (TESTNG, "skip-added", "Assert.", 'if (slow()) throw new TimeBombSkipException("x", "2099/01/01"); Assert.'),
         (PROVIDED, "test-removed", ', {"fr", 20}', ""),
         (PROVIDED, "test-removed", "public void total", "void total"),
     ],
