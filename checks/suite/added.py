@@ -14,6 +14,8 @@ from checks.syntax.node import Node
 
 
 class Spot(Protocol):
+    """What `find` gives to `added`: any value with its code in `node`, such as `Wait(node, polling)`."""
+
     @property
     def node(self) -> Node: ...
 
@@ -24,7 +26,7 @@ S = TypeVar("S", bound=Spot)
 def added(
     change: Change, suites: Suites, find: Callable[[Module], Iterable[S]], same: Callable[[S], Hashable]
 ) -> Iterator[tuple[str, S]]:
-    """Each thing that the head's changed test code has more of than the base's, with its path."""
+    """Each spot that the head's test code has more of than the base's, with its path. `same` gives a spot's key."""
     base, head = suites.both
     now = [(module.path, spot) for module in _modules(change, head) for spot in find(module)]
     if not now:
