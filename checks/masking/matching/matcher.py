@@ -8,11 +8,13 @@ from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.implication import Pool
 from checks.masking.matching.pairs import equal_pairs
 from checks.masking.matching.replacements import propose_replacements
+from checks.masking.matching.subjects import inputs
 from checks.masking.matching.successors import propose_successors
 from checks.masking.terms import terms, work_of
 from checks.suite.condition import NEVER
 from checks.suite.model import Test
 
+_MANY = 50  # leftovers of one test, past which the plainly alike are paired without scoring them
 # What makes two checks of one test plainly the same check, the surest first.
 _SAME: tuple[Callable[[Claim], Hashable], ...] = (
     lambda claim: (claim.key, claim.check.when, claim.check.muted),
@@ -87,8 +89,14 @@ def _match_rest(found: Match, arrivals: Pool) -> Match:
         return bool(arrivals.cover(old, does_the_same))
 
     found = found._replace(lost=[old for old in found.lost if not is_kept(old)])
+    if len(found.lost) > _MANY:  # as when every call follows a new signature
+        found = _paired(found, equal_pairs(found.lost, found.fresh, _outline))
     able = [old for old in found.lost if old.where != NEVER and not old.cannot_fail]
     return _paired(found, propose_replacements(able, found.fresh))
+
+
+def _outline(claim: Claim) -> Hashable:
+    return claim.demand, tuple(claim.calls), tuple(inputs(claim.check.subject)[:1])
 
 
 def _paired(found: Match, pairs: list[tuple[Claim, Claim]]) -> Match:

@@ -15,8 +15,8 @@ def assertion_bypassed(masking: Masking) -> Iterator[Finding]:
     """A check is still there, but can no longer fail the test.
 
     It is swallowed by a catch, put behind a new condition or an early return, demoted to a log line, no longer
-    awaited, or given its answer by the test itself. A finally block, a catch that throws again, and branches
-    that each check as strictly are clean.
+    awaited, or given its answer by the test itself, as by a mock of its subject. A finally block, a catch that throws
+    again, and branches that each check as strictly are clean.
 
     These only warn, on an existing browser test: a forced click, a click from a script, a newly stubbed route, and a
     filter that drops console errors.

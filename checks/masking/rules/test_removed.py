@@ -16,7 +16,7 @@ def test_removed(masking: Masking) -> Iterator[Finding]:
     lives on.
 
     Renames, moves, splits, merges and folding tests into a table are clean. So is deleting a test with its
-    feature, a test that has a twin, or one that never ran. Where the change also alters the code that the test
+    feature, a duplicate, or one that never ran. Where the change also alters the code that the test
     exercised, the finding is a warning that names that code.
     """
     yield from findings(masking, RuleId.TEST_REMOVED, FIX)
