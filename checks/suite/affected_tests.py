@@ -62,7 +62,9 @@ class _BatchResult(NamedTuple):
 
 
 def find_affected(change: Change, base: Project, head: Project) -> AffectedTests:
-    return _Finder(change, base, head, moved_files(change)).run()
+    moved = moved_files(change)
+    head.other_paths, base.other_paths = moved, {old: new for new, old in moved.items()}
+    return _Finder(change, base, head, moved).run()
 
 
 def new_tests(change: Change, affected: AffectedTests) -> dict[str, set[str]]:

@@ -33,6 +33,7 @@ class Project(Codebase):
         self.trees = trees or Trees()
         self._modules: dict[str, Module | None] = {}
         self._partial_modules: dict[str, Module | None] = {}
+        self.other_paths: dict[str, str] = {}  # for a moved file, its path on the other side
         self._size = 0
         self._test_code: dict[str, bool] = {}
         self._imports: dict[tuple[str, str], str | None] = {}
@@ -167,7 +168,7 @@ class Project(Codebase):
     def _other_version(self, path: str) -> str:
         language = language_of(path)
         is_partial = language is not None and language.parses_partly and not language.is_shared_set_up(path)
-        return self.other.text(path) if self.other and is_partial else ""
+        return self.other.text(self.other_paths.get(path, path)) if self.other and is_partial else ""
 
     def _keep(self, source: SourceText, tree: Tree | isolation.Failed) -> None:
         path, language = source.path, language_of(source.path)
