@@ -31,6 +31,8 @@ def implies(new: Claim, old: Claim) -> bool:
     if new.path == old.path:
         return _accepts_no_more(new, old)
     if old.is_within(new):
+        if new.check.how == "with":
+            return False  # the arguments of one call of a mock say nothing of how many calls it had
         step, whole = old.path[len(new.path)], new.check.expected
         if step == "#" and old.is_exact and whole is not None and whole.kind == Kind.LIST:
             return new.is_exact and old.demand.expected == str(len(whole.kids))
