@@ -17,6 +17,7 @@ from checks.render.wording import waiver_note
 TOKEN_BYTES = 24
 CONFIRM = "confirm"  # the identifier of the button for an admin's own waivers
 ACCEPT = "accept"  # and of the one for sign-off
+_CLEARED_BY_RESULTS = "additive"  # the family that asks for a green run of some tests
 
 
 class Policy(NamedTuple):
@@ -106,7 +107,8 @@ class Run:
     @property
     def is_waiting(self) -> bool:
         """Its check stays in progress: results are awaited, and could still change whether it may merge."""
-        return bool(self.awaited) and not self.verdict.observing and self.verdict.conclusion is not Conclusion.FAILURE
+        fails_anyway = any(not found.waiting and found.family != _CLEARED_BY_RESULTS for found in self.verdict.blocking)
+        return bool(self.awaited) and not self.verdict.observing and not fails_anyway
 
     @property
     def conclusion(self) -> Conclusion:

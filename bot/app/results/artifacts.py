@@ -1,7 +1,9 @@
 """Reading downloaded artifacts into CI's results, and judging with them. The change's own code wrote every byte."""
 
+import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -22,6 +24,7 @@ PROOF_NAMES = (ARTIFACT_NAME, FILE_NAME)  # a file that is uploaded unzipped giv
 _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # Python unpacks the others all at once
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _LONGEST_ERROR = 2_000
+_WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)*")  # a version is one word
 
 
 class Download(NamedTuple):
@@ -130,16 +133,28 @@ def _jobs_of(side: RunDownloads) -> list[JobResults]:
         if problem or len(reader.results) > first:
             job = JobResults(_job_name(side, each), tuple(reader.results[first:]), ending, problem=problem)
             (earlier if each.artifact.created < side.run.started else latest).append(job)
-    return _without_mended(earlier, latest) + latest
+    return _without_mended(earlier, latest, side.run.attempt) + latest
 
 
-def _without_mended(earlier: Sequence[JobResults], latest: Sequence[JobResults]) -> list[JobResults]:
-    """Earlier attempts' jobs, less the failures that now pass. An artifact named for its attempt is never replaced."""
-    passed = {result.key for job in latest for result in job.tests if result.status is TestStatus.PASSED}
-    return [
-        job._replace(tests=tuple(result for result in job.tests if not (result.failed and result.key in passed)))
-        for job in earlier
-    ]
+def _without_mended(earlier: Sequence[JobResults], latest: Sequence[JobResults], attempt: int) -> list[JobResults]:
+    """Earlier attempts' jobs, less the failures that the same job has since passed.
+
+    An artifact named for its attempt is never replaced. So `linux-2` mends `linux-1`, and `windows-2` does not.
+    """
+    of_attempts = {"attempt", *map(str, range(1, attempt + 1))}
+
+    def stem(job: JobResults) -> tuple[str, ...]:
+        return tuple(word for word in _WORD.findall(job.name.lower()) if word not in of_attempts)
+
+    passed: dict[tuple[str, ...], set[object]] = defaultdict(set)
+    for job in latest:
+        passed[stem(job)].update(result.key for result in job.tests if result.status is TestStatus.PASSED)
+
+    def mended(job: JobResults) -> JobResults:
+        keys = passed[stem(job)]
+        return job._replace(tests=tuple(result for result in job.tests if not (result.failed and result.key in keys)))
+
+    return list(map(mended, earlier))
 
 
 def _proof_in(download: Download, run: WorkflowRun) -> ProofArtifact:

@@ -20,7 +20,7 @@ from bot.github.workflow_runs import Artifact, WorkflowRun
 from checks.core.results import MissingResults
 
 _MOST_ARTIFACTS = 500  # of one run; a matrix has 256 jobs at most
-_BASE_RUNS_TRIED = 3  # of each listing, for one whose artifacts are still there
+_BASE_RUNS_TRIED = 3  # of each listing, for one whose artifacts are still there; then its last, the newest
 _NOT_PERMITTED = MissingResults(
     "actions: read",
     "CI's results cannot be read, since this installation of the App has not accepted the permission `actions: read`.",
@@ -118,7 +118,7 @@ class _Gatherer:
         for query in [*on_branch, on_merge_base] if head.is_of_pull_request else [on_merge_base, *on_branch]:
             candidates = base_runs(workflow, head, await self._runs.recent(**query))
             usable = [run for run in candidates if run.ran_to_its_end or (not run.conclusion and _is_in_time(run))]
-            for run in usable[:_BASE_RUNS_TRIED]:
+            for run in usable[:_BASE_RUNS_TRIED] + usable[_BASE_RUNS_TRIED:][-1:]:
                 if not run.conclusion:
                     self.watch = self.watch.joined(Watch(self.watch.since, (run.head,), seen=(run,)))
                     self._wait_for(f"{workflow.file} on the base", due_of(run))

@@ -77,9 +77,10 @@ def base_runs(workflow: ExpectedWorkflow, head: WorkflowRun, runs: Iterable[Work
     """
     age = {commit: index for index, commit in enumerate(workflow.base_commits)}
 
-    def rank(run: WorkflowRun) -> tuple[bool, int, int]:
+    def rank(run: WorkflowRun) -> tuple[bool, bool, int, int]:
         is_held = head.event == "merge_group" or (head.is_of_pull_request and run.created <= head.created)
-        return not is_held, age[run.head] if is_held else -age[run.head], -run.id
+        is_by_hand = run.event == "workflow_dispatch"  # its inputs may have chosen a few tests
+        return is_by_hand, not is_held, age[run.head] if is_held else -age[run.head], -run.id
 
     on_base = (run for run in runs if run.file == workflow.file and run.head in age)
     return sorted((run for run in on_base if run.event in _EVENTS and not run.is_of_pull_request), key=rank)

@@ -15,7 +15,7 @@ from tests.bot.app.results.ci import (
 )
 from tests.standin import eventually
 from tests.standin.actions import WorkflowRun
-from tests.standin.shop import CLEAN, SKIP, cart_tests, run_report
+from tests.standin.shop import CLEAN, SKIP, TESTS, cart_tests, run_report
 from tests.standin.world import Commit
 
 FILTERED = "on: {pull_request: {paths-ignore: ['**.md']}, push: {branches: [main], paths-ignore: ['**.md']}}"
@@ -206,3 +206,47 @@ def test_a_storage_that_fails_is_tried_again(github):
     assert "storage answered 503" in summary(pull, "failure")
     outage.end()
     eventually(lambda: pull.runs[-1]["conclusion"] == "success")
+
+
+def test_an_error_that_the_results_can_clear_takes_nothing_out_of_the_queue(github):
+    shop = project(github, config="additive: {min_callers: 1}\nrules: {additive: error}", with_base=False)
+    helper = "def prices():\n    return [1, 2]\n"
+    tests = cart_tests(top="from tests.helpers import prices\n")[TESTS].replace("[1, 2]", "prices()")
+    shop.push({"tests/helpers.py": helper, TESTS: tests})
+    on_main(shop).upload("results", junit(*ALL)).end()
+    pull, _ = opened_after_ci(shop, {"tests/helpers.py": helper.replace("1, 2", "2, 1")}, results=junit(*ALL))
+    summary(pull, "success")
+    group = shop.queue([pull])
+    assert "additive." in waiting(group)["output"]["summary"]
+    started(group, "merge_group").upload("results", junit(*ALL)).end()
+    summary(group, "success")
+
+
+def test_re_running_one_job_does_not_mend_the_failure_of_another(github):
+    shop = project(github, with_base=False)
+    on_main(shop).upload("py-3.11", junit(*ALL)).upload("py-3.12", junit(*ALL)).end()
+    jobs = {"py-3.11": junit("count", "empty", failed=["total"]), "py-3.12": junit(*ALL)}
+    pull, run = opened_after_ci(shop, BUMP, **jobs)
+    assert "results.failure-ignored" in summary(pull, "failure")
+    run.rerun()
+    waiting(pull)
+    run.upload("py-3.12", junit(*ALL)).end()
+    assert "results.failure-ignored" in summary(pull, "failure")
+
+
+def test_where_the_nearest_runs_of_the_base_have_expired_the_newest_is_compared(github):
+    shop = project(github, with_base=False)
+    head = shop.commit(shop.branches["main"], BUMP)
+    WorkflowRun(shop, head, ago=500).upload("results", junit("total", "count")).end()
+    for day in range(4):
+        shop.push({"notes.txt": str(day)})
+        on_main(shop, ago=400 - day).upload("results", junit(*ALL), expired=day < 3).end()
+    assert "test_empty" in summary(shop.open(head=head), "failure")
+
+
+def test_a_run_that_someone_started_by_hand_does_not_displace_the_bases_own(github):
+    shop = project(github)
+    by_hand = WorkflowRun(shop, shop.branches["main"], "workflow_dispatch", branch="main", ago=60)
+    by_hand.upload("results", junit("total")).end()
+    pull, _ = opened_after_ci(shop, BUMP, results=junit("total"))
+    assert "results.test-stopped" in summary(pull, "failure")
