@@ -62,7 +62,7 @@ def _of_group(job: WorkflowJob, group: MergeGroup, repository: Repository, resul
 
 def _judge(change: Change, pull: PullRequest, reader: PullReader) -> Verdict:
     verdict = judge(change, partial(open_cases, public=not pull.private))
-    return with_signoff(with_waivers(verdict, pull, change.config.self_waiver, reader), pull, change.config, reader)
+    return with_signoff(with_waivers(verdict, pull, change.config, reader), pull, change.config, reader)
 
 
 def _facts(pull: PullRequest, results: CiResults | None) -> Pull:

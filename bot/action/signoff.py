@@ -14,7 +14,7 @@ def with_signoff(verdict: Verdict, pull: PullRequest, config: Config, reader: Pu
     if not verdict.awaits_signoff:
         return verdict
     try:
-        for review in standing_approvals(reader.reviews(pull.number)):
+        for review in standing_approvals(reader.reviews(pull.number), config.agents):
             if review.commit == pull.head and reader.person(review.user, pull).access:
                 return verdict.accepted({finding.fingerprint: review.user.login for finding in verdict.findings})
     except GitHubError as error:

@@ -14,14 +14,14 @@ from bot.waivers import authority
 from bot.waivers.authority import Person, Refused
 from bot.waivers.parsing import Command, Verb, commands_in, may_hold_command
 from checks.core import isolation
-from checks.core.config.model import SelfWaiver
+from checks.core.config.model import Config, SelfWaiver
 from checks.core.finding import Finding, Table, Unchecked, Waiver
 from checks.core.verdict import Verdict
 
 _VERBS = (Verb.WAIVE, Verb.UNWAIVE)
 
 
-def with_waivers(verdict: Verdict, pull: PullRequest, policy: SelfWaiver, reader: PullReader) -> Verdict:
+def with_waivers(verdict: Verdict, pull: PullRequest, config: Config, reader: PullReader) -> Verdict:
     if not verdict.findings:
         return verdict
     waivers: dict[str, Waiver] = {}
@@ -41,7 +41,8 @@ def with_waivers(verdict: Verdict, pull: PullRequest, policy: SelfWaiver, reader
                         if all(fingerprint != f.fingerprint for f in named)
                     }
                 else:
-                    waivers |= _waive(command, comment, person, policy, named)
+                    giver = authority.as_waiver_giver(person, config.agents)
+                    waivers |= _waive(command, comment, giver, config.self_waiver, named)
             except Refused as refusal:
                 refusals.append((person.login, f"/{command.verb} {command.target}", str(refusal)))
     except GitHubError as error:  # none counts then, as the comment that was not read may take one back

@@ -26,6 +26,7 @@ class Policy(NamedTuple):
     self_waiver: SelfWaiver = SelfWaiver.CONFIRM
     gate: Gate = Gate.OFF
     gate_accounts: tuple[str, ...] = ()
+    agents: tuple[str, ...] = ()
 
 
 class Anchor(NamedTuple):

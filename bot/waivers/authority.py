@@ -114,6 +114,11 @@ def as_gate_giver(person: Person, accounts: Collection[str]) -> Person:
     return Person(person.login, Access.WRITE) if is_trusted else person
 
 
+def as_waiver_giver(person: Person, agents: Collection[str]) -> Person:
+    """An account in `signoff.agents` is a bot to others' pull requests. On its own, `waivers.author` decides."""
+    return person._replace(is_bot=True) if person.login.lower() in agents and not person.is_author else person
+
+
 def gate(command: Command, person: Person, policy: Gate, accounts: Collection[str] = ()) -> str:
     """The independent verdict that `/gate` records, as a Run Report would write it. Raises Refused."""
     person = as_gate_giver(person, accounts)

@@ -1,7 +1,7 @@
 """Whose warnings and behaviour changes wait for a person, and which reviews can clear them. Pure."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from bot.github.model import PullRequest, PullReview
 from bot.waivers.authority import Person, check_maintainer
@@ -39,11 +39,15 @@ def _is_signed_by_agent(commit: Commit) -> bool:
     return bool(named or _AGENT_CO_AUTHOR.search(commit.message) or _AGENT_FOOTER.search(commit.message))
 
 
-def standing_approvals(reviews: Iterable[PullReview]) -> list[PullReview]:
-    """The approvals by people that have been neither dismissed nor followed by their giver's request for changes."""
+def standing_approvals(reviews: Iterable[PullReview], agents: Collection[str]) -> list[PullReview]:
+    """The approvals by people that have been neither dismissed nor followed by their giver's request for changes.
+
+    `agents` is `signoff.agents`: accounts that GitHub takes for people.
+    """
     by_reviewer: dict[str, list[PullReview]] = {}
     for review in reviews:
-        if review.state == "approved" and not review.user.is_bot:
+        is_agent = review.user.is_bot or review.user.login.lower() in agents
+        if review.state == "approved" and not is_agent:
             by_reviewer.setdefault(review.user.login, []).append(review)
         elif review.state in ("changes_requested", "dismissed"):
             by_reviewer.pop(review.user.login, None)

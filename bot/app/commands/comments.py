@@ -124,8 +124,9 @@ async def _decide(job: Job, command: Command, context: _Context) -> list[Decisio
 
 
 def _waive(command: Command, context: _Context) -> list[Decision]:
-    run, person = context.run or context.newer, context.person
-    policy = (run.policy if run else Policy()).self_waiver
+    run = context.run or context.newer
+    configured = run.policy if run else Policy()
+    person, policy = authority.as_waiver_giver(context.person, configured.agents), configured.self_waiver
     given = Decision(Act.WAIVE, person, context.at, unconfirmed=person.is_author)
     if command.target == UNCHECKED and context.thread is None:
         waiver = authority.waive_unchecked(command, person, policy)

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from bot.app.events import Evaluate, Reviewed
 from bot.app.job import Job
-from bot.app.run import ACCEPT, Button, Run
+from bot.app.run import ACCEPT, Button, Policy, Run
 from bot.app.store import ledger, runs
 from bot.app.store.ledger import LedgerEntry
 from bot.github.model import PullRequest, PullReview
@@ -25,7 +25,7 @@ _APPROVAL = "approval-"  # the start of a ledger entry's source, before the revi
 async def with_signoff(job: Job, pull: PullRequest, run: Run) -> Run:
     if not _has_something_to_accept(run.verdict):
         return run
-    verdict = run.verdict.accepted(await _accepted(job, pull))
+    verdict = run.verdict.accepted(await _accepted(job, pull, run.policy))
     offered = tuple(Decision(Act.ACCEPT, NOBODY, time.time(), finding.fingerprint) for finding in verdict.unaccepted)
     buttons = (Button(ACCEPT, run.number, offered),) if offered else ()
     return replace(run, verdict=verdict, buttons=(*run.buttons, *buttons))
@@ -35,7 +35,7 @@ async def take_review(job: Job, event: Reviewed) -> None:
     """Judge again only if a review changes what is signed off: most reviews concern no agent."""
     run = await job.db.run(runs.latest, job.repo, job.number)
     if run and _has_something_to_accept(run.verdict):
-        accepted = await _accepted(job, await job.read_pull(job.number))
+        accepted = await _accepted(job, await job.read_pull(job.number), run.policy)
         if run.verdict.accepted(accepted) != run.verdict:
             await job.follow(Evaluate(force=True))
 
@@ -45,11 +45,11 @@ def _has_something_to_accept(verdict: Verdict) -> bool:
     return is_held and any(finding.needs_signoff for finding in verdict.findings)
 
 
-async def _accepted(job: Job, pull: PullRequest) -> dict[str, str]:
+async def _accepted(job: Job, pull: PullRequest, policy: Policy) -> dict[str, str]:
     entries = await job.db.run(ledger.entries, job.repo, pull.number)
     counted = [entry for source, entry in entries.items() if not source.startswith(_APPROVAL)]
     reviews = [review async for review in job.api.pages(f"{job.repo.path}/pulls/{pull.number}/reviews", PullReview.of)]
-    for review in standing_approvals(reviews):
+    for review in standing_approvals(reviews, policy.agents):
         source = f"{_APPROVAL}{review.id}"
         if source not in entries:
             entries[source] = await _covered_by(job, pull, review)

@@ -105,7 +105,7 @@ def _policy(config: Config, paths: list[str]) -> Policy:
     """What the configuration says of commands. Of the changed paths' gates, the strictest counts."""
     places = [None, *paths] if config.varies_by_path else [None]
     gate = max((config.gate_at(path) for path in places), key=_STRICTNESS.index)
-    return Policy(config.self_waiver, gate, config.gate_accounts)
+    return Policy(config.self_waiver, gate, config.gate_accounts, config.agents)
 
 
 def _policy_without_change(request: JudgeRequest) -> Policy:

@@ -55,4 +55,4 @@ def test_a_commit_can_show_an_agent_behind_a_persons_account(author, message, re
 )
 def test_which_approvals_stand(states, standing):
     reviews = [PullReview(number, User("max"), state, "head", 0) for number, state in enumerate(states)]
-    assert len(standing_approvals(reviews)) == standing
+    assert len(standing_approvals(reviews, agents=())) == standing

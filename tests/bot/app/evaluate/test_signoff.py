@@ -5,7 +5,7 @@ import time
 import pytest
 
 from tests.standin import eventually
-from tests.standin.shop import CLEAN, SKIP, SOURCE, cart_tests
+from tests.standin.shop import CLEAN, CONFIG, FILES, SKIP, SOURCE, cart_tests
 
 AGENT = "coder[bot]"
 
@@ -57,6 +57,16 @@ def test_reviews_that_do_not_count(app, pull):
     pull.review("", by="ada", state="CHANGES_REQUESTED")
     assert conclusion(app, pull) == "action_required"
     assert len(pull.runs) == 1, "a review that changes nothing brings no new run"
+
+
+def test_an_account_that_is_listed_as_an_agent_neither_approves_nor_waives_for_another(app, github):
+    pull = github.repository({**FILES, CONFIG: "signoff: {agents: [Max]}"}).open(with_fee(1), by=AGENT)
+    pull.verdict("action_required")
+    pull.review("", by="max", state="APPROVED")
+    assert "A bot cannot" in pull.command("/waive behaviour.changed it is intended", by="max")
+    assert conclusion(app, pull) == "action_required"
+    pull.review("", by="ada", state="APPROVED")
+    pull.verdict("success")
 
 
 def test_a_request_for_changes_takes_an_approval_back(app, pull):
