@@ -19,6 +19,7 @@ _JWT_SECONDS = 5 * 60
 _TOKEN_MARGIN = 15 * 60  # a token must outlast the evaluation that it is handed to
 _NEW_TOKEN_SECONDS = 5  # for so long GitHub may still refuse a token that it has just issued
 _MOST_LOGINS = 20_000
+_LISTING = {"permissions": {"metadata": "read"}}
 
 
 class AppClient:
@@ -45,24 +46,27 @@ class AppClient:
         """`scope` narrows the token: `repositories`, `repository_ids`, `permissions`."""
         key = installation, json.dumps(scope, sort_keys=True)
         if key not in self._logins:
-            self._logins[key] = _InstallationToken(self._api(self._jwt, installation, 0), installation, scope)
+            self._logins[key] = self._new_token(installation, scope)
         return self._api(self._logins[key], installation, installation)
 
     def in_repo(self, repo: Repo) -> Api:
         return self.as_installation(repo.installation, repository_ids=[repo.id])
 
     def as_lister(self, installation: int) -> Api:
-        """With the one token that spans an installation's repositories. It can do no more than list them."""
-        return self.as_installation(installation, permissions={"metadata": "read"})
+        """With the one token that spans an installation's repositories. It can do no more than list them.
+
+        It is always new, since an older one may not cover a repository that was added since.
+        """
+        return self._api(self._new_token(installation, _LISTING), installation, installation)
 
     def forget(self, installation: int) -> None:
         """Drop an installation's tokens, and the pages that were read with them."""
         self._quotas.pop(installation, None)
-        self.drop_tokens(installation)
-
-    def drop_tokens(self, installation: int) -> None:
         for key in [key for key in self._logins if key[0] == installation]:
             del self._logins[key]
+
+    def _new_token(self, installation: int, scope: Json) -> Login:
+        return _InstallationToken(self._api(self._jwt, installation, 0), installation, scope)
 
     def _api(self, login: Login, waits_with: int, counts_for: int) -> Api:
         if waits_with not in self._quotas:

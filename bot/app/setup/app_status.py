@@ -90,7 +90,6 @@ class AppStatus:
         found: list[InstalledRepo] = []
         async for installation in self._api.pages("/app/installations", dict):
             if not installation.get("suspended_at"):
-                self._github.drop_tokens(installation["id"])  # one may not cover a repository that was added since
                 lister, read = self._github.as_lister(installation["id"]), partial(InstalledRepo.of, installation["id"])
                 found += [each async for each in lister.pages("/installation/repositories", read, "repositories")]
         return sorted((each for each in found if not each.is_archived), key=lambda each: each.repo.full_name.lower())
@@ -99,7 +98,7 @@ class AppStatus:
         room = asyncio.Semaphore(_ASKED_AT_ONCE)
 
         async def status_of(repo: Repo, branch: str) -> RepositoryStatus:
-            api = self._github.as_installation(repo.installation, permissions=_READ_ONLY)
+            api = self._github.as_installation(repo.installation, repository_ids=[repo.id], permissions=_READ_ONLY)
             async with room:
                 required = await _asked("required", self._required(api, repo.full_name, branch))
             return RepositoryStatus(repo.full_name, f"{self._host.web}/{repo.full_name}", required)

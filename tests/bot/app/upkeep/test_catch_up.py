@@ -72,3 +72,13 @@ def test_a_repository_that_takes_no_pull_requests_is_left_alone(app, github, sho
     shop.catch_up()
     app.settle()
     assert shop.calls("/pulls$") and not shut.calls()
+
+
+def test_a_repository_that_was_added_since_the_last_round_is_found(app, github, shop):
+    shop.catch_up()
+    app.settle()
+    added = github.repository(FILES, "added", beside=shop)
+    with added.withholding():
+        pull = added.open(CLEAN)
+    shop.catch_up()
+    pull.verdict("success")
