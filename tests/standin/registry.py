@@ -75,6 +75,7 @@ class Registry:
     def _app(self, request):
         github = self.github
         names = {"id": github.app_id, "slug": github.slug, "html_url": f"{github.url}/github-apps/{github.slug}"}
+        names["client_id"] = github.client_id
         return {**names, "owner": self.owner, "permissions": self.permissions, "events": self.events}
 
     def _set_secret(self, request):

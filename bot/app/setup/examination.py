@@ -8,6 +8,7 @@ from bot.app.credentials import FILE_NAME, read_credentials
 from bot.app.settings import Settings, check_variables
 from bot.app.setup import app_status, machine
 from bot.app.setup.diagnosis import Diagnosis, State, ok, refused, skipped
+from bot.app.setup.oauth import can_sign_in
 from bot.github.app_client import AppClient
 from bot.github.transport import Transport
 from checks.core.errors import CannotRun
@@ -47,6 +48,7 @@ async def examine(repository: str | None, branch: str | None) -> AsyncIterator[D
             return
         async for diagnosis in app.of_app():
             yield diagnosis
+        yield can_sign_in(credentials, settings.public_url, app.app)
         yield skipped("fetch", "It needs git.") if git.state is State.FAILED else await app.fetch(repository)
         if repository:
             yield await app.of_repository(repository, branch)

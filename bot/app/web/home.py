@@ -10,12 +10,13 @@ from bot.app.service import Service
 from bot.app.setup.addresses import GitHubHost
 from bot.app.setup.app_status import Unanswered, identify
 from bot.app.setup.diagnosis import State
+from bot.app.setup.oauth import how_to_enable
 from bot.app.store import inbox
 from bot.app.store.database import DatabaseDown, ping
 from bot.app.store.overview import activity
 from bot.app.web import page
 from bot.app.web.overview import MOST_RECENT, Overview, overview_of
-from bot.app.web.sign_in import SignIn, how_to_enable
+from bot.app.web.sign_in import SignIn
 from bot.github.errors import GitHubError
 from bot.github.user_client import UserClient
 

@@ -8,13 +8,14 @@ from aiohttp.typedefs import Handler
 
 from bot import sample
 from bot.app.service import Service
+from bot.app.setup.oauth import CALLBACK
 from bot.app.store.database import DatabaseDown
 from bot.app.web import next_steps, page, run_page
 from bot.app.web.details import Link, PageHeading, verdict_page
 from bot.app.web.home import Home
 from bot.app.web.setup import Setup
 from bot.app.web.setup_tokens import Purpose, SetupTokens
-from bot.app.web.sign_in import CALLBACK, SignIn
+from bot.app.web.sign_in import SignIn
 from bot.app.web.visibility import Visibility
 from bot.github.errors import GitHubError
 from checks.core.errors import CannotRun

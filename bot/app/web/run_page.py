@@ -11,10 +11,11 @@ from bot.app.publish.output import worst
 from bot.app.run import Run
 from bot.app.service import Service
 from bot.app.settings import DAY, RETENTION_SECONDS
+from bot.app.setup.oauth import how_to_enable
 from bot.app.store import pulls, runs
 from bot.app.web import page
 from bot.app.web.details import Link, PageHeading, Superseded, unchecked_page, verdict_page, withheld_page
-from bot.app.web.sign_in import SignIn, how_to_enable
+from bot.app.web.sign_in import SignIn
 from bot.app.web.visibility import Visibility
 from checks.core.text import counted, shortened
 from checks.render import wording

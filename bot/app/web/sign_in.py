@@ -7,16 +7,14 @@ from typing import NamedTuple
 
 from aiohttp import web
 
-from bot.app.credentials import CLIENT_ID, CLIENT_SECRET
 from bot.app.service import Service
 from bot.app.setup.addresses import GitHubHost
+from bot.app.setup.oauth import CALLBACK
 from bot.app.web import page
 from bot.app.web.cookies import SealedCookie
 from bot.github.errors import GitHubError, Rejected
 from bot.github.transport import Transport
 from bot.github.user_client import Authorization, UserClient
-
-CALLBACK = "/sign-in/callback"
 
 _SESSION_SECONDS = 8 * 3600  # as long as GitHub's token lasts
 _ATTEMPT_SECONDS = 15 * 60
@@ -94,13 +92,3 @@ class SignIn:
 
     def _refusal(self, reason: str, back_to: str = "") -> web.Response:
         return page.notice(403, "You are not signed in", reason, link=self.link(back_to))
-
-
-def how_to_enable(public_url: str) -> list[str]:
-    """The steps for whoever runs a server that has no sign-in."""
-    variables = [CLIENT_ID, CLIENT_SECRET] if public_url else ["TRUEGREEN_PUBLIC_URL", CLIENT_ID, CLIENT_SECRET]
-    return [
-        f"In the App's settings on GitHub, add the callback URL `{public_url or '<public URL>'}{CALLBACK}`.",
-        "On the same page, generate a client secret.",
-        f"Set {' and '.join(f'`{name}`' for name in variables)}, and start the server again.",
-    ]

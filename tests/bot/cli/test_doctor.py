@@ -23,6 +23,8 @@ def registry(tmp_path, monkeypatch):
         monkeypatch.setenv("TRUEGREEN_GITHUB_API_URL", github.api_url)
         monkeypatch.setenv("TRUEGREEN_PUBLIC_URL", "https://gate.example")
         monkeypatch.setenv("TRUEGREEN_DATA_DIR", str(tmp_path))
+        for name, value in github.client.items():
+            monkeypatch.setenv(f"TRUEGREEN_{name}", value)
         yield registry
 
 
@@ -51,7 +53,7 @@ def test_all_is_well_and_nothing_is_changed(registry, capsys, tmp_path):
     before = set(tmp_path.iterdir())
     assert main(["doctor", f"https://github.com/{registry.shop.full_name}.git"]) == 0
     *lines, _, closing = capsys.readouterr().out.splitlines()
-    checks = "git settings data database key permissions events webhook deliveries installations fetch required"
+    checks = "git settings data database key permissions events webhook deliveries installations sign-in fetch required"
     assert [line.split()[:2] for line in lines] == [["ok", check] for check in checks.split()]
     assert closing == "Nothing failed."
     assert set(tmp_path.iterdir()) == before
@@ -78,6 +80,15 @@ def test_an_address_that_is_not_github_s_api(faults, registry, monkeypatch):
 def test_a_key_that_others_can_read(faults, tmp_path):
     (tmp_path / "credentials.json").chmod(0o644)
     assert "chmod 600" in only(faults(), "data")
+
+
+def test_a_server_at_which_nobody_can_sign_in(faults, monkeypatch):
+    monkeypatch.setenv("TRUEGREEN_CLIENT_ID", "Iv23other")
+    assert only(faults(), "sign-in").startswith("failed: The client id Iv23other is not this App's")
+    monkeypatch.delenv("TRUEGREEN_CLIENT_ID")
+    monkeypatch.delenv("TRUEGREEN_CLIENT_SECRET")
+    said = only(faults(), "sign-in")
+    assert said.startswith("warning") and "https://gate.example/sign-in/callback" in said
 
 
 def test_a_bad_variable(faults, monkeypatch):
