@@ -20,7 +20,7 @@ inputs:
 
 outputs:
   conclusion:
-    description: success or failure.
+    description: success, failure, or action_required while it waits for sign-off.
     value: ${{ steps.gate.outputs.conclusion }}
   sarif-file:
     description: The path of the findings that are not waived, as SARIF, for upload to code scanning.

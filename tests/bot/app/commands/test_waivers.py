@@ -217,6 +217,19 @@ class TestAfterAMerge:
         release.push({"three.md": "3"})
         assert release.verdict()["conclusion"] == "failure"
 
+    @pytest.mark.parametrize(("status", "times", "release"), [(502, 4, "success"), (403, 1000, "failure")])
+    def test_a_squash_is_known_only_from_the_pull_requests_events(self, app, github, status, times, release):
+        shop = github.repository({**FILES, CONFIG: "report: {required: always}\n"})
+        shop.set_branch("develop", shop.branches["main"])
+        feature = shop.open(SKIP, base="develop", body=run_report())
+        feature.verdict("failure")
+        feature.command("/waive masking.skip-added intended", by="max")
+        feature.verdict("success")
+        github.fail(f"/repos/{shop.full_name}/issues/{feature.number}/events", status, times=times)
+        feature.merge("squash")
+        eventually(lambda: app.rows(f"SELECT 1 FROM standing_waivers WHERE repo = {shop.id}"))
+        assert "Waived by max" in shop.open(head=shop.branches["develop"]).verdict(release)["output"]["summary"]
+
     def test_a_commits_phase_is_not_judged_again_in_a_release(self, app, shop):
         shop.set_branch("develop", shop.branches["main"])
         feature = shop.open({"fees.py": "FEE = 1\n"}, base="develop", message="feat: charge a fee [TDD:GREEN]")
