@@ -81,8 +81,10 @@ class Replacements:
     def _follows_input(self, old: Claim, new: Claim) -> bool:
         """Whether the test expects back what it feeds in, and both changed alike, as when a host name is replaced."""
         was, now = (words_in(data(*demanded(claim.check))) for claim in (old, new))
+        if not (was - now and now - was):
+            return False
         fed, feeds = self._fed
-        return bool(was - now and now - was) and was - now <= fed - feeds and now - was <= feeds - fed
+        return was - now <= fed - feeds and now - was <= feeds - fed
 
     @cached_property
     def _fed(self) -> tuple[set[str], set[str]]:

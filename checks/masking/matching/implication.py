@@ -64,7 +64,9 @@ def _accepts_no_more(new: Claim, old: Claim) -> bool:
 class Pool:
     """Checks of the head, filed by their subjects, so that those which may imply a given one are found at once."""
 
-    def __init__(self, claims: Iterable[Claim]) -> None:
+    def __init__(self, claims: Iterable[Claim], most_related: int = _MOST_ALIKE) -> None:
+        """Of the checks that are filed under one subject, and are not the very same, `most_related` are tried."""
+        self._most_related = most_related
         self._filed: dict[Hashable, list[Claim]] = defaultdict(list)
         for claim in claims:
             owners = (("inside", claim.path[:depth]) for depth in range(1, len(claim.path)))
@@ -90,10 +92,12 @@ class Pool:
         return found
 
     def _near(self, old: Claim) -> Iterable[Claim]:
-        owners = (old.path[:depth] for depth in range(len(old.path), 0, -1))
-        raising = [Accepts.RAISES] if is_about_message(old) else []
-        keys = (old.key, *owners, ("inside", old.path), old.subject, old.unwrapped, *raising)
-        return dict.fromkeys(new for key in keys for new in islice(self._filed.get(key, ()), _MOST_ALIKE))
+        keys: list[Hashable] = [old.path[:depth] for depth in range(len(old.path), 0, -1)]
+        keys += [old.subject, old.unwrapped, (*old.path, "#")] if old.is_exact else []
+        keys += [("inside", old.path)] if old.check.accepts is Accepts.PRESENCE else []
+        keys += [Accepts.RAISES] if is_about_message(old) else []
+        related = (new for key in keys for new in islice(self._filed.get(key, ()), self._most_related))
+        return dict.fromkeys((*islice(self._filed.get(old.key, ()), _MOST_ALIKE), *related))
 
 
 def _may_stand_for(new: Claim, old: Claim) -> bool:

@@ -14,6 +14,7 @@ from checks.masking.terms import terms, work_of
 from checks.suite.condition import NEVER
 from checks.suite.model import Test
 
+_MANY_NEW, _FEW = 2000, 5  # among so many new checks, as when a suite changes framework, few related ones are tried
 _MANY = 50  # leftovers of one test, past which the plainly alike are paired without scoring them
 # What makes two checks of one test plainly the same check, the surest first.
 _SAME: tuple[Callable[[Claim], Hashable], ...] = (
@@ -46,7 +47,8 @@ def match(before: list[Test], after: list[Test]) -> Matching:
     matches = [_match_same(old, new) for old, new in pairs]
     if not gone and not any(found.lost for found in matches):
         return Matching(matches, [], [], born)
-    arrivals = Pool(claim for claims in (*(m.fresh for m in matches), *(it.claims for it in born)) for claim in claims)
+    new = [claim for claims in (*(m.fresh for m in matches), *(it.claims for it in born)) for claim in claims]
+    arrivals = Pool(new, _FEW) if len(new) > _MANY_NEW else Pool(new)
     merged = {profile: None for profile in gone if is_taken_over(profile, arrivals)}
     gone = [profile for profile in gone if profile not in merged]
     return Matching([_match_rest(found, arrivals) for found in matches], gone, list(merged), born)

@@ -20,7 +20,8 @@ _LOSSY = {
     "all but the type": "type typeof bool boolean getclass gettype",
 }
 _WAITING = re.compile(r"time_?out|delay|sleep|wait|later|interval|duration|seconds|millis", re.IGNORECASE)
-COPIES = {"str", "repr", "list", "tuple", "dict", "float", "bytes", "String", "Number", "from", "toString", "ToString"}
+COPIES = {"str", "repr", "list", "tuple", "dict", "float", "bytes", "string", "String", "Number"}
+COPIES |= {"from", "toString", "ToString"}
 _LOSES = {name: loss for loss, names in _LOSSY.items() for name in names.split()}
 
 
