@@ -46,7 +46,7 @@ def test_any_of_the_three_can_fail_the_group(app, github):
     group = shop.queue(pulls)
     summary = group.verdict("failure")["output"]["summary"]
     for number, rule in enumerate(["skip-added", "report.missing", "gate-red"], 1):
-        assert f"Pull request {number}:" in summary.partition(rule)[2].split("\n")[1]
+        assert any(entry.startswith(f"Pull request {number}:") and rule in entry for entry in summary.split("\n- "))
     group.rerun()
     group.verdict("failure")
 
@@ -63,7 +63,7 @@ def test_a_rebased_commit_does_not_borrow_the_waivers_of_the_pull_request_that_i
     behind.verdict("success")
     run = shop.queue([pull, behind], "rebase", branches).verdict()
     assert run["conclusion"] == "failure"
-    assert f"Pull request {pull.number}: test" in run["output"]["summary"]
+    assert f'Pull request {pull.number}: "test_total"' in run["output"]["summary"]
 
 
 def test_nor_does_one_that_copies_the_message_of_another_pull_requests_last_commit(shop):
