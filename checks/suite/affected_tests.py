@@ -11,7 +11,7 @@ from checks.core.finding import Side
 from checks.core.parallel import on_all_cores
 from checks.core.roles import Role
 from checks.suite.definitions import Causes, definitions, is_import, mentioned, with_users
-from checks.suite.model import Test
+from checks.suite.model import Place, Test
 from checks.suite.moved_files import moved_files, other_set_up, unread
 from checks.suite.outline import DeclaredTest, outline
 from checks.suite.patches import patched_names
@@ -40,6 +40,7 @@ class AffectedTests(NamedTuple):
     redefined: list[str]  # those in which something other than a test changed
     broken: dict[str, int]  # those with a syntax error at the head, and its line
     misread: dict[tuple[Side, str], tuple[range, ...]]  # in each version of those, the lines that were not understood
+    respelled: set[tuple[Side, Place]]  # the checks in helpers whose callers were read, and mean what they meant
 
 
 class _ChangedNames(NamedTuple):
@@ -89,7 +90,7 @@ class _Finder:
         self.moved = moved
         self._only_moved: dict[tuple[str, int], tuple[Test, Test]] = {}  # by the same keys as `_read`
         self.base, self.head = base, head
-        self.result = AffectedTests([], [], [], [], {}, {})
+        self.result = AffectedTests([], [], [], [], {}, {}, set())
         self._read: set[tuple[str, int]] = set()
         self._sampled: dict[tuple[str, bool], set[str]] = {}  # for each use, the files in which its callers were read
 
@@ -151,6 +152,7 @@ class _Finder:
         mine.redefined.extend(theirs.redefined)
         mine.broken.update(theirs.broken)
         mine.misread.update(theirs.misread)
+        mine.respelled.update(theirs.respelled)
         self._read |= batch.read
         self._only_moved |= batch.only_moved
         for use, files in batch.sampled.items():
@@ -282,6 +284,11 @@ class _Finder:
         same = set() if is_moved else {meaning for meaning, _ in Counter(had).items() & Counter(has).items()}
         self.result.before.extend(test for test, meaning in zip(before, had, strict=True) if meaning not in same)
         self.result.after.extend(test for test, meaning in zip(after, has, strict=True) if meaning not in same)
+        for side, tests, meanings in ((Side.BASE, before, had), (Side.HEAD, after, has)):
+            kept = (test for test, meaning in zip(tests, meanings, strict=True) if meaning in same)
+            self.result.respelled.update(
+                (side, c.place) for test in kept for c in test.checks if not test.holds(c.place)
+            )
 
     def _matters_elsewhere(self, path: str, was: str | None, now: str | None) -> bool:
         """Whether a changed definition may alter what tests in other files check."""

@@ -10,7 +10,7 @@ from checks.core.rule import Report, rule
 from checks.core.text import counted, first_of, lines_of, shortened
 from checks.masking.comparison import Masking
 from checks.masking.unaccounted.build_files import is_unread_build, new_build_switches
-from checks.masking.unaccounted.modelled import PathLine, lines_of_unmatched, lines_read
+from checks.masking.unaccounted.modelled import PathLine, lines_at, lines_of_unmatched, lines_read
 from checks.masking.unaccounted.signs import CHECK, LONGEST_LINE, SWITCH, Sign
 from checks.suite.project import Project
 
@@ -45,6 +45,7 @@ def unaccounted(masking: Masking) -> Iterator[Report]:
     before = [test for test in tests.before if test.path not in tests.broken]
     old = lines_read(before) | lines_of_unmatched(before, tests.after)
     new = lines_read(tests.after) | lines_of_unmatched(tests.after, tests.before)
+    old |= lines_at(place for side, place in tests.respelled if side is Side.BASE)
     suspects = [path for path in paths if _is_worth_lexing(path, suites.base, suites.head, old, new)]
     if not suspects:
         return

@@ -7,8 +7,14 @@ from checks.core import isolation
 from checks.core.conventions import is_known
 from checks.core.finding import Unchecked
 from checks.masking.unaccounted.lexing import code_lines
-from checks.masking.unaccounted.modelled import PathLine, lines_of_deleted_helpers, lines_read, tests_at
-from checks.masking.unaccounted.signs import CodeLine, Sign, checks_in, switches_in
+from checks.masking.unaccounted.modelled import (
+    PathLine,
+    lines_of_deleted_helpers,
+    lines_of_product,
+    lines_read,
+    tests_at,
+)
+from checks.masking.unaccounted.signs import ASSIGNMENT, CodeLine, Sign, checks_in, switches_in
 from checks.suite.project import Project
 
 _READ_AS_CI = ("conftest.py", ".sh", ".bash", ".ps1")
@@ -31,6 +37,13 @@ class LexedFiles:
     def signs(self, finder: Callable[[str, list[CodeLine]], Iterator[Sign]], paths: Iterable[str]) -> list[Sign]:
         return [sign for path in paths for sign in finder(path, self.lines[path])]
 
+    def names_a_modelled_mark(self, sign: Sign) -> bool:
+        """Whether a sign is `later = mark.skip(...)`, and the model has read a line that uses `later`."""
+        lines = self.lines[sign.path]
+        name = ASSIGNMENT.match(lines[sign.line - 1].code)
+        read = (line for number, line in enumerate(lines, 1) if (sign.path, number) in self._modelled)
+        return name is not None and any(name[1] in line.words for line in read)
+
     def unmodelled(self, signs: list[Sign]) -> list[Sign]:
         """Tests whose meaning has not changed are not among the affected ones, so those at a sign are read now."""
         signs = [sign for sign in signs if not _is_among(sign, self._modelled)]
@@ -43,9 +56,10 @@ class LexedFiles:
 def lost_checks(base: LexedFiles, head: LexedFiles) -> list[Sign]:
     """The statements of the base that read as a check, and that the head lacks."""
     lost = base.unmodelled(_without(*_both(checks_in, base, head)))
-    paths = filter(is_known, {sign.path for sign in lost})
-    helpers = {line for path in paths for line in lines_of_deleted_helpers(base.project, head.project, path)}
-    return [sign for sign in lost if not _is_among(sign, helpers)]
+    no_checks: set[PathLine] = set()
+    for path in filter(is_known, {sign.path for sign in lost}):
+        no_checks |= lines_of_deleted_helpers(base.project, head.project, path) | lines_of_product(base.project, path)
+    return [sign for sign in lost if not _is_among(sign, no_checks)]
 
 
 def new_switches(base: LexedFiles, head: LexedFiles) -> list[Sign]:
@@ -55,7 +69,8 @@ def new_switches(base: LexedFiles, head: LexedFiles) -> list[Sign]:
     """
     before, after = _both(switches_in, base, head)
     gained = (sign for sign in _without(after, before) if sign.path in base.project.files)
-    return head.unmodelled([sign for sign in gained if not sign.path.endswith(_READ_AS_CI)])
+    left = (sign for sign in gained if not sign.path.endswith(_READ_AS_CI) and not head.names_a_modelled_mark(sign))
+    return head.unmodelled(list(left))
 
 
 def _both(

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from checks.core.roles import Role
-from checks.suite.model import Test
+from checks.suite.model import Place, Test
 from checks.suite.outline import outline
 from checks.suite.project import Project
 from checks.suite.reading import read
@@ -19,16 +19,28 @@ def lines_read(tests: Iterable[Test]) -> set[PathLine]:
     lines = set()
     for test in tests:
         places = {check.place for check in test.checks} | {mark.place for mark in test.marks}
-        lines |= {(place.path, line) for place in places for line in range(place.line, max(place.line, place.end) + 1)}
+        lines |= lines_at(places)
         lines |= {(test.place.path, check.entry) for check in test.checks}
     return lines
+
+
+def lines_at(places: Iterable[Place]) -> set[PathLine]:
+    return {(place.path, line) for place in places for line in range(place.line, max(place.line, place.end) + 1)}
+
+
+def lines_of_product(project: Project, path: str) -> set[PathLine]:
+    """In a product file that holds tests too, the lines above the first of them. Its own assertions are no checks."""
+    module = project.module(path) if project.role(path) is Role.PRODUCT else None
+    starts = (
+        [group.node.line for test in outline(module) for group in (*test.group.lineage()[1:], test)] if module else []
+    )
+    return {(path, line) for line in range(1, min(starts, default=0))}
 
 
 def lines_of_unmatched(tests: Iterable[Test], others: Iterable[Test]) -> set[PathLine]:
     """Every line of the tests that the other side lacks. A test that comes or goes whole is judged as a whole."""
     known = {(test.path, test.title) for test in others}
-    places = (test.place for test in tests if (test.path, test.title) not in known)
-    return {(place.path, line) for place in places for line in range(place.line, place.end + 1)}
+    return lines_at(test.place for test in tests if (test.path, test.title) not in known)
 
 
 def tests_at(project: Project, path: str, lines: Iterable[int]) -> Iterator[Test]:

@@ -40,6 +40,7 @@ SWITCH = re.compile(
     ),
     re.MULTILINE,
 )
+ASSIGNMENT = re.compile(r"(?:(?:const|let|var|val) )?(\w++)\s?=(?!=)")
 _MATCHER = re.compile(
     r"(?i:assert|refute|expect|should|verify|must).*|to[A-Z_].*|is[A-Z].*|not|[=!<>].*|\d.*|(?i:true|false)"
 )
@@ -74,8 +75,9 @@ def checks_in(path: str, lines: list[CodeLine]) -> Iterator[Sign]:
 
 
 def switches_in(path: str, lines: list[CodeLine]) -> Iterator[Sign]:
+    variables = {named[1] for line in lines if (named := ASSIGNMENT.match(line.code))}  # a bare `pending` may be one
     for number, line in enumerate(lines, 1):
-        if found := SWITCH.search(line.code):
+        if (found := SWITCH.search(line.code)) and line.code not in variables:
             yield Sign(path, number, number, line.words, tuple(re.findall(r"\w+", found[0])))
 
 

@@ -86,7 +86,7 @@ def test_however_it_was_saved(content):
 
 def test_a_pattern_whose_letters_could_only_be_guessed_is_refused():
     with pytest.raises(BadConfig, match="Save the file as UTF-8"):
-        parse_config("paths: {tests: [café/]}".encode("cp1252"))
+        parse_config("paths: {tests: [café/]}".encode("cp1252"), CATALOGUE)
 
 
 @pytest.mark.parametrize("text", ["", "# nothing\n", "---\n", "{}", "rules:\npaths:\n  tests:\noverrides:\n"])
