@@ -49,7 +49,7 @@ def fewer_items(old: Claim, new: Claim) -> str:
 def _is_wrapped(old: Claim, new: Claim) -> bool:
     """Whether the old subject stands inside the new one, by its value, or as it is written and with the same input."""
     was, now = old.check, new.check
-    if new.is_within(old) or (was.subject.kind != Kind.NAME and old.subject in new.subject):
+    if new.is_within(old) or stands_in(old.subject, new.subject):
         return True
     keeps_input = data(was.subject) <= new.profile.all_terms
     return was.written != now.written and stands_in(was.written, now.written) and keeps_input
