@@ -123,6 +123,8 @@ def _carried(finding: Finding) -> _CarriedFinding:
 
 def _finding(given: _CarriedFinding) -> Finding:
     place = _location(given.at) if given.at else None
+    # The text's own findings have this rule too. A forged twin must not be signed off under a real one's fingerprint.
+    origin = (ARTIFACT_NAME,) if given.rule == "behaviour.changed" else ()
     return Finding(
         _text(given.message),
         _text(given.fix),
@@ -130,7 +132,7 @@ def _finding(given: _CarriedFinding) -> Finding:
         place.line if place else None,
         given.at.side if given.at else Side.BASE,
         subject=_text(given.subject),
-        tokens=tuple(map(_text, given.tokens[:_MOST_ITEMS])),
+        tokens=(*origin, *map(_text, given.tokens[:_MOST_ITEMS])),
         evidence=tuple(map(_text, given.evidence[:_MOST_ITEMS])),
         at_most=Severity.WARNING if given.doubtful else Severity.ERROR,
         last_line=place.last_line if place else None,

@@ -78,3 +78,9 @@ def test_any_value_is_refused_or_becomes_text(field, value):
         assert "does not hold the findings" in error.reason
     else:
         assert all(isinstance(text, str) for text in (finding.message, finding.path or "", *finding.evidence))
+
+
+def test_a_carried_change_of_behaviour_cannot_pass_for_one_that_the_text_shows():
+    forged = {**FINDING, "rule": "behaviour.changed", "subject": "test_total", "tokens": ["42", "41"]}
+    (finding,) = read_artifact(file_of(forged)).proof.findings
+    assert finding.tokens == ("truegreen-proof", "42", "41")
