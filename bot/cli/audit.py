@@ -1,11 +1,10 @@
 """`truegreen audit`: how much of a whole suite really tests anything."""
 
 import argparse
-import json
 import sys
 from datetime import UTC, datetime
 
-from bot.cli.output import FORMATS, add_format, show, style_of, write
+from bot.cli.output import FORMATS, add_format, show, style_of, write, write_json
 from bot.cli.progress import progress
 from checks.audit import tables
 from checks.audit.logs import classified, write_logs
@@ -36,7 +35,7 @@ def run(options: argparse.Namespace) -> int:
     if options.format == "text":
         write(_text(audit, written, most))
     elif options.format == "json":
-        write(json.dumps(_json(audit, written), indent=2) + "\n")
+        write_json(_json(audit, written))
     elif options.format == "html":
         _page(audit, written[0].removesuffix(".yaml") + ".html")
     else:
@@ -49,11 +48,8 @@ def _text(audit: Audit, written: tuple[str, str], most: int | None) -> str:
     style = style_of(sys.stdout)
     rank = {file.path: at for at, file in enumerate(audit.least_effective_first)}
     findings = sorted(audit.verdict.findings, key=lambda found: (-found.severity, rank[found.path or ""], found.line))
-    lines = [
-        style.paint(
-            "Findings" + f" (the first {most} of {len(findings):,})" * (len(findings[:most]) < len(findings)), text.BOLD
-        )
-    ]
+    part = f" (the first {most} of {len(findings):,})" if findings[:most] != findings else ""
+    lines = [style.paint(f"Findings{part}", text.BOLD)]
     for found in findings[:most]:
         label = style.paint(found.severity.label, text.COLOURS[found.severity])
         lines += [

@@ -1,14 +1,13 @@
 """`truegreen case`: show a source case, or record its result."""
 
 import argparse
-import json
 import os
 from pathlib import Path
 
 from bot.cases.adapters import connect
 from bot.cases.files import CaseFiles, save_result
 from bot.cli.inputs import add_repo
-from bot.cli.output import add_format, write
+from bot.cli.output import add_format, write, write_json
 from checks.core.cases import Case, CaseAdapter, CaseUnavailable, ExecutionNote, Status
 from checks.core.config.source import AUTOMATION_PATH
 from checks.core.errors import CannotRun
@@ -66,7 +65,7 @@ def _show(root: Path, settings: Automation, case_id: str, form: str) -> None:
         place = f"{settings.cases_dir or '.'}/" if settings.adapter == MARKDOWN else settings.adapter
         raise CannotRun(f"There is no case {case_id} in {place}. Check the id, and tms in {AUTOMATION_PATH}.")
     if form == "json":
-        write(json.dumps({"version": 1, **case._asdict(), "steps": [s._asdict() for s in case.steps]}, indent=2) + "\n")
+        write_json({"version": 1, **case._asdict(), "steps": [s._asdict() for s in case.steps]})
     else:
         # A case is a stranger's text, and a terminal obeys control characters.
         write("".join(char if char.isprintable() or char == "\n" else " " for char in _as_text(case)))

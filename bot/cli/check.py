@@ -10,12 +10,7 @@ from bot.cli.output import add_format, show
 from bot.cli.refs import add_refs, open_range
 from bot.cli.result_files import add_results, results_given
 from checks.core.errors import CannotRun
-from checks.core.git.local import (
-    current_branch,
-    default_branch,
-    merging,
-    open_checkout,
-)
+from checks.core.git.local import current_branch, default_branch, merging, open_checkout
 from checks.core.git.repository import Repository
 from checks.core.pull import Pull
 from checks.core.text import decode

@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import json
 import re
 import sys
 from collections import Counter
@@ -13,7 +12,7 @@ from bot.app.settings import Settings
 from bot.app.setup.diagnosis import Diagnosis, State
 from bot.app.setup.examination import examine
 from bot.app.setup.protection import ruleset
-from bot.cli.output import add_format, style_of, write
+from bot.cli.output import add_format, style_of, write, write_json
 from checks.core.errors import CannotRun
 from checks.core.text import counted
 from checks.render.text import BOLD, DIM, GREEN, RED, YELLOW, Style
@@ -32,9 +31,8 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-
     if options.ruleset:
-        write(json.dumps(_ruleset(), indent=2) + "\n")
+        write_json(_ruleset())
         return 0
     repository = _repository(options)
     style = style_of(sys.stdout)
@@ -51,7 +49,7 @@ def run(options: argparse.Namespace) -> int:
     if options.format == "text":
         write(f"\n{style.paint(_closing(found), BOLD)}\n")
     else:
-        write(json.dumps({"version": 1, "checks": [each._asdict() for each in found]}, indent=2) + "\n")
+        write_json({"version": 1, "checks": [each._asdict() for each in found]})
     return int(any(each.state is State.FAILED for each in found))
 
 
@@ -67,7 +65,6 @@ def _repository(options: argparse.Namespace) -> str | None:
 
 
 def _ruleset() -> dict[str, object]:
-
     credentials = read_credentials(Settings.read().data_dir)
     if not (credentials and credentials.app_id.isdecimal()):
         raise CannotRun("The ruleset needs the App's numeric id. Finish the set-up, or set the App's variables.")

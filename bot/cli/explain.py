@@ -2,10 +2,9 @@
 
 import argparse
 import difflib
-import json
 import sys
 
-from bot.cli.output import add_format, style_of, write
+from bot.cli.output import add_format, style_of, write, write_json
 from bot.cli.rules import as_json, listing
 from checks.core.config.model import CONFIG_PATH
 from checks.core.errors import CannotRun
@@ -24,7 +23,7 @@ def run(options: argparse.Namespace) -> int:
     name = options.rule.strip().lower()
     style = style_of(sys.stdout)
     if options.format == "json":
-        write(json.dumps({"version": 1, **as_json(_find(name))}, indent=2) + "\n")
+        write_json({"version": 1, **as_json(_find(name))})
     elif named := [family for family in CATALOGUE.families if family.name == name]:
         write(listing(named, style))
     else:

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import json
 import os
 import sys
 from collections.abc import Sequence
@@ -35,6 +36,10 @@ def write(output: str) -> None:
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def write_json(value: object) -> None:
+    write(json.dumps(value, indent=2) + "\n")
 
 
 def style_of(stream: TextIO) -> text.Style:

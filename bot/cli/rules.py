@@ -1,11 +1,10 @@
 """`truegreen rules`: list the rules."""
 
 import argparse
-import json
 import sys
 from collections.abc import Iterator, Sequence
 
-from bot.cli.output import add_format, style_of, write
+from bot.cli.output import add_format, style_of, write, write_json
 from checks.core.errors import CannotRun
 from checks.core.rule import Family, Rule
 from checks.engine import CATALOGUE
@@ -25,7 +24,7 @@ def run(options: argparse.Namespace) -> int:
         raise CannotRun(f"There is no family named {options.family!r}. Use one of: {names}.")
     rules = [rule for family in chosen for rule in family.rules]
     if options.format == "json":
-        write(json.dumps({"version": 1, "rules": [as_json(rule) for rule in rules]}, indent=2) + "\n")
+        write_json({"version": 1, "rules": [as_json(rule) for rule in rules]})
     elif options.format == "markdown":
         rows = [f"| `{r.id}` | {r.standard.label} | {r.pipeline.label} | {escape(r.summary)} |\n" for r in rules]
         write("| Rule | standard | pipeline | Fires when |\n|---|---|---|---|\n" + "".join(rows))

@@ -1,9 +1,8 @@
 """`truegreen schema`: print the configuration's JSON Schema."""
 
 import argparse
-import json
 
-from bot.cli.output import write
+from bot.cli.output import write_json
 from checks.core.config.schema import schema
 from checks.engine import CATALOGUE
 
@@ -13,5 +12,5 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    write(json.dumps(schema(CATALOGUE), indent=2) + "\n")
+    write_json(schema(CATALOGUE))
     return 0

@@ -21,7 +21,6 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> NoReturn:
-
     settings = Settings.read()
     credentials = read_credentials(settings.data_dir)
     check_variables()

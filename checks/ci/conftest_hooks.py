@@ -58,12 +58,9 @@ def hook_statements(side: ParsedFiles, path: str) -> Iterator[HookStatement]:
             for statement, guards in _guarded(node.body, scope, ()):
                 if effect := _effect(statement, node, scope):
                     chooses = statement.kind in (Kind.ASSIGN, Kind.RETURN) and effect is HookEffect.DROP
-                    own = (
-                        [scope.value(statement.value)]
-                        if chooses and show(statement.value) not in ("true", "[]")
-                        else []
-                    )
-                    yield HookStatement(effect, node.text, statement, (*guards, *own), path)
+                    if chooses and show(statement.value) not in ("true", "[]"):
+                        guards += (scope.value(statement.value),)
+                    yield HookStatement(effect, node.text, statement, guards, path)
 
 
 def is_lifted_in_ci(statement: HookStatement, side: ParsedFiles) -> bool:

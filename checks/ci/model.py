@@ -102,6 +102,11 @@ class RunOption(NamedTuple):
         return int(self.value) if self.value.isdecimal() and len(self.value) < 9 else 0
 
 
+def retrying(more: str, written: str, place: FileLine) -> RunOption:
+    """A retry around a runner, with so many attempts after the first."""
+    return RunOption(OptionEffect.RETRIES, more, written, place)
+
+
 class Dialect(Enum):
     """How a script's shell treats a command that fails."""
 

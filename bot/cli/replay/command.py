@@ -8,7 +8,7 @@ from functools import partial
 
 from bot.cli import explained
 from bot.cli.inputs import add_config, add_repo, config_file
-from bot.cli.output import add_format, show, style_of, write
+from bot.cli.output import add_format, show, style_of, write, write_json
 from bot.cli.progress import progress
 from bot.cli.replay import report
 from bot.cli.replay.report import Replayed
@@ -50,7 +50,7 @@ def run(options: argparse.Namespace) -> int:
     if options.format == "text":
         write(report.as_text(replayed, style_of(sys.stdout)))
     elif options.format == "json":
-        write(report.as_json(replayed))
+        write_json(report.as_json(replayed))
     elif options.format == "markdown":
         write(report.as_markdown(replayed))
     else:

@@ -1,6 +1,5 @@
 """The replayed commits, newest first, in each format."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -74,7 +73,7 @@ def _commit(each: Replayed, style: Style) -> Iterator[str]:
         yield f"  and {counted(len(blocking) - _MOST_FINDINGS, 'more error')}"
 
 
-def as_json(replayed: Sequence[Replayed]) -> str:
+def as_json(replayed: Sequence[Replayed]) -> dict[str, object]:
     commits = [
         {
             "sha": each.commit.sha,
@@ -96,7 +95,7 @@ def as_json(replayed: Sequence[Replayed]) -> str:
         "not_checked": sum(each.verdict is None for each in replayed),
         "blocked_by_rule": dict(_commits_with(replayed, Severity.ERROR).most_common()),
     }
-    return json.dumps({"version": 1, "summary": summary, "commits": commits}, indent=2) + "\n"
+    return {"version": 1, "summary": summary, "commits": commits}
 
 
 def as_markdown(replayed: Sequence[Replayed]) -> str:

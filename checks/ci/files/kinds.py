@@ -60,11 +60,8 @@ def affects_runs(path: str, base: ParsedFiles, head: ParsedFiles) -> bool:
         old, new = (side.values(path) for side in (base, head))
         old, new = (root["tool"] if name == "pyproject.toml" else root for root in (old, new))
         return any(old[key] != new[key] for key in _KEYS[name])
-    if (
-        _BEARING.search(path)
-        or EXTRA_SETTINGS.fullmatch(name)
-        or any(name in names for names in SETTINGS_FILES.values())
-    ):
+    is_settings = EXTRA_SETTINGS.fullmatch(name) or any(name in names for names in SETTINGS_FILES.values())
+    if is_settings or _BEARING.search(path):
         return True
     return not _WRAPPERS.search(path) and (is_script(base, path) or is_script(head, path))
 

@@ -10,8 +10,6 @@ class Malformed(ValueError):
 class Setting:
     """A scalar, list or mapping with its line. A missing one is falsy and empty, so `root["a"]["b"].text` is safe."""
 
-    __slots__ = ("data", "line")
-
     def __init__(self, data: "str | list[Setting] | dict[str, Setting] | None" = None, line: int = 1) -> None:
         self.data = data
         self.line = line

@@ -9,7 +9,6 @@ from checks.core import safe_yaml
 
 
 def read_yaml(text: str) -> Setting:
-
     # GitLab puts a component's inputs in a document of their own, ahead of the jobs.
     if (header := re.search(r"^---[ \t]*$", text, re.M)) and re.search(r"^spec:", text[: header.start()], re.M):
         text = "\n" * text.count("\n", 0, header.end()) + text[header.end() :]

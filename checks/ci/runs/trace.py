@@ -22,6 +22,7 @@ from checks.ci.model import (
     from_root,
     has_placeholder,
     placeholder,
+    retrying,
 )
 from checks.ci.runs.runners.flags import PlacedWord, options_of
 from checks.ci.runs.runners.others import kind_of, with_a_test_run
@@ -57,6 +58,9 @@ class _Route(NamedTuple):
     trail: tuple[FileLine, ...] = ()
     written: Mapping[str, FileLine] = {}  # where each argument that is being passed on was written
 
+    def with_option(self, option: RunOption) -> "_Route":
+        return self._replace(options=(*self.options, option))
+
     def run(self, tool: str, words: Sequence[str]) -> CiRun:
         return CiRun(
             self.variant, tool, tuple(words), self.folder, self.options, self.bypasses, self.trail, self.variables
@@ -68,7 +72,6 @@ class Tracer:
 
     def __init__(self, side: ParsedFiles) -> None:
         self.side = side
-        self._settings: dict[tuple[str, str | None, str], tuple[RunOption, ...]] = {}
 
     def runs(self, job: CiJob, folder: str = "") -> list[CiRun]:
         route = _Route(job.variant, folder)
@@ -105,7 +108,7 @@ class Tracer:
             bypasses += (Bypass(call.bypass.kind, call.bypass.cause, step.place.below(call.bypass.row)),)
         if call.retry:
             more, cause, row = call.retry
-            options += (RunOption(OptionEffect.RETRIES, str(more), cause, step.place.below(row)),)
+            options += (retrying(str(more), cause, step.place.below(row)),)
         place = step.place.below(call.row)
         rows = step.script.split("\n", call.row + 60)[call.row : call.row + 60]
         own = {word: place.below(next((at for at, row in enumerate(rows) if word in row), 0)) for word in call.words}
@@ -122,13 +125,9 @@ class Tracer:
             return
         for wrapper in map(program, wrappers):
             if wrapper.endswith("retry"):
-                route = route._replace(
-                    options=(*route.options, RunOption(OptionEffect.RETRIES, "2", wrapper, route.trail[-1]))
-                )
+                route = route.with_option(retrying("2", wrapper, route.trail[-1]))
             elif wrapper in ("nyc", "c8", "coverage", "istanbul"):
-                route = route._replace(
-                    options=(*route.options, RunOption(OptionEffect.MEASURE, "", wrapper, route.trail[-1]))
-                )
+                route = route.with_option(RunOption(OptionEffect.MEASURE, "", wrapper, route.trail[-1]))
         route = route._replace(variables={**route.variables, **dict(w.split("=", 1) for w in wrappers if "=" in w)})
         if program(words[0]) in ("node", "tsx") and (inner := [w for w in words if "node_modules/" in w]):
             words = [program(inner[0]).removesuffix(".js"), *words[words.index(inner[0]) + 1 :]]
@@ -149,8 +148,7 @@ class Tracer:
     def _unfollowed(self, tool: str, words: Sequence[str], route: _Route) -> Iterator[CiRun]:
         """`docker run app pytest` and `ssh host "go test"` start their runner in a folder that is out of sight."""
         place = route.trail[-1]
-        elsewhere = RunOption(OptionEffect.ONLY, placeholder(words[0]), words[0], place, "folder")
-        there = route._replace(options=(*route.options, elsewhere))
+        there = route.with_option(RunOption(OptionEffect.ONLY, placeholder(words[0]), words[0], place, "folder"))
         for at, word in enumerate(words[1:], 1) if _STARTS_ELSEWHERE.fullmatch(program(words[0])) else ():
             if " " in word and (runs := [run for run in self._step(CiStep(word, place), there, ()) if run.is_test]):
                 yield from runs
@@ -215,14 +213,10 @@ class Tracer:
         placed: list[PlacedWord] = [(word, route.written.get(word, place)) for word in [*hidden, *arguments]]
         given = tuple(options_of(runner, placed, route.folder))
         named = next((from_root(route.folder, o.value) for o in given if o.effect is OptionEffect.CONFIG), None)
-        key = (
-            runner.tool,
-            named if named in self.side.snapshot.entries else settings_file_of(self.side, runner.tool, route.folder),
-            route.folder,
-        )
-        if key not in self._settings:
-            self._settings[key] = tuple(settings_of(self.side, *key))
-        options = route.options + self._settings[key] + given
+        side, tool, folder = self.side, runner.tool, route.folder
+        path = named if named in side.snapshot.entries else settings_file_of(side, tool, folder)
+        settings = side.once((settings_of, tool, path, folder), lambda: tuple(settings_of(side, tool, path, folder)))
+        options = route.options + settings + given
         kinds = {OptionEffect.NOTHING: BypassKind.NEVER, OptionEffect.FORGIVE: BypassKind.FORGIVEN}
         bypasses = tuple(
             Bypass(kinds[option.effect], option.written, option.place) for option in options if option.effect in kinds

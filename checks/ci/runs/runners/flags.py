@@ -50,11 +50,8 @@ def options_of(runner: Runner, words: Sequence[PlacedWord], folder: str) -> Iter
 def options_for_flag(flag: Flag, value: str, written: str, place: FileLine, folder: str) -> Iterator[RunOption]:
     """The options that one flag or one setting amounts to."""
     # A switch that hangs on a variable may well be off.
-    off = (
-        flag.value == ""
-        and flag.effect is not OptionEffect.MEASURE
-        and value.lower() not in ("", "true", "all", "changed")
-    )
+    is_switch = flag.value == "" and flag.effect is not OptionEffect.MEASURE
+    off = is_switch and value.lower() not in ("", "true", "all", "changed")
     if flag.effect is None or value.lower() == "false" or off:
         return
     option = RunOption(flag.effect, value, written, place, flag.group)

@@ -5,18 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from checks.ci.files.parsed import ParsedFiles
 from checks.ci.files.setting import Setting
-from checks.ci.model import (
-    Bypass,
-    BypassKind,
-    CiJob,
-    CiStep,
-    Dialect,
-    FileLine,
-    OptionEffect,
-    RunOption,
-    from_root,
-    placeholder,
-)
+from checks.ci.model import Bypass, BypassKind, CiJob, CiStep, Dialect, FileLine, from_root, placeholder, retrying
 from checks.ci.runs.services.matrix import variant_of
 
 _MOST_DEPTH = 3
@@ -87,9 +76,7 @@ def _with_settings(node: Setting, bare: CiStep) -> CiStep:
         Bypass(kind, f"{key}: {node[key].text}", FileLine(path, node[key].line)) for kind, key, holds in found if holds
     ]
     count = node["retryCountOnTaskFailure"]
-    again = RunOption(
-        OptionEffect.RETRIES, count.text, f"retryCountOnTaskFailure: {count.text}", FileLine(path, count.line)
-    )
+    again = retrying(count.text, f"retryCountOnTaskFailure: {count.text}", FileLine(path, count.line))
     variables = {**bare.variables, **node["variables"].texts, **node["env"].texts}
     return bare._replace(bypasses=(*bare.bypasses, *bypasses), options=(again,) if count else (), variables=variables)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from checks.ci.files.parsed import ParsedFiles
 from checks.ci.files.setting import Setting
-from checks.ci.model import Bypass, BypassKind, CiJob, CiStep, Dialect, FileLine, OptionEffect, RunOption, placeholder
+from checks.ci.model import Bypass, BypassKind, CiJob, CiStep, Dialect, FileLine, placeholder, retrying
 from checks.ci.runs.services.matrix import variant_of
 
 _MOST_DEPTH = 3
@@ -37,9 +37,7 @@ def _steps(side: ParsedFiles, root: Setting, steps: Setting, bare: CiStep, depth
         if name == "run" and body["when"].text != "on_fail":
             command, reruns = body["command"] or body, body["max_auto_reruns"]
             script = re.sub(r"<<\s*+([\w.-]++)\s*+>>", lambda found: placeholder(found[1]), command.text)
-            again = RunOption(
-                OptionEffect.RETRIES, reruns.text, f"max_auto_reruns: {reruns.text}", FileLine(path, reruns.line)
-            )
+            again = retrying(reruns.text, f"max_auto_reruns: {reruns.text}", FileLine(path, reruns.line))
             yield bare._replace(
                 script=script,
                 place=FileLine(path, command.line),

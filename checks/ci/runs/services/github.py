@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from checks.ci.files.parsed import ParsedFiles
 from checks.ci.files.setting import MISSING, Setting
-from checks.ci.model import Bypass, BypassKind, CiJob, CiStep, Dialect, FileLine, OptionEffect, RunOption, from_root
+from checks.ci.model import Bypass, BypassKind, CiJob, CiStep, Dialect, FileLine, from_root, retrying
 from checks.ci.runs.runners.others import is_named_as_linter
 from checks.ci.runs.services.expressions import UNSURE, ExpressionContext, filled, truth, typed
 from checks.ci.runs.services.matrix import MOST_LEGS, Leg, crossed, fits, flat, variant_of
+from checks.ci.runs.services.summaries import AFTER_FAILURE
 from checks.ci.runs.services.triggers import BEFORE_MERGE, events_before_merge, triggers_of
 
 _MOST_DEPTH = 4
@@ -23,6 +24,7 @@ _ACTIONS = {
     "cypress-io/github-action": "cypress run",
     "pypa/cibuildwheel": "cibuildwheel",
 }
+_SET_ELSEWHERE = re.compile(r"\b(vars|env)\.|\.(labels|actor|head_ref|title|body)\b")
 _TESTING_ACTION = re.compile(r"(?i)(?<![a-z])(tests?|tox|nox|ci)\b")
 _REPORTING_ACTION = re.compile(r"(?i)report|result|publish|upload|summary|setup|install|cache|comment")
 
@@ -37,6 +39,9 @@ class _Inherited(NamedTuple):
     variables: Mapping[str, str] = {}
     defaults: Mapping[str, Setting] = {}
     depth: int = 0
+
+    def bypassed(self, *more: Bypass) -> "_Inherited":
+        return self._replace(bypasses=(*self.bypasses, *more))
 
 
 def jobs(side: ParsedFiles, path: str) -> Iterator[CiJob]:
@@ -68,9 +73,7 @@ def _jobs(side: ParsedFiles, workflow: Setting, outer: _Inherited) -> Iterator[C
             defaults = {"shell": Setting("pwsh" if variant.system == "windows" else "")}
             defaults |= workflow["defaults"]["run"].keyed | job["defaults"]["run"].keyed
             inherited = _with_variables(outer._replace(context=context, defaults=defaults), workflow["env"], job["env"])
-            inherited = inherited._replace(
-                bypasses=(*inherited.bypasses, *_bypasses(job, inherited, leg), *_dead_needs(job, every, inherited))
-            )
+            inherited = inherited.bypassed(*_bypasses(job, inherited, leg), *_dead_needs(job, every, inherited))
             used = job["uses"].text
             if used.startswith("./") and (called := from_root("", used)) in side and inherited.depth < _MOST_DEPTH:
                 inner = side.values(called)
@@ -78,16 +81,8 @@ def _jobs(side: ParsedFiles, workflow: Setting, outer: _Inherited) -> Iterator[C
                 for each, steps in _jobs(side, inner, given._replace(variables={})):
                     yield CiJob(each._replace(path=path, job=f"{name} / {each.job}", leg=variant.leg | each.leg), steps)
             elif used:
-                yield CiJob(
-                    variant,
-                    (
-                        CiStep(
-                            f"uses {used.partition('@')[0]}",
-                            FileLine(path, job["uses"].line),
-                            bypasses=inherited.bypasses,
-                        ),
-                    ),
-                )
+                place = FileLine(path, job["uses"].line)
+                yield CiJob(variant, (CiStep(f"uses {used.partition('@')[0]}", place, bypasses=inherited.bypasses),))
             else:
                 yield CiJob(variant, tuple(_steps(side, job["steps"].items, inherited, leg)))
 
@@ -132,23 +127,16 @@ def _bypasses(owner: Setting, inherited: _Inherited, leg: Leg, forgivable: bool 
         return Bypass(kind, f"{key}: {written}", FileLine(inherited.path, owner[key].line))
 
     if condition := owner["if"].text:
-        if truth(condition, inherited.context) is False:
+        holds = truth(condition, inherited.context)
+        before_merge = (truth(condition, _during(event, inherited)) for event in inherited.events)
+        if holds is False:
             yield bypass(BypassKind.NEVER, "if")
-        elif inherited.events and all(
-            truth(condition, _during(event, inherited)) is False for event in inherited.events
-        ):
+        elif inherited.events and all(each is False for each in before_merge):
             yield bypass(BypassKind.LATE, "if")
-        elif (
-            re.search(r"\b(vars|env)\.|\.(labels|actor|head_ref|title|body)\b", condition)
-            and truth(condition, inherited.context) is None
-        ):
+        elif holds is None and _SET_ELSEWHERE.search(condition):
             yield bypass(BypassKind.SWITCHED, "if")
-    forgiven = owner["continue-on-error"].text
-    if (
-        forgiven
-        and forgivable
-        and all(truth(forgiven, _during(event, inherited)) for event in inherited.events or ["push"])
-    ):
+    forgiven, events = owner["continue-on-error"].text, inherited.events or ["push"]
+    if forgiven and forgivable and all(truth(forgiven, _during(event, inherited)) for event in events):
         yield bypass(BypassKind.FORGIVEN, "continue-on-error")
 
 
@@ -163,7 +151,7 @@ def _dead_needs(job: Setting, every: Mapping[str, Setting], inherited: _Inherite
     seen: set[str] = set()
     while pending:
         needing = pending.pop()
-        if re.search(r"always\(|cancelled\(|failure\(", needing["if"].text):
+        if AFTER_FAILURE.search(needing["if"].text):
             continue
         for name in {item.text for item in needing["needs"].items} - seen:
             seen.add(name)
@@ -182,9 +170,7 @@ def _steps(side: ParsedFiles, steps: list[Setting], outer: _Inherited, leg: Leg)
         watchers = [later for later in following if outcome in later["if"].text + later["run"].text]
         again = [later for later in watchers if later["run"].text.split()[:2] == step["run"].text.split()[:2]]
         rechecked = any(re.search(r"exit [^0]|\bfalse\b|\btest |\[ ", later["run"].text) for later in watchers)
-        inherited = inherited._replace(
-            bypasses=(*inherited.bypasses, *_bypasses(step, inherited, leg, not again and not rechecked))
-        )
+        inherited = inherited.bypassed(*_bypasses(step, inherited, leg, not again and not rechecked))
         settings = {**inherited.defaults, **step.keyed}
         folder = filled(settings.get("working-directory", MISSING).text, inherited.context)
         bare = CiStep(
@@ -195,7 +181,7 @@ def _steps(side: ParsedFiles, steps: list[Setting], outer: _Inherited, leg: Leg)
         if again and step["continue-on-error"].is_true:
             repeats.update(map(id, again))
             place = FileLine(inherited.path, again[0].line)
-            bare = bare._replace(options=(RunOption(OptionEffect.RETRIES, str(len(again)), "a second step", place),))
+            bare = bare._replace(options=(retrying(str(len(again)), "a second step", place),))
         if step["run"]:
             script, place = filled(step["run"].text, inherited.context), FileLine(inherited.path, step["run"].line)
             yield bare._replace(script=script, place=place, dialect=_dialect(settings.get("shell", MISSING).text))
@@ -224,15 +210,9 @@ def _action(side: ParsedFiles, step: Setting, inherited: _Inherited, bare: CiSte
         attempts = filled(inputs[key].text, inherited.context)
         more = str(int(attempts) - 1) if attempts.isdecimal() and len(attempts) < 9 else "1"
         place = FileLine(inherited.path, (inputs[key] or step).line)
-        bare = bare._replace(
-            options=(RunOption(OptionEffect.RETRIES, more, f"{key}: {attempts}" if key else name, place),)
-        )
-        if inputs["continue_on_error"].is_true:
-            bypass = Bypass(
-                BypassKind.FORGIVEN,
-                "continue_on_error: true",
-                FileLine(inherited.path, inputs["continue_on_error"].line),
-            )
+        bare = bare._replace(options=(retrying(more, f"{key}: {attempts}" if key else name, place),))
+        if (forgives := inputs["continue_on_error"]).is_true:
+            bypass = Bypass(BypassKind.FORGIVEN, "continue_on_error: true", FileLine(inherited.path, forgives.line))
             bare = bare._replace(bypasses=(*bare.bypasses, bypass))
     if name in _ACTIONS and (name == "actions-rs/cargo" or not command):
         script = re.sub(r"\{(\w+)\}", lambda key: " ".join(inputs[key[1]].text.split()), _ACTIONS[name])

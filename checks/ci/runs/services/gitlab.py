@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from checks.ci.files.parsed import ParsedFiles
 from checks.ci.files.setting import MISSING, Setting
-from checks.ci.model import Bypass, BypassKind, CiJob, CiStep, Dialect, FileLine, OptionEffect, RunOption
+from checks.ci.model import Bypass, BypassKind, CiJob, CiStep, Dialect, FileLine, retrying
 from checks.ci.runs.services.listed import joined
 from checks.ci.runs.services.matrix import crossed, variant_of
 
@@ -25,7 +25,7 @@ def jobs(side: ParsedFiles, path: str) -> Iterator[CiJob]:
         retries = job["retry"]["max"].text or job["retry"].text
         reasons = {item.text for item in job["retry"]["when"].items} or {"always"}
         counts = retries and reasons & {"always", "script_failure"}
-        options = (RunOption(OptionEffect.RETRIES, retries, f"retry: {retries}", places["retry"]),) if counts else ()
+        options = (retrying(retries, f"retry: {retries}", places["retry"]),) if counts else ()
         axes = [{key: value.items for key, value in entry.keyed.items()} for entry in job["parallel"]["matrix"].items]
         for leg in [leg for each in axes for leg in crossed(each)] or [{}]:
             variables = top.get("variables", ("", MISSING))[1].texts | job["variables"].texts | Setting(leg).texts

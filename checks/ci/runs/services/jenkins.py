@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from checks.ci.files.parsed import ParsedFiles
-from checks.ci.model import Bypass, BypassKind, CiJob, CiStep, Dialect, FileLine, OptionEffect, RunOption
+from checks.ci.model import Bypass, BypassKind, CiJob, CiStep, Dialect, FileLine, retrying
 from checks.ci.runs.services.matrix import variant_of
 
 _PIECE = re.compile(
@@ -28,9 +28,7 @@ def jobs(side: ParsedFiles, path: str) -> Iterator[CiJob]:
                 if re.search("SUCCESS|warnError", head)
             ]
             tries = [(re.search(r"retry\D{0,20}(\d{1,6})", head), head, where) for head, where in blocks]
-            options = [
-                RunOption(OptionEffect.RETRIES, str(int(n[1]) - 1), head, where) for n, head, where in tries if n
-            ]
+            options = [retrying(str(int(n[1]) - 1), head, where) for n, head, where in tries if n]
             steps.append(
                 CiStep(found["script"], place, Dialect.ERREXIT, bypasses=tuple(bypasses), options=tuple(options))
             )

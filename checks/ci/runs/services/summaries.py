@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from checks.ci.files.setting import MISSING, Setting
 
-_AFTER_FAILURE = re.compile(r"always\(|cancelled\(|failure\(")
+AFTER_FAILURE = re.compile(r"always\(|cancelled\(|failure\(")
 _EVERY_RESULT = re.compile(r"(?i)needs\.\*\.result|toJSON\(\s*needs\s*\)|\b(failure|success)\(\)")
 _SWALLOWED = re.compile(r"\|\|\s*(true|:|exit 0)\s*$")
 _FAILS = re.compile(r"\bexit\b(?! 0)|\bfalse\b|\btest\b|\[|\bjq\b|setFailed|\bgrep\b")
@@ -27,7 +27,7 @@ def summary_jobs(workflow: Setting) -> dict[str, SummaryJob]:
 
 
 def _watched(job: Setting, jobs: Mapping[str, Setting]) -> frozenset[str]:
-    if not _AFTER_FAILURE.search(job["if"].text) or job["continue-on-error"].is_true:
+    if not AFTER_FAILURE.search(job["if"].text) or job["continue-on-error"].is_true:
         return frozenset()
     steps = [step for step in job["steps"].items if _can_fail(step)]
     said = " ".join(value.text for part in (job["if"], job["env"], *steps) for _, value in part.walk()) if steps else ""

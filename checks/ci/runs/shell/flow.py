@@ -99,11 +99,8 @@ class _Flow:
     def run(self, node: ShellNode, scope: _Reached) -> ExitStatus:
         self.budget -= 1
         status = self._run(node, scope) if self.budget > 0 else self.carried.get("?", _CLEAN)
-        if (
-            node.shape in (ShellShape.COMMAND, ShellShape.PIPE, ShellShape.SUBSHELL)
-            and self.errexit
-            and not scope.tested
-        ):
+        is_command = node.shape in (ShellShape.COMMAND, ShellShape.PIPE, ShellShape.SUBSHELL)
+        if is_command and self.errexit and not scope.tested:
             self.escaped |= status
         if node != EMPTY:
             self.carried["?"] = status

@@ -1,6 +1,7 @@
 """Parses a script into the few shapes that decide its exit status."""
 
 import re
+from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -30,6 +31,8 @@ class ShellNode(NamedTuple):
     row: int = 0  # from 0
 
 
+_WORD = re.compile(r"""(?:"[^"]*+"|'[^']*+'|\S)++""")
+
 EMPTY = ShellNode(ShellShape.SEQUENCE)
 _EXIT = ShellNode(ShellShape.COMMAND, words=("exit", "1"))
 _UNSURE = ShellNode(ShellShape.COMMAND, words=("[", "$UNSURE", "]"))
@@ -37,10 +40,16 @@ _UNSURE = ShellNode(ShellShape.COMMAND, words=("[", "$UNSURE", "]"))
 
 def parse_shell(text: str) -> ShellNode:
     """Parses a POSIX shell script. Call it through `checks.core.isolation`, since a grammar can crash."""
+    parser = Parser(Language(grammar_of("tree_sitter_bash")))
+    return _convert(parser.parse(text.encode(errors="replace") + b"\n").root_node)
 
-    return _convert(
-        Parser(Language(grammar_of("tree_sitter_bash"))).parse(text.encode(errors="replace") + b"\n").root_node
-    )
+
+def _command(words: Iterable[str], row: int) -> ShellNode:
+    return ShellNode(ShellShape.COMMAND, (), tuple(words), row)
+
+
+def _or_exit(part: ShellNode, row: int) -> ShellNode:
+    return ShellNode(ShellShape.OR, (part, _EXIT), row=row)
 
 
 def _text(node: Node | None) -> str:
@@ -62,20 +71,16 @@ def _convert(node: Node) -> ShellNode:
     named = [child for child in node.named_children if child.type != "comment"]
     match node.type:
         case "command":
-            return ShellNode(
-                ShellShape.COMMAND, (), tuple(_text(c) for c in named if not c.type.endswith("redirect")), row
-            )
+            return _command((_text(c) for c in named if not c.type.endswith("redirect")), row)
         case "variable_assignment":
             value = node.child_by_field_name("value")
             value = value.named_children[0] if value and value.type == "string" and value.named_children else value
             inner = (_sequence(value.children),) if value and value.type == "command_substitution" else ()
             return ShellNode(ShellShape.COMMAND, inner, (_text(node),), row)
         case "test_command":
-            return ShellNode(
-                ShellShape.COMMAND, (), tuple(re.findall(r"""(?:"[^"]*+"|'[^']*+'|\S)++""", _text(node))), row
-            )
+            return _command(_WORD.findall(_text(node)), row)
         case "compound_statement" if _text(node).startswith("(("):
-            return ShellNode(ShellShape.COMMAND, (), ("((", _text(node)[2:-2]), row)
+            return _command(("((", _text(node)[2:-2]), row)
         case "list" if len(named) == 2:
             shape = ShellShape.OR if any(child.type == "||" for child in node.children) else ShellShape.AND
             return ShellNode(shape, tuple(map(_convert, named)), row=row)
@@ -126,7 +131,7 @@ def _cases(subject: str, items: list[Node]) -> ShellNode:
     for item in reversed(items):
         patterns = item.children_by_field_name("value")
         row = item.start_point[0]
-        asked = ShellNode(ShellShape.COMMAND, (), ("[[", subject, "==", "|".join(map(_text, patterns)), "]]"), row)
+        asked = _command(("[[", subject, "==", "|".join(map(_text, patterns)), "]]"), row)
         chain = ShellNode(
             ShellShape.IF, (asked, _sequence([c for c in item.children if c not in patterns]), chain), row=row
         )
@@ -158,27 +163,22 @@ def parse_powershell(text: str) -> ShellNode:
                 ends.clear()
         pending, joined = "", 0
     # Of the branches that close a script, any may be the one that runs.
-    parts = [
-        ShellNode(ShellShape.OR, (part, _EXIT), row=part.row) if at in ends else part for at, part in enumerate(parts)
-    ]
+    parts = [_or_exit(part, part.row) if at in ends else part for at, part in enumerate(parts)]
     return ShellNode(ShellShape.SEQUENCE, tuple(parts))
 
 
 def _statement(line: str, row: int, earlier: list[ShellNode], stops: bool, nested: bool) -> ShellNode | None:
     def command(text: str) -> ShellNode:
-        return ShellNode(ShellShape.COMMAND, (), tuple(re.findall(r"""(?:"[^"]*+"|'[^']*+'|\S)++""", text)), row)
-
-    def checked(part: ShellNode) -> ShellNode:
-        return ShellNode(ShellShape.OR, (part, _EXIT), row=row)
+        return _command(_WORD.findall(text), row)
 
     if line.startswith(("#", "::")):
         return None
     if re.match(r"(?i)\$(global:)?lastexitcode\s*=\s*0", line):
         return command("true")
     if _CHECKED.search(line) and "||" not in line:
-        return checked(earlier.pop()) if earlier else None
+        return _or_exit(earlier.pop(), row) if earlier else None
     if wrapped := re.fullmatch(r"(?i)(?:exec|invoke-\w+)\s*\{(.*)\}", line):
-        return checked(command(wrapped[1].replace("&", " ")))
+        return _or_exit(command(wrapped[1].replace("&", " ")), row)
     if moved := re.match(r"(?i)(?:push|set)-location\s++(\S++)", line):
         return command("cd " + moved[1].replace("\\", "/"))
     if not line or line[0] == "$" or _CMDLET.match(line):
@@ -189,5 +189,5 @@ def _statement(line: str, row: int, earlier: list[ShellNode], stops: bool, neste
         return ShellNode(
             ShellShape.OR, (part, command("exit 1" if _CHECKED.search(right) or "goto" in right else right)), row=row
         )
-    part = checked(part) if stops else part
+    part = _or_exit(part, row) if stops else part
     return ShellNode(ShellShape.IF, (_UNSURE, part, EMPTY), row=row) if nested else part

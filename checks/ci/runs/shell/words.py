@@ -1,7 +1,7 @@
 """Expanding a shell's words, and deciding its tests, as far as the variables are known."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
 from checks.ci.model import has_placeholder, placeholder
@@ -78,3 +78,10 @@ def _compared(words: list[str]) -> bool | None:
         case [left, "=" | "==" | "-eq" | "!=" | "-ne" as sign, right] if right.count("*") < 4:
             return any(fnmatchcase(left, one) for one in right.split("|")) == (sign not in ("!=", "-ne"))
     return None
+
+
+def logical_lines(text: str, number: int = 1) -> Iterator[tuple[int, str]]:
+    """Each line with its number. One that ends in a backslash keeps its continuation, so rows can still be counted."""
+    for line in re.split(r"(?<!\\)\n", text):
+        yield number, line
+        number += line.count("\n") + 1

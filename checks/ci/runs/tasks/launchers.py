@@ -125,11 +125,8 @@ def _package_script(
         if _MANY_PACKAGES.fullmatch(words[0]):
             return None
         named = words.pop(0)[0] != "-" or named
-    if (
-        not words
-        or (manager in ("bun", "deno") and not named)
-        or (manager == "npm" and any(map(_MANY_PACKAGES.fullmatch, words)))
-    ):
+    in_many_packages = manager == "npm" and any(map(_MANY_PACKAGES.fullmatch, words))
+    if not words or in_many_packages or (manager in ("bun", "deno") and not named):
         return None
     name, *rest = words
     name = "test" if name in ("t", "tst", "cit", "it") and not named else name

@@ -15,6 +15,7 @@ from checks.ci.model import (
     has_placeholder,
     placeholder,
 )
+from checks.ci.runs.shell.words import logical_lines
 
 _ASSIGNMENT = re.compile(r"(?:export\s++|override\s++)?([\w.-]++)\s*+([:?+!]{0,2})=\s*+(.*)", re.S)
 _RULE = re.compile(r"([^\s:=#][^:=#]*+)::?(?!=)([^;#]*+)(?:;(.*))?", re.S)
@@ -23,16 +24,8 @@ _CONDITIONAL = re.compile(r"(ifn?(eq|def)|else|endif)(?![\w.-])(?!\s*+[:?+]*=)")
 _MOST_CHARACTERS = 20_000  # of one value, since `A = $(A)$(A)` doubles it
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    """Logical lines, with their continuations kept so that rows can still be counted."""
-    number = 1
-    for line in re.split(r"(?<!\\)\n", text):
-        yield number, line
-        number += line.count("\n") + 1
-
-
 def _with_includes(side: ParsedFiles, path: str, folder: str, depth: int = 0) -> Iterator[tuple[FileLine, str]]:
-    for number, line in _lines(side.text(path)):
+    for number, line in logical_lines(side.text(path)):
         if re.match(r"-?include\s", line) and depth < 2:
             for name in line.split()[1:10]:
                 yield from _with_includes(side, from_root(folder, name), folder, depth + 1)
@@ -137,7 +130,7 @@ def recipes(
     values: dict[str, str] = {}
     bodies: dict[str, tuple[dict[str, str], list[str], list[tuple[FileLine, str]]]] = {}
     body: list[tuple[FileLine, str]] = []
-    for number, line in _lines(side.text(path)):
+    for number, line in logical_lines(side.text(path)):
         if line[:1] in " \t":
             body.append((FileLine(path, number), line.strip()))
         elif found := re.match(r"""(?:export\s++)?([\w-]++)\s*+:=\s*+(?:(["'])(.*)\2\s*+$)?""", line):

@@ -37,6 +37,7 @@ def _steps(
 ) -> Iterator[CiStep]:
     side.keep_time()
     place = FileLine(module.path, node.line)
+    is_own_call = node.kind == Kind.CALL and node.dotted in module.scope.overloads
     if node.kind == Kind.CALL and node.name == "run" and node.receiver:
         if any(code.text == "1" for code in (node.keyword("success_codes") or node.made(Kind.LIST)).kids):
             bypasses += (Bypass(BypassKind.FORGIVEN, f"success_codes={show(node.keyword('success_codes'))}", place),)
@@ -45,12 +46,7 @@ def _steps(
             for word in module.scope.value(node).arguments
         ]
         yield CiStep(" ".join(words), place, bypasses=bypasses)
-    elif (
-        node.kind == Kind.CALL
-        and node.dotted in module.scope.overloads
-        and node.dotted not in callers
-        and len(callers) < _MOST_CALLERS
-    ):
+    elif is_own_call and node.dotted not in callers and len(callers) < _MOST_CALLERS:
         yield from _steps(side, module.scope.overloads[node.dotted][-1].body, module, bypasses, (*callers, node.dotted))
     for at, kid in enumerate(node.kids):
         yield from _steps(side, kid, module, bypasses + _around(node, at, module.path), callers)

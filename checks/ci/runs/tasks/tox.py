@@ -9,6 +9,7 @@ from itertools import islice, product
 from checks.ci.files.parsed import ParsedFiles
 from checks.ci.files.setting import Setting
 from checks.ci.model import Bypass, BypassKind, CiStep, Dialect, FileLine, NamedTask, has_placeholder, placeholder
+from checks.ci.runs.shell.words import logical_lines
 
 _MOST_NAMES = 200
 _CONDITION = re.compile(r"([\w{}.!,-]++):(?:\s++|$)")
@@ -64,12 +65,10 @@ def _lines(value: Setting, name: str) -> Iterator[tuple[int, str]]:
             words = [shlex.quote(word.text) if word.text else _posargs(word) for word in command.items]
             yield command.line, " ".join(words)
         return
-    number = value.line
-    for line in re.split(r"(?<!\\)\n", value.text):
+    for number, line in logical_lines(value.text, value.line):
         condition = _CONDITION.match(line)
         if line and (not condition or _applies(condition[1], name)):
             yield number, line[condition.end() :] if condition else line
-        number += line.count("\n") + 1
 
 
 def _posargs(word: Setting) -> str:
@@ -98,16 +97,10 @@ def _steps(
     pairs = (line.partition("=") for _, line in _lines(settings["setenv"] or settings["set_env"], name))
     variables = {key.strip(): filled(text.strip()) for key, _, text in pairs if "{" not in text}
     folder = filled((settings["changedir"] or settings["change_dir"]).text)
+    folder = "" if has_placeholder(folder) else folder
     outcome = [number for number, line in _lines(settings["ignore_outcome"], name) if line.lower() == "true"]
     for number, line in _lines(settings["commands"], name):
         place = FileLine(path, number)
         bypasses = [Bypass(BypassKind.FORGIVEN, "ignore_outcome = true", FileLine(path, at)) for at in outcome]
         bypasses += [Bypass(BypassKind.FORGIVEN, "a leading -", place)] if line.startswith("-") else []
-        yield CiStep(
-            filled(line.lstrip("- ")),
-            place,
-            Dialect.PLAIN,
-            "" if has_placeholder(folder) else folder,
-            variables,
-            tuple(bypasses),
-        )
+        yield CiStep(filled(line.lstrip("- ")), place, Dialect.PLAIN, folder, variables, tuple(bypasses))
