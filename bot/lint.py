@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from checks.core.config.model import CONFIG_PATH
-from checks.core.disk import text_in, text_on_disk
+from checks.core.disk import printable, text_in, text_on_disk
 from checks.core.errors import CannotRun
 from checks.core.finding import Unchecked
 from checks.core.git.local import open_checkout, uncommitted
@@ -43,7 +43,7 @@ def on_disk(paths: list[str], suffixes: tuple[str, ...]) -> Iterator[Target | Un
                 files += (os.path.join(folder, name) for name in sorted(names) if name.lower().endswith(suffixes))
             plans = _places_of_plans(given, files)
             yield from (_target(file, named=False)._replace(among_plans=file in plans) for file in files)
-            yield from (Unchecked(_printable(error.filename), f"{error.strerror}.") for error in refused)
+            yield from (Unchecked(printable(error.filename), f"{error.strerror}.") for error in refused)
 
 
 def _places_of_plans(folder: str, files: list[str]) -> set[str]:
@@ -72,23 +72,19 @@ def staged(paths: list[str], suffixes: tuple[str, ...]) -> Iterator[Target | Unc
         for file in repository.differences(repository.resolve("HEAD") or repository.empty_tree(), tree):
             within = any(limit in (".", file.path) or file.path.startswith(f"{limit}/") for limit in limits)
             if file.head and within and file.path.lower().endswith(suffixes):
-                shown = _printable(os.path.relpath(os.path.join(root, file.path)))
+                shown = printable(os.path.relpath(os.path.join(root, file.path)))
                 yield Target(shown, root, file.path, file.path in limits, index.text)
 
 
 def _target(file: str, named: bool) -> Target:
     root = _root(os.path.dirname(os.path.abspath(file)))
     path = os.path.relpath(file, root)
-    printable = _printable(path)
+    name = printable(path)
 
     def read(other: str) -> str | None:
-        return text_on_disk(os.path.join(root, path if other == printable else other), other)
+        return text_on_disk(os.path.join(root, path if other == name else other), other)
 
-    return Target(_printable(os.path.normpath(file)), root, printable, named, read)
-
-
-def _printable(path: str) -> str:
-    return os.fsencode(path).decode(errors="backslashreplace")
+    return Target(printable(os.path.normpath(file)), root, name, named, read)
 
 
 @cache

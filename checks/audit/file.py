@@ -97,12 +97,8 @@ def _in_force(mocks: list[Mock], tests: list[DeclaredTest], module: Module) -> t
 
     def reaches(mock: Mock, test: DeclaredTest) -> bool:
         name, node = helper_of.get(id(mock), ("", None))
-        asked = (
-            node is None
-            or name in test.source
-            or "autouse" in module.source(node.line, node.line)
-            or any(h.node is node for h in test.hooks)
-        )
+        is_automatic = node is None or "autouse" in module.source(node.line, node.line)
+        asked = is_automatic or name in test.source or any(hook.node is node for hook in test.hooks)
         return asked and any(home.get(id(mock)) == id(group) for group in test.group.lineage())
 
     each = [[*within(t.node.line, t.node.end), *(mock for mock in shared if reaches(mock, t))] for t in tests]

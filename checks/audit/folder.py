@@ -9,7 +9,7 @@ from functools import cached_property
 
 from pathspec import GitIgnoreSpec
 
-from checks.core.disk import text_on_disk
+from checks.core.disk import printable, text_on_disk
 from checks.core.limits import FILE_BYTES
 from checks.core.text import decode
 
@@ -46,7 +46,7 @@ class Folder:
     @cached_property
     def _files(self) -> dict[str, str]:
         """Each file by a path that is safe to print, with its path on the disk."""
-        return {_printable(path): path for path in sorted({*self._walk(), *self._tracked})}
+        return {printable(path): path for path in sorted({*self._walk(), *self._tracked})}
 
     @cached_property
     def paths(self) -> tuple[str, ...]:
@@ -78,7 +78,7 @@ class Folder:
             try:
                 entries = list(os.scandir(os.path.join(self.root, folder)))
             except OSError as error:
-                self.unlisted[_printable(folder)] = f"It cannot be listed: {error.strerror}."
+                self.unlisted[printable(folder)] = f"It cannot be listed: {error.strerror}."
                 continue
             names = {entry.name for entry in entries}
             if "pyvenv.cfg" in names:
@@ -95,7 +95,7 @@ class Folder:
                     continue
                 if is_folder and entry.name in built:
                     if not self._tracked:
-                        self.unlisted[_printable(path)] = "It looks like build output. If not, audit it by name."
+                        self.unlisted[printable(path)] = "It looks like build output. If not, audit it by name."
                 elif is_folder and not _is_foreign(entry.name):
                     pending.append((path, rules))
                 elif entry.is_file(follow_symlinks=False):
@@ -104,10 +104,6 @@ class Folder:
 
 def _is_foreign(folder: str) -> bool:
     return folder.startswith(".") or folder in _NOT_OURS
-
-
-def _printable(path: str) -> str:
-    return os.fsencode(path).decode(errors="backslashreplace")
 
 
 def _ignored(path: str) -> GitIgnoreSpec:

@@ -8,6 +8,7 @@ import yaml
 
 from checks.audit.model import Category, FaultTarget, FileAudit, Idleness
 from checks.audit.suite import Audit
+from checks.core.disk import printable
 from checks.core.errors import CannotRun
 from checks.core.text import counted
 
@@ -33,13 +34,10 @@ def write_logs(audit: Audit, out: str, now: datetime) -> tuple[str, str]:
             now += timedelta(seconds=1)
         paths = os.path.join(out, name), os.path.join(out, "diagnostics", name)
         timestamp = now.isoformat(timespec="seconds")
-        for path, content in zip(
-            paths, (_classification(audit, timestamp), _diagnostics(audit, timestamp)), strict=True
-        ):
+        dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+        for path, content in zip(paths, (_classification, _diagnostics), strict=True):
             with open(path, "w", encoding="utf-8") as file:
-                yaml.dump(
-                    content, file, getattr(yaml, "CSafeDumper", yaml.SafeDumper), sort_keys=False, allow_unicode=True
-                )
+                yaml.dump(content(audit, timestamp), file, dumper, sort_keys=False, allow_unicode=True)
     except OSError as error:
         raise CannotRun(f"Cannot write to {out}: {error.strerror}. Choose another folder with --out.") from None
     return paths
@@ -47,10 +45,9 @@ def write_logs(audit: Audit, out: str, now: datetime) -> tuple[str, str]:
 
 def _classification(audit: Audit, timestamp: str) -> dict[str, object]:
     risks = [risk for file in audit.files for risk in _risks(file)]
-    target = os.fsencode(audit.target).decode(errors="backslashreplace")
     return {
         "reviewed_files": [file.path for file in audit.files],
-        "metadata": {"skill": _SKILL, "timestamp": timestamp, "target": target, "model": _MODEL},
+        "metadata": {"skill": _SKILL, "timestamp": timestamp, "target": printable(audit.target), "model": _MODEL},
         "files": [classified(file) for file in audit.files],
         "risks": {"test_management": risks},
         "summary": {

@@ -37,9 +37,6 @@ def boundary_of(mock: Mock) -> Boundary | None:
 
 def own_words(mock: Mock) -> set[str]:
     """The words of what is mocked, without its folders or packages."""
-    name = (
-        re.sub(r"\.[cm]?[jt]sx?$", "", mock.target).rpartition("/")[2]
-        if mock.form is MockForm.MODULE
-        else mock.target.rpartition(".")[2]
-    )
+    module = re.sub(r"\.[cm]?[jt]sx?$", "", mock.target).rpartition("/")[2]
+    name = module if mock.form is MockForm.MODULE else mock.target.rpartition(".")[2]
     return set(words(name)) - {"i", "mock", "index", "object"}

@@ -7,19 +7,13 @@ from checks.core.finding import Table
 
 def totals(audit: Audit) -> Table:
     def row(name: str, files: list[FileAudit]) -> tuple[str, ...]:
-        sums = (
-            (len(files), *(sum(figures) for figures in zip(*map(_figures, files), strict=True))) if files else (0,) * 4
-        )
+        deep = sum(file.deep_reason is not None for file in files)
+        sums = (len(files), sum(file.tests for file in files), sum(file.verification for file in files), deep)
         return name, *(f"{figure:,}" for figure in sums), percent(effectiveness(files)) if files else "-"
 
     rows = (*(row(category.value, audit.of(category)) for category in Category), row("all", list(audit.files)))
-    return Table(
-        "Totals", ("category", "files", "tests", "verification lines", "need deep analysis", "effective"), rows
-    )
-
-
-def _figures(file: FileAudit) -> tuple[int, int, int]:
-    return file.tests, file.verification, file.deep_reason is not None
+    header = ("category", "files", "tests", "verification lines", "need deep analysis", "effective")
+    return Table("Totals", header, rows)
 
 
 def least_effective(audit: Audit, most: int | None = None) -> Table:
@@ -28,11 +22,8 @@ def least_effective(audit: Audit, most: int | None = None) -> Table:
         (percent(f.effectiveness), f"{f.affected:,} of {f.verification:,}", f.category.value, f.path)
         for f in files[:most]
     )
-    return Table(
-        _titled("Least effective files", len(files), most),
-        ("effective", "lines affected", "category", "file"),
-        tuple(rows),
-    )
+    title = _titled("Least effective files", len(files), most)
+    return Table(title, ("effective", "lines affected", "category", "file"), tuple(rows))
 
 
 def idle_tests(audit: Audit, most: int | None = None) -> Table:

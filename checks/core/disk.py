@@ -25,3 +25,8 @@ def text_in(stream: IO[bytes], path: str) -> str:
     if len(content) > FILE_BYTES.value:
         raise Unreadable(path, f"Larger than {FILE_BYTES.size}. Split it, or raise {FILE_BYTES.variable}.")
     return decode(content)
+
+
+def printable(path: str) -> str:
+    """A path from the disk, with the bytes that are no UTF-8 spelled out, so that it is safe to print and to store."""
+    return os.fsencode(path).decode(errors="backslashreplace")

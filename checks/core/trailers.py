@@ -13,7 +13,7 @@ def apply_trailers(change: Change, verdict: Verdict) -> tuple[Verdict, Table | N
     """The verdict with the trailers that count applied, and a table that shows them all."""
     waivers: dict[str, Waiver] = {}
     rows = []
-    for commit in (commit for commit in change.commits if "waive" in commit.message.lower()):
+    for commit in change.commits:
         for target, reason in _TRAILER.findall(commit.message):
             named = [finding for finding in verdict.findings if _names(target.lower(), finding)]
             if not change.config.trailers:

@@ -53,8 +53,7 @@ def unmarked(prose: str) -> str:
     """What a reader sees of text that holds no code span: no emphasis and no link targets."""
     prose = _COLOUR.sub("", prose)
     prose = _EMPHASIS.sub(lambda mark: mark[1] or mark[2] or "", _TAG.sub(" ", _LINK.sub(r"\1", prose)))
-    if "&" in prose:
-        prose = re.sub(r"&#?\w{1,32};", lambda entity: unescape(entity[0]).replace("\n", " "), prose)
+    prose = re.sub(r"&#?\w{1,32};", lambda entity: unescape(entity[0]).replace("\n", " "), prose)
     return prose.translate(_INVISIBLE)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from checks.core.finding import Finding, Severity
 from checks.markdown import parse as markdown
 from checks.markdown.blocks import Block, Document, Heading, ListItem
 from checks.markdown.inline import labelled, plain
@@ -42,6 +43,11 @@ class Phase(NamedTuple):
     @property
     def wording(self) -> tuple[str, ...]:
         return tuple(step.text for step in self.steps)
+
+    def finding(
+        self, message: str, fix: str, line: int, tokens: tuple[str, ...], at_most: Severity = Severity.ERROR
+    ) -> Finding:
+        return Finding(message, fix, self.path, line, subject=self.title, tokens=tokens, at_most=at_most)
 
     def fields_named(self, name: FieldName) -> list[PhaseField]:
         return [field for field in self.fields if field.name is name]

@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from checks.core.finding import Finding, Severity
 from checks.core.text import shortened
 
 
@@ -70,6 +71,11 @@ class RunReport(NamedTuple):
     @property
     def name(self) -> str:
         return f"The Run Report for {shortened(self.tag, 40)}" if self.tag else "The Run Report"
+
+    def finding(
+        self, message: str, fix: str, line: int, tokens: tuple[str, ...], at_most: Severity = Severity.ERROR
+    ) -> Finding:
+        return Finding(message, fix, self.path, line, subject=self.tag, tokens=tokens, at_most=at_most)
 
     def value(self, field: ReportField) -> str:
         row = self.row(field)

@@ -72,11 +72,8 @@ def _said(text: str) -> bool | None:
     words = _NAME.sub(lambda name: name[0] if _is_verdict(name[0]) else " ", text)
     words = _NONE_FAILED.sub(" ", re.sub(r"\]\([^()]*+\)", "]", words))
     runs = [(int(passed), int(total)) for passed, total in _RUNS.findall(words)]
-    if (
-        _NOT_GREEN.search(words)
-        or any(passed != total or not total for passed, total in runs)
-        or re.search(r"\b0 pass", words)
-    ):
+    has_failed_run = any(passed != total or not total for passed, total in runs)
+    if _NOT_GREEN.search(words) or has_failed_run or re.search(r"\b0 pass", words):
         return False
     return True if _GREEN.search(words) else None
 

@@ -55,13 +55,8 @@ def edit_of(change: Change, suites: Suites, path: str) -> FileEdit:
         little = not is_code(path) or (not hunks.removed and len(hunks.added) <= _FEW_LINES)
         return FileEdit(ProductEdit.UNCLEAR if little else ProductEdit.CHANGED, bool(hunks.added), False)
     was, now = _parts(old), _parts(new)
-    product = (
-        ProductEdit.SAME
-        if was.code == now.code
-        else ProductEdit.DECLARED
-        if was.work == now.work
-        else ProductEdit.CHANGED
-    )
+    edited = ProductEdit.DECLARED if was.work == now.work else ProductEdit.CHANGED
+    product = ProductEdit.SAME if was.code == now.code else edited
     return FileEdit(product, _gains(was.tests + was.code, now.tests + now.code), _gains(was.tests, now.tests))
 
 

@@ -13,11 +13,6 @@ def ambiguous(phase: Phase) -> Iterator[Finding]:
     """
     for mention in phase.mentions:
         if not mention.directive:
-            yield Finding(
-                f'"{mention.words}" in {phase.name} may leave a step to a person.',
-                "If it does, write the step as a command. If not, reword it so that nobody takes it that way.",
-                phase.path,
-                mention.line,
-                subject=phase.title,
-                tokens=(mention.words.lower(), mention.text),
-            )
+            message = f'"{mention.words}" in {phase.name} may leave a step to a person.'
+            fix = "If it does, write the step as a command. If not, reword it so that nobody takes it that way."
+            yield phase.finding(message, fix, mention.line, (mention.words.lower(), mention.text))

@@ -18,12 +18,9 @@ def interactive(phase: Phase) -> Iterator[Finding]:
     """
     for mention in phase.mentions:
         if mention.directive:
-            yield Finding(
-                f'"{mention.words}" leaves a step of {phase.name} to a person, so an unattended run will not do it.',
-                "Write the step as a command that always runs and fails on a wrong result, or take it out.",
-                phase.path,
-                mention.line,
-                subject=phase.title,
-                tokens=(mention.words.lower(), phase.title if mention.line == phase.line else mention.text),
-                at_most=Severity.ERROR if phase.tests else Severity.WARNING,
+            message = (
+                f'"{mention.words}" leaves a step of {phase.name} to a person, so an unattended run will not do it.'
             )
+            fix = "Write the step as a command that always runs and fails on a wrong result, or take it out."
+            tokens = (mention.words.lower(), phase.title if mention.line == phase.line else mention.text)
+            yield phase.finding(message, fix, mention.line, tokens, Severity.ERROR if phase.tests else Severity.WARNING)

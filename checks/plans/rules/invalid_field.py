@@ -19,14 +19,9 @@ def invalid_field(phase: Phase) -> Iterator[Finding]:
         if (phase.tests or partly) and not _is_valid(field):
             wanted = " or ".join(ALLOWED.get(field.name, ["a list, such as [results.xml] or []"]))
             given = f'is "{shortened(field.written)}"' if field.written else "has no value"
-            yield Finding(
-                f"In {phase.name}, {field.name} {given}. It must be {wanted}.",
-                "Automate the steps that need a person, then say automated." if partly else "Correct the value.",
-                phase.path,
-                field.line,
-                subject=phase.title,
-                tokens=(field.name, *field.words, ""),
-            )
+            message = f"In {phase.name}, {field.name} {given}. It must be {wanted}."
+            fix = "Automate the steps that need a person, then say automated." if partly else "Correct the value."
+            yield phase.finding(message, fix, field.line, (field.name, *field.words, ""))
 
 
 def _is_valid(field: PhaseField) -> bool:

@@ -14,21 +14,11 @@ def no_exit_check(phase: Phase) -> Iterator[Finding]:
     exit status all tell it. A pipe hides the status unless pipefail is set.
     """
     if phase.tests and not phase.commands:
-        yield Finding(
-            f"{phase.name} has no command, so nothing in it can fail.",
-            "Add the command that runs its tests, as in: pytest || exit 1",
-            phase.path,
-            phase.line,
-            subject=phase.title,
-            tokens=("no command", ""),
-        )
+        message = f"{phase.name} has no command, so nothing in it can fail."
+        fix = "Add the command that runs its tests, as in: pytest || exit 1"
+        yield phase.finding(message, fix, phase.line, ("no command", ""))
     for command in phase.commands:
         if command.tests and not command.stops:
-            yield Finding(
-                f'{phase.name} goes on if "{shortened(command.text)}" fails.',
-                'End the command with "|| exit 1", or start its block with "set -eo pipefail".',
-                phase.path,
-                command.line,
-                subject=phase.title,
-                tokens=(command.text,),
-            )
+            message = f'{phase.name} goes on if "{shortened(command.text)}" fails.'
+            fix = 'End the command with "|| exit 1", or start its block with "set -eo pipefail".'
+            yield phase.finding(message, fix, command.line, (command.text,))

@@ -15,11 +15,6 @@ def not_automated(phase: Phase) -> Iterator[Finding]:
     """
     for field in phase.fields:
         if (value := PROHIBITED.get(field.name)) in field.words:
-            yield Finding(
-                f'{phase.name} declares {field.name} "{value}", so it cannot run with nobody there.',
-                f"Check it with a command that fails, then say {' or '.join(ALLOWED[field.name])}.",
-                phase.path,
-                field.line,
-                subject=phase.title,
-                tokens=(field.name, ""),
-            )
+            message = f'{phase.name} declares {field.name} "{value}", so it cannot run with nobody there.'
+            fix = f"Check it with a command that fails, then say {' or '.join(ALLOWED[field.name])}."
+            yield phase.finding(message, fix, field.line, (field.name, ""))

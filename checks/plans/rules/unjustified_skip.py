@@ -20,11 +20,6 @@ def unjustified_skip(phase: Phase) -> Iterator[Finding]:
     """
     for field in phase.fields_named(FieldName.SKIP) if phase.tests else ():
         if field.words == ("true",) and not any(map(str.isalpha, _NO_REASON.sub("", field.remark))):
-            yield Finding(
-                f'{phase.name} says "skip_allowed: true" and gives no reason, so its tests may never run.',
-                "Set it to false, or add the reason, as in: skip_allowed: true (needs a card reader).",
-                phase.path,
-                field.line,
-                subject=phase.title,
-                tokens=(field.name, ""),
-            )
+            message = f'{phase.name} says "skip_allowed: true" and gives no reason, so its tests may never run.'
+            fix = "Set it to false, or add the reason, as in: skip_allowed: true (needs a card reader)."
+            yield phase.finding(message, fix, field.line, (field.name, ""))

@@ -17,11 +17,8 @@ def unstructured_artifact(phase: Phase) -> Iterator[Finding]:
     """
     for field in phase.fields_named(FieldName.ARTIFACTS) if phase.tests else ():
         if field.entries and not any(map(_STRUCTURED.search, field.entries)):
-            yield Finding(
-                f"No artifact of {phase.name} is JUnit XML, JSON, LCOV or TAP, so no program can read its results.",
-                "Have the runner write one of those, and list it.",
-                phase.path,
-                field.line,
-                subject=phase.title,
-                tokens=(field.name, ""),
+            message = (
+                f"No artifact of {phase.name} is JUnit XML, JSON, LCOV or TAP, so no program can read its results."
             )
+            fix = "Have the runner write one of those, and list it."
+            yield phase.finding(message, fix, field.line, (field.name, ""))

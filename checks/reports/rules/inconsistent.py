@@ -5,14 +5,7 @@ from checks.core.finding import Finding, Severity
 from checks.core.text import counted, shortened
 from checks.reports.in_change import report_rule
 from checks.reports.model import ReportField, RunReport
-from checks.reports.values import (
-    Colour,
-    is_empty,
-    is_none,
-    is_placeholder,
-    reruns_of,
-    run_verdict_of,
-)
+from checks.reports.values import Colour, is_empty, is_none, is_placeholder, reruns_of, run_verdict_of
 
 _NO_STEPS = re.compile(r"\W*+(?:0(?: ?(?:/|of) ?\d+)?(?: steps)?|no steps?)(?: passed)?(?:\W*+$|\s*[(,;—–])", re.I)
 _NOT_NONE = re.compile(r"\W*+(?:n/?a|not applicable|none failed|nothing failed)\b", re.I)
@@ -35,14 +28,9 @@ def inconsistent(report: RunReport) -> Iterator[Finding]:
     """
     for field, fault in _contradictions(report):
         row = report.row(field)
-        yield Finding(
-            f"{report.name} {fault}.",
-            "Run the tests again if need be, and report what happened.",
-            report.path,
-            row.line if row else report.line,
-            subject=report.tag,
-            tokens=(field, fault),
-        )
+        message = f"{report.name} {fault}."
+        fix = "Run the tests again if need be, and report what happened."
+        yield report.finding(message, fix, row.line if row else report.line, (field, fault))
 
 
 def _contradictions(report: RunReport) -> Iterator[tuple[ReportField, str]]:

@@ -55,7 +55,7 @@ def faults(report: RunReport) -> Iterator[Finding]:
         else:
             continue
         message = f'{report.name} gives {field} as "{shortened(value)}", {fault}.'
-        yield Finding(message, fix, report.path, line, subject=report.tag, tokens=(field, value), at_most=severity)
+        yield report.finding(message, fix, line, (field, value), at_most=severity)
 
 
 def _lists_choices(field: ReportField, value: str) -> bool:

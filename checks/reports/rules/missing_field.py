@@ -26,11 +26,6 @@ def missing_field(report: RunReport) -> Iterator[Finding]:
         )
     for row in report.rows:
         if row.field and row.field is not ReportField.GATE and is_empty(row.value):
-            yield Finding(
-                f"{report.name} leaves {row.field} empty.",
-                'Fill it in. Write "none" or "n/a" if it does not apply.',
-                report.path,
-                row.line,
-                subject=report.tag,
-                tokens=(row.field, "empty"),
-            )
+            message = f"{report.name} leaves {row.field} empty."
+            fix = 'Fill it in. Write "none" or "n/a" if it does not apply.'
+            yield report.finding(message, fix, row.line, (row.field, "empty"))

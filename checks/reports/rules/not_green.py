@@ -41,4 +41,4 @@ def not_green(report: RunReport) -> Iterator[Finding]:
         message = f"{report.name} says {local}, so the test does not pass for its own author."
         fix = "Fix the cause, run the tests again, and update the report."
     severity = Severity.WARNING if defect else Severity.ERROR
-    yield Finding(message, fix, report.path, row.line, subject=report.tag, tokens=(str(local),), at_most=severity)
+    yield report.finding(message, fix, row.line, (str(local),), at_most=severity)

@@ -26,11 +26,6 @@ def rerun_cap(report: RunReport) -> Iterator[Finding]:
         fault = f"{reruns.total} reruns for only {len(reruns.causes)} root causes"
     else:
         return
-    yield Finding(
-        f"{report.name} counts {fault}. One cause may have {MOST_RERUNS} at most.",
-        "Fix the cause or pass it on, then report a fresh run.",
-        report.path,
-        row.line,
-        subject=report.tag,
-        tokens=(row.value,),
-    )
+    message = f"{report.name} counts {fault}. One cause may have {MOST_RERUNS} at most."
+    fix = "Fix the cause or pass it on, then report a fresh run."
+    yield report.finding(message, fix, row.line, (row.value,))
