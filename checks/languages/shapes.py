@@ -4,11 +4,22 @@ from collections.abc import Iterable, Sequence
 
 from tree_sitter import Node as Syntax
 
-from checks.syntax.lowering import Lowering, as_block, named
+from checks.syntax.lowering import Handler, Lowering, as_block, holding, leaf, named, shaped
 from checks.syntax.node import EMPTY, Kind, Node
 
 # Nodes inside each other, from one flat list in the source. Many more would use up the stack of a later step.
 LONGEST_CHAIN = 60
+
+CHOICE = shaped(Kind.IF, "condition", "consequence", "alternative")
+# The grammars of Java, C# and JavaScript name these alike.
+C_STATEMENTS: dict[str, Handler] = {
+    **dict.fromkeys(("while_statement", "do_statement"), shaped(Kind.WHILE, "condition", "body")),
+    "if_statement": CHOICE,
+    "return_statement": holding(Kind.RETURN),
+    "throw_statement": holding(Kind.THROW),
+    "break_statement": leaf(Kind.JUMP, "break"),
+    "continue_statement": leaf(Kind.JUMP, "continue"),
+}
 
 
 def child(syntax: Syntax | None, *types: str) -> Syntax | None:
@@ -60,3 +71,15 @@ def branching(branches: Sequence[tuple[Node, Node]], otherwise: Node) -> Node:
     for test, body in reversed(branches):
         otherwise = Node(Kind.IF, "", (test, body, otherwise), test.line, max(body.end, otherwise.end))
     return otherwise
+
+
+def import_of(place: Node, module: str, local: str, taken: str = "") -> Node:
+    """An import that binds `local` to the name `taken` of a module, or else to the module itself."""
+    return place.made(Kind.IMPORT, module, place.made(Kind.NAME, local), place.made(Kind.NAME, taken))
+
+
+def string_of(place: Node, parts: Sequence[Node]) -> Node:
+    """One string if all the parts are strings, and otherwise a template."""
+    if all(part.kind == Kind.STRING for part in parts):
+        return place.made(Kind.STRING, "".join(part.text for part in parts))
+    return place.made(Kind.TEMPLATE, "", *parts)

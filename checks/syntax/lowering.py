@@ -78,7 +78,7 @@ class Lowering:
             self.has_unread = True
             return [self.node(syntax, Kind.UNREAD)]
         lowered = (self(child) for child in named(syntax) if not self.omits(child))
-        return [inner for kid in lowered for inner in (kid.kids if kid.kind == Kind.BLOCK else (kid,))]
+        return [inner for kid in lowered for inner in as_block(kid).kids]
 
     def __call__(self, syntax: Syntax | None) -> Node:
         """Lower one node. A missing one gives an empty block."""
@@ -125,7 +125,7 @@ def as_block(node: Node) -> Node:
 
 def unescaped(text: str) -> str:
     """A string's value, as far as it depends on the quotes that it was written in."""
-    return _ESCAPE.sub(lambda found: _ESCAPED.get(found[1], found[1]), text) if "\\" in text else text
+    return _ESCAPE.sub(lambda found: _ESCAPED.get(found[1], found[1]), text)
 
 
 def _other(lower: Lowering, syntax: Syntax) -> Node:
@@ -139,12 +139,12 @@ def leaf(kind: str, text: str | None = None) -> Handler:
     return lambda lower, syntax: lower.node(syntax, kind, lower.text(syntax) if text is None else text)
 
 
-def shaped(kind: str, *fields: str, text: str = "") -> Handler:
-    """A node whose kids, and perhaps whose text, are the named fields."""
+def shaped(kind: str, *fields: str, text: str = "", label: str = "") -> Handler:
+    """A node whose kids are the named fields. Its text is the field that `text` names, or else the `label`."""
 
     def handle(lower: Lowering, syntax: Syntax) -> Node:
-        label = lower.field_text(syntax, text) if text else ""
-        return lower.node(syntax, kind, label, [lower.field(syntax, name) for name in fields])
+        said = lower.field_text(syntax, text) if text else label
+        return lower.node(syntax, kind, said, [lower.field(syntax, name) for name in fields])
 
     return handle
 

@@ -1,6 +1,5 @@
 """The neutral syntax tree. It keeps meaning and line numbers, and drops layout, quoting, comments and most types."""
 
-import copyreg
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
@@ -248,10 +247,6 @@ class Node(NamedTuple):
         if node.kind == Kind.ATTR and node.owner.kind != Kind.CALL and (start := node.owner.dotted):
             return f"{start}.{node.text}"
         return node.text if node.kind == Kind.NAME else ""
-
-
-# A tree crosses from the parser's process by pickle. This way no Python code runs to rebuild each node.
-copyreg.pickle(Node, lambda node: (tuple.__new__, (Node, node[:])))
 
 
 class CodeComment(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Final
 
 from tree_sitter import Node as Syntax
 
-from checks.languages.shapes import branching, joined, statements
+from checks.languages.shapes import branching, import_of, joined, last, statements
 from checks.syntax.lowering import Lowering, as_block, unescaped
 from checks.syntax.lowering import binary as plain_binary
 from checks.syntax.node import EMPTY, TRUE, Kind, Node
@@ -34,7 +34,7 @@ def number(lower: Lowering, syntax: Syntax) -> Node:
 
 def decoded(text: str) -> str:
     """A string's value, whether its letters are written out or escaped."""
-    return unescaped(_UNICODE.sub(lambda found: chr(int(found[1], 16)), text)) if "\\" in text else text
+    return unescaped(_UNICODE.sub(lambda found: chr(int(found[1], 16)), text))
 
 
 def typed(name: Node, kind: Node) -> Node:
@@ -96,6 +96,11 @@ def member(place: Node, holder: Node, name: str) -> Node:
     """`this.total` and `total` are the same."""
     is_own = holder.is_a(Kind.NAME, "this")
     return place.made(Kind.NAME, name) if is_own else place.made(Kind.ATTR, name, holder)
+
+
+def argument(lower: Lowering, syntax: Syntax) -> Node:
+    value, name = last(lower, syntax), lower.field_text(syntax, "name")
+    return lower.node(syntax, Kind.KEYWORD, name, [value]) if name else value
 
 
 def assignment(lower: Lowering, syntax: Syntax) -> Node:
@@ -189,5 +194,4 @@ def imported(place: Node, path: Sequence[str], alias: str = "") -> Node:
     """An import of `a.b.Class`, `a.b.Class.member` or `a.b.Class.*`. Its module ends with the outermost class."""
     end = next((index for index, part in enumerate(path) if part[:1].isupper()), len(path) - 1)
     taken = path[-1] if path[-1] != "*" else path[-2] if end < len(path) - 1 else ""
-    names = (place.made(Kind.NAME, alias or path[-1]), place.made(Kind.NAME, taken))
-    return place.made(Kind.IMPORT, ".".join(part for part in path[: end + 1] if part != "*"), *names)
+    return import_of(place, ".".join(part for part in path[: end + 1] if part != "*"), alias or path[-1], taken)

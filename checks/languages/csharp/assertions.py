@@ -114,17 +114,17 @@ def _margin(call: Node, given: Sequence[Node], holder: str, scope: Scope) -> Nod
     return margin.made(Kind.KEYWORD, "places", margin) if call.name == "Equal" and value.text.isdecimal() else margin
 
 
-def _matched(name: str, subject: Node, given: Sequence[Node], negated: bool = False) -> list[Check]:
-    key, denied = matcher_name(name)
+def _matched(name: str, subject: Node, given: Sequence[Node]) -> list[Check]:
+    key, negated = matcher_name(name)
     if said := re.fullmatch(r"count((greater|less)\w+)", key):
-        return matched(said[1], length(subject), given, negated != denied)
+        return matched(said[1], length(subject), given, negated)
     if key in ("single", "containsingle") and given and not is_text(given[0]):
         subject = facet(subject, "Where", given[0])
     if key in ("empty", "single", "true", "false", "null", "containsingle", "nullorempty", "nullorwhitespace"):
         given = ()
     if key in _RENAMED:
-        return matched(_RENAMED[key], subject, given, negated != denied)
-    return matched(name, subject, given, negated)
+        return matched(_RENAMED[key], subject, given, negated)
+    return matched(name, subject, given)
 
 
 def _constraint(subject: Node, constraint: Node, scope: Scope) -> list[Check]:
@@ -133,11 +133,8 @@ def _constraint(subject: Node, constraint: Node, scope: Scope) -> list[Check]:
     checks: list[Check] = []
     whole, negated = subject, False
     if root.text == "Throws":
-        typed = (
-            type_argument(link) or link.all_arguments[0]
-            for link in chain[:2]
-            if link.name.endswith("Of") and link.all_arguments
-        )
+        of_type = (link for link in chain[:2] if link.name.endswith("Of") and link.all_arguments)
+        typed = (type_argument(link) or link.all_arguments[0] for link in of_type)
         kind = next(typed, None) or next((link for link in chain[:1] if link.name.endswith("Exception")), None)
         is_quiet = any(link.name == "Nothing" for link in chain)
         checks.append(throws(subject, kind and kind.made(Kind.NAME, kind.name), scope, is_quiet))

@@ -56,25 +56,31 @@ def _attributes(nodes: Sequence[Node], scope: Scope, when: Condition = ALWAYS) -
             yield Attribute(named, when, home)
 
 
-def declared(node: Node, scope: Scope) -> Declaration | None:
-    if node.kind not in (Kind.CLASS, Kind.FUNCTION) or not node.text:
+def declared(statement: Node, scope: Scope) -> Declaration | None:
+    if statement.kind not in (Kind.CLASS, Kind.FUNCTION) or not statement.text:
         return None
-    applied = list(_attributes(node.decorators, scope))
+    applied = list(_attributes(statement.decorators, scope))
     marks = [mark._replace(when=both(a.when, mark.when)) for a in applied for mark in _marks(a, scope)]
     tags = [tag for a in applied for tag in _tags(a.node)]
-    if node.kind == Kind.CLASS:
-        marks += [Mark(Effect.DROP, node.first)] * _is_passed_over(node, applied, scope)
-        return Declaration(Declares.GROUP, node.text, node, marks, tags=tags)
+    if statement.kind == Kind.CLASS:
+        marks += [Mark(Effect.DROP, statement.first)] * _is_passed_over(statement, applied, scope)
+        return Declaration(Declares.GROUP, statement.text, statement, marks, tags=tags)
     declaring = [a for a in applied if any(map(_TEST.fullmatch, a.names))]
-    if not declaring and (node.text in _HOOK_NAMES or any(_HOOK.fullmatch(a.node.name) for a in applied)):
-        return Declaration(Declares.HOOK, node.text, node)
-    if not declaring and not _is_test_by_convention(node, scope):
+    if not declaring and (statement.text in _HOOK_NAMES or any(_HOOK.fullmatch(a.node.name) for a in applied)):
+        return Declaration(Declares.HOOK, statement.text, statement)
+    if not declaring and not _is_test_by_convention(statement, scope):
         return None
     if declaring and (compiled := either(*(a.when for a in declaring))) != ALWAYS:
         marks.append(Mark(Effect.SKIP, declaring[0].node, negation(compiled)))
     nodes = [a.node for a in applied]
     return Declaration(
-        Declares.TEST, node.text, node, marks, _tables(node, applied, scope), tags, _expected(nodes, scope)
+        Declares.TEST,
+        statement.text,
+        statement,
+        marks,
+        _tables(statement, applied, scope),
+        tags,
+        _expected(nodes, scope),
     )
 
 

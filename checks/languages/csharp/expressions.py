@@ -7,7 +7,7 @@ from tree_sitter import Node as Syntax
 
 from checks.languages._classes import syntax as common
 from checks.languages._classes.syntax import TYPES
-from checks.languages.shapes import child, children, last, statements, update
+from checks.languages.shapes import CHOICE, child, children, last, statements, update
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, NULL, Kind, Node
@@ -73,11 +73,6 @@ def _conditional_access(lower: Lowering, syntax: Syntax) -> Node:
         return node._replace(kids=(attached(node.first), *node.rest), line=holder.line) if node.kids else node
 
     return attached(last(lower, syntax))
-
-
-def argument(lower: Lowering, syntax: Syntax) -> Node:
-    value, name = last(lower, syntax), lower.field_text(syntax, "name")
-    return lower.node(syntax, Kind.KEYWORD, name, [value]) if name else value
 
 
 def _call(lower: Lowering, syntax: Syntax) -> Node:
@@ -153,10 +148,6 @@ def _affixed(lower: Lowering, syntax: Syntax) -> Node:
     return to.unary(lower, syntax) if syntax.type.startswith("prefix") else to.inner(lower, syntax)
 
 
-def _negated_pattern(lower: Lowering, syntax: Syntax) -> Node:
-    return lower.node(syntax, Kind.UNARY, "not", [to.inner(lower, syntax)])
-
-
 def _constant_pattern(lower: Lowering, syntax: Syntax) -> Node:
     value = to.inner(lower, syntax)
     return common.case(value, "instanceof" if value.kind == Kind.NAME else "==")
@@ -222,7 +213,7 @@ EXPRESSIONS: dict[str, Handler] = {
     **dict.fromkeys(("qualified_name", "alias_qualified_name", "cast_expression"), last),
     **dict.fromkeys(("initializer_expression", "collection_expression", "tuple_expression"), to.holding(Kind.LIST)),
     **dict.fromkeys(("tuple_pattern", "parenthesized_variable_designation"), to.holding(Kind.LIST)),
-    **dict.fromkeys(("argument", "attribute_argument"), argument),
+    **dict.fromkeys(("argument", "attribute_argument"), common.argument),
     **dict.fromkeys(("object_creation_expression", "implicit_object_creation_expression"), _new),
     **dict.fromkeys(("array_creation_expression", "implicit_array_creation_expression"), _new_array),
     **dict.fromkeys(("element_access_expression", "element_binding_expression"), _element),
@@ -234,7 +225,7 @@ EXPRESSIONS: dict[str, Handler] = {
     "binary_expression": common.binary,
     "assignment_expression": common.assignment,
     "declaration_expression": last,
-    "conditional_expression": to.shaped(Kind.IF, "condition", "consequence", "alternative"),
+    "conditional_expression": CHOICE,
     "interpolated_string_expression": _template,
     "member_access_expression": _access,
     "member_binding_expression": _binding,
@@ -247,7 +238,7 @@ EXPRESSIONS: dict[str, Handler] = {
     "default_expression": to.leaf(Kind.NAME, "default"),
     "switch_expression": switch,
     "constant_pattern": _constant_pattern,
-    "negated_pattern": _negated_pattern,
+    "negated_pattern": to.wrapping(Kind.UNARY, "not"),
     "relational_pattern": _relational_pattern,
     "typeof_expression": _type_of,
     "array_type": _array_type,

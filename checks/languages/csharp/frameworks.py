@@ -1,7 +1,7 @@
 """C# as one language to the reader."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from checks.core.conventions import LANGUAGES
@@ -11,8 +11,8 @@ from checks.languages.csharp import directives
 from checks.languages.csharp.assertions import checks_of
 from checks.languages.csharp.declarations import declared, row_of, statement_marks
 from checks.languages.csharp.syntax import HANDLERS
-from checks.suite.language import DataTable, Declaration
-from checks.suite.model import Check, Mark
+from checks.suite.language import DataTable
+from checks.suite.model import Mark
 from checks.suite.scope import Scope
 from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import OtherVersion
@@ -39,20 +39,15 @@ class CSharp(ClassLanguage):
         "ShouldAssertException",
     }
 
+    declares = staticmethod(declared)
+    marks = staticmethod(statement_marks)
+    checks = staticmethod(checks_of)
+
     def grammar(self, path: str) -> object:
         return grammar_of("tree_sitter_c_sharp")
 
     def parse_lines(self, path: str, text: str, other: OtherVersion) -> Tree:
         return directives.parse(text, partial(super().parse_lines, path, other=other))
-
-    def declares(self, statement: Node, scope: Scope) -> Declaration | None:
-        return declared(statement, scope)
-
-    def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
-        return statement_marks(node, scope)
-
-    def checks(self, node: Node, scope: Scope) -> Sequence[Check]:
-        return checks_of(node, scope)
 
     def row(self, item: Node, table: DataTable, scope: Scope) -> tuple[Node, Sequence[Mark]]:
         return row_of(item)

@@ -8,7 +8,7 @@ from checks.languages._classes import syntax as common
 from checks.languages._classes.exceptions import demanding
 from checks.languages._classes.syntax import EXTENDS, TYPES
 from checks.languages.csharp.expressions import EXPRESSIONS, NEW, switch
-from checks.languages.shapes import child, children, last, statements
+from checks.languages.shapes import C_STATEMENTS, child, children, import_of, last, statements
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
@@ -20,9 +20,7 @@ def _using(lower: Lowering, syntax: Syntax) -> Node:
     """Only an alias or `using static` brings in a name that could not be found without it."""
     alias, place = lower.field_text(syntax, "name"), lower.node(syntax, Kind.IMPORT)
     name = last(lower, syntax).text
-    if not alias and not child(syntax, "static"):
-        return EMPTY
-    return place.made(Kind.IMPORT, name, place.made(Kind.NAME, alias or "*"), place.made(Kind.NAME, name))
+    return import_of(place, name, alias or "*", name) if alias or child(syntax, "static") else EMPTY
 
 
 def _attribute(lower: Lowering, syntax: Syntax) -> Node:
@@ -142,11 +140,6 @@ def _property(lower: Lowering, syntax: Syntax) -> Node:
     return place.made(Kind.FUNCTION, name.text, *kids)
 
 
-def _enum_member(lower: Lowering, syntax: Syntax) -> Node:
-    kids = [lower.field(syntax, "name"), lower.field(syntax, "value")]
-    return lower.node(syntax, Kind.ASSIGN, common.DECLARED, kids)
-
-
 def _catch(lower: Lowering, syntax: Syntax) -> Node:
     caught = child(syntax, "catch_declaration")
     kinds = lower.node(syntax, Kind.LIST, "", [lower.field(caught, "type")] if caught else [])
@@ -177,6 +170,7 @@ _BLOCKS = "compilation_unit block declaration_list enum_member_declaration_list 
 _FUNCTIONS = ("method", "constructor", "destructor", "operator", "conversion_operator")
 _CLASSES = ("class", "interface", "struct", "record", "enum")
 HANDLERS: dict[str, Handler] = {
+    **C_STATEMENTS,
     **EXPRESSIONS,
     **dict.fromkeys(_BLOCKS.split(), to.block),
     **dict.fromkeys((f"{kind}_declaration" for kind in _FUNCTIONS), _function),
@@ -189,21 +183,15 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("namespace_declaration", "file_scoped_namespace_declaration"), _namespace),
     **dict.fromkeys(("field_declaration", "event_field_declaration", "local_declaration_statement"), _declaration),
     **dict.fromkeys(("property_declaration", "indexer_declaration", "event_declaration"), _property),
-    **dict.fromkeys(("while_statement", "do_statement"), to.shaped(Kind.WHILE, "condition", "body")),
     "using_directive": _using,
     "attribute": _attribute,
     "parameter": _parameter,
     "variable_declaration": _variables,
-    "enum_member_declaration": _enum_member,
-    "if_statement": to.shaped(Kind.IF, "condition", "consequence", "alternative"),
+    "enum_member_declaration": to.shaped(Kind.ASSIGN, "name", "value", label=common.DECLARED),
     "switch_statement": switch,
     "for_statement": common.counting_loop("initializer"),
     "foreach_statement": _each,
     "try_statement": to.holding(Kind.TRY),
     "catch_clause": _catch,
     "yield_statement": _yield,
-    "return_statement": to.holding(Kind.RETURN),
-    "throw_statement": to.holding(Kind.THROW),
-    "break_statement": to.leaf(Kind.JUMP, "break"),
-    "continue_statement": to.leaf(Kind.JUMP, "continue"),
 }

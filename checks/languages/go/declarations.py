@@ -20,10 +20,8 @@ _PARTS = {"subtest": Declares.TEST, "own checks": Declares.TEST, "set-up": Decla
 _GINKGO = {
     **dict.fromkeys(("It", "Specify", "DescribeTable"), Declares.TEST),
     **dict.fromkeys(("Describe", "Context", "When"), Declares.GROUP),
-    **dict.fromkeys(
-        ("BeforeEach", "AfterEach", "JustBeforeEach", "JustAfterEach", "BeforeAll", "AfterAll"), Declares.HOOK
-    ),
-    **dict.fromkeys(("BeforeSuite", "AfterSuite"), Declares.HOOK),
+    **dict.fromkeys(("BeforeEach", "JustBeforeEach", "BeforeAll", "BeforeSuite"), Declares.HOOK),
+    **dict.fromkeys(("AfterEach", "JustAfterEach", "AfterAll", "AfterSuite"), Declares.HOOK),
 }
 _PREFIXES = {"F": Effect.FOCUS, "P": Effect.SKIP, "X": Effect.SKIP}
 _ENTRIES = ("Entry", "FEntry", "PEntry", "XEntry")
@@ -95,17 +93,13 @@ def _checks_much(node: Node, scope: Scope) -> bool:
     return any(check.expected is None or not is_null(check.expected) for check in checks_of(node, scope))
 
 
-def _started(function: Node) -> Iterator[Node]:
-    """The suites that a function runs. Ginkgo's are named by the call itself."""
-    for node in function.body.kids:
-        if node.name == "RunSpecs" or node.name == "TestingT":
-            yield node
-        elif node.dotted.lower().endswith("suite.run") and len(node.arguments) == 2:
-            yield node.arguments[1]
-
-
 def _only_starts(function: Node) -> bool:
-    return next(_started(function), None) is not None
+    """Whether a function runs a suite: Ginkgo's, gocheck's or testify's."""
+    return any(
+        node.name in ("RunSpecs", "TestingT")
+        or (node.dotted.lower().endswith("suite.run") and len(node.arguments) == 2)
+        for node in function.body.kids
+    )
 
 
 def _suite(node: Node, scope: Scope) -> Declaration | None:
@@ -142,10 +136,8 @@ def _example(function: Node, scope: Scope) -> Declaration | None:
         if heading := _OUTPUT.match(text):
             lines = [text[heading.end() :], *(line[2:] for line in comments[index + 1 :])]
             output = function.made(Kind.STRING, "\n".join(line.strip() for line in lines).strip())
-            check = Check(EMPTY, Accepts.SUBSET, output, how="unordered") if heading[1] else None
-            return Declaration(
-                Declares.TEST, function.text, function, checks=[check or Check(EMPTY, Accepts.EXACT, output)]
-            )
+            accepts, how = (Accepts.SUBSET, "unordered") if heading[1] else (Accepts.EXACT, "")
+            return Declaration(Declares.TEST, function.text, function, checks=[Check(EMPTY, accepts, output, how=how)])
     return None
 
 

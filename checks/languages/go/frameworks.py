@@ -9,8 +9,8 @@ from checks.languages.go.constraints import build_marks
 from checks.languages.go.declarations import declared, row_of, statement_marks
 from checks.languages.go.syntax import handlers
 from checks.languages.go.testmain import main_marks
-from checks.suite.language import DataTable, Declaration, Language
-from checks.suite.model import Check, Mark
+from checks.suite.language import DataTable, Language
+from checks.suite.model import Mark
 from checks.suite.scope import Codebase, Definition, Scope
 from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import WHOLE, OtherVersion, lower_source
@@ -26,6 +26,11 @@ class Go(Language):
     self_names = frozenset()
     automatic_set_up = re.compile(r"\bfunc TestMain\(")
 
+    declares = staticmethod(declared)
+    marks = staticmethod(statement_marks)
+    checks = staticmethod(checks_of)
+    is_light = staticmethod(only_guards)
+
     def grammar(self, path: str) -> object:
         return grammar_of("tree_sitter_go")
 
@@ -35,20 +40,8 @@ class Go(Language):
     def collects(self, path: str) -> bool:
         return path.endswith("_test.go") and not re.search(r"(^|/)([._]|testdata/|vendor/)", path)
 
-    def declares(self, statement: Node, scope: Scope) -> Declaration | None:
-        return declared(statement, scope)
-
-    def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
-        return statement_marks(node, scope)
-
     def file_marks(self, scope: Scope) -> Iterable[Mark]:
         return [*build_marks(scope.module), *main_marks(scope)]
-
-    def checks(self, node: Node, scope: Scope) -> Sequence[Check]:
-        return checks_of(node, scope)
-
-    def is_light(self, check: Check) -> bool:
-        return only_guards(check)
 
     def row(self, item: Node, table: DataTable, scope: Scope) -> tuple[Node, Sequence[Mark]]:
         return row_of(item)

@@ -7,7 +7,7 @@ from tree_sitter import Node as Syntax
 
 from checks.languages._classes import syntax as common
 from checks.languages._classes.exceptions import expecting
-from checks.languages.shapes import child, children, last, statements, update
+from checks.languages.shapes import C_STATEMENTS, CHOICE, child, children, last, statements, update
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
@@ -232,6 +232,7 @@ _NAMES = "identifier type_identifier this super integral_type floating_point_typ
 _NUMBERS = ("decimal_integer", "hex_integer", "octal_integer", "binary_integer", "decimal_floating_point")
 _CLASSES = ("class", "interface", "enum", "record", "annotation_type")
 HANDLERS: dict[str, Handler] = {
+    **C_STATEMENTS,
     **dict.fromkeys((*_BLOCKS.split(), "annotation_type_body"), to.block),
     **dict.fromkeys(_NAMES.split(), to.leaf(Kind.NAME)),
     **dict.fromkeys((f"{kind}_literal" for kind in _NUMBERS), common.number),
@@ -249,10 +250,6 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("object_creation_expression", "explicit_constructor_invocation"), _new),
     **dict.fromkeys(("local_variable_declaration", "field_declaration", "constant_declaration"), _variables),
     **dict.fromkeys(("try_statement", "try_with_resources_statement"), _try),
-    **dict.fromkeys(("while_statement", "do_statement"), to.shaped(Kind.WHILE, "condition", "body")),
-    **dict.fromkeys(
-        ("if_statement", "ternary_expression"), to.shaped(Kind.IF, "condition", "consequence", "alternative")
-    ),
     "expression_statement": _statement,
     "import_declaration": _import,
     "array_type": _array_type,
@@ -267,6 +264,7 @@ HANDLERS: dict[str, Handler] = {
     "field_access": _field_access,
     "array_access": to.shaped(Kind.INDEX, "array", "index"),
     "array_creation_expression": _new_array,
+    "ternary_expression": CHOICE,
     "binary_expression": common.binary,
     "unary_expression": to.unary,
     "update_expression": update,
@@ -278,8 +276,4 @@ HANDLERS: dict[str, Handler] = {
     "for_statement": common.counting_loop("init"),
     "enhanced_for_statement": _each,
     "assert_statement": to.wrapping(Kind.ASSERT),
-    "return_statement": to.holding(Kind.RETURN),
-    "throw_statement": to.holding(Kind.THROW),
-    "break_statement": to.leaf(Kind.JUMP, "break"),
-    "continue_statement": to.leaf(Kind.JUMP, "continue"),
 }

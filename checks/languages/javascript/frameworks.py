@@ -2,15 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from checks.core.roles import Role, role_of
 from checks.languages.javascript.assertions import checks_of
 from checks.languages.javascript.declarations import declared, skipped_part, statement_marks
 from checks.languages.javascript.syntax import HANDLERS
-from checks.suite.condition import Condition
-from checks.suite.language import Declaration, Language
-from checks.suite.model import Check, Mark
+from checks.suite.language import Language
 from checks.suite.scope import Codebase, Definition, Scope
 from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import WHOLE, OtherVersion
@@ -19,9 +17,8 @@ from checks.syntax.node import Kind, Node, Tree
 _EXTENSIONS = ("", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", "/index.ts", "/index.js", "/index.tsx")
 _LETTER = r"(?:[46][1-9a-fA-F]|[57][0-9aA])"
 _ESCAPED_LETTER = re.compile(rf"(?<!\\)\\u(?:00({_LETTER})|\{{0*({_LETTER})\}})")  # an identifier may be spelled so
-_IMPORTED_TYPE = re.compile(
-    r"""(?<=<)\s*+typeof import\(\s*+["'][^"'\n]*+["']\s*+\)"""
-)  # the grammar misreads it there
+# The grammar misreads this as a type argument.
+_IMPORTED_TYPE = re.compile(r"""(?<=<)\s*+typeof import\(\s*+["'][^"'\n]*+["']\s*+\)""")
 _SET_UP_FILE = re.compile(r"(^|/)((jest|vitest)[.-]?[sS]etup|setup[-_]?[tT]ests?|test[-_]?[sS]etup|tests?/setup)\.\w+$")
 _ALIAS = re.compile(r'"([~#@$][^"*]*)(\*?)"\s*:\s*(?:\[\s*"|"(?=\./))([^"]+)"')
 _SET_UP_STEMS = ("jest.setup", "jest-setup", "vitest.setup", "vitest-setup", "setupTests", "test-setup", "setup")
@@ -39,31 +36,25 @@ class JavaScript(Language):
     test_code_words = (*(name.removesuffix(r"\w+") for name in _FRAMEWORKS.split("|")), "cy.get(")
     defined_names = re.compile(r"""Commands\.add\(\s*['"](\w+)|\b(to[A-Z]\w+)(?:\(\w[^()\n]*\) \{|:)""")
 
+    declares = staticmethod(declared)
+    marks = staticmethod(statement_marks)
+    checks = staticmethod(checks_of)
+    skips_part = staticmethod(skipped_part)
+
     def grammar(self, path: str) -> object:
         if path.endswith(("ts", "tsx")):
             return grammar_of("tree_sitter_typescript", "language_tsx" if path.endswith("x") else "language_typescript")
         return grammar_of("tree_sitter_javascript")
 
     def parse(self, path: str, text: str, other: OtherVersion = WHOLE) -> Tree:
-        if "\\u" in text:
-            text = _ESCAPED_LETTER.sub(lambda found: chr(int(found[1] or found[2], 16)), text)
-        if "typeof import(" in text:
-            text = _IMPORTED_TYPE.sub(lambda found: "any" + "\n" * found[0].count("\n"), text)
+        text = _ESCAPED_LETTER.sub(lambda found: chr(int(found[1] or found[2], 16)), text)
+        text = _IMPORTED_TYPE.sub(lambda found: "any" + "\n" * found[0].count("\n"), text)
         tree = super().parse(path, text, other)
         statements = tuple(plain for node in tree.root.kids for plain in _as_functions(node))
         return tree._replace(root=tree.root._replace(kids=statements))
 
     def collects(self, path: str) -> bool:
         return role_of(path) is Role.TEST
-
-    def declares(self, statement: Node, scope: Scope) -> Declaration | None:
-        return declared(statement, scope)
-
-    def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
-        return statement_marks(node, scope)
-
-    def checks(self, node: Node, scope: Scope) -> Sequence[Check]:
-        return checks_of(node, scope)
 
     def called(self, call: Node, scope: Scope) -> Definition | None:
         if call.receiver is not None and call.receiver.text == "cy":
@@ -114,9 +105,6 @@ class JavaScript(Language):
 
     def is_shared_set_up(self, path: str) -> bool:
         return _SET_UP_FILE.search(path) is not None
-
-    def skips_part(self, call: Node, scope: Scope) -> Condition:
-        return skipped_part(call, scope)
 
 
 def _as_functions(statement: Node) -> list[Node]:

@@ -2,6 +2,7 @@
 
 from tree_sitter import Node as Syntax
 
+from checks.languages.shapes import C_STATEMENTS, CHOICE, import_of, last, update
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
@@ -110,8 +111,7 @@ def _declarator(lower: Lowering, syntax: Syntax) -> Node:
 
 
 def _imported(place: Node, module: str, local: str, taken: str) -> Node:
-    taken = "" if taken == "default" else taken
-    return place.made(Kind.IMPORT, module, place.made(Kind.NAME, local), place.made(Kind.NAME, taken))
+    return import_of(place, module, local, "" if taken == "default" else taken)
 
 
 def _import(lower: Lowering, syntax: Syntax) -> Node:
@@ -158,11 +158,6 @@ def _assignment(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.ASSIGN, lower.field_text(syntax, "operator") or "=", [target, value])
 
 
-def _update(lower: Lowering, syntax: Syntax) -> Node:
-    kids = [lower.field(syntax, "argument"), lower.node(syntax, Kind.NUMBER, "1")]
-    return lower.node(syntax, Kind.ASSIGN, lower.field_text(syntax, "operator")[:1] + "=", kids)
-
-
 def _counting_loop(lower: Lowering, syntax: Syntax) -> Node:
     body = lower.block(syntax.child_by_field_name("body"))
     step = lower.field(syntax, "increment")
@@ -191,12 +186,9 @@ def _switch(lower: Lowering, syntax: Syntax) -> Node:
     return result
 
 
-def _last(lower: Lowering, syntax: Syntax) -> Node:
-    return lower(next(reversed(named(syntax)), None))
-
-
 _FUNCTIONS = ("function_declaration", "function_expression", "function", "arrow_function", "method_definition")
 HANDLERS: dict[str, Handler] = {
+    **C_STATEMENTS,
     **dict.fromkeys(("program", "statement_block", "class_body", "ERROR"), to.block),
     **dict.fromkeys(("lexical_declaration", "variable_declaration", "using_declaration"), to.block),
     **dict.fromkeys(("parenthesized_expression", "else_clause", "extends_clause"), to.inner),
@@ -217,11 +209,7 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("field_definition", "public_field_definition"), _member),
     **dict.fromkeys(("assignment_expression", "augmented_assignment_expression"), _assignment),
     **dict.fromkeys(("assignment_pattern", "object_assignment_pattern"), _assignment),
-    **dict.fromkeys(
-        ("if_statement", "ternary_expression"), to.shaped(Kind.IF, "condition", "consequence", "alternative")
-    ),
-    **dict.fromkeys(("while_statement", "do_statement"), to.shaped(Kind.WHILE, "condition", "body")),
-    **dict.fromkeys(("type_assertion", "labeled_statement"), _last),
+    **dict.fromkeys(("type_assertion", "labeled_statement"), last),
     "expression_statement": _statement,
     "identifier": _identifier,
     "property_identifier": to.leaf(Kind.STRING),
@@ -231,9 +219,10 @@ HANDLERS: dict[str, Handler] = {
     "regex": to.shaped(Kind.REGEX, text="pattern"),
     "member_expression": to.shaped(Kind.ATTR, "object", text="property"),
     "subscript_expression": to.shaped(Kind.INDEX, "object", "index"),
+    "ternary_expression": CHOICE,
     "binary_expression": to.binary,
     "unary_expression": to.unary,
-    "update_expression": _update,
+    "update_expression": update,
     "await_expression": to.wrapping(Kind.AWAIT),
     "variable_declarator": _declarator,
     "import_statement": _import,
@@ -242,8 +231,4 @@ HANDLERS: dict[str, Handler] = {
     "for_statement": _counting_loop,
     "try_statement": _try,
     "switch_statement": _switch,
-    "return_statement": to.holding(Kind.RETURN),
-    "throw_statement": to.holding(Kind.THROW),
-    "break_statement": to.leaf(Kind.JUMP, "break"),
-    "continue_statement": to.leaf(Kind.JUMP, "continue"),
 }

@@ -69,11 +69,8 @@ def call(lower: Lowering, syntax: Syntax) -> Node:
     if kinds := child(syntax, "type_arguments"):
         given += common.keyword(TYPES, lower.node(kinds, Kind.LIST, "", lower.kids(kinds)))
     if trailing := child(child(syntax, "annotated_lambda"), "lambda_literal"):
-        if (
-            not child(syntax, "value_arguments")
-            and named(syntax)[0].type == "call_expression"
-            and callee.kind == Kind.CALL
-        ):
+        follows_call = named(syntax)[0].type == "call_expression" and callee.kind == Kind.CALL
+        if follows_call and not child(syntax, "value_arguments"):
             callee, given = callee.callee, list(callee.all_arguments)
         given.append(lower(trailing))
     return _plainer(lower.node(syntax, Kind.CALL, "", [callee, *given]))

@@ -3,10 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from checks.languages._classes.assertions import (
-    is_text,
-    last_value,
-)
+from checks.languages._classes.assertions import is_text, last_value
 from checks.languages._classes.language import base_names, is_unused_base
 from checks.languages._classes.syntax import has
 from checks.languages._classes.tables import provided, provider, table
@@ -23,20 +20,15 @@ from checks.syntax.values import number
 _HOOK = re.compile(
     r"(?i)_?set_?up(_?before_?class)?|_?tear_?down(_?after_?class)?|assertP(re|ost)Conditions|_before|_after"
 )
-
-
 _PARTS = {
-    "it": Declares.TEST,
-    "test": Declares.TEST,
-    "todo": Declares.TEST,
-    "arch": Declares.TEST,
+    **dict.fromkeys(("it", "test", "todo", "arch"), Declares.TEST),
+    **dict.fromkeys(("beforeEach", "afterEach", "beforeAll", "afterAll"), Declares.HOOK),
     "describe": Declares.GROUP,
 }
-_PARTS |= dict.fromkeys(("beforeEach", "afterEach", "beforeAll", "afterAll"), Declares.HOOK)
 
 
-def declared(node: Node, scope: Scope) -> Declaration | None:
-    return _in_phpunit(node, scope) or _in_pest(node, scope)
+def declared(statement: Node, scope: Scope) -> Declaration | None:
+    return _in_phpunit(statement, scope) or _in_pest(statement, scope)
 
 
 def _in_phpunit(node: Node, scope: Scope) -> Declaration | None:

@@ -1,14 +1,13 @@
 """PHP as one language to the reader."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from checks.languages._classes.language import SHARED, ClassLanguage
 from checks.languages.php.assertions import checks_of
 from checks.languages.php.declarations import declared, file_marks, statement_marks
 from checks.languages.php.syntax import HANDLERS
-from checks.suite.language import Declaration
-from checks.suite.model import Check, Mark
+from checks.suite.model import Mark
 from checks.suite.scope import Codebase, Scope
 from checks.syntax.grammar import grammar_of
 from checks.syntax.node import Node
@@ -27,23 +26,18 @@ class PHP(ClassLanguage):
         {"AssertionFailedError", "ExpectationFailedException", "RuntimeException", "Exception", "Throwable"}
     )
 
+    declares = staticmethod(declared)
+    file_marks = staticmethod(file_marks)
+    checks = staticmethod(checks_of)
+
     def grammar(self, path: str) -> object:
         return grammar_of("tree_sitter_php", "language_php")
 
     def collects(self, path: str) -> bool:
         return path.endswith(("Test.php", "Cest.php")) or SHARED.search(path) is not None
 
-    def declares(self, statement: Node, scope: Scope) -> Declaration | None:
-        return declared(statement, scope)
-
     def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
         return statement_marks(node)
-
-    def file_marks(self, scope: Scope) -> Iterable[Mark]:
-        return file_marks(scope)
-
-    def checks(self, node: Node, scope: Scope) -> Sequence[Check]:
-        return checks_of(node, scope)
 
     def locate(self, module: str, path: str, project: Codebase) -> Iterable[str]:
         """Composer maps a namespace to any folder, so even the bare file name is tried."""

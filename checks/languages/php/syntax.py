@@ -8,7 +8,7 @@ from tree_sitter import Node as Syntax
 from checks.languages._classes import syntax as common
 from checks.languages._classes.exceptions import expecting
 from checks.languages.php.docblocks import annotations
-from checks.languages.shapes import branching, child, children, last, statements, update
+from checks.languages.shapes import branching, child, children, import_of, last, statements, update
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
@@ -53,8 +53,7 @@ def _use(lower: Lowering, syntax: Syntax) -> Node:
     imports = []
     for clause in children(child(syntax, "namespace_use_group") or syntax, "namespace_use_clause"):
         path = [part for part in f"{prefix}\\{lower.text(named(clause)[0])}".split("\\") if part] or [""]
-        names = (lower.field_text(clause, "alias") or path[-1], path[-1])
-        imports.append(place.made(Kind.IMPORT, ".".join(path), *(place.made(Kind.NAME, name) for name in names)))
+        imports.append(import_of(place, ".".join(path), lower.field_text(clause, "alias") or path[-1], path[-1]))
     return statements(place, imports)
 
 
@@ -80,11 +79,6 @@ def _new(lower: Lowering, syntax: Syntax) -> Node:
     if anonymous:
         return lower.node(syntax, Kind.CALL, "", [lower.node(syntax, Kind.NAME, "class"), *given, lower(anonymous)])
     return lower.node(syntax, Kind.CALL, "", [to.inner(lower, syntax), *given])
-
-
-def _argument(lower: Lowering, syntax: Syntax) -> Node:
-    value, name = last(lower, syntax), lower.field_text(syntax, "name")
-    return lower.node(syntax, Kind.KEYWORD, name, [value]) if name else value
 
 
 def _element(lower: Lowering, syntax: Syntax) -> Node:
@@ -247,7 +241,7 @@ HANDLERS: dict[str, Handler] = {
     "namespace_definition": _namespace,
     "namespace_use_declaration": _use,
     "attribute": _attribute,
-    "argument": _argument,
+    "argument": common.argument,
     "class_constant_access_expression": _class_constant,
     "object_creation_expression": _new,
     "array_creation_expression": _array,

@@ -19,6 +19,7 @@ from checks.syntax.node import EMPTY, Kind, Node, Tree, is_null
 _HOOK = re.compile(r"(async)?_?(set_?up|tear_?down)(_?(method|class|module|function))?", re.IGNORECASE)
 _RAISES = re.compile(r"(assert_?)?(raises|warns|logs)(_?regexp?|Message|Group|Exc)?|deprecated_call", re.IGNORECASE)
 _ONE_ARGUMENT = {"true", "false", "none", "ok", ""}
+_NO_TAGS = ("parametrize", "skip", "skipif", "xfail")
 _MARGINS = ("places", "delta", "rel", "abs", "rtol", "atol", "decimal", "rel_tol", "abs_tol")
 
 
@@ -166,12 +167,7 @@ def _is_automatic(fixture: Node | None) -> bool:
 
 def _tags(decorator: Node, scope: Scope) -> Iterator[str]:
     full = scope.qualified(decorator)
-    if full.startswith(("pytest.mark.", "allure.")) and decorator.name not in (
-        "parametrize",
-        "skip",
-        "skipif",
-        "xfail",
-    ):
+    if full.startswith(("pytest.mark.", "allure.")) and decorator.name not in _NO_TAGS:
         yield decorator.name
         yield from (argument.text for argument in decorator.arguments if argument.kind == Kind.STRING)
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from tree_sitter import Node as Syntax
 
+from checks.languages.shapes import import_of, string_of
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, Kind, Node
@@ -24,18 +25,12 @@ def _string(lower: Lowering, syntax: Syntax) -> Node:
             parts.append(lower.field(child, "expression"))
         elif child.type == "string_content":
             parts.append(lower.node(child, Kind.STRING, lower.text(child) if raw else to.unescaped(lower.text(child))))
-    return _joined(lower, syntax, parts)
+    return string_of(lower.node(syntax, Kind.STRING), parts)
 
 
 def _concatenation(lower: Lowering, syntax: Syntax) -> Node:
-    strings = lower.kids(syntax)
-    return _joined(lower, syntax, [part for s in strings for part in (s.kids if s.kind == Kind.TEMPLATE else (s,))])
-
-
-def _joined(lower: Lowering, syntax: Syntax, parts: list[Node]) -> Node:
-    if all(part.kind == Kind.STRING for part in parts):
-        return lower.node(syntax, Kind.STRING, "".join(part.text for part in parts))
-    return lower.node(syntax, Kind.TEMPLATE, "", parts)
+    parts = [part for s in lower.kids(syntax) for part in (s.kids if s.kind == Kind.TEMPLATE else (s,))]
+    return string_of(lower.node(syntax, Kind.STRING), parts)
 
 
 def _call(lower: Lowering, syntax: Syntax) -> Node:
@@ -172,17 +167,16 @@ def _match(lower: Lowering, syntax: Syntax) -> Node:
 
 
 def _import(lower: Lowering, syntax: Syntax) -> Node:
-    source = lower.field_text(syntax, "module_name")
+    place, source = lower.node(syntax, Kind.BLOCK), lower.field_text(syntax, "module_name")
     taken = [(lower.field_text(n, "name") or lower.text(n), lower.field_text(n, "alias")) for n in _imported(syntax)]
     imports = []
     for name, alias in taken:
-        root = name.partition(".")[0]
-        module, local, original = (
-            (source, alias or name, name) if source else (name if alias else root, alias or root, "")
-        )
-        names = [lower.node(syntax, Kind.NAME, text) for text in (local, "" if local == "*" else original)]
-        imports.append(lower.node(syntax, Kind.IMPORT, module, names))
-    return lower.node(syntax, Kind.BLOCK, "", imports)
+        if source:
+            imports.append(import_of(place, source, alias or name, "" if name == "*" else name))
+        else:
+            module = name if alias else name.partition(".")[0]
+            imports.append(import_of(place, module, alias or module))
+    return place._replace(kids=tuple(imports))
 
 
 def _imported(syntax: Syntax) -> list[Syntax]:

@@ -150,11 +150,8 @@ def _subject(call: Node) -> Node | None:
         return call.made(Kind.NAME, "subject") if call.name.startswith("should") else None
     if receiver.dotted in ("is_expected", "are_expected"):
         return call.made(Kind.NAME, "subject")
-    if (
-        receiver.kind == Kind.CALL
-        and receiver.dotted in ("expect", "expect_any_instance_of")
-        and receiver.all_arguments
-    ):
+    is_expect = receiver.kind == Kind.CALL and receiver.dotted in ("expect", "expect_any_instance_of")
+    if is_expect and receiver.all_arguments:
         return _given(receiver)[0] if receiver.all_arguments[0].kind == Kind.KEYWORD else receiver.all_arguments[0]
     return receiver if call.name.startswith("should") else None
 

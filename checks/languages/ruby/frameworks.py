@@ -2,14 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from checks.languages.ruby import settings, specs
 from checks.languages.ruby.assertions import checks_of
 from checks.languages.ruby.declarations import declared, statement_marks
 from checks.languages.ruby.syntax import HANDLERS
-from checks.suite.language import Declaration, Language
-from checks.suite.model import Check, Mark
+from checks.suite.language import Language
+from checks.suite.model import Mark
 from checks.suite.scope import Codebase, Definition, Scope
 from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import WHOLE, OtherVersion
@@ -36,6 +36,10 @@ class Ruby(Language):
         {"Exception", "StandardError", "Assertion", "ExpectationNotMetError", "AssertionFailedError"}
     )
 
+    declares = staticmethod(declared)
+    marks = staticmethod(statement_marks)
+    checks = staticmethod(checks_of)
+
     def grammar(self, path: str) -> object:
         return grammar_of("tree_sitter_ruby")
 
@@ -46,17 +50,8 @@ class Ruby(Language):
     def collects(self, path: str) -> bool:
         return _COLLECTED.search(path) is not None
 
-    def declares(self, statement: Node, scope: Scope) -> Declaration | None:
-        return declared(statement, scope)
-
-    def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
-        return statement_marks(node, scope)
-
     def file_marks(self, scope: Scope) -> Iterable[Mark]:
         return settings.retries(scope.module)
-
-    def checks(self, node: Node, scope: Scope) -> Sequence[Check]:
-        return checks_of(node, scope)
 
     def called(self, call: Node, scope: Scope) -> Definition | None:
         """Helpers are mixed in from afar, so one that is not in sight is sought by its name in the helper files."""

@@ -5,6 +5,7 @@ import textwrap
 
 from tree_sitter import Node as Syntax
 
+from checks.languages.shapes import string_of
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Lowering
 from checks.syntax.node import Kind, Node
@@ -19,9 +20,7 @@ def string(lower: Lowering, syntax: Syntax) -> Node:
             if parts and parts[-1].kind == piece.kind == Kind.STRING:
                 piece = piece._replace(text=parts.pop().text + piece.text)
             parts.append(piece)
-    if all(part.kind == Kind.STRING for part in parts):
-        return lower.node(syntax, Kind.STRING, "".join(part.text for part in parts))
-    return lower.node(syntax, Kind.TEMPLATE, "", parts)
+    return string_of(lower.node(syntax, Kind.STRING), parts)
 
 
 def heredoc(lower: Lowering, syntax: Syntax) -> Node:

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node as Syntax
 
 from checks.languages.ruby import literals
-from checks.languages.shapes import branching, children, joined
+from checks.languages.shapes import branching, children, import_of, joined
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
 from checks.syntax.node import EMPTY, NULL, TRUE, Kind, Node
@@ -128,7 +128,7 @@ def _plain_call(place: Node, name: str, arguments: list[Node], block: Node) -> N
         return place.made(Kind.THROW, "", *arguments)
     if name in ("require", "require_relative") and [argument.kind for argument in arguments] == [Kind.STRING]:
         module = ("./" if name == "require_relative" else "") + arguments[0].text
-        return place.made(Kind.IMPORT, module, place.made(Kind.NAME, "*"), place.made(Kind.NAME))
+        return import_of(place, module, "*")
     if block is not EMPTY and name in ("lambda", "proc"):
         return block
     return place.made(Kind.WHILE, "", TRUE, block.body) if block is not EMPTY and name == "loop" else None
@@ -237,11 +237,6 @@ def _keyword_call(name: str) -> Handler:
     return handle
 
 
-def _range(lower: Lowering, syntax: Syntax) -> Node:
-    kids = [lower.field(syntax, "begin"), lower.field(syntax, "end")]
-    return lower.node(syntax, Kind.BINARY, lower.field_text(syntax, "operator"), kids)
-
-
 _VARIABLES = ("identifier", "constant", "self", "super", "instance_variable", "class_variable", "global_variable")
 _LISTS = ("array", "string_array", "symbol_array", "left_assignment_list", "right_assignment_list")
 _SPREADS = ("splat_argument", "hash_splat_argument", "splat_parameter", "hash_splat_parameter", "rest_assignment")
@@ -274,7 +269,7 @@ HANDLERS: dict[str, Handler] = {
     "regex": literals.regex,
     "hash": to.holding(Kind.MAP),
     "pair": _pair,
-    "range": _range,
+    "range": to.shaped(Kind.BINARY, "begin", "end", text="operator"),
     "scope_resolution": _scoped,
     "element_reference": to.holding(Kind.INDEX),
     "call": _call,

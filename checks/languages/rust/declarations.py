@@ -87,10 +87,10 @@ def attribute_marks(attributes: Sequence[Node], scope: Scope) -> Iterator[Mark]:
             yield Mark(Effect.RETRY, attribute, when, times=counts[0] if counts else 2)
 
 
-def statement_marks(statement: Node, scope: Scope) -> Iterator[Mark]:
+def statement_marks(node: Node, scope: Scope) -> Iterator[Mark]:
     """`#![cfg(...)]`, on the file or the module that it stands in."""
-    if statement.is_a(Kind.OTHER, INNER):
-        yield from attribute_marks(statement.kids, scope)
+    if node.is_a(Kind.OTHER, INNER):
+        yield from attribute_marks(node.kids, scope)
 
 
 def _as_run(function: Node, attributes: Sequence[Node], scope: Scope) -> Node:

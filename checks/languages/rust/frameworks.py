@@ -11,8 +11,8 @@ from checks.languages.rust.items import INNER
 from checks.languages.rust.macros import MACRO, TESTING
 from checks.languages.rust.modules import ROOTS, module_marks, switched
 from checks.languages.rust.syntax import HANDLERS
-from checks.suite.language import DataTable, Declaration, Language
-from checks.suite.model import Check, Mark
+from checks.suite.language import DataTable, Language
+from checks.suite.model import Mark
 from checks.suite.scope import Codebase, Definition, Module, Scope
 from checks.syntax.grammar import grammar_of
 from checks.syntax.node import Kind, Node
@@ -30,23 +30,16 @@ class Rust(Language):
     self_names = frozenset({"self", "Self"})
     implicit_self = True
 
+    declares = staticmethod(declared)
+    marks = staticmethod(statement_marks)
+    switched_off = staticmethod(switched)
+    checks = staticmethod(checks_of)
+
     def grammar(self, path: str) -> object:
         return grammar_of("tree_sitter_rust")
 
-    def declares(self, statement: Node, scope: Scope) -> Declaration | None:
-        return declared(statement, scope)
-
-    def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
-        return statement_marks(node, scope)
-
     def file_marks(self, scope: Scope) -> Iterable[Mark]:
         return [*target_marks(scope.module), *module_marks(scope.module)]
-
-    def switched_off(self, path: str, base: Codebase, head: Codebase) -> Iterable[str]:
-        return switched(path, base, head)
-
-    def checks(self, node: Node, scope: Scope) -> Sequence[Check]:
-        return checks_of(node, scope)
 
     def row(self, item: Node, table: DataTable, scope: Scope) -> tuple[Node, Sequence[Mark]]:
         return row_of(item, scope)

@@ -3,6 +3,7 @@
 from tree_sitter import Node as Syntax
 
 from checks.languages.rust import macros
+from checks.languages.shapes import import_of
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Lowering, named
 from checks.syntax.node import EMPTY, SCALARS, Kind, Node
@@ -99,7 +100,7 @@ def holder(lower: Lowering, syntax: Syntax) -> Node:
     name = lower.field_text(syntax, "name") or lower.field(syntax, "type").text
     body = syntax.child_by_field_name("body")
     if syntax.type == "mod_item" and body is None:
-        return _imported(lower.node(syntax, Kind.IMPORT), ["self", name], name, "")
+        return import_of(lower.node(syntax, Kind.IMPORT), f"self::{name}", name)
     bases = lower.node(syntax, Kind.LIST, MODULE if syntax.type == "mod_item" else "")
     return lower.node(syntax, Kind.CLASS, name, [bases, block(lower, body) if body else EMPTY])
 
@@ -118,10 +119,6 @@ def field(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.ASSIGN, ":", [lower.node(syntax, Kind.NAME, lower.field_text(syntax, "name")), held])
 
 
-def _imported(place: Node, module: list[str], local: str, taken: str) -> Node:
-    return place.made(Kind.IMPORT, "::".join(module), place.made(Kind.NAME, local), place.made(Kind.NAME, taken))
-
-
 def use(lower: Lowering, syntax: Syntax) -> Node:
     place, imports = lower.node(syntax, Kind.BLOCK), []
     pending: list[tuple[list[str], Syntax | None]] = [([], syntax.child_by_field_name("argument"))]
@@ -136,5 +133,5 @@ def use(lower: Lowering, syntax: Syntax) -> Node:
         elif path:
             *module, last = path[:-1] if path[-1] == "self" and path[1:] else path
             local = lower.field_text(child, "alias") or last
-            imports.append(_imported(place, module or [last], local, last if module and last != "*" else ""))
+            imports.append(import_of(place, "::".join(module or [last]), local, last if module and last != "*" else ""))
     return place._replace(kids=tuple(imports))

@@ -6,8 +6,9 @@
 from tree_sitter import Node as Syntax
 
 from checks.languages.shapes import LONGEST_CHAIN
-from checks.syntax.lowering import Lowering, named
+from checks.syntax.lowering import Lowering, as_block, named
 from checks.syntax.node import EMPTY, NULL, SCALARS, TRUE, Kind, Node
+from checks.syntax.values import respelled
 
 PRESENT = ("Some", "Ok")
 KEPT = "kept"  # the text of an `unwrap_err` CALL whose error is kept, to be looked at
@@ -120,7 +121,7 @@ def given(condition: Node) -> tuple[Node, list[Node]]:
 
 
 def starting(statements: list[Node], body: Node) -> Node:
-    return body.made(Kind.BLOCK, "", *statements, *(body.kids if body.kind == Kind.BLOCK else (body,)))
+    return body.made(Kind.BLOCK, "", *statements, *as_block(body).kids)
 
 
 def lower_match(lower: Lowering, syntax: Syntax) -> Node:
@@ -143,16 +144,10 @@ def lower_match(lower: Lowering, syntax: Syntax) -> Node:
     return result._replace(line=lower.node(syntax, Kind.IF).line)
 
 
-def _with(node: Node, values: dict[str, Node]) -> Node:
-    if node.kind == Kind.NAME:
-        return values.get(node.text, node)
-    return node._replace(kids=tuple(_with(kid, values) for kid in node.kids))
-
-
 def guarded(value: Node, pattern: Node, guard: Node | None) -> Node:
     """The condition of `pattern if guard`."""
     test = fits(value, pattern)
     if guard is None:
         return test
-    guard = _with(guard, {made.target.text: made.value for made in bindings(value, pattern)})
+    guard = respelled(guard, {made.target.text: made.value for made in bindings(value, pattern)})
     return guard if test is TRUE else test.made(Kind.BINARY, "and", test, guard)

@@ -31,10 +31,6 @@ def _let(lower: Lowering, syntax: Syntax) -> Node:
     return place.made(Kind.ASSIGN, "=", target, value)
 
 
-def _constant(lower: Lowering, syntax: Syntax) -> Node:
-    return lower.node(syntax, Kind.ASSIGN, "=", [lower.field(syntax, "name"), lower.field(syntax, "value")])
-
-
 def _assignment(lower: Lowering, syntax: Syntax) -> Node:
     target, value = lower.field(syntax, "left"), lower.field(syntax, "right")
     if target.text == "_":
@@ -189,7 +185,7 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("function_item", "function_signature_item", "closure_expression"), items.function),
     **dict.fromkeys(("mod_item", "impl_item", "trait_item", "struct_item", "enum_item", "union_item"), items.holder),
     **dict.fromkeys(("field_declaration", "enum_variant"), items.field),
-    **dict.fromkeys(("const_item", "static_item"), _constant),
+    **dict.fromkeys(("const_item", "static_item"), to.shaped(Kind.ASSIGN, "name", "value", label="=")),
     **dict.fromkeys(("assignment_expression", "compound_assignment_expr"), _assignment),
     **dict.fromkeys(("struct_expression", "struct_pattern"), _struct),
     **dict.fromkeys(_LISTS, _sequence(Kind.LIST)),
@@ -206,9 +202,7 @@ HANDLERS: dict[str, Handler] = {
     "macro_definition": macros.definition,
     "use_declaration": items.use,
     "let_declaration": _let,
-    "let_condition": lambda lower, syntax: lower.node(
-        syntax, Kind.OTHER, "let", [lower.field(syntax, "pattern"), lower.field(syntax, "value")]
-    ),
+    "let_condition": to.shaped(Kind.OTHER, "pattern", "value", label="let"),
     "let_chain": _joining("and"),
     "or_pattern": _joining("|"),
     "tuple_struct_pattern": _sequence(Kind.CALL),
