@@ -31,9 +31,10 @@ def lines_at(places: Iterable[Place]) -> set[PathLine]:
 def lines_of_product(project: Project, path: str) -> set[PathLine]:
     """In a product file that holds tests too, the lines above the first of them. Its own assertions are no checks."""
     module = project.module(path) if project.role(path) is Role.PRODUCT else None
-    starts = (
-        [group.node.line for test in outline(module) for group in (*test.group.lineage()[1:], test)] if module else []
-    )
+    tests = outline(module) if module else []
+    starts = [test.node.line for test in tests] + [
+        group.node.line for test in tests for group in test.group.lineage()[1:]
+    ]
     return {(path, line) for line in range(1, min(starts, default=0))}
 
 
