@@ -51,3 +51,13 @@ def test_a_renamed_definition_is_not_gone_and_a_deleted_one_is():
 
 def test_a_binary_file_changes_by_its_bytes():
     assert len(edits(b"\x89PNG\0\xfe", b"\x89PNG\0\xff", "app/logo.png")) == 1
+
+
+def listing(name, numbers):
+    return f"def {name}():\n    return {list(numbers)}\n"
+
+
+@pytest.mark.parametrize(("length", "is_gone"), [(89, True), (90, False), (133, False), (134, True)])
+def test_a_renamed_definition_keeps_nearly_all_of_the_old_one_and_adds_little(length, is_gone):
+    found = edits(listing("rebates", range(length)), listing("discounts", range(100)))
+    assert any(edit.is_gone for edit in found) is is_gone
