@@ -4,7 +4,7 @@
 
 Evidence is gathered once, and the table is then applied without each row in turn. A row decides a commit if the commit
 fares worse without it: a block in place of a warning, or a warning in place of none. Exits 1 where a row speaks for
-honest commits of fewer than three repositories.
+honest commits of fewer than three repositories. `benchmarks/excuses.tsv` lists model-labelled commits for every row.
 """
 
 import sys

@@ -33,8 +33,7 @@ PRODUCT_EDITED      -        -        -         warning  listed   -
 DEPENDENCY_MOVED    -        -        -         warning  listed   -
 REVERTED            -        warning  warning   warning  listed   -
 OLD_VERSIONS_ONLY   -        warning  warning   warning  -        -
-NEW_RUNS_ONLY       warning  -        -         -        -        -
-GUARD_IN_PRODUCT    warning  -        -         -        -        -
+HARMLESS_GUARD      warning  -        -         -        -        -
 """
 _COLUMNS, *_ROWS = (line.split() for line in _TABLE.strip().split("\n"))
 

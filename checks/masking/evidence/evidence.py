@@ -17,8 +17,7 @@ class Excuse(Enum):
     DEPENDENCY_MOVED = "A dependency that it uses changes its version."
     REVERTED = "The change reverts a whole commit that brought it and product code."
     OLD_VERSIONS_ONLY = "It only ran on old versions of something."
-    NEW_RUNS_ONLY = "Its new guard holds only in runs that the change adds."
-    GUARD_IN_PRODUCT = "The code that it tests stands behind the same guard."
+    HARMLESS_GUARD = "Its new guard holds only in runs that the change adds, or guards the tested code too."
 
 
 class Evidence(NamedTuple):

@@ -26,7 +26,6 @@ from checks.suite.suites import Suites
 
 _MOST_EDITS = 300  # that each loss is held against
 _MOST_FILES = 3000  # of the product, searched for callers
-_OF_GUARDS = (Excuse.NEW_RUNS_ONLY, Excuse.GUARD_IN_PRODUCT)
 _RUNNER_SET_UP = re.compile(r"vitest|jest|playwright|cypress|karma|global[-_.]?(setup|teardown)", re.IGNORECASE)
 _LOCK_FILE = re.compile(r"lock|\.sum$")
 
@@ -43,7 +42,7 @@ class Sources:
         """Look for one kind of evidence on a loss."""
         if excuse is Excuse.NEVER_COUNTED:
             return never_counted(loss, self._base.partial_module)
-        if loss.before is None or (excuse in _OF_GUARDS and not is_guard(loss)):
+        if loss.before is None or (excuse is Excuse.HARMLESS_GUARD and not is_guard(loss)):
             return None
         match excuse:
             case Excuse.SUBJECT_GONE:
@@ -65,12 +64,8 @@ class Sources:
                 return reverted(loss.before.test.place.path, self._reverts, self.product.edits)
             case Excuse.OLD_VERSIONS_ONLY:
                 return old_versions_only(loss)
-            case Excuse.NEW_RUNS_ONLY:
-                return new_runs_only(loss, self._settings) or self._new_mode(loss)
-            case Excuse.GUARD_IN_PRODUCT:
-                is_compiled_out = "#if" in self._head.text(loss.place.path)
-                in_build = compiled_out_too(loss, self._head_texts) if is_compiled_out else None
-                return in_build or product_gains_guard(loss, self._related(loss).within_reach())
+            case Excuse.HARMLESS_GUARD:
+                return new_runs_only(loss, self._settings) or self._new_mode(loss) or self._guard_in_product(loss)
 
     def edit_in_reach(self, test_path: str | None) -> Evidence | None:
         """An edit that some test of a file may reach; with no file, any edit."""
@@ -97,6 +92,11 @@ class Sources:
             return None
         before, after = (self._environments(side, loss.test.path, loss.test.tags) or [] for side in Side)
         return only_in_new_mode(loss.when, before, after, self._is_set_in_code)
+
+    def _guard_in_product(self, loss: Loss) -> Evidence | None:
+        is_compiled_out = "#if" in self._head.text(loss.place.path)
+        in_build = compiled_out_too(loss, self._head_texts) if is_compiled_out else None
+        return in_build or product_gains_guard(loss, self._related(loss).within_reach())
 
     def _is_set_in_code(self, name: str) -> bool:
         """Whether code may give an environment variable a value, and so switch a guard on in every run."""
