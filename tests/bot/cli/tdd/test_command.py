@@ -84,7 +84,7 @@ def test_it_catches_a_red_that_passes(tmp_path):
 def test_a_green_that_fails_shows_the_end_of_the_output(basket):
     done = tdd(basket, "--run", "echo no database; exit 1", "--from-cycle", "3")
     assert done.returncode == 1
-    assert done.stdout.count("error tdd.green-failed") == done.stdout.count("no database") == 2
+    assert "error tdd.green-failed  in 2 places" in done.stdout and done.stdout.count("no database") == 2
 
 
 @pytest.mark.parametrize(
