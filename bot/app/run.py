@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.github.merge_queue import CommitMark, MergeGroup
-from bot.github.model import Repo
-from bot.github.workflow_runs import WorkflowRun
+from bot.github.model import Repo, WorkflowRun
 from bot.merge_group import QueuedPull
 from bot.waivers.decisions import Decision
 from checks.core.config.model import Gate, SelfWaiver

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 Json = Mapping[str, Any]
 
 MALFORMED = (KeyError, TypeError, ValueError, AttributeError)
+AWAITS_APPROVAL = "action_required"  # a workflow run's status
 _SHA = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _FULL_NAME = re.compile(r"[\w.-]+/[\w.-]+", re.ASCII)
 
@@ -137,6 +138,55 @@ class Comment(NamedTuple):
     @property
     def key(self) -> str:
         return f"{self.place}-{self.id}"
+
+
+class WorkflowRun(NamedTuple):
+    """A run as its latest attempt stands."""
+
+    id: int
+    file: str  # the workflow's, without its folder
+    event: str
+    head: str
+    conclusion: str  # empty until it ends
+    attempt: int
+    created: float
+    started: float  # of this attempt
+
+    @classmethod
+    def of(cls, data: Json) -> "WorkflowRun":
+        status = data.get("status")
+        created = time_of(data.get("created_at")) or 0
+        return cls(
+            id=int(data["id"]),
+            file=text_of(data.get("path")).partition("@")[0].rpartition("/")[2],
+            event=text_of(data["event"]),
+            head=sha_of(data["head_sha"]),
+            conclusion=text_of(data.get("conclusion") or status) if status in ("completed", AWAITS_APPROVAL) else "",
+            attempt=int(data.get("run_attempt") or 1),
+            created=created,
+            started=time_of(data.get("run_started_at")) or created,
+        )
+
+    @property
+    def ran_to_its_end(self) -> bool:
+        return self.conclusion in ("success", "failure")
+
+    @property
+    def is_of_pull_request(self) -> bool:
+        return self.event in ("pull_request", "pull_request_target")
+
+
+class Artifact(NamedTuple):
+    id: int
+    name: str
+    size: int  # as it is downloaded
+    expired: bool
+    created: float
+
+    @classmethod
+    def of(cls, data: Json) -> "Artifact":
+        size, created = int(data["size_in_bytes"]), time_of(data.get("created_at")) or 0
+        return cls(int(data["id"]), text_of(data["name"]), size, bool(data.get("expired")), created)
 
 
 def sha_of(value: str) -> str:

@@ -21,7 +21,7 @@ class Draft(NamedTuple):
 
     finding: Finding
     anchor: Anchor
-    alike: tuple[Finding, ...] = ()  # the others with the same message, which it lists
+    alike: tuple[Finding, ...] = ()  # the others in its file with the same message, which it lists
 
     @property
     def path(self) -> str:
@@ -36,10 +36,10 @@ class Draft(NamedTuple):
 def drafts_of(run: Run, made: Collection[str]) -> list[Draft]:
     """The findings that are to get a comment, errors first. `made` holds the fingerprints of those that have one."""
     anchors = {anchor.fingerprint: anchor for anchor in run.anchors}
-    alike: dict[tuple[str, str], list[Finding]] = {}
+    alike: dict[tuple[str | None, str, str], list[Finding]] = {}
     for finding in run.verdict.findings:
         if finding.deserves_comment and finding.fingerprint in anchors:
-            alike.setdefault((finding.rule, finding.message), []).append(finding)
+            alike.setdefault((finding.path, finding.rule, finding.message), []).append(finding)
     unsaid = (group for group in alike.values() if not any(finding.fingerprint in made for finding in group))
     new = [Draft(first, anchors[first.fingerprint], tuple(others)) for first, *others in unsaid]
     return new[: max(MOST_COMMENTS - len(made), 0)]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from bot.app.worker.verdict import JudgeRequest, JudgeResponse, judge_request
-from bot.github.workflow_runs import Artifact, WorkflowRun
+from bot.github.model import Artifact, WorkflowRun
 from checks.core.errors import Unreadable
 from checks.core.finding import Unchecked
 from checks.core.limits import FILE_BYTES

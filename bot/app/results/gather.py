@@ -16,7 +16,7 @@ from bot.app.settings import ARTIFACT_BYTES, DAY
 from bot.app.worker.verdict import JudgeRequest, JudgeResponse
 from bot.github.errors import Unavailable
 from bot.github.git_remote import FETCH_SECONDS
-from bot.github.workflow_runs import Artifact, WorkflowRun
+from bot.github.model import Artifact, WorkflowRun
 from checks.core.results import MissingResults
 
 _MOST_ARTIFACTS = 500  # of one run; a matrix has 256 jobs at most

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.app.results.expected import FOLDER, ExpectedWorkflow
 from bot.app.settings import WORKFLOW_SECONDS, WORKFLOW_START_SECONDS
-from bot.github.workflow_runs import AWAITS_APPROVAL, WorkflowRun
+from bot.github.model import AWAITS_APPROVAL, WorkflowRun
 from checks.core.limits import Limit
 from checks.core.results import MissingResults
 from checks.core.text import counted

@@ -14,7 +14,8 @@ from bot.app.run import Run, Watch
 from bot.app.settings import CATCH_UP_SECONDS
 from bot.app.store import pulls, runs
 from bot.github.errors import NoAccess, Rejected
-from bot.github.workflow_runs import WorkflowRun, WorkflowRuns
+from bot.github.model import WorkflowRun
+from bot.github.workflow_runs import WorkflowRuns
 
 _POLL_SECONDS = 60
 

@@ -15,6 +15,7 @@ CLOUD = "https://github.com"
 _LOGIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,38}")
 _NAME_CHARACTERS = 34  # GitHub's limit
 _PURPOSES = {
+    "actions": "Read the test results that your workflows upload",
     "checks": "Publish the truegreen check",
     "contents": "Fetch a pull request's code",
     "issues": "Hear commands such as /waive",
