@@ -14,6 +14,7 @@ from checks.masking.losses.loss import Loss
 from checks.masking.matching.matcher import Matching, match
 from checks.masking.policy import Judgement, decide
 from checks.masking.snapshots import SnapshotChange, snapshot_changes
+from checks.masking.unaccounted.find import UnmodelledEdits, unmodelled_edits
 from checks.suite.suites import Suites
 
 if TYPE_CHECKING:
@@ -47,6 +48,10 @@ class Comparison:
     @cached_property
     def snapshots(self) -> list[SnapshotChange]:
         return list(snapshot_changes(self.change, self.suites.head, lambda path: self.sources.edit_in_reach(path)))
+
+    @cached_property
+    def unmodelled(self) -> UnmodelledEdits:
+        return unmodelled_edits(self.change, self.suites, lambda: self.sources.product.vanished)
 
     @property
     def counts(self) -> TestCounts:

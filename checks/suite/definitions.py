@@ -22,7 +22,8 @@ def definitions(module: Module | None, tests: list[DeclaredTest]) -> dict[str, s
     found: dict[str, list[str]] = {}
     if module is not None:
         root = module.tree.root
-        inline = tuple(filter(language_in(module).is_test_only, root.kids))  # tests inside a product file
+        is_product = not module.project.role(module.path).is_test_code  # then only its inline tests count
+        inline = tuple(filter(language_in(module).is_test_only, root.kids)) if is_product else ()
         for name, text in _named(root._replace(kids=inline or root.kids), module, {id(test.node) for test in tests}):
             name = name.strip("@$?!") or name
             found.setdefault(name, []).append(text)

@@ -12,12 +12,13 @@ from checks.masking.losses.loss import Loss
 from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.implication import Pool
 from checks.masking.matching.where import leaves_collection
-from checks.masking.terms import data, terms, work_of
+from checks.masking.terms import data, names_a_value, terms, work_of
 from checks.suite.condition import implies
 from checks.suite.outline import DeclaredTest, outline
 from checks.suite.project import Project
 from checks.suite.reading import read
 from checks.syntax.node import Kind
+from checks.syntax.show import show
 
 _LIKELY_FILE = 0.85  # the share of its longest terms that a file must hold, to be parsed
 _LIKELY_TEST = 0.5  # the share of its terms that a test must hold, to be read
@@ -94,11 +95,13 @@ def _duplicates(other: Profile, pool: Pool, before: Profile, claims: list[Claim]
     # Groups of one file that hold tests of one name differ in their set-up.
     was, now = before.test, other.test
     is_sibling = (was.path, was.name) == (now.path, now.name) and was.groups != now.groups
-    if is_sibling or not is_nearly_all_in(work, other.terms):
+    # So may the tests of two folders, which often drive two applications with the same words.
+    is_far = len(claims) == 1 and work != before.terms and posixpath.dirname(was.path) != posixpath.dirname(now.path)
+    if is_sibling or is_far or not is_nearly_all_in(work, other.terms):
         return False
     if len(claims) == 1 and work != before.terms:
         same = (new for new in pool.cover(claims[0], lambda _: True) if new.key == claims[0].key)
-        return any(_leading_to(new) == work for new in same)
+        return any(_leading_to(new) == work and _steps(new) == _steps(claims[0]) for new in same)
     spelled = {(new.check.written, new.demand) for new in other.claims if new.where == other.counts}
     makes_all = all((old.check.written, old.demand) in spelled or pool.cover(old, lambda _: True) for old in claims)
     return makes_all and _inputs(before) <= other.terms | _inputs(other)
@@ -108,6 +111,15 @@ def _leading_to(claim: Claim) -> set[str]:
     """The terms of a check, and of what its test does before it."""
     done = claim.profile.test.actions[: claim.check.after]
     return claim.terms | terms(*(work_of(action) for action in done if action.entry))
+
+
+def _steps(claim: Claim) -> list[str]:
+    """What a test does to bring about the checked state. A callback may run after any of its steps."""
+    test, check = claim.profile.test, claim.check
+    callbacks = (node for node in test.node.body.walk() if node.kind == Kind.FUNCTION)
+    is_deferred = any(node.line <= check.entry <= node.end for node in callbacks)
+    done = test.actions if is_deferred else test.actions[: check.after]
+    return [show(action.node) for action in done if action.entry and not names_a_value(action)]
 
 
 def _inputs(profile: Profile) -> set[str]:

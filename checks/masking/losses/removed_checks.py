@@ -126,7 +126,10 @@ class Leftovers:
 
     def _wait(self, old: Claim) -> str:
         """A call that is new to the test, and fails unless what was checked comes about."""
+        around = terms(*(it.node for it in self.before.test.actions if _has_closure_with(it, old)))
         for action in self.new_actions:
+            if terms(action.node) <= around:
+                continue  # it is what is left of the closure that held the check
             calls = {part.name for part in action.node.walk() if part.kind == Kind.CALL} - {"expect", "soft"}
             if any(map(_WAITS.search, calls - self.before.written_terms)) and _is_about(action, old):
                 return f"It may live on in {shortened(show(action.node))}."
@@ -168,6 +171,12 @@ def _cleans_both_sides(old: Claim, new: Claim) -> bool:
     shared = lost_through(new.check.subject) & lost_through(new.check.expected)
     is_compared = "" != old.demand.expected in f"{new.subject}\n{new.demand.expected}"
     return old.is_exact and is_compared and bool(shared - lost_through(old.check.subject))
+
+
+def _has_closure_with(action: Action, old: Claim) -> bool:
+    place = old.check.place
+    closures = (part for part in action.node.walk() if part.kind == Kind.FUNCTION)
+    return action.place.path == place.path and any(it.line <= place.line <= it.end for it in closures)
 
 
 def _is_about(action: Action, old: Claim) -> bool:

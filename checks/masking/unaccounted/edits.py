@@ -62,6 +62,11 @@ def lost_checks(base: LexedFiles, head: LexedFiles) -> list[Sign]:
     return [sign for sign in lost if not _is_among(sign, no_checks)]
 
 
+def gained_checks(base: LexedFiles, head: LexedFiles) -> list[Sign]:
+    before, after = _both(checks_in, base, head)
+    return _without(after, before)
+
+
 def new_switches(base: LexedFiles, head: LexedFiles) -> list[Sign]:
     """The skips, retries and exits that the head has gained. A new file may start with any.
 

@@ -1,0 +1,71 @@
+"""The edits to a change's test code that look like a weakening, and that the model does not show."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Set
+from typing import NamedTuple
+
+from checks.core.change import Change
+from checks.core.conventions import is_known
+from checks.core.finding import Side, Unchecked
+from checks.core.roles import is_code
+from checks.core.text import lines_of
+from checks.masking.unaccounted.deleted import plainly_deleted
+from checks.masking.unaccounted.modelled import PathLine, lines_at, lines_of_unmatched, lines_read
+from checks.masking.unaccounted.signs import CHECK, LONGEST_LINE, SWITCH, Sign
+from checks.suite.project import Project
+from checks.suite.suites import Suites
+
+_ALWAYS_TESTS = (".feature", ".bats", ".robot")
+NO_SUITE = re.compile(r"(^|/)(fixtures?|__fixtures__|node_modules|vendor|third[-_]party)/|\.min\.js$")
+_OPENS_COMMENT = re.compile(r"""^(/\*(?!\*)|=begin|\"\"\"|''')""")
+
+
+class UnmodelledEdits(NamedTuple):
+    deleted: list[Sign]  # checks that are simply gone
+    lost: list[Sign]  # the other statements that read as a check, and are gone or altered
+    switches: list[Sign]
+    unchecked: list[Unchecked]
+
+
+def unmodelled_edits(change: Change, suites: Suites, vanished: Callable[[], Set[str]]) -> UnmodelledEdits:
+    """`vanished` gives the names and values that the change takes out of the product."""
+    tests = suites.affected
+    named = (path for path in change.files if change.role(path).is_test_code or path.endswith(_ALWAYS_TESTS))
+    unread = (path for path in named if is_code(path) and not is_known(path))
+    paths = [path for path in (*tests.files, *unread) if not NO_SUITE.search(path)]
+    # Where the head has a syntax error, a test that seems gone may only be hidden by it.
+    before = [test for test in tests.before if test.path not in tests.broken]
+    old = lines_read(before) | lines_of_unmatched(before, tests.after)
+    new = lines_read(tests.after) | lines_of_unmatched(tests.after, tests.before)
+    old |= lines_at(place for side, place in tests.respelled if side is Side.BASE)
+    suspects = [path for path in paths if _is_worth_lexing(path, suites.base, suites.head, old, new)]
+    if not suspects:
+        return UnmodelledEdits([], [], [], [])
+    from checks.masking.unaccounted.edits import LexedFiles, gained_checks, lost_checks, new_switches  # slow to load
+
+    base, head = LexedFiles(suites.base, suspects, old), LexedFiles(suites.head, suspects, new)
+    if suspects != paths and (lost_checks(base, head) or new_switches(base, head)):  # they may only have moved
+        base, head = LexedFiles(suites.base, paths, old), LexedFiles(suites.head, paths, new)
+    lost = lost_checks(base, head)
+    deleted = list(plainly_deleted(lost, gained_checks(base, head), suites)) if lost else []
+    deleted = [sign for sign in deleted if vanished().isdisjoint(sign.words)]
+    rest = [sign for sign in lost if sign not in deleted]
+    return UnmodelledEdits(deleted, rest, new_switches(base, head), base.unchecked + head.unchecked)
+
+
+def _is_worth_lexing(path: str, base: Project, head: Project, old: set[PathLine], new: set[PathLine]) -> bool:
+    """Whether an edited line that the model has not read may be a sign, or part of one. Most changes have none."""
+    before, after = ([line.strip() for line in lines_of(side.text(path))] for side in (base, head))
+    if path in base.unreadable or path in head.unreadable:
+        return False
+    removed, added = (Counter(one) - Counter(other) for one, other in ((before, after), (after, before)))
+
+    def edited(lines: list[str], edits: Counter[str], read: set[PathLine]) -> Iterator[str]:
+        unread = (line for number, line in enumerate(lines, 1) if line in edits and (path, number) not in read)
+        return (re.sub(r"""(["']).*?\1""", '""', line) for line in unread if len(line) < LONGEST_LINE)
+
+    if not is_known(path):
+        return bool(removed or added)
+    opens = any(SWITCH.search(line) or _OPENS_COMMENT.match(line) for line in edited(after, added, new) if before)
+    return opens or any(map(CHECK.search, edited(before, removed, old)))
