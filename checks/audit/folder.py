@@ -7,11 +7,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from pathspec import GitIgnoreSpec
-
+from checks.core.config.patterns import Patterns, literal
 from checks.core.disk import printable, text_on_disk
-from checks.core.limits import FILE_BYTES
-from checks.core.text import decode
+from checks.core.errors import Unreadable
+from checks.core.text import lines_of
 
 _NOT_OURS = {"node_modules", "bower_components", "site-packages", "__pycache__", "vendor"}
 _BUILT = {"target", "build", "dist", "obj"}  # only beside a manifest: elsewhere they may well hold tests
@@ -72,9 +71,9 @@ class Folder:
         return [path for path in ours if os.path.isfile(at := os.path.join(self.root, path)) and not os.path.islink(at)]
 
     def _walk(self) -> Iterator[str]:
-        pending: list[tuple[str, tuple[tuple[str, GitIgnoreSpec], ...]]] = [("", ())]
+        pending = [("", Patterns(), Patterns())]
         while pending:
-            folder, rules = pending.pop()
+            folder, ignored_files, ignored_folders = pending.pop()
             try:
                 entries = list(os.scandir(os.path.join(self.root, folder)))
             except OSError as error:
@@ -83,21 +82,20 @@ class Folder:
             names = {entry.name for entry in entries}
             if "pyvenv.cfg" in names:
                 continue
-            rules += tuple(
-                (folder, _ignored(entry.path)) for entry in entries if entry.name == ".gitignore" and entry.is_file()
-            )
+            if own := _gitignore_of(self.root, folder):
+                ignored_files = Patterns((*ignored_files.lines, *own))
+                ignored_folders = Patterns(tuple(line.rstrip("/") for line in ignored_files.lines))
             built = _BUILT if any(map(_MANIFESTS.fullmatch, names)) else ()
             for entry in entries:
                 is_folder = entry.is_dir(follow_symlinks=False)
                 path = folder + entry.name + "/" * is_folder
-                verdicts = (spec.check_file(path.removeprefix(start)).include for start, spec in rules[::-1])
-                if next((verdict for verdict in verdicts if verdict is not None), False):
+                if (ignored_folders if is_folder else ignored_files).match(folder + entry.name):
                     continue
                 if is_folder and entry.name in built:
                     if not self._tracked:
                         self.unlisted[printable(path)] = "It looks like build output. If not, audit it by name."
                 elif is_folder and not _is_foreign(entry.name):
-                    pending.append((path, rules))
+                    pending.append((path, ignored_files, ignored_folders))
                 elif entry.is_file(follow_symlinks=False):
                     yield path
 
@@ -106,9 +104,17 @@ def _is_foreign(folder: str) -> bool:
     return folder.startswith(".") or folder in _NOT_OURS
 
 
-def _ignored(path: str) -> GitIgnoreSpec:
+def _gitignore_of(root: str, folder: str) -> list[str]:
+    """The patterns of a folder's .gitignore, as they would be written at the root."""
+    path = os.path.join(root, folder, ".gitignore")
     try:
-        with open(path, "rb") as file:
-            return GitIgnoreSpec.from_lines(decode(file.read(FILE_BYTES.value)).split("\n"))
-    except (OSError, ValueError, re.error):
-        return GitIgnoreSpec.from_lines([])  # then more is audited, not less
+        lines = lines_of(text_on_disk(path, path) or "")
+    except Unreadable:
+        return []  # then more is audited, not less
+    patterns = []
+    for line in map(str.rstrip, lines):
+        if line.strip("!/") and not line.startswith("#"):
+            negation, pattern = ("!", line[1:]) if line.startswith("!") else ("", line)
+            below = pattern.lstrip("/") if "/" in pattern.rstrip("/") else f"**/{pattern}"
+            patterns.append(negation + (literal(folder) if folder else "/") + below)
+    return patterns
