@@ -14,6 +14,7 @@ from checks.suite.suites import Suites
 FAMILY = Family("results", "The tests that CI ran at the base still run, and still count.", "checks.results.rules")
 
 _IDLE = "It needs JUnit XML of CI's runs: set `results.workflows`, or pass --results and --base-results."
+_RUN_THE_BASE = "A test that no longer runs could go unseen. Run the tests on the base branch, then check again."
 
 
 class Runs(NamedTuple):
@@ -51,9 +52,9 @@ def _notes(head: HeadResults) -> Iterator[Unchecked | Table]:
         return
     for job in head.base_jobs:
         if job.problem:
-            yield Unchecked(None, f"Not all of the base's results could be compared. {job.problem}")
+            yield Unchecked(None, f"Not all of the base's results could be compared. {job.problem} {_RUN_THE_BASE}")
     if not head.base_jobs:
-        yield Unchecked(None, "There are no test results of the base, so the head's could not be compared with them.")
+        yield Unchecked(None, f"There are no test results of the base to compare the head's with. {_RUN_THE_BASE}")
     sides = (("base", head.base_jobs), ("head", head.jobs))
     rows = tuple(_row(side, jobs) for side, jobs in sides if jobs)
     yield Table("Test results", ("Side", "Jobs", *(status.capitalize() for status in TestStatus)), rows)

@@ -67,11 +67,23 @@ def test_expired_artifacts_block_at_the_head_and_are_only_said_of_the_base(githu
     shop = project(github, with_base=False)
     on_main(shop).upload("results", junit(*ALL), expired=True).end()
     pull, run = opened_after_ci(shop, BUMP, results=junit("total"))
-    assert "has expired" in summary(pull, "success").partition("Not checked")[2]
+    unchecked = summary(pull, "success").partition("Not checked")[2]
+    assert "has expired" in unchecked and "Run the tests on the base branch" in unchecked
     run.artifacts[0][0]["expired"] = True
     pull.comment("/recheck", by="max")
     text = summary(pull, "failure")
     assert "results.missing" in text and "has expired" in text and "Re-run" in text
+
+
+def test_a_new_run_of_the_base_makes_up_for_its_expired_artifacts(github):
+    shop = project(github, with_base=False)
+    on_main(shop).upload("results", junit(*ALL), expired=True).end()
+    pull, _ = opened_after_ci(shop, BUMP, results=junit("total"))
+    summary(pull, "success")
+    by_hand = WorkflowRun(shop, shop.branches["main"], "workflow_dispatch", branch="main")
+    by_hand.upload("results", junit(*ALL)).end()
+    pull.comment("/recheck", by="max")
+    assert "results.test-stopped" in summary(pull, "failure")
 
 
 def test_a_forks_run_that_needs_approval_asks_for_it(github):
