@@ -2,18 +2,20 @@
 
 from functools import partial
 
+from bot.action.commands import CommentCommands
 from bot.action.history import fetch, queue_branches
 from bot.action.job import WorkflowJob
 from bot.action.pulls import PullReader
 from bot.action.queue import entries_in
 from bot.action.signoff import with_signoff
-from bot.action.waivers import with_waivers
 from bot.cases import open_cases
 from bot.github.errors import GitHubError
 from bot.github.merge_queue import MergeGroup, chain_of
 from bot.github.model import PullRequest
 from bot.merge_group import QueuedPull, combined
+from bot.waivers.authority import strictest_gate
 from checks.core.change import Change, Range
+from checks.core.config.model import Gate
 from checks.core.errors import CannotRun
 from checks.core.finding import Unchecked
 from checks.core.git.repository import Repository
@@ -61,8 +63,11 @@ def _of_group(job: WorkflowJob, group: MergeGroup, repository: Repository, resul
 
 
 def _judge(change: Change, pull: PullRequest, reader: PullReader) -> Verdict:
+    commands = CommentCommands(pull, change.config, reader)
+    if strictest_gate(change.config, change.files) is Gate.SECOND_PERSON:
+        change = change._replace(pull=change.pull._replace(attestation=commands.independent_verdict()))
     verdict = judge(change, partial(open_cases, public=not pull.private))
-    return with_signoff(with_waivers(verdict, pull, change.config, reader), pull, change.config, reader)
+    return with_signoff(commands.with_waivers(verdict), pull, change.config, reader)
 
 
 def _facts(pull: PullRequest, results: CiResults | None) -> Pull:

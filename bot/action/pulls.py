@@ -10,7 +10,7 @@ import aiohttp
 from bot.action.job import WorkflowJob
 from bot.github.client import Api, GivenToken
 from bot.github.errors import Rejected
-from bot.github.model import Comment, CommentKind, Json, PullRequest, PullReview
+from bot.github.model import Comment, CommentKind, Json, PullRequest, PullReview, User, time_of
 from bot.github.transport import Transport
 from bot.waivers.people import person_of
 
@@ -26,13 +26,29 @@ class PullReader:
         self._job = job
         self._root = f"/repos/{job.repository}"
         self.person = cache(lambda user, pull: self._ask(lambda api: person_of(api, self._root, user, pull)))
+        self.comments = cache(self._comments)
+        self.last_deletion = cache(self._last_deletion)
 
     def pull(self, number: int) -> PullRequest:
         return self._ask(lambda api: api.get(f"{self._root}/pulls/{number}", PullRequest.of))
 
-    def comments(self, number: int) -> list[Comment]:
+    def _comments(self, number: int) -> list[Comment]:
         """The conversation, oldest first."""
         return self._list(f"issues/{number}/comments", partial(Comment.of, CommentKind.CONVERSATION))
+
+    def _last_deletion(self, number: int) -> float:
+        """When someone last deleted a comment, or 0. Bots are left out: many replace their own comment on each push."""
+
+        def deleted_at(event: Json) -> float:
+            counts = event.get("event") == "comment_deleted" and not User.of(event.get("actor")).is_bot
+            return (time_of(event.get("created_at")) or 0) if counts else 0
+
+        try:
+            return max(self._list(f"issues/{number}/events", deleted_at), default=0)
+        except Rejected as error:
+            if error.status != 404:
+                raise
+            return 0
 
     def reviews(self, number: int) -> list[PullReview]:
         return self._list(f"pulls/{number}/reviews", PullReview.of)

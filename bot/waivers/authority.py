@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from bot.waivers.parsing import Command
-from checks.core.config.model import Gate, SelfWaiver
+from checks.core.config.model import Config, Gate, SelfWaiver
 from checks.core.finding import ID_LENGTH, Finding, Waiver
 from checks.core.text import shortened
 from checks.engine import CATALOGUE
@@ -106,6 +106,12 @@ def unwaive(command: Command, person: Person, thread: str | None = None) -> str:
     """The id or rule whose waivers `/unwaive` takes back. Raises Refused."""
     check_maintainer(person)
     return target_of(command, thread)[0]
+
+
+def strictest_gate(config: Config, paths: Iterable[str]) -> Gate:
+    """Who may give the independent verdict on a change to these files."""
+    places = [None, *paths] if config.varies_by_path else [None]
+    return max(map(config.gate_at, places), key=list(Gate).index)
 
 
 def as_gate_giver(person: Person, accounts: Collection[str]) -> Person:

@@ -9,7 +9,7 @@ from checks.core.config.model import Config, Gate, Required
 from checks.core.errors import Unreadable
 from checks.core.finding import Finding
 from checks.core.git.repository import Commit
-from checks.core.pull import is_dependency_bot
+from checks.core.pull import Venue, is_dependency_bot
 from checks.core.roles import Role
 from checks.core.rule import Faults, rules_about
 from checks.reports.model import RunReport
@@ -30,6 +30,12 @@ class RunReports(NamedTuple):
     gate: Gate  # OFF where this change needs no independent verdict
     unreadable: str | None  # why the description could not be read
     ci: HeadResults | None = None
+
+    @property
+    def trusts_the_row(self) -> bool:
+        """Whether a filled Independent-gate verdict row counts, although it is not known who filled it."""
+        venue = self.change.pull.venue
+        return venue is Venue.LOCAL or (venue is Venue.ACTION and self.gate is not Gate.SECOND_PERSON)
 
     @property
     def green_reruns(self) -> list[str]:

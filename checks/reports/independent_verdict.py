@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from checks.core.config.model import Gate
 from checks.core.finding import Table, Unchecked
-from checks.core.pull import Attestation, Venue
+from checks.core.pull import Attestation
 from checks.core.text import shortened
 from checks.reports.in_change import RunReports
 from checks.reports.model import RunReport
@@ -37,7 +37,7 @@ def notes(run_reports: RunReports) -> Iterator[Unchecked | Table]:
         yield Unchecked(None, "The Run Report was not checked, as the description is not known. Pass it with --body.")
     if run_reports.gate is Gate.CI:
         return
-    if run_reports.gate is not Gate.OFF and pull.venue is not Venue.APP and run_reports.reports:
+    if run_reports.gate is not Gate.OFF and run_reports.trusts_the_row and run_reports.reports:
         yield Unchecked(None, "Only the App can tell who gave the independent verdict, and for which code.")
     if (given := pull.attestation) and run_reports.gate is not Gate.OFF:
         if given.stale:

@@ -27,6 +27,11 @@ class NotGreen(NamedTuple):
         return f'"{shortened(self.title, 100)}" {self.what}'
 
 
+def changed_blobs(change: Change) -> tuple[str, ...]:
+    """The change's paths and blobs. As a finding's tokens, they make its waiver lapse when any file is edited."""
+    return tuple(f"{path} {file.head.blob if file.head else ''}" for path, file in change.files.items())
+
+
 def failures_of(job: JobResults) -> list[TestResult]:
     return without_parents([result for result in job.tests if result.failed])
 

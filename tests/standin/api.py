@@ -132,10 +132,9 @@ def _versioned(request, pull):
 
 @route("GET", "/repos/{repo}/issues/{number}/events", needs="pull_requests:read")
 def list_events(request, repo, number):
-    merge = pull_of(repo, number).merge_commit
-    return request.page(
-        [{"event": "labeled", "commit_id": None}, *[{"event": "merged", "commit_id": merge}] * bool(merge)]
-    )
+    pull = pull_of(repo, number)
+    merged = [{"event": "merged", "commit_id": pull.merge_commit}] if pull.merge_commit else []
+    return request.page([{"event": "labeled", "commit_id": None}, *pull.events, *merged])
 
 
 @route("POST", "/repos/{repo}/check-runs", needs="checks:write")

@@ -204,7 +204,7 @@ class Pull(Commit):
         self.base, self.body, self.author, self.draft, self.fork, self.title = base, body, by, draft, fork, title
         self.base_sha = repo.branches[base]
         self.state, self.merge_commit = "open", None
-        self.comments, self.review_comments, self.reviews = [], [], []
+        self.comments, self.review_comments, self.reviews, self.events = [], [], [], []
         self.updated = time.time()
         repo.set_ref(f"refs/pull/{self.number}/head", head)
 
@@ -266,6 +266,10 @@ class Pull(Commit):
     def edit_comment(self, comment, body, by):
         comment.update(body=body, updated_at=stamp())
         self._tell_of(comment, "edited", by)
+
+    def delete_comment(self, comment, by, at=None):
+        self.comments.remove(comment)
+        self.events.append({"event": "comment_deleted", "actor": user(by), "commit_id": None, "created_at": stamp(at)})
 
     def review(self, body, by, state="COMMENTED", commit=None, at=None):
         review = {"id": next(self.repo.github.ids), "body": body, "user": user(by), "state": state}

@@ -1,5 +1,6 @@
 """Building a pull request's `Change`, with its independent verdict, and running the engine on it."""
 
+from collections.abc import Iterable
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from bot.cases import open_cases
 from bot.github.clone import Clone
 from bot.github.model import PullRequest, Repo
 from bot.waivers import decisions, signoff
-from bot.waivers.authority import NOBODY
+from bot.waivers.authority import NOBODY, strictest_gate
 from bot.waivers.decisions import Act, Decision
 from checks.core.change import Change, Range
 from checks.core.config.model import CONFIG_PATH, Config, Gate
@@ -22,8 +23,6 @@ from checks.core.pull import Pull, Venue
 from checks.core.results import CiResults
 from checks.core.verdict import Verdict
 from checks.engine import CATALOGUE, judge, read_change
-
-_STRICTNESS = tuple(Gate)
 
 
 class JudgeRequest(NamedTuple):
@@ -63,9 +62,7 @@ def judge_request(request: JudgeRequest) -> JudgeResponse:
         return JudgeResponse(_policy_without_change(request), error=str(error))
     unsettled = (commit for commit in change.commits if commit.sha not in request.settled)
     verdict = verdict._replace(signoff_required=signoff.is_required(change.config, request.pull, unsettled))
-    return JudgeResponse(
-        _policy(change.config, list(change.files)), verdict, tuple(anchors_of(change, verdict)), found=found
-    )
+    return JudgeResponse(_policy(change.config, change.files), verdict, tuple(anchors_of(change, verdict)), found=found)
 
 
 def change_of(request: JudgeRequest) -> tuple[Change, Decision | None]:
@@ -84,7 +81,7 @@ def change_of(request: JudgeRequest) -> tuple[Change, Decision | None]:
             return decision.diff != present_diff()
         return (decision.head, decision.base_ref) != (pull.head, pull.base_ref)
 
-    gate, row = _policy(change.config, list(change.files)).gate, row_of(pull.body)
+    gate, row = strictest_gate(change.config, change.files), row_of(pull.body)
     accounts = change.config.gate_accounts
     given, found = decisions.attestation(request.decisions, row, gate, is_stale, accounts), None
     if given and not (given.by or given.at_opening) and not decisions.found_row(request.decisions, row):
@@ -101,11 +98,8 @@ def _fallback(request: JudgeRequest) -> ConfigFile | None:
     return None if request.owner_config is None else ConfigFile(name, request.owner_config)
 
 
-def _policy(config: Config, paths: list[str]) -> Policy:
-    """What the configuration says of commands. Of the changed paths' gates, the strictest counts."""
-    places = [None, *paths] if config.varies_by_path else [None]
-    gate = max((config.gate_at(path) for path in places), key=_STRICTNESS.index)
-    return Policy(config.self_waiver, gate, config.gate_accounts, config.agents)
+def _policy(config: Config, paths: Iterable[str]) -> Policy:
+    return Policy(config.self_waiver, strictest_gate(config, paths), config.gate_accounts, config.agents)
 
 
 def _policy_without_change(request: JudgeRequest) -> Policy:

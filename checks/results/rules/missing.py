@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.results.family import Runs
+from checks.results.head_results import changed_blobs
 
 
 @rule("results.missing", Severity.ERROR)
@@ -15,9 +16,6 @@ def missing(runs: Runs) -> Iterator[Finding]:
 
     Do what the finding says, which is mostly to re-run the workflow. The check then follows by itself.
     """
-    if not runs.head.missing:
-        return
-    files = runs.head.change.files
-    own_diff = tuple(f"{path} {file.head.blob if file.head else ''}" for path, file in files.items())
     for each in runs.head.missing:
-        yield Finding(each.cause, each.fix, subject=each.workflow, tokens=own_diff, waiting=each.needs_person)
+        tokens = changed_blobs(runs.head.change)
+        yield Finding(each.cause, each.fix, subject=each.workflow, tokens=tokens, waiting=each.needs_person)

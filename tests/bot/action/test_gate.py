@@ -166,6 +166,55 @@ def test_only_a_maintainers_unedited_comment_waives(shop):
     assert job.run().status == 1
 
 
+def comment_at(pull, body, by, at):
+    comment = pull.comment(body, by)
+    comment.update(created_at=stamp(at), updated_at=stamp(at))
+    return comment
+
+
+@pytest.mark.parametrize("how", ["edited", "deleted"])
+def test_doing_away_with_an_unwaive_does_not_bring_the_waiver_back(shop, how):
+    pull, now = shop.open(SKIP), time.time()
+    job = job_of(pull)
+    waive = f"/waive {job.run().fingerprints[0]} Agreed."
+    comment_at(pull, waive, "max", now - 30)
+    unwaive = comment_at(pull, "/unwaive masking.skip-added", "ada", now - 20)
+    if how == "edited":
+        unwaive.update(body="Thanks.", updated_at=stamp(now - 10))
+    else:
+        pull.delete_comment(unwaive, pull.author, at=now - 10)
+    result = job.run()
+    assert result.status == 1 and f"has been {how}" in result.summary
+
+    comment_at(pull, waive, "max", now)
+    for who in (pull.author, "stranger", "coverage[bot]"):
+        comment_at(pull, "Reworded.", who, now + 1)["updated_at"] = stamp(now + 2)
+    pull.delete_comment(pull.comment("93%", "coverage[bot]"), "coverage[bot]", at=now + 3)
+    assert job.run().status == 0
+
+
+def test_a_second_persons_verdict_is_their_comment_on_the_present_commit(shop):
+    shop.push({CONFIG: "report: {gate: second-person}\n"})
+    pull = shop.open(cart_tests(top="# The cart.\n"), body=run_report("GREEN 3/3"))
+    job, command = job_of(pull), f"/gate GREEN 3/3 {pull.head}"
+    for who in (pull.author, "stranger", "helper[bot]"):
+        pull.comment(command, who)
+    pull.comment("/gate GREEN 3/3", "max")
+    held = job.run()
+    assert held.status == 1 and "may be the author's own" in held.summary and f"{command}." in held.log
+    assert "someone other than the author" in held.summary and "needs the commit" in held.summary
+
+    pull.comment(command, "max")
+    passed = job.run()
+    assert passed.status == 0 and "| GREEN 3/3 | max | independent |" in passed.summary
+
+    pull.push(cart_tests(top="# The basket.\n"))
+    job = job_of(pull)
+    assert "has been edited since" in job.run().summary
+    pull.comment(f"/gate RED 2/3 {pull.head}", "max")
+    assert "report.gate-red" in job.run().summary
+
+
 def test_the_start_of_a_fingerprint_waives_nothing_and_can_take_a_waiver_back(shop):
     pull = shop.open(SKIP)
     job = job_of(pull)
