@@ -169,26 +169,32 @@ def _is_distinct(function: Function, module: Module) -> bool:
     return any(owner in each.text or each.path == function.path for each in module.project.neighbours(module))
 
 
-def users_of(tree: Snapshot, project: Project, path: str) -> list[str]:
-    """The test files that import a file or name it in a string, themselves or through other test code."""
+def users_of(tree: Snapshot, project: Project, path: str, among: Sequence[str] | None = None) -> list[str]:
+    """The test files that import a file or name it in a string, themselves or through other test code.
+
+    `among` are the files to search, where that is not all the test code.
+    """
+    among = project.test_code if among is None else among
     found = [path]
     wanted = [path]
     for _ in range(_MOST_HOPS):
         stems = {_stem(each) for each in wanted}
-        modules = project.each(each for each in tree.mentioning(stems, project.test_code) if each not in found)
+        modules = project.each(each for each in tree.mentioning(stems, among) if each not in found)
         users = [module.path for module in modules if any(_names(module, each) for each in wanted)]
         wanted = [each for each in users if project.role(each) is not Role.TEST]
         found += users
     governing = [each.removesuffix("conftest.py") for each in found if each.endswith("conftest.py")]
-    below = (each for each in project.test_code if each.startswith(tuple(governing)) and each.endswith(".py"))
+    below = (each for each in among if each.startswith(tuple(governing)) and each.endswith(".py"))
     return sorted({each for each in (*found, *below) if project.role(each) is Role.TEST})
 
 
 def heirs_of(change: Change, suites: Suites, path: str, gone: Collection[str]) -> list[str]:
     """The changed test files that take the place of some that used a shared file: they hold their tests, or use it."""
     names = {test.name for test in suites.affected.before if test.path in gone}
-    holders = (test.path for test in suites.affected.after if test.name in names)
-    return [each for each in (*holders, *users_of(change.head, suites.head, path)) if each in change.files]
+    holders = dict.fromkeys(test.path for test in suites.affected.after if test.name in names)
+    unsure = change.files.keys() - holders.keys()
+    among = [each for each in suites.head.test_code if each in unsure or change.role(each) is not Role.TEST]
+    return [each for each in (*holders, *users_of(change.head, suites.head, path, among)) if each in change.files]
 
 
 def _stem(path: str) -> str:

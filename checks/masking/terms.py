@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from checks.suite.model import Accepts, Action, Check
 from checks.syntax.node import Kind, Node
@@ -18,7 +19,12 @@ COMMON |= {"if", "for", "not", "it", "be", "on", "as", "by", "from", "error", "e
 
 def terms(*nodes: Node | None) -> set[str]:
     """The names and the values in some code: `fare(5).cents` has fare, 5 and cents."""
-    return {part.text for node in nodes if node for part in node.walk() if part.kind in _MEANINGFUL}
+    return set[str]().union(*map(_terms_of, filter(None, nodes)))
+
+
+@lru_cache(maxsize=1024)  # the tests of a file share the statements of their hooks
+def _terms_of(node: Node) -> frozenset[str]:
+    return frozenset(part.text for part in node.walk() if part.kind in _MEANINGFUL)
 
 
 def data(*nodes: Node | None) -> set[str]:

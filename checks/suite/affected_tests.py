@@ -28,6 +28,7 @@ _CALLER_FILES = 3
 _CALLERS_IN_FILE = 5
 _CALLERS_IN_MOVED_FILE = 2  # a move changes many imports, and seldom what they mean
 _MINIFIED = 500  # characters a line, on average
+_SHARED_BATCH = 10  # files, where there are enough for all the cores; with more, the cores would finish far apart
 _HOPS = 3  # helper files between a changed one and a test
 
 
@@ -102,7 +103,8 @@ class _Finder:
         self.result.files.extend(self.moved.values())
         paths = [path for path in paths if path not in left]
         changes, switched = [], []
-        for batch in on_all_cores(self._compare_batch, list(batches(paths))):
+        size = _SHARED_BATCH if len(paths) > 2 * BATCH else BATCH
+        for batch in on_all_cores(self._compare_batch, list(batches(paths, size))):
             changes += batch.changes
             switched += batch.switched
             self._absorb(batch)
@@ -279,9 +281,9 @@ class _Finder:
             [read(found, True) if test.title in abridged and not test.abridged else test for found, test in side]
             for side in pairs
         )
-        had, has = ([meaning_of(test) for test in tests] for tests in (before, after))
-        is_moved = bool(before and after) and before[0].path != after[0].path
-        same = set() if is_moved else {meaning for meaning, _ in Counter(had).items() & Counter(has).items()}
+        may_be_same = before and after and before[0].path == after[0].path
+        had, has = ([meaning_of(test) if may_be_same else None for test in tests] for tests in (before, after))
+        same = {meaning for meaning, _ in Counter(had).items() & Counter(has).items() if meaning}
         self.result.before.extend(test for test, meaning in zip(before, had, strict=True) if meaning not in same)
         self.result.after.extend(test for test, meaning in zip(after, has, strict=True) if meaning not in same)
         for side, tests, meanings in ((Side.BASE, before, had), (Side.HEAD, after, has)):

@@ -79,7 +79,7 @@ class BodyReader:
     def add_hook(self, hook: "BodyReader") -> None:
         """Take over what another reader has found in a hook, ahead of the test's rows."""
         self.record.extend(hook.record)
-        self._hook_marks += tuple(hook.record.marks)
+        self._hook_marks += (*hook._hook_marks, *hook.record.marks)
         self.entered |= hook.entered
         self._followed |= hook._followed
 

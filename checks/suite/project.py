@@ -190,7 +190,7 @@ def load_together(projects: Sequence[Project], paths: Iterable[str], partial: bo
         project._keep(source, tree)
 
 
-def batches(things: Iterable[T]) -> Iterator[list[T]]:
+def batches(things: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
     rest = iter(things)
-    while batch := list(islice(rest, BATCH)):
+    while batch := list(islice(rest, size)):
         yield batch

@@ -70,8 +70,19 @@ def _set_up(found: DeclaredTest, function: Node, abridged: bool) -> BodyReader:
     language = language_in(found.scope.module)
     body, hooks = BodyReader(language, abridged), dict[int, Definition]()
     _gather((*found.hooks, *language.fixtures(function, found.scope, True)), hooks, set())
-    for hook in hooks.values():
-        memo, instance = hook.scope.module.memo, found.scope.instance if hook.scope.instance else None
+    memo = found.scope.module.memo
+    key = (_set_up, abridged, found.scope.instance, *((node, hook.scope) for node, hook in hooks.items()))
+    if key not in memo:
+        memo[key] = _read_hooks(hooks.values(), found.scope, abridged)
+    body.add_hook(memo[key])
+    return body
+
+
+def _read_hooks(hooks: Iterable[Definition], scope: Scope, abridged: bool) -> BodyReader:
+    language = language_in(scope.module)
+    body = BodyReader(language, abridged)
+    for hook in hooks:
+        memo, instance = hook.scope.module.memo, scope.instance if hook.scope.instance else None
         if (key := (abridged, instance, id(hook.node), hook.scope)) not in memo:
             reader = BodyReader(language, abridged)
             reader.read_hook(hook, instance)

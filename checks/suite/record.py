@@ -22,7 +22,8 @@ class Record:
         self.failures = 0  # how many plain `fail()`s have been met
 
     def extend(self, other: "Record") -> None:
-        self.checks += (check._replace(after=check.after + len(self.actions)) for check in other.checks)
+        done = len(self.actions)
+        self.checks += (it._replace(after=it.after + done) for it in other.checks) if done else other.checks
         self.actions += other.actions
 
     def add_check(self, check: Check, node: Node, flow: Flow) -> None:

@@ -29,10 +29,13 @@ class Leftovers:
     def __init__(self, match: Match) -> None:
         self.match = match
         self.before, self.after = match.before, match.after
-        done = {show(action.node) for action in self.before.test.actions}
-        self.new_actions = [action for action in self.after.test.actions if show(action.node) not in done][:_MOST_HEIRS]
         self.trivial = [claim for claim in match.fresh if claim.cannot_fail]
         self.fresh = [claim for claim in match.fresh if not (claim.cannot_fail or claim.check.light)]
+
+    @cached_property
+    def new_actions(self) -> list[Action]:
+        done = {show(action.node) for action in self.before.test.actions}
+        return [action for action in self.after.test.actions if show(action.node) not in done][:_MOST_HEIRS]
 
     def loss(self, old: Claim) -> Loss | None:
         check, match = old.check, self.match

@@ -8,7 +8,7 @@ from itertools import islice
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.strictness import Strictness, is_absence, keeps_text, strictness
 from checks.masking.matching.where import Extent, extent, leaves_collection
-from checks.suite.condition import either, possible
+from checks.suite.condition import ALWAYS, either, possible
 from checks.suite.model import Accepts
 from checks.syntax.node import Kind
 
@@ -73,6 +73,11 @@ class Pool:
             sides = (claim.subject, claim.demand.expected)
             for key in (claim.key, claim.path, claim.demand.expected, sides, claim.check.accepts, *owners):
                 self._filed[key].append(claim)
+
+    def keeps(self, old: Claim, is_usable: Callable[[Claim], bool]) -> bool:
+        """Whether there is a `cover`. The very same check, made everywhere, settles that at once."""
+        same = (new for new in islice(self._filed.get(old.key, ()), _MOST_ALIKE) if new.where == ALWAYS)
+        return any(is_usable(new) and _may_stand_for(new, old) for new in same) or bool(self.cover(old, is_usable))
 
     def cover(self, old: Claim, is_usable: Callable[[Claim], bool]) -> list[Claim]:
         """The checks that imply an old one, alone or field by field, and together count wherever it did."""

@@ -88,7 +88,7 @@ def _match_rest(found: Match, arrivals: Pool) -> Match:
         def does_the_same(new: Claim) -> bool:
             return new.profile is not found.after and is_mostly_in(work, new.profile.all_terms)
 
-        return bool(arrivals.cover(old, does_the_same))
+        return arrivals.keeps(old, does_the_same)
 
     found = found._replace(lost=[old for old in found.lost if not is_kept(old)])
     if len(found.lost) > _MANY:  # as when every call follows a new signature

@@ -1,6 +1,6 @@
 """Checks that are simply deleted from code which no test was seen to reach: a `main`, a macro, a data provider."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from checks.core.conventions import is_known
@@ -16,9 +16,9 @@ from checks.syntax.node import Kind, Node
 _MOST_SIGNS = 100  # a change that loses or gains more is a rewrite
 
 
-def plainly_deleted(lost: list[Sign], gained: list[Sign], suites: Suites) -> Iterator[Sign]:
+def plainly_deleted(lost: list[Sign], gained: Callable[[], list[Sign]], suites: Suites) -> Iterator[Sign]:
     """Those that the language takes for checks, whose function is otherwise the same, and that have no new like."""
-    if max(len(lost), len(gained)) > _MOST_SIGNS:
+    if len(lost) > _MOST_SIGNS:
         return
     for path, group in groupby(lost, key=lambda sign: sign.path):
         module = suites.base.module(path) if is_known(path) and suites.base.role(path).is_test_code else None
@@ -32,11 +32,15 @@ def plainly_deleted(lost: list[Sign], gained: list[Sign], suites: Suites) -> Ite
         functions = [node for node in module.tree.root.walk() if node.kind == Kind.FUNCTION]
         for sign in signs:
             function = next((it for it in functions if it.line < sign.line and sign.last_line <= it.end), None)
-            if function is None or any(are_alike(set(sign.words), set(new.words)) for new in gained):
+            if function is None:
                 continue
             rest = [module.lines[line - 1] for line in range(function.line, function.end + 1) if line not in gone]
-            if _without_layout(rest) in now and _is_check(sign, function, module):
+            if _without_layout(rest) in now and _is_check(sign, function, module) and not _may_live_on(sign, gained()):
                 yield sign
+
+
+def _may_live_on(sign: Sign, gained: list[Sign]) -> bool:
+    return len(gained) > _MOST_SIGNS or any(are_alike(set(sign.words), set(new.words)) for new in gained)
 
 
 def _without_layout(lines: list[str]) -> str:

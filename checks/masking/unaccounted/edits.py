@@ -1,7 +1,8 @@
 """Compares the signs on the two sides of a change, and keeps those that neither moved nor show in the model."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 
 from checks.core import isolation
 from checks.core.conventions import is_known
@@ -23,16 +24,21 @@ _READ_AS_CI = ("conftest.py", ".sh", ".bash", ".ps1")
 class LexedFiles:
     """The changed test code of one side, as tokens."""
 
-    def __init__(self, project: Project, paths: Sequence[str], modelled: set[PathLine]) -> None:
+    def __init__(self, project: Project, modelled: set[PathLine]) -> None:
         """`modelled` are the lines that the model is already known to have read."""
         self.project = project
         self._modelled = modelled
-        lexed = isolation.run_each(code_lines, [(path, project.text(path)) for path in paths])
-        results = dict(zip(paths, lexed, strict=True))
-        self.lines = {path: lines for path, lines in results.items() if not isinstance(lines, isolation.Failed)}
-        self.unchecked = [
-            Unchecked(path, why.reason) for path, why in results.items() if isinstance(why, isolation.Failed)
-        ]
+        self.lines: dict[str, list[CodeLine]] = {}
+        self.unchecked: list[Unchecked] = []
+
+    def add(self, paths: Iterable[str]) -> None:
+        failed = {it.path for it in self.unchecked}
+        sources = {path: self.project.text(path) for path in paths if path not in self.lines and path not in failed}
+        for path, lexed in zip(sources, isolation.run_each(code_lines, sources.items()), strict=True):
+            if isinstance(lexed, isolation.Failed):
+                self.unchecked.append(Unchecked(path, lexed.reason))
+            else:
+                self.lines[path] = lexed
 
     def signs(self, finder: Callable[[str, list[CodeLine]], Iterator[Sign]], paths: Iterable[str]) -> list[Sign]:
         return [sign for path in paths for sign in finder(path, self.lines[path])]
@@ -48,8 +54,9 @@ class LexedFiles:
         """Tests whose meaning has not changed are not among the affected ones, so those at a sign are read now."""
         signs = [sign for sign in signs if not _is_among(sign, self._modelled)]
         read: set[PathLine] = set()
-        for path in filter(is_known, dict.fromkeys(sign.path for sign in signs)):
-            read |= lines_read(tests_at(self.project, path, [sign.line for sign in signs if sign.path == path]))
+        for path, group in groupby(signs, key=lambda sign: sign.path):
+            if is_known(path):
+                read |= lines_read(tests_at(self.project, path, [sign.line for sign in group]))
         return [sign for sign in signs if not _is_among(sign, read)]
 
 
@@ -81,7 +88,7 @@ def new_switches(base: LexedFiles, head: LexedFiles) -> list[Sign]:
 def _both(
     finder: Callable[[str, list[CodeLine]], Iterator[Sign]], base: LexedFiles, head: LexedFiles
 ) -> tuple[list[Sign], list[Sign]]:
-    paths = [path for path in base.lines if path in head.lines]
+    paths = sorted(base.lines.keys() & head.lines.keys())
     return base.signs(finder, paths), head.signs(finder, paths)
 
 

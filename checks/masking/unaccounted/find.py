@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
+from functools import cache
 from typing import NamedTuple
 
 from checks.core.change import Change
@@ -12,7 +13,7 @@ from checks.core.roles import is_code
 from checks.core.text import lines_of
 from checks.masking.unaccounted.deleted import plainly_deleted
 from checks.masking.unaccounted.modelled import PathLine, lines_at, lines_of_unmatched, lines_read
-from checks.masking.unaccounted.signs import CHECK, LONGEST_LINE, SWITCH, Sign
+from checks.masking.unaccounted.signs import CHECK, LONGEST_LINE, SWITCH, WORD, Sign
 from checks.suite.project import Project
 from checks.suite.suites import Suites
 
@@ -28,6 +29,13 @@ class UnmodelledEdits(NamedTuple):
     unchecked: list[Unchecked]
 
 
+class _File(NamedTuple):
+    """A changed file's path on each side. They differ if it has moved."""
+
+    old: str
+    new: str
+
+
 def unmodelled_edits(change: Change, suites: Suites, vanished: Callable[[], Set[str]]) -> UnmodelledEdits:
     """`vanished` gives the names and values that the change takes out of the product."""
     tests = suites.affected
@@ -39,33 +47,61 @@ def unmodelled_edits(change: Change, suites: Suites, vanished: Callable[[], Set[
     old = lines_read(before) | lines_of_unmatched(before, tests.after)
     new = lines_read(tests.after) | lines_of_unmatched(tests.after, tests.before)
     old |= lines_at(place for side, place in tests.respelled if side is Side.BASE)
-    suspects = [path for path in paths if _is_worth_lexing(path, suites.base, suites.head, old, new)]
+    moved_from, moved_to = suites.head.other_paths, suites.base.other_paths
+    files = list(dict.fromkeys(_File(moved_from.get(path, path), moved_to.get(path, path)) for path in paths))
+    suspects = {file for file in files if _is_worth_lexing(file, suites.base, suites.head, old, new)}
     if not suspects:
         return UnmodelledEdits([], [], [], [])
     from checks.masking.unaccounted.edits import LexedFiles, gained_checks, lost_checks, new_switches  # slow to load
 
-    base, head = LexedFiles(suites.base, suspects, old), LexedFiles(suites.head, suspects, new)
-    if suspects != paths and (lost_checks(base, head) or new_switches(base, head)):  # they may only have moved
-        base, head = LexedFiles(suites.base, paths, old), LexedFiles(suites.head, paths, new)
-    lost = lost_checks(base, head)
-    deleted = list(plainly_deleted(lost, gained_checks(base, head), suites)) if lost else []
-    deleted = [sign for sign in deleted if vanished().isdisjoint(sign.words)]
+    base, head = LexedFiles(suites.base, old), LexedFiles(suites.head, new)
+
+    def lex(wanted: Iterable[_File]) -> None:
+        among = [path for file in wanted for path in file]
+        base.add(among)
+        head.add(among)
+
+    lex(sorted(suspects))
+    lost, switches = lost_checks(base, head), new_switches(base, head)
+    if lost or switches:  # they may only have moved
+        others = (file for file in files if file not in suspects)
+        lex(it for it in others if _may_hold(head.project, it.new, lost) or _may_hold(base.project, it.old, switches))
+        lost, switches = _among(lost_checks(base, head), lost), _among(new_switches(base, head), switches)
+
+    @cache
+    def gained() -> list[Sign]:
+        lex(files)
+        return gained_checks(base, head)
+
+    deleted = [sign for sign in plainly_deleted(lost, gained, suites) if vanished().isdisjoint(sign.words)]
     rest = [sign for sign in lost if sign not in deleted]
-    return UnmodelledEdits(deleted, rest, new_switches(base, head), base.unchecked + head.unchecked)
+    return UnmodelledEdits(deleted, rest, switches, base.unchecked + head.unchecked)
 
 
-def _is_worth_lexing(path: str, base: Project, head: Project, old: set[PathLine], new: set[PathLine]) -> bool:
+def _may_hold(project: Project, path: str, signs: list[Sign]) -> bool:
+    """Whether a file has all the words of one of the signs."""
+    words = set(WORD.findall(project.text(path))) if signs else set()
+    return any(words.issuperset(sign.words) for sign in signs)
+
+
+def _among(signs: list[Sign], earlier: list[Sign]) -> list[Sign]:
+    paths = {sign.path for sign in earlier}
+    return [sign for sign in signs if sign.path in paths]
+
+
+def _is_worth_lexing(file: _File, base: Project, head: Project, old: set[PathLine], new: set[PathLine]) -> bool:
     """Whether an edited line that the model has not read may be a sign, or part of one. Most changes have none."""
-    before, after = ([line.strip() for line in lines_of(side.text(path))] for side in (base, head))
-    if path in base.unreadable or path in head.unreadable:
+    before, after = ([line.strip() for line in lines_of(text)] for text in (base.text(file.old), head.text(file.new)))
+    if file.old in base.unreadable or file.new in head.unreadable:
         return False
     removed, added = (Counter(one) - Counter(other) for one, other in ((before, after), (after, before)))
 
-    def edited(lines: list[str], edits: Counter[str], read: set[PathLine]) -> Iterator[str]:
+    def edited(path: str, lines: list[str], edits: Counter[str], read: set[PathLine]) -> Iterator[str]:
         unread = (line for number, line in enumerate(lines, 1) if line in edits and (path, number) not in read)
         return (re.sub(r"""(["']).*?\1""", '""', line) for line in unread if len(line) < LONGEST_LINE)
 
-    if not is_known(path):
+    if not is_known(file.new):
         return bool(removed or added)
-    opens = any(SWITCH.search(line) or _OPENS_COMMENT.match(line) for line in edited(after, added, new) if before)
-    return opens or any(map(CHECK.search, edited(before, removed, old)))
+    arrived = edited(file.new, after, added, new) if before else ()
+    opens = any(SWITCH.search(line) or _OPENS_COMMENT.match(line) for line in arrived)
+    return opens or any(map(CHECK.search, edited(file.old, before, removed, old)))

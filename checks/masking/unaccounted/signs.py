@@ -40,6 +40,7 @@ SWITCH = re.compile(
     ),
     re.MULTILINE,
 )
+WORD = re.compile(r"\w++|[=!<>]=++|[<>!]")
 ASSIGNMENT = re.compile(r"(?:(?:const|let|var|val) )?(\w++)\s?=(?!=)")
 _MATCHER = re.compile(
     r"(?i:assert|refute|expect|should|verify|must).*|to[A-Z_].*|is[A-Z].*|not|[=!<>].*|\d.*|(?i:true|false)"
