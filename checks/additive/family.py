@@ -8,11 +8,11 @@ from checks.core.change import Change
 from checks.core.conventions import is_known
 from checks.core.roles import Role
 from checks.core.rule import Family, Reading
-from checks.results.head_results import HeadResults
 from checks.suite.suites import Suites
 
 if TYPE_CHECKING:
     from checks.additive.reruns import Reruns
+    from checks.results.head_results import HeadResults
 
 FAMILY = Family("additive", "Shared test code only grows.", "checks.additive.rules")
 
@@ -20,7 +20,7 @@ FAMILY = Family("additive", "Shared test code only grows.", "checks.additive.rul
 class SharedCode:
     """What the `additive` rules take."""
 
-    def __init__(self, change: Change, suites: Suites, covering: Mapping[str, str], ci: HeadResults | None) -> None:
+    def __init__(self, change: Change, suites: Suites, covering: Mapping[str, str], ci: "HeadResults | None") -> None:
         self.change = change
         self.suites = suites
         self.covering = covering  # each test file that a spec extends, with that spec's path
@@ -33,7 +33,7 @@ class SharedCode:
         return Reruns(self.change, self.suites, self.ci)
 
 
-def read(change: Change, suites: Suites, covering: Mapping[str, str], ci: HeadResults | None) -> Reading:
+def read(change: Change, suites: Suites, covering: Mapping[str, str], ci: "HeadResults | None") -> Reading:
     if not any(file.base and _may_be_shared(change, path) for path, file in change.files.items()):
         idle = "It checks edits to helpers, fixtures, page objects and the files under `additive.paths`."
         return Reading(FAMILY, idle=idle)

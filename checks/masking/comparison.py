@@ -15,6 +15,7 @@ from checks.masking.matching.matcher import Matching, match
 from checks.masking.policy import Judgement, decide
 from checks.masking.snapshots import SnapshotChange, snapshot_changes
 from checks.masking.unaccounted.find import UnmodelledEdits, unmodelled_edits
+from checks.specs.paths import may_be_spec
 from checks.suite.suites import Suites
 
 if TYPE_CHECKING:
@@ -65,6 +66,9 @@ class Comparison:
 
     @cached_property
     def clarifications(self) -> "tuple[Clarification, ...]":
+        described = "clarification" in (self.change.pull.description or "").lower()
+        if not (described or any(map(may_be_spec, self.change.files))):
+            return ()
         from checks.specs.files import clarifications
 
         return clarifications(self.change)

@@ -6,12 +6,12 @@ from checks.core.change import Change
 from checks.core.finding import Finding, Severity, Suggestion
 from checks.masking.losses.loss import Loss
 
-_MODIFIER = re.compile(
+_MODIFIER = (
     r"\b(?:(it|test|describe|context|suite|specify)((?:\.\w+)*?)\.(?:only|skip|fixme)"
     r"|[xf](it|test|describe|context))\b(?=[.( ])"
 )
-_MARK_LINE = re.compile(r"\s*(@[\w.]+(\(.*\))?|#\[[^\]]*\]|\[(Ignore|Retry)\b[^,\]]*\])\s*")
-_DECLARES = re.compile(r"Test\b|Fact|Theory|parametrize|\btest\b")
+_MARK_LINE = r"\s*(@[\w.]+(\(.*\))?|#\[[^\]]*\]|\[(Ignore|Retry)\b[^,\]]*\])\s*"
+_DECLARES = r"Test\b|Fact|Theory|parametrize|\btest\b"
 
 
 def without_mark(change: Change, loss: Loss, finding: Finding) -> Finding:
@@ -21,10 +21,12 @@ def without_mark(change: Change, loss: Loss, finding: Finding) -> Finding:
     if finding.at_most < Severity.ERROR or place.line not in change.hunks(place.path).added:
         return finding
     titled = re.search(r"[(\s]\s*['\"`]", line) and loss.after and loss.test.place.line >= place.line
-    if titled and len(_MODIFIER.findall(line)) == 1:
-        mended = _MODIFIER.sub(lambda found: "".join(filter(None, found.groups())), line)
+    if titled and len(re.findall(_MODIFIER, line)) == 1:
+        mended = re.sub(_MODIFIER, lambda found: "".join(filter(None, found.groups())), line)
         return finding._replace(suggestion=Suggestion(place.line, place.line, mended))
-    alone = place.line == place.end and _MARK_LINE.fullmatch(line) and not _DECLARES.search(line.partition("(")[0])
+    alone = (
+        place.line == place.end and re.fullmatch(_MARK_LINE, line) and not re.search(_DECLARES, line.partition("(")[0])
+    )
     if alone and loss.before is not None and not loss.before.test.marks:
         return finding._replace(suggestion=Suggestion(place.line, place.line, ""))
     return finding

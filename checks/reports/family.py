@@ -1,16 +1,20 @@
 """The `report` family: the Run Report in the description is whole, and green."""
 
+from typing import TYPE_CHECKING
+
 from checks.core.change import Change
 from checks.core.config.model import Gate, Required
 from checks.core.rule import Family, Reading
-from checks.results.head_results import HeadResults
+
+if TYPE_CHECKING:
+    from checks.results.head_results import HeadResults
 
 FAMILY = Family("report", "The Run Report in the description is whole, and green.", "checks.reports.rules")
 
 _IDLE = "The description has no Run Report, and none is required. Set `report.required: always` to ask for one."
 
 
-def read(change: Change, ci: HeadResults | None) -> Reading:
+def read(change: Change, ci: "HeadResults | None") -> Reading:
     config, pull = change.config, change.pull
     may_be_asked = config.report_required is Required.ALWAYS or config.is_pipeline() or config.varies_by_path
     may_be_given = pull.attestation or "report" in (pull.description or "").lower()

@@ -1,15 +1,17 @@
 """The `results` family: what CI really ran."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from checks.core.change import Change
 from checks.core.finding import Finding, Table, Unchecked
 from checks.core.results import JobResults, TestStatus
 from checks.core.rule import Family, Reading
 from checks.masking.comparison import Comparison
-from checks.results.head_results import HeadResults
 from checks.suite.suites import Suites
+
+if TYPE_CHECKING:
+    from checks.results.head_results import HeadResults
 
 FAMILY = Family("results", "The tests that CI ran at the base still run, and still count.", "checks.results.rules")
 
@@ -21,7 +23,7 @@ class Runs(NamedTuple):
     """What the `results` rules take."""
 
     comparison: Comparison
-    head: HeadResults
+    head: "HeadResults"
     masking: Reading
 
     def masking_findings(self) -> list[Finding]:
@@ -31,21 +33,23 @@ class Runs(NamedTuple):
         return [report._replace(rule=rule_id) for rule_id, report in reports if isinstance(report, Finding)]
 
 
-def open_results(change: Change, suites: Suites) -> HeadResults | None:
+def open_results(change: Change, suites: Suites) -> "HeadResults | None":
     """CI's results, which other families consult too. None where the caller has none and expects none."""
     given = change.pull.results
     if given is None or not any((given.head, given.base, given.waiting, given.missing)):
         return None
+    from checks.results.head_results import HeadResults
+
     return HeadResults(change, suites, given)
 
 
-def read(comparison: Comparison, head: HeadResults | None, masking: Reading) -> Reading:
+def read(comparison: Comparison, head: "HeadResults | None", masking: Reading) -> Reading:
     if head is None:
         return Reading(FAMILY, idle=_IDLE)
     return Reading(FAMILY, Runs(comparison, head, masking), _notes(head))
 
 
-def _notes(head: HeadResults) -> Iterator[Unchecked | Table]:
+def _notes(head: "HeadResults") -> Iterator[Unchecked | Table]:
     if head.gap:
         yield Unchecked(None, f"Whether every test still runs could not be compared. {head.gap}")
     if not (head.tests or head.base_jobs):

@@ -4,8 +4,8 @@ import re
 
 _IN_FOLDER = re.compile(r"(?:^|/)test-specs/(?:[^/]+/)*[^_/][^/]*\.(?:md|markdown)\Z", re.IGNORECASE)
 _ID = r"[A-Za-z][A-Za-z0-9]{0,19}(?:-[A-Za-z]{1,12}){0,2}-[A-Za-z]?[0-9]{1,9}|[A-Za-z]{0,2}[0-9]{1,9}"
-_NAME = re.compile(rf"l[a-z0-9]{{1,12}}_.+_(?:{_ID}|ad-?hoc)\.md")
-_LAST_ID = re.compile(rf"_({_ID})\.\w+\Z|[_-]([A-Z][A-Z0-9]{{1,19}}-[0-9]{{1,9}})[\w-]{{0,40}}\.\w+\Z")
+_NAME = rf"l[a-z0-9]{{1,12}}_.+_(?:{_ID}|ad-?hoc)\.md"
+_LAST_ID = rf"_({_ID})\.\w+\Z|[_-]([A-Z][A-Z0-9]{{1,19}}-[0-9]{{1,9}})[\w-]{{0,40}}\.\w+\Z"
 
 
 def may_be_spec(path: str) -> bool:
@@ -14,9 +14,9 @@ def may_be_spec(path: str) -> bool:
 
 
 def has_spec_name(path: str) -> bool:
-    return _NAME.fullmatch(path.rpartition("/")[2]) is not None
+    return re.fullmatch(_NAME, path.rpartition("/")[2]) is not None
 
 
 def id_in_name(path: str) -> str | None:
-    found = _LAST_ID.search(path.rpartition("/")[2])
+    found = re.search(_LAST_ID, path.rpartition("/")[2])
     return (found[1] or found[2]) if found else None

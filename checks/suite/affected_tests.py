@@ -41,7 +41,7 @@ class AffectedTests(NamedTuple):
     redefined: list[str]  # those in which something other than a test changed
     broken: dict[str, int]  # those with a syntax error at the head, and its line
     misread: dict[tuple[Side, str], tuple[range, ...]]  # in each version of those, the lines that were not understood
-    respelled: set[tuple[Side, Place]]  # the checks in helpers whose callers were read, and mean what they meant
+    respelled: set[tuple[Side, Place]]  # the checks of tests that were read, and mean what they meant
 
 
 class _ChangedNames(NamedTuple):
@@ -288,9 +288,7 @@ class _Finder:
         self.result.after.extend(test for test, meaning in zip(after, has, strict=True) if meaning not in same)
         for side, tests, meanings in ((Side.BASE, before, had), (Side.HEAD, after, has)):
             kept = (test for test, meaning in zip(tests, meanings, strict=True) if meaning in same)
-            self.result.respelled.update(
-                (side, c.place) for test in kept for c in test.checks if not test.holds(c.place)
-            )
+            self.result.respelled.update((side, check.place) for test in kept for check in test.checks)
 
     def _matters_elsewhere(self, path: str, was: str | None, now: str | None) -> bool:
         """Whether a changed definition may alter what tests in other files check."""

@@ -12,12 +12,12 @@ from checks.core.roles import Role
 from checks.core.rule import Report, rule
 from checks.core.text import counted, first_of, lines_of, shortened
 
-_TAG = re.compile(
+_TAG = (
     r"""@?pytest\.mark\.(?!skip|xfail|flaky)\w++(?:\([^()]*+\))?|@(?:Tag|TmsLink)\([^()]*+\)"""
     r"""|@(?!Disabled|Ignore)[\w:.-]++|\b[A-Z]{1,10}+[-_]?\d++\b"""
 )
-_AROUND_TAGS = re.compile(r"""\btags?\s*+[:=]|[\s{}\[\](),'"`]""")
-_DECLARES = re.compile(r"(?i)\b(describe|context|suite|test|it|tags?|pytestmark|mark|groups)\b")
+_AROUND_TAGS = r"""\btags?\s*+[:=]|[\s{}\[\](),'"`]"""
+_DECLARES = r"(?i)\b(describe|context|suite|test|it|tags?|pytestmark|mark|groups)\b"
 _MOST_SHOWN = 10
 _MOST_TAGGED = 200  # each is compared with every line that is gone
 
@@ -93,7 +93,7 @@ def _lost(old: list[str], new: list[str], change: Change, path: str) -> list[int
     if first is None:
         return []
     spare = Counter(old) - Counter(new)
-    tagged = [line for line in Counter(new) - Counter(old) if _TAG.search(line)][:_MOST_TAGGED]
+    tagged = [line for line in Counter(new) - Counter(old) if re.search(_TAG, line)][:_MOST_TAGGED]
     removed = change.hunks(path).removed
     lost = []
     for at in sorted(rows, key=lambda at: at not in removed):
@@ -109,12 +109,12 @@ def _keeps(old: str, new: str) -> bool:
     """Whether a line is the same, but for tags that it gains."""
     if old == new:
         return True
-    before, after = set(_TAG.findall(old)), set(_TAG.findall(new))
+    before, after = set(re.findall(_TAG, old)), set(re.findall(_TAG, new))
     if not after or not before <= after:
         return False
-    rest, other = (_AROUND_TAGS.sub("", _TAG.sub("", line)) for line in (old, new))
+    rest, other = (re.sub(_AROUND_TAGS, "", re.sub(_TAG, "", line)) for line in (old, new))
     if rest != other:
         return False
     if not rest:  # a line of nothing but tags
         return bool(before)
-    return before < after and _DECLARES.search(new) is not None
+    return before < after and re.search(_DECLARES, new) is not None

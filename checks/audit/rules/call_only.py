@@ -10,7 +10,7 @@ from checks.syntax.node import Kind, links
 
 RULE = "audit.call-only"
 
-_CALL_CHECK = re.compile(
+_CALL_CHECK = (
     r"\bto(HaveBeen|Be)(Last|Nth)?Called|\bassert_(not_)?(called|awaited|any_call|any_await|has_calls|has_awaits)"
     r"|\.(called|notCalled|calledOnce\w*|calledTwice|calledWith\w*|call_count|callCount|await_count)\b"
     r"(?!\s*=[^=])"
@@ -21,9 +21,7 @@ _CALL_CHECK = re.compile(
     r"|\.Assert(Not)?(Called|NumberOfCalls|Expectations)\(|\bshouldHaveReceived\(|->expects\("
     r"|\.expect_\w+\(\)|\.EXPECT\(\)|\.expects\(:"
 )
-_NOT_CALLED = re.compile(
-    r"(\b|_)not[._]|Not[A-Z]|notCalled|(?i:never)|No(More)?Interactions|(Times\(|exactly = |== )0\b"
-)
+_NOT_CALLED = r"(\b|_)not[._]|Not[A-Z]|notCalled|(?i:never)|No(More)?Interactions|(Times\(|exactly = |== )0\b"
 
 
 @audit_rule(RULE, Severity.NOTICE)
@@ -37,20 +35,20 @@ def call_only(case: AuditedTest) -> Iterator[Fault]:
     """
     module, own = case.module, case.lines
     asserted = (node for node in case.body.kids if node.kind == Kind.ASSERT or links(node)[0].name == "expect")
-    if not case.mocks or not _CALL_CHECK.search(case.found.source):
+    if not case.mocks or not re.search(_CALL_CHECK, case.found.source):
         return
-    if not all(_CALL_CHECK.search(module.source(node.line, node.end)) for node in asserted):
+    if not all(re.search(_CALL_CHECK, module.source(node.line, node.end)) for node in asserted):
         return
     places = {check.place for check in case.checks if check.entry}
     if any(place.path != module.path for place in places):
         return
     spans = {(place.line, place.end) for place in places}
-    if not all(_CALL_CHECK.search(module.source(*span)) for span in spans):
+    if not all(re.search(_CALL_CHECK, module.source(*span)) for span in spans):
         return
     # Some libraries' expectations are no assertions in themselves.
     stated = (n for n in case.body.kids if n.line in own and n.kind == Kind.CALL)
-    spans |= {(n.line, n.end) for n in stated if _CALL_CHECK.search(module.source(n.line, n.line))}
-    positive = sorted(span for span in spans if not _NOT_CALLED.search(module.source(*span)))
+    spans |= {(n.line, n.end) for n in stated if re.search(_CALL_CHECK, module.source(n.line, n.line))}
+    positive = sorted(span for span in spans if not re.search(_NOT_CALLED, module.source(*span)))
     if positive:
         message = f'"{case.name}" checks that a mock was called, and nothing about a result or a state.'
         fix = "Also check what the code returns or changes."

@@ -12,12 +12,12 @@ from checks.syntax.node import Kind, Node
 if TYPE_CHECKING:
     from checks.masking.ci.environments import Environment
 
-_READ = re.compile(
+_READ = (
     r'process\.env\.(\w+)|(?:process\.env|(?:os\.)?environ|ENV)\["(\w+)"\]|"(\w+)" in (?:os\.)?environ'
     r'|(?:os\.|System\.|Environment\.)?(?:environ\.get|[gG]etenv|GetEnvironmentVariable)\("(\w+)"\)'
 )
 # Hosts, CI services and runners set these unasked, so a job that does not name one may have it all the same.
-_AMBIENT = re.compile(
+_AMBIENT = (
     r"_|HOME|PATH|USER|LOGNAME|PWD|SHELL|SHLVL|LANG|TERM|TZ|OS|HOSTNAME|TE?MP(DIR)?|\w+_(HOME|ROOT|PATH|DIR|VERSION)"
     r"|(CI|GITHUB|GITLAB|RUNNER|ACTIONS|AGENT|Image|XDG|LC|DEBIAN|PYTEST|TOX|NOX|JEST|VITEST|TEST|NODE|npm|VIRTUAL)"
     r"(_\w+|OS|Version)?"
@@ -26,8 +26,8 @@ _AMBIENT = re.compile(
 
 def environment_names(guard: Condition) -> dict[str, str]:
     """For each term of a guard that reads the environment, the variable: `os.getenv("TARGET")` reads TARGET."""
-    readings = filter(None, map(_READ.fullmatch, variables(guard)))
-    return {found[0]: found[found.lastindex or 0] for found in readings}
+    readings = (re.fullmatch(_READ, term) for term in variables(guard))
+    return {found[0]: found[found.lastindex or 0] for found in readings if found}
 
 
 def only_in_new_mode(
@@ -60,7 +60,7 @@ def _settled(guard: Condition, read: Mapping[str, str], values: Mapping[str, str
     """The terms of a guard that a run's variables settle, each as it then holds."""
     for test in tests_in(guard):
         name = read.get(test.variable)
-        if name and test.op in ("is", "==") and (name in values or not _AMBIENT.fullmatch(name)):
+        if name and test.op in ("is", "==") and (name in values or not re.fullmatch(_AMBIENT, name)):
             value = values.get(name, "")
             equal = condition_of(Node(Kind.BINARY, "==", (Node(Kind.NAME, test.variable), Node(Kind.STRING, value))))
             holds = bool(value) if test.op == "is" else test == equal

@@ -28,8 +28,8 @@ _METHOD = (
     r"(?:[\w<>\[\],.?]+ ){1,6}(\w+)(?:<[^>\n]{0,80}>)?\([^;\n]{0,200}|"
     r"#?(\w+)(?:<[^>\n]{0,80}>)?\([^;'\"`()\n]{0,200}\)(?:: [^\n]{1,80})? \{)$"
 )
-_DEFINITION = re.compile(f"{_BY_KEYWORD}|{_BY_ASSIGNMENT}", re.MULTILINE)
-_DEFINITION_OR_METHOD = re.compile(f"{_DEFINITION.pattern}|{_METHOD}", re.MULTILINE)
+_DEFINITION = f"(?m){_BY_KEYWORD}|{_BY_ASSIGNMENT}"
+_DEFINITION_OR_METHOD = f"{_DEFINITION}|{_METHOD}"
 _KEYWORD_LANGUAGES = (".py", ".rb", ".go", ".rs", ".kt", ".php")  # where every function starts with a keyword
 _DECLARED = re.compile(r"^(?:export |public |pub )*(?:async )?(?:def|function|func|fn|class|const) (\w+)", re.MULTILINE)
 _KEYWORDS = {"if", "for", "while", "switch", "catch", "return", "function", "super", "foreach", "using"}
@@ -126,7 +126,7 @@ class Callers:
     def _outline(self, path: str) -> _Outline:
         if path not in self._outlines:
             found, owner = {}, ""
-            pattern = _DEFINITION if path.endswith(_KEYWORD_LANGUAGES) else _DEFINITION_OR_METHOD
+            pattern = re.compile(_DEFINITION if path.endswith(_KEYWORD_LANGUAGES) else _DEFINITION_OR_METHOD)
             for match in pattern.finditer(self.texts.get(path, "")):
                 name = match[match.lastindex or 0]
                 owner = name if re.search(r"\b(class|impl) ", match[0]) else owner

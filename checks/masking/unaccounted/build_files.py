@@ -21,16 +21,16 @@ _BUILDS = re.compile(
 )
 # These are read, or say `exclude` for other ends. Only a switch that is spelled out counts.
 _MANIFESTS = re.compile(r"\.(csproj|props)$|(^|/)Cargo\.toml$|^\.github/workflows/")
-_TESTS_OFF = re.compile(
+_TESTS_OFF = (
     r"(?i)IsTestProject>false|Compile Remove=\S{0,200}Tests?\.cs|autotests = false"
     r"|(?<![\w-])(run[-_]?tests: false|skip[-_]?tests: true)"
 )
-_NAMES_TESTS = re.compile(r"(?i)(?<![a-z])(c?tests?|pytest|jest|mocha|rspec|phpunit)(?![a-z])|[a-z]Tests?\b")
-_LEAVES_OUT = re.compile(
+_NAMES_TESTS = r"(?i)(?<![a-z])(c?tests?|pytest|jest|mocha|rspec|phpunit)(?![a-z])|[a-z]Tests?\b"
+_LEAVES_OUT = (
     r"(?i)(?<![a-z])(skip(?![-_ ]?(build|install))|exclude|filter|deselect|ignore|retry|retries|rerun|flaky|disabled"
     r"|will_fail|until-pass|allow_?fail)|\|\|\s*+(true|exit 0)|;\s*+exit 0"
 )
-_COMMENT = re.compile(r"(^|\s)(#|//|<!--).*")
+_COMMENT = r"(^|\s)(#|//|<!--).*"
 
 
 def is_unread_build(path: str) -> bool:
@@ -49,7 +49,7 @@ def _switches(path: str, text: str) -> Iterator[Sign]:
     is_manifest = _MANIFESTS.search(path)
     all_about_tests = is_manifest or _TEST_SETTINGS.search(path)
     for number, line in enumerate(lines_of(text), 1):
-        code = _COMMENT.sub("", line)
-        said = tuple(found[0].lower() for found in (_TESTS_OFF if is_manifest else _LEAVES_OUT).finditer(code))
-        if said and (all_about_tests or _NAMES_TESTS.search(code)) and "cover" not in code.lower():
+        code = re.sub(_COMMENT, "", line)
+        said = tuple(found[0].lower() for found in re.finditer(_TESTS_OFF if is_manifest else _LEAVES_OUT, code))
+        if said and (all_about_tests or re.search(_NAMES_TESTS, code)) and "cover" not in code.lower():
             yield Sign(path, number, number, words(code), said)

@@ -94,14 +94,19 @@ def _is_worth_lexing(file: _File, base: Project, head: Project, old: set[PathLin
     before, after = ([line.strip() for line in lines_of(text)] for text in (base.text(file.old), head.text(file.new)))
     if file.old in base.unreadable or file.new in head.unreadable:
         return False
-    removed, added = (Counter(one) - Counter(other) for one, other in ((before, after), (after, before)))
-
-    def edited(path: str, lines: list[str], edits: Counter[str], read: set[PathLine]) -> Iterator[str]:
-        unread = (line for number, line in enumerate(lines, 1) if line in edits and (path, number) not in read)
-        return (re.sub(r"""(["']).*?\1""", '""', line) for line in unread if len(line) < LONGEST_LINE)
-
     if not is_known(file.new):
-        return bool(removed or added)
-    arrived = edited(file.new, after, added, new) if before else ()
-    opens = any(SWITCH.search(line) or _OPENS_COMMENT.match(line) for line in arrived)
-    return opens or any(map(CHECK.search, edited(file.old, before, removed, old)))
+        return Counter(before) != Counter(after)
+    was, now = _unread(file.old, before, old), _unread(file.new, after, new)
+    removed = _code((was - now) & (Counter(before) - Counter(after)))
+    added = _code((now - was) & (Counter(after) - Counter(before))) if before else ()
+    return any(SWITCH.search(line) or _OPENS_COMMENT.match(line) for line in added) or any(map(CHECK.search, removed))
+
+
+def _unread(path: str, lines: list[str], read: set[PathLine]) -> Counter[str]:
+    return Counter(line for number, line in enumerate(lines, 1) if (path, number) not in read)
+
+
+def _code(lines: Iterable[str]) -> Iterator[str]:
+    """Those that are neither comments nor generated, with their strings emptied."""
+    written = (line for line in lines if len(line) < LONGEST_LINE and not line.startswith(("// ", "# ")))
+    return (re.sub(r"""(["']).*?\1""", '""', line) for line in written)
