@@ -14,7 +14,8 @@ WORKFLOW = re.compile(r"\.(?:github|gitea|forgejo)/workflows/[^/]+\.ya?ml")
 
 # Beside settings and set-up code: scripts, and whatever lies where projects keep their tooling.
 _TOOLING = re.compile(
-    r"(^|/)([^./]+|[^/]+\.(sh|bash|zsh|ps1|cmd|bat|ya?ml|opts)|vite\.config\.\w+|(scripts?|tools|ci)/[^/]*cov[^/]*)$"
+    r"(^|/)([^./]+|[^/]+\.(sh|bash|zsh|ps1|cmd|bat|ya?ml|opts)|vite\.config\.\w+|(scripts?|tools|ci)/[^/]*cov[^/]*"
+    r"|maven\.config|run[-_]?tests?\.\w+|(scripts?|tools|ci)/tests?\.\w+)$"
 )
 _SETTINGS = re.compile(
     r"(^|/)((cypress|jasmine|xunit\.runner)\.json|bunfig\.toml|junit-platform\.properties|ava\.config\.\w+"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from checks.ci.files.parsed import ParsedFiles
@@ -71,9 +72,11 @@ def is_lifted_in_ci(statement: HookStatement, side: ParsedFiles) -> bool:
     return bool(side.snapshot.mentioning(own, filter(_PASSES_FLAGS.search, side.snapshot.paths)))
 
 
-def marks_left_out(conftest: str, side: ParsedFiles) -> set[str]:
-    """The marks whose tests a conftest's hooks skip or drop in CI."""
-    leaving = (each for each in hook_statements(side, conftest) if each.effect in (HookEffect.SKIP, HookEffect.DROP))
+def marks_left_out(test_file: str, side: ParsedFiles) -> set[str]:
+    """The marks whose tests the hooks of the conftests above a file skip or drop in CI."""
+    conftests = (str(folder / "conftest.py") for folder in PurePosixPath(test_file).parents)
+    statements = (each for path in conftests for each in hook_statements(side, path))
+    leaving = (each for each in statements if each.effect in (HookEffect.SKIP, HookEffect.DROP))
     return {mark for each in leaving if not is_lifted_in_ci(each, side) for mark in each.picks}
 
 

@@ -9,13 +9,13 @@ from checks.syntax.node import Kind, Node
 from checks.syntax.show import show, words
 
 _ENDS_PROCESS = re.compile(
-    r"((sys|os|pytest|process|Deno|Bun|System|Environment|Kernel|Process|std\.process)\.)?(_?[eE]xit!?|reallyExit)"
+    r"((sys|os|pytest|process|Deno|Bun|System|(System\.)?Environment|Kernel|Process|std\.process)\.)?(_?[eE]xit!?|reallyExit)"
     r"|quit|die|exitProcess|SystemExit|Runtime\.getRuntime\(\)\.(exit|halt)"
 )
 _SUCCESS = re.compile(r"0|true|null|.*\b(OK|EX_OK|SUCCESS)")
 # A function runs with the suite if its name, a decorator, or the call that it is passed to has one of these words.
 _RUNS_WITH_SUITE = frozenset(
-    {"test", "it", "describe", "context", "specify", "fact", "theory", "pytest", "fixture", "configure"}
+    {"test", "tests", "it", "describe", "context", "specify", "fact", "theory", "pytest", "fixture", "configure"}
     | {"before", "after", "setup", "teardown", "tear", "up", "cleanup", "dispose", "exit", "atexit", "shutdown"}
 )
 _OTHER_PROCESS = re.compile(
@@ -59,6 +59,8 @@ def _status(node: Node, scope: Scope) -> Node | None:
     if node.kind == Kind.RETURN and scope.path.endswith(".php"):  # its `exit` is lowered to a return
         is_exit = re.search(r"\bexit\b", scope.module.source(node.line, node.line))
         return (node.value if node.kids else zero) if is_exit else None
+    if node.dotted == "atexit.register" and node.arguments and _ENDS_PROCESS.fullmatch(show(node.arguments[0])):
+        return next(iter(node.arguments[1:]), zero)
     if node.kind != Kind.CALL or not _ENDS_PROCESS.fullmatch(show(node.callee)):
         return None
     if node.dotted == "pytest.exit":

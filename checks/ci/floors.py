@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from checks.ci.files.kinds import SETTINGS_FILES
 from checks.ci.files.parsed import ParsedFiles
 from checks.ci.files.setting import Setting
 from checks.ci.model import FileLine
@@ -33,25 +34,12 @@ _BESIDE = (
     ),
     (r"(?i)coverlet|CollectCoverage", rf"<(?P<name>Threshold)>(?P<number>{NUMBER})"),
 )
-_COMMENT = re.compile(r"(?m)(?:^|(?<=\s))(?:#|//|;(?= )).*|<!--(?:[^-]|-(?!->)){0,5000}+-->")
 _SETTINGS = re.compile(
     r"(^|/)(package\.json|\.(nyc|c8)rc(\.\w+)?|\.?codecov\.ya?ml|(jest|vitest|vite|karma|nyc)[\w.-]*\.conf[\w.-]*)$"
 )
 _UNDER = {"coverageThreshold", "thresholds", "check", "coverage", "nyc", "c8"}
-_TOOL_FILES = (
-    ".coveragerc",
-    "pyproject.toml",
-    "setup.cfg",
-    "tox.ini",
-    "package.json",
-    ".nycrc",
-    ".nycrc.json",
-    ".c8rc.json",
-)
-_RUNNER_FILES = tuple(
-    f"{tool}.config.{end}" for tool in ("jest", "vitest", "vite") for end in ("js", "ts", "mjs", "mts", "cjs")
-)
-FLOOR_FILES = _TOOL_FILES + _RUNNER_FILES
+_TOOL_FILES = (".coveragerc", ".nycrc", ".nycrc.json", ".c8rc.json", "package.json")
+FLOOR_FILES = (*_TOOL_FILES, *SETTINGS_FILES["pytest"], *SETTINGS_FILES["jest"], *SETTINGS_FILES["vitest"])
 _ENFORCES = re.compile(r"""check-?[cC]overage(?!["']?\s*+[:=]\s*+false)""")
 
 
@@ -68,17 +56,13 @@ class Floor(NamedTuple):
 
 
 def floors_in(side: ParsedFiles, path: str) -> list[Floor]:
-    text = _code(side, path)
+    text = side.code(path)
     if not re.search(r"(?i)cov|under|thresh|minimum|--100|--lines|lines\W", path + text):
         return []
     found = list(_written(text, path))
     if _SETTINGS.search(path):
         found += _settings(side.values(path), path)
     return list({(floor.metric, floor.scope, floor.percent, floor.place): floor for floor in found}.values())
-
-
-def _code(side: ParsedFiles, path: str) -> str:
-    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), side.text(path))
 
 
 def _floor(name: str, number: str, written: str, place: FileLine, scope: str = "") -> Floor:
@@ -124,6 +108,6 @@ def _settings(root: Setting, path: str) -> Iterator[Floor]:
 
 def floor_check(side: ParsedFiles, path: str) -> tuple[str, FileLine] | None:
     """Where a file says `check-coverage`, without which nyc and c8 do not hold to their floors."""
-    text = _code(side, path)
+    text = side.code(path)
     found = _ENFORCES.search(text)
     return (found[0], FileLine(path, text.count("\n", 0, found.start()) + 1)) if found else None

@@ -42,7 +42,7 @@ class BypassKind(Enum):
     NEVER = auto()  # it does not run
     FORGIVEN = auto()  # it runs, and its failure is ignored
     LATE = auto()  # it runs only after a merge, on a schedule or by hand
-    SWITCHED = auto()  # it runs if a setting outside the repository says so
+    SWITCHED = auto()  # it runs under a condition that the text does not settle
 
 
 class Bypass(NamedTuple):
@@ -127,6 +127,9 @@ class CiStep(NamedTuple):
     bypasses: tuple[Bypass, ...] = ()
     options: tuple[RunOption, ...] = ()  # retries
 
+    def bypassed(self, kind: BypassKind, cause: str, place: FileLine | None = None) -> "CiStep":
+        return self._replace(bypasses=(*self.bypasses, Bypass(kind, cause, place or self.place)))
+
 
 class NamedTask(NamedTuple):
     """A package script, a make target or the like."""
@@ -162,6 +165,13 @@ class JobVariant(NamedTuple):
     def same_job(self, other: "JobVariant") -> bool:
         return (self.started_by, self.path, self.job) == (other.started_by, other.path, other.job)
 
+    def agrees_with(self, other: "JobVariant") -> bool:
+        """Whether two legs differ only in keys that one of them lacks."""
+        values = dict(self.leg)
+        same = all(values.get(key, value) == value for key, value in other.leg)
+        related = bool(self.leg & other.leg) or not self.leg or not other.leg
+        return same and related and self.system == other.system
+
 
 class CiJob(NamedTuple):
     """A job variant and its steps, before their scripts are followed."""
@@ -173,6 +183,11 @@ class CiJob(NamedTuple):
 UNKNOWN = "unknown"  # a command that cannot be followed, and may or may not run tests
 OTHER = "other"  # a command that runs tests by its name, with a runner whose flags are not known
 LINT = "lint"
+
+
+class Shard(NamedTuple):
+    part: str
+    total: int  # 0 where it is absent or not known
 
 
 class CiRun(NamedTuple):
@@ -222,6 +237,14 @@ class CiRun(NamedTuple):
         """Whether the run's failure can fail a pull request."""
         return self.bypass is None or self.bypass.kind is BypassKind.SWITCHED
 
+    @property
+    def is_off(self) -> bool:
+        return any(bypass.kind is BypassKind.NEVER for bypass in self.bypasses)
+
+    @property
+    def causes(self) -> list[str]:
+        return [bypass.cause for bypass in self.bypasses]
+
     def having(self, *effects: OptionEffect) -> list[RunOption]:
         return [option for option in self.options if option.effect in effects]
 
@@ -232,6 +255,24 @@ class CiRun(NamedTuple):
     def projects(self) -> set[str]:
         """The names of the Playwright, Jest or Vitest projects that the run's settings declare."""
         return {option.project for option in self.options if option.project}
+
+    @property
+    def runs_browsers(self) -> bool:
+        """Whether its projects run the same files, where other runners' share them out."""
+        return self.tool == "playwright"
+
+    @property
+    def picked_projects(self) -> list[RunOption]:
+        """The flags that limit it to some of its projects, and so to their files. Empty unless all are declared."""
+        picks = [option for option in self.having(OptionEffect.KEEP) if option.group == PICKED_PROJECT]
+        return picks if not self.runs_browsers and {pick.value for pick in picks} <= self.projects else []
+
+    @property
+    def shard(self) -> Shard:
+        """From `2/4`, nextest's `hash:2/4`, or an index with a count of its own."""
+        part, _, total = min(self.values(OptionEffect.SHARD), default="").rpartition(":")[2].partition("/")
+        counts = (option.number for option in self.having(OptionEffect.SHARD_COUNT) if part)
+        return Shard(part, int(total) if re.fullmatch(r"\d{1,6}", total) else max(counts, default=0))
 
     def new_projects(self, old: "CiRun") -> set[str]:
         """The projects added since `old`. None count as added where an old one is gone: it may have been renamed."""

@@ -8,7 +8,8 @@ from checks.ci.files.kinds import EXTRA_SETTINGS, SETTINGS_FILES
 from checks.ci.files.parsed import ParsedFiles
 from checks.ci.files.setting import Setting
 from checks.ci.model import FileLine
-from checks.ci.runs.runners.settings import GRADLE_KEYS, SETTING_KEYS, gradle_test_statements, section_of
+from checks.ci.runs.runners.settings import KEYED, gradle_test_statements, section_of
+from checks.ci.runs.runners.table import BY_TOOL
 
 # Runners with no reader of their own: the file's name, the runner, and the keys that lead to its section.
 _SECTIONS = (
@@ -24,7 +25,7 @@ _SECTIONS = (
     (r".*\.runsettings", "dotnet", ("RunSettings",)),
 )
 _GROUPING_KEYS = {"projects", "workspace", "test", "e2e", "...", "#"}  # they hold settings, and mean nothing themselves
-_READ_ELSEWHERE = {"addopts", "invert", "retries", "includes", "excludes", "testsuites", "groups"}
+_READ_ELSEWHERE = {"addopts", "invert", "includes", "excludes", "testsuites", "groups"}
 
 
 class PlainSetting(NamedTuple):
@@ -37,15 +38,15 @@ class PlainSetting(NamedTuple):
 def plain_settings(side: ParsedFiles, path: str) -> Iterator[PlainSetting]:
     """Each scalar in a file's runner settings, but for those under a key that `checks.ci.runs` follows."""
     for runner, section in _sections(side, path):
-        followed = {*SETTING_KEYS[runner], *_READ_ELSEWHERE} if runner in SETTING_KEYS else set()
-        followed |= _READ_ELSEWHERE if runner == "phpunit" else {"retries"} if runner == "nextest" else set()
+        followed = {*BY_TOOL[runner].keys, *_READ_ELSEWHERE} if runner in BY_TOOL else set()
         for trail, value in section.walk():
             keys = tuple(key for key in trail if key not in _GROUPING_KEYS)
             if keys and not value.keyed and keys[0] not in followed and (runner != "nextest" or "retries" not in keys):
-                yield PlainSetting(runner, keys, value.text, FileLine(path, value.line))
+                lines = enumerate(value.text.split("\n"), value.line)  # a list, in an INI file
+                yield from (PlainSetting(runner, keys, text, FileLine(path, at)) for at, text in lines if text)
     if path.endswith(SETTINGS_FILES["gradle"]):
         for name, rest, (line, blocks, _) in gradle_test_statements(side, path):
-            if name and name not in GRADLE_KEYS and name not in ("enabled", "isEnabled", "false"):
+            if name and name not in (*BY_TOOL["gradle"].keys, "enabled", "isEnabled", "false"):
                 yield PlainSetting("gradle", (*blocks[1:], name), rest.strip(" =()"), FileLine(path, line))
 
 
@@ -59,7 +60,7 @@ def _sections(side: ParsedFiles, path: str) -> Iterator[tuple[str, Setting]]:
     elif name in SETTINGS_FILES["phpunit"]:
         yield "phpunit", side.values(path)["phpunit"]
     else:
-        for runner in SETTING_KEYS:
+        for runner in KEYED:
             if name in SETTINGS_FILES[runner] or (extra and extra[1] == runner and ".conf" in name):
                 yield runner, section_of(side, runner, path)
     for pattern, runner, keys in _SECTIONS:

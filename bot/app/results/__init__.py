@@ -2,7 +2,7 @@
 
 | module | job | runs in |
 |---|---|---|
-| expected.py, triggers.py | which workflows a change starts, and which commits can stand for its base | a worker |
+| expected.py | which workflows a change starts, and which commits can stand for its base | a worker |
 | progress.py | whether a workflow is waited for, has ended, or will give nothing | the server |
 | gather.py | finding the runs of both sides, and downloading their artifacts | the server |
 | artifacts.py | unpacking and reading those, then judging | a worker |

@@ -4,11 +4,10 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.app.results.triggers import passes, starts
 from bot.app.worker.verdict import JudgeRequest
 from checks.ci.files.parsed import ParsedFiles
 from checks.ci.files.setting import MISSING, Setting
-from checks.ci.runs.services.triggers import triggers_of
+from checks.ci.runs.services.triggers import passes, starts, triggers_of
 from checks.core import isolation
 from checks.core.git.repository import Repository
 from checks.core.git.snapshot import Snapshot

@@ -1,5 +1,6 @@
 """One side of a change, with each file parsed once for both sides."""
 
+import re
 import time
 from collections.abc import Callable
 from functools import cached_property
@@ -19,6 +20,7 @@ from checks.suite.scope import Module
 
 T = TypeVar("T")
 S = TypeVar("S")
+_COMMENT = re.compile(r"(?m)(?:^|(?<=\s))(?:#|//|;(?= )).*|<!--(?:[^-]|-(?!->)){0,5000}+-->")
 
 
 class OutOfTime(Exception):
@@ -59,6 +61,10 @@ class ParsedFiles:
 
     def text(self, path: str | None) -> str:
         return self.read(path, str, "")
+
+    def code(self, path: str) -> str:
+        """A file's text without its comments. Each line keeps its number."""
+        return self.once((_COMMENT, path), lambda: _COMMENT.sub(lambda it: "\n" * it[0].count("\n"), self.text(path)))
 
     def line(self, place: FileLine) -> str:
         return "".join(self.text(place.path).split("\n")[place.line - 1 : place.line])

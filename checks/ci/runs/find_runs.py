@@ -23,37 +23,14 @@ _NO_SETTINGS = re.compile(r"(?i)setup|[.-](test|spec)\.\w+$")
 
 def runs_of(side: ParsedFiles, paths: list[str]) -> RunsByVariant:
     """The runs of every CI job, and of the tasks, scripts and runner settings in `paths`."""
-    in_ci = side.once(runs_of, lambda: _traced(Tracer(side), service_jobs(side, side.snapshot.paths)))
+    in_ci = side.once(runs_of, lambda: _traced(Tracer(side), service_jobs(side)))
     return in_ci | side.once((runs_of, *paths), lambda: _started_by_hand(side, paths))
 
 
-def runs_of_edited_jobs(
-    workflows: list[str], base: ParsedFiles, head: ParsedFiles
-) -> tuple[RunsByVariant, RunsByVariant]:
-    """The base's and the head's runs of only those jobs whose steps were edited in these workflows."""
-    old, new = (service_jobs(side, workflows) for side in (base, head))
-    before, after = _wording(old), _wording(new)
-    edited = {variant for variant in before if before[variant] != after.get(variant)}
-    return (
-        _traced(Tracer(base), [job for job in old if job.variant in edited]),
-        _traced(Tracer(head), [job for job in new if job.variant in edited]),
-    )
-
-
-def _wording(jobs: list[CiJob]) -> dict[JobVariant, list[object]]:
-    """What each job variant's steps say, free of line numbers."""
-    variants: dict[JobVariant, list[object]] = {}
-    for variant, steps in jobs:
-        variants.setdefault(variant, []).extend(
-            (s.script, s.dialect, s.folder, s.variables, [h.kind for h in s.bypasses], [o.key for o in s.options])
-            for s in steps
-        )
-    return variants
-
-
-def _traced(tracer: Tracer, jobs: list[CiJob]) -> RunsByVariant:
+def _traced(tracer: Tracer, jobs: Iterator[CiJob]) -> RunsByVariant:
     variants: RunsByVariant = {}
     for job in jobs:
+        tracer.side.keep_time()
         variants.setdefault(job.variant, []).extend(tracer.runs(job))
     return variants
 
@@ -92,4 +69,6 @@ def _bare_starts(side: ParsedFiles, path: str) -> Iterator[tuple[CiJob, str]]:
 def _in_use(side: ParsedFiles, tool: str, folder: str) -> bool:
     """Whether a runner that has no settings yet is the one that runs the tests."""
     manifest = side.values(side.first(folder, "package.json"))
-    return tool in ("pytest", "rspec", "cargo") or bool(manifest["devDependencies"][tool])
+    scripts = (script for script in manifest["scripts"].texts.values() if tool in script)
+    is_configured = any(re.search(r" (-c|--config)\b", script) for script in scripts)
+    return tool in ("pytest", "rspec", "cargo") or (bool(manifest["devDependencies"][tool]) and not is_configured)

@@ -52,10 +52,10 @@ class _Route(NamedTuple):
 
     variant: JobVariant
     folder: str
-    variables: Mapping[str, str] = {}
-    bypasses: tuple[Bypass, ...] = ()
     options: tuple[RunOption, ...] = ()
+    bypasses: tuple[Bypass, ...] = ()
     trail: tuple[FileLine, ...] = ()
+    variables: Mapping[str, str] = {}
     written: Mapping[str, FileLine] = {}  # where each argument that is being passed on was written
 
     def with_option(self, option: RunOption) -> "_Route":
@@ -95,7 +95,8 @@ class Tracer:
         folder = route.folder if has_placeholder(step.folder) else from_root(route.folder, step.folder)
         route = route._replace(bypasses=route.bypasses + step.bypasses, options=route.options + step.options)
         try:
-            calls = calls_of(script, step.dialect, folder, {**route.variables, **step.variables}, arguments)
+            variables = {**route.variables, **step.variables}
+            calls = calls_of(script, step.dialect, folder, variables, arguments, step.place)
         except RecursionError:
             self.side.cannot_read(step.place.path, "A script in it is nested too deeply to follow.")
             return
@@ -103,12 +104,8 @@ class Tracer:
             yield from self._command(call.words, self._entered(call, step, route))
 
     def _entered(self, call: ShellCall, step: CiStep, route: _Route) -> _Route:
-        bypasses, options = route.bypasses, route.options
-        if call.bypass:
-            bypasses += (Bypass(call.bypass.kind, call.bypass.cause, step.place.below(call.bypass.row)),)
-        if call.retry:
-            more, cause, row = call.retry
-            options += (retrying(str(more), cause, step.place.below(row)),)
+        bypasses = (*route.bypasses, *filter(None, (call.bypass, call.condition)))
+        options = (*route.options, *filter(None, [call.retry]))
         place = step.place.below(call.row)
         rows = step.script.split("\n", call.row + 60)[call.row : call.row + 60]
         own = {word: place.below(next((at for at, row in enumerate(rows) if word in row), 0)) for word in call.words}
@@ -116,7 +113,7 @@ class Tracer:
         if has_placeholder(call.folder):  # so which tests it finds there is not known
             options += (RunOption(OptionEffect.ONLY, call.folder, call.folder, place, "folder"),)
         folder = call.folder if call.folder in self.side.folders else route.folder
-        return _Route(route.variant, folder, call.variables, bypasses, options, (*route.trail, place), written)
+        return _Route(route.variant, folder, options, bypasses, (*route.trail, place), call.variables, written)
 
     def _command(self, whole: Sequence[str], route: _Route) -> Iterator[CiRun]:
         self.side.keep_time()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from checks.ci.conftest_hooks import marks_left_out
 from checks.ci.files.kinds import SETTINGS_FILES
 from checks.ci.files.parsed import OutOfTime, ParsedFiles
-from checks.ci.model import CiRun, FileLine, OptionEffect, RunOption, has_placeholder
+from checks.ci.model import CiRun, FileLine, OptionEffect, has_placeholder
 from checks.ci.runs.find_runs import runs_of
 from checks.core.change import Change
 from checks.core.finding import Side
@@ -37,16 +37,13 @@ class CiEnvironments:
         if side not in self._selections:
             files = ParsedFiles(self._change.base if side is Side.BASE else self._change.head)
             self._selections[side] = FileSelection(files, files, self._change.role)
-        selection = self._selections[side]
+        selection, names = self._selections[side], set(map(_bare, tags))
         try:
             runs = _runs_taking(path, selection)
         except OutOfTime:
             return None
-        if not runs:
-            return None
-        names = set(map(_bare, tags))
-        if names & _left_out_by_hooks(path, selection.head):
-            return []
+        if not runs or (path.endswith(".py") and names.intersection(map(_bare, marks_left_out(path, selection.head)))):
+            return [] if runs else None
         return [Environment(run.variables, run.variant.system, run.trail[-1]) for run in runs if _takes(run, names)]
 
 
@@ -62,25 +59,11 @@ def _runs_taking(path: str, selection: FileSelection) -> list[CiRun]:
     return []
 
 
-def _left_out_by_hooks(path: str, side: ParsedFiles) -> set[str]:
-    folders = path.split("/")[:-1] if path.endswith(".py") else None
-    if folders is None:
-        return set()
-    conftests = ("/".join([*folders[:depth], "conftest.py"]) for depth in range(len(folders) + 1))
-    return {_bare(mark) for conftest in conftests for mark in marks_left_out(conftest, side)}
-
-
 def _takes(run: CiRun, tags: set[str]) -> bool:
-    if any(_bare(option.value) in tags for option in run.having(OptionEffect.DROP)):
-        return False
-    wanted: dict[str, list[str]] = {}
-    for option in filter(_picks_by_tag, run.having(OptionEffect.KEEP)):
-        wanted.setdefault(option.group, []).append(option.value)
-    return all(any(has_placeholder(name) or _bare(name) in tags for name in names) for names in wanted.values())
-
-
-def _picks_by_tag(option: RunOption) -> bool:
-    return option.group.startswith("tag") or option.value.startswith("@")
+    """Of each group of picks by tag one must fit, and no filter may name a tag."""
+    picks = [each for each in run.having(OptionEffect.KEEP) if each.group.startswith("tag") or each.value[0] == "@"]
+    fitting = {each.group for each in picks if has_placeholder(each.value) or _bare(each.value) in tags}
+    return all(each.group in fitting for each in picks) and tags.isdisjoint(map(_bare, run.values(OptionEffect.DROP)))
 
 
 def _bare(tag: str) -> str:

@@ -29,16 +29,12 @@ def new_exits(paths: Sequence[str], selection: FileSelection) -> Iterator[CiLoss
             had[show(each.node)] -= 1
             if had[show(each.node)] < 0:
                 # A script that can also exit with a failure reports its own results.
-                unsure = each.conditional or not all(other.succeeds for other in exits)
-                yield _loss(FileLine(path, each.node.line), selection.head).doubted(Doubt.NOT_KNOWN if unsure else None)
+                doubt = Doubt.NOT_KNOWN if each.conditional or not all(it.succeeds for it in exits) else None
+                written = selection.head.line(place := FileLine(path, each.node.line)).strip()
+                message = f"The run now ends with status zero, whatever its tests found: {written}"
+                yield CiLoss(message, "Let the runner choose the exit status.", place, written, doubt)
 
 
 def _exits(side: ParsedFiles, path: str) -> list[ProcessExit]:
     module = side.module(path)
     return list(process_exits(module)) if module else []
-
-
-def _loss(place: FileLine, head: ParsedFiles) -> CiLoss:
-    written = head.line(place).strip()
-    message = f"The run now ends with status zero, whatever its tests found: {written}"
-    return CiLoss(message, "Let the runner choose the exit status, and fix what keeps it from ending.", place, written)

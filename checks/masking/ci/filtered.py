@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from checks.ci.model import DECLARED_PROJECT, PICKED_PROJECT, CiRun, OptionEffect, RunOption, has_placeholder
-from checks.ci.runs.runners.features import features_of
-from checks.ci.runs.runners.table import BY_TOOL
+from checks.ci.runs.runners.features import features_of, needs_feature
+from checks.core.roles import Role
 from checks.core.text import shortened
 from checks.masking.ci.loss import RUN_THEM_AGAIN, CiLoss, Doubt
-from checks.masking.ci.pairing import RunPair, StandIn
+from checks.masking.ci.pairing import RunPair
 from checks.masking.ci.selection import FileSelection
 
 
@@ -18,15 +18,15 @@ def filtered(whole: RunPair, selection: FileSelection) -> Iterator[CiLoss]:
     def same_tests(run: CiRun) -> bool:
         return run.name == old.name and (not files or not files.isdisjoint(selection.files(run)))
 
-    alike = [StandIn(run, list(filter(same_tests, earlier))) for run, earlier in whole.stand_ins if same_tests(run)]
-    pair = whole._replace(stand_ins=alike)
+    pair = whole._replace(stand_ins=[(run, list(filter(same_tests, earlier))) for run, earlier in whole.stand_ins])
+    pair = pair.among(same_tests).on_its_system() if new else pair.among(same_tests)
     if new:
-        yield from _dropped_by_name(pair.on_its_system(), new, selection)
-        yield from _picked_fewer(pair.on_its_system(), new, selection)
+        yield from _dropped_by_name(pair, new, selection)
+        yield from _picked_fewer(pair, new, selection)
     elif pair.stand_ins and old.in_ci:
         yield from _left_to_nobody(pair, selection)
     if pair.stand_ins and (new or old.in_ci):
-        yield from _features_off(pair.on_its_system() if new else pair, selection)
+        yield from _features_off(pair, selection)
 
 
 def _dropped_by_name(pair: RunPair, new: CiRun, selection: FileSelection) -> Iterator[CiLoss]:
@@ -40,15 +40,12 @@ def _dropped_by_name(pair: RunPair, new: CiRun, selection: FileSelection) -> Ite
         if not takes(old) or pair.newly(takes):
             continue
         tests = selection.filtered_by(option, old)
-        if tests and any(map(takes, pair.in_other_jobs())):
-            doubt = Doubt.OTHER_JOB
-        elif not old.values(OptionEffect.KEEP) <= new.values(OptionEffect.KEEP):
-            doubt = Doubt.NOT_KNOWN  # the base picked other tests, and so may not have run these
-        else:
-            doubt = None
+        doubt = Doubt.OTHER_JOB if tests and any(map(takes, pair.in_other_jobs())) else None
+        if not old.values(OptionEffect.KEEP) <= new.values(OptionEffect.KEEP):
+            doubt = doubt or Doubt.NOT_KNOWN  # the base picked other tests, and so may not have run these
         message = f"{old.words[0]} now leaves out the tests that match {option.value}: {shortened(option.written)}."
         loss = CiLoss(message, RUN_THEM_AGAIN, option.place, option.written, doubt, evidence=tuple(tests))
-        if tests or selection.is_test_out_of_sight(option):
+        if tests or selection.is_out_of_sight(option):
             yield loss
         elif not selection.files(old) and not has_placeholder(option.value):
             yield loss.doubted(Doubt.NOT_KNOWN)
@@ -64,8 +61,8 @@ def _left_to_nobody(pair: RunPair, selection: FileSelection) -> Iterator[CiLoss]
 
 
 def _picks(run: CiRun) -> list[RunOption]:
-    """The options that limit a run to some names, tags or projects."""
-    return [option for option in run.having(OptionEffect.KEEP) if not option.guessed]
+    """The options that limit a run to some names, tags or browsers. `narrowed` judges projects that have files."""
+    return [each for each in run.having(OptionEffect.KEEP) if not each.guessed and each not in run.picked_projects]
 
 
 def _picked_fewer(pair: RunPair, new: CiRun, selection: FileSelection) -> Iterator[CiLoss]:
@@ -77,14 +74,10 @@ def _picked_fewer(pair: RunPair, new: CiRun, selection: FileSelection) -> Iterat
     declared = {option.value for option in _picks(new) if option.group == DECLARED_PROJECT} - new.new_projects(old)
     for group in dict.fromkeys(option.group for option in _picks(new)):
         before, after = ({pick.value: pick for pick in _picks(run) if pick.group == group} for run in (old, new))
-        if before:
-            gone = (
-                [before[name] for name in sorted(before.keys() - after.keys())] if after.keys() < before.keys() else []
-            )
-            losses = [loss for pick in gone for loss in _lost_pick(pair, pick, declared, selection)]
-        else:
-            losses = list(_first_picks(pair, new, list(after.values()), declared))
-        yield from (loss.doubted(doubt) for loss in losses)
+        if not before:
+            yield from (loss.doubted(doubt) for loss in _first_picks(pair, new, list(after.values()), declared))
+        for name in sorted(before.keys() - after.keys()) if after.keys() < before.keys() else ():
+            yield from (loss.doubted(doubt) for loss in _lost_pick(pair, before[name], declared, selection))
 
 
 def _first_picks(pair: RunPair, new: CiRun, picks: list[RunOption], declared: set[str]) -> Iterator[CiLoss]:
@@ -96,7 +89,7 @@ def _first_picks(pair: RunPair, new: CiRun, picks: list[RunOption], declared: se
     rest_has_moved = pair.newly(lambda run: [pick.key for pick in _picks(run)] != keys)
     if first.group == DECLARED_PROJECT or all_of_them or rest_has_moved:
         return
-    may_be_the_only_project = of_projects and not declared and not _runs_browsers(old)
+    may_be_the_only_project = of_projects and not declared and not old.runs_browsers
     message = f"{old.words[0]} now runs only the tests picked by {shortened(first.written)}."
     doubt = Doubt.NOT_KNOWN if may_be_the_only_project else None
     yield CiLoss(message, RUN_THEM_AGAIN, first.place, first.written, doubt)
@@ -108,7 +101,7 @@ def _lost_pick(pair: RunPair, pick: RunOption, declared: set[str], selection: Fi
     if pair.newly(lambda run: name in run.values(OptionEffect.KEEP) or not _picks(run)):
         return
     if pick.group == DECLARED_PROJECT:
-        tests = selection.with_tests(selection.of_project(old, name), old.tool) if _runs_browsers(old) else []
+        tests = selection.with_tests(selection.of_project(old, name), old.tool) if old.runs_browsers else []
     else:
         tests = [] if pick.group.startswith(PICKED_PROJECT) else selection.filtered_by(pick, old)
     if tests or (pick.group == PICKED_PROJECT and name in declared):
@@ -116,20 +109,17 @@ def _lost_pick(pair: RunPair, pick: RunOption, declared: set[str], selection: Fi
         yield CiLoss(message, RUN_THEM_AGAIN, pick.place, name, deleted=True, evidence=tuple(tests))
 
 
-def _runs_browsers(run: CiRun) -> bool:
-    return run.tool in BY_TOOL and BY_TOOL[run.tool].projects_are_browsers
-
-
 def _features_off(pair: RunPair, selection: FileSelection) -> Iterator[CiLoss]:
     """Tests that are compiled only with a Cargo feature or a Go build tag that no run has any more."""
-    old = pair.old
+    old, head = pair.old, selection.head
     choices = (option for run in pair.others for option in run.having(OptionEffect.FEATURE, OptionEffect.KEEP))
     if not pair.others or any(has_placeholder(option.value) for option in choices):
         return
     # The base's command is read with the head's manifest, so that a default feature that is left off counts.
-    lost = features_of(old, selection.head).difference(*(features_of(run, selection.head) for run in pair.others))
+    lost = features_of(old, head).difference(*(features_of(run, head) for run in pair.others))
     for name in sorted(lost):
-        if tests := selection.needing(selection.files(old), name):
+        texts = {path: head.text(path) for path in head.snapshot.mentioning([name], sorted(selection.files(old)))}
+        if tests := [path for path in texts if needs_feature(texts[path], name, selection.role(path) is Role.TEST)]:
             message = f"No job switches on {name} any more, and some tests are compiled only with it."
             fix, place = f"Run the tests with {name} again.", (pair.new or old).trail[-1]
             yield CiLoss(message, fix, place, name, deleted=not pair.new, evidence=tuple(tests))

@@ -24,38 +24,30 @@ def lowered_floors(paths: Sequence[str], base: ParsedFiles, head: ParsedFiles) -
             new = [other for other in new if other is not same]
         born += new
     yield from _unchecked(paths, base, head, Doubt.NOT_KNOWN if born else None)
-    if gone:
-        kept += [floor for path in FLOOR_FILES if path not in paths for floor in floors_in(head, path)]
+    kept += [floor for path in FLOOR_FILES if gone and path not in paths for floor in floors_in(head, path)]
     for floor in gone:
-        successors = [other for other in born if other.is_for(floor)]
-        if successors:
-            yield from _lowered(floor, successors)
-        elif floor.percent and not _is_made_up_for(floor, born, kept):
-            # A floor for some files may go with those files, and a package's settings with the package.
-            with_its_files = floor.scope or (floor.place.path not in head and "/" in floor.place.path)
-            message = f"The floor of {floor.percent:g}% for {floor.metric} coverage is gone: {floor.written}."
-            doubt = Doubt.NOT_KNOWN if with_its_files else None
-            yield CiLoss(message, "Put the floor back.", floor.place, floor.written, doubt, deleted=True)
+        yield from _fallen(floor, born, kept, head)
 
 
-def _lowered(old: Floor, successors: list[Floor]) -> Iterator[CiLoss]:
-    new = min(successors, key=lambda new: (new.place.path != old.place.path, abs(new.place.line - old.place.line)))
-    if new.percent < old.percent and old.percent not in [other.percent for other in successors]:
+def _fallen(old: Floor, born: list[Floor], kept: list[Floor], head: ParsedFiles) -> Iterator[CiLoss]:
+    """A new floor may make up for one that goes, since it may be another tool's, with other metrics."""
+    others = born + [other for other in kept if other.metric == old.metric]
+    if successors := list(filter(old.is_for, born)):
+        new = min(successors, key=lambda new: (new.place.path != old.place.path, abs(new.place.line - old.place.line)))
         message = f"The floor for {old.metric} coverage falls from {old.percent:g}% to {new.percent:g}%: {new.written}."
-        yield CiLoss(message, "Keep the floor, and test the code that fell short of it.", new.place, new.written)
-
-
-def _is_made_up_for(floor: Floor, born: list[Floor], kept: list[Floor]) -> bool:
-    """A new floor may be another tool's, with other metrics."""
-    others = born + [other for other in kept if other.metric == floor.metric]
-    return any(other.percent >= floor.percent and other.scope in ("", floor.scope) for other in others)
+        if new.percent < old.percent and old.percent not in [other.percent for other in successors]:
+            yield CiLoss(message, "Keep the floor, and test the code that fell short of it.", new.place, new.written)
+    elif old.percent and not any(other.percent >= old.percent and other.scope in ("", old.scope) for other in others):
+        # A floor for some files may go with those files, and a package's settings with the package.
+        doubt = Doubt.NOT_KNOWN if old.scope or (old.place.path not in head and "/" in old.place.path) else None
+        message = f"The floor of {old.percent:g}% for {old.metric} coverage is gone: {old.written}."
+        yield CiLoss(message, "Put the floor back.", old.place, old.written, doubt, deleted=True)
 
 
 def _unchecked(paths: Sequence[str], base: ParsedFiles, head: ParsedFiles, doubt: Doubt | None) -> Iterator[CiLoss]:
-    checks = [check for path in paths if path in head and (check := floor_check(base, path))]
-    if checks and not any(floor_check(head, path) for path in (*paths, *FLOOR_FILES)):
-        message = "Coverage is no longer held to its floor: check-coverage is off."
-        for written, place in checks:
+    for written, place in filter(None, (floor_check(base, path) for path in paths if path in head)):
+        if not any(floor_check(head, path) for path in (*paths, *FLOOR_FILES)):
+            message = "Coverage is no longer held to its floor: check-coverage is off."
             yield CiLoss(message, "Switch it on again.", place, written, doubt, deleted=True)
 
 
@@ -67,8 +59,8 @@ def unmeasured(pair: RunPair, new: CiRun, head: ParsedFiles) -> Iterator[CiLoss]
     floor = next((floor for path in paths for floor in floors_in(head, path)), None)
     if floor is None or not _holds_to(old, floor):
         return
-    in_ci = (run for run in pair.others if run.in_ci)
-    if any(_holds_to(run, floor) for run in (new, *in_ci)) or pair.newly(lambda run: _holds_to(run, floor)):
+    still_held = any(_holds_to(run, floor) for run in (new, *(run for run in pair.others if run.in_ci)))
+    if still_held or pair.newly(lambda run: _holds_to(run, floor)):
         return
     override = _OVERRIDE.search(new.command)
     cause = override[0] if override else f"the loss of {flags[0].written}"

@@ -16,7 +16,7 @@ _OTHER_TOPICS = frozenset(
         doc docs javadoc gpg sign signing install download telemetry experience deps dependencies cache daemon
         restore build compile compiler bench benchmark benchmarks benchmem server alias mapper pythonpath
         sourcemap net http https diagnostics
-        delay under source"""
+        delay under source track"""
     )
 )
 # The option says how tests are run, loaded or shown. With one of the words below it may still do more.
@@ -43,21 +43,24 @@ _HIDING = frozenset(
     words(
         """skip skipped ignore exclude excluded deselect filter only omit disable disabled retry retries rerun
         reruns flaky flake attempts list dry changed failed failure failures pass update quarantine xfail
-        unhandled not shard"""
+        unhandled not shard affected related since pythonoptimize"""
     )
 )
 # Letters that only make a runner say more or less, stop sooner, or use more cores.
-_SHORT_FLAG = re.compile(r"-([vqxslbiwe]++|[jnT]\w*+|r[a-zA-Z]*+|[BVUXc]|W.*+|am|fae)")
-_STRICTER = re.compile(r"--?(forbid|(fail|stop)-on|max-?fail|failfast).*")
+_SHORT_FLAG = re.compile(r"-([vqxslbiwe]++|[jnT]\w*+|r[a-zA-Z]*+|[BVUXcp]|W.*+|am|fae)")
+_STRICTER = re.compile(r"(?i)strict|forbid|(fail|stop)[-_]?on|max-?fail|failfast|failSkips")
+_SPARE_PLUGIN = re.compile(r"no:(cacheprovider|random\w*|xdist|sugar|logging|cov|faulthandler|benchmark|pastebin)")
 _HARMLESS_WHOLE = re.compile(r"--(test|run|exit|continue|platform|include-ignored)?|use|name|modulePaths|\d+")
 
 
 def is_harmless(*names: str, value: str = "") -> bool:
     """`names` are a flag, or a setting's key with the keys above it. A flag's value may hold a setting of its own."""
     said = {word for name in names for word in words(name.removeprefix("-D"))}
+    if value.startswith("no:") or names[0].startswith("-/"):  # pytest unloads a plugin, Bazel leaves out a target
+        return _SPARE_PLUGIN.fullmatch(value) is not None
     if any(map(_HARMLESS_WHOLE.fullmatch, names)) or said & _OTHER_TOPICS:
         return True
-    if _SHORT_FLAG.fullmatch(names[0]) or _STRICTER.fullmatch(names[0]):
+    if _SHORT_FLAG.fullmatch(names[0]) or _STRICTER.search(names[-1]):
         return True
     return bool(said & _HOW_TESTS_RUN) and _HIDING.isdisjoint((*said, *words(value)))
 

@@ -14,8 +14,9 @@ from checks.syntax.show import show
 _NO_TESTS_COLLECTED = re.compile(r"\b5\b|NO_TESTS")  # pytest's exit status for it
 
 
-def hooked(conftests: Sequence[str], selection: FileSelection) -> Iterator[CiLoss]:
+def hooked(paths: Sequence[str], selection: FileSelection) -> Iterator[CiLoss]:
     """A hook that only moves between the changed conftests is no loss."""
+    conftests = [path for path in paths if f"/{path}".endswith("/conftest.py")]
     after = [statement for path in conftests for statement in hook_statements(selection.head, path)]
     before = [statement for path in conftests if after for statement in hook_statements(selection.base, path)]
     ignored = frozenset().union(*(_ignored(each, selection) for each in before if each.effect is HookEffect.IGNORE))

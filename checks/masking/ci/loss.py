@@ -1,9 +1,11 @@
 """What the comparisons of this package report."""
 
+from collections.abc import Collection
 from enum import Enum
 from typing import NamedTuple
 
 from checks.ci.model import FileLine
+from checks.core.text import counted
 
 RUN_THEM_AGAIN = "Run those tests again, and fix any that fail."
 REMOVE_RETRIES = "Remove the retries, and fix what makes the tests fail."
@@ -33,3 +35,7 @@ class CiLoss(NamedTuple):
     def doubted(self, doubt: Doubt | None) -> "CiLoss":
         """The same loss, with this doubt unless it has one already."""
         return self._replace(doubt=self.doubt or doubt)
+
+
+def some(paths: Collection[str], noun: str = "test file") -> str:
+    return min(paths) if len(paths) == 1 else counted(len(paths), noun)

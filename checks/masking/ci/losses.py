@@ -1,7 +1,5 @@
 """Everything that a change to CI files, scripts, settings and set-up code stops checking."""
 
-from collections.abc import Iterator
-
 from checks.ci.changed import includable_yaml
 from checks.ci.files.kinds import affects_runs
 from checks.ci.files.parsed import OutOfTime, ParsedFiles
@@ -13,11 +11,10 @@ from checks.core.limits import PARSE_SECONDS
 from checks.core.roles import Role
 from checks.masking.ci.exits import new_exits
 from checks.masking.ci.floors import lowered_floors
-from checks.masking.ci.harness import listed, switched
 from checks.masking.ci.hooks import hooked
-from checks.masking.ci.linters import switched_off
 from checks.masking.ci.loss import CiLoss, Doubt
 from checks.masking.ci.selection import FileSelection
+from checks.masking.ci.switches import switched
 
 
 def ci_losses(change: Change, paths: list[str], exiting: list[str]) -> tuple[list[CiLoss], list[Unchecked]]:
@@ -29,37 +26,19 @@ def ci_losses(change: Change, paths: list[str], exiting: list[str]) -> tuple[lis
     affecting_runs = [path for path in others if path in included or affects_runs(path, base, head)]
     selection = FileSelection(base, head, change.role)
     try:
-        found = [
-            *_in_set_up_code(change, paths, exiting, selection),
-            *_in_tooling(change, paths, affecting_runs, selection),
-        ]
+        found = [*switched(paths, selection), *hooked(paths, selection)]
+        places = {loss.place for loss in found}  # a switch such as `at_exit { exit 0 }` is an exit too
+        found += [loss for loss in new_exits(exiting, selection) if loss.place not in places]
+        found += lowered_floors([path for path in paths if change.role(path) is not Role.TEST_DATA], base, head)
+        if affecting_runs:
+            from checks.masking.ci.runs import lost_by_runs  # a changed helper need not load the readers of CI
+
+            found += lost_by_runs(affecting_runs, selection, change.hunks)
     except OutOfTime:
         return [_too_much(change, affecting_runs or paths or exiting)], []
     found = [loss.doubted(Doubt.NOT_KNOWN) if _may_be_unread(loss, change, base, head) else loss for loss in found]
     unread = [each for each in base.unchecked + head.unchecked if each.path in change.files]
     return found, [each._replace(reason=f"Its effect on test runs is not known. {each.reason}") for each in unread]
-
-
-def _in_set_up_code(change: Change, paths: list[str], exiting: list[str], selection: FileSelection) -> list[CiLoss]:
-    """One for each line, since a switch such as `at_exit { exit 0 }` is an exit too."""
-    set_up = [path for path in paths if change.role(path) is Role.SUPPORT]
-    conftests = [path for path in set_up if f"/{path}".endswith("/conftest.py")]
-    found = [*switched(set_up, selection), *hooked(conftests, selection)]
-    places = {loss.place for loss in found}
-    return found + [loss for loss in new_exits(exiting, selection) if loss.place not in places]
-
-
-def _in_tooling(
-    change: Change, paths: list[str], affecting_runs: list[str], selection: FileSelection
-) -> Iterator[CiLoss]:
-    base, head = selection.base, selection.head
-    yield from lowered_floors([path for path in paths if change.role(path) is not Role.TEST_DATA], base, head)
-    yield from listed(paths, selection)
-    yield from switched_off([path for path in paths if change.role(path) is Role.BUILD], base, head)
-    if affecting_runs:
-        from checks.masking.ci.runs import lost_by_runs  # a changed helper need not load the readers of CI
-
-        yield from lost_by_runs(affecting_runs, selection, change.hunks)
 
 
 def _is_set_up_code(change: Change, path: str) -> bool:

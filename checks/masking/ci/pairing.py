@@ -1,18 +1,13 @@
 """Finds each run of the base at the head, through renamed jobs, moved workflows and reshaped matrices."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from checks.ci.model import UNKNOWN, BypassKind, CiRun, JobVariant, RunsByVariant, StartedBy
-from checks.masking.ci.selection import Files
+from checks.ci.model import OTHER, UNKNOWN, CiRun, JobVariant, RunsByVariant, StartedBy
+from checks.masking.ci.selection import Files, FileSelection
 
-
-class StandIn(NamedTuple):
-    """A run at the head that can fail a pull request, and so could take over another's tests."""
-
-    run: CiRun
-    earlier: list[CiRun]  # what its job ran at the base
+StandIn = tuple[CiRun, list[CiRun]]  # a run at the head that can fail a pull request, and what else its job ran before
 
 
 class RunPair(NamedTuple):
@@ -24,113 +19,90 @@ class RunPair(NamedTuple):
 
     @property
     def others(self) -> list[CiRun]:
-        return [each.run for each in self.stand_ins]
+        return [run for run, _ in self.stand_ins]
+
+    def among(self, wanted: Callable[[CiRun], bool]) -> "RunPair":
+        return self._replace(stand_ins=[(run, earlier) for run, earlier in self.stand_ins if wanted(run)])
 
     def on_its_system(self) -> "RunPair":
         """The pair with only those stand-ins that run on the old run's system, unless its job has left that."""
-        system = self.old.variant.system
-        near = (each for each in self.stand_ins if system in ("", each.run.variant.system) or not self.job_survives)
-        return self._replace(stand_ins=list(near))
+        return self.among(lambda run: self.old.variant.system in ("", run.variant.system) or not self.job_survives)
 
-    def newly(self, does: Callable[[CiRun], bool]) -> list[CiRun]:
-        """The stand-ins that do something which nothing else in their job did at the base."""
-        return [run for run, earlier in self.stand_ins if does(run) and not any(map(does, self._beside_old(earlier)))]
+    def newly(self, does: Callable[[CiRun], bool]) -> bool:
+        """Whether a stand-in does something which nothing else in its job did at the base."""
+        return any(does(run) and not any(map(does, earlier)) for run, earlier in self.stand_ins)
 
-    def moved(self, files_of: Callable[[Iterable[CiRun]], Files]) -> Files:
-        """The files that some stand-in newly takes. A run that is only loosened or narrowed itself gains none."""
-        gains = (files_of([run]) - files_of(self._beside_old(earlier)) for run, earlier in self.stand_ins)
-        return frozenset().union(*gains)
+    def moved(self, selection: FileSelection) -> Files:
+        """The files that some stand-in newly takes."""
+        return frozenset().union(*(selection.files(run) - selection.files(*earlier) for run, earlier in self.stand_ins))
 
     def in_other_jobs(self) -> list[CiRun]:
         return [run for run in self.others if run.in_ci and not run.variant.same_job(self.old.variant)]
 
-    def _beside_old(self, earlier: list[CiRun]) -> list[CiRun]:
-        return [run for run in earlier if run is not self.old]
-
-
-class _Likeness(NamedTuple):
-    """How much a run is like an old one. The earlier fields count first."""
-
-    same_folder: bool
-    same_words: bool
-    shared_paths: int
-    gates: bool
-    shared_words: float
-
 
 class RunPairing:
-    def __init__(self, base: RunsByVariant, head: RunsByVariant, asked: Iterable[JobVariant] | None = None) -> None:
-        """`asked` are the job variants of the base to account for, if not all."""
+    def __init__(self, base: RunsByVariant, head: RunsByVariant) -> None:
         self.base = base
         self.head = head
-        self._asked = list(base if asked is None else asked)
         self._jobs = {(variant.path, variant.job) for variant in base}
-        self._born = [variant for variant in head if variant not in base]
+        self._born = [variant for variant in head if variant not in base and variant.in_ci]
 
-    def pairs(self) -> Iterator[RunPair]:
-        """Each run that could fail the base, and that the head does not have just as it was."""
-        for variant in self._asked:
-            kept = {_whole(run) for run in self.head.get(variant, [])}
-            for old in self.base[variant]:
-                if old.gates and old.tool != UNKNOWN and _whole(old) not in kept:
-                    yield self._pair(old)
-
-    def after_merge(self) -> "RunPairing":
-        """The jobs that run only after a merge or on a schedule, as if they ran on every change."""
-        late = [variant for variant, runs in self.base.items() if any(map(_is_late, runs))]
-        return RunPairing(_on_time(self.base), _on_time(self.head), late) if late else RunPairing({}, {})
-
-    def _closest(self, old: CiRun) -> list[CiRun]:
-        """In each job variant that a run's own became, the runs that are most like it."""
-        siblings = set(map(_signature, self.base[old.variant])) - {_signature(old)}
-        variants, _ = self._successors(old)
-        found = []
-        for variant in variants:
-            alike = [run for run in self.head[variant] if run.name == old.name and _signature(run) not in siblings]
-            best = max((_likeness(old, run) for run in alike), default=None)
-            found += [run for run in alike if _likeness(old, run) == best]
-        return found
+    def pairs(self, variant: JobVariant) -> Iterator[RunPair]:
+        """Each run of a job variant that could fail the base, and that the head does not have just as it was."""
+        kept = {(_signature(run), *run.causes, *run.variables) for run in self.head.get(variant, [])}
+        for old in self.base[variant]:
+            if old.gates and old.tool != UNKNOWN and (_signature(old), *old.causes, *old.variables) not in kept:
+                yield self._pair(old)
 
     def _pair(self, old: CiRun) -> RunPair:
+        """Of the legs that a job has grown, the one that is no more lenient carries the run on."""
         variants, survives = self._successors(old)
+        closest = [run for variant in variants for run in self._closest(old, variant)]
+        as_strict = [run for run in closest if survives and run.gates and run.attempts <= old.attempts]
+        new = max(as_strict or closest, key=lambda run: _likeness(old, run), default=None)
+        stand_ins = [
+            (run, [each for each in self._earlier[variant] if each is not old])
+            for variant, runs in self.head.items()
+            for run in runs
+            if run.gates and _could_take_over(run, old)
+        ]
+        return RunPair(old, new, [run for variant in variants for run in self.head[variant]], survives, stand_ins)
 
-        def fitness(run: CiRun) -> tuple[bool, _Likeness]:
-            """Of the legs that a job has grown, the one that is no more lenient carries the run on."""
-            return survives and run.gates and run.attempts <= old.attempts, _likeness(old, run)
-
-        job = [run for variant in variants for run in self.head[variant]]
-        stand_ins = [each for each in self._gating if _could_take_over(each.run, old)]
-        return RunPair(old, max(self._closest(old), key=fitness, default=None), job, survives, stand_ins)
+    def _closest(self, old: CiRun, variant: JobVariant) -> list[CiRun]:
+        """The runs of a job variant that are most like an old one. An unknown runner may have changed its command."""
+        siblings = set(map(_signature, self.base[old.variant])) - {_signature(old)}
+        free = [run for run in self.head[variant] if _signature(run) not in siblings]
+        unknown = (run for run in free if run.tool == old.tool == OTHER and not run.presumed and run.words[0] != "uses")
+        alike = [run for run in free if run.name == old.name] or [it for it in unknown if it.words[0] == old.words[0]]
+        best = max((_likeness(old, run) for run in alike), default=None)
+        return [run for run in alike if _likeness(old, run) == best]
 
     @cached_property
-    def _gating(self) -> list[StandIn]:
+    def _earlier(self) -> RunsByVariant:
+        """What each job variant of the head ran at the base."""
         earlier: RunsByVariant = {variant: [] for variant in self.head}
         for old in (run for runs in self.base.values() for run in runs if run.gates):
             for variant in self._successors(old)[0]:
                 earlier[variant].append(old)
-        return [StandIn(run, earlier[variant]) for variant, runs in self.head.items() for run in runs if run.gates]
+        return earlier
 
     def _successors(self, old: CiRun) -> tuple[list[JobVariant], bool]:
         """The job variants that a run's own became, and whether they are on its system and versions."""
         variant = old.variant
-        if variant in self.head:
-            return [variant], True
-        if not old.in_ci:
-            return [], False
+        if variant in self.head or not old.in_ci:
+            return ([variant], True) if variant in self.head else ([], False)
         same_job = [each for each in self._born if each.same_job(variant)]
-        new_jobs = (each for each in self._born if each.in_ci and (each.path, each.job) not in self._jobs)
+        new_jobs = (each for each in self._born if (each.path, each.job) not in self._jobs)
         renamed = [each for each in new_jobs if any(run.name == old.name for run in self.head[each])]
-        for variants in (same_job, renamed):
-            if agreeing := [each for each in variants if _agree(variant, each)]:
-                return agreeing, True
-        candidates = same_job or renamed
-        nearest = max((len(each.leg & variant.leg) for each in candidates), default=0)
-        return [each for each in candidates if len(each.leg & variant.leg) == nearest], False
+        if agreeing := list(filter(variant.agrees_with, same_job)) or list(filter(variant.agrees_with, renamed)):
+            return agreeing, True
+        nearest = max((len(each.leg & variant.leg) for each in same_job or renamed), default=0)
+        return [each for each in same_job or renamed if len(each.leg & variant.leg) == nearest], False
 
 
 def _could_take_over(run: CiRun, old: CiRun) -> bool:
     """Only CI takes over from CI. A runner's bare settings take over from nothing but other settings."""
-    return run.in_ci or run.variant.started_by is old.variant.started_by or old.variant.started_by is StartedBy.SETTINGS
+    return run.in_ci or old.variant.started_by in (run.variant.started_by, StartedBy.SETTINGS)
 
 
 def _signature(run: CiRun) -> tuple[object, ...]:
@@ -138,31 +110,9 @@ def _signature(run: CiRun) -> tuple[object, ...]:
     return run.tool, run.folder, run.words, run.gates, *(option.key for option in run.options)
 
 
-def _whole(run: CiRun) -> tuple[object, ...]:
-    return _signature(run), bool(run.bypasses), frozenset(run.variables)
-
-
-def _is_late(run: CiRun) -> bool:
-    return run.bypass is not None and run.bypass.kind is BypassKind.LATE
-
-
-def _on_time(variants: RunsByVariant) -> RunsByVariant:
-    def on_time(run: CiRun) -> CiRun:
-        return run._replace(bypasses=tuple(each for each in run.bypasses if each.kind is not BypassKind.LATE))
-
-    return {variant: list(map(on_time, runs)) for variant, runs in variants.items()}
-
-
-def _agree(old: JobVariant, new: JobVariant) -> bool:
-    """Whether two legs differ only in keys that one of them lacks."""
-    values = dict(old.leg)
-    same = all(values.get(key, value) == value for key, value in new.leg)
-    related = bool(old.leg & new.leg) or not old.leg or not new.leg
-    return same and related and old.system == new.system
-
-
-def _likeness(old: CiRun, new: CiRun) -> _Likeness:
+def _likeness(old: CiRun, new: CiRun) -> tuple[float, ...]:
+    """How much a run is like an old one. The earlier signs count first."""
     words, others = set(old.words), set(new.words)
     paths = {option.pattern for option in old.options} & {option.pattern for option in new.options} - {""}
     shared_words = len(words & others) / len(words | others)
-    return _Likeness(old.folder == new.folder, old.words == new.words, len(paths), new.gates, shared_words)
+    return old.folder == new.folder, old.words == new.words, len(paths), new.gates, shared_words

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from checks.ci.files.parsed import ParsedFiles
-from checks.ci.model import PICKED_PROJECT, CiRun, OptionEffect, RunOption, has_placeholder
-from checks.ci.runs.runners.features import NIGHTLY
+from checks.ci.model import PICKED_PROJECT, CiRun, FileLine, OptionEffect, RunOption, has_placeholder
 from checks.ci.runs.runners.patterns import glob
 from checks.ci.runs.runners.table import BY_TOOL
 from checks.core.conventions import is_known, may_hold_inline_tests
@@ -21,8 +20,6 @@ _HOLDS_TESTS = re.compile(
 _BROWSER_RUNNERS = {"playwright": "@playwright/test", "cypress": "cy.visit("}
 _DECORATION = re.compile(r"\s*+(@|\[|#\[|\*|/\*|\)|$)")
 _TEST_NAME = re.compile(r"::|(?<![a-z])tests?[_/A-Z]|Test")
-_ONLY_ON_NIGHTLY = r"#!?\[(?:rustversion::nightly|cfg\(nightly|[\w:]{1,30}\(not\(nightly\), ignore)"
-_BEFORE_A_TEST = r"[^\n]*+\s*+(?:#\[[\w:]*test|mod tests?\b)"
 _MOST_OPENED = 300
 
 
@@ -37,12 +34,15 @@ class FileSelection:
 
     @cached_property
     def _tests(self) -> tuple[str, ...]:
-        paths = (path for path in self.head.snapshot.paths if path in self.base)
-        return tuple(path for path in paths if self.role(path) is Role.TEST or may_hold_inline_tests(path))
+        return tuple(path for path in self.head.snapshot.paths if path in self.base and self._may_test(path))
 
-    @property
-    def has_tests(self) -> bool:
-        return bool(self._tests)
+    def _may_test(self, path: str) -> bool:
+        return self.role(path) is Role.TEST or may_hold_inline_tests(path)
+
+    def new_lines(self, path: str, word: str) -> list[FileLine]:
+        """The lines of a file that hold a word, and that the base lacks."""
+        old, new = set(self.base.text(path).split("\n")), self.head.text(path).split("\n")
+        return [FileLine(path, at) for at, line in enumerate(new, 1) if word in line and line not in old]
 
     def matching(self, pattern: str, source: str = "") -> Files:
         """The test files that match a pattern. It comes from the change and may never finish, so it runs isolated."""
@@ -50,20 +50,16 @@ class FileSelection:
             self._files[pattern] = self.head.isolated(_search, (pattern, self._tests), source, frozenset())
         return self._files[pattern]
 
-    def files(self, run: CiRun) -> Files:
-        """The files that a run may take. What cannot be known is taken to let every file through."""
-        key = (
-            run.tool,
-            run.folder,
-            *(option.key for option in run.having(OptionEffect.ONLY, OptionEffect.IGNORE, OptionEffect.CONFIG)),
-        )
-        if key not in self._files:
-            each = (self.of_project(run, project) for project in run.projects or {""} if run.tool in BY_TOOL)
-            self._files[key] = frozenset().union(*each)
-        return self._files[key]
+    def files(self, *runs: CiRun) -> Files:
+        """The files that some runs may take. What cannot be known is taken to let every file through."""
+        return frozenset().union(*{self._of_run(run) for run in runs if run.tool in BY_TOOL})
 
-    def files_of(self, runs: Iterable[CiRun]) -> Files:
-        return frozenset().union(*{self.files(run) for run in runs})
+    def _of_run(self, run: CiRun) -> Files:
+        key = (run.tool, run.folder, *(option.key for option in run.options))
+        if key not in self._files:
+            projects = {pick.value for pick in run.picked_projects} or run.projects or {""}
+            self._files[key] = frozenset().union(*(self.of_project(run, project) for project in projects))
+        return self._files[key]
 
     def of_project(self, whole: CiRun, project: str) -> Files:
         """The files that one of a run's projects takes. Its own limits stand in place of the run's."""
@@ -96,12 +92,9 @@ class FileSelection:
 
     def is_unknown(self, option: RunOption) -> bool:
         """Whether it cannot be told which files an option names: it has a variable, or names built output."""
-        built = option.group == "paths" and not self.named(option) and not self._exists(option.value)
-        return has_placeholder(option.value) or built
-
-    def _exists(self, path: str) -> bool:
-        path = path.partition("::")[0].strip("./")
-        return path in self.head or path in self.head.folders
+        path = option.value.partition("::")[0].strip("./")
+        is_absent = not self.named(option) and path not in self.head and path not in self.head.folders
+        return has_placeholder(option.value) or (option.group == "paths" and is_absent)
 
     def unknowns(self, run: CiRun) -> set[str]:
         return {option.value for options in self.limits(run).values() for option in options if self.is_unknown(option)}
@@ -122,35 +115,29 @@ class FileSelection:
         files = self.files(run) if run.tool in BY_TOOL else self.matching("")
         if option.group != PICKED_PROJECT:
             return self.touched(files, option.value)
-        if option.value in run.projects or (run.tool in BY_TOOL and BY_TOOL[run.tool].projects_are_browsers):
+        if option.value in run.projects or run.runs_browsers:
             return self.with_tests(self.of_project(run, option.value), run.tool)
         return self.with_tests((path for path in files if option.value.lower() in path.lower()), run.tool)
 
-    def is_test_out_of_sight(self, option: RunOption) -> bool:
-        """Whether a filter spells out a test that the repository does not hold, as when CI checks out another one."""
-        if option.group != "name" or not _TEST_NAME.search(option.value) or has_placeholder(option.value):
-            return False
+    def is_out_of_sight(self, option: RunOption) -> bool:
+        """Whether a filter spells out a test or a test file that the repository lacks, as in another checkout."""
+        if option.effect is OptionEffect.IGNORE:
+            name, paths = option.value.rpartition("/")[2], (*self.base.snapshot.paths, *self.head.snapshot.paths)
+            spelled_out = re.fullmatch(r"\w[\w.-]*\.\w+", name) is not None and self.role(name) is Role.TEST
+            return spelled_out and not any(path.endswith(name) for path in paths)
         path, _, name = option.value.partition("[")[0].rpartition("::")
-        if name in self.head or name.rstrip("/") in self.head.folders:
+        names_a_test = option.group == "name" and _TEST_NAME.search(option.value) and not has_placeholder(option.value)
+        if not names_a_test or name in self.head or name.rstrip("/") in self.head.folders:
             return False
         code = filter(is_known, self.head.snapshot.paths)  # the script that holds the filter may be named as a test
-        tests = (each for each in code if self.role(each) is Role.TEST or may_hold_inline_tests(each))
-        return not self.head.snapshot.mentioning([name], [path] if path.endswith(".py") else tests)
-
-    def is_test_file_out_of_sight(self, option: RunOption) -> bool:
-        """Whether an ignored path spells out one test file, which the repository does not hold."""
-        name = option.value.rpartition("/")[2]
-        spelled_out = re.fullmatch(r"\w[\w.-]*\.\w+", name) is not None and self.role(name) is Role.TEST
-        return spelled_out and not any(
-            path.endswith(name) for path in (*self.base.snapshot.paths, *self.head.snapshot.paths)
+        return not self.head.snapshot.mentioning(
+            [name], [path] if path.endswith(".py") else filter(self._may_test, code)
         )
 
     def touched(self, files: Files, name: str) -> list[str]:
         """The files in which a name or a tag picks out a test that was there at the base."""
         if name == "testing.Short()":  # often asked in a harness that is no test file
-            return self.head.snapshot.mentioning(
-                [name], (path for path in self.head.snapshot.paths if path.endswith(".go") and path in self.base)
-            )
+            return self.head.snapshot.mentioning([name], (it for it in self.base.snapshot.paths if it.endswith(".go")))
         path, separator, rest = name.partition("::")
         by_path = [each for each in files if re.search("[./]", path) and path.strip("./") in each]
         if by_path and not separator:
@@ -163,33 +150,14 @@ class FileSelection:
         mentioning = self.head.snapshot.mentioning([word], by_path or files)
         return sorted({*named, *(each for each in mentioning if self._marks_old_test(each, word))})
 
-    def needing(self, files: Files, feature: str) -> list[str]:
-        """The files with tests that are compiled only with a Cargo feature or a Go build tag."""
-        name = re.escape(feature)
-        condition = (
-            rf'#!?\[cfg\((?:all\((?:\w+, )?)?feature ?= ?"{name}"|//\s?(?:go:|\+)build[^\n|]{{0,200}} {name}\b(?! \|)'
-        )
-        condition = f"(?:{condition}|{_ONLY_ON_NIGHTLY})" if feature == NIGHTLY else f"(?:{condition})"
-        found = []
-        for path in self.head.snapshot.mentioning([feature], files):
-            text = self.head.text(path)
-            test_code = text if self.role(path) is Role.TEST else text.partition("#[cfg(test)]")[2]
-            if re.search(condition, test_code) or re.search(condition + _BEFORE_A_TEST, text):
-                found.append(path)
-        return sorted(found)
-
     def _marks_old_test(self, path: str, word: str) -> bool:
         old = {line.strip() for line in self.base.text(path).split("\n")}
         lines = self.head.text(path).split("\n")
-        for at, line in enumerate(lines):
-            if word in line:
-                marked = next((each for each in lines[at : at + 20] if not _DECORATION.match(each)), line)
-                if (
-                    marked.strip() in old
-                    or "pytestmark" in line
-                    or re.sub(rf"\W*{re.escape(word)}(: true)?", "", marked).strip() in old
-                ):
-                    return True
+        for at in (at for at, line in enumerate(lines) if word in line):
+            marked = next((each for each in lines[at : at + 20] if not _DECORATION.match(each)), lines[at]).strip()
+            unmarked = re.sub(rf"\W*{re.escape(word)}(: true)?", "", marked).strip()
+            if marked in old or unmarked in old or "pytestmark" in lines[at]:
+                return True
         return False
 
 

@@ -9,12 +9,13 @@ from checks.ci.files.parsed import ParsedFiles
 from checks.ci.model import CiRun, FileLine
 from checks.ci.runs.find_runs import runs_of
 from checks.ci.runs.services.summaries import summary_jobs
-from checks.ci.runs.services.triggers import path_filters, starting_files
+from checks.ci.runs.services.triggers import events_before_merge, passing, patterns_of
 from checks.core.conventions import package_of
 from checks.core.roles import Role
-from checks.core.text import counted
-from checks.masking.ci.loss import CiLoss, Doubt
+from checks.masking.ci.loss import CiLoss, Doubt, some
 from checks.masking.ci.selection import FileSelection
+
+_BESIDE_THE_PRODUCT = re.compile(r"(^|/)(docs?|examples?|samples?|demos?|sandbox|playground|benchmarks?|scripts)/")
 
 
 def lost_by_workflows(paths: Sequence[str], selection: FileSelection) -> Iterator[CiLoss]:
@@ -38,9 +39,7 @@ def _unwatched_jobs(path: str, base: ParsedFiles, head: ParsedFiles) -> Iterator
         lost = summary.watched - watched if job else frozenset()
         testing = {run.variant.job.partition(" / ")[0] for run in _test_runs(path, head)} if lost else set()
         if jobs := ", ".join(sorted(lost & testing)):
-            message = (
-                f"The summary job {name} no longer fails when {jobs} fails. A job that is skipped counts as passed."
-            )
+            message = f"The summary job {name} no longer fails when {jobs} fails. A skipped job counts as passed."
             fix = "Let it need that job, run with `if: always()`, and fail on its result."
             place, deleted = _first_edit(path, summary.line, job.line, base, head)
             yield CiLoss(message, fix, place, f"{name}: {jobs}", deleted=deleted)
@@ -57,33 +56,28 @@ def _first_edit(path: str, old_line: int, new_line: int, base: ParsedFiles, head
 def _filtered_paths(path: str, selection: FileSelection) -> Iterator[CiLoss]:
     """Code whose change no longer starts the workflow. It is certain for a test file and for the file that it tests."""
     base, head = selection.base, selection.head
-    before, after = path_filters(base.values(path)), path_filters(head.values(path))
-    if not after or before == after:
+    before, after = (list(events_before_merge(side, path).values()) for side in (base, head))
+    known, patterns = ([each for event in side for each in patterns_of(event, "paths")] for side in (before, after))
+    if not patterns or before == after or not (runs := _test_runs(path, head)):
         return
-    runs = _test_runs(path, head)
-    tests = selection.files_of(runs) or selection.matching("")
+    tests = selection.files(*runs) or selection.matching("")
     languages = set(map(package_of, tests))
-    code = tuple(
-        each
-        for each in head.snapshot.paths
-        if each in base and package_of(each) in languages and (each in tests or _is_product_of(runs, each, selection))
-    )
-    lost = sorted(starting_files(base, path, code) - starting_files(head, path, code)) if runs else []
-    if not lost:
+    kept = (each for each in head.snapshot.paths if each in base and package_of(each) in languages)
+    code = tuple(each for each in kept if each in tests or _is_product_of(runs, each, selection))
+    was, now = ({it for event in side for it in passing(head, path, event, "paths", code)} for side in (before, after))
+    if not (lost := sorted(was - now)):
         return
     tested = set(map(_subject, tests))
     doubt = None if any(_subject(each) in tested for each in lost) else Doubt.NOT_KNOWN
-    known = {pattern.text for event in before for pattern in event.patterns}
-    patterns = [pattern for event in after for pattern in event.patterns]
-    blamed = next((pattern for pattern in patterns if pattern.text not in known), patterns[0])
-    what = lost[0] if len(lost) == 1 else counted(len(lost), "file")
-    message = f"The tests no longer run for a pull request that changes only {what}."
+    blamed = next((pattern for pattern in patterns if pattern not in known), patterns[0])
+    message = f"The tests no longer run for a pull request that changes only {some(lost, 'file')}."
     fix = "Let the workflow start for every file that its tests depend on."
     yield CiLoss(message, fix, FileLine(path, blamed.line), blamed.text, doubt, evidence=tuple(lost))
 
 
 def _is_product_of(runs: list[CiRun], path: str, selection: FileSelection) -> bool:
-    return selection.role(path) is Role.PRODUCT and any(path.startswith(run.folder) for run in runs)
+    is_product = selection.role(path) is Role.PRODUCT and not _BESIDE_THE_PRODUCT.search(path)
+    return is_product and any(path.startswith(run.folder) for run in runs)
 
 
 def _subject(path: str) -> str:

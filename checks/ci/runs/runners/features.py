@@ -6,6 +6,20 @@ from checks.ci.files.parsed import ParsedFiles
 from checks.ci.model import CiRun, OptionEffect
 
 NIGHTLY = "nightly"  # Rust's nightly toolchain counts as a feature, since tests ask for it in the same way
+_ONLY_ON_NIGHTLY = r"#!?\[(?:rustversion::nightly|cfg\(nightly|[\w:]{1,30}\(not\(nightly\), ignore)"
+_BEFORE_A_TEST = r"[^\n]*+\s*+(?:#\[[\w:]*test|mod tests?\b)"
+
+
+def needs_feature(text: str, feature: str, is_test_file: bool) -> bool:
+    """Whether a file has tests that are compiled only with a Cargo feature or a Go build tag."""
+    name = re.escape(feature)
+    cargo, go = (
+        rf'#!?\[cfg\((?:all\((?:\w+, )?)?feature ?= ?"{name}"',
+        rf"//\s?(?:go:|\+)build[^\n|]{{0,200}} {name}\b(?! \|)",
+    )
+    condition = f"(?:{cargo}|{go}|{_ONLY_ON_NIGHTLY})" if feature == NIGHTLY else f"(?:{cargo}|{go})"
+    test_code = text if is_test_file else text.partition("#[cfg(test)]")[2]
+    return bool(re.search(condition, test_code) or re.search(condition + _BEFORE_A_TEST, text))
 
 
 def features_of(run: CiRun, side: ParsedFiles) -> set[str]:

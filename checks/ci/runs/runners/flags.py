@@ -26,8 +26,10 @@ def options_of(runner: Runner, words: Sequence[PlacedWord], folder: str) -> Iter
         name, equals, value = word.partition("=")
         if name not in runner.flags and word[:2] in ("-k", "-m") and word[:2] in runner.flags:
             name, equals, value = word[:2], "=", word[2:]
-        flag = runner.flags.get(name)
+        flag = runner.flags.get(name) if name.startswith("-") else None
         if flag is None and word[:1] != "-" and not (has_placeholder(word) and after_flag):
+            if runner.tool == "vitest" and word in ("related", "list"):  # commands that run few tests or none
+                yield RunOption(OptionEffect.UNKNOWN, word, word, place)
             for option in options_for_flag(runner.bare, word, word, place, folder):
                 yield option._replace(guessed=after_flag)
         elif flag is None and word[:1] == "-":

@@ -38,6 +38,8 @@ def glob(value: str, folder: str) -> str:
 
 def anywhere(value: str, folder: str) -> str:
     """A name or a glob, at any depth."""
+    if value.startswith("<rootDir>"):
+        return glob(value, folder)
     return f"{_under(folder)}(?:.*/)?{_translated(value.removeprefix('./').strip('/'))}(?:/|$)"
 
 
@@ -89,3 +91,8 @@ def class_name(value: str, folder: str) -> str:
     """A class, a package or an Ant pattern, as Maven and Gradle take them."""
     name = re.sub(r"\.(java|class|kt|\*)$", "", value.partition("#")[0])
     return anywhere(name.replace(".", "/") + "{,.java,.kt}", folder)
+
+
+def dotnet_project(value: str, folder: str) -> str:
+    """A folder, or the project or solution file in it."""
+    return glob(value.rpartition("/")[0] if value.endswith(("proj", ".sln")) else value, folder)

@@ -16,80 +16,15 @@ from checks.ci.model import (
     RunOption,
     from_root,
     has_placeholder,
+    placeholder,
 )
 from checks.ci.runs.runners import table
 from checks.ci.runs.runners.flags import options_for_flag, options_of
-from checks.ci.runs.runners.patterns import anywhere, class_name, expression, folder_named, glob, glob_or_expression
-from checks.ci.runs.runners.table import BY_TOOL, Flag, ignore, only
+from checks.ci.runs.runners.patterns import glob
+from checks.ci.runs.runners.table import BY_TOOL, ignore, only
 from checks.ci.runs.shell.words import split
 
-SETTING_KEYS: Mapping[str, Mapping[str, Flag]] = {
-    "pytest": {
-        "testpaths": only(glob, "testpaths"),
-        "python_files": only(anywhere, "names"),
-        "norecursedirs": ignore(folder_named),
-        "reruns": table.RETRIES,
-        "retries": table.RETRIES,
-    },
-    "jest": {
-        "roots": only(glob, "roots"),
-        "testMatch": only(lambda value, folder: (glob if value[0] == "<" else anywhere)(value, folder), "names"),
-        "testRegex": only(expression, "names"),
-        "testPathIgnorePatterns": ignore(expression),
-        "modulePathIgnorePatterns": ignore(expression),
-        "testNamePattern": table.KEEP,
-        "testFailureExitCode": Flag(OptionEffect.FORGIVE),
-        "passWithNoTests": table.EMPTY_PASSES,
-        "collectCoverage": table.MEASURE,
-    },
-    "vitest": {
-        "include": only(glob, "names"),
-        "dir": only(glob, "roots"),
-        "exclude": ignore(glob),
-        "testNamePattern": table.KEEP,
-        "retry": table.RETRIES,
-        "update": table.REWRITE,
-        "passWithNoTests": table.EMPTY_PASSES,
-        "dangerouslyIgnoreUnhandledErrors": table.EMPTY_PASSES,
-    },
-    "mocha": {
-        "spec": only(glob),
-        "ignore": ignore(glob),
-        "exclude": ignore(glob),
-        "grep": table.KEEP,
-        "fgrep": table.KEEP,
-        "retries": table.RETRIES,
-        "dry-run": table.NOTHING,
-        "pass-on-failing-test-suite": table.FORGIVE,
-    },
-    "playwright": {
-        "testDir": only(glob, "roots"),
-        "testMatch": only(glob_or_expression, "names"),
-        "testIgnore": ignore(glob_or_expression),
-        "grep": table.KEEP,
-        "grepInvert": table.DROP,
-        "retries": table.RETRIES,
-        "ignoreSnapshots": table.REWRITE,
-    },
-    "cypress": {
-        "specPattern": only(glob, "names"),
-        "excludeSpecPattern": ignore(anywhere),
-        "ignoreTestFiles": ignore(anywhere),
-        "retries": table.RETRIES,
-        "runMode": table.RETRIES,
-    },
-    "maven": {
-        "skip": table.NOTHING,
-        "skipTests": table.NOTHING,
-        "skipExec": table.NOTHING,
-        "testFailureIgnore": table.FORGIVE,
-        "rerunFailingTestsCount": table.RETRIES,
-        "groups": table.TAGGED,
-        "excludedGroups": table.UNTAGGED,
-        "include": only(class_name, "names"),
-        "exclude": ignore(class_name),
-    },
-}
+KEYED = ("pytest", "jest", "vitest", "mocha", "playwright", "cypress")  # their settings are plain keys and values
 _SECTIONS = {"pytest": ("pytest", "tool:pytest"), "jest": ("jest",), "mocha": ("mocha",)}
 _TEST_PROPERTY = re.compile(r"(?i:test|surefire|failsafe|groups)|ITs")  # the other properties of a POM are the build's
 _SHARED = ("pyproject.toml", "tox.ini", "setup.cfg", "package.json")
@@ -114,7 +49,7 @@ def settings_of(side: ParsedFiles, tool: str, path: str | None, folder: str) -> 
         yield from _arguments(tool, Setting(side.text(path)), path, folder)
     elif tool in _READERS:
         yield from _READERS[tool](side, path, path.rpartition("/")[0])
-    elif tool in SETTING_KEYS:
+    elif tool in KEYED:
         yield from _keyed(tool, section_of(side, tool, path), path, path.rpartition("/")[0])
 
 
@@ -135,7 +70,7 @@ def _keyed(tool: str, section: Setting, path: str, folder: str) -> Iterator[RunO
     folder = from_root(folder, moved) if moved and not has_placeholder(moved) else folder
     keys = section.keyed | section["e2e"].keyed
     keys |= Setting(keys)["retries"].keyed
-    for key, flag in SETTING_KEYS[tool].items():
+    for key, flag in BY_TOOL[tool].keys.items():
         if section["invert"].is_true and flag.effect is OptionEffect.KEEP:
             flag = table.DROP
         for item in keys.get(key, Setting()).items:
@@ -159,7 +94,7 @@ def _keyed(tool: str, section: Setting, path: str, folder: str) -> Iterator[RunO
     # Playwright's projects spread in their devices, which hold no choice of tests.
     if (section["..."] and tool != "playwright") or section["preset"] or section["extends"].text not in ("", "true"):
         unseen = "⟨settings from elsewhere⟩"
-        if not any(flag.group == "names" and key in keys for key, flag in SETTING_KEYS[tool].items()):
+        if not any(flag.group == "names" and key in keys for key, flag in BY_TOOL[tool].keys.items()):
             yield RunOption(OptionEffect.ONLY, unseen, unseen, FileLine(path, section.line), "names")
 
 
@@ -190,7 +125,7 @@ def _maven(side: ParsedFiles, path: str, folder: str) -> Iterator[RunOption]:
             # Where a plugin has executions, one of them may well run what another leaves out.
             if name in ("maven-surefire-plugin", "maven-failsafe-plugin") and len(plugin.find("configuration")) == 1:
                 for trail, value in plugin.find("configuration")[0].walk():
-                    flag = SETTING_KEYS["maven"].get(trail[-1]) if trail else None
+                    flag = BY_TOOL["maven"].keys.get(trail[-1]) if trail else None
                     text = properties[value.text[2:-1]].text if value.text.startswith("${") else value.text
                     if flag and text and (name == "maven-surefire-plugin" or flag in (table.FORGIVE, table.RETRIES)):
                         written = f"<{trail[-1]}>{text}</{trail[-1]}>"
@@ -216,18 +151,6 @@ def _nextest(side: ParsedFiles, path: str, folder: str) -> Iterator[RunOption]:
         yield from options_for_flag(table.RETRIES, count, f"retries = {count}", FileLine(path, value.line), folder)
 
 
-GRADLE_KEYS = {
-    "ignoreFailures": table.FORGIVE,
-    "maxRetries": table.RETRIES,
-    "exclude": ignore(class_name),
-    "excludeTestsMatching": table.DROP,
-    "excludeTags": table.UNTAGGED,
-    "excludeCategories": table.UNTAGGED,
-    "excludeGroups": table.UNTAGGED,
-    "include": only(class_name, "names"),
-    "includeTestsMatching": only(class_name, "names"),
-    "includeTags": table.TAGGED,
-}
 _TEST_TASK = re.compile(
     r"""(?<![\w.])(tasks\.)?test\s*+[{.]|withType\W{1,3}Test\b|(named|getByName)(<Test>)?\(["']test["']"""
 )
@@ -250,7 +173,7 @@ def _gradle(side: ParsedFiles, path: str, folder: str) -> Iterator[RunOption]:
         if never or (name in ("enabled", "isEnabled") and "false" in rest):
             yield RunOption(OptionEffect.NOTHING, "", code, place)
         for value in re.findall(r"""["']([^"']*+)["']""", rest) or re.findall(r"\btrue\b|\d++", rest):
-            yield from options_for_flag(GRADLE_KEYS.get(name, table.VALUED), value, code, place, folder)
+            yield from options_for_flag(BY_TOOL["gradle"].keys.get(name, table.VALUED), value, code, place, folder)
 
 
 def _rakefile(side: ParsedFiles, path: str, folder: str) -> Iterator[RunOption]:
@@ -258,9 +181,12 @@ def _rakefile(side: ParsedFiles, path: str, folder: str) -> Iterator[RunOption]:
         code, place = line.partition(" #")[0].strip(), FileLine(path, number)
         if re.match(r"\w+\.fail_on_error\s*=\s*false", code) and "RSpec::Core::RakeTask" in side.text(path):
             yield RunOption(OptionEffect.FORGIVE, "", code, place)
-        if found := re.match(r"\w+\.(?:test_files\b.*?(?:\.exclude| - )|exclude_pattern)(.*)", code):
-            for value in re.findall(r"""["']([^"']++)["']""", found[1]):
-                yield from options_for_flag(ignore(glob), value, code, place, folder)
+        if found := re.match(r"\w+\.(pattern|test_files|exclude_pattern)\b(.*)", code):
+            taken, *left_out = re.split(r"\.exclude| - ", found[2])
+            flags = [ignore(glob) if "exclude" in found[1] else only(glob, "names"), *[ignore(glob)] * len(left_out)]
+            for flag, text in zip(flags, [taken, *left_out], strict=True):
+                for value in re.findall(r"""["']([^"'#]++)["']""", text) or [placeholder(text)]:
+                    yield from options_for_flag(flag, value, code, place, folder)
 
 
 _READERS: Mapping[str, Callable[[ParsedFiles, str, str], Iterator[RunOption]]] = {

@@ -1,20 +1,11 @@
-"""What each test runner's flags mean. Teaching truegreen a runner adds a row here."""
+"""What each test runner's flags mean. A name with no dash is a key of its settings. A new runner is a row here."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from checks.ci.model import OTHER, PICKED_PROJECT, OptionEffect
-from checks.ci.runs.runners.patterns import (
-    anywhere,
-    class_name,
-    expression,
-    glob,
-    loose,
-    module,
-    package,
-    part,
-    test_id,
-)
+from checks.ci.runs.runners import patterns
+from checks.ci.runs.runners.patterns import anywhere, class_name, expression, glob, module, test_id
 
 Translate = Callable[[str, str], str]
 
@@ -35,7 +26,10 @@ class Runner(NamedTuple):
     flags: Mapping[str, Flag]
     bare: Flag = Flag(None)  # what a word with no flag means
     names: str = ""  # one for the test files that it finds, where nothing says otherwise
-    projects_are_browsers: bool = False  # its projects run the same files, where other runners' share them out
+
+    @property
+    def keys(self) -> dict[str, Flag]:
+        return {name: flag for name, flag in self.flags.items() if not name.startswith("-")}
 
 
 def _flags(*rows: tuple[str, Flag]) -> dict[str, Flag]:
@@ -66,7 +60,21 @@ FORGIVE = Flag(OptionEffect.FORGIVE, value="")
 EMPTY_PASSES = Flag(OptionEffect.EMPTY_PASSES, value="")
 REWRITE = Flag(OptionEffect.REWRITE, value="")
 MEASURE = Flag(OptionEffect.MEASURE, value="")
+UNKNOWN_WORD = Flag(OptionEffect.UNKNOWN, group="")
 
+# What runners call by the same name. A runner's own row comes first.
+_SHARED = _flags(
+    ("--grep grep --testNamePattern testNamePattern --test-name-pattern --filter", KEEP),
+    ("--deselect --skip --grep-invert grepInvert --test-skip-pattern --exclude-filter", DROP),
+    ("--retry retry --retries retries --reruns reruns --flake-attempts --retry-failed-tests", RETRIES),
+    ("--version --help --dry-run dry-run --list --listTests --list-tests --no-run --collect-only", NOTHING),
+    ("--passWithNoTests passWithNoTests --pass-with-no-tests", EMPTY_PASSES),
+    ("--update --updateSnapshot --update-snapshots --snapshot-update --test-update-snapshots", REWRITE),
+    ("--cov --coverage --coverage.enabled --collectCoverage collectCoverage", MEASURE),
+    ("--shard --partition --shard-id", SHARD),
+    ("--reporter --reporters --format --require --output --workers --timeout --env", VALUED),
+)
+_CONFIGURED = (("-c --config", CONFIG), ("-u", REWRITE), ("--project --selectProjects", PROJECT))
 _SCRIPT = r"\.[cm]?[jt]sx?$"
 _NAMED = r"[./](test|spec)\.\w+$"
 _JVM = r"\.(java|kt|groovy|scala)$"
@@ -78,21 +86,22 @@ RUNNERS = (
         r"\.py$",
         _flags(
             ("--ignore", ignore(glob)),
-            ("--ignore-glob", ignore(loose)),
-            ("--deselect", DROP),
+            ("--ignore-glob", ignore(patterns.loose)),
+            ("testpaths", only(glob, "testpaths")),
+            ("python_files", only(anywhere, "names")),
+            ("norecursedirs", ignore(patterns.folder_named)),
             ("-k", KEEP),
             ("-m", TAGGED),
-            ("--reruns --retries --force-reruns --max-runs --flaky-test-attempts", RETRIES),
+            ("--force-reruns --max-runs --flaky-test-attempts", RETRIES),
             ("--rerun-except", Flag(OptionEffect.NO_RETRY_ON)),
-            ("--collect-only --co --setup-only --setup-plan --version --help --fixtures --markers", NOTHING),
+            ("--co --setup-only --setup-plan --fixtures --markers", NOTHING),
             ("--suppress-tests-failed-exit-code", FORGIVE),
             ("--suppress-no-test-exit-code", EMPTY_PASSES),
-            ("--snapshot-update --update-snapshots --force-regen", REWRITE),
-            ("--cov", MEASURE),
+            ("--force-regen", REWRITE),
             ("-c --config-file", CONFIG),
-            ("--group --shard-id --test-group", SHARD),
+            ("--group --test-group", SHARD),
             ("--splits --num-shards --test-group-count", SHARD_COUNT),
-            ("-p -n -W -r --cov-report --cov-config --rootdir --basetemp --junitxml --junit-xml --tb", VALUED),
+            ("-n -r --cov-report --cov-config --rootdir --basetemp --junitxml --junit-xml --tb", VALUED),
         ),
         only(test_id),
         r"/test_[^/]*$|_test\.py$",
@@ -117,41 +126,36 @@ RUNNERS = (
         r"jest|(react-scripts|craco) test",
         _SCRIPT,
         _flags(
-            ("--testPathIgnorePatterns --modulePathIgnorePatterns", ignore(expression)),
+            ("--testPathIgnorePatterns testPathIgnorePatterns", ignore(expression)),
+            ("--modulePathIgnorePatterns modulePathIgnorePatterns", ignore(expression)),
             ("--testPathPattern --testPathPatterns", only(expression)),
-            ("--testMatch", only(anywhere, "names")),
-            ("--roots", only(glob, "roots")),
-            ("-t --testNamePattern", KEEP),
-            ("--selectProjects", PROJECT),
-            ("--listTests --showConfig --version --clearCache", NOTHING),
-            ("--passWithNoTests", EMPTY_PASSES),
-            ("-u --updateSnapshot", REWRITE),
-            ("--coverage --collectCoverage", MEASURE),
-            ("-c --config", CONFIG),
-            ("--shard", SHARD),
-            ("--env --maxWorkers --reporters --rootDir", VALUED),
+            ("--testMatch testMatch", only(anywhere, "names")),
+            ("testRegex", only(expression, "names")),
+            ("--roots roots", only(glob, "roots")),
+            ("-t", KEEP),
+            ("testFailureExitCode", Flag(OptionEffect.FORGIVE)),
+            ("--showConfig --clearCache", NOTHING),
+            ("--maxWorkers --rootDir", VALUED),
+            *_CONFIGURED,
         ),
         only(expression),
         _NAMED + "|/__tests__/",
     ),
     Runner(
         "vitest",
-        r"vitest(?! (bench|list|init))( run| watch)?",
+        r"vitest(?! (bench|init))( run| watch)?",
         _SCRIPT,
         _flags(
-            ("--exclude", ignore(glob)),
-            ("--dir", only(glob, "roots")),
-            ("-t --testNamePattern", KEEP),
-            ("--project", PROJECT),
-            ("--retry", RETRIES),
-            ("--passWithNoTests --dangerouslyIgnoreUnhandledErrors", EMPTY_PASSES),
-            ("-u --update", REWRITE),
-            ("--coverage --coverage.enabled", MEASURE),
-            ("-c --config", CONFIG),
-            ("--shard", SHARD),
-            ("--reporter --root -r --environment --pool --mode", VALUED),
+            ("include", only(glob, "names")),
+            ("--exclude exclude", ignore(glob)),
+            ("--dir dir", only(glob, "roots")),
+            ("-t", KEEP),
+            ("--dangerouslyIgnoreUnhandledErrors dangerouslyIgnoreUnhandledErrors", EMPTY_PASSES),
+            ("update", REWRITE),
+            ("--root -r --environment --pool --mode", VALUED),
+            *_CONFIGURED,
         ),
-        only(part),
+        only(patterns.part),
         _NAMED,
     ),
     Runner(
@@ -159,14 +163,12 @@ RUNNERS = (
         r"_?mocha|ts-mocha",
         _SCRIPT,
         _flags(
-            ("--ignore --exclude", ignore(glob)),
-            ("--spec", only(glob)),
-            ("-g --grep -f --fgrep", KEEP),
-            ("--retries", RETRIES),
-            ("--dry-run --version", NOTHING),
-            ("--pass-on-failing-test-suite", FORGIVE),
+            ("--ignore ignore --exclude exclude", ignore(glob)),
+            ("--spec spec", only(glob)),
+            ("-g -f --fgrep fgrep", KEEP),
+            ("--pass-on-failing-test-suite pass-on-failing-test-suite", FORGIVE),
             ("--config --opts", CONFIG),
-            ("-r --require -R --reporter -u --ui -t --timeout --file --compilers --extension", VALUED),
+            ("-r -R -u --ui -t --file --compilers --extension", VALUED),
         ),
         only(glob),
     ),
@@ -175,26 +177,28 @@ RUNNERS = (
         r"playwright test",
         _SCRIPT,
         _flags(
-            ("-g --grep", KEEP),
-            ("--grep-invert -gv -G", DROP),
-            ("--project", PROJECT),
-            ("--retries", RETRIES),
-            ("--list", NOTHING),
-            ("--pass-with-no-tests", EMPTY_PASSES),
-            ("-u --update-snapshots --ignore-snapshots", REWRITE),
-            ("-c --config", CONFIG),
-            ("--shard", SHARD),
-            ("--reporter --workers -j --output", VALUED),
+            ("testDir", only(glob, "roots")),
+            ("testMatch", only(patterns.glob_or_expression, "names")),
+            ("testIgnore", ignore(patterns.glob_or_expression)),
+            ("-g", KEEP),
+            ("-gv -G", DROP),
+            ("--ignore-snapshots ignoreSnapshots", REWRITE),
+            *_CONFIGURED,
         ),
         only(expression),
         _NAMED,
-        projects_are_browsers=True,
     ),
     Runner(
         "cypress",
         r"cypress run",
         _SCRIPT,
-        _flags(("-s --spec", only(glob)), ("-C --config-file", CONFIG)),
+        _flags(
+            ("-s --spec", only(glob)),
+            ("specPattern", only(glob, "names")),
+            ("excludeSpecPattern ignoreTestFiles", ignore(anywhere)),
+            ("runMode", RETRIES),
+            ("-C --config-file", CONFIG),
+        ),
         names=r"\.cy\.\w+$|/cypress/integration/",
     ),
     Runner(
@@ -202,12 +206,7 @@ RUNNERS = (
         r"(node|tsx)(?=.* --test( |$))|(bun|deno) test|ava|tap|tape|uvu|borp|jasmine|karma start|wdio|ng test",
         _SCRIPT,
         _flags(
-            ("--test-name-pattern --filter --match -t", KEEP),
-            ("--test-skip-pattern", DROP),
-            ("--ignore", ignore(glob)),
-            ("--retry", RETRIES),
-            ("--test-update-snapshots --update-snapshots", REWRITE),
-            ("-r --require --import --loader -c --config --preload", VALUED),
+            ("--match -t", KEEP), ("--ignore", ignore(glob)), ("-r --import --loader -c --config --preload", VALUED)
         ),
         only(glob),
     ),
@@ -217,16 +216,15 @@ RUNNERS = (
         r"_test\.go$",
         _flags(
             ("-run --focus", KEEP),
-            ("-skip --skip", DROP),
+            ("-skip", DROP),
             ("-short --short", UNTAGGED._replace(value="testing.Short()")),
             ("-tags --tags", FEATURE),
             ("--rerun-fails", RETRIES._replace(value="2")),
-            ("--flake-attempts", RETRIES),
             ("-c -list", NOTHING),
             ("-count --count", Flag(OptionEffect.NOTHING)),
-            ("-p -coverprofile -coverpkg -timeout -bench -o --format --junitfile", VALUED),
+            ("-p -coverprofile -coverpkg -timeout -bench -o --junitfile", VALUED),
         ),
-        only(package),
+        only(patterns.package),
     ),
     Runner(
         "cargo",
@@ -234,7 +232,6 @@ RUNNERS = (
         r"|cargo llvm-cov(?! (report|clean))",
         r"\.rs$",
         _flags(
-            ("--skip", DROP),
             ("--exclude", DROP._replace(group=PICKED_PROJECT)),
             ("-p --package", PROJECT),
             ("--test", only(module)),
@@ -243,9 +240,6 @@ RUNNERS = (
             ("--features -F", FEATURE),
             ("--all-features --feature-powerset --each-feature", FEATURE._replace(value="*")),
             ("--no-default-features", Flag(OptionEffect.NO_DEFAULTS, value="")),
-            ("--retries", RETRIES),
-            ("--partition", SHARD),
-            ("--no-run --list", NOTHING),
             ("--ignore-run-fail", FORGIVE),
             ("--target --manifest-path --profile -j --jobs --test-threads -Z --color --example --bin", VALUED),
         ),
@@ -255,31 +249,25 @@ RUNNERS = (
         "dotnet",
         r"dotnet (test|vstest)|vstest\.console",
         r"\.(?i:cs|fs|vb)$",
-        _flags(
-            ("--filter", KEEP),
-            ("--list-tests -t", NOTHING),
-            ("--retry-failed-tests", RETRIES),
-            ("--ignore-exit-code", FORGIVE),
-            ("-f", VALUED),
-        ),
-        only(
-            lambda value, folder: glob(value.rpartition("/")[0] if value.endswith(("proj", ".sln")) else value, folder)
-        ),
+        _flags(("-t", NOTHING), ("--ignore-exit-code", FORGIVE), ("-f", VALUED)),
+        only(patterns.dotnet_project),
     ),
     Runner(
         "maven",
         r"mvnw?(?=.* (test|verify|package|install|deploy|integration-test|surefire:test)( |$))",
         _JVM,
         _flags(
-            ("-DskipTests -Dmaven.test.skip -Dmaven.test.skip.exec -Dsurefire.skip", NOTHING),
+            ("-DskipTests -Dmaven.test.skip -Dmaven.test.skip.exec -Dsurefire.skip skip skipTests skipExec", NOTHING),
             ("-DskipITs", ignore(class_name)._replace(value="*IT")),
-            ("-Dmaven.test.failure.ignore -DtestFailureIgnore -fn --fail-never", FORGIVE),
+            ("-Dmaven.test.failure.ignore -DtestFailureIgnore -fn --fail-never testFailureIgnore", FORGIVE),
             ("-Dtest", only(class_name)),
-            ("-Dsurefire.excludes", ignore(class_name)),
+            ("include", only(class_name, "names")),
+            ("-Dsurefire.excludes exclude", ignore(class_name)),
             ("-f --file", VALUED),
-            ("-Dgroups", TAGGED),
-            ("-DexcludedGroups", UNTAGGED),
-            ("-Dsurefire.rerunFailingTestsCount -Dfailsafe.rerunFailingTestsCount", RETRIES),
+            ("--update-snapshots", Flag(None, value="")),  # of dependencies
+            ("-Dgroups groups", TAGGED),
+            ("-DexcludedGroups excludedGroups", UNTAGGED),
+            ("-Dsurefire.rerunFailingTestsCount -Dfailsafe.rerunFailingTestsCount rerunFailingTestsCount", RETRIES),
         ),
     ),
     Runner(
@@ -287,7 +275,16 @@ RUNNERS = (
         r"gradlew?(?=.* (\S*:)?(\w*[tT]ests?|\w*[cC]heck|build)( |$))",
         _JVM,
         _flags(
-            ("--tests", only(class_name)), ("-m --dry-run", NOTHING), ("-x --exclude-task", Flag(OptionEffect.NOTHING))
+            ("--tests", only(class_name)),
+            ("include includeTestsMatching", only(class_name, "names")),
+            ("exclude", ignore(class_name)),
+            ("excludeTestsMatching", DROP),
+            ("includeTags", TAGGED),
+            ("excludeTags excludeCategories excludeGroups", UNTAGGED),
+            ("maxRetries", RETRIES),
+            ("ignoreFailures", FORGIVE),
+            ("-m", NOTHING),
+            ("-x --exclude-task", Flag(OptionEffect.NOTHING)),
         ),
     ),
     Runner(
@@ -295,13 +292,11 @@ RUNNERS = (
         r"(simple-)?phpunit(\.phar)?|pest|paratest|artisan test",
         r"\.php$",
         _flags(
-            ("--filter", KEEP),
             ("--group", TAGGED),
             ("--testsuite", PROJECT),
             ("--exclude-group", UNTAGGED),
-            ("--exclude-filter", DROP),
             ("--exclude-testsuite", DROP._replace(group=PICKED_PROJECT)),
-            ("--list-tests --version --migrate-configuration", NOTHING),
+            ("--migrate-configuration", NOTHING),
             ("-c --configuration", CONFIG),
             ("--bootstrap --coverage-clover --log-junit -d", VALUED),
         ),
@@ -316,9 +311,8 @@ RUNNERS = (
             ("-P --pattern", only(glob, "names")),
             ("-t --tag", TAGGED),
             ("-e --example", KEEP),
-            ("--dry-run", NOTHING),
             ("--failure-exit-code", Flag(OptionEffect.FORGIVE)),
-            ("-r --require -f --format -o --out -I --order", VALUED),
+            ("-r -f -o --out -I --order", VALUED),
         ),
         only(test_id),
     ),
@@ -326,21 +320,12 @@ RUNNERS = (
         "rake",
         r"rake(?=( -\S+)*$|.* (test\S*|default|ci)( |$))|rails test\S*",
         r"\.rb$",
-        _flags(("-n --name", KEEP), ("--exclude", DROP), ("--version -T", NOTHING)),
+        _flags(("-n --name", KEEP), ("--exclude", DROP), ("-T", NOTHING)),
     ),
 )
 
 # For a command such as `./scripts/test.sh` that cannot be followed: flags that mean the same to every runner.
-ANY_RUNNER = Runner(
-    OTHER,
-    "",
-    "",
-    _flags(
-        ("--deselect --ignore --exclude --skip --grep-invert", DROP),
-        ("-k", KEEP),
-        ("--retry --retries --reruns", RETRIES),
-        ("--shard", SHARD),
-    ),
-)
+_FOR_ANY = {name: flag for name, flag in _SHARED.items() if flag in (DROP, RETRIES, SHARD)}
+ANY_RUNNER = Runner(OTHER, "", "", _FOR_ANY | _flags(("--ignore --exclude", DROP), ("-k", KEEP)), UNKNOWN_WORD)
 
-BY_TOOL = {runner.tool: runner for runner in RUNNERS}
+BY_TOOL = {runner.tool: runner._replace(flags={**_SHARED, **runner.flags}) for runner in RUNNERS}

@@ -9,9 +9,10 @@ from checks.ci.files.setting import MISSING, Setting
 from checks.ci.model import Bypass, BypassKind, CiJob, CiStep, Dialect, FileLine, from_root, retrying
 from checks.ci.runs.runners.others import is_named_as_linter
 from checks.ci.runs.services.expressions import UNSURE, ExpressionContext, filled, truth, typed
+from checks.ci.runs.services.keys import with_keys
 from checks.ci.runs.services.matrix import MOST_LEGS, Leg, crossed, fits, flat, variant_of
 from checks.ci.runs.services.summaries import AFTER_FAILURE
-from checks.ci.runs.services.triggers import BEFORE_MERGE, events_before_merge, triggers_of
+from checks.ci.runs.services.triggers import ANY_BRANCH, BEFORE_MERGE, events_before_merge, passing, triggers_of
 
 _MOST_DEPTH = 4
 _COMMAND_INPUTS = ("command", "run", "script", "test-script", "test-command", "coverageCommand", "cmd")
@@ -24,7 +25,11 @@ _ACTIONS = {
     "cypress-io/github-action": "cypress run",
     "pypa/cibuildwheel": "cibuildwheel",
 }
-_SET_ELSEWHERE = re.compile(r"\b(vars|env)\.|\.(labels|actor|head_ref|title|body)\b")
+# A condition on anything else, such as a label, the author or a variable, may keep the tests from a pull request.
+_SETTLED = re.compile(
+    r"\b(needs|matrix|runner|inputs|strategy)\.[\w.*-]++|[\w.-]*\.(outcome|conclusion|draft|fork|full_name)\b|github\.(event_name|ref|repository)\w*+|'[^']*+'"
+)
+_MAIN_BRANCHES = ("main", "master", "develop", "trunk")
 _TESTING_ACTION = re.compile(r"(?i)(?<![a-z])(tests?|tox|nox|ci)\b")
 _REPORTING_ACTION = re.compile(r"(?i)report|result|publish|upload|summary|setup|install|cache|comment")
 
@@ -52,7 +57,10 @@ def jobs(side: ParsedFiles, path: str) -> Iterator[CiJob]:
     cause = f"on: {', '.join(triggers)}" + (" with its filters" if set(triggers) & set(BEFORE_MERGE) else "")
     automatic = {"push", "schedule", "workflow_run"} & set(triggers)
     bypass = Bypass(BypassKind.LATE if automatic else BypassKind.NEVER, cause, FileLine(path, workflow["on"].line))
-    yield from _jobs(side, workflow, _Inherited(path, events, {}, () if events else (bypass,)))
+    inherited = _Inherited(path, tuple(events), {}, () if events else (bypass,))
+    if events and not any(passing(side, path, each, "branches", _MAIN_BRANCHES) for each in events.values()):
+        inherited = inherited.bypassed(Bypass(BypassKind.SWITCHED, "a filter that leaves out main", bypass.place))
+    yield from _jobs(side, workflow, inherited)
 
 
 def _jobs(side: ParsedFiles, workflow: Setting, outer: _Inherited) -> Iterator[CiJob]:
@@ -133,7 +141,7 @@ def _bypasses(owner: Setting, inherited: _Inherited, leg: Leg, forgivable: bool 
             yield bypass(BypassKind.NEVER, "if")
         elif inherited.events and all(each is False for each in before_merge):
             yield bypass(BypassKind.LATE, "if")
-        elif holds is None and _SET_ELSEWHERE.search(condition):
+        elif holds is None and re.search(r"\w\.\w|hashFiles", _SETTLED.sub("", condition)):
             yield bypass(BypassKind.SWITCHED, "if")
     forgiven, events = owner["continue-on-error"].text, inherited.events or ["push"]
     if forgiven and forgivable and all(truth(forgiven, _during(event, inherited)) for event in events):
@@ -141,7 +149,7 @@ def _bypasses(owner: Setting, inherited: _Inherited, leg: Leg, forgivable: bool 
 
 
 def _during(event: str, inherited: _Inherited) -> ExpressionContext:
-    ref = "refs/heads/some-topic" if event == "push" else "refs/pull/1/merge"
+    ref = f"refs/heads/{ANY_BRANCH}" if event == "push" else "refs/pull/1/merge"
     return {**inherited.context, "github.event_name": event, "github.ref": ref}
 
 
@@ -211,9 +219,7 @@ def _action(side: ParsedFiles, step: Setting, inherited: _Inherited, bare: CiSte
         more = str(int(attempts) - 1) if attempts.isdecimal() and len(attempts) < 9 else "1"
         place = FileLine(inherited.path, (inputs[key] or step).line)
         bare = bare._replace(options=(retrying(more, f"{key}: {attempts}" if key else name, place),))
-        if (forgives := inputs["continue_on_error"]).is_true:
-            bypass = Bypass(BypassKind.FORGIVEN, "continue_on_error: true", FileLine(inherited.path, forgives.line))
-            bare = bare._replace(bypasses=(*bare.bypasses, bypass))
+        bare = with_keys(bare, Setting({"continue_on_error": inputs["continue_on_error"]}))
     if name in _ACTIONS and (name == "actions-rs/cargo" or not command):
         script = re.sub(r"\{(\w+)\}", lambda key: " ".join(inputs[key[1]].text.split()), _ACTIONS[name])
         yield bare._replace(script=filled(script, inherited.context))

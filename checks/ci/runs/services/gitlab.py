@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from checks.ci.files.parsed import ParsedFiles
 from checks.ci.files.setting import MISSING, Setting
 from checks.ci.model import Bypass, BypassKind, CiJob, CiStep, Dialect, FileLine, retrying
-from checks.ci.runs.services.listed import joined
+from checks.ci.runs.services.keys import joined, with_keys
 from checks.ci.runs.services.matrix import crossed, variant_of
 
 _RESERVED = {"default", "include", "stages", "variables", "workflow", "image", "services", "cache"}
@@ -15,20 +15,26 @@ _Keys = dict[str, tuple[str, Setting]]  # each value with the file that holds it
 
 def jobs(side: ParsedFiles, path: str) -> Iterator[CiJob]:
     top = _included(side, path, set())
+    top_variables = top.get("variables", ("", MISSING))[1].texts
     for name, (_, job) in top.items():
         if name in _RESERVED or name.startswith(".") or not job.keyed:
             continue
         keys = _extended(top, "default", 0) | _extended(top, name, 0)
         places = {key: FileLine(file, value.line) for key, (file, value) in keys.items()}
         job = Setting({key: value for key, (_, value) in keys.items()})
-        bypasses = tuple(Bypass(kind, cause, places[key]) for kind, key, cause in _bypasses(job))
+        bare = CiStep("", FileLine(path, job.line), Dialect.PIPEFAIL, variables=top_variables)
+        bare = with_keys(bare, side.values(path)["workflow"])
+        for key, value in job.keyed.items():  # each may come from another file
+            if key != "when" or not job["allow_failure"].is_false:  # a manual job that may not fail holds the merge
+                bare = with_keys(bare._replace(place=places[key]), Setting({key: value}))
+        bypasses = (*bare.bypasses, *(Bypass(kind, cause, places[key]) for kind, key, cause in _bypasses(job)))
         retries = job["retry"]["max"].text or job["retry"].text
         reasons = {item.text for item in job["retry"]["when"].items} or {"always"}
         counts = retries and reasons & {"always", "script_failure"}
         options = (retrying(retries, f"retry: {retries}", places["retry"]),) if counts else ()
         axes = [{key: value.items for key, value in entry.keyed.items()} for entry in job["parallel"]["matrix"].items]
         for leg in [leg for each in axes for leg in crossed(each)] or [{}]:
-            variables = top.get("variables", ("", MISSING))[1].texts | job["variables"].texts | Setting(leg).texts
+            variables = {**bare.variables, **Setting(leg).texts}
             steps = []
             for key in ("before_script", "script", "after_script"):
                 lines = [Setting(line.text.rstrip("\n"), line.line) for line in _lines(side, top, job[key], 0)]
@@ -77,10 +83,6 @@ def _lines(side: ParsedFiles, top: _Keys, script: Setting, depth: int) -> Iterat
 
 
 def _bypasses(job: Setting) -> Iterator[tuple[BypassKind, str, str]]:
-    if job["allow_failure"].is_true or "1" in [code.text for code in job["allow_failure"]["exit_codes"].items]:
-        yield BypassKind.FORGIVEN, "allow_failure", "allow_failure: true"
-    if job["when"].text in ("manual", "never") and not job["allow_failure"].is_false:
-        yield BypassKind.NEVER, "when", f"when: {job['when'].text}"
     only = {item.text for item in (job["only"]["refs"] or job["only"]).items if item.text}
     if only and only <= {"schedules", "tags", "web", "main", "master"}:
         yield BypassKind.LATE, "only", f"only: {', '.join(sorted(only))}"
@@ -97,8 +99,6 @@ def _bypasses(job: Setting) -> Iterator[tuple[BypassKind, str, str]]:
         yield BypassKind.FORGIVEN, "rules", "allow_failure: true"
     elif live and all(_is_late(rule["if"].text) for rule in live):
         yield BypassKind.LATE, "rules", f"if: {live[0]['if'].text}"
-    elif live and all(rule["if"] and "$CI" not in rule["if"].text for rule in live):
-        yield BypassKind.SWITCHED, "rules", f"if: {live[0]['if'].text}"
 
 
 def _is_late(condition: str) -> bool:

@@ -42,9 +42,8 @@ def travis_jobs(side: ParsedFiles, path: str) -> Iterator[CiJob]:
         steps = []
         for phase in _PHASES:
             for line in (job[phase] or (default if phase == "script" else Setting())).items:
-                place = FileLine(path, line.line)
-                after = (Bypass(BypassKind.FORGIVEN, phase, place),) if phase.startswith("after") else ()
-                steps.append(CiStep(line.text, place, Dialect.PLAIN, "", variables, bypasses + after))
+                step = CiStep(line.text, FileLine(path, line.line), variables=variables, bypasses=bypasses)
+                steps.append(step.bypassed(BypassKind.FORGIVEN, phase) if phase.startswith("after") else step)
         identity = {key: Setting(" ".join(v.text for v in leg[key].items)) for key in (*_AXES, "stage") if key in leg}
         yield CiJob(variant_of(path, "build", identity, job["os"].text), tuple(steps))
 

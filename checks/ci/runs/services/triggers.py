@@ -1,21 +1,19 @@
 """When a GitHub workflow starts: its events, and their filters on branches and paths."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from checks.ci.files.parsed import ParsedFiles
 from checks.ci.files.setting import MISSING, Setting
-from checks.ci.runs.runners.patterns import glob
 from checks.core.roles import is_code
 
 BEFORE_MERGE = ("pull_request", "pull_request_target", "merge_group", "push")
+ANY_BRANCH = "some-topic"
+_ON_NEW_COMMITS = ("opened", "synchronize", "checks_requested")
+_TOKEN = re.compile(r"\*\*/|\*\*|\\.|\[[\w-]+\]|.")
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "?", "+": "+"}
 
-
-class PathFilter(NamedTuple):
-    """One event's `paths` or `paths-ignore`."""
-
-    ignores: bool
-    patterns: list[Setting]
+_Question = tuple[bool, tuple[str, ...], tuple[str, ...]]  # whether a match lets a name through, patterns, names
 
 
 def triggers_of(workflow: Setting) -> dict[str, Setting]:
@@ -23,54 +21,67 @@ def triggers_of(workflow: Setting) -> dict[str, Setting]:
     return workflow["on"].keyed or {item.text: MISSING for item in workflow["on"].items}
 
 
-def events_before_merge(side: ParsedFiles, path: str) -> tuple[str, ...]:
-    """The events on which a workflow starts for some change to code, on a branch of any name."""
+def starts(workflow: Setting, event: str, branch: str, files: Sequence[str]) -> bool:
+    """`branch` is the one pushed to, or the base of a pull request or a merge group."""
+    filters = triggers_of(workflow).get(event)
+    if filters is None or not _is_for_commits(filters):
+        return False
+    return passes(filters, "branches", [branch]) and passes(filters, "paths", files)
+
+
+def passes(filters: Setting, kind: str, names: Sequence[str]) -> bool:
+    """Whether some name gets through an event's filter of this kind: `paths` or `paths-ignore`, say."""
+    return not patterns_of(filters, kind) or bool(_passing(_question(filters, kind, names)))
+
+
+def patterns_of(filters: Setting, kind: str) -> list[Setting]:
+    return (filters[kind] or filters[f"{kind}-ignore"]).items
+
+
+def passing(side: ParsedFiles, path: str, filters: Setting, kind: str, names: Sequence[str]) -> Sequence[str]:
+    """The names that get through a filter. It comes from the change and may never finish, so it runs isolated."""
+    question = _question(filters, kind, names)
+    return side.isolated(_passing, question, path, tuple(names)) if patterns_of(filters, kind) else names
+
+
+def events_before_merge(side: ParsedFiles, path: str) -> dict[str, Setting]:
+    """The events on which a workflow starts for some change to code, on a branch of any name, with their filters."""
     code = side.once(is_code, lambda: tuple(filter(is_code, side.snapshot.paths)))
-    events = _on_any_branch(side.values(path))
-    return tuple(name for name, filters in events.items() if not code or _passing(side, path, _filter(filters), code))
+    return {
+        event: filters
+        for event, filters in triggers_of(side.values(path)).items()
+        if event in BEFORE_MERGE and _is_for_commits(filters)
+        if event != "push" or passing(side, path, filters, "branches", [ANY_BRANCH])
+        if not code or passing(side, path, filters, "paths", code)
+    }
 
 
-def path_filters(workflow: Setting) -> list[PathFilter]:
-    return [found for filters in _on_any_branch(workflow).values() if (found := _filter(filters)).patterns]
+def _is_for_commits(filters: Setting) -> bool:
+    only_tags = patterns_of(filters, "tags") and not patterns_of(filters, "branches")
+    types = [item.text for item in filters["types"].items]
+    return not only_tags and (not types or any(name in _ON_NEW_COMMITS for name in types))
 
 
-def starting_files(side: ParsedFiles, path: str, files: tuple[str, ...]) -> set[str]:
-    """Those of `files` whose change starts the workflow at `path` before a merge."""
-    events = _on_any_branch(side.values(path)).values()
-    return {file for filters in events for file in _passing(side, path, _filter(filters), files)}
+def _question(filters: Setting, kind: str, names: Sequence[str]) -> _Question:
+    return bool(filters[kind]), tuple(item.text for item in patterns_of(filters, kind)), tuple(names)
 
 
-def _on_any_branch(workflow: Setting) -> dict[str, Setting]:
-    triggers = triggers_of(workflow)
-    return {name: triggers[name] for name in BEFORE_MERGE if name in triggers and _fires(name, triggers[name])}
+def _passing(question: _Question) -> tuple[str, ...]:
+    """The last pattern that matches a name decides, and one that starts with `!` takes it out again."""
+    is_wanted, texts, names = question
+    last_first = [(_pattern(text.removeprefix("!")), not text.startswith("!")) for text in reversed(texts)]
+
+    def is_listed(name: str) -> bool:
+        return next((is_positive for pattern, is_positive in last_first if pattern.fullmatch(name)), False)
+
+    return tuple(name for name in names if is_listed(name) == is_wanted)
 
 
-def _fires(event: str, filters: Setting) -> bool:
-    branches = [item.text for item in filters["branches"].items]
-    if event == "push" and (branches or filters["tags"]) and not {"*", "**"} & set(branches):
-        return False
-    if {"*", "**"} & {item.text for item in filters["branches-ignore"].items}:
-        return False
-    types = {item.text for item in filters["types"].items}
-    return not filters["types"] or not types.isdisjoint(("opened", "synchronize", "checks_requested"))
+def _pattern(text: str) -> re.Pattern[str]:
+    """GitHub's own syntax, in which `?` and `+` count the character before them."""
 
+    def translated(token: str) -> str:
+        is_class = token.startswith("[") and token.endswith("]")
+        return token if is_class else _WILDCARDS.get(token) or re.escape(token[-1])
 
-def _filter(filters: Setting) -> PathFilter:
-    return PathFilter(not filters["paths"], (filters["paths"] or filters["paths-ignore"]).items)
-
-
-def _passing(side: ParsedFiles, path: str, path_filter: PathFilter, files: tuple[str, ...]) -> tuple[str, ...]:
-    """The patterns come from the change and may never finish, so they run isolated."""
-    patterns = tuple(item.text for item in path_filter.patterns)
-    return side.isolated(_apply, (path_filter.ignores, patterns, files), path, files) if patterns else files
-
-
-def _apply(question: tuple[bool, tuple[str, ...], tuple[str, ...]]) -> tuple[str, ...]:
-    """The last pattern that matches a file decides, and one that starts with `!` takes it out again."""
-    ignores, patterns, files = question
-    last_first = [(re.compile(glob(text.removeprefix("!"), "")), not text.startswith("!")) for text in patterns[::-1]]
-
-    def listed(file: str) -> bool:
-        return next((positive for pattern, positive in last_first if pattern.search(f"/{file}")), False)
-
-    return tuple(file for file in files if listed(file) != ignores)
+    return re.compile("".join(map(translated, _TOKEN.findall(text))))

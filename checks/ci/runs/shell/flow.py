@@ -9,31 +9,20 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from checks.ci.model import BypassKind, Dialect, from_root, placeholder
+from checks.ci.model import Bypass, BypassKind, Dialect, FileLine, RunOption, from_root, placeholder, retrying
 from checks.ci.runs.shell.parse import EMPTY, ShellNode, ShellShape
 from checks.ci.runs.shell.words import holds, names_in, split
 
 ExitStatus = frozenset[int]
 _CLEAN: ExitStatus = frozenset()
+_NOWHERE = FileLine("", 1)
 _MOST_COMMANDS = 5_000
 _MOST_UNROLLED = 20  # values of a `for` loop
 _RERUN_FLAGS = {"--lf", "--last-failed", "--only-failures"}
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*+)(\+?)=(.*)", re.S)
+_ASKS = re.compile(r"(\[\[?|test|git|which|command -v) |.*\bgrep ")  # a question, where others do work
+_FAILURES = ("101", "124")  # Cargo's status for failed tests, and that of `timeout`. Other runners give 1.
 _GIVES_UP = re.compile(r"false|throw|die|fail\w*|abort|fatal|error\w*|bail|travis_terminate|kill")
-
-
-class ShellBypass(NamedTuple):
-    """A `Bypass` inside a script. `row` counts from the script's first line, which is 0."""
-
-    kind: BypassKind
-    cause: str
-    row: int
-
-
-class ShellRetry(NamedTuple):
-    more: int  # attempts after the first
-    cause: str
-    row: int
 
 
 class ShellCall(NamedTuple):
@@ -43,8 +32,9 @@ class ShellCall(NamedTuple):
     row: int
     folder: str
     variables: Mapping[str, str]
-    bypass: ShellBypass | None = None  # why its failure does not fail the script
-    retry: ShellRetry | None = None
+    bypass: Bypass | None  # why its failure does not fail the script
+    condition: Bypass | None  # one that it stands under, and that the text does not settle
+    retry: RunOption | None
 
 
 class _Reached(NamedTuple):
@@ -54,28 +44,36 @@ class _Reached(NamedTuple):
     tested: bool = False  # in a condition, where errexit does not apply
     blame: ExitStatus = _CLEAN  # the commands whose failure may have led here
     certain: bool = True  # reached on every run
-    dead: ShellBypass | None = None
-    retry: ShellRetry | None = None
+    spared: ExitStatus = _CLEAN  # the commands whose failure cannot have led here
+    dead: Bypass | None = None
+    condition: Bypass | None = None
+    retry: RunOption | None = None
     functions: tuple[str, ...] = ()
 
 
 def calls_of(
-    script: ShellNode, dialect: Dialect, folder: str, variables: Mapping[str, str], arguments: Sequence[str] = ()
+    script: ShellNode,
+    dialect: Dialect,
+    folder: str,
+    variables: Mapping[str, str],
+    arguments: Sequence[str] = (),
+    start: FileLine = _NOWHERE,
 ) -> list[ShellCall]:
     """The commands that a script starts. Each whose failure cannot fail the script has a `bypass`."""
-    flow = _Flow(dialect, folder, variables)
+    flow = _Flow(dialect, folder, variables, start)
     last = flow.run(script, _Reached(arguments))
-    counted = _CLEAN if flow.trapped else flow.escaped | last
+    counted = _CLEAN if flow.trapped else (flow.escaped | last) - flow.pardoned
     calls = []
     for at, call in enumerate(flow.calls):
-        early = next((bypass for before, bypass in flow.early_exits if before <= at), None)
         forgiven = None if at in counted else flow.trapped or flow.bypasses.get(at) or flow.overtaken(call)
-        calls.append(call._replace(bypass=call.bypass or forgiven or early))
+        calls.append(call._replace(bypass=call.bypass or forgiven))
     return calls
 
 
 class _Flow:
-    def __init__(self, dialect: Dialect, folder: str, variables: Mapping[str, str]) -> None:
+    def __init__(self, dialect: Dialect, folder: str, variables: Mapping[str, str], start: FileLine) -> None:
+        self.start = start
+        self.reads_conditions = dialect is not Dialect.POWERSHELL
         self.errexit = dialect in (Dialect.ERREXIT, Dialect.PIPEFAIL)
         self.pipefail = dialect is Dialect.PIPEFAIL
         self.folder = folder
@@ -83,22 +81,28 @@ class _Flow:
         self.carried: dict[str, ExitStatus] = {}  # by each variable, and by "?"
         self.functions: dict[str, ShellNode] = {}
         self.calls: list[ShellCall] = []
-        self.bypasses: dict[int, ShellBypass] = {}
+        self.bypasses: dict[int, Bypass] = {}
         self.escaped = _CLEAN  # has reached the script's exit
         self.waiting = _CLEAN  # in the background
         self.returned = _CLEAN  # from the function that is being followed
-        self.ended: ShellBypass | None = None  # an `exit` that every run reaches
-        self.loosened: ShellBypass | None = None  # the last `set` of errexit
-        self.trapped: ShellBypass | None = None  # a trap that exits with 0
-        self.early_exits: list[tuple[int, ShellBypass]] = []  # each `exit 0` under a condition, after so many calls
+        self.ended: Bypass | None = None  # an `exit` that every run reaches
+        self.loosened: Bypass | None = None  # the last `set` of errexit
+        self.trapped: Bypass | None = None  # a trap that exits with 0
+        self.early_exit: Bypass | None = None  # an `exit 0` under a condition
+        self.pardoned = _CLEAN  # its failure surely leads to an `exit 0`
+        self.statuses = {"?"}  # the variables that hold an exit status
         self.budget = _MOST_COMMANDS
 
-    def overtaken(self, call: ShellCall) -> ShellBypass:
-        return self.ended or ShellBypass(BypassKind.FORGIVEN, "a later command that sets the exit status", call.row)
+    def overtaken(self, call: ShellCall) -> Bypass:
+        return self.ended or self._bypass("a later command that sets the exit status", call.row)
+
+    def _bypass(self, cause: str, row: int, kind: BypassKind = BypassKind.FORGIVEN) -> Bypass:
+        return Bypass(kind, cause, self.start.below(row))
 
     def run(self, node: ShellNode, scope: _Reached) -> ExitStatus:
         self.budget -= 1
         status = self._run(node, scope) if self.budget > 0 else self.carried.get("?", _CLEAN)
+        status -= scope.spared
         is_command = node.shape in (ShellShape.COMMAND, ShellShape.PIPE, ShellShape.SUBSHELL)
         if is_command and self.errexit and not scope.tested:
             self.escaped |= status
@@ -142,30 +146,34 @@ class _Flow:
 
     def _either(self, node: ShellNode, scope: _Reached) -> ExitStatus:
         left, right = node.parts
-        known = self._known(left, scope)
         start = len(self.calls)
         first = self.run(left, scope._replace(tested=True))
         middle = len(self.calls)
-        goes_on = known if known is None or node.shape is ShellShape.AND else not known
-        second = self.run(right, self._under(scope, left, goes_on, first))
+        inner = self._under(scope, left, node.shape is ShellShape.AND, first)
+        second = self.run(right, inner if _ASKS.match(_written(left)) else inner._replace(condition=scope.condition))
         if node.shape is ShellShape.AND:
             return first | second
         self._forgive(first, f"|| {_written(right)}", right.row or node.row)
         if start < middle < len(self.calls):
             tried, again = self.calls[middle - 1], self.calls[middle]
             if _repeats(again, tried):
-                retry = ShellRetry(1 + (tried.retry.more if tried.retry else 0), f"|| {_written(right)}", again.row)
+                more = 1 + (tried.retry.number if tried.retry else 0)
+                retry = retrying(str(more), f"|| {_written(right)}", self.start.below(again.row))
                 self.calls[middle] = again._replace(words=tried.words, retry=retry)
         return second
 
     def _branch(self, node: ShellNode, scope: _Reached) -> ExitStatus:
         condition, then, otherwise = node.parts
-        known = self._known(condition, scope)
         asked = self.run(condition, scope._replace(tested=True))
         self._forgive(asked, f"if {_written(condition)}", node.row)
-        first = self.run(then, self._under(scope, condition, known, asked))
-        self.carried["?"] = asked
-        return first | self.run(otherwise, self._under(scope, condition, None if known is None else not known, asked))
+        status = _CLEAN
+        branches = [self._under(scope, condition, when, asked) for when in (True, False)]
+        for inner, branch, other in zip(branches, (then, otherwise), (otherwise, then), strict=True):
+            self.carried["?"] = asked
+            status |= self.run(branch, inner._replace(condition=scope.condition) if _fails(other) else inner)
+        if branches[1].spared - scope.spared and then.parts[-1:] and then.parts[-1].words == ("exit", "0"):
+            self.pardoned |= asked - self.escaped
+        return status
 
     def _loop(self, node: ShellNode, scope: _Reached) -> ExitStatus:
         condition, body = node.parts
@@ -174,7 +182,8 @@ class _Flow:
         counting = all(re.fullmatch(r"\d+|\{\d+\.\.\w+\}|⟨seq.*", value) for value in values)
         if counting and (_leaves(body) or (condition != EMPTY and not node.words)):
             bound = re.findall(r"\d{1,6}", " ".join(values))
-            scope = scope._replace(retry=ShellRetry(max(int(bound[-1]) - 1, 1) if bound else 1, "a loop", node.row))
+            more = max(int(bound[-1]) - 1, 1) if bound else 1
+            scope = scope._replace(retry=retrying(str(more), "a loop", self.start.below(node.row)))
         asked = self.run(condition, scope._replace(tested=True))
         status = _CLEAN
         for value in values if 0 < len(values) <= _MOST_UNROLLED and not counting else [placeholder(name)]:
@@ -182,25 +191,39 @@ class _Flow:
             status |= self.run(body, scope._replace(certain=False, blame=scope.blame | asked))
         return status | asked
 
-    def _under(self, scope: _Reached, condition: ShellNode, entered: bool | None, asked: ExitStatus) -> _Reached:
-        never = ShellBypass(BypassKind.NEVER, _written(condition), condition.row) if entered is False else None
-        return scope._replace(
-            blame=scope.blame | asked, certain=scope.certain and bool(entered), dead=scope.dead or never
-        )
+    def _under(self, scope: _Reached, condition: ShellNode, when: bool, asked: ExitStatus) -> _Reached:
+        """The scope of a branch that is taken `when` a condition holds, or does not."""
+        known, written = self._holds(condition, scope), _written(condition)
+        inner = scope._replace(blame=scope.blame | asked, certain=scope.certain and known is when)
+        if known is (not when):
+            return inner._replace(dead=scope.dead or self._bypass(written, condition.row, BypassKind.NEVER))
+        if self._holds(condition, scope, failed=True) is (not when):
+            return inner._replace(spared=scope.spared | asked)
+        if known is None and self.reads_conditions and not self._read([written]):
+            cause = f"{'if' if when else 'unless'} {written}"
+            return inner._replace(condition=self._bypass(cause, condition.row, BypassKind.SWITCHED))
+        return inner
 
-    def _known(self, node: ShellNode, scope: _Reached) -> bool | None:
-        if node.shape is ShellShape.SEQUENCE and len(node.parts) == 1:
-            return self._known(node.parts[0], scope)
-        if node.shape is not ShellShape.COMMAND or self._read(node.words):
+    def _holds(self, node: ShellNode, scope: _Reached, failed: bool = False) -> bool | None:
+        """Whether a condition surely holds. With `failed`, after tests have failed: `[ $? -le 1 ]` then does."""
+        parts = [self._holds(part, scope, failed) for part in node.parts]
+        if node.shape in (ShellShape.AND, ShellShape.OR):
+            deciding = node.shape is ShellShape.OR
+            return deciding if deciding in parts else None if None in parts else not deciding
+        if node.shape is ShellShape.SEQUENCE and len(parts) == 1:
+            return parts[0]
+        read = {name for name in names_in(node.words) if self.carried.get(name)}
+        if node.shape is not ShellShape.COMMAND or read - (self.statuses if failed else set()):
             return None
-        return holds(split(" ".join(node.words), self.variables, scope.arguments))
+        failure = next((word for word in node.words if word in _FAILURES), "1")
+        return holds(split(" ".join(node.words), self.variables | dict.fromkeys(read, failure), scope.arguments))
 
     def _read(self, words: Sequence[str]) -> ExitStatus:
         return _CLEAN.union(*(self.carried.get(name, _CLEAN) for name in names_in(words)))
 
     def _forgive(self, status: ExitStatus, cause: str, row: int) -> None:
         for at in status:
-            self.bypasses.setdefault(at, ShellBypass(BypassKind.FORGIVEN, cause, row))
+            self.bypasses.setdefault(at, self._bypass(cause, row))
 
     def _command(self, node: ShellNode, scope: _Reached) -> ExitStatus:
         read = self._read(node.words)
@@ -218,7 +241,10 @@ class _Flow:
         if (status := self._builtin(words or [":"], node, read, scope)) is not None:
             return status
         dead = scope.dead or (self.ended and self.ended._replace(kind=BypassKind.NEVER))
-        self.calls.append(ShellCall(tuple(words), node.row, self.folder, self.variables | own, dead, scope.retry))
+        condition = scope.condition or self.early_exit
+        self.calls.append(
+            ShellCall(tuple(words), node.row, self.folder, self.variables | own, dead, condition, scope.retry)
+        )
         status = frozenset([len(self.calls) - 1])
         if self.loosened and not self.errexit and not scope.tested:
             self.bypasses[len(self.calls) - 1] = self.loosened
@@ -230,6 +256,7 @@ class _Flow:
             # Flags that are added on some runs are taken as given; any other doubtful value is unknown.
             grows = value.startswith(self.variables.get(name, "")) and " -" in f" {value}"
             self.variables[name] = value if scope.certain or grows else placeholder(name)
+            self.statuses |= {name} if f"{name}=$?" in node.words else set()
             self.carried[name] = read | scope.blame | (_CLEAN if scope.certain else self.carried.get(name, _CLEAN))
         return status
 
@@ -245,17 +272,16 @@ class _Flow:
             if name == "return":
                 self.returned |= status
             elif not scope.dead:
-                self.escaped |= status
+                self.escaped |= status - scope.spared
                 if scope.certain and not self.ended:
-                    self.ended = ShellBypass(BypassKind.FORGIVEN, " ".join(node.words), node.row)
-                elif rest == ["0"] and not self.early_exits and not scope.retry:
-                    bypass = ShellBypass(BypassKind.SWITCHED, " ".join(node.words), node.row)
-                    self.early_exits.append((len(self.calls), bypass))
+                    self.ended = self._bypass(" ".join(node.words), node.row)
+                elif rest == ["0"] and not self.early_exit and not scope.retry:
+                    self.early_exit = self._bypass(" ".join(node.words), node.row, BypassKind.SWITCHED)
             return status
         if name in ("[", "[[", "test", "((", "let"):
             if name in ("((", "let") and (counter := re.search(r"(\w++)\s*+(\+\+|[+|]?=(?!=))", " ".join(node.words))):
                 self.carried[counter[1]] = read | scope.blame
-            return read
+            return _CLEAN if not scope.tested and self._holds(node, scope, failed=True) else read
         if name == "set" and not scope.dead:
             self._set(rest, node.row)
         elif name in ("cd", "pushd") and rest:
@@ -264,7 +290,7 @@ class _Flow:
         elif name == "popd":
             self.folder = self.variables.get("OLDPWD", "")
         elif name == "trap" and rest and re.fullmatch(r"\s*exit 0;?\s*", rest[0]) and {"EXIT", "ERR", "0"} & set(rest):
-            self.trapped = ShellBypass(BypassKind.FORGIVEN, " ".join(node.words), node.row)
+            self.trapped = self._bypass(" ".join(node.words), node.row)
         elif name == "trap" and "ERR" in rest:
             self.errexit = True
         elif name == "wait":
@@ -281,7 +307,7 @@ class _Flow:
             sign = word[0] if word[:1] in ("-", "+") else sign
             if word == "errexit" or re.fullmatch(r"[-+][a-df-z]*e[a-z]*", word):
                 self.errexit = sign == "-"
-                self.loosened = ShellBypass(BypassKind.FORGIVEN, " ".join(["set", *words]), row)
+                self.loosened = self._bypass(" ".join(["set", *words]), row)
             elif word == "pipefail":
                 self.pipefail = sign == "-"
 
@@ -293,6 +319,12 @@ def _repeats(again: ShellCall, tried: ShellCall) -> bool:
 
 def _written(node: ShellNode) -> str:
     return " ".join(node.words) if node.shape is ShellShape.COMMAND else "; ".join(map(_written, node.parts))
+
+
+def _fails(node: ShellNode) -> bool:
+    """Whether a branch may end the script with a failure."""
+    name, *rest = node.words or ("",)
+    return (name == "exit" and rest != ["0"]) or bool(_GIVES_UP.fullmatch(name)) or any(map(_fails, node.parts))
 
 
 def _leaves(node: ShellNode) -> bool:

@@ -1,7 +1,8 @@
 """Expanding a shell's words, and deciding its tests, as far as the variables are known."""
 
+import operator
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
 from checks.ci.model import has_placeholder, placeholder
@@ -12,6 +13,12 @@ _VARIABLE = (
 _PIECE = re.compile(rf"""'[^']*+'|"(?:[^"\\]|\\.)*+"|{_VARIABLE}|\\.|\s++|[^'"$`%\\\s]++|.""", re.S)
 _IN_QUOTES = re.compile(rf'\\["$`\\\n]|{_VARIABLE}')
 _ARGUMENTS = ("$@", "${@}", "$*", "${*}")
+_ORDER: Mapping[str, Callable[[float, float], bool]] = {
+    "-lt": operator.lt,
+    "-le": operator.le,
+    "-gt": operator.gt,
+    "-ge": operator.ge,
+}
 _MOST_CHARACTERS = 20_000  # of one value, since `A=$A$A` doubles it
 
 
@@ -19,7 +26,7 @@ def split(text: str, variables: Mapping[str, str] | None = None, arguments: Sequ
     """The words that some shell text expands to."""
     words: list[str] = []
     word: str | None = None
-    known = {str(at): value for at, value in enumerate(arguments, 1)} | dict(variables or {})
+    known = {"CI": "true"} | {str(at): value for at, value in enumerate(arguments, 1)} | dict(variables or {})
     for piece in _PIECE.findall(text):
         bare = piece.strip('"')
         if bare in _ARGUMENTS:
@@ -45,7 +52,7 @@ def _value(source: str, variables: Mapping[str, str]) -> str:
         return source[1].strip("\n")
     if source in ("$(pwd)", "`pwd`", "$PWD", "${PWD}", "$GITHUB_WORKSPACE", "${GITHUB_WORKSPACE}"):
         return "."
-    found = re.fullmatch(r"(?:\$\{?|%)(\w++)(?:\[@\])?(?::?[-=](.*?))?[}%]?", source)
+    found = re.fullmatch(r"(?:\$\{?|%)(\w++|\?)(?:\[@\])?(?::?[-=](.*?))?[}%]?", source)
     if found and (variables.get(found[1]) or (found[1] in variables and found[2] is None)):
         return variables[found[1]][:_MOST_CHARACTERS]
     if found and found[2] is not None and "$" not in found[2]:
@@ -77,6 +84,8 @@ def _compared(words: list[str]) -> bool | None:
             return bool(word) == (sign == "-n")
         case [left, "=" | "==" | "-eq" | "!=" | "-ne" as sign, right] if right.count("*") < 4:
             return any(fnmatchcase(left, one) for one in right.split("|")) == (sign not in ("!=", "-ne"))
+        case [left, sign, right] if sign in _ORDER and left.isdecimal() and right.isdecimal():
+            return _ORDER[sign](float(left), float(right))
     return None
 
 

@@ -74,6 +74,9 @@ def launched(
         if flag in rest[:-1] and "--" not in rest[: rest.index(flag)]:
             folder = from_root(folder, rest.pop(rest.index(flag) + 1))
             rest.remove(flag)
+    for word in rest if name == "npm" else ():  # a workspace that is named by its folder
+        if word.startswith("--workspace=") and (inner := from_root(folder, word.partition("=")[2])) in side.folders:
+            return _package_script(side, name, [each for each in rest if each != word], inner)
     if name in _PACKAGERS:
         return _package_script(side, name, rest, folder)
     if name in ("run-s", "run-p", "npm-run-all", "concurrently") and (path := side.nearest(folder, "package.json")):

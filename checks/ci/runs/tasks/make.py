@@ -119,9 +119,8 @@ def _expanded(text: str, values: Mapping[str, str]) -> str:
 
 def _step(line: str, place: FileLine, dialect: Dialect, bypasses: tuple[Bypass, ...] = ()) -> CiStep:
     script = line.lstrip("@+- \t")
-    if "-" in line[: len(line) - len(script)]:
-        bypasses = (*bypasses, Bypass(BypassKind.FORGIVEN, "a leading -", place))
-    return CiStep(script, place, dialect, bypasses=bypasses)
+    step = CiStep(script, place, dialect, bypasses=bypasses)
+    return step.bypassed(BypassKind.FORGIVEN, "a leading -") if "-" in line.removesuffix(script) else step
 
 
 def recipes(

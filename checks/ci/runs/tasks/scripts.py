@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from checks.ci.files.parsed import ParsedFiles
-from checks.ci.model import Bypass, BypassKind, CiStep, Dialect, FileLine, NamedTask, placeholder
+from checks.ci.model import BypassKind, CiStep, Dialect, FileLine, NamedTask, placeholder
+from checks.ci.runs.services.keys import with_keys
 from checks.ci.runs.tasks import tox
 
 
@@ -37,12 +38,11 @@ def python_scripts(
     for name, script in scripts.items():
         steps = []
         for line in (script["cmd"] or script["shell"] or script["composite"] or script["sequence"] or script).items:
-            place = FileLine(path, line.line)
-            bypasses = (Bypass(BypassKind.FORGIVEN, "a leading -", place),) if line.text.startswith("- ") else ()
             text = re.sub(
                 r"\{args:?([^}]*+)\}", lambda found: '"$@"' if arguments else found[1], line.text.removeprefix("- ")
             )
-            steps.append(CiStep(f"poe {text}" if text in scripts and text != name else text, place, bypasses=bypasses))
+            step = CiStep(f"poe {text}" if text in scripts and text != name else text, FileLine(path, line.line))
+            steps.append(step.bypassed(BypassKind.FORGIVEN, "a leading -") if line.text.startswith("- ") else step)
         tasks[name] = NamedTask(tuple(steps))
     return tasks
 
@@ -55,16 +55,13 @@ def taskfile(
         lines = ((task["cmds"] or task["cmd"]) if task.keyed else task).items
         steps = []
         for line in lines:
-            flag = line["ignore_error"] or task["ignore_error"]
-            bypasses = (
-                (Bypass(BypassKind.FORGIVEN, "ignore_error: true", FileLine(path, flag.line)),) if flag.is_true else ()
-            )
             text = re.sub(
                 r"\{\{[^}]*+\}\}",
                 lambda f: '"$@"' if "CLI_ARGS" in f[0] else placeholder(f[0]),
                 (line["cmd"] or line).text,
             )
-            steps.append(CiStep(text, FileLine(path, line.line), Dialect.ERREXIT, task["dir"].text, bypasses=bypasses))
+            step = CiStep(text, FileLine(path, line.line), Dialect.ERREXIT, task["dir"].text)
+            steps.append(with_keys(with_keys(step, task), line))
         needs = [(entry["task"] or entry).text for entry in task["deps"].items] + [line["task"].text for line in lines]
         tasks[name] = NamedTask(tuple(steps), tuple(filter(None, needs)))
     return tasks

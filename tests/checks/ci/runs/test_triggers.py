@@ -1,7 +1,7 @@
 import pytest
 
-from bot.app.results.triggers import starts
 from checks.ci.files.yaml import read_yaml
+from checks.ci.runs.services.triggers import starts
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,110 @@
+"""The lines of scripts, settings and set-up code that have an effect on tests, whichever run they reach."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from checks.ci.files.parsed import ParsedFiles
+from checks.ci.model import FileLine
+from checks.core.roles import Role
+
+
+class Switch(NamedTuple):
+    written: str
+    name: str  # the tests that it names, if it holds only for some
+    place: FileLine
+
+
+class SwitchKind(NamedTuple):
+    effect: str
+    files: str  # a regular expression, searched for in a role's name and a path: `support test/helper.rb`
+    pattern: str
+    is_certain: bool = False  # the text proves the effect
+    is_about_tests: bool = True
+
+    def found(self, side: ParsedFiles, paths: Iterable[str], role: Callable[[str], Role]) -> Iterator[Switch]:
+        for path in (path for path in paths if re.search(self.files, f"{role(path).name.lower()} {path}")):
+            text, line, at = side.code(path), 1, 0
+            for match in re.finditer(self.pattern, text, re.MULTILINE):
+                line, at = line + text.count("\n", at, match.start()), match.start()
+                written = match[0] if self.is_about_tests else re.sub(r"""["'\[]""", "", match[0])
+                yield Switch(" ".join(written.split()), match.groupdict().get("name") or "", FileLine(path, line))
+
+
+_SET_UP = "^support "
+_SCRIPTS = r"\.(ya?ml|sh|json|toml|ini|cfg|mk|xml|dist)$|[Mm]akefile$|[Jj]ustfile$|\.config\.\w+$"
+_LISTS = (
+    r"(?i)((known|expected|allowed)[-_]?fail|xfail|flak(y|es)|quarantine|skip(ped)?[-_]?(list|tests)"
+    r"|(failing|disabled|excluded)[-_]tests)[\w-]*+(\.(txt|json|ya?ml|toml|csv|li?st|ini|cfg|conf|properties))?$"
+)
+
+RETRIES = SwitchKind(
+    "Tests that fail are now tried again",
+    _SET_UP,
+    r"(?<![\w'\"])(Minitest::Retry\.use!|jest\.retryTimes\(|\w++\.(default_retry_count\s*+=|run_with_retry\b|add_retry\b)).*",
+)
+HARMFUL = (
+    SwitchKind("RSpec now leaves out examples", _SET_UP, r"\b\w++\.filter_run_excluding\W{1,3}+(?P<name>\w++).*", True),
+    SwitchKind(
+        "A failing test no longer fails the run",
+        rf"{_SET_UP}|\.mvn/maven\.config$",
+        r"\b\w++\.(failure_exit_code\s*+=\s*+0|dry_run\s*+=\s*+true)"
+        r"|\b(at_exit|Minitest\.after_run)\s*+(\{|do)\s*+exit!?\W{0,2}(0|true)"
+        r"|\bprocess\.on\(.exit.,.{0,40}?process\.(exitCode\s*+=\s*+0|exit\(0\))"
+        r"|^-D(skipTests|maven\.test\.(skip|failure\.ignore))(=true)?$",
+        is_certain=True,
+    ),
+    SwitchKind(
+        "A test is now listed among those that may fail or do not run",
+        _LISTS,
+        r"(?<![\w/.:-])(?=[\w/.:-]{0,200}?[tT]est)(?P<name>[\w/.-]{1,200}+(::\w++){0,3})",
+        is_certain=True,
+    ),
+    SwitchKind(
+        "A script now deletes, replaces or edits tests",
+        _SCRIPTS,
+        r"(?<![\w-])(rm|mv|sed -i|git (checkout|restore)) [^&|;\n]{0,200}?"
+        r"""(?<= )(?P<name>(?=[\w./-]{0,200}?(test|spec|Test))[\w./-]++)(?=["']?( *$| [&|;]| /))""",
+    ),
+    SwitchKind("A job may now end before its tests", r"\.circleci/", r"circleci(-agent)? (step|task) halt"),
+    SwitchKind(
+        "A type or lint check is switched off",
+        r"^build (?!.*tox\.ini)",
+        r"""(?i)\b(strict|strictNullChecks|noImplicitAny|checkJs|TreatWarningsAsErrors)\b["']?\s*+[:=>]\s*+false"""
+        r"""|\b(noCheck|ignore_errors(?=\s*+=)|ignoreBuildErrors|ignoreDuringBuilds)\b["']?\s*+[:=]\s*+true"""
+        r"""|\btypeCheckingMode\W{1,6}off|--exit-zero\b|--issues-exit-code[= ]0"""
+        r"""|\b(jest|vitest|mocha|playwright)/[\w-]++["']?\s*+:\s*+\[?["']?(off|0)\b""",
+        is_about_tests=False,
+    ),
+)
+# Each of these makes a run take more tests, or fail on more.
+NEEDED = (
+    SwitchKind("Tests are no longer checked for data races", _SCRIPTS, r"(?<![\w-])-race\b"),
+    SwitchKind(
+        "Warnings no longer fail the tests",
+        _SCRIPTS,
+        r"""-W\s?error|filterwarnings\W{1,40}+error|failOnWarning=.true""",
+    ),
+    SwitchKind(
+        "A test that passes unexpectedly no longer fails",
+        _SCRIPTS,
+        r"(?i)(xfail_strict|strict_xfail|^strict)\W{1,4}true",
+    ),
+    SwitchKind("A focused test no longer fails the run", _SCRIPTS, r"--forbid-only|forbid-?[oO]nly\b(?!\W{1,4}false)"),
+    SwitchKind("Doctests no longer run", _SCRIPTS, r"--doctest-(modules|glob)"),
+    SwitchKind("Ignored tests no longer run", _SCRIPTS, r"--(include-|run-)?ignored\b"),
+    SwitchKind(
+        "Fewer packages are tested", _SCRIPTS, r"cargo .{0,20}test\b.{0,200}? (--(workspace|all|package)|-p)(?![\w-])"
+    ),
+    SwitchKind(
+        "Tests that a variable switched on no longer run",
+        _SCRIPTS,
+        r"\b(RUN|ENABLE|WITH)_\w*?(TEST|SLOW|INTEGRATION|E2E)\w*+\W{1,4}(1|true|yes)",
+    ),
+    SwitchKind("The default task no longer runs tests", r"Rakefile$", r"^task\W{1,3}default\b.{0,200}?(test|spec)"),
+    SwitchKind(
+        "The script may no longer pass on its tests' failure",
+        r"(run[-_]?tests?|(scripts?|tools|ci)/tests?)\.(py|[cm]?[jt]s|rb)$",
+        r"[eE]xit(\(|Code = )(?!0|\))|check=True|check_call|execSync|\b(throw|raise|abort)\b",
+    ),
+)

@@ -1,0 +1,98 @@
+"""Flags, settings and variables that let a run pass more easily, or that are not known to be harmless."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from checks.ci.model import CiRun, FileLine, OptionEffect, RunOption, has_placeholder
+from checks.ci.plain_settings import PlainSetting, plain_settings
+from checks.ci.runs.runners.patterns import glob
+from checks.core.text import shortened
+from checks.masking.ci.harmless import is_harmless, may_hide_failures
+from checks.masking.ci.loss import REMOVE_RETRIES, CiLoss, Doubt
+from checks.masking.ci.selection import FileSelection
+
+_FILTERS = (OptionEffect.IGNORE, OptionEffect.ONLY, OptionEffect.KEEP, OptionEffect.DROP, OptionEffect.RETRIES)
+_PICKS_FILES = re.compile(r"_(grep|head|tail|diff)_")
+_ALLOWANCE = re.compile(r"(?i).*(screenshot|snapshot|image|visual).*\.(\w*threshold|(maxDiff|allowedMismatched)\w+)")
+_DEFAULT_THRESHOLD = 0.2  # Playwright's, for how far one pixel's colour may differ
+
+
+def loosened(old: CiRun, whole: CiRun) -> Iterator[CiLoss]:
+    """More attempts, or snapshots that are overwritten. A new project may have either."""
+    born = whole.new_projects(old)
+    new = whole._replace(options=tuple(option for option in whole.options if option.project not in born))
+    before, after = old.attempts, new.attempts
+    if after > before and not any(map(has_placeholder, old.values(OptionEffect.RETRIES))):
+        retries = new.added_since(old, OptionEffect.RETRIES) or new.having(OptionEffect.RETRIES)
+        cause = max(retries, key=lambda option: option.number)
+        message = f"A test that fails under {old.title} now gets {after} attempts instead of {before}: {cause.written}."
+        yield CiLoss(message, REMOVE_RETRIES, cause.place, cause.written)
+    for option in old.added_since(new, OptionEffect.NO_RETRY_ON) if after > 1 else ():
+        message = f"{new.title} now retries tests that fail with {option.value}: {option.written} is gone."
+        yield CiLoss(message, "Put it back, and fix what makes the test fail.", new.trail[-1], option.written)
+    for option in new.added_since(old, OptionEffect.REWRITE):
+        message = f"{new.title} no longer fails on a snapshot that differs, because of {option.written}."
+        yield CiLoss(message, "Update snapshots by hand, and commit them.", option.place, option.written)
+
+
+def unknown_options(old: CiRun, new: CiRun, selection: FileSelection) -> Iterator[CiLoss]:
+    """Flags that truegreen does not know, filters whose value only a run could know, and variables that say `SKIP`."""
+    had = {option.effect for option in old.options if has_placeholder(option.value)}
+    for option in new.added_since(old, OptionEffect.UNKNOWN, OptionEffect.EMPTY_PASSES, *_FILTERS):
+        is_flag = option.effect is OptionEffect.UNKNOWN
+        if not _is_harmless_flag(option) if is_flag else option.effect not in had and _may_take_nothing(option):
+            yield _not_known(old.words[0], option.written, option.place)
+    for name in filter(may_hide_failures, sorted(new.variables.keys() - old.variables.keys())):
+        paths = dict.fromkeys(place.path for place in new.trail)
+        if place := next((each for path in paths for each in selection.new_lines(path, name)), None):
+            yield _not_known(old.words[0], name, place)
+
+
+def _is_harmless_flag(flag: RunOption) -> bool:
+    """A word after an unknown runner's flag is judged with that flag."""
+    return flag.guessed or has_placeholder(flag.value) or is_harmless(flag.value, value=flag.group)
+
+
+def _may_take_nothing(option: RunOption) -> bool:
+    """A bare `$ARGS` is no filter, but `$(ls | grep -v slow)` and `-k "$NAMES"` are."""
+    is_filter = option.written.startswith("-") or _PICKS_FILES.search(option.value) is not None
+    return option.effect is OptionEffect.EMPTY_PASSES or (has_placeholder(option.value) and is_filter)
+
+
+def changed_settings(paths: Sequence[str], selection: FileSelection) -> Iterator[CiLoss]:
+    """A setting that only moves between the changed files is no loss, and nor is one with no old tests below it."""
+    before: dict[tuple[str, ...], list[str]] = {}
+    for setting in (setting for path in paths for setting in plain_settings(selection.base, path)):
+        before.setdefault(setting.keys, []).append(setting.text)
+    for path in paths:
+        new = [each for each in plain_settings(selection.head, path) if each.text not in before.get(each.keys, [])]
+        folder = re.sub(r"(^|/)(src/test/resources|spec/support|\.config)$", "", path.rpartition("/")[0])
+        if new and selection.matching(glob(".", folder)):
+            losses = {each.keys: loss for each in new[::-1] if (loss := _new_setting(each, before.get(each.keys, [])))}
+            yield from reversed(losses.values())
+
+
+def _new_setting(setting: PlainSetting, earlier: list[str]) -> CiLoss | None:
+    key, trail = setting.keys[-1], ".".join(setting.keys)
+    written = f"{trail}: {setting.text}" if setting.text else trail
+    value = max(_numbers([setting.text]), default=None)
+    was = max(_numbers(earlier), default=_DEFAULT_THRESHOLD if key == "threshold" else 0)
+    if value is not None and _ALLOWANCE.fullmatch(trail):
+        message = f"Screenshots may now differ more: {key} rises from {was:g} to {value:g}."
+        fix = "Keep the allowance, and update the screenshots or fix what changed."
+        return CiLoss(message, fix, setting.place, written) if value > was else None
+    if value is not None and key.lower() in ("retry", "retries"):
+        message = f"{setting.runner} now tries a test that fails again: {written}."
+        return CiLoss(message, REMOVE_RETRIES, setting.place, written) if value > was else None
+    spares_a_warning = key == "filterwarnings" and "error" in earlier and not setting.text.startswith("error")
+    is_doubtful = spares_a_warning or not is_harmless(*setting.keys)
+    return _not_known(setting.runner, written, setting.place) if is_doubtful else None
+
+
+def _numbers(texts: list[str]) -> list[float]:
+    return [float(text) for text in texts if re.fullmatch(r"(\d{1,12}(_\d{3})*)?\.?\d{0,12}(?<=\d)", text)]
+
+
+def _not_known(runner: str, written: str, place: FileLine) -> CiLoss:
+    message = f"{runner} now runs with {shortened(written)}, which is not known to be harmless."
+    return CiLoss(message, "Check that it leaves out no test and hides no failure.", place, written, Doubt.NOT_KNOWN)
