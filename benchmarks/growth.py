@@ -2,8 +2,9 @@
 
     python -m benchmarks.growth [WORD ...]
 
-Each figure is the least processor time of three verdicts, with that of git and the parsers. Python's start-up is left
-out, since it would flatter the ratio. Exits 1 where ten times the size costs more than twelve times as much.
+Each figure is the least processor time of three verdicts on one core, with that of git and the parsers. Python's
+start-up is left out, since it would flatter the ratio. Exits 1 where ten times the size costs more than twelve times as
+much.
 """
 
 import gc
@@ -129,7 +130,12 @@ def product_edited(size):
         tests = STYLES["Python"].file(*((f"f{n}", [(f"f{n}(1)", 1 + step)]) for n in range(size)))
         return {"shop.py": product, "tests/test_shop.py": f"from shop import *\n{tests}"}
 
-    return Work(files(1), files(2), warns=True)
+    return Work(files(1), files(2))
+
+
+def product_cut(size):
+    whole, half = (product_edited(count).before for count in (size, size // 2))
+    return Work(whole, half)
 
 
 def snapshot_rewritten(size):
@@ -162,6 +168,7 @@ IN_EACH_LANGUAGE = {
 WORKS = {
     **{f"{work}, {it}": partial(make, STYLES[it]) for work, make in IN_EACH_LANGUAGE.items() for it in STYLES},
     "every function changes with its test": product_edited,
+    "half of the functions go with their tests": product_cut,
     "a snapshot is rewritten": snapshot_rewritten,
     "a minified file under `tests/` is rebuilt": bundle_rebuilt,
 }
@@ -177,7 +184,7 @@ def seconds(work):
     gc.collect()
     with changing(work.before, work.after) as change:
         start = used()
-        with Parsers():
+        with Parsers(at_once=1):
             verdict = judge(change, overview=False)
         spent = used() - start
     severities = {finding.severity for finding in verdict.findings}

@@ -143,8 +143,8 @@ class _Finder:
 
     def _set_up_files(self, paths: list[str]) -> list[str]:
         """Files such as conftest.py, which these tests need. Parsed in the same round, they keep every core busy."""
-        known = ((path, language) for path in paths[:1] if (language := language_of(path)) and language.parses_partly)
-        return [other for path, it in known for other in it.shared_files(path, self.head) if it.is_shared_set_up(other)]
+        language = language_of(paths[0]) if paths else None
+        return self.head.set_up_files(paths[0]) if language and language.parses_partly else []
 
     def _absorb(self, batch: _BatchResult) -> None:
         mine, theirs = self.result, batch.affected

@@ -6,7 +6,6 @@ from zlib import crc32
 
 from checks.core.change import Change
 from checks.core.roles import Role
-from checks.suite.language import language_in
 from checks.suite.model import Action, Place, Row, Test
 from checks.suite.outline import DeclaredTest
 from checks.suite.readers import language_of
@@ -44,8 +43,7 @@ def other_set_up(old: Module, new: Module) -> set[str]:
 
 def _set_up_of(module: Module) -> dict[str, Module]:
     """The shared set-up files of a module, by their text."""
-    language = language_in(module)
-    paths = filter(language.is_shared_set_up, language.shared_files(module.path, module.project))
+    paths = module.project.set_up_files(module.path)
     return {other.text: other for other in filter(None, map(module.project.module, paths))}
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from checks.suite.language import language_in
 from checks.suite.mocks import MockForm, may_hold_mocks, mocks_among, mocks_of
 from checks.suite.model import Patch, Place
 from checks.suite.outline import DeclaredTest, Group
@@ -45,11 +44,8 @@ def _of_group(group: Group) -> list[Patch]:
 
 @once_per_module
 def _of_shared_set_up(module: Module) -> list[Patch]:
-    language, project = language_in(module), module.project
-    paths = filter(language.is_shared_set_up, language.shared_files(module.path, project))
-    return [
-        patch for other in filter(None, map(project.module, paths)) for patch in _among(other.tree.root.kids, other)
-    ]
+    others = filter(None, map(module.project.module, module.project.set_up_files(module.path)))
+    return [patch for other in others for patch in _among(other.tree.root.kids, other)]
 
 
 def _among(statements: Iterable[Node], module: Module) -> Iterator[Patch]:

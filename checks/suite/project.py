@@ -37,6 +37,7 @@ class Project(Codebase):
         self._size = 0
         self._test_code: dict[str, bool] = {}
         self._imports: dict[tuple[str, str], str | None] = {}
+        self._set_ups: dict[str, list[str]] = {}
         self._definers: dict[tuple[str, str], dict[str, list[str]]] = {}
         self._defined: dict[str, frozenset[str]] = {}
 
@@ -119,12 +120,19 @@ class Project(Codebase):
         found = (self.imported(node.text, module.path) for module in modules for node in module.scope.imports)
         self.files.load(filter(None, found))
 
+    def set_up_files(self, path: str) -> list[str]:
+        """The other files, such as conftest.py, that affect a file's tests although it does not name them."""
+        stand_in = posixpath.join(posixpath.dirname(path), f"_{posixpath.splitext(path)[1]}")  # for its whole folder
+        if stand_in not in self._set_ups and (language := language_of(path)):
+            self._set_ups[stand_in] = list(filter(language.is_shared_set_up, language.shared_files(stand_in, self)))
+        return [other for other in self._set_ups.get(stand_in, ()) if other != path]
+
     def neighbours(self, module: Module, holding: str = "") -> list[Module]:
         """A module, the test code that it imports, and its shared set-up files. Only those `holding` a text."""
         if module.nearby is None:
             imported = (self.imported(node.text, module.path) for node in module.scope.imports)
             paths = [path for path in dict.fromkeys(imported) if path]
-            paths += filter(language_in(module).is_shared_set_up, language_in(module).shared_files(module.path, self))
+            paths += self.set_up_files(module.path)
             self.files.load(paths)
             module.nearby = [(path, self._text_if_any(path)) for path in paths if path in self.files]
         paths = [path for path, text in module.nearby if (not text or holding in text) and self.is_test_code(path)]

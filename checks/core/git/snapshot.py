@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Protocol
 
 from checks.core.errors import Unreadable
@@ -11,6 +11,7 @@ from checks.core.git.repository import Entry, FileChange, NoBlob
 from checks.core.text import decode, lines_of
 
 _CACHE_BYTES = 32 << 20
+_decoded = lru_cache(maxsize=16)(decode)  # a file's text is asked for again with each of its tests
 
 
 class Files(Protocol):
@@ -95,7 +96,7 @@ class Snapshot:
 
     def text(self, path: str) -> str | None:
         content = self.read(path)
-        return None if content is None else decode(content)
+        return None if content is None else _decoded(content)
 
     def source(self, path: str, first: int, last: int) -> str:
         """Some lines of a file, counted from 1."""

@@ -12,7 +12,7 @@ from checks.languages._classes.tables import provided, provider, table
 from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either, negation, on_system
 from checks.suite.language import DataTable, Declaration, Declares
 from checks.suite.model import Accepts, Check, Effect, Mark
-from checks.suite.scope import Scope
+from checks.suite.scope import Module, Scope, once_per_module
 from checks.syntax.node import EMPTY, Kind, Node, is_null, links
 from checks.syntax.show import show, words
 from checks.syntax.values import number
@@ -87,13 +87,17 @@ def declared(statement: Node, scope: Scope) -> Declaration | None:
 def _is_test_by_convention(function: Node, scope: Scope) -> bool:
     """A project with no framework has a runner of its own, which takes the public methods of its test classes."""
     is_plain = has(function, "public") and not function.parameters and not has(function, "static")
-    if not is_plain or scope.owner is None or not scope.owner.text.endswith("Tests"):
-        return False
-    project, folders = scope.module.project, scope.path.split("/")[:-1]
+    in_test_class = scope.owner is not None and scope.owner.text.endswith("Tests")
+    return is_plain and in_test_class and _has_no_framework(scope.module)
+
+
+@once_per_module
+def _has_no_framework(module: Module) -> bool:
+    project, folders = module.project, module.path.split("/")[:-1]
     above = ("/".join([*folders[:depth], "_"]) for depth in range(len(folders) + 1))
     builds = [path for folder in above for kind in (".csproj", ".props") for path in project.beside(folder + kind)]
-    builds += [path for path in project.named("project.json") if scope.path.startswith(posixpath.dirname(path))]
-    return bool(builds) and not any(_FRAMEWORK.search(project.text(path)) for path in (scope.path, *builds))
+    builds += [path for path in project.named("project.json") if module.path.startswith(posixpath.dirname(path))]
+    return bool(builds) and not any(_FRAMEWORK.search(project.text(path)) for path in (module.path, *builds))
 
 
 def _is_passed_over(node: Node, applied: Sequence[Attribute], scope: Scope) -> bool:

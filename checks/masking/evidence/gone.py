@@ -25,10 +25,11 @@ def subject_gone(
     """`files` are the paths of the deleted assets, each by a name that no other file has."""
     assert loss.before is not None
     test, lost = loss.before.test, lost_terms(loss)
-    gone = [edit for edit in product.edits if edit.is_gone]
-    for edit in gone:
-        if edit.definition.name in lost and may_mean(edit.definition, test, base, head):
+    named_edits = (edit for name in sorted(lost) for edit in product.gone.get(name, ()))
+    for edit in sorted(named_edits, key=lambda edit: (edit.definition.path, edit.definition.line)):
+        if may_mean(edit.definition, test, base, head):
             return Evidence(f"This change removes {edit.label}.", edit.location)
+    gone = (edit for edits in product.gone.values() for edit in edits)
     deleted = dict.fromkeys(edit.definition.path for edit in gone if edit.definition.path not in head.files)
     imported = {base.imported(node.text, test.path) for node in _imports(loss.before, base)} if deleted else set()
     named = (files[name] for term in sorted(lost) if (name := posixpath.basename(term)) in files)

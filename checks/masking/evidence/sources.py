@@ -21,10 +21,10 @@ from checks.masking.losses.deselected import Environments
 from checks.masking.losses.loss import Loss
 from checks.masking.product.callers import Callers
 from checks.masking.product.definitions import Versions, words_of
-from checks.masking.product.edits import ProductChange, read_product_change
+from checks.masking.product.edits import Edit, ProductChange, read_product_change
 from checks.suite.suites import Suites
 
-_MOST_EDITS = 300  # that each loss is held against
+_MOST_EDITS = 300  # that each loss is held against, besides those that its test names
 _MOST_FILES = 3000  # of the product, searched for callers
 _RUNNER_SET_UP = re.compile(r"vitest|jest|playwright|cypress|karma|global[-_.]?(setup|teardown)", re.IGNORECASE)
 _LOCK_FILE = re.compile(r"lock|\.sum$")
@@ -79,13 +79,18 @@ class Sources:
         """A definition that only shares its name with the one that the test imports is no relation."""
         assert loss.before is not None
         names, test = loss.before.all_terms, loss.before.test
-        edits = self.product.edits[:_MOST_EDITS]
+        named = (self._later_edits[name] for name in sorted(self._later_edits.keys() & names))
+        edits = [*self.product.edits[:_MOST_EDITS], *named]
         meant = [
             it
             for it in edits
             if it.definition.name not in names or may_mean(it.definition, test, self._base, self._head)
         ]
         return RelatedEdits(loss, self.product._replace(edits=meant), self.callers)
+
+    @cached_property
+    def _later_edits(self) -> dict[str, Edit]:
+        return {edit.definition.name: edit for edit in self.product.edits[_MOST_EDITS:]}
 
     def _new_mode(self, loss: Loss) -> Evidence | None:
         if not (environment_names(loss.when) and self._settings):

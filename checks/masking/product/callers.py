@@ -55,6 +55,7 @@ class Callers:
         self._read_product = read_product
         self._users: dict[str, set[str]] = {}
         self._outlines: dict[str, _Outline] = {}
+        self._beside: dict[tuple[str, str], set[str]] = {}
         self._leads: dict[object, Leads] = {}
 
     def reaches(self, test_path: str, names: Set[str], definition: ProductDefinition) -> bool:
@@ -97,7 +98,10 @@ class Callers:
 
     def _neighbours(self, definition: ProductDefinition) -> set[str]:
         """What its file defines, apart from its class."""
-        return set(self._outline(definition.path).names) - COMMON - {definition.owner}
+        key = definition.path, definition.owner
+        if key not in self._beside:
+            self._beside[key] = set(self._outline(definition.path).names) - COMMON - {definition.owner}
+        return self._beside[key]
 
     def _defines_any(self, names: Set[str]) -> bool:
         """A test that names nothing of the product drives it from outside, as through a browser or a command."""

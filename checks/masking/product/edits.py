@@ -50,6 +50,7 @@ class Edit(NamedTuple):
 class ProductChange(NamedTuple):
     edits: list[Edit]
     vanished: frozenset[str]  # names and values that the changed files no longer hold anywhere
+    gone: dict[str, list[Edit]]  # the edits that delete a definition, by its name
 
 
 def read_product_change(paths: list[str], base: Snapshot, head: Snapshot) -> ProductChange:
@@ -91,7 +92,10 @@ def compare_definitions(before: Definitions, after: Definitions, remaining: set[
     ]
     remaining = remaining.union(names, *(new.tokens for new in after))
     vanished = {token for edit in edits for token in (*edit.removed, edit.definition.name)} - remaining
-    return ProductChange(edits, frozenset(vanished))
+    gone: dict[str, list[Edit]] = {}
+    for edit in (edit for edit in edits if edit.is_gone):
+        gone.setdefault(edit.definition.name, []).append(edit)
+    return ProductChange(edits, frozenset(vanished), gone)
 
 
 def _edit(old: ProductDefinition, new: ProductDefinition, born: dict[str, ProductDefinition]) -> Edit:

@@ -83,3 +83,11 @@ def test_only_the_start_of_a_block_counts_as_compiled_out(distance, expected):
     }
     guard = ("tests/FaresTests.cs", test, f"#if NIGHT\n{test}#endif\n")
     assert judged(base, guard) == [f"{expected} masking.skip-added"]
+
+
+@pytest.mark.parametrize(("edited", "expected"), [(301, []), (300, ["warning masking.expectation-changed"])])
+def test_an_edit_speaks_for_the_test_that_names_it_however_many_come_before(edited, expected):
+    product = lines("def fare{n}(km):\n    return km + 1\n", 301)
+    test = "from fares import fare300\n\ndef test_fare():\n    assert fare300(1) == 2\n"
+    edits = {"fares.py": product.replace("+ 1", "+ 2", edited)}, (TEST, "== 2", "== 3")
+    assert judged({"fares.py": product, TEST: test}, *edits) == expected
