@@ -1,12 +1,15 @@
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from checks.ci.changed import files_to_read, files_with_more_exits
 from checks.core.change import Change
 from checks.core.finding import Finding, Severity, Side
 from checks.core.rule import Report, rule
 from checks.core.text import first_of
-from checks.masking.ci.loss import CiLoss
 from checks.masking.comparison import Masking
+
+if TYPE_CHECKING:
+    from checks.masking.ci.loss import CiLoss
 
 _MOST_EVIDENCE = 20
 _LONGEST_COMMAND = 60  # in lines
@@ -44,7 +47,7 @@ def ci_weakened(masking: Masking) -> Iterator[Report]:
     yield from unchecked
 
 
-def _finding(change: Change, group: list[CiLoss]) -> Finding:
+def _finding(change: Change, group: "list[CiLoss]") -> Finding:
     """One cause often weakens many jobs."""
     loss = next((each for each in group if each.doubt is None), group[0])
     path, line = loss.place
