@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from checks.core.results import CiResults
 
-_DEPENDENCY_BOT = re.compile(
-    r"(?:dependabot(?:-preview)?|[\w-]*renovate[\w-]*|greenkeeper|depfu|pre-commit-ci|snyk-io|mend-[\w-]+)\[bot\]"
-    r"|(?:renovate|snyk|pyup)[ -]bot|scala-steward",
-    re.I,
+_DEPENDENCY_BOT = (
+    r"(?i)(?:dependabot(?:-preview)?|[\w-]*renovate[\w-]*|greenkeeper|depfu|pre-commit-ci|snyk-io|mend-[\w-]+)\[bot\]"
+    r"|(?:renovate|snyk|pyup)[ -]bot|scala-steward"
 )
 
 
@@ -44,4 +43,4 @@ class Pull(NamedTuple):
 
 def is_dependency_bot(name: str) -> bool:
     """Whether a login or a commit's author only updates dependencies. Coding agents are bots too, but not these."""
-    return _DEPENDENCY_BOT.fullmatch(name) is not None
+    return re.fullmatch(_DEPENDENCY_BOT, name) is not None

@@ -12,8 +12,8 @@ VARYING: Final = Node(Kind.OTHER)  # what a name is bound to when it has no one 
 
 _CALLABLE = (Kind.FUNCTION, Kind.CLASS)
 _SETS = r"(?=\s?(?:[-+|&]{0,2}=(?![=>~])|\+\+|--))"
-_ASSIGNS = re.compile(rf"(\.\w++){_SETS}|(?:^|[{{;(]|=>|\)\s)\s*+(\w++){_SETS}|(?<=[(\s]&)(\w++)")
-_ASSIGNS_GLOBAL = re.compile(rf"(\.\w++){_SETS}|^\s*+global (\w++)")
+_ASSIGNS = rf"(\.\w++){_SETS}|(?:^|[{{;(]|=>|\)\s)\s*+(\w++){_SETS}|(?<=[(\s]&)(\w++)"
+_ASSIGNS_GLOBAL = rf"(\.\w++){_SETS}|^\s*+global (\w++)"
 _NESTING = (Kind.BLOCK, Kind.IF, Kind.TRY, Kind.CATCH, Kind.WITH)
 
 
@@ -62,7 +62,8 @@ def assignment_lines(lines: Sequence[str], needs_global: bool) -> dict[str, set[
     With `needs_global`, a plain assignment declares a new variable, as in Python.
     """
     found = defaultdict(set)
+    pattern = re.compile(_ASSIGNS_GLOBAL if needs_global else _ASSIGNS)
     for number, line in enumerate(lines, 1):
-        for match in (_ASSIGNS_GLOBAL if needs_global else _ASSIGNS).finditer(line):
+        for match in pattern.finditer(line):
             found[next(filter(None, match.groups()))].add(number)
     return found

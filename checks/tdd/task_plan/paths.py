@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 TASK_ID = re.compile(r"(?<![a-z0-9])TASK-(\d{4}-\d{4}-\d{3})(?!\d)", re.I)
-_FILE = re.compile(r"task-plan-(?:(?:task-)?(\d{4}-\d{4}-\d{3})|task-(\d{3})-story-(\d{4}-\d{4}))\.md", re.I)
+_FILE = r"(?i)task-plan-(?:(?:task-)?(\d{4}-\d{4}-\d{3})|task-(\d{3})-story-(\d{4}-\d{4}))\.md"
 
 
 def is_task_plan(path: str) -> bool:
@@ -20,6 +20,6 @@ def plans_by_task(paths: Iterable[str]) -> dict[str, str]:
     """The path of each task's plan, by its id in capitals."""
     found: dict[str, str] = {}
     for path in paths:
-        if name := _FILE.fullmatch(path.rpartition("/")[2]):
+        if name := re.fullmatch(_FILE, path.rpartition("/")[2]):
             found.setdefault(f"TASK-{name[1] or f'{name[3]}-{name[2]}'}", path)
     return found
