@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from checks.core.errors import Unreadable
 from checks.core.finding import Finding, Severity, Side, Unchecked
 from checks.core.rule import rule
 from checks.core.text import shortened
@@ -48,7 +49,7 @@ def _moved(old: Reporter, new: Reporter) -> Finding:
     )
 
 
-def _overridden(edits: SuiteEdits, found: Reporters) -> Iterator[Finding]:
+def _overridden(edits: SuiteEdits, found: Reporters) -> Iterator[Finding | Unchecked]:
     had = {each.path for each in found.before if each.replaces}
     flags = [each for each in found.after if each.replaces and each.path not in had and each.path in edits.change.base]
     # A new command beside the old ones takes nothing away.
@@ -56,7 +57,11 @@ def _overridden(edits: SuiteEdits, found: Reporters) -> Iterator[Finding]:
     if not flags:
         return
     configs = [path for path in edits.change.head.paths if "playwright" in path and RUNNER_CONFIG.search(path)]
-    configured = {each.short for path in configs for each in reporters_in(edits.suites.head, path)}
+    try:
+        configured = {each.short for path in configs for each in reporters_in(edits.suites.head, path)}
+    except Unreadable as error:
+        yield Unchecked(error.path, f"A new --reporter flag may override its reporters. {error.reason}")
+        return
     if lost := sorted(configured - {flag.short for flag in flags}):
         yield Finding(
             f"--reporter takes the place of the configured reporters, so this run loses {', '.join(lost)}. {_WHY}",

@@ -42,6 +42,5 @@ def reporter_ungated(edits: SuiteEdits) -> Iterator[Finding]:
 def _own_code(edits: SuiteEdits, reporter: Reporter) -> str:
     path = posixpath.normpath(posixpath.join(posixpath.dirname(reporter.path), reporter.name.replace("<rootDir>", ".")))
     endings = ("", ".ts", ".js", ".mjs", ".cjs", "/index.ts", "/index.js")
-    return next(
-        (edits.change.head.text(path + ending) or "" for ending in endings if path + ending in edits.change.head), ""
-    )
+    files = (path + ending for ending in endings if path + ending in edits.change.head)
+    return next(map(edits.suites.head.text, files), "")

@@ -1,6 +1,8 @@
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
+from checks.core.errors import Unreadable
 from checks.core.finding import Finding, Severity
 from checks.core.git.snapshot import Snapshot
 from checks.core.rule import rule
@@ -102,4 +104,8 @@ def _found(tree: Snapshot, files: re.Pattern[str], pattern: str) -> str:
     """The first such file that holds the pattern."""
     paths = [path for path in tree.paths if files.search(path)]
     tree.load(paths)
-    return next((path for path in paths if re.search(pattern, tree.text(path) or "")), "")
+    for path in paths:
+        with suppress(Unreadable):  # such as an installer that holds its own archive
+            if re.search(pattern, tree.text(path) or ""):
+                return path
+    return ""
