@@ -6,11 +6,10 @@ from bot.action.commands import CommentCommands
 from bot.action.history import fetch, queue_branches
 from bot.action.job import WorkflowJob
 from bot.action.pulls import PullReader
-from bot.action.queue import entries_in
 from bot.action.signoff import with_signoff
 from bot.cases import open_cases
 from bot.github.errors import GitHubError
-from bot.github.merge_queue import MergeGroup, chain_of
+from bot.github.merge_queue import MergeGroup, chain_of, entries_of
 from bot.github.model import PullRequest
 from bot.merge_group import QueuedPull, combined
 from bot.waivers.authority import strictest_gate
@@ -48,7 +47,8 @@ def _of_group(job: WorkflowJob, group: MergeGroup, repository: Repository, resul
     chain = chain_of(repository, tip, group)
     branches = {**queue_branches(repository, group.base_ref), group.head_ref: group.head}
     try:
-        entries = [(entry, reader.pull(entry.number)) for entry in entries_in(chain, branches, group.base_ref, reader)]
+        candidates = [pull for pull in reader.open_pulls() if pull.base_ref == group.base_ref]
+        entries = [(entry, reader.pull(entry.number)) for entry in entries_of(chain, branches, candidates, {})]
     except GitHubError as error:  # the event holds no description, and without one no report rule could block
         raise CannotRun(f"The pull requests of this merge group cannot be read. {error} Queue them again.") from None
     judged = []

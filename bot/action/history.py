@@ -1,10 +1,17 @@
 """Fetching into the job's checkout what a verdict needs: the default one holds a single commit."""
 
-import base64
 import os
 import re
 
 from bot.action.job import WorkflowJob
+from bot.github.git_commands import (
+    END_STALLED_TRANSFERS,
+    FETCH,
+    basic_credentials,
+    branch_ref,
+    config_variables,
+    tips_in,
+)
 from bot.github.hosts import serves_git
 from checks.core.errors import CannotRun
 from checks.core.git.local import open_checkout
@@ -12,7 +19,6 @@ from checks.core.git.repository import Repository
 from checks.core.text import decode, shortened
 
 _BASE, _HEAD = "refs/truegreen/base", "refs/truegreen/head"
-_FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc")
 _DEPTHS = ("--depth=50", "--depth=1000", "--unshallow")
 _ON_A_SERVER = re.compile(r"(?!file:)[^/]+:")
 
@@ -30,27 +36,22 @@ def open_repository(job: WorkflowJob, folder: str) -> Repository:
     if not origin or (_ON_A_SERVER.match(origin) and not name.endswith(f"/{job.repository.lower()}")):
         raise CannotRun(f"The checkout's origin is not the repository that the change merges into. {advice}")
 
-    settings = [("core.hooksPath", os.devnull), ("http.lowSpeedLimit", "1"), ("http.lowSpeedTime", "60")]
+    settings = [("core.hooksPath", os.devnull), *END_STALLED_TRANSFERS.items()]
     if job.token and serves_git(job.api_url, origin):
-        secret = base64.b64encode(f"x-access-token:{job.token}".encode()).decode()
-        header = f"http.{origin}.extraHeader"
+        header, secret = f"http.{origin}.extraHeader", basic_credentials(job.token)
         # The empty value drops the header that actions/checkout may have stored: GitHub refuses two.
         settings += [(header, ""), (header, f"Authorization: Basic {secret}"), ("http.followRedirects", "false")]
     environment = repository.environment | {"GIT_TERMINAL_PROMPT": "0"}
-    start = int(environment.get("GIT_CONFIG_COUNT") or 0)
-    for index, (key, value) in enumerate(settings, start):
-        environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
-    return Repository(repository.git_dir, environment | {"GIT_CONFIG_COUNT": str(start + len(settings))})
+    earlier = int(environment.get("GIT_CONFIG_COUNT") or 0)
+    return Repository(repository.git_dir, environment | config_variables(settings, earlier))
 
 
 def fetch(repository: Repository, base_ref: str, head: str) -> str:
     """Fetch the base branch and a commit, down to where they meet. Gives the branch's present tip."""
-    if any(odd in base_ref for odd in "*:\0"):
-        raise CannotRun(f"{base_ref!r} is no branch name. Choose another base branch.")
-    wanted = ("--", "origin", f"+refs/heads/{base_ref}:{_BASE}", f"+{head}:{_HEAD}")
+    wanted = ("--", "origin", f"+{branch_ref(base_ref)}:{_BASE}", f"+{head}:{_HEAD}")
     for depth in _DEPTHS:
         # A depth would cut a whole clone short.
-        _remote(repository, *_FETCH, *([depth] if _edge(repository) else []), *wanted)
+        _remote(repository, *FETCH, *([depth] if _edge(repository) else []), *wanted)
         # A merge base can be found too early, past a gap. It is sure once neither side's own commits reach the edge.
         apart = repository.git("rev-list", f"{_BASE}...{_HEAD}", "--").decode().split()
         if _edge(repository).isdisjoint(apart):
@@ -61,7 +62,7 @@ def fetch(repository: Repository, base_ref: str, head: str) -> str:
 def queue_branches(repository: Repository, base_ref: str) -> dict[str, str]:
     """The merge queue's branches, with their tips."""
     listing = _remote(repository, "ls-remote", "--heads", "--", "origin", f"refs/heads/gh-readonly-queue/{base_ref}/*")
-    return {name: sha for sha, name in (line.split("\t", 1) for line in decode(listing).split("\n") if line)}
+    return tips_in(decode(listing))
 
 
 def _edge(repository: Repository) -> set[str]:

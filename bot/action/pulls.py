@@ -32,6 +32,9 @@ class PullReader:
     def pull(self, number: int) -> PullRequest:
         return self._ask(lambda api: api.get(f"{self._root}/pulls/{number}", PullRequest.of))
 
+    def open_pulls(self) -> list[PullRequest]:
+        return [pull for pull in self._list("pulls", PullRequest.of) if pull.open]
+
     def _comments(self, number: int) -> list[Comment]:
         """The conversation, oldest first."""
         return self._list(f"issues/{number}/comments", partial(Comment.of, CommentKind.CONVERSATION))

@@ -2,7 +2,6 @@
 
 import json
 import os
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
@@ -30,10 +29,10 @@ class Credentials:
     client_secret: str = field(default="", repr=False)
 
 
-def read_credentials(data_dir: Path, environment: Mapping[str, str] = os.environ) -> Credentials | None:
+def read_credentials(data_dir: Path) -> Credentials | None:
     """None where there are none at all. Raises CannotRun where they are incomplete or unusable."""
-    credentials = _of_app(data_dir, environment)
-    client_id, client_secret = (environment.get(name, "").strip() for name in (CLIENT_ID, CLIENT_SECRET))
+    credentials = _of_app(data_dir)
+    client_id, client_secret = (os.environ.get(name, "").strip() for name in (CLIENT_ID, CLIENT_SECRET))
     if bool(client_id) != bool(client_secret):
         raise CannotRun(f"Signing in needs both {CLIENT_ID} and {CLIENT_SECRET}. Set both, or neither.")
     if credentials and client_id:
@@ -41,9 +40,9 @@ def read_credentials(data_dir: Path, environment: Mapping[str, str] = os.environ
     return credentials
 
 
-def _of_app(data_dir: Path, environment: Mapping[str, str]) -> Credentials | None:
-    app_id, key, key_file = (environment.get(name, "").strip() for name in (APP_ID, KEY, KEY_FILE))
-    secret = environment.get(SECRET, "")
+def _of_app(data_dir: Path) -> Credentials | None:
+    app_id, key, key_file = (os.environ.get(name, "").strip() for name in (APP_ID, KEY, KEY_FILE))
+    secret = os.environ.get(SECRET, "")
     if not (app_id or key or key_file or secret):
         return _from_file(data_dir / FILE_NAME)
     needed = {APP_ID: app_id, f"{KEY} or {KEY_FILE}": key or key_file, SECRET: secret.strip()}

@@ -4,7 +4,7 @@ A delivery may come late, twice or out of order. So an event holds only what peo
 everything else is a hint to look at the present state.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from bot.github.merge_queue import MergeGroup
 from bot.github.model import Comment, PullRequest, Repo, User
@@ -156,29 +156,8 @@ Event = (
 )
 
 
-# The names under which the inbox stores events. A released one never changes, whatever becomes of its class.
-KINDS: dict[str, type[Event]] = {
-    "Evaluate": Evaluate,
-    "Commented": Commented,
-    "CommentEdited": CommentEdited,
-    "Described": Described,
-    "Reviewed": Reviewed,
-    "Answer": Answer,
-    "Review": Review,
-    "Merged": Merged,
-    "RecordCases": RecordCases,
-    "ReadComments": ReadComments,
-    "Group": MergeGroup,
-    "Rerun": Rerun,
-    "ButtonPressed": ButtonPressed,
-    "Pushed": Pushed,
-    "WorkflowChanged": WorkflowChanged,
-    "LookAtWorkflows": LookAtWorkflows,
-    "SweepRepository": SweepRepository,
-    "SweepInstallation": SweepInstallation,
-    "SweepApp": SweepApp,
-    "Uninstalled": Uninstalled,
-}
+# By the name under which the inbox stores them. So a class that is renamed must be given its old name here.
+KINDS: dict[str, type[Event]] = {"Group" if kind is MergeGroup else kind.__name__: kind for kind in get_args(Event)}
 
 
 class Subject(NamedTuple):

@@ -39,8 +39,7 @@ async def claim_store(service: Service) -> None:
 async def _has_any(service: Service, installations: set[int]) -> bool | None:
     """Whether one of these installations is the running App's. None where GitHub does not say."""
     try:
-        listing = service.github.as_app().pages("/app/installations", lambda data: int(data["id"]))
-        return not installations.isdisjoint([number async for number in listing])
+        return not installations.isdisjoint(await service.github.installation_ids())
     except GitHubError:
         return None
 

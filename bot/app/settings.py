@@ -47,7 +47,7 @@ class Settings:
             metrics_token=environment.get("TRUEGREEN_METRICS_TOKEN", "").strip(),
         )
 
-    def with_addresses(self, api_url: str = "", public_url: str = "") -> "Settings":
+    def with_addresses(self, api_url: str, public_url: str) -> "Settings":
         """Fill in those that are not set: with the ones stored beside the credentials, or else github.com."""
         return replace(self, api_url=self.api_url or api_url or GITHUB_API, public_url=self.public_url or public_url)
 

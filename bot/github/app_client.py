@@ -3,9 +3,9 @@
 import asyncio
 import json
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from cachetools import LRUCache, TTLCache
 from gidgethub.apps import get_jwt
@@ -14,6 +14,8 @@ from bot.github.client import Api, Login, Quota
 from bot.github.errors import NoAccess, Rejected
 from bot.github.model import Json, Repo, time_of
 from bot.github.transport import Response, Transport
+
+T = TypeVar("T")
 
 _JWT_SECONDS = 5 * 60
 _TOKEN_MARGIN = 15 * 60  # a token must outlast the evaluation that it is handed to
@@ -58,6 +60,13 @@ class AppClient:
         It is always new, since an older one may not cover a repository that was added since.
         """
         return self._api(self._new_token(installation, _LISTING), installation, installation)
+
+    async def installation_ids(self) -> list[int]:
+        return [number async for number in self.as_app().pages("/app/installations", lambda data: int(data["id"]))]
+
+    def repositories(self, installation: int, read: Callable[[Json], T], remember: bool = False) -> AsyncIterator[T]:
+        lister = self.as_lister(installation)
+        return lister.pages("/installation/repositories", read, "repositories", remember=remember)
 
     def forget(self, installation: int) -> None:
         """Drop an installation's tokens, and the pages that were read with them."""

@@ -18,6 +18,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.github.errors import Unavailable
+from bot.github.git_commands import FETCH, branch_ref, tips_in
 from bot.github.git_remote import FETCH_SECONDS, PARTIAL_CLONE, GitFailed, NotServed, Remote, git_environment
 from bot.github.retry import blocking_attempts
 from checks.core.errors import CannotRun
@@ -28,7 +29,6 @@ from checks.core.text import decode, shortened
 
 CACHE_BYTES = Limit("TRUEGREEN_MAX_CACHE_BYTES", 10_240 * MIB)
 
-_FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc")
 _HEAD_REFS = 32  # a head's ref only tells the next fetch what we have, so a few serve all pull requests
 _STALLED_SECONDS = 3  # a first fetch that has brought nothing for so long is not waited for
 _SHA256_DIGITS = 64
@@ -86,11 +86,9 @@ class Clone:
 
         `head_ref` may lead to the commit, for a server that will not send one by its id.
         """
-        if any(odd in base_ref for odd in "*:\0"):
-            raise CannotRun(f"{base_ref!r} is no branch name. Choose another base branch.")
         base = f"base/{hashlib.sha256(base_ref.encode(errors='replace')).hexdigest()[:16]}"
         with self._own_refs() as refs:
-            wanted = [f"+refs/heads/{base_ref}:{refs}/{base}"]
+            wanted = [f"+{branch_ref(base_ref)}:{refs}/{base}"]
             if head is None:
                 self._fetch(["--", "origin", *wanted])
             else:
@@ -109,14 +107,14 @@ class Clone:
     def branches(self, prefix: str = "") -> dict[str, str]:
         """The server's branches under a prefix, with their tips. The clone is not read, and need not exist."""
         listing = self._git(Path(os.devnull), ["ls-remote", "--heads", "--", "origin", f"refs/heads/{prefix}*"])
-        return {name: sha for sha, name in (line.split("\t", 1) for line in listing.split("\n") if line)}
+        return tips_in(listing)
 
     def try_fetch(self) -> None:
         """Fetch one commit into an empty repository, to learn whether the server, the network and the token work."""
         if branches := self.branches():
             with self._scratch() as scratch:
                 _init(scratch, branches.values())
-                self._git(scratch, [*_FETCH, "--depth=1", "--filter=blob:none", "--", "origin", min(branches)])
+                self._git(scratch, [*FETCH, "--depth=1", "--filter=blob:none", "--", "origin", min(branches)])
 
     def _fetch_commit(self, sha: str, ref: str, others: list[str], refs: str) -> None:
         local = f"{refs}/head/{int(sha[:8], 16) % _HEAD_REFS}"
@@ -154,7 +152,7 @@ class Clone:
         """Where it keeps failing although an empty repository can fetch, the fault is this clone's."""
         shape = "--no-filter" if self._whole_mark.exists() else "--filter=blob:none"
         try:
-            self._git(self.path, [*settings, *_FETCH, shape, *arguments], stdin)
+            self._git(self.path, [*settings, *FETCH, shape, *arguments], stdin)
         except GitFailed as error:
             self.try_fetch()
             raise Damaged(str(error)) from None

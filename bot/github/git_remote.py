@@ -1,6 +1,5 @@
 """Running a git command that talks to GitHub. Neither the address nor the token is ever written to disk."""
 
-import base64
 import os
 import subprocess
 import time
@@ -10,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bot.github.errors import Unavailable
+from bot.github.git_commands import END_STALLED_TRANSFERS, basic_credentials, config_variables
 from bot.process_group import ProcessGroup
 from checks.core.limits import Limit
 from checks.core.text import decode, shortened
@@ -41,23 +41,16 @@ class Remote:
     url: str
     token: str = field(repr=False)  # empty for a repository on this machine
 
-    def run(
-        self,
-        git_dir: Path,
-        arguments: Sequence[str],
-        stdin: str = "",
-        watch: Callable[[], None] = lambda: None,
-    ) -> str:
+    def run(self, git_dir: Path, arguments: Sequence[str], stdin: str, watch: Callable[[], None]) -> str:
         """Git's output; it knows this remote as `origin`. `watch` is called each second, and may raise to kill git."""
-        secret = base64.b64encode(f"x-access-token:{self.token}".encode()).decode()
+        secret = basic_credentials(self.token)
         environment = git_environment(
             {
                 **PARTIAL_CLONE,
                 "remote.origin.url": self.url,
                 "http.extraHeader": f"Authorization: Basic {secret}" if self.token else "",
                 "http.followRedirects": "false",  # the header would go along
-                "http.lowSpeedLimit": "1",
-                "http.lowSpeedTime": "60",
+                **END_STALLED_TRANSFERS,
             }
         )
         environment |= {} if self.token else {"GIT_ALLOW_PROTOCOL": "http:https:file"}
@@ -80,11 +73,8 @@ def git_environment(settings: Mapping[str, str]) -> dict[str, str]:
         "GIT_DEFAULT_REF_FORMAT": "files",  # a clone's refs are moved as files
         "GIT_REF_PARANOIA": "0",  # another fetch's refs may vanish while git lists them
         "LC_ALL": "C",
-        "GIT_CONFIG_COUNT": str(len(settings)),
     }
-    for index, (key, value) in enumerate(settings.items()):
-        environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
-    return environment
+    return environment | config_variables(settings.items())
 
 
 def _run(

@@ -61,7 +61,8 @@ def entries_of(
 ) -> list[QueueEntry]:
     """Split the queue's commits by pull request. One that names none belongs to the next that does, as in a rebase.
 
-    What GitHub made (the queue's branches, a merge's parent) outranks a message, which an author can write.
+    What GitHub made (the queue's branches, a merge's parent) outranks a message, which an author can write. So a
+    subject such as `Fix it (#12)` is believed only if that is one of `pulls`, the open ones with this base.
     """
     by_ref = {sha: int(match[1]) for name, sha in refs.items() if (match := _QUEUE_REF.search(name))}
     by_head = {pull.head: pull.number for pull in pulls}

@@ -7,6 +7,7 @@ from bot.app.publish.markers import marked
 from bot.app.run import Anchor, Run
 from bot.github.model import Json
 from checks.core.finding import Finding, Side
+from checks.core.grouping import grouped_by
 from checks.core.text import shortened
 from checks.render import markdown
 from checks.render.inert import code, escape
@@ -36,10 +37,8 @@ class Draft(NamedTuple):
 def drafts_of(run: Run, made: Collection[str]) -> list[Draft]:
     """The findings that are to get a comment, errors first. `made` holds the fingerprints of those that have one."""
     anchors = {anchor.fingerprint: anchor for anchor in run.anchors}
-    alike: dict[tuple[str | None, str, str], list[Finding]] = {}
-    for finding in run.verdict.findings:
-        if finding.deserves_comment and finding.fingerprint in anchors:
-            alike.setdefault((finding.path, finding.rule, finding.message), []).append(finding)
+    placed = (found for found in run.verdict.findings if found.deserves_comment and found.fingerprint in anchors)
+    alike = grouped_by(placed, lambda found: (found.path, found.rule, found.message))
     unsaid = (group for group in alike.values() if not any(finding.fingerprint in made for finding in group))
     new = [Draft(first, anchors[first.fingerprint], tuple(others)) for first, *others in unsaid]
     return new[: max(MOST_COMMENTS - len(made), 0)]

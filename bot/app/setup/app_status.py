@@ -1,11 +1,11 @@
 """Asking GitHub how the App stands. Nothing here changes anything there."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import NamedTuple, ParamSpec
 from urllib.parse import quote
 
 from bot.app.setup import protection, registration
@@ -19,6 +19,8 @@ from bot.github.errors import GitHubError, Rejected, Unavailable
 from bot.github.model import MALFORMED, Json, Repo
 from checks.core.errors import CannotRun
 
+P = ParamSpec("P")
+
 _RECENT_DELIVERIES = 100
 _ASKED_AT_ONCE = 8  # repositories
 _READ_ONLY = {"metadata": "read", "contents": "read"}
@@ -26,6 +28,24 @@ _READ_ONLY = {"metadata": "read", "contents": "read"}
 
 class Unanswered(Diagnosis):
     """A check that failed because GitHub could not be asked, so that how the App stands is not known."""
+
+
+def _diagnosing(check: str) -> Callable[[Callable[P, Awaitable[Diagnosis]]], Callable[P, Awaitable[Diagnosis]]]:
+    """A decorator that turns a failure to ask GitHub into a failed diagnosis of this check."""
+
+    def decorate(diagnose: Callable[P, Awaitable[Diagnosis]]) -> Callable[P, Awaitable[Diagnosis]]:
+        async def guarded(*arguments: P.args, **options: P.kwargs) -> Diagnosis:
+            try:
+                return await diagnose(*arguments, **options)
+            except GitHubError as error:
+                fix = "Mend any other failure, or wait a minute, then ask again."
+                return Unanswered(check, State.FAILED, str(error), fix)
+            except MALFORMED as error:
+                return _unreadable(check, error)
+
+        return guarded
+
+    return decorate
 
 
 class InstalledRepo(NamedTuple):
@@ -68,31 +88,32 @@ class AppStatus:
         yield await self.deliveries()
         yield await self.installations()
 
+    @_diagnosing("installations")
     async def installations(self) -> Diagnosis:
-        return await _asked("installations", self._installations())
+        installed = [each async for each in self._api.pages("/app/installations", dict)]
+        return registration.installations(installed, self._manifest, self.install_url)
 
+    @_diagnosing("webhook")
     async def webhook(self) -> Diagnosis:
-        return await _asked("webhook", self._webhook())
+        hook = await self._api.find("/app/hook/config", dict) or {}
+        return registration.webhook(hook, self._public_url, self._host, self.settings_url)
 
+    @_diagnosing("deliveries")
     async def deliveries(self) -> Diagnosis:
-        path = f"/app/hook/deliveries?per_page={_RECENT_DELIVERIES}"
-        return await _asked("deliveries", self._api.get(path, lambda r: registration.deliveries(r, self.settings_url)))
-
-    async def of_repository(self, name: str, branch: str | None) -> Diagnosis:
-        return await _asked("required", self._of_repository(name, branch))
-
-    async def fetch(self, name: str | None) -> Diagnosis:
-        """Whether git can fetch from the named repository, or else from the first on which the App is installed."""
-        return await _asked("fetch", self._fetch(name))
+        recent = await self._api.get(f"/app/hook/deliveries?per_page={_RECENT_DELIVERIES}", list)
+        return registration.deliveries(recent, self.settings_url)
 
     async def repositories(self) -> list[InstalledRepo]:
         """Every repository whose pull requests the App checks, by name. Raises GitHubError."""
-        found: list[InstalledRepo] = []
+        found = [each async for each in self._installed() if not each.is_archived]
+        return sorted(found, key=lambda each: each.repo.full_name.lower())
+
+    async def _installed(self) -> AsyncIterator[InstalledRepo]:
         async for installation in self._api.pages("/app/installations", dict):
             if not installation.get("suspended_at"):
-                lister, read = self._github.as_lister(installation["id"]), partial(InstalledRepo.of, installation["id"])
-                found += [each async for each in lister.pages("/installation/repositories", read, "repositories")]
-        return sorted((each for each in found if not each.is_archived), key=lambda each: each.repo.full_name.lower())
+                number = installation["id"]
+                async for each in self._github.repositories(number, partial(InstalledRepo.of, number)):
+                    yield each
 
     async def protection_of(self, installed: Iterable[InstalledRepo]) -> list[RepositoryStatus]:
         room = asyncio.Semaphore(_ASKED_AT_ONCE)
@@ -100,23 +121,19 @@ class AppStatus:
         async def status_of(repo: Repo, branch: str) -> RepositoryStatus:
             api = self._github.as_installation(repo.installation, repository_ids=[repo.id], permissions=_READ_ONLY)
             async with room:
-                required = await _asked("required", self._required(api, repo.full_name, branch))
+                required = await self._required(api, repo.full_name, branch)
             return RepositoryStatus(repo.full_name, f"{self._host.web}/{repo.full_name}", required)
 
         return await asyncio.gather(*(status_of(each.repo, each.default_branch) for each in installed))
 
-    async def _webhook(self) -> Diagnosis:
-        hook = await self._api.find("/app/hook/config", dict) or {}
-        return registration.webhook(hook, self._public_url, self._host, self.settings_url)
-
-    async def _installations(self) -> Diagnosis:
-        installed = [each async for each in self._api.pages("/app/installations", dict)]
-        return registration.installations(installed, self._manifest, self.install_url)
-
-    async def _fetch(self, name: str | None) -> Diagnosis:
-        if not (found := await self._repository_to_fetch(name)):
+    @_diagnosing("fetch")
+    async def fetch(self, name: str | None) -> Diagnosis:
+        """Whether git can fetch from the named repository, or else from the first on which the App is installed."""
+        if not name and (first := await anext(self._installed(), None)):
+            name = first.repo.full_name
+        if not (name and (api := await self._api_in(name))):
             return skipped("fetch", f"The App is not installed on {name or 'any repository'}.")
-        api, repo = found
+        repo = await api.get(f"/repos/{name}", partial(Repo.of, 0))
         try:
             token = await api.git_token(repo.clone_url)
         except CannotRun as error:
@@ -129,17 +146,6 @@ class AppStatus:
             return failed("fetch", str(error), fix)
         return ok("fetch", f"git can fetch {repo.full_name}.")
 
-    async def _repository_to_fetch(self, name: str | None) -> tuple[Api, Repo] | None:
-        if name:
-            api = await self._api_in(name)
-            return (api, await api.get(f"/repos/{name}", partial(Repo.of, 0))) if api else None
-        async for installation in self._api.pages("/app/installations", dict):
-            if not installation.get("suspended_at"):
-                lister = self._github.as_lister(installation["id"])
-                async for data in lister.pages("/installation/repositories", dict, "repositories"):
-                    return await self._repository_to_fetch(data["full_name"])
-        return None
-
     async def _api_in(self, name: str) -> Api | None:
         """With a token that can only read that repository. None where the App is not installed there."""
         installation = await self._api.find(f"/repos/{name}/installation", lambda data: int(data["id"]))
@@ -147,13 +153,15 @@ class AppStatus:
             return None
         return self._github.as_installation(installation, repositories=[name.split("/")[1]], permissions=_READ_ONLY)
 
-    async def _of_repository(self, name: str, branch: str | None) -> Diagnosis:
+    @_diagnosing("required")
+    async def of_repository(self, name: str, branch: str | None) -> Diagnosis:
         if not (api := await self._api_in(name)):
             message = f"The App is not installed on {name}, or there is no such repository."
             return failed("required", message, f"Check the name, and install it at {self.install_url}")
         default = branch or await api.get(f"/repos/{name}", lambda data: str(data["default_branch"]))
         return await self._required(api, name, default)
 
+    @_diagnosing("required")
     async def _required(self, api: Api, name: str, branch: str) -> Diagnosis:
         classic = await api.find(f"/repos/{name}/branches/{quote(branch, safe='')}", dict)
         if classic is None:
@@ -189,16 +197,6 @@ async def identify(github: AppClient, public_url: str) -> tuple[Diagnosis, AppSt
         fix = f"See that this machine can reach {url}, and that TRUEGREEN_GITHUB_API_URL is right."
         return Unanswered("key", State.FAILED, str(error), fix), None
     return ok("key", f"{url} knows it as {status.app['slug']} (id {github.app_id})."), status
-
-
-async def _asked(check: str, diagnosis: Awaitable[Diagnosis]) -> Diagnosis:
-    """The diagnosis, or a failed one where GitHub could not be asked."""
-    try:
-        return await diagnosis
-    except GitHubError as error:
-        return Unanswered(check, State.FAILED, str(error), "Mend any other failure, or wait a minute, then ask again.")
-    except MALFORMED as error:
-        return _unreadable(check, error)
 
 
 def _unreadable(check: str, error: Exception) -> Diagnosis:

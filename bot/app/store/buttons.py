@@ -6,24 +6,14 @@ from sqlalchemy import Connection
 
 from bot.app.run import Button
 from bot.app.store import codec
-from bot.app.store.database import sql
+from bot.app.store.database import insert, sql
 from bot.github.model import Repo
 
 
 def save(db: Connection, repo: Repo, check_run: int, buttons: Iterable[Button]) -> None:
     for button in buttons:
-        sql(
-            db,
-            """INSERT INTO buttons VALUES (:installation, :repo, :number, :check_run, :identifier, :data)
-               ON CONFLICT (repo, check_run, identifier)
-               DO UPDATE SET number = excluded.number, data = excluded.data""",
-            installation=repo.installation,
-            repo=repo.id,
-            number=button.number,
-            check_run=check_run,
-            identifier=button.identifier,
-            data=codec.dumps(button),
-        )
+        row = {"check_run": check_run, "identifier": button.identifier, "number": button.number}
+        insert(db, "buttons", repo, "repo, check_run, identifier", data=codec.dumps(button), **row)
 
 
 def find(db: Connection, repo: Repo, check_run: int, identifier: str) -> Button | None:

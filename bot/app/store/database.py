@@ -12,6 +12,7 @@ from sqlalchemy import Connection, CursorResult, Engine, ExceptionContext, TextC
 
 from bot.app.settings import Settings
 from bot.app.store.schema import migrate
+from bot.github.model import Repo
 from checks.core.errors import CannotRun
 from checks.core.text import shortened
 
@@ -79,6 +80,19 @@ def sql(db: Connection, statement: str, /, **values: object) -> CursorResult[*tu
     """Run SQL that both databases speak. A list stands for the values of an `IN`."""
     lists = tuple(name for name, value in values.items() if isinstance(value, list))
     return db.execute(_statement(statement, lists), values)
+
+
+def insert(db: Connection, table: str, repo: Repo, replacing: str = "", /, **columns: object) -> bool:
+    """Add a row of a repository's. False where one with the same key is there already, and stays.
+
+    `replacing` lists the key's columns, as in `"repo, number"`. A row with that key then gets the new values instead.
+    """
+    row = {"installation": repo.installation, "repo": repo.id, **columns}
+    updates = ", ".join(f"{name} = excluded.{name}" for name in row)
+    on_conflict = f"({replacing}) DO UPDATE SET {updates}" if replacing else "DO NOTHING"
+    values = ", ".join(f":{name}" for name in row)
+    statement = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({values}) ON CONFLICT {on_conflict} RETURNING 1"
+    return sql(db, statement, **row).first() is not None
 
 
 def ping(db: Connection) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from bot.app.events import KINDS, Addressed, Event, Subject
 from bot.app.store import codec
-from bot.app.store.database import sql
+from bot.app.store.database import insert, sql
 
 _NAMES = {kind: name for name, kind in KINDS.items()}
 _BATCH = 500
@@ -36,18 +36,16 @@ def add(db: Connection, events: Iterable[Addressed], delivery: str, delay: float
     """Store events. The first is due after `delay` seconds, and each next one `spacing` seconds later."""
     now = time.time()
     for index, (subject, event) in enumerate(events):
-        sql(
+        insert(
             db,
-            """INSERT INTO inbox (installation, repo, subject, address, kind, data, delivery, received, due)
-               VALUES (:installation, :repo, :subject, :address, :kind, :data, :delivery, :now, :due)""",
-            installation=subject.repo.installation,
-            repo=subject.repo.id,
+            "inbox",
+            subject.repo,
             subject=subject.key,
             address=codec.dumps(subject),
             kind=_NAMES[type(event)],
             data=codec.dumps(event),
             delivery=delivery,
-            now=now,
+            received=now,
             due=now + delay + index * spacing if delay or spacing else 0,  # 0: due whatever a replica's clock says
         )
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from bot.app.store import codec
-from bot.app.store.database import sql
+from bot.app.store.database import insert, sql
 from bot.github.model import Repo
 from bot.waivers.decisions import Decision
 
@@ -20,17 +20,7 @@ class LedgerEntry(NamedTuple):
 
 def append(db: Connection, repo: Repo, number: int, source: str, entry: LedgerEntry) -> bool:
     """Record what came of a comment, an edit or a press, which `source` names. False where that is on record."""
-    added = sql(
-        db,
-        """INSERT INTO ledger (installation, repo, number, source, data)
-           VALUES (:installation, :repo, :number, :source, :data) ON CONFLICT DO NOTHING RETURNING id""",
-        installation=repo.installation,
-        repo=repo.id,
-        number=number,
-        source=source,
-        data=codec.dumps(entry),
-    )
-    return added.first() is not None
+    return insert(db, "ledger", repo, number=number, source=source, data=codec.dumps(entry))
 
 
 def entries(db: Connection, repo: Repo, number: int) -> dict[str, LedgerEntry]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from sqlalchemy import Connection
 
 from bot.app.store import codec
-from bot.app.store.database import sql
+from bot.app.store.database import insert, sql
 from bot.github.model import Repo
 from bot.waivers.decisions import Decision
 
@@ -15,16 +15,7 @@ _BATCH = 5_000  # under each database's limit on the values in one statement
 def set_standing(db: Connection, repo: Repo, number: int, waivers: Iterable[Decision]) -> None:
     """Keep a merged pull request's waivers, which then hold across the repository."""
     for waiver in waivers:
-        sql(
-            db,
-            """INSERT INTO standing_waivers VALUES (:installation, :repo, :number, :fingerprint, :data)
-               ON CONFLICT DO NOTHING""",
-            installation=repo.installation,
-            repo=repo.id,
-            number=number,
-            fingerprint=waiver.target,
-            data=codec.dumps(waiver),
-        )
+        insert(db, "standing_waivers", repo, number=number, fingerprint=waiver.target, data=codec.dumps(waiver))
 
 
 def drop_standing(db: Connection, repo: Repo, fingerprints: list[str]) -> None:
@@ -47,9 +38,8 @@ def settle(db: Connection, repo: Repo, commits: Mapping[str, str], config_mark: 
 
     With a `config_mark`, they are settled only under that configuration.
     """
-    query = "INSERT INTO settled VALUES (:installation, :repo, :sha, :last, :mark) ON CONFLICT DO NOTHING"
     for sha, last in commits.items():
-        sql(db, query, installation=repo.installation, repo=repo.id, sha=sha, last=last, mark=config_mark)
+        insert(db, "settled", repo, sha=sha, last=last, config_mark=config_mark)
 
 
 def settled(db: Connection, repo: Repo, commits: list[str], config_mark: str) -> frozenset[str]:

@@ -1,7 +1,7 @@
 """What the overview page reads, across many repositories."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from itertools import starmap
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from bot.app.run import Run
 from bot.app.store import codec
 from bot.app.store.database import sql
+from bot.app.store.runs import decoded
 from bot.waivers.decisions import Decision
 
 _LATEST = "SELECT max(id) FROM runs JOIN pulls USING (repo, number) WHERE repo IN :repos {} GROUP BY repo, number"
@@ -32,8 +33,7 @@ class Activity(NamedTuple):
 
 def activity(db: Connection, repos: list[int], most_recent: int) -> Activity:
     def runs(query: str, **values: object) -> Iterator[Run]:
-        rows = sql(db, query, repos=repos, **values).all()
-        return (replace(codec.loads(Run, row.data), published=row.published) for row in rows)
+        return starmap(decoded, sql(db, query, repos=repos, **values).all())
 
     waivers = sql(db, "SELECT repo, number, data FROM standing_waivers WHERE repo IN :repos", repos=repos).all()
     return Activity(

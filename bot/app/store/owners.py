@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from bot.app.store.database import sql
+from bot.app.store.database import insert, sql
+from bot.github.model import Repo
 
 _FRESH_SECONDS = 300
 
@@ -23,14 +24,8 @@ def cached(db: Connection, installation: int) -> OwnerConfig | None:
 
 
 def save(db: Connection, installation: int, content: bytes | None) -> None:
-    sql(
-        db,
-        """INSERT INTO owner_configs VALUES (:installation, 0, :content, :now)
-           ON CONFLICT (installation) DO UPDATE SET content = excluded.content, fetched = excluded.fetched""",
-        installation=installation,
-        content=None if content is None else base64.b64encode(content).decode(),
-        now=time.time(),
-    )
+    text = None if content is None else base64.b64encode(content).decode()
+    insert(db, "owner_configs", Repo(installation, 0, ""), "installation", content=text, fetched=time.time())
 
 
 def forget(db: Connection, installation: int) -> None:

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from bot.app.store.database import sql
+from bot.app.store.database import insert, sql
 from bot.github.model import Repo
 
 _HOUR = 3600
@@ -15,8 +15,7 @@ PACE = {60: 60, _HOUR: 400}
 def add(db: Connection, repo: Repo, now: float) -> None:
     query = "DELETE FROM posts WHERE installation = :installation AND sent <= :old"
     sql(db, query, installation=repo.installation, old=now - _HOUR)
-    query = "INSERT INTO posts VALUES (:installation, :repo, :now)"
-    sql(db, query, installation=repo.installation, repo=repo.id, now=now)
+    insert(db, "posts", repo, sent=now)
 
 
 def seconds_until_room(db: Connection, installation: int, now: float) -> float:

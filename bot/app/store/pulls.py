@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from bot.app.store import codec
-from bot.app.store.database import sql
+from bot.app.store.database import insert, sql
 from bot.github.model import PullRequest, Repo
 
 
@@ -21,38 +21,15 @@ class KnownPull(NamedTuple):
 _KNOWN = "SELECT number, head, base_ref, state, comments_read FROM pulls WHERE repo = :repo"
 
 
-def remember_repo(db: Connection, repo: Repo) -> None:
-    sql(
-        db,
-        """INSERT INTO repositories VALUES (:installation, :repo, :data)
-           ON CONFLICT (repo) DO UPDATE SET installation = excluded.installation, data = excluded.data
-           WHERE repositories.data <> excluded.data""",
-        installation=repo.installation,
-        repo=repo.id,
-        data=codec.dumps(repo),
-    )
-
-
 def repos(db: Connection) -> list[Repo]:
     return [codec.loads(Repo, data) for data in sql(db, "SELECT data FROM repositories").scalars()]
 
 
 def remember(db: Connection, repo: Repo, pull: PullRequest) -> None:
-    remember_repo(db, repo)
-    sql(
-        db,
-        """INSERT INTO pulls (installation, repo, number, head, base_ref, state, seen)
-           VALUES (:installation, :repo, :number, :head, :base_ref, :state, :now)
-           ON CONFLICT (repo, number) DO UPDATE
-           SET head = excluded.head, base_ref = excluded.base_ref, state = excluded.state, seen = excluded.seen""",
-        installation=repo.installation,
-        repo=repo.id,
-        number=pull.number,
-        head=pull.head,
-        base_ref=pull.base_ref,
-        state="open" if pull.open else "merged" if pull.merged else "closed",
-        now=time.time(),
-    )
+    insert(db, "repositories", repo, "repo", data=codec.dumps(repo))
+    state = "open" if pull.open else "merged" if pull.merged else "closed"
+    row = {"number": pull.number, "head": pull.head, "base_ref": pull.base_ref, "state": state, "seen": time.time()}
+    insert(db, "pulls", repo, "repo, number", **row)
 
 
 def known(db: Connection, repo: Repo, number: int) -> KnownPull | None:

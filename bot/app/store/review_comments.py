@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from bot.app.store import codec
-from bot.app.store.database import sql
+from bot.app.store.database import insert, sql
 from bot.github.model import Repo
 
 
@@ -26,16 +26,8 @@ def of_pull(db: Connection, repo: Repo, number: int) -> dict[str, ReviewComment]
 
 def save(db: Connection, repo: Repo, number: int, comments: Iterable[ReviewComment]) -> None:
     for comment in comments:
-        sql(
-            db,
-            """INSERT INTO remarks VALUES (:installation, :repo, :number, :fingerprint, :data)
-               ON CONFLICT (repo, number, fingerprint) DO UPDATE SET data = excluded.data""",
-            installation=repo.installation,
-            repo=repo.id,
-            number=number,
-            fingerprint=comment.fingerprint,
-            data=codec.dumps(comment),
-        )
+        row = {"number": number, "fingerprint": comment.fingerprint, "data": codec.dumps(comment)}
+        insert(db, "remarks", repo, "repo, number, fingerprint", **row)
 
 
 def forget(db: Connection, repo: Repo, number: int, fingerprints: list[str]) -> None:

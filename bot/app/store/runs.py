@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from bot.app.run import Run
 from bot.app.settings import RETENTION_SECONDS
 from bot.app.store import codec
-from bot.app.store.database import sql
+from bot.app.store.database import insert, sql
 from bot.github.model import Repo
 
 ERROR = "error"
@@ -31,21 +31,20 @@ def add(db: Connection, run: Run) -> None:
 
     Until it is confirmed it is only possibly shown: GitHub's answer may be lost, or we may be killed first.
     """
-    sql(
+    now = time.time()
+    insert(
         db,
-        f"""INSERT INTO runs
-           (installation, repo, token, number, head, inputs, config_mark, outcome, sent, published, confirmed, data)
-           VALUES (:installation, :repo, :token, :number, :head, :inputs, :config_mark, :outcome,
-                   :now, :now, {_SENT}, :data)""",
-        installation=run.repo.installation,
-        repo=run.repo.id,
+        "runs",
+        run.repo,
         token=run.token,
         number=run.number,
         head=run.head,
         inputs=run.inputs,
         config_mark=run.config_mark,
         outcome=ERROR if run.error else run.conclusion.value,
-        now=time.time(),
+        sent=now,
+        published=now,
+        confirmed=_SENT,
         data=codec.dumps(run),
     )
 
@@ -116,6 +115,10 @@ def summaries(db: Connection, repo: Repo, numbers: list[int]) -> dict[int, RunSu
     return {number: RunSummary(*facts) for number, *facts in rows}
 
 
+def decoded(data: str, published: float) -> Run:
+    return replace(codec.loads(Run, data), published=published)
+
+
 def _newest(db: Connection, where: str, **values: object) -> Run | None:
     row = sql(db, f"SELECT data, published FROM runs WHERE {where} ORDER BY id DESC LIMIT 1", **values).first()
-    return replace(codec.loads(Run, row.data), published=row.published) if row else None
+    return decoded(*row) if row else None

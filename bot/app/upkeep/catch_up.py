@@ -58,14 +58,13 @@ def _is_active(installation: Json) -> tuple[int, bool]:
 
 async def sweep_installation(job: Job, event: SweepInstallation) -> None:
     installation = job.repo.installation
-    api = job.service.github.as_lister(installation)
 
     def if_open_to_pulls(data: Json) -> Repo | None:
         shut = data.get("archived") or data.get("disabled") or data.get("has_pull_requests") is False
         return None if shut else Repo.of(installation, data)
 
     try:
-        listing = api.pages("/installation/repositories", if_open_to_pulls, "repositories", remember=True)
+        listing = job.service.github.repositories(installation, if_open_to_pulls, remember=True)
         repos = [repo async for repo in listing if repo]
     except Rejected:
         repos = [repo for repo in await job.db.run(pulls.repos) if repo.installation == installation]

@@ -52,7 +52,7 @@ async def delete_kept_decisions(service: Service) -> None:
         return
     installed = {repo.id: repo.installation for repo in await service.db.run(pulls.repos)}
     try:
-        async for installation in service.github.as_app().pages("/app/installations", lambda data: int(data["id"])):
+        for installation in await service.github.installation_ids():
             with suppress(NoAccess):  # it is suspended
                 installed |= dict.fromkeys(await _repository_ids(service, installation), installation)
     except GitHubError as error:
@@ -64,8 +64,7 @@ async def delete_kept_decisions(service: Service) -> None:
 
 
 async def _repository_ids(service: Service, installation: int) -> list[int]:
-    api = service.github.as_lister(installation)
-    return [number async for number in api.pages("/installation/repositories", lambda data: data["id"], "repositories")]
+    return [number async for number in service.github.repositories(installation, lambda data: data["id"])]
 
 
 async def _is_listed(job: Job) -> bool:

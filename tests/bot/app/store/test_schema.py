@@ -61,6 +61,10 @@ def test_a_released_migration_never_changes():
 def test_the_first_schemas_rows_are_found_after_migrating(upgraded):
     assert set(inspect(upgraded).get_table_names()) == {*schema.TABLES, *OF_NO_INSTALLATION}
     assert len(inbox.waiting(upgraded, "1/2/3")) == upgraded.scalar(text("SELECT count(*) FROM inbox"))
+    released = """Evaluate Commented CommentEdited Described Reviewed Answer Review Merged RecordCases ReadComments
+        Group Rerun ButtonPressed Pushed WorkflowChanged LookAtWorkflows SweepRepository SweepInstallation
+        SweepApp Uninstalled"""
+    assert set(KINDS) >= set(released.split())
     assert set(KINDS.values()) == set(get_args(Event))
     assert [decision.act for decision in ledger.decisions(upgraded, REPO, 3)] == [Act.WAIVE]
     assert list(merges.standing(upgraded, REPO, ["ab"]).values()) == [3]

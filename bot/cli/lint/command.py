@@ -5,8 +5,8 @@ import os
 from functools import cache, partial
 
 from bot.cli.inputs import add_config, config_file
+from bot.cli.lint.targets import Target, on_disk, staged
 from bot.cli.output import add_format, show, write
-from bot.lint import Target, on_disk, staged
 from checks.core.config.model import CONFIG_PATH, Config
 from checks.core.config.source import (
     AUTOMATION_PATH,

@@ -1,0 +1,1 @@
+"""Checking documents without git."""
