@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from checks.additive.functions import Function, functions_of
 from checks.core.change import Change
 from checks.core.git.snapshot import Snapshot
+from checks.core.grouping import grouped_by
 from checks.core.roles import Role
 from checks.suite.language import language_in
 from checks.suite.outline import outline
@@ -84,9 +85,7 @@ def _governed(function: Function, project: Project) -> Iterator[str]:
 
 def _uses(module: Module, functions: Sequence[Function]) -> Iterator[tuple[Function, int]]:
     """Each place where a file refers to one of the functions."""
-    named: dict[str, list[Function]] = {}
-    for function in functions:
-        named.setdefault(function.owners[-1] if function.constructs else function.name, []).append(function)
+    named = grouped_by(functions, lambda function: function.owners[-1] if function.constructs else function.name)
     for node in module.scope.imports:  # under another name
         source = module.project.imported(node.text, module.path)
         aliased = [f for f in functions if f.path == source and node.imported_name in ("", f.name, *f.owners[-1:])]

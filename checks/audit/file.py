@@ -10,6 +10,7 @@ from checks.audit.category import drives_browser, file_category, stated_categori
 from checks.audit.lines import verification_lines
 from checks.audit.mocks import boundary_of
 from checks.audit.model import Boundary, Category, Fault, FileAudit, Idleness, IdleTest
+from checks.core.grouping import grouped_by
 from checks.core.roles import Role
 from checks.core.rule import Rule
 from checks.core.text import shortened
@@ -147,10 +148,7 @@ def _marked(case: AuditedTest) -> Iterator[IdleTest]:
 
 def _merged(found: list[Fault]) -> Iterator[Fault]:
     """One mock that spoils many tests is one fault."""
-    alike: dict[object, list[Fault]] = {}
-    for fault in found:
-        alike.setdefault((fault.rule, fault.line, fault.message), []).append(fault)
-    for group in alike.values():
+    for group in grouped_by(found, lambda fault: (fault.rule, fault.line, fault.message)).values():
         yield group[0]._replace(tests=tuple(dict.fromkeys(title for fault in group for title in fault.tests)))
 
 

@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from checks.audit import tables
 from checks.audit.model import FileAudit, Idleness, percent
 from checks.audit.suite import Audit, effectiveness
-from checks.core.finding import Finding
+from checks.core.grouping import grouped_by
 from checks.core.text import counted, one_line
 
 
@@ -44,9 +44,6 @@ def render(audit: Audit) -> str:
     )
     environment.filters |= {"percent": percent, "counted": counted, "shade": _shade, "line": one_line}
     worst = [file for file in audit.least_effective_first[:_MOST_RANKED] if file.effectiveness < 1]
-    findings: dict[str | None, list[Finding]] = {}
-    for finding in audit.verdict.findings:
-        findings.setdefault(finding.path, []).append(finding)
     return environment.get_template("page.html").render(
         audit=audit,
         name=os.path.basename(os.path.abspath(audit.target)),
@@ -54,7 +51,7 @@ def render(audit: Audit) -> str:
         lines=sum(file.verification for file in audit.files),
         idle=sum(len(file.idle) for file in audit.files),
         totals=tables.totals(audit),
-        findings=findings,
+        findings=grouped_by(audit.verdict.findings, lambda finding: finding.path),
         anchors={file.path: f"file-{at}" for at, file in enumerate(audit.files)},
         tiles=list(_tiles(audit)),
         worst=worst,
@@ -109,14 +106,11 @@ def _tiled(weights: list[int], box: Box) -> list[Box]:
 
 def _by_folder(files: list[FileAudit]) -> dict[str, list[FileAudit]]:
     """Folders as deep as can be shown apart."""
-    folders: dict[str, list[FileAudit]] = {}
-    for depth in range(8, -1, -1):
-        folders = {}
-        for file in files:
-            folders.setdefault("/".join(file.path.split("/")[:-1][:depth]), []).append(file)
-        if len(folders) <= _MOST_FOLDERS:
-            break
-    return folders
+
+    def down_to(depth: int) -> dict[str, list[FileAudit]]:
+        return grouped_by(files, lambda file: "/".join(file.path.split("/")[:-1][:depth]))
+
+    return next(folders for folders in map(down_to, range(8, -1, -1)) if len(folders) <= _MOST_FOLDERS)
 
 
 def _weight(files: list[FileAudit]) -> int:

@@ -50,10 +50,9 @@ class JobEnding(StrEnum):
 class JobResults(NamedTuple):
     """What one job wrote. Each cell of a matrix and each shard is a job."""
 
-    name: str  # the same in every attempt, and no other job's: "ci.yml: results-3.12-shard-2"
+    name: str  # no other job's: "ci.yml: results-3.12-shard-2"
     tests: tuple[TestResult, ...] = ()
     ending: JobEnding = JobEnding.UNKNOWN
-    attempt: int = 1  # of one name, only the latest attempt counts
     problem: str = ""  # a sentence on why results are missing or partial: cancelled, expired, unreadable
 
 
@@ -79,10 +78,3 @@ class CiResults(NamedTuple):
     waiting: bool = False  # some job of the head has not ended, so nothing is concluded from an absence
     proof: ProofFindings | None = None
     missing: tuple[MissingResults, ...] = ()
-
-
-def latest_attempts(jobs: tuple[JobResults, ...]) -> list[JobResults]:
-    latest: dict[str, int] = {}
-    for job in jobs:
-        latest[job.name] = max(job.attempt, latest.get(job.name, 0))
-    return [job for job in jobs if job.attempt == latest[job.name]]

@@ -1,6 +1,8 @@
 """Turning a file's bytes into lines that are numbered as git numbers them."""
 
+import glob
 from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
 from json import detect_encoding
 from os.path import commonprefix
 from unicodedata import category
@@ -60,3 +62,9 @@ def around_difference(text: str, others: Iterable[str], most: int) -> str:
     agreed = max((len(commonprefix([text, other])) for other in others), default=0)  # noqa: RUF071 (they are no paths)
     start = agreed - most // 3 if agreed > most - most // 3 else 0
     return f"{'…' if start else ''}{text[start : start + most]}{'…' if start + most < len(text) else ''}"
+
+
+def fills_gaps(text: str, pieces: Sequence[str]) -> bool:
+    """Whether a text is these pieces in order, with anything between each two. `fnmatch` never backtracks."""
+    has_ends = text.startswith(pieces[0]) and text.endswith(pieces[-1])
+    return has_ends and fnmatchcase(text, "*".join(map(glob.escape, pieces)))

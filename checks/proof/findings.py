@@ -1,6 +1,5 @@
 """Wording what the runs show. A finding gives the old test, its real failure, and the edit that made that go away."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from hashlib import sha256
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 from checks.core.change import Change
 from checks.core.finding import Finding, Location, Severity, Side, Unchecked
+from checks.core.grouping import grouped_by
 from checks.core.roles import Role
 from checks.core.text import counted, first_of, lines_of, shortened
 from checks.proof.old_tests import OldTest
@@ -59,17 +59,18 @@ def findings_of(
     shown: Sequence[Shown], change: Change, parts: Split, successors: SuccessorIndex
 ) -> Iterator[Finding | Unchecked]:
     """A finding for each edited test. The others of one file share their cause, and so one finding."""
-    alike = defaultdict(list)
-    for each in shown:
-        has_own_cause = each.test.is_edited and not each.test.is_unloaded and each.shows is not Shows.NOTHING
-        alike[each.shows, each.hiding, each.test.path, each.note, each.test.title if has_own_cause else ""].append(each)
-    for group in alike.values():
+    for group in grouped_by(shown, _cause).values():
         first = group[0]
         if first.shows is Shows.NOTHING:
             tests = f"{counted(len(group), 'test')} failed whichever side's code it ran on, and so can show nothing"
             yield Unchecked(first.test.path, f"{tests}. {_failure(first.test)}")
         else:
             yield _finding(group, change, parts, successors.of(first.test.id))
+
+
+def _cause(each: Shown) -> tuple[object, ...]:
+    has_own_cause = each.test.is_edited and not each.test.is_unloaded and each.shows is not Shows.NOTHING
+    return each.shows, each.hiding, each.test.path, each.note, each.test.title if has_own_cause else ""
 
 
 def _finding(group: list[Shown], change: Change, parts: Split, heirs: list[Test]) -> Finding:

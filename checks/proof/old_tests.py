@@ -1,9 +1,9 @@
 """The base's tests that fail on the change's code, and how they and their successors fare in the other runs."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from checks.core.grouping import grouped_by
 from checks.core.results import TestResult, TestStatus
 from checks.proof.runs import TestRun
 from checks.results.locate import Locator, TestId, table_of, without_parents, without_row
@@ -53,10 +53,8 @@ def is_red(result: TestResult) -> bool:
 
 
 def failing_tests(run: TestRun, tests: Locator, successors: SuccessorIndex) -> Iterator[OldTest]:
-    by_test = defaultdict(list)
-    for result in without_parents(list(filter(is_red, run.results))):
-        by_test[tests.test_of(result) or table_of(result)].append(result)
-    for failures in by_test.values():
+    red = without_parents(list(filter(is_red, run.results)))
+    for failures in grouped_by(red, lambda result: tests.test_of(result) or table_of(result)).values():
         first = failures[0]
         if (test := tests.test_of(first)) is None:
             title = first._replace(name=without_row(first.name) or first.name).title

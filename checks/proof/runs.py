@@ -1,12 +1,12 @@
 """Running one side's tests on one side's code. Each of the four runs is made when it is first needed, and once."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from checks.core.errors import CannotRun
 from checks.core.finding import Side
+from checks.core.grouping import grouped_by
 from checks.core.results import TestResult, TestStatus
 from checks.proof.not_loaded import is_load_error, not_loaded
 from checks.proof.split import Split
@@ -60,10 +60,7 @@ class TestRun:
 
     @cached_property
     def _tables(self) -> dict[tuple[str, ...], list[TestResult]]:
-        tables = defaultdict(list)
-        for result in self.results:
-            tables[table_of(result)].append(result)
-        return tables
+        return grouped_by(self.results, table_of)
 
 
 class TestRuns:

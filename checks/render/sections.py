@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from checks.core.finding import Finding, Severity
+from checks.core.grouping import grouped_by
 from checks.core.text import around_difference
 from checks.core.verdict import Verdict
 
@@ -52,9 +53,7 @@ def sections_of(verdict: Verdict) -> Sections:
 
 
 def grouped(findings: Iterable[Finding]) -> list[LikeFindings]:
-    alike: dict[object, list[Finding]] = {}
-    for finding in findings:
-        alike.setdefault((finding.rule, finding.severity, finding.fix, finding.waiver), []).append(finding)
+    alike = grouped_by(findings, lambda finding: (finding.rule, finding.severity, finding.fix, finding.waiver))
     return [LikeFindings(tuple(group)) for group in alike.values()]
 
 
@@ -68,9 +67,7 @@ class BehaviourRow(NamedTuple):
 
 
 def behaviour_rows(findings: Iterable[Finding]) -> list[BehaviourRow]:
-    alike: dict[object, list[Finding]] = {}
-    for finding in findings:
-        alike.setdefault((finding.path, finding.test, finding.was, finding.now), []).append(finding)
+    alike = grouped_by(findings, lambda finding: (finding.path, finding.test, finding.was, finding.now))
     return [_row_of(group) for group in alike.values()]
 
 

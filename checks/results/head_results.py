@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from checks.core.change import Change
-from checks.core.results import CiResults, JobEnding, JobResults, TestResult, TestStatus, latest_attempts
+from checks.core.results import CiResults, JobEnding, JobResults, TestResult, TestStatus
 from checks.core.roles import Role
 from checks.core.text import shortened
 from checks.results.locate import Locator, TestId, files_quoting, without_parents
@@ -41,16 +41,16 @@ def failure_text(result: TestResult) -> str:
 
 
 class HeadResults:
-    """The latest attempt of each job at the head, beside those of the base."""
+    """The jobs of the head, beside those of the base."""
 
     def __init__(self, change: Change, suites: Suites, given: CiResults) -> None:
         self.change = change
         self._suites = suites
         self.waiting = given.waiting
         self.missing = given.missing
-        self.jobs = latest_attempts(given.head)
+        self.jobs = list(given.head)
         self.tests = [result for job in self.jobs for result in job.tests]
-        self.base_jobs = latest_attempts(given.base)
+        self.base_jobs = list(given.base)
         self.base_tests = [result for job in self.base_jobs for result in job.tests]
         self.failures = [result for job in self.jobs for result in failures_of(job)]
 

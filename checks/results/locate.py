@@ -19,8 +19,10 @@ from typing import NamedTuple
 
 from checks.core.conventions import may_hold_inline_tests
 from checks.core.git.snapshot import Snapshot
+from checks.core.grouping import grouped_by
 from checks.core.results import TestResult
 from checks.core.roles import is_code
+from checks.core.text import fills_gaps
 from checks.suite.model import Place
 from checks.suite.outline import DeclaredTest, outline
 from checks.suite.project import Project
@@ -204,12 +206,10 @@ class _Titles:
 
     def __init__(self, tests: Iterable[LocatedTest]) -> None:
         self.tests = list(tests)
-        self._by_name = defaultdict(list)
-        self._by_title = defaultdict(list)
+        self._by_name = grouped_by(self.tests, lambda test: _squashed(test.name))
+        self._by_title = grouped_by(self.tests, lambda test: _squashed(test.id.title))
         self._templates = []
         for test in self.tests:
-            self._by_name[_squashed(test.name)].append(test)
-            self._by_title[_squashed(test.id.title)].append(test)
             pieces = [_squashed(piece) for part in (*test.groups, test.name) for piece in _with_holes(part)]
             if "\0" in pieces and any(piece.strip("\0") for piece in pieces):
                 self._templates.append(("".join(pieces).split("\0"), test))
@@ -217,7 +217,7 @@ class _Titles:
     def with_title(self, title: str) -> list[LocatedTest]:
         """The tests whose groups and name together are a title."""
         title = _squashed(title)
-        return self._by_title.get(title) or [test for pieces, test in self._templates if _fills(title, pieces)]
+        return self._by_title.get(title) or [test for pieces, test in self._templates if fills_gaps(title, pieces)]
 
     def fitting(self, result: TestResult) -> list[LocatedTest]:
         """Within a file that the result names, the name alone is enough."""
@@ -241,19 +241,6 @@ def _with_holes(name: str) -> Iterator[str]:
     yield first
     for piece in others:
         yield from ("\0", piece)
-
-
-def _fills(title: str, pieces: list[str]) -> bool:
-    """Whether a title is a template's pieces with anything between them."""
-    first, *middle, last = pieces
-    if not (title.startswith(first) and title.endswith(last)):
-        return False
-    at = len(first)
-    for piece in middle:
-        if (at := title.find(piece, at)) < 0:
-            return False
-        at += len(piece)
-    return at <= len(title) - len(last)
 
 
 def _fit(test: LocatedTest, result: TestResult) -> tuple[int, bool, int]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 
+from checks.core.grouping import grouped_by
 from checks.masking.comparison import Comparison
 from checks.masking.evidence.evidence import Excuse
 from checks.masking.losses.loss import Loss
@@ -22,9 +23,7 @@ class SuccessorIndex:
         self._comparison = comparison
         edited, matching = comparison.suites.affected.before, comparison.matching
         self._heirs: dict[TestId, list[Test]] = {id_of(test): [] for test in edited}
-        self._by_file = defaultdict(list)
-        for test in edited:
-            self._by_file[test.path].append(test)
+        self._by_file = grouped_by(edited, lambda test: test.path)
         for match in matching.matches:
             self._heirs[id_of(match.before.test)].append(match.after.test)
         after = [*(match.after for match in matching.matches), *matching.born] if matching.merged else []

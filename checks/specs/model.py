@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
+from checks.core.finding import Finding, Severity
 from checks.markdown.blocks import Document
 from checks.specs.cases.ids import id_key
 from checks.specs.clarifications import Clarification
@@ -95,6 +96,16 @@ class Spec(NamedTuple):
         told = f"{row.covered_by} {row.where or ''} {row.said}".lower()
         inherited = re.search(r"existing|covering", told) and not re.search(r"\b(?:new|gap)\b", told)
         return not (self.status is SpecStatus.EXTEND and inherited)
+
+    def finding(
+        self, message: str, fix: str, line: int, subject: str, *tokens: str, at_most: Severity = Severity.ERROR
+    ) -> Finding:
+        return Finding(message, fix, self.path, line, subject=subject, tokens=tokens, at_most=at_most)
+
+    def finding_in_code(self, message: str, fix: str, row: MapRow, path: str, line: int, *tokens: str) -> Finding:
+        """A finding in the test code, about one row of the Coverage Map."""
+        subject, evidence = f"{self.label} {row.words}", (f"{self.path}:{row.line}",)
+        return Finding(message, fix, path, line, subject=subject, tokens=tokens, evidence=evidence)
 
     def passage(self, part: SpecPart) -> str:
         return self.parts[part].text if part in self.parts else ""

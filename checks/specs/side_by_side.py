@@ -9,9 +9,8 @@ from checks.markdown.parse import unclosed_fences
 from checks.specs.coverage_map import Disposition, MapRow
 from checks.specs.in_change import Specs
 from checks.specs.model import Spec
-from checks.specs.tracing.excuses import excused
 from checks.specs.tracing.implementation import Implementation
-from checks.specs.tracing.pairing import pair
+from checks.specs.tracing.pairing import clarified_steps, pair
 
 _HEADER = ("Case step", "Spec row", "Checked at")
 
@@ -41,7 +40,7 @@ def _rows(specs: Specs, case: Case | None, spec: Spec, code: Implementation | No
     if case is None or not case.steps:
         yield from (("(case not read)", _row(row), _checked(row, spec, code)) for row in spec.rows)
         return
-    named = excused(case, specs.clarifying(spec))
+    named = clarified_steps(case, specs.clarifying(spec))
     pairing = pair(case, spec).rows
     for number, (step, rows) in enumerate(zip(case.steps, pairing, strict=True), 1):
         name = f"{number}. {shortened(case.shown(step.action), 70)}"

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterable
 from enum import StrEnum
+from itertools import chain
 from typing import NamedTuple
 
 from checks.core.change import Change
+from checks.core.finding import Finding
 from checks.core.git.repository import Commit
+from checks.core.rule import rules_about
 from checks.core.text import shortened
 from checks.tdd.task_plan.paths import TASK_ID
 
@@ -37,6 +40,10 @@ class TddStep(NamedTuple):
     @property
     def name(self) -> str:
         return f'Commit {self.commit.sha[:7]} "{shortened(self.commit.subject, 72)}"'
+
+    def finding(self, what: str, fix: str, *tokens: str) -> Finding:
+        """A finding about this commit. `what` goes on from its name, as in "is RED, and adds no test"."""
+        return Finding(f"{self.name} {what}.", fix, subject=self.commit.subject, tokens=tokens)
 
 
 _ONE = "(?:RED|GREEN|REFACTOR)"
@@ -86,3 +93,6 @@ class Branch(NamedTuple):
     def own_steps(self) -> list[TddStep]:
         """The tagged commits that this change answers for: those that have not merged already."""
         return [step for step in self.steps if not step.settled]
+
+
+commit_rule = rules_about(TddStep, lambda branch, faults: chain.from_iterable(map(faults, branch.own_steps)))

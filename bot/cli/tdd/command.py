@@ -56,8 +56,9 @@ def run(options: argparse.Namespace) -> int:
         return _show_listing(verdict_of([*reports, summary.listing(chosen)], config), options.format)
 
     runs = _run_cycles(checkout, [cycle for cycle in chosen if cycle.steps], len(cycles), options)
-    reports += judge_alone(FAMILY.rules, [Proved([step for ran in runs for step in ran.cycle.steps])], config)
-    reports += judge_alone(FAMILY.rules, [result for ran in runs for result in ran.results], config)
+    steps = [step for ran in runs for step in ran.cycle.steps]
+    results = [result for ran in runs for result in ran.results]
+    reports += judge_alone(FAMILY.rules, [Proved(steps), *steps, *results], config)
     if options.warn_only_coverage:
         reports = [_coverage_as_warning(report) for report in reports]
     verdict = verdict_of([*reports, *summary.summary(runs, cycles, task)], config)

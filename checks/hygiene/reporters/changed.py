@@ -3,7 +3,6 @@
 import re
 
 from checks.core.change import Change
-from checks.core.conventions import is_known
 from checks.core.errors import Unreadable
 
 RUNNER_CONFIG = re.compile(
@@ -20,15 +19,11 @@ _REPORTING = re.compile(r"(?i)report|junit|--html|allure|listener|--testrail|--q
 
 
 def may_name_reporters(change: Change) -> list[str]:
-    likely = [path for path in change.files if _may_be_settings(path)]
-    paths = [path for path in likely if RUNNER_CONFIG.search(path) or COMMANDS.search(path) or path.endswith(GRADLE)]
-    return [path for path in paths if _may_differ(change, path)]
+    return [path for path in change.files if _is_settings(path) and _may_differ(change, path)]
 
 
-def _may_be_settings(path: str) -> bool:
-    """Whether a path may be a runner's settings. It spares ordinary code and prose the slower patterns."""
-    plain = is_known(path) or path.endswith((".md", ".rst"))
-    return not plain or ".conf" in path or ".mocharc" in path or path.endswith(GRADLE)
+def _is_settings(path: str) -> bool:
+    return bool(RUNNER_CONFIG.search(path) or COMMANDS.search(path) or path.endswith(GRADLE))
 
 
 def _may_differ(change: Change, path: str) -> bool:

@@ -34,16 +34,10 @@ def missing_field(plans: ChangedPlans) -> Iterator[Finding]:
 @missing_field.also_judges(Phase)
 def faults(phase: Phase) -> Iterator[Finding]:
     if (phase.tests or phase.validates) and (missing := _missing(phase)):
-        yield Finding(
-            f"{phase.name} lacks {', '.join(missing)}, so nothing says that it can run with nobody there.",
-            "Add the missing fields to this phase.",
-            phase.path,
-            phase.line,
-            subject=phase.title,
-            tokens=tuple(missing),
-            template="".join(f"- {name}: {TEMPLATE[name]}\n" for name in missing),
-            at_most=Severity.ERROR if phase.tests else Severity.WARNING,
-        )
+        message = f"{phase.name} lacks {', '.join(missing)}, so nothing says that it can run with nobody there."
+        at_most = Severity.ERROR if phase.tests else Severity.WARNING
+        found = phase.finding(message, "Add the missing fields to this phase.", phase.line, tuple(missing), at_most)
+        yield found._replace(template="".join(f"- {name}: {TEMPLATE[name]}\n" for name in missing))
 
 
 def _gains_work(phase: Phase, before: Phase) -> bool:

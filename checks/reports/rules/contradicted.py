@@ -1,7 +1,7 @@
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from checks.core.finding import Finding, Severity
+from checks.core.grouping import grouped_by
 from checks.core.roles import Role
 from checks.core.rule import rule
 from checks.core.text import counted, first_of
@@ -50,10 +50,7 @@ def _of_reruns(run_reports: RunReports, ci: HeadResults, names: list[str]) -> It
 
 
 def _findings(claim: str, faults: Iterable[NotGreen]) -> Iterator[Finding]:
-    alike = defaultdict(list)
-    for fault in faults:
-        alike[fault.path, fault.certain].append(fault)
-    for first, *others in alike.values():
+    for first, *others in grouped_by(faults, lambda fault: (fault.path, fault.certain)).values():
         more = f" It is also wrong of {counted(len(others), 'more test')}." if others else ""
         yield Finding(
             f"{claim} says GREEN, but {str(first).rstrip('.')}.{more}",

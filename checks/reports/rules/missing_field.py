@@ -15,15 +15,10 @@ def missing_field(report: RunReport) -> Iterator[Finding]:
     apply. The Independent-gate verdict must be there too, but its value stays blank until someone else fills it.
     """
     if absent := [field for field in ReportField if report.row(field) is None]:
-        yield Finding(
-            f"{report.name} lacks {counted(len(absent), 'row')}: {', '.join(absent)}.",
-            'Add what is missing. Write "none" or "n/a" where a row does not apply.',
-            report.path,
-            report.line,
-            subject=report.tag,
-            tokens=tuple(absent),
-            template="".join(map(row_template, absent)),
-        )
+        message = f"{report.name} lacks {counted(len(absent), 'row')}: {', '.join(absent)}."
+        fix = 'Add what is missing. Write "none" or "n/a" where a row does not apply.'
+        found = report.finding(message, fix, report.line, tuple(absent))
+        yield found._replace(template="".join(map(row_template, absent)))
     for row in report.rows:
         if row.field and row.field is not ReportField.GATE and is_empty(row.value):
             message = f"{report.name} leaves {row.field} empty."

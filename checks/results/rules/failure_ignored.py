@@ -2,6 +2,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
+from checks.core.grouping import grouped_by
 from checks.core.results import JobEnding, JobResults, TestResult, TestStatus
 from checks.core.rule import rule
 from checks.core.text import counted, first_of, shortened
@@ -32,9 +33,7 @@ def failure_ignored(runs: Runs) -> Iterator[Finding]:
         if job.ending is JobEnding.GREEN:
             failures[is_like_the_base and job.name not in names] += _new_failures(job, head)
     for in_new_job, results in failures.items():
-        by_file = defaultdict(list)
-        for failure in head.located(results):
-            by_file[failure.path].append(failure)
+        by_file = grouped_by(head.located(results), lambda failure: failure.path)
         yield from (_finding(group, in_new_job) for group in by_file.values())
 
 

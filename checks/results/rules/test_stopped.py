@@ -1,8 +1,8 @@
-from collections import defaultdict
 from collections.abc import Iterator
 
 from checks.core.change import Change
 from checks.core.finding import Finding, Severity, Side, Unchecked
+from checks.core.grouping import grouped_by
 from checks.core.roles import Role
 from checks.core.rule import rule
 from checks.core.text import counted, first_of, shortened
@@ -29,12 +29,10 @@ def test_stopped(runs: Runs) -> Iterator[Finding | Unchecked]:
     if runs.head.gap:
         return
     change = runs.comparison.change
-    alike = defaultdict(list)
-    for each in StoppedTests(runs.comparison, runs.head, runs.masking_findings).find():
-        if isinstance(each, Unchecked):
-            yield each
-        else:
-            alike[each.path, each.skipped is None, each.doubt].append(each)
+    found = list(StoppedTests(runs.comparison, runs.head, runs.masking_findings).find())
+    yield from (each for each in found if isinstance(each, Unchecked))
+    stopped = (each for each in found if isinstance(each, Stopped))
+    alike = grouped_by(stopped, lambda each: (each.path, each.skipped is None, each.doubt))
     may_select = not change.changed(Role.TEST, Role.SUPPORT, Role.TEST_DATA, Role.BUILD)
     for group in alike.values():
         yield _finding(change, group, group[0].doubt or (_ONLY_AFFECTED if may_select else ""))

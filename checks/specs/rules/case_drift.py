@@ -11,8 +11,7 @@ from checks.specs.cases.steps import likeness, share_of
 from checks.specs.coverage_map import Disposition, MapRow
 from checks.specs.in_change import Specs
 from checks.specs.model import Spec, SpecPart, SpecStatus
-from checks.specs.tracing.excuses import excused
-from checks.specs.tracing.pairing import pair
+from checks.specs.tracing.pairing import clarified_steps, pair
 
 _REQUIREMENT = re.compile(r"\b(?:must|shall|should|never|ha(?:s|ve) to|(?:is|are) required to|needs? to)\b", re.I)
 _SET_UP = re.compile(
@@ -50,7 +49,7 @@ def _faults(specs: Specs, case: Case, spec: Spec) -> Iterator[Finding]:
     clarified = specs.clarifying(spec)
     pairing = pair(case, spec)
     steps = enumerate(zip(case.steps, pairing.rows, strict=True), 1)
-    named = excused(case, clarified)
+    named = clarified_steps(case, clarified)
     open_ = [(number, step, rows) for number, (step, rows) in steps if number not in named]
     # Rows in the analyst's own words may stand for these steps.
     doubtful = len(pairing.spare) >= sum(not rows for _, _, rows in open_) or spec.status is SpecStatus.COVERED
@@ -64,16 +63,10 @@ def _faults(specs: Specs, case: Case, spec: Spec) -> Iterator[Finding]:
     for requirement in _requirements(case)[:_MOST_REQUIREMENTS]:
         told = (f"{row.element} {row.expected} {row.where or ''}" for row in spec.rows)
         if all(share_of(requirement, text) < 0.5 for text in (*told, *(each.text for each in clarified))):
-            yield Finding(
-                f'{case.id} requires "{shortened(case.shown(requirement))}" outside its steps, '
-                "and the spec has no row for that.",
-                "Add a row for it to Axis 1, with its disposition.",
-                spec.path,
-                spec.parts[SpecPart.MAP].line,
-                subject=f"{case.id} requirement",
-                tokens=(requirement,),
-                at_most=Severity.WARNING,
-            )
+            quoted = shortened(case.shown(requirement))
+            message = f'{case.id} requires "{quoted}" outside its steps, and the spec has no row for that.'
+            fix, line = "Add a row for it to Axis 1, with its disposition.", spec.parts[SpecPart.MAP].line
+            yield spec.finding(message, fix, line, f"{case.id} requirement", requirement, at_most=Severity.WARNING)
 
 
 def _dropped(case: Case, spec: Spec, number: int, step: Step, at_most: Severity) -> Finding:
@@ -101,15 +94,9 @@ def _reworded(case: Case, spec: Spec, number: int, step: Step, row: MapRow) -> I
         what = f'expects "{expected}", but its row expects "{shortened(row.expected, 60)}"'
     else:
         return
-    yield Finding(
-        f"Step {number} of {case.id} {what}.",
-        f"Follow the case. If the case is out of date, write a CLARIFICATION that names step {number}.",
-        spec.path,
-        row.line,
-        subject=f"{case.id} step",
-        tokens=(*step, row.words, row.expected),
-        at_most=Severity.WARNING,
-    )
+    message, tokens = f"Step {number} of {case.id} {what}.", (*step, row.words, row.expected)
+    fix = f"Follow the case. If the case is out of date, write a CLARIFICATION that names step {number}."
+    yield spec.finding(message, fix, row.line, f"{case.id} step", *tokens, at_most=Severity.WARNING)
 
 
 def _requirements(case: Case) -> Sequence[str]:

@@ -38,15 +38,8 @@ def faults(spec: Spec) -> Iterator[Finding]:
     for row in spec.rows:
         if fault := _fault(row, row.disposition in explained):
             what, fix, at_most = fault
-            yield Finding(
-                f'The row "{shortened(row.element, 60)}" {what}',
-                fix,
-                spec.path,
-                row.line,
-                subject=row.element,
-                tokens=(row.disposition,),
-                at_most=at_most,
-            )
+            message = f'The row "{shortened(row.element, 60)}" {what}'
+            yield spec.finding(message, fix, row.line, row.element, row.disposition, at_most=at_most)
 
 
 def _fault(row: MapRow, explained: bool) -> tuple[str, str, Severity] | None:

@@ -47,16 +47,12 @@ def _faults(specs: Specs, spec: Spec, tests: tuple[CodedTest, ...]) -> Iterator[
             other = next((check for check in checks if check.expected and check.expected.kind != Kind.CONSTANT), None)
             expects = shortened(show(other.expected), 60) if other else "no value"
             place = (other or checks[0]).place
-            yield Finding(
+            message = (
                 f'The spec of {spec.label} expects "{shortened(row.expected, 60)}" at "{shortened(row.element, 60)}", '
-                f"but the code expects {expects} there.",
-                "Check the spec's value. If the spec is out of date, correct it, with a CLARIFICATION of the step.",
-                place.path,
-                place.line,
-                subject=f"{spec.label} {row.words}",
-                tokens=(*literals, expects),
-                evidence=(f"{spec.path}:{row.line}",),
+                f"but the code expects {expects} there."
             )
+            fix = "Check the spec's value. If the spec is out of date, correct it, with a CLARIFICATION of the step."
+            yield spec.finding_in_code(message, fix, row, place.path, place.line, *literals, expects)
 
 
 def _is_computed(check: Check) -> bool:

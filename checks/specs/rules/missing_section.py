@@ -75,12 +75,5 @@ def _faults(spec: Spec, implemented: bool) -> Iterator[Finding]:
 
 
 def _loose(spec: Spec, part: SpecPart, what: str, fix: str) -> Finding:
-    return Finding(
-        f"The spec of {spec.label} {what}",
-        fix,
-        spec.path,
-        spec.parts[part].line,
-        subject=part,
-        tokens=(what,),
-        at_most=Severity.WARNING,
-    )
+    message = f"The spec of {spec.label} {what}"
+    return spec.finding(message, fix, spec.parts[part].line, part, what, at_most=Severity.WARNING)

@@ -26,7 +26,7 @@ def faults(spec: Spec) -> Iterator[Finding]:
         prefix = {SpecStatus.EXTEND: "lextend", SpecStatus.COVERED: "lcovered", None: "l<priority>"}
         form = f"{prefix.get(spec.status, prefix[None])}_<slug>_{spec.ids[0] if spec.ids else '<case id>'}.md"
         yield Finding(
-            f"{spec.path.rpartition('/')[2]} is not named as a spec is, so it may not be found from its case's id.",
+            f"{spec.file_name} is not named as a spec is, so it may not be found from its case's id.",
             f"Rename it to {form}, or start its name with _ if it is only a note.",
             spec.path,
             1,

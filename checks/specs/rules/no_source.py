@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
+from checks.core.grouping import grouped_by
 from checks.core.rule import rule
 from checks.core.text import counted, shortened
 from checks.specs.in_change import Specs
-from checks.specs.tracing.code import CodedTest
 
 
 @rule("spec.no-source", Severity.OFF, Severity.NOTICE)
@@ -14,11 +14,8 @@ def no_source(specs: Specs) -> Iterator[Finding]:
     Nothing says what they ought to check, so a reviewer has to judge that alone. A test is tied to its spec by the
     case's id or the spec's path, in its own or its group's title, tags or docstring. There is one notice for each file.
     """
-    files: dict[str, list[CodedTest]] = {}
-    for test in specs.without_spec():
-        if not specs.cases_of(test):
-            files.setdefault(test.path, []).append(test)
-    for path, tests in files.items():
+    unsourced = (test for test in specs.without_spec() if not specs.cases_of(test))
+    for path, tests in grouped_by(unsourced, lambda test: test.path).items():
         which = (
             f'"{shortened(tests[0].name, 60)}" has' if len(tests) == 1 else f"{counted(len(tests), 'new test')} have"
         )

@@ -55,16 +55,10 @@ def faults(spec: Spec) -> Iterator[Finding]:
 def _unknown(spec: Spec) -> Iterator[Finding]:
     if spec.status is None:
         said = shortened(spec.stated.value, 40) if spec.stated else ""
-        yield Finding(
-            f"The spec of {spec.label} has "
-            + (f'the unknown status "{said}"' if said else "no status")
-            + ", so nobody can tell whether it may be automated.",
-            f"Give it one of: {', '.join(SpecStatus)}.",
-            spec.path,
-            spec.stated.line if spec.stated else 1,
-            subject="status",
-            tokens=(said,),
-        )
+        what = f'the unknown status "{said}"' if said else "no status"
+        message = f"The spec of {spec.label} has {what}, so nobody can tell whether it may be automated."
+        fix = f"Give it one of: {', '.join(SpecStatus)}."
+        yield spec.finding(message, fix, spec.stated.line if spec.stated else 1, "status", said)
 
 
 def _unhandled(spec: Spec, at_most: Severity) -> Iterator[Finding]:
@@ -78,16 +72,12 @@ def _unhandled(spec: Spec, at_most: Severity) -> Iterator[Finding]:
     if not _HANDLING.search(told) and not re.search(r"expect\.soft|soft.assert", spec.text, re.IGNORECASE):
         lacks.append("say how the test handles it")
     if lacks:
-        yield Finding(
+        message = (
             f"The spec of {spec.label} is defect-found, and does not {' or '.join(lacks)}. "
-            "A test written from it could lock the defect in as expected behaviour.",
-            "Under Known Defects, give the ticket and the handling, such as a soft assertion of the right result.",
-            spec.path,
-            spec.stated.line,
-            subject="defect",
-            tokens=tuple(lacks),
-            at_most=at_most,
+            "A test written from it could lock the defect in as expected behaviour."
         )
+        fix = "Under Known Defects, give the ticket and the handling, such as a soft assertion of the right result."
+        yield spec.finding(message, fix, spec.stated.line, "defect", *lacks, at_most=at_most)
 
 
 def _takes_on(review: SpecReview) -> bool:
@@ -102,12 +92,7 @@ def _forbidden(review: SpecReview) -> Iterator[Finding]:
     spec = review.spec
     if spec.status in _WHY_NOT and spec.stated:
         tests = [test for test in review.tests if test.edited or test.gained & spec.links]
-        yield Finding(
-            f"The change implements {spec.label}, whose spec is {spec.status}: {_WHY_NOT[spec.status]}.",
-            "Take the test out, or have the spec analysed again and its status changed.",
-            spec.path,
-            spec.stated.line,
-            subject="implemented",
-            tokens=(spec.status,),
-            evidence=tuple(f"{test.path}:{test.line} {test.name}" for test in tests),
-        )
+        message = f"The change implements {spec.label}, whose spec is {spec.status}: {_WHY_NOT[spec.status]}."
+        fix = "Take the test out, or have the spec analysed again and its status changed."
+        found = spec.finding(message, fix, spec.stated.line, "implemented", spec.status)
+        yield found._replace(evidence=tuple(f"{test.path}:{test.line} {test.name}" for test in tests))

@@ -66,31 +66,21 @@ def _bare(spec: Spec, row: MapRow, markers: list[Marker]) -> Finding:
     waits = any(each.waits for each in markers)
     delegates = any(each.delegates for each in markers)
     does = "only waits" if waits else "has no check that can be read" if delegates else "checks nothing"
-    return Finding(
+    message = (
         f'"{shortened(marker.title, 60)}" {does}, but the spec of {spec.label} '
-        f"says that it is asserted. The test can pass with this step gone wrong.",
-        f'Check at this step that "{shortened(row.expected or row.where or row.words, 60)}".',
-        marker.place.path,
-        marker.place.line,
-        subject=f"{spec.label} {row.words}",
-        tokens=("bare", "waits" if waits else ""),
-        evidence=(f"{spec.path}:{row.line}",),
-        at_most=Severity.WARNING if waits or delegates or marker.informal else Severity.ERROR,
+        "says that it is asserted. The test can pass with this step gone wrong."
     )
+    fix, place = f'Check at this step that "{shortened(row.expected or row.where or row.words, 60)}".', marker.place
+    found = spec.finding_in_code(message, fix, row, place.path, place.line, "bare", "waits" if waits else "")
+    return found._replace(at_most=Severity.WARNING) if waits or delegates or marker.informal else found
 
 
 def _absent(spec: Spec, row: MapRow, test: CodedTest, sure: bool) -> Finding:
-    return Finding(
-        f'The spec of {spec.label} says that "{shortened(row.element, 60)}" is asserted, '
-        "but the code has no such step.",
-        "Add the step with its check, or correct the row's disposition.",
-        test.path,
-        test.line,
-        subject=f"{spec.label} {row.words}",
-        tokens=("absent",),
-        evidence=(f"{spec.path}:{row.line}",),
-        at_most=Severity.ERROR if sure else Severity.WARNING,
-    )
+    element = shortened(row.element, 60)
+    message = f'The spec of {spec.label} says that "{element}" is asserted, but the code has no such step.'
+    fix = "Add the step with its check, or correct the row's disposition."
+    found = spec.finding_in_code(message, fix, row, test.path, test.line, "absent")
+    return found if sure else found._replace(at_most=Severity.WARNING)
 
 
 def _unmarked(spec: Spec, rows: list[MapRow], code: Implementation, test: CodedTest) -> Iterator[Finding]:

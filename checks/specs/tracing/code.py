@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from checks.core.change import Change
 from checks.core.finding import Side
+from checks.core.grouping import grouped_by
 from checks.core.roles import Role
 from checks.specs.cases.ids import id_key, ids_in, keys_in
 from checks.specs.model import Spec
@@ -78,11 +79,8 @@ class ChangedTests(NamedTuple):
 
 def changed_tests(change: Change, suites: Suites) -> ChangedTests:
     before = _tests(suites, Side.BASE, change.changed(Role.TEST))
-    by_name: dict[str, list[CodedTest]] = {}
-    by_body: dict[int, list[CodedTest]] = {}
-    for old in before:
-        by_name.setdefault(untagged(old.name), []).append(old)
-        by_body.setdefault(old.body, []).append(old)
+    by_name = grouped_by(before, lambda old: untagged(old.name))
+    by_body = grouped_by(before, lambda old: old.body)
     tests = _tests(suites, Side.HEAD, change.changed(Role.TEST))
     standing = {(test.path, _titles(test)) for test in tests}
     found = []

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
+from checks.core.grouping import grouped_by
 from checks.specs.cases.steps import named_steps, own_steps
 from checks.specs.tracing.code import CodedTest, untagged
 from checks.specs.tracing.soft_failures import collected
@@ -77,9 +78,7 @@ def markers_of(found: DeclaredTest, test: CodedTest) -> Marked:
     read_under = [(a.step, a.entry) for a in reading.actions] + [(c.step, c.entry) for c in reading.checks]
     inner = {step: entry or test.line for step, entry in read_under if step and step not in titles}
     starts = sorted((*inner.values(), *(marker.place.line for marker in markers), test.end + 1))
-    inside: dict[str, list[Check]] = {}
-    for check in counting:
-        inside.setdefault(check.step, []).append(check)
+    inside = grouped_by(counting, lambda check: check.step)
     for title, line in inner.items():
         following = starts[min(bisect_right(starts, line), len(starts) - 1)]
         made = inside.get(title) or _between(checks, line + 1, following - 1)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from checks.core.change import Change
+from checks.core.grouping import grouped_by
 from checks.specs.tracing.code import CodedTest, declared
 from checks.suite.handles import Handle, handles_in
 from checks.suite.project import Project
@@ -47,9 +48,7 @@ def newly_used_locators(
 
 def _members(module: Module) -> Members:
     """The locators of a page object's fields, and of its methods that only return an element, by name."""
-    handles: dict[int, list[Handle]] = {}
-    for handle in handles_in(module):
-        handles.setdefault(id(handle.node), []).append(handle)
+    handles = grouped_by(handles_in(module), lambda handle: id(handle.node))
     members: dict[str, list[Handle]] = {}
     for node in module.tree.root.walk() if handles else ():
         if node.kind == Kind.ASSIGN and node.value.kind not in (Kind.FUNCTION, Kind.CLASS, Kind.MAP):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from checks.core.cases import Case, Step
 from checks.specs.cases.ids import id_key, ids_in
 from checks.specs.cases.steps import likeness, share_of
+from checks.specs.clarifications import Clarification
 from checks.specs.coverage_map import MapRow
 from checks.specs.model import Spec
 
@@ -55,6 +56,14 @@ def pair(case: Case, spec: Spec) -> StepPairing:
         if spelled and sum(likeness(step.action, other.action) >= PLAINLY_ALIKE for other in case.steps) == 1:
             taken += spelled
     return StepPairing(tuple(map(tuple, paired)), tuple(spare))
+
+
+def clarified_steps(case: Case, clarified: list[Clarification]) -> set[int]:
+    """The numbers of a case's steps that these clarifications name."""
+    numbers = {number for each in clarified for number in each.steps}
+    worded = [each for each in clarified if not each.steps][: MOST_COMPARISONS // len(case.steps)]
+    steps = enumerate(case.steps, 1)
+    return numbers | {number for number, step in steps if any(c.names_step(number, step.action) for c in worded)}
 
 
 def overrules(rival: float, numbered: float) -> bool:

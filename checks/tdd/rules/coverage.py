@@ -15,16 +15,11 @@ def coverage(result: Result) -> Iterator[Finding]:
     """
     step = result.step
     if result.no_coverage:
-        message = f"{step.name} has no coverage: {result.no_coverage}."
         fix = "Have the command write that file, as LCOV, Cobertura, JaCoCo or coverage.py JSON."
-        yield Finding(message, fix, subject=step.commit.subject, tokens=("none",))
+        yield step.finding(f"has no coverage: {result.no_coverage}", fix, "none")
     if result.coverage is None:
         return
     for (name, least), share in zip(LEAST_PERCENT.items(), result.coverage, strict=True):
         if 100 * share.covered < least * share.total:
-            yield Finding(
-                f"{step.name} covers {share} of {name} ({share.covered:,} of {share.total:,}), and needs {least}%.",
-                "Remove the code that no test asks for, or drive it with a test of its own.",
-                subject=step.commit.subject,
-                tokens=(name,),
-            )
+            what = f"covers {share} of {name} ({share.covered:,} of {share.total:,}), and needs {least}%"
+            yield step.finding(what, "Remove the code that no test asks for, or drive it with a test of its own.", name)

@@ -13,9 +13,5 @@ def green_failed(result: Result) -> Iterator[Finding]:
     """
     step = result.step
     if step.phase in (TddPhase.GREEN, TddPhase.REFACTOR) and not result.passed:
-        yield Finding(
-            f"{step.name} is {step.phase}, and the tests fail there.",
-            "Amend the commit so that they pass. If they need files that git does not hold, have --run make them.",
-            subject=step.commit.subject,
-            evidence=result.output,
-        )
+        fix = "Amend the commit so that they pass. If they need files that git does not hold, have --run make them."
+        yield step.finding(f"is {step.phase}, and the tests fail there", fix)._replace(evidence=result.output)

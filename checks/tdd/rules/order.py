@@ -26,12 +26,12 @@ def _faults(steps: Sequence[TddStep], in_progress: bool) -> Iterator[Finding]:
     last_green = max((at for at, step in enumerate(steps) if TddPhase.GREEN in step.phases), default=-1)
     for at, step in enumerate(steps):
         if step.phase is TddPhase.GREEN and at < first_red:
-            message = f"{step.name} is GREEN, and no RED comes before it, so no test was seen to fail."
+            what = "is GREEN, and no RED comes before it, so no test was seen to fail"
             fix = "Commit the failing test first, tagged [TDD:RED], or take the tag off."
         elif step.phase is TddPhase.RED and at > last_green and not in_progress:
-            message = f"{step.name} is RED, and no GREEN follows it, so its test may still fail."
+            what = "is RED, and no GREEN follows it, so its test may still fail"
             fix = "Commit the code that makes it pass, tagged [TDD:GREEN]."
         else:
             continue
         if not step.settled:
-            yield Finding(message, fix, subject=step.commit.subject, tokens=step.phases)
+            yield step.finding(what, fix, *step.phases)

@@ -11,10 +11,6 @@ def red_passed(result: Result) -> Iterator[Finding]:
 
     A test that cannot fail proves nothing of the GREEN after it. This needs a run, so only `truegreen tdd` raises it.
     """
-    step = result.step
-    if step.phase is TddPhase.RED and result.passed:
-        yield Finding(
-            f"{step.name} is RED, and the tests pass there, so its test asks for nothing new.",
-            "Write a test that fails without the GREEN commit, and make sure that the command runs it.",
-            subject=step.commit.subject,
-        )
+    if result.step.phase is TddPhase.RED and result.passed:
+        fix = "Write a test that fails without the GREEN commit, and make sure that the command runs it."
+        yield result.step.finding("is RED, and the tests pass there, so its test asks for nothing new", fix)

@@ -33,22 +33,15 @@ def _faults(step: TddStep, commit: Change) -> Iterator[Finding]:
         worst = max(touched.values())
         culprits = sorted(path for path in touched if touched[path] is worst)
         what = {ProductEdit.DECLARED: "an empty declaration", ProductEdit.UNCLEAR: "an edit"}.get(worst, "product code")
-        yield Finding(
-            f"{step.name} is RED, and holds {what} in {culprits[0]}. A RED commit is the failing test alone.",
-            "Move it to the GREEN commit"
-            + ("." if worst is ProductEdit.CHANGED else ", unless the test needs it to compile."),
-            subject=step.commit.subject,
-            tokens=(what, *culprits),
+        said = f"is RED, and holds {what} in {culprits[0]}. A RED commit is the failing test alone"
+        unless = "" if worst is ProductEdit.CHANGED else ", unless the test needs it to compile"
+        yield step.finding(said, f"Move it to the GREEN commit{unless}.", what, *culprits)._replace(
             evidence=tuple(culprits) if culprits[1:] else (),
             at_most=Severity.ERROR if worst is ProductEdit.CHANGED else Severity.WARNING,
         )
     tests = any(edit.gains_test or (edit.gains_code and commit.role(p) is Role.TEST) for p, edit in edits.items())
     if not tests and not any(commit.files[path].head for path in commit.changed(Role.TEST_DATA)):
         helps = any(edits[path].gains_code for path in commit.changed(Role.SUPPORT))
-        yield Finding(
-            f"{step.name} is RED, and adds no test, so there is nothing to see fail.",
-            "Put the failing test in this commit, or take the tag off.",
-            subject=step.commit.subject,
-            tokens=("no test",),
-            at_most=Severity.WARNING if helps else Severity.ERROR,  # a shared check may be the new demand
-        )
+        fix = "Put the failing test in this commit, or take the tag off."
+        found = step.finding("is RED, and adds no test, so there is nothing to see fail", fix, "no test")
+        yield found._replace(at_most=Severity.WARNING) if helps else found  # a shared check may be the new demand

@@ -24,9 +24,5 @@ def subject(branch: Branch) -> Iterator[Finding]:
             faults.append("names no task, although this repository has task plans")
         if faults:
             scope = "TASK-XXXX-YYYY-NNN" if planned else "scope"
-            yield Finding(
-                f"{step.name} {', and '.join(faults)}.",
-                f'Reword it as "type({scope}): what it does [TDD:{step.phases[0]}]".',
-                subject=step.commit.subject,
-                tokens=tuple(faults),
-            )
+            fix = f'Reword it as "type({scope}): what it does [TDD:{step.phases[0]}]".'
+            yield step.finding(", and ".join(faults), fix, *faults)

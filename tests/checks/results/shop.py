@@ -18,10 +18,10 @@ UPGRADE = {"requirements.txt": "pytest\nhouse-plugin\n"}
 NEW_TEST = {TESTS: BASE[TESTS] + "\n\ndef test_baby():\n    assert fare(0) == 0\n"}
 
 
-def job(name="tests", ending=JobEnding.GREEN, attempt=1, problem="", **statuses):
+def job(name="tests", ending=JobEnding.GREEN, problem="", **statuses):
     """`job(child="passed")` holds the result of test_child."""
     tests = (TestResult("tests.test_fares", f"test_{test}", TestStatus(status)) for test, status in statuses.items())
-    return JobResults(name, tuple(tests), ending, attempt, problem)
+    return JobResults(name, tuple(tests), ending, problem)
 
 
 def green(name="tests", **others):

@@ -19,7 +19,6 @@ def test_a_failure_in_a_green_run_blocks_at_its_test():
         ([green(ending=JobEnding.UNKNOWN, **FAILS)], [green()], None),
         ([green(child="flaky")], [green()], None),
         ([green(baby="failed")], [green()], None),
-        ([green(**FAILS), green(attempt=2)], [green()], None),
         ([green(), green("nightly", **FAILS)], [green(), green("nightly", **FAILS)], None),
         ([green(**FAILS), green("nightly", **FAILS)], [green(), green("nightly", **FAILS)], "error"),
         ([green("renamed", **FAILS)], [green()], "error"),

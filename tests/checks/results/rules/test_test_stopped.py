@@ -18,13 +18,11 @@ STOPPED = ["error results.test-stopped"]
         ([green("linux"), green("windows", child="skipped")], []),
         ([green("linux", child="skipped"), job("windows", adult="passed")], STOPPED),
         ([job("shard 1", child="passed"), job("shard 2", adult="passed")], []),
-        ([green(child="skipped"), green(attempt=2)], []),
-        ([green(attempt=2, child="skipped"), green()], STOPPED),
         ([green(child="flaky")], []),
         ([job(ending=JobEnding.RED, child="skipped", adult="failed")], STOPPED),
     ],
 )
-def test_a_test_need_run_only_in_the_latest_attempt_of_some_job(jobs, expected):
+def test_a_test_need_run_only_in_some_job(jobs, expected):
     assert found(verdict_with(jobs), "results") == expected
 
 
