@@ -51,16 +51,16 @@ class Job:
         return self.service.github.in_repo(self.repo)
 
     @property
-    def out_of_patience(self) -> bool:
+    def keeps_failing(self) -> bool:
         """Whether a fault has lasted so long that people should be told. Attempts go on all the same."""
         return self.failures >= RETRIES.value
 
-    async def follow(self, event: Event, delay: float = 0) -> None:
+    async def enqueue(self, event: Event, delay: float = 0) -> None:
         """Add an event to this job's own subject, which this same job then deals with."""
         await self.db.run(inbox.add, [(self.subject, event)], self.delivery, delay)
 
-    async def tell(self, numbers: Iterable[int], event: Event, spacing: float = 0) -> None:
-        """Add an event for other pull requests of the repository."""
+    async def enqueue_for(self, numbers: Iterable[int], event: Event, spacing: float = 0) -> None:
+        """Add an event for each of these pull requests of the repository, due `spacing` seconds apart."""
         await self.service.enqueue(
             [(Subject(self.repo, number), event) for number in numbers], self.delivery, spacing=spacing
         )

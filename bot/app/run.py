@@ -95,7 +95,7 @@ class Run:
     published: float = 0
 
     @property
-    def is_passing_fault(self) -> bool:
+    def is_temporary_fault(self) -> bool:
         """It could not be checked, for a reason that may go away by itself."""
         return bool(self.error) and not self.inputs
 

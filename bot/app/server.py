@@ -17,7 +17,7 @@ from bot.app.service import SERVICE, Service
 from bot.app.settings import DRAIN_SECONDS, WEBHOOK_BYTES, Settings
 from bot.app.setup import machine
 from bot.app.setup.diagnosis import State
-from bot.app.upkeep.clock import keep_house
+from bot.app.upkeep.clock import run_chores
 from bot.app.web.routes import Pages, unknown_paths
 from checks.core.errors import CannotRun
 
@@ -50,7 +50,7 @@ async def _serve(service: Service, credentials: Credentials | None, host: str, p
         if credentials is None:
             await claim_store(service)
             await queue.start()
-        await keep_house(service)
+        await run_chores(service)
 
     await service.workers.warm()
     if credentials:

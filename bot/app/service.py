@@ -27,7 +27,7 @@ class Service:
         self.workers = Workers()
         self.credentials: Credentials | None = None
         self.configured = asyncio.Event()
-        self.work_waits = asyncio.Event()  # set to have the inbox looked at now
+        self.has_work = asyncio.Event()  # set to have the inbox looked at now
         self.refused_delivery = asyncio.Event()  # set to catch up as soon as the database is back
         self.stopping = False
         self.deliveries_read_until = 0.0  # GitHub's list of deliveries needs no look before this time
@@ -53,7 +53,7 @@ class Service:
         """Store events, due `spacing` seconds apart. Unless `always`, one whose like is waiting is left out."""
         if events:
             await self.db.run(inbox.add if always else inbox.add_missing, events, delivery, delay, spacing)
-            self.work_waits.set()
+            self.has_work.set()
 
 
 SERVICE = web.AppKey("service", Service)  # where a route finds it

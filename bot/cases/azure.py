@@ -12,8 +12,8 @@ from typing import Any
 from urllib.parse import quote
 from xml.etree import ElementTree
 
-from bot.cases.fields import MOST_NESTING, MOST_STEPS, mentions, number_of, plain, setting, step, too_deep
-from bot.cases.vendor_api import VendorApi, basic, documented
+from bot.cases.fields import MOST_NESTING, MOST_STEPS, has_link, number_of, plain, required_setting, step, too_deep
+from bot.cases.vendor_api import VendorApi, basic, reports_unexpected_json
 from checks.core.cases import Case, CaseUnavailable, ExecutionNote, SourceUnavailable, Status, Step
 from checks.core.config.source import AUTOMATION_PATH
 from checks.core.text import shortened
@@ -45,7 +45,7 @@ class Azure:
         self._api = VendorApi("Azure DevOps", f"{url}/_apis/", basic(f":{credential}"))
         self._settings = settings
 
-    @documented
+    @reports_unexpected_json
     def fetch_case(self, case_id: str) -> Case | None:
         number = number_of(case_id, self._settings.project_key)
         item = self._work_item(number) if number else None
@@ -62,17 +62,17 @@ class Azure:
             links=(f"{self._url}/_workitems/edit/{number}", *related),
         )
 
-    @documented
+    @reports_unexpected_json
     def update_execution(self, case_id: str, status: Status, note: ExecutionNote) -> bool:
         """A result belongs to a run, and a run is made from a case's test points in one suite of one plan."""
-        plan = setting(self._settings.plan_id, "plan_id", r"[0-9]{1,12}")
-        suite = setting(self._settings.suite_id, "suite_id", r"[0-9]{1,12}")
+        plan = required_setting(self._settings.plan_id, "plan_id", r"[0-9]{1,12}")
+        suite = required_setting(self._settings.suite_id, "suite_id", r"[0-9]{1,12}")
         number = number_of(case_id, self._settings.project_key)
         if number is None:
             raise CaseUnavailable(f"{case_id} is no work item id, such as 42.")
         name = f"Case {number}: {note.link or 'automated run'}"
         runs = self._pages(f"test/runs?planId={plan}&") if note.link else ()
-        run = next((run for run in runs if mentions(run["name"], name)), None)
+        run = next((run for run in runs if has_link(run["name"], name)), None)
         if run is not None and run["state"] == "Completed":
             return False
         if run is None:  # else an earlier attempt broke off, and its run is finished here

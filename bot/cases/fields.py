@@ -44,14 +44,14 @@ def key_of(case_id: str) -> str | None:
     return case_id.upper() if re.fullmatch(r"[A-Z][A-Z0-9_]{0,49}-[A-Z]?[0-9]{1,12}", case_id.upper()) else None
 
 
-def setting(value: str, name: str, form: str) -> str:
+def required_setting(value: str, name: str, form: str) -> str:
     """A setting that recording needs."""
     if not re.fullmatch(form, value):
         raise CaseUnavailable(f"A result needs a place to go. Set tms.{name} in {AUTOMATION_PATH}.")
     return value
 
 
-def mentions(comment: object, link: str) -> bool:
+def has_link(comment: object, link: str) -> bool:
     """Whether a comment holds this very link: .../pull/1 is not in .../pull/12."""
     return re.search(re.escape(link) + r"(?![\w/-])", str(comment or "")) is not None
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bot.cases.fields import mentions
+from bot.cases.fields import has_link
 from checks.core.cases import CaseUnavailable, ExecutionNote, Status
 from checks.core.disk import text_on_disk
 from checks.core.text import decode, lines_of
@@ -53,7 +53,7 @@ class CaseFiles(MarkdownCases):
         text = decode(content)
         sections = markdown.read(path, text).sections()
         section = next((found for found in sections if title_of(found) == "executions"), None)
-        if section and note.link and any(mentions(block.text, note.link) for block in section.blocks):
+        if section and note.link and any(has_link(block.text, note.link) for block in section.blocks):
             return False
         entry = " ".join(f"- {datetime.now(UTC):%Y-%m-%d %H:%M} UTC: {status}. {note.text}".split())
         # The other lines stay as bytes, so their encoding and line ends are kept.

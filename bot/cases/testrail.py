@@ -9,8 +9,8 @@ Not confirmed there: how get_case shows a shared step, so it is read with or wit
 from collections.abc import Iterator
 from typing import Any
 
-from bot.cases.fields import mentions, number_of, plain, setting, step
-from bot.cases.vendor_api import VendorApi, basic, documented
+from bot.cases.fields import has_link, number_of, plain, required_setting, step
+from bot.cases.vendor_api import VendorApi, basic, reports_unexpected_json
 from checks.core.cases import Case, CaseUnavailable, ExecutionNote, SourceUnavailable, Status, Step
 from checks.specs.cases.automation import Automation
 from checks.specs.cases.text import items_of, steps_of
@@ -31,7 +31,7 @@ class TestRail:
         self._api = VendorApi("TestRail", f"{url}/index.php?/api/v2/", basic(credential))
         self._settings = settings
 
-    @documented
+    @reports_unexpected_json
     def fetch_case(self, case_id: str) -> Case | None:
         number = number_of(case_id, self._settings.project_key)
         found = self._api.ask("GET", f"get_case/{number}", absent=(400,)) if number else None  # 400: no such case
@@ -50,13 +50,13 @@ class TestRail:
             links=(f"{self._url}/index.php?/cases/view/{number}", *filter(None, references)),
         )
 
-    @documented
+    @reports_unexpected_json
     def update_execution(self, case_id: str, status: Status, note: ExecutionNote) -> bool:
-        run = setting(self._settings.run_id, "run_id", r"R?[0-9]{1,12}").removeprefix("R")
+        run = required_setting(self._settings.run_id, "run_id", r"R?[0-9]{1,12}").removeprefix("R")
         number = number_of(case_id, self._settings.project_key)
         if number is None:
             raise CaseUnavailable(f"{case_id} is no TestRail id, such as C42.")
-        if note.link and any(mentions(old.get("comment"), note.link) for old in self._results(run, number)):
+        if note.link and any(has_link(old.get("comment"), note.link) for old in self._results(run, number)):
             return False
         result = {"status_id": _STATUS_IDS[status], "comment": note.text}
         self._api.ask("POST", f"add_result_for_case/{run}/{number}", result)

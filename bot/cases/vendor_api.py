@@ -106,7 +106,7 @@ class VendorApi:
         return bytes(content)
 
 
-def documented(method: Callable[P, R]) -> Callable[P, R]:
+def reports_unexpected_json(method: Callable[P, R]) -> Callable[P, R]:
     """For an adapter's method: JSON of another shape than the vendor documents is unchecked, and no crash."""
 
     @wraps(method)

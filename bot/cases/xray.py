@@ -8,8 +8,8 @@ The fields of ExpandedTest and ExpandedStep are from a third party's generated c
 from collections.abc import Iterator
 from typing import Any
 
-from bot.cases.fields import key_of, mentions, plain, setting, step
-from bot.cases.vendor_api import VendorApi, documented
+from bot.cases.fields import has_link, key_of, plain, required_setting, step
+from bot.cases.vendor_api import VendorApi, reports_unexpected_json
 from checks.core.cases import Case, CaseUnavailable, ExecutionNote, SourceUnavailable, Status
 from checks.specs.cases.automation import Automation
 from checks.specs.cases.text import items_of, scenario_of, steps_of
@@ -38,7 +38,7 @@ class Xray:
         self._api = VendorApi("Xray", url)
         self._settings = settings
 
-    @documented
+    @reports_unexpected_json
     def fetch_case(self, case_id: str) -> Case | None:
         key = key_of(case_id)
         tests = self._query(_CASE, key)["getExpandedTests"]["results"] if key else None
@@ -59,20 +59,20 @@ class Xray:
             steps=manual or scenario or steps_of(plain(test.get("unstructured"))),
         )
 
-    @documented
+    @reports_unexpected_json
     def update_execution(self, case_id: str, status: Status, note: ExecutionNote) -> bool:
         key = key_of(case_id)
         if key is None:
             raise CaseUnavailable(f"{case_id} is no Jira key, such as SHOP-42.")
         runs = self._connection(key, "testRuns", "comment")
-        if note.link and any(mentions(run.get("comment"), note.link) for run in runs):
+        if note.link and any(has_link(run.get("comment"), note.link) for run in runs):
             return False
         comment = note.text if status in _STATUS_NAMES else f"{status}. {note.text}".strip()
         report: dict[str, object] = {
             "tests": [{"testKey": key, "status": _STATUS_NAMES.get(status, "TODO"), "comment": comment}]
         }
         if execution := self._settings.test_execution_key:
-            report["testExecutionKey"] = setting(execution, "test_execution_key", r"[A-Z][A-Z0-9_]*-[0-9]+")
+            report["testExecutionKey"] = required_setting(execution, "test_execution_key", r"[A-Z][A-Z0-9_]*-[0-9]+")
         else:
             summary = f"Automated run of {key}"
             report["info"] = {"project": key.rpartition("-")[0], "summary": summary, "description": note.text}

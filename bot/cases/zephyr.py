@@ -8,8 +8,8 @@ the fields of an execution. Its examples use the statuses Pass and Fail; Blocked
 from collections.abc import Iterator
 from typing import Any
 
-from bot.cases.fields import MOST_NESTING, MOST_STEPS, key_of, mentions, plain, setting, step, too_deep
-from bot.cases.vendor_api import VendorApi, documented
+from bot.cases.fields import MOST_NESTING, MOST_STEPS, has_link, key_of, plain, required_setting, step, too_deep
+from bot.cases.vendor_api import VendorApi, reports_unexpected_json
 from checks.core.cases import Case, CaseUnavailable, ExecutionNote, Status, Step
 from checks.specs.cases.automation import Automation
 from checks.specs.cases.text import items_of, scenario_of, steps_of
@@ -33,7 +33,7 @@ class Zephyr:
         self._api = VendorApi("Zephyr Scale", url, f"Bearer {credential}")
         self._settings = settings
 
-    @documented
+    @reports_unexpected_json
     def fetch_case(self, case_id: str) -> Case | None:
         key = key_of(case_id)
         found = self._api.ask("GET", f"/testcases/{key}", absent=(400, 404)) if key else None
@@ -53,14 +53,14 @@ class Zephyr:
             ),
         )
 
-    @documented
+    @reports_unexpected_json
     def update_execution(self, case_id: str, status: Status, note: ExecutionNote) -> bool:
-        cycle = setting(self._settings.test_cycle_key, "test_cycle_key", r"[A-Z][A-Z0-9_]{0,49}-R[0-9]{1,12}")
+        cycle = required_setting(self._settings.test_cycle_key, "test_cycle_key", r"[A-Z][A-Z0-9_]{0,49}-R[0-9]{1,12}")
         key = key_of(case_id)
         if key is None:
             raise CaseUnavailable(f"{case_id} is no Zephyr Scale key, such as SHOP-T42.")
         earlier = self._pages(f"/testexecutions?testCycle={cycle}&testCase={key}&")
-        if note.link and any(mentions(old.get("comment"), note.link) for old in earlier):
+        if note.link and any(has_link(old.get("comment"), note.link) for old in earlier):
             return False
         execution = {
             "projectKey": key.rpartition("-")[0],

@@ -11,7 +11,7 @@ from bot.cli.inputs import add_repo
 from bot.cli.output import show, write
 from bot.cli.result_files import add_results, results_given
 from checks.core.verdict import Verdict
-from checks.render import github, inert, markdown, sarif, text
+from checks.render import escaping, github, markdown, sarif, text
 
 _MOST_COMMANDS = 100  # the next run offers the rest
 _HOW_TO_SIGN_OFF = "If it is all intended, someone with write access approves this commit, then re-runs this job."
@@ -29,7 +29,7 @@ def run(options: argparse.Namespace) -> int:
     except Exception as error:
         if "GITHUB_EVENT_PATH" in os.environ:
             write(github.command("error", explained(error), title="truegreen could not check") + "\n")
-        _append("GITHUB_STEP_SUMMARY", f"## Could not check\n\n{inert.escape(explained(error)[:5000])}\n")
+        _append("GITHUB_STEP_SUMMARY", f"## Could not check\n\n{escaping.escape(explained(error)[:5000])}\n")
         _append("GITHUB_OUTPUT", "conclusion=failure\n")
         raise
 
@@ -51,7 +51,7 @@ def _how_to_waive(verdict: Verdict) -> str:
     if verdict.observing or not verdict.blocking:
         return ""
     lines = [
-        f"- {inert.code(f'/waive {finding.fingerprint} <reason>')} for {inert.code(finding.rule)}"
+        f"- {escaping.code(f'/waive {finding.fingerprint} <reason>')} for {escaping.code(finding.rule)}"
         for finding in verdict.blocking[:_MOST_COMMANDS]
     ]
     how = "A maintainer writes its command in a new comment on the pull request, then re-runs this job."

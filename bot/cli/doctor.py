@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from bot.app.credentials import read_credentials
 from bot.app.settings import Settings
 from bot.app.setup.diagnosis import Diagnosis, State
-from bot.app.setup.examination import examine
+from bot.app.setup.doctor import examine
 from bot.app.setup.protection import ruleset
 from bot.cli.output import add_format, style_of, write, write_json
 from checks.core.errors import CannotRun

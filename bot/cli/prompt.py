@@ -18,7 +18,7 @@ from checks.core.git.snapshot import Snapshot
 from checks.core.rule import Rule
 from checks.engine import CATALOGUE
 from checks.plans.fields import TEMPLATE as PLAN_FIELDS
-from checks.render.inert import code, fence
+from checks.render.escaping import code, fence
 from checks.reports.model import TEMPLATE as RUN_REPORT
 
 _OPENING = f"""\

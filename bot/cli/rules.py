@@ -8,7 +8,7 @@ from bot.cli.output import add_format, style_of, write, write_json
 from checks.core.errors import CannotRun
 from checks.core.rule import Family, Rule
 from checks.engine import CATALOGUE
-from checks.render.inert import escape
+from checks.render.escaping import escape
 from checks.render.text import BOLD, COLOURS, DIM, Style
 
 

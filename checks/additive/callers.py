@@ -36,11 +36,11 @@ def callers_of(change: Change, project: Project, functions: Sequence[Function]) 
     wanted = list(functions)
     for _ in range(_MOST_HOPS):
         for function in wanted:
-            files[_key(function)], through[_key(function)] = set(_governed(function, project)), set()
-        signs = {sign for function in wanted for sign in _signs(function)}
+            files[_key(function)], through[_key(function)] = set(_autouse_tests(function, project)), set()
+        search_words = {word for function in wanted for word in _search_words(function)}
         among = dict.fromkeys([*project.test_code, *(function.path for function in wanted)])
-        whole = re.compile("|".join(rf"\b{re.escape(sign)}(?!\w)" for sign in signs))
-        shortlist = [path for path in change.base.mentioning(signs, among) if whole.search(project.text(path))]
+        whole = re.compile("|".join(rf"\b{re.escape(word)}(?!\w)" for word in search_words))
+        shortlist = [path for path in change.base.mentioning(search_words, among) if whole.search(project.text(path))]
         further: dict[_Key, Function] = {}
         for module in project.each(shortlist):
             is_test = project.role(module.path) is Role.TEST
@@ -62,7 +62,7 @@ def _reached(start: _Key, files: dict[_Key, set[str]], through: dict[_Key, set[_
     return set().union(*(files.get(key, ()) for key in keys))
 
 
-def _signs(function: Function) -> list[str]:
+def _search_words(function: Function) -> list[str]:
     """The words to search for: any file that calls the function holds one.
 
     A hook or a constructor runs wherever its class is named, so the class's name is one of them.
@@ -74,7 +74,7 @@ def _signs(function: Function) -> list[str]:
     return [*(() if function.constructs else (function.name,)), *(function.owners[-1:] if implicit else ())]
 
 
-def _governed(function: Function, project: Project) -> Iterator[str]:
+def _autouse_tests(function: Function, project: Project) -> Iterator[str]:
     """The tests that run an automatic fixture without naming it."""
     if function.path.endswith("conftest.py") and any("autouse=true" in show(each) for each in function.node.decorators):
         folder = function.path.removesuffix("conftest.py")
@@ -187,7 +187,7 @@ def users_of(tree: Snapshot, project: Project, path: str, among: Sequence[str] |
     return sorted({each for each in (*found, *below) if project.role(each) is Role.TEST})
 
 
-def heirs_of(change: Change, suites: Suites, path: str, gone: Collection[str]) -> list[str]:
+def replacements_of(change: Change, suites: Suites, path: str, gone: Collection[str]) -> list[str]:
     """The changed test files that take the place of some that used a shared file: they hold their tests, or use it."""
     names = {test.name for test in suites.affected.before if test.path in gone}
     holders = dict.fromkeys(test.path for test in suites.affected.after if test.name in names)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from checks.additive.callers import heirs_of
+from checks.additive.callers import replacements_of
 from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.text import counted
@@ -26,8 +26,8 @@ class Reruns:
     def unless_rerun(self, finding: Finding, affected: Sequence[str]) -> Iterator[Finding]:
         """The finding with what is left to do, or nothing if the description accounts for every affected file."""
         gone = {path for path in affected if path not in self._change.head}
-        heirs = heirs_of(self._change, self._suites, finding.path or "", gone) if gone else []
-        files = [path for path in dict.fromkeys((*affected, *heirs)) if path not in gone]
+        replacements = replacements_of(self._change, self._suites, finding.path or "", gone) if gone else []
+        files = [path for path in dict.fromkeys((*affected, *replacements)) if path not in gone]
         if not files:
             yield finding._replace(fix=f"{finding.fix} No re-run can vouch for it, so otherwise it needs a waiver.")
             return

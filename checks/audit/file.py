@@ -53,11 +53,11 @@ def audit_file(
     found: list[Fault] = []
     idle: list[IdleTest] = []
     for each, said, own in zip(tests, stated, in_force, strict=True):
-        case = AuditedTest(each, said or category, own, module)
-        if each.scope.module is module and (only is None or case.title in only):
-            own_faults = [fault for rule in rules for fault in rule.faults_in(case)]
+        audited = AuditedTest(each, said or category, own, module)
+        if each.scope.module is module and (only is None or audited.title in only):
+            own_faults = [fault for rule in rules for fault in rule.faults_in(audited)]
             found += own_faults
-            idle += _idle(case, checks_calls=bool(own_faults)) if list_idle else _marked(case)
+            idle += _idle(audited, checks_calls=bool(own_faults)) if list_idle else _marked(audited)
     usual = Category.E2E if category is Category.UNIT and drives_browser(module.text) else category
     content = [said or usual for said in stated]
     found += (fault for rule in rules for fault in rule.faults_in(FileTests(tests, content)))
@@ -106,9 +106,9 @@ def _in_force(mocks: list[Mock], tests: list[DeclaredTest], module: Module) -> t
     return each, shared
 
 
-def _idle(case: AuditedTest, checks_calls: bool) -> Iterator[IdleTest]:
+def _idle(audited: AuditedTest, checks_calls: bool) -> Iterator[IdleTest]:
     """Why a test checks nothing or silences others, with its hooks and fixtures, which may skip or check for it."""
-    found = case.found
+    found = audited.found
     test = read(found, abridged=True)
     why = [Idleness.FOCUSED] if any(mark.effect is Effect.FOCUS for mark in test.marks) else []
     if found.declared.body is None or not possible(test.runs):
@@ -119,7 +119,7 @@ def _idle(case: AuditedTest, checks_calls: bool) -> Iterator[IdleTest]:
         mark.effect is Effect.SKIP and mark.node not in [each.node for each in found.marks] for mark in test.marks
     ):
         why.append(Idleness.MAY_SKIP)
-    return (IdleTest(each, case.title, found.node.line) for each in why)
+    return (IdleTest(each, audited.title, found.node.line) for each in why)
 
 
 def _wasted_lines(module: Module, tests: list[DeclaredTest], idle: list[IdleTest]) -> frozenset[int]:
@@ -138,12 +138,12 @@ def _are_empty(checks: Sequence[Check]) -> bool:
     return all(check.muted or cannot_fail(check) for check in checks)
 
 
-def _marked(case: AuditedTest) -> Iterator[IdleTest]:
+def _marked(audited: AuditedTest) -> Iterator[IdleTest]:
     """The skipped and empty tests that can be seen without reading them."""
-    if not possible(Row(None, tuple(case.found.marks)).runs):
-        yield IdleTest(Idleness.SKIPPED, case.title, case.found.node.line)
-    elif case.body.kind == Kind.BLOCK and not case.body.kids:
-        yield IdleTest(Idleness.CHECKS_NOTHING, case.title, case.found.node.line)
+    if not possible(Row(None, tuple(audited.found.marks)).runs):
+        yield IdleTest(Idleness.SKIPPED, audited.title, audited.found.node.line)
+    elif audited.body.kind == Kind.BLOCK and not audited.body.kids:
+        yield IdleTest(Idleness.CHECKS_NOTHING, audited.title, audited.found.node.line)
 
 
 def _merged(found: list[Fault]) -> Iterator[Fault]:

@@ -20,7 +20,7 @@ _MOST_EDITS = 3
 _LONGEST_EDIT = 15  # lines
 
 
-class Shows(StrEnum):
+class ProofKind(StrEnum):
     """What the runs show of an old test. But for the last, each is the id of the rule that reports it."""
 
     HIDDEN = "proof.regression-hidden"
@@ -39,83 +39,85 @@ class Hiding(StrEnum):
     STATUS_DROPPED = "with the change's tests that no longer fails the run"
 
 
-class Shown(NamedTuple):
+class ProvedTest(NamedTuple):
     test: OldTest
-    shows: Shows
+    kind: ProofKind
     note: str = ""  # a sentence: what is gone, or why a regression is in doubt
     now: str = ""  # how its successor fails on the base's code
     hiding: Hiding | None = None
 
 
 _FIXES = {
-    Shows.HIDDEN: "Fix the code so that the old test passes. If the new behaviour is meant, have the test assert it.",
-    Shows.MADE_GREEN: "Make sure that the test was wrong, and not the code.",
-    Shows.FLAKY: "Find out why it fails at times.",
-    Shows.CHANGED: "Make sure that the new behaviour is meant.",
+    ProofKind.HIDDEN: (
+        "Fix the code so that the old test passes. If the new behaviour is meant, have the test assert it."
+    ),
+    ProofKind.MADE_GREEN: "Make sure that the test was wrong, and not the code.",
+    ProofKind.FLAKY: "Find out why it fails at times.",
+    ProofKind.CHANGED: "Make sure that the new behaviour is meant.",
 }
 
 
 def findings_of(
-    shown: Sequence[Shown], change: Change, parts: Split, successors: SuccessorIndex
+    proved: Sequence[ProvedTest], change: Change, parts: Split, successors: SuccessorIndex
 ) -> Iterator[Finding | Unchecked]:
     """A finding for each edited test. The others of one file share their cause, and so one finding."""
-    for group in grouped_by(shown, _cause).values():
+    for group in grouped_by(proved, _cause).values():
         first = group[0]
-        if first.shows is Shows.NOTHING:
+        if first.kind is ProofKind.NOTHING:
             tests = f"{counted(len(group), 'test')} failed whichever side's code it ran on, and so can show nothing"
             yield Unchecked(first.test.path, f"{tests}. {_failure(first.test)}")
         else:
             yield _finding(group, change, parts, successors.of(first.test.id))
 
 
-def _cause(each: Shown) -> tuple[object, ...]:
-    has_own_cause = each.test.is_edited and not each.test.is_unloaded and each.shows is not Shows.NOTHING
-    return each.shows, each.hiding, each.test.path, each.note, each.test.title if has_own_cause else ""
+def _cause(each: ProvedTest) -> tuple[object, ...]:
+    has_own_cause = each.test.is_edited and not each.test.is_unloaded and each.kind is not ProofKind.NOTHING
+    return each.kind, each.hiding, each.test.path, each.note, each.test.title if has_own_cause else ""
 
 
-def _finding(group: list[Shown], change: Change, parts: Split, heirs: list[Test]) -> Finding:
+def _finding(group: list[ProvedTest], change: Change, parts: Split, successors: list[Test]) -> Finding:
     first, test = group[0], group[0].test
     others = f" The same holds for {counted(len(group) - 1, 'more test')}." if group[1:] else ""
     old = _location(test.place, Side.BASE) if test.place else None
-    edits = [_location(heir.place, Side.HEAD) for heir in heirs]
+    edits = [_location(successor.place, Side.HEAD) for successor in successors]
     is_same_text = all(_words_at(edit, change) == _words_at(old, change) for edit in edits)
-    if first.shows is not Shows.FLAKY and is_same_text and not (test.is_edited and not heirs):
+    if first.kind is not ProofKind.FLAKY and is_same_text and not (test.is_edited and not successors):
         edits = list(_edits_around(test, change, parts))[:_MOST_EDITS]
-    place = edits[0] if heirs and not is_same_text else old
-    shown = [each for each in (old, *edits) if each]
+    place = edits[0] if successors and not is_same_text else old
+    places = [each for each in (old, *edits) if each]
     evidence = [*first_of(list(dict.fromkeys(_failure(each.test) for each in group)), _MOST_LISTED), first.note]
     evidence.append(f"Its successor fails on the base's code: {first.now}" if first.now else "")
     if is_same_text and edits:
         evidence.append(f"The test itself is not edited. See {', '.join(f'{it.path}:{it.line}' for it in edits)}.")
     return Finding(
         f'"{shortened(test.title.rpartition(" > ")[2], 100)}" {_what(first)}{others}',
-        _FIXES[first.shows],
+        _FIXES[first.kind],
         place.path if place else test.path,
         place.line if place else None,
         place.side if place else Side.BASE,
         subject=test.title,
-        tokens=(_digest([*(each.test.title for each in group), *(_words_at(each, change) for each in shown)]),),
+        tokens=(_digest([*(each.test.title for each in group), *(_words_at(each, change) for each in places)]),),
         evidence=tuple(filter(None, evidence)),
-        at_most=Severity.WARNING if first.shows is Shows.HIDDEN and first.note else Severity.ERROR,
+        at_most=Severity.WARNING if first.kind is ProofKind.HIDDEN and first.note else Severity.ERROR,
         last_line=place.last_line if place else None,
-        related=tuple(each for each in shown if each != place),
+        related=tuple(each for each in places if each != place),
         test=test.title,
-        was=test.message if first.shows is Shows.CHANGED else "",
+        was=test.message if first.kind is ProofKind.CHANGED else "",
         now=first.now,
-        rule=first.shows,
+        rule=first.kind,
     )
 
 
-def _what(shown: Shown) -> str:
-    test = shown.test
+def _what(proved: ProvedTest) -> str:
+    test = proved.test
     fails = "does not load on the change's code" if test.is_unloaded else "fails on the change's code"
-    if shown.shows is Shows.FLAKY:
+    if proved.kind is ProofKind.FLAKY:
         return "passes in one run and fails in another, on the same code. It is flaky, and proves nothing."
-    if shown.shows is Shows.MADE_GREEN:
+    if proved.kind is ProofKind.MADE_GREEN:
         return "failed before, and still fails as it was written. The change makes it green by editing the tests."
-    if shown.shows is Shows.CHANGED:
+    if proved.kind is ProofKind.CHANGED:
         return f"{fails} as it was written, so the behaviour that it checked has changed."
-    return f"passed before and {fails}, and {shown.hiding}."
+    return f"passed before and {fails}, and {proved.hiding}."
 
 
 def _failure(test: OldTest) -> str:

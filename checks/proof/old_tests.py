@@ -19,7 +19,7 @@ class OldTest(NamedTuple):
     place: Place | None  # None where the suite model lacks the test
     failures: tuple[TestResult, ...]  # one for each row that fails
     is_edited: bool = False
-    heirs: tuple[TestId, ...] = ()  # the successors of an edited test
+    successors: tuple[TestId, ...] = ()  # only an edited test has any
     is_unloaded: bool = False
 
     @property
@@ -38,13 +38,13 @@ class OldTest(NamedTuple):
             return run.namesakes(self.failures)
         return run.of_test(self.id) if self.place else run.of_file(self.id.path)
 
-    def heirs_results(self, run: TestRun) -> list[TestResult]:
+    def successors_results(self, run: TestRun) -> list[TestResult]:
         """Its successors' results in a run of the change's tests."""
         if not self.is_edited:
             return self.own_results(run)
-        found = [_load_failure(heir.path, run) for heir in self.heirs if heir.path in run.unloaded]
-        found = found or [result for heir in self.heirs for result in run.of_test(heir)]
-        return found or (run.namesakes(self.failures) if self.heirs else [])
+        found = [_load_failure(successor.path, run) for successor in self.successors if successor.path in run.unloaded]
+        found = found or [result for successor in self.successors for result in run.of_test(successor)]
+        return found or (run.namesakes(self.failures) if self.successors else [])
 
 
 def is_red(result: TestResult) -> bool:
@@ -61,16 +61,16 @@ def failing_tests(run: TestRun, tests: Locator, successors: SuccessorIndex) -> I
             yield OldTest(title, tests.file_of(first), None, tuple(failures))
         else:
             old = OldTest(test.id.title, test.path, test.place, tuple(failures))
-            yield _with_heirs(old, successors) if successors.is_edited(test.id) else old
+            yield _with_successors(old, successors) if successors.is_edited(test.id) else old
     for path in run.unloaded:
         failure = (_load_failure(path, run),)
         edited = [OldTest(test.title, path, test.place, failure) for test in successors.edited_in(path)]
-        for old in [_with_heirs(old, successors) for old in edited] or [OldTest(path, path, None, failure)]:
+        for old in [_with_successors(old, successors) for old in edited] or [OldTest(path, path, None, failure)]:
             yield old._replace(is_unloaded=True)
 
 
-def _with_heirs(old: OldTest, successors: SuccessorIndex) -> OldTest:
-    return old._replace(is_edited=True, heirs=tuple(map(id_of, successors.of(old.id))))
+def _with_successors(old: OldTest, successors: SuccessorIndex) -> OldTest:
+    return old._replace(is_edited=True, successors=tuple(map(id_of, successors.of(old.id))))
 
 
 def _load_failure(path: str, run: TestRun) -> TestResult:

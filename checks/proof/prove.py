@@ -18,7 +18,7 @@ from checks.core.roles import Role
 from checks.core.text import counted, first_of
 from checks.masking.comparison import Comparison
 from checks.masking.evidence.evidence import Excuse
-from checks.proof.findings import Hiding, Shown, Shows, findings_of, proves_nothing
+from checks.proof.findings import Hiding, ProofKind, ProvedTest, findings_of, proves_nothing
 from checks.proof.old_tests import OldTest, failing_tests, is_red
 from checks.proof.runs import RunTests, TestRun, TestRuns
 from checks.proof.split import Split, files_to_run
@@ -54,8 +54,8 @@ class _Prover:
     def reports(self) -> Iterator[Finding | Unchecked]:
         if self._suites.affected.before or any(map(self._is_test_file, self._change.base.paths)):
             crossed = self._runs.of(HEAD, BASE)
-            shown = [each for test in self._failing(crossed) if (each := self._judge(test))]
-            yield from findings_of(shown, self._change, self._parts, self._successors)
+            proved = [each for test in self._failing(crossed) if (each := self._judge(test))]
+            yield from findings_of(proved, self._change, self._parts, self._successors)
             yield from self._not_run(crossed)
         yield from self._of_new_tests()
         self._runs.require_a_pass()
@@ -66,55 +66,55 @@ class _Prover:
         found = failing_tests(crossed, Locator(base, [*self._known, *quoting]), self._successors)
         return [test for test in found if not (test.is_unloaded and self._is_helper(test.id.path))]
 
-    def _judge(self, test: OldTest) -> Shown | None:
+    def _judge(self, test: OldTest) -> ProvedTest | None:
         if not self._parts.code_changed:
             return self._if_made_green(test)
         gone = self._successors.evidence(test.id, Excuse.SUBJECT_GONE)
         if test.is_edited and all(_DEPRECATED.match(failure.message) for failure in test.failures):
-            return Shown(test, Shows.CHANGED, "What it called is now deprecated.")
-        if gone and not test.heirs:
-            return Shown(test, Shows.CHANGED, gone)
+            return ProvedTest(test, ProofKind.CHANGED, "What it called is now deprecated.")
+        if gone and not test.successors:
+            return ProvedTest(test, ProofKind.CHANGED, gone)
         # A successor that fails on the base's code as well mostly settles it, with no run of either side as it is.
-        reds = list(filter(is_red, self._heirs(test, BASE)))
+        reds = list(filter(is_red, self._successors_results(test, BASE)))
         other = _other_failure(reds, test.failures)
         may_expect_more = test.is_edited or self._helpers_changed
         if other and may_expect_more:
-            return Shown(test, Shows.CHANGED, now=other.message)
+            return ProvedTest(test, ProofKind.CHANGED, now=other.message)
         if reds and not other and not may_expect_more and not test.is_unloaded:
-            return Shown(test, Shows.NOTHING)
+            return ProvedTest(test, ProofKind.NOTHING)
 
         before = test.own_results(self._runs.of(BASE, BASE))
         red_before = {result.key for result in before if is_red(result)}
         failures = tuple(failure for failure in test.failures if failure.key not in red_before)
         if not failures:
-            return self._if_made_green(test) or Shown(test, Shows.NOTHING)
+            return self._if_made_green(test) or ProvedTest(test, ProofKind.NOTHING)
         if not any(map(_passed, before)):
-            return Shown(test, Shows.NOTHING)
+            return ProvedTest(test, ProofKind.NOTHING)
         test = test._replace(failures=failures)
-        if pinning := [result for result in reds if result.key not in red_before]:
-            return Shown(test, Shows.CHANGED, now=pinning[0].message)
-        return self._unpinned(test, gone, red_before)
+        if expecting_more := [result for result in reds if result.key not in red_before]:
+            return ProvedTest(test, ProofKind.CHANGED, now=expecting_more[0].message)
+        return self._if_hidden(test, gone, red_before)
 
-    def _unpinned(self, test: OldTest, gone: str, red_before: set[tuple[str, str, str]]) -> Shown | None:
+    def _if_hidden(self, test: OldTest, gone: str, red_before: set[tuple[str, str, str]]) -> ProvedTest | None:
         """A test passed before and fails on the change's code, and no successor asks for the new behaviour."""
         if not self._fails_again(test):
-            return Shown(test, Shows.FLAKY)
-        in_change = self._heirs(test, HEAD)
+            return ProvedTest(test, ProofKind.FLAKY)
+        in_change = self._successors_results(test, HEAD)
         still_fails = any(result.failed and result.key not in red_before for result in in_change)
         if still_fails and not self._change_drops_failures():
             return None  # CI reports that
         still_runs = any(result.ran for result in in_change)
         if gone or (test.is_unloaded and not test.is_edited and still_runs):
-            return Shown(test, Shows.CHANGED, gone)
+            return ProvedTest(test, ProofKind.CHANGED, gone)
         again = [*test.own_results(self._runs.of(BASE, BASE, again=True))]
-        again += self._heirs(test, BASE, again=True) if still_runs else ()
+        again += self._successors_results(test, BASE, again=True) if still_runs else ()
         if any(is_red(result) and result.key not in red_before for result in again):
-            return Shown(test, Shows.FLAKY)
+            return ProvedTest(test, ProofKind.FLAKY)
         if still_runs:
             hiding = Hiding.STATUS_DROPPED if still_fails else Hiding.PASSES_ON_BOTH
         else:
-            hiding = Hiding.REMOVED if test.is_edited and not test.heirs else Hiding.NOT_RUN
-        return Shown(test, Shows.HIDDEN, self._doubt(test, still_runs), hiding=hiding)
+            hiding = Hiding.REMOVED if test.is_edited and not test.successors else Hiding.NOT_RUN
+        return ProvedTest(test, ProofKind.HIDDEN, self._doubt(test, still_runs), hiding=hiding)
 
     def _change_drops_failures(self) -> bool:
         """Whether a failing test fails the command with the base's tests, and not with the change's."""
@@ -136,23 +136,23 @@ class _Prover:
                 return "A new test in its file fails on the base's code, and may be its successor."
         return self._successors.evidence(test.id, Excuse.REVERTED)
 
-    def _if_made_green(self, test: OldTest) -> Shown | None:
+    def _if_made_green(self, test: OldTest) -> ProvedTest | None:
         """A test fails on both sides' code. Its successor may pass on both."""
         for code in (BASE, HEAD):
-            results = self._heirs(test, code)
+            results = self._successors_results(test, code)
             if any(result.failed for result in results) or not any(result.ran for result in results):
                 return None
-        return Shown(test, Shows.MADE_GREEN if self._fails_again(test) else Shows.FLAKY)
+        return ProvedTest(test, ProofKind.MADE_GREEN if self._fails_again(test) else ProofKind.FLAKY)
 
     def _fails_again(self, test: OldTest) -> bool:
         keys = {failure.key for failure in test.failures}
         again = test.own_results(self._runs.of(HEAD, BASE, again=True))
         return any(is_red(result) and result.key in keys for result in again)
 
-    def _heirs(self, test: OldTest, code: Side, again: bool = False) -> list[TestResult]:
+    def _successors_results(self, test: OldTest, code: Side, again: bool = False) -> list[TestResult]:
         """The results of a test's successors on one side's code. A test with none needs no run."""
-        is_gone = test.is_edited and not test.heirs
-        return [] if is_gone else test.heirs_results(self._runs.of(code, HEAD, again))
+        is_gone = test.is_edited and not test.successors
+        return [] if is_gone else test.successors_results(self._runs.of(code, HEAD, again))
 
     def _of_new_tests(self) -> Iterator[Finding]:
         if not (self._change.changed(Role.PRODUCT) and self._suites.new_tests):

@@ -7,8 +7,8 @@ from checks.core.finding import Finding, Table, Unchecked
 from checks.core.text import counted, lines_of, shortened
 from checks.core.verdict import Conclusion, Verdict
 from checks.render import diff, wording
+from checks.render.escaping import code, code_in_cell, escape, fence, fenced_text
 from checks.render.fitting import NOTE_BYTES, Listing, fitted, leading, size
-from checks.render.inert import code, code_in_cell, escape, fence, fenced_text
 from checks.render.sections import BehaviourRow, LikeFindings, behaviour_rows, grouped, sections_of
 
 MOST_BYTES = 65_535  # of a check run's summary, of its text, and of a comment
@@ -59,10 +59,10 @@ def details(verdict: Verdict, most: int = MOST_BYTES) -> str:
     found = sections_of(verdict)
     rows = behaviour_rows(found.behaviour_changes)
     shown = [
-        f"#### {_label(finding)}\n\n{_prose(finding.message)}\n\n{exhibits}"
+        f"#### {_label(finding)}\n\n{_prose(finding.message)}\n\n{body}"
         for section in found._replace(behaviour_changes=[row.findings[0] for row in rows])
         for finding in section
-        if (exhibits := "\n\n".join(_exhibits(finding)))
+        if (body := "\n\n".join(_code_and_evidence(finding)))
     ]
     idle = [_idle(state.name, state.idle) for state in verdict.families if state.idle]
     tables = [*map(_table, verdict.tables), Listing("### Nothing to check for\n\n", idle, "item")]
@@ -89,7 +89,7 @@ def comment(group: LikeFindings, anchor: tuple[int, int] | None = None) -> str:
         text = suggestion.text.removesuffix("\n")
         if fenced_text(text) == text and "```" not in text and size(text) <= _MOST_BLOCK_BYTES:
             parts.append(fence(text, "suggestion"))
-    parts += _exhibits(finding)
+    parts += _code_and_evidence(finding)
     if others:
         places = [f"- {_member(other, group)}" for other in others]
         parts.append(Listing("Likewise:\n\n", places, "place").text(_MOST_BLOCK_BYTES))
@@ -155,7 +155,7 @@ def _unchecked(item: Unchecked) -> str:
     return f"- {code(_cut(item.path, _MOST_PROSE)) + ': ' if item.path else ''}{_prose(item.reason)}"
 
 
-def _exhibits(finding: Finding) -> Iterator[str]:
+def _code_and_evidence(finding: Finding) -> Iterator[str]:
     if finding.excerpts:
         yield _block([row.text for row in diff.rows_of(finding)], "diff")
     if finding.evidence:

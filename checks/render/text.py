@@ -65,7 +65,7 @@ def _entry(group: LikeFindings, style: Style) -> Iterator[str]:
     if len(group.findings) == 1:
         yield f"{heading}  {_where(first, style)}"
         yield style.wrap(first.message)
-        yield from _exhibits(first, style)
+        yield from _code_and_evidence(first, style)
     else:
         yield f"{heading}  in {len(group.findings):,} places"
         if group.message:
@@ -74,7 +74,7 @@ def _entry(group: LikeFindings, style: Style) -> Iterator[str]:
             yield f"  {_where(finding, style)}"
             if not group.message:
                 yield style.wrap(finding.message, "    ")
-            yield from _exhibits(finding, style) if rank < _MOST_SHOWN_IN_FULL else ()
+            yield from _code_and_evidence(finding, style) if rank < _MOST_SHOWN_IN_FULL else ()
     if first.waiver:
         yield style.wrap(wording.waiver_note(first.waiver))
         return
@@ -88,7 +88,7 @@ def _where(finding: Finding, style: Style) -> str:
     return f"{wording.place(finding)}{wording.side_note(finding)}  {style.paint(finding.id, DIM)}".lstrip()
 
 
-def _exhibits(finding: Finding, style: Style) -> Iterator[str]:
+def _code_and_evidence(finding: Finding, style: Style) -> Iterator[str]:
     if finding.waiver:
         return
     yield from (f"    {style.paint(row.text, _DIFF_COLOURS[row.sign])}" for row in diff.rows_of(finding))

@@ -50,8 +50,8 @@ def read(comparison: Comparison, head: "HeadResults | None", masking: Reading) -
 
 
 def _notes(head: "HeadResults") -> Iterator[Unchecked | Table]:
-    if head.gap:
-        yield Unchecked(None, f"Whether every test still runs could not be compared. {head.gap}")
+    if head.why_incomplete:
+        yield Unchecked(None, f"Whether every test still runs could not be compared. {head.why_incomplete}")
     if not (head.tests or head.base_jobs):
         return
     for job in head.base_jobs:

@@ -55,7 +55,7 @@ class HeadResults:
         self.failures = [result for job in self.jobs for result in failures_of(job)]
 
     @property
-    def gap(self) -> str:
+    def why_incomplete(self) -> str:
         """A sentence on why some results may be missing, or nothing if every job's are here."""
         if self.waiting:
             return "CI has not ended yet."
@@ -73,7 +73,7 @@ class HeadResults:
         verdicts = {}
         for path, results in Locator(self._suites.head, paths).by_file(self.tests, set(paths)).items():
             statuses = {result.status for result in results} - {TestStatus.SKIPPED}
-            if TestStatus.FAILED in statuses or (statuses == {TestStatus.PASSED} and not self.gap):
+            if TestStatus.FAILED in statuses or (statuses == {TestStatus.PASSED} and not self.why_incomplete):
                 verdicts[path] = TestStatus.FAILED not in statuses
         return verdicts
 
@@ -92,7 +92,7 @@ class HeadResults:
                 yield NotGreen(test.title, failure_text(failed), test.path, test.place.line)
             elif any(result.status is TestStatus.FLAKY for result in results):
                 yield NotGreen(test.title, "passed in CI only when it was tried again", test.path, None, False)
-            elif not (self.gap or any(result.ran for result in results)):
+            elif not (self.why_incomplete or any(result.ran for result in results)):
                 if results:
                     yield NotGreen(test.title, "was skipped in CI", test.path, test.place.line)
                 elif test.path not in with_strays:  # else it may have run under a name that is not understood
@@ -101,7 +101,7 @@ class HeadResults:
 
     def files_not_green(self, paths: Collection[str]) -> Iterator[NotGreen]:
         """Of some files, those whose tests were all skipped, or that ran at the base and now do not."""
-        if self.gap:
+        if self.why_incomplete:
             return
         now = Locator(self._suites.head, paths).by_file(self.tests, set(paths))
         before = Locator(self._suites.base, paths).by_file(self.base_tests, set(paths))

@@ -41,7 +41,7 @@ class StoppedTests:
         ran = {result.key for result in self._head.tests if result.ran}
         passed = (result for result in base if result.status in (TestStatus.PASSED, TestStatus.FLAKY))
         lost = without_parents({result.key: result for result in passed if result.key not in ran}.values())
-        lost, moved_on = self._less_those_of_the_tip(lost)
+        lost, moved_on = self._without_edited_on_base_branch(lost)
         if moved_on:
             tests = counted(moved_on, "test")
             yield Unchecked(None, f"{tests} of files that the base branch has since edited could not be compared.")
@@ -53,7 +53,7 @@ class StoppedTests:
             yield Unchecked(None, f"{job.name} failed and may have ended early, so {tests}.")
         yield from stopped
 
-    def _less_those_of_the_tip(self, lost: list[TestResult]) -> tuple[list[TestResult], int]:
+    def _without_edited_on_base_branch(self, lost: list[TestResult]) -> tuple[list[TestResult], int]:
         """Either run may have held commits of the base branch that the other lacked."""
         base, tip = self._change.base, self._change.tip
         if tip.tree == base.tree or not lost:
@@ -78,9 +78,9 @@ class StoppedTests:
             test = locator.test_of(result)
             each = Stopped(result, test, locator.file_of(result), skipped.get(result.key))
             if test and successors.is_edited(test.id):
-                heirs = successors.of(test.id)
-                lives_on = any(now.ran for heir in heirs for now in after.get(id_of(heir), ()))
-                if not heirs or (lives_on and not each.skipped):
+                became = successors.of(test.id)
+                lives_on = any(now.ran for successor in became for now in after.get(id_of(successor), ()))
+                if not became or (lives_on and not each.skipped):
                     continue
             elif not each.skipped:
                 rows = rows_now[table_of(result)]
@@ -95,7 +95,7 @@ class StoppedTests:
 
         This serves where the suite model lacks the test, and where a runner's setting changed every group's name.
         """
-        if each.result.name in self._names_born:
+        if each.result.name in self._new_names:
             return True
         name = " ".join(without_row(each.result.name).split()[-_QUOTED_WORDS:])
         before, after = self._changed_texts
@@ -109,7 +109,7 @@ class StoppedTests:
         return "It may have been renamed, in code that is not understood." if may_be_edited and not each.test else ""
 
     @cached_property
-    def _names_born(self) -> set[str]:
+    def _new_names(self) -> set[str]:
         old = {result.key for result in self._head.base_tests}
         edited = {test.name for test in self._suites.affected.after}
         return {result.name for result in self._head.tests if result.ran and result.key not in old} - edited

@@ -22,19 +22,19 @@ class SuccessorIndex:
     def __init__(self, comparison: Comparison) -> None:
         self._comparison = comparison
         edited, matching = comparison.suites.affected.before, comparison.matching
-        self._heirs: dict[TestId, list[Test]] = {id_of(test): [] for test in edited}
+        self._successors: dict[TestId, list[Test]] = {id_of(test): [] for test in edited}
         self._by_file = grouped_by(edited, lambda test: test.path)
         for match in matching.matches:
-            self._heirs[id_of(match.before.test)].append(match.after.test)
+            self._successors[id_of(match.before.test)].append(match.after.test)
         after = [*(match.after for match in matching.matches), *matching.born] if matching.merged else []
         checks = Pool(claim for profile in after for claim in profile.claims)
         for old in matching.merged:
-            takers = {new.profile: None for claim in old.own_claims for new in checks.cover(claim, lambda _: True)}
-            self._heirs[id_of(old.test)] += (profile.test for profile in takers)
+            merged_into = {new.profile: None for claim in old.own_claims for new in checks.cover(claim, lambda _: True)}
+            self._successors[id_of(old.test)] += (profile.test for profile in merged_into)
 
     def is_edited(self, test: TestId) -> bool:
         """Whether a test, or a helper that it is seen to call, means something else at the head."""
-        return test in self._heirs
+        return test in self._successors
 
     def edited_in(self, path: str) -> list[Test]:
         """The edited tests of one file, as they were."""
@@ -42,7 +42,7 @@ class SuccessorIndex:
 
     def of(self, test: TestId) -> list[Test]:
         """The successors of an edited test. It has none where it is gone."""
-        return self._heirs.get(test, [])
+        return self._successors.get(test, [])
 
     def evidence(self, test: TestId, excuse: Excuse) -> str:
         """A sentence on why a test lost what it lost, such as "This change removes deposit", or nothing."""

@@ -65,7 +65,7 @@ class SpecFiles:
         """The specs that the change adds or edits, as they are at the head."""
         return self.head.at(self._change.files)
 
-    def hidden(self) -> dict[str, str]:
+    def made_unreadable(self) -> dict[str, str]:
         """The specs that the change makes or adds unreadable, with the reason. Not every file beside them is a spec."""
         self.changed()
         if not self.head.unreadable:

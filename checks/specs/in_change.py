@@ -49,7 +49,7 @@ class Specs:
     def described(self) -> tuple[Clarification, ...]:
         return described(self.change.pull.description)
 
-    def clarifying(self, spec: Spec) -> list[Clarification]:
+    def clarifications_for(self, spec: Spec) -> list[Clarification]:
         """A spec's own clarifications, and those of the description that are about no other case of the change."""
         found = list(spec.clarifications)
         for each in self.described:

@@ -40,7 +40,7 @@ def _rows(specs: Specs, case: Case | None, spec: Spec, code: Implementation | No
     if case is None or not case.steps:
         yield from (("(case not read)", _row(row), _checked(row, spec, code)) for row in spec.rows)
         return
-    named = clarified_steps(case, specs.clarifying(spec))
+    named = clarified_steps(case, specs.clarifications_for(spec))
     pairing = pair(case, spec).rows
     for number, (step, rows) in enumerate(zip(case.steps, pairing, strict=True), 1):
         name = f"{number}. {shortened(case.shown(step.action), 70)}"

@@ -21,7 +21,7 @@ class Coverage(NamedTuple):
     branches: Share
 
 
-class Result(NamedTuple):
+class CommitResult(NamedTuple):
     """The tests at one commit."""
 
     step: TddStep
@@ -37,4 +37,4 @@ class Proved(NamedTuple):
     steps: Sequence[TddStep]
 
 
-run_rule = rules_about(Result, lambda branch, faults: ())  # `check` runs no test, so it has no result to judge
+run_rule = rules_about(CommitResult, lambda branch, faults: ())  # `check` runs no test, so it has no result to judge

@@ -27,7 +27,7 @@ _EFFECTS = {CONFIRM: decisions.confirm, ACCEPT: signoff.accept}
 async def take_press(job: Job, event: ButtonPressed) -> None:
     button = await job.db.run(buttons.find, job.repo, event.check_run, event.identifier)
     if button is None:  # it has expired, and a new run brings a new one
-        await job.follow(Rerun(event.head))
+        await job.enqueue(Rerun(event.head))
         return
     job = replace(job, subject=Subject(job.repo, button.number))
     person = await person_of(job.api, job.repo.path, event.by, await job.read_pull(button.number))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import structlog
 from sqlalchemy import Connection
 
-from bot.app.commands.recording import diff_at, record
+from bot.app.commands.recording import diff_hash_at, record
 from bot.app.events import Answer, Commented, CommentEdited, Evaluate, Event
 from bot.app.job import Job
 from bot.app.publish.markers import is_marked
@@ -155,7 +155,7 @@ async def _unwaive(job: Job, command: Command, context: _Context) -> list[Decisi
             fingerprint for fingerprint, waiver in held.items() if authority.names(target, fingerprint, waiver.rule)
         ]
         await job.db.run(merges.drop_standing, job.repo, named)
-        await job.tell(await job.db.run(_relying_on, job, named), Evaluate(force=True))
+        await job.enqueue_for(await job.db.run(_relying_on, job, named), Evaluate(force=True))
     return [Decision(Act.UNWAIVE, context.person, context.at, target)]
 
 
@@ -170,7 +170,7 @@ async def _gate(job: Job, command: Command, context: _Context) -> list[Decision]
     if run is None:
         raise Refused("No check was published when this was written, so it is not known which commit it is about.")
     verdict = authority.gate(command, context.person, run.policy.gate, run.policy.gate_accounts)
-    diff = await diff_at(job, context.pull, run.head, run.base_ref)
+    diff = await diff_hash_at(job, context.pull, run.head, run.base_ref)
     return [
         Decision(Act.GATE, context.person, context.at, text=verdict, head=run.head, base_ref=run.base_ref, diff=diff)
     ]

@@ -9,7 +9,7 @@ from bot.app.events import Event
 from bot.app.job import Job
 from bot.app.store import inbox, ledger
 from bot.app.store.ledger import LedgerEntry
-from bot.app.worker.diff_mark import diff_mark
+from bot.app.worker.diff_hash import diff_hash
 from bot.github.errors import Unavailable
 from bot.github.model import PullRequest
 from checks.core.errors import CannotRun
@@ -21,7 +21,7 @@ def record(db: Connection, job: Job, source: str, entry: LedgerEntry, then: list
         inbox.add(db, [(job.subject, event) for event in then], job.delivery)
 
 
-async def diff_at(job: Job, pull: PullRequest, head: str, base_ref: str) -> str:
+async def diff_hash_at(job: Job, pull: PullRequest, head: str, base_ref: str) -> str:
     """The hash of the pull request's own diff at `head`.
 
     It is empty where that commit can no longer be fetched. A verdict then holds for that very commit alone.
@@ -30,10 +30,10 @@ async def diff_at(job: Job, pull: PullRequest, head: str, base_ref: str) -> str:
         async with cloned(job, pull.clone_url) as clone:
             tip = await asyncio.to_thread(clone.fetch, base_ref, head, head_ref_of(pull))
             base = await asyncio.to_thread(clone.repository().merge_base, tip, head)
-            return await job.in_worker(diff_mark, clone, base, head)
+            return await job.in_worker(diff_hash, clone, base, head)
     except CannotRun:
         return ""
     except Unavailable:
-        if not job.out_of_patience:
+        if not job.keeps_failing:
             raise
         return ""

@@ -76,7 +76,7 @@ class Jobs:
                 await self._attempt(batch)
 
     async def _attempt(self, batch: Sequence[InboxItem]) -> None:
-        service, newest, event = self._service, batch[-1], folded([item.event for item in batch])
+        service, newest, event = self._service, batch[-1], merged_event([item.event for item in batch])
         failures, received = min(item.failures for item in batch), min(item.received for item in batch)
         job = Job(service, newest.subject, newest.delivery, received, failures, max(item.id for item in batch))
         about = {"repository": job.repo.full_name or None, "pull": job.number or None, "job": type(event).__name__}
@@ -94,7 +94,7 @@ class Jobs:
                 return
             except Exception as error:
                 expected = isinstance(error, GitHubError)
-                if not _is_hopeless(job, error, newest):
+                if not _should_give_up(job, error, newest):
                     log.warning("will retry", cause=str(error), failures=failures + 1, exc_info=not expected)
                     await service.db.run(inbox.postpone, batch, time.time() + pause(failures, error), failures + 1)
                     return
@@ -118,7 +118,7 @@ def _rank(item: InboxItem) -> tuple[int, int]:
     return -1 if prompt else _ORDER.index(type(item.event)), item.id
 
 
-def folded(batch: Sequence[Event]) -> Event:
+def merged_event(batch: Sequence[Event]) -> Event:
     """The one event that does the work of a whole batch."""
     if requests := [event for event in batch if isinstance(event, Evaluate)]:
         return Evaluate(
@@ -138,10 +138,10 @@ def pause(failures: int, error: Exception) -> float:
     return min(2.0**failures, _OUTAGE_PAUSE) if failures < _LONG_OUTAGE_FAILURES else _LONG_OUTAGE_PAUSE
 
 
-def _is_hopeless(job: Job, error: Exception, newest: InboxItem) -> bool:
+def _should_give_up(job: Job, error: Exception, newest: InboxItem) -> bool:
     if time.time() > newest.received + _GIVE_UP_SECONDS:
         return True
     if not isinstance(error, Rejected):
         return False
     gone = isinstance(error, NoAccess) or error.status in _FINAL
-    return error.is_lasting or (gone and job.out_of_patience)
+    return error.is_lasting or (gone and job.keeps_failing)

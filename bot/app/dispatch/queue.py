@@ -125,7 +125,7 @@ class Queue:
         await asyncio.wait([task])
         if not task.cancelled() and (error := task.exception()):
             log.error("job stopped", cause=str(error), exc_info=not isinstance(error, DatabaseDown) and error)
-        self._service.work_waits.set()
+        self._service.has_work.set()
         asyncio.get_running_loop().call_later(_RECORDING_SECONDS, DBOS.wake_queue, _QUEUE)
 
     def _cancel_jobs(self) -> None:
@@ -133,7 +133,7 @@ class Queue:
             task.cancel()
 
     async def _dispatch_forever(self) -> None:
-        waits = self._service.work_waits
+        waits = self._service.has_work
 
         async def dispatch() -> None:
             with suppress(TimeoutError):

@@ -19,11 +19,11 @@ log = structlog.get_logger()
 def should_show(job: Job, error: Exception) -> bool:
     """Whether the check run should tell of a fault: it has lasted, and would not stop the check run too."""
     shut = isinstance(error, Rejected) and error.is_lasting
-    return job.out_of_patience and not shut and not isinstance(error, RateLimited | NoAccess | NotYet | DatabaseDown)
+    return job.keeps_failing and not shut and not isinstance(error, RateLimited | NoAccess | NotYet | DatabaseDown)
 
 
-async def or_error(job: Job, blank: Run, work: Callable[[], Awaitable[Run]]) -> Run:
-    """The run that `work` gives, or `blank` with the error. A passing fault is raised until `should_show` says so."""
+async def run_or_error(job: Job, blank: Run, work: Callable[[], Awaitable[Run]]) -> Run:
+    """The run that `work` gives, or `blank` with the error. A temporary fault is raised until `should_show` says so."""
     try:
         return await work()
     except CannotRun as error:
@@ -31,10 +31,10 @@ async def or_error(job: Job, blank: Run, work: Callable[[], Awaitable[Run]]) -> 
     except Exception as error:
         if not should_show(job, error):
             raise
-        return passing_fault(blank, error)
+        return temporary_fault(blank, error)
 
 
-def passing_fault(blank: Run, error: Exception) -> Run:
+def temporary_fault(blank: Run, error: Exception) -> Run:
     """A run that shows a fault and has no `inputs`, so that it is judged again."""
     if not isinstance(error, GitHubError):
         log.error("evaluation failed", exc_info=error)

@@ -4,7 +4,7 @@ import hashlib
 import time
 from dataclasses import replace
 
-from bot.app.evaluate.faults import or_error
+from bot.app.evaluate.faults import run_or_error
 from bot.app.evaluate.fetch import BaseBranch, cloned, fetch_base, head_ref_of, own_commits
 from bot.app.evaluate.signoff import with_signoff
 from bot.app.evaluate.waivers import with_error_waiver, with_waivers
@@ -19,7 +19,7 @@ from checks.core.change import Range
 from checks.core.errors import CannotRun
 
 
-def inputs_of(pull: PullRequest) -> str:
+def inputs_hash(pull: PullRequest) -> str:
     """A hash of all that GitHub tells us of a pull request and that bears on its verdict or comments."""
     facts = (pull.head, pull.base_ref, pull.base_sha, pull.title, pull.body, pull.draft)
     return hashlib.sha256(ascii(facts).encode()).hexdigest()
@@ -28,7 +28,7 @@ def inputs_of(pull: PullRequest) -> str:
 def blank_run(job: Job, pull: PullRequest) -> Run:
     """A run that names its pull request and has no verdict yet."""
     return Run(
-        job.repo, pull.number, pull.head, pull.base_ref, pull.title, pull.url, pull.draft, inputs=inputs_of(pull)
+        job.repo, pull.number, pull.head, pull.base_ref, pull.title, pull.url, pull.draft, inputs=inputs_hash(pull)
     )
 
 
@@ -38,7 +38,7 @@ async def fetch_and_judge(job: Job, pull: PullRequest) -> Run:
             base = await fetch_base(job, clone, pull.base_ref, pull.head, head_ref_of(pull))
             return await judge_pull(job, clone, base, pull)
 
-    return await with_unchecked_waiver(job, await or_error(job, blank_run(job, pull), work))
+    return await with_unchecked_waiver(job, await run_or_error(job, blank_run(job, pull), work))
 
 
 async def judge_pull(job: Job, clone: Clone, base: BaseBranch, pull: PullRequest, queued: Range | None = None) -> Run:

@@ -6,7 +6,7 @@ from functools import reduce
 
 from sqlalchemy import Connection
 
-from bot.app.evaluate.faults import or_error
+from bot.app.evaluate.faults import run_or_error
 from bot.app.evaluate.fetch import cloned, fetch_base, head_ref_of
 from bot.app.evaluate.judge import judge_pull, with_unchecked_waiver
 from bot.app.job import Job
@@ -27,13 +27,13 @@ async def judge_group(job: Job, group: MergeGroup) -> None:
     blank = Run(job.repo, 0, group.head, group.base_ref, "Merge group", group=group, inputs=group.head)
     async with check_run_on(job, group.head) as check:
         previous = await job.db.run(runs.of_group, job.repo, group.head)
-        told = job.out_of_patience and previous is not None and previous.is_passing_fault
-        if not told:
+        fault_is_shown = job.keeps_failing and previous is not None and previous.is_temporary_fault
+        if not fault_is_shown:
             await check.open()
-        run = await or_error(job, blank, lambda: _judge(job, group, blank))
-        if check.unfinished or not (told and run.is_passing_fault):
+        run = await run_or_error(job, blank, lambda: _judge(job, group, blank))
+        if check.unfinished or not (fault_is_shown and run.is_temporary_fault):
             await check.publish(run)
-    if run.is_passing_fault and job.failures < _MOST_ATTEMPTS:
+    if run.is_temporary_fault and job.failures < _MOST_ATTEMPTS:
         raise Unavailable(run.error)
 
 
@@ -69,7 +69,7 @@ async def _candidates(job: Job, group: MergeGroup) -> list[PullRequest]:
 
 
 def _endings(db: Connection, job: Job, numbers: list[int]) -> dict[str, int | None]:
-    """For each commit's mark, the number of the one pull request that ends on it, or None if it is inside one."""
+    """By a commit's `CommitMark.mark`: the pull request whose last commit this is, or None for an earlier one."""
     found: dict[str, list[int]] = {}
     middle: set[str] = set()
     for number in numbers:

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from bot.app.evaluate.faults import passing_fault, should_show
-from bot.app.evaluate.judge import fetch_and_judge, inputs_of
+from bot.app.evaluate.faults import should_show, temporary_fault
+from bot.app.evaluate.judge import fetch_and_judge, inputs_hash
 from bot.app.events import Evaluate, Merged, Review, Subject
 from bot.app.job import Job, NotYet
 from bot.app.publish.check_run import CheckRun, check_run_on
@@ -19,8 +19,8 @@ from bot.github.model import PullRequest
 
 _LAG_SECONDS = 5  # GitHub's API can trail its webhooks
 _WATCH_SECONDS = 0.5
-_LULL_SECONDS = 0.5
-_LULLS = 10
+_QUIET_SECONDS = 0.5
+_MOST_QUIET_WAITS = 10
 
 
 async def evaluate(job: Job, request: Evaluate) -> None:
@@ -32,7 +32,7 @@ async def evaluate(job: Job, request: Evaluate) -> None:
         if should_show(job, error):
             await _show_fault(job, request, error)
         raise
-    if run and run.is_passing_fault:
+    if run and run.is_temporary_fault:
         raise Unavailable(run.error)  # so that the event is tried again
 
 
@@ -42,42 +42,43 @@ async def _evaluate(job: Job, request: Evaluate) -> Run | None:
         if head != pull.head or not pull.open:
             await _abandon(job, head)
     if pull.merged:
-        await job.follow(Merged(pull))
+        await job.enqueue(Merged(pull))
     if not pull.open:
         return None
     if request.head not in ("", pull.head) and not job.failures:  # the event is late, or else the API is
-        await job.follow(Evaluate(quiet=request.quiet), _LAG_SECONDS)
+        await job.enqueue(Evaluate(quiet=request.quiet), _LAG_SECONDS)
     run = None
     if request.force or not await job.db.run(_is_current, job, pull, request):
         async with check_run_on(job, pull.head) as check:
             run = await _judge_and_publish(job, check, pull)
         if run is None:
-            await _wait_for_lull(job)
-            await job.follow(request._replace(head=""))
+            await _wait_until_quiet(job)
+            await job.enqueue(request._replace(head=""))
             return None
-    await job.follow(Review(request.quiet))
+    await job.enqueue(Review(request.quiet))
     return run
 
 
 async def _judge_and_publish(job: Job, check: CheckRun, pull: PullRequest) -> Run | None:
-    """Give the published run, or one on the same commit that met a passing fault. None where it was superseded."""
+    """Give the published run, or one on the same commit that met a temporary fault. None where it was superseded."""
     previous = await job.db.run(runs.latest, job.repo, pull.number)
-    told = job.out_of_patience and previous is not None and previous.head == pull.head and previous.is_passing_fault
-    if not told:  # a fault that is already on show gets no new run for each retry
+    was_fault = previous is not None and previous.head == pull.head and previous.is_temporary_fault
+    fault_is_shown = job.keeps_failing and was_fault
+    if not fault_is_shown:  # a fault that is already on show gets no new run for each retry
         await check.open()
     judging = asyncio.create_task(_judge_commit(job, pull))
     try:
-        if newer := await _superseding(job, pull, judging):
+        if newer := await _newer_version(job, pull, judging):
             if newer.head != pull.head or not newer.open:
                 await check.abandon()
             return None
     finally:
         judging.cancel()  # which stops its fetch and its worker
     run, *others = judging.result()
-    fault = next((each for each in (run, *others) if each.is_passing_fault), None)
-    if fault and told and previous and not check.unfinished and previous.error_waiver == run.error_waiver:
+    fault = next((each for each in (run, *others) if each.is_temporary_fault), None)
+    if fault and fault_is_shown and previous and not check.unfinished and previous.error_waiver == run.error_waiver:
         return fault
-    if previous and _could_be_mistaken(previous, run):
+    if previous and _could_share_a_command(previous, run):
         await asyncio.sleep(1 - time.time() % 1)
     now = await _read(job)
     if now.head != pull.head:
@@ -86,11 +87,11 @@ async def _judge_and_publish(job: Job, check: CheckRun, pull: PullRequest) -> Ru
         return None
     await check.publish(replace(run, inputs="") if fault else run, others)  # with no inputs, it is judged again
     if not now.open:
-        await job.follow(Evaluate(quiet=True))
+        await job.enqueue(Evaluate(quiet=True))
     return fault or run
 
 
-async def _superseding(job: Job, pull: PullRequest, judging: asyncio.Task[list[Run]]) -> PullRequest | None:
+async def _newer_version(job: Job, pull: PullRequest, judging: asyncio.Task[list[Run]]) -> PullRequest | None:
     """Wait for an evaluation to end. Give the pull request instead, as soon as it has changed or been dropped."""
     seen = job.last_row
     while not (await asyncio.wait([judging], timeout=_WATCH_SECONDS))[0]:
@@ -106,10 +107,10 @@ async def _superseding(job: Job, pull: PullRequest, judging: asyncio.Task[list[R
 
 def _has_changed(judged: PullRequest, now: PullRequest) -> bool:
     """Whether a verdict is out of date. What a push to the base means is for upkeep/base_branch.py to say."""
-    return inputs_of(now._replace(base_sha=judged.base_sha)) != inputs_of(judged)
+    return inputs_hash(now._replace(base_sha=judged.base_sha)) != inputs_hash(judged)
 
 
-def _could_be_mistaken(previous: Run, run: Run) -> bool:
+def _could_share_a_command(previous: Run, run: Run) -> bool:
     """Whether a command meant for the previous run would also fit this one, and cover more.
 
     GitHub dates a comment to the second. Publishing such a run as a second begins keeps the two apart.
@@ -131,7 +132,7 @@ async def _judge_commit(job: Job, pull: PullRequest) -> list[Run]:
         other = await job.api.find(f"{job.repo.path}/pulls/{number}", PullRequest.of)
         if other and other.open and other.head == pull.head:
             stored = await job.db.run(runs.latest, job.repo, number)
-            current = stored if stored and stored.inputs == inputs_of(other) else None
+            current = stored if stored and stored.inputs == inputs_hash(other) else None
             found.append(current or await fetch_and_judge(job, other))
     return found
 
@@ -143,11 +144,11 @@ async def _show_fault(job: Job, request: Evaluate, error: Exception) -> None:
     heads = await job.db.run(publish_locks.unfinished, job.subject)
     if not heads and (known is None or known.state == "open"):
         head = request.head or (known.head if known else "")
-        stands = previous and previous.head == head and (previous.is_passing_fault or not request.force)
+        stands = previous and previous.head == head and (previous.is_temporary_fault or not request.force)
         heads = [head] if head and not stands else []
     for head in heads:
         async with check_run_on(job, head) as check:
-            await check.publish(passing_fault(Run(job.repo, job.number, head), error))
+            await check.publish(temporary_fault(Run(job.repo, job.number, head), error))
 
 
 async def _read(job: Job) -> PullRequest:
@@ -161,10 +162,10 @@ def _remember(db: Connection, job: Job, pull: PullRequest) -> None:
     pulls.remember(db, job.repo._replace(clone_url=pull.clone_url or job.repo.clone_url), pull)
     if before and before.state == "open" and (before.head != pull.head or not pull.open):
         runs.outdate(db, job.repo, pull.number)
-        _ask_those_left(db, job, before.head)
+        _judge_others_on(db, job, before.head)
 
 
-def _ask_those_left(db: Connection, job: Job, head: str) -> None:
+def _judge_others_on(db: Connection, job: Job, head: str) -> None:
     """Judge again the other pull requests on a commit that this one has left: it may still show this one's verdict."""
     left = [(Subject(job.repo, number), Evaluate(force=True)) for number in pulls.open_at(db, job.repo, head)]
     inbox.add(db, left, job.delivery)
@@ -175,25 +176,25 @@ async def _abandon(job: Job, head: str) -> None:
         async with check_run_on(job, head) as check:
             await check.abandon()
     except NotYet:
-        return  # whoever has the turn carries the run on
-    await job.db.run(_ask_those_left, job, head)
+        return  # whoever holds the publish lock carries the run on
+    await job.db.run(_judge_others_on, job, head)
 
 
 def _is_current(db: Connection, job: Job, pull: PullRequest, request: Evaluate) -> bool:
     """Whether GitHub already shows the verdict on exactly this, as after a doubled delivery or a burst of pushes."""
     summary = runs.summaries(db, job.repo, [pull.number]).get(pull.number)
-    if summary is None or summary.inputs != inputs_of(pull) or request.config_mark not in ("", summary.config_mark):
+    if summary is None or summary.inputs != inputs_hash(pull) or request.config_mark not in ("", summary.config_mark):
         return False
     if publish_locks.unfinished(db, job.subject):
         return False
     return not (summary.outcome == runs.ERROR and request.head == pull.head)  # a redelivery tries again
 
 
-async def _wait_for_lull(job: Job) -> None:
+async def _wait_until_quiet(job: Job) -> None:
     """Wait, for five seconds at most, until no more events come: a burst of pushes then costs one evaluation."""
     count = 0
-    for _ in range(_LULLS):
+    for _ in range(_MOST_QUIET_WAITS):
         count, before = len(await job.db.run(inbox.waiting, job.subject.key)), count
         if count == before:
             return
-        await asyncio.sleep(_LULL_SECONDS)
+        await asyncio.sleep(_QUIET_SECONDS)

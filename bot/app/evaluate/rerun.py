@@ -14,4 +14,4 @@ async def rerun(job: Job, event: Rerun) -> None:
         await job.service.enqueue([(Subject(job.repo, commit=event.head), queued.group)], job.delivery)
     elif not numbers:
         numbers = [pull.number for pull in await job.open_pulls() if pull.head == event.head]
-    await job.tell(numbers, Evaluate(event.head, force=True))
+    await job.enqueue_for(numbers, Evaluate(event.head, force=True))

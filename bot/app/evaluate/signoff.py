@@ -37,7 +37,7 @@ async def take_review(job: Job, event: Reviewed) -> None:
     if run and _has_something_to_accept(run.verdict):
         accepted = await _accepted(job, await job.read_pull(job.number), run.policy)
         if run.verdict.accepted(accepted) != run.verdict:
-            await job.follow(Evaluate(force=True))
+            await job.enqueue(Evaluate(force=True))
 
 
 def _has_something_to_accept(verdict: Verdict) -> bool:

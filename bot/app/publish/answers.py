@@ -8,7 +8,7 @@ from bot.app.publish.markers import keys_of, marked
 from bot.app.publish.pace import keep_pace, post
 from bot.github.errors import Rejected
 from bot.github.model import Comment, CommentKind
-from checks.render.inert import escape
+from checks.render.escaping import escape
 
 _MOST_REFUSALS = 10
 _HELP = """| Command | Who | Effect |

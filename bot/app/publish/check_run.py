@@ -9,7 +9,7 @@ import structlog
 
 from bot.app import metrics
 from bot.app.job import Job, NotYet
-from bot.app.publish.output import ANNOTATIONS_A_REQUEST, CHECK_NAME, SUPERSEDED, Output, bare, output_of
+from bot.app.publish.output import ANNOTATIONS_A_REQUEST, CHECK_NAME, SUPERSEDED, Output, conclusion_only, output_of
 from bot.app.run import Run
 from bot.app.settings import EVALUATION_SECONDS
 from bot.app.store import buttons, publish_locks, runs
@@ -122,7 +122,7 @@ class CheckRun:
 
     async def _finish(self, check_run: int, output: Output, link: str = "") -> None:
         """Complete a check run. If GitHub refuses an annotation or the text, the conclusion goes without them."""
-        for plainer in (output._replace(annotations=()), bare(output), None):
+        for plainer in (output._replace(annotations=()), conclusion_only(output), None):
             try:
                 await self._write(check_run, output, link)
                 return

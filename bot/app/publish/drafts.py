@@ -10,7 +10,7 @@ from checks.core.finding import Finding, Side
 from checks.core.grouping import grouped_by
 from checks.core.text import shortened
 from checks.render import markdown
-from checks.render.inert import code, escape
+from checks.render.escaping import code, escape
 from checks.render.sections import LikeFindings
 from checks.render.wording import place, tally
 

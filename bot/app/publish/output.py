@@ -9,7 +9,7 @@ from checks.core.finding import ID_LENGTH, Finding, Severity, Side
 from checks.core.text import shortened, visible
 from checks.core.verdict import Conclusion
 from checks.render import markdown, wording
-from checks.render.inert import code, escape
+from checks.render.escaping import code, escape
 from checks.render.markdown import MOST_BYTES
 
 CHECK_NAME = "truegreen"
@@ -74,7 +74,7 @@ def output_of(runs: Sequence[Run]) -> Output:
     )
 
 
-def bare(output: Output) -> Output:
+def conclusion_only(output: Output) -> Output:
     """The conclusion and title alone, for when GitHub refuses the whole output."""
     summary = "GitHub refused the full text of this verdict. `truegreen check` prints it."
     return Output(output.conclusion, output.title, summary)
@@ -109,7 +109,7 @@ def _could_not_check(run: Run) -> tuple[str, str]:
         title = f"APPROVED: could not check, 1 waived{' (1 self-waived)' if waiver.own else ''}"
         return title, f"## APPROVED, unchecked\n\n{cause}\n\n{escape(wording.waiver_note(waiver))}"
     advice = [
-        "truegreen keeps trying by itself." if run.is_passing_fault else "",
+        "truegreen keeps trying by itself." if run.is_temporary_fault else "",
         "Press Re-run, or queue the pull request again, once that is put right."
         if run.group
         else "Comment `/recheck` once that is put right. "

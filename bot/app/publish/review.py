@@ -16,7 +16,7 @@ from bot.app.store.review_comments import ReviewComment
 from bot.github.diff import diffs_of
 from bot.github.errors import RateLimited, Rejected, Unavailable
 from bot.github.model import Comment, CommentKind
-from checks.render.inert import escape
+from checks.render.escaping import escape
 from checks.render.wording import waiver_note
 
 log = structlog.get_logger()

@@ -133,10 +133,12 @@ def _jobs_of(side: RunDownloads) -> list[JobResults]:
         if problem or len(reader.results) > first:
             job = JobResults(_job_name(side, each), tuple(reader.results[first:]), ending, problem=problem)
             (earlier if each.artifact.created < side.run.started else latest).append(job)
-    return _without_mended(earlier, latest, side.run.attempt) + latest
+    return _without_fixed_failures(earlier, latest, side.run.attempt) + latest
 
 
-def _without_mended(earlier: Sequence[JobResults], latest: Sequence[JobResults], attempt: int) -> list[JobResults]:
+def _without_fixed_failures(
+    earlier: Sequence[JobResults], latest: Sequence[JobResults], attempt: int
+) -> list[JobResults]:
     """Earlier attempts' jobs, less the failures that the same job has since passed.
 
     An artifact named for its attempt is never replaced. So `linux-2` mends `linux-1`, and `windows-2` does not.

@@ -21,7 +21,7 @@ _POLL_SECONDS = 60
 
 
 async def take_workflow_change(job: Job, event: WorkflowChanged) -> None:
-    await job.tell(await job.db.run(pulls.open_at, job.repo, event.head), LookAtWorkflows())
+    await job.enqueue_for(await job.db.run(pulls.open_at, job.repo, event.head), LookAtWorkflows())
     if event.in_queue:
         await job.service.enqueue([(Subject(job.repo, commit=event.head), LookAtWorkflows())], job.delivery)
 
@@ -31,15 +31,16 @@ async def look_at_workflows(job: Job, event: LookAtWorkflows) -> None:
     if not (run and (watch := run.watch)):
         return
     if (watch.awaited and time.time() >= watch.due) or await _has_changed(job, watch):
-        await job.follow(run.group or Evaluate(force=True))
+        await job.enqueue(run.group or Evaluate(force=True))
     else:
         await look_again(job, watch)
 
 
 async def look_again(job: Job, watch: Watch) -> None:
+    """Schedule the next look, if a workflow is still awaited."""
     if watch.awaited:
         seconds = min(_POLL_SECONDS, CATCH_UP_SECONDS.value, watch.due - time.time())
-        await job.follow(LookAtWorkflows(), max(seconds, 1))
+        await job.enqueue(LookAtWorkflows(), max(seconds, 1))
 
 
 def watched_run(db: Connection, job: Job) -> Run | None:
@@ -56,7 +57,7 @@ def watching(db: Connection, job: Job, numbers: Iterable[int]) -> list[int]:
 
 
 def workflow_runs_of(job: Job) -> WorkflowRuns:
-    """With a token of its own. GitHub issues it as soon as the permission is accepted, and an older one lacks that."""
+    """A reader with a token for `actions: read` alone. The job's own token may predate that permission."""
     scope = {"repository_ids": [job.repo.id], "permissions": {"actions": "read"}}
     return WorkflowRuns(job.service.github.as_installation(job.repo.installation, **scope), job.repo)
 

@@ -35,17 +35,19 @@ async def follow_base(job: Job, base_ref: str, numbers: Sequence[int], url: str,
     """Judge again those of these pull requests whose latest run no longer fits their base."""
     busy, latest = await job.db.run(_latest_runs, job, numbers)
     if not quiet:  # a running evaluation may have fetched the old base, so its job looks when that has ended
-        await job.tell(busy, Pushed(base_ref))
+        await job.enqueue_for(busy, Pushed(base_ref))
     try:
         async with cloned(job, url) as clone:
             base = await fetch_base(job, clone, base_ref)
             moved = await asyncio.to_thread(_with_other_commits, clone, base.tip, latest)
     except CannotRun:  # their checks will say why
-        await job.tell([run.number for run in latest if not run.error], Evaluate(force=True, quiet=quiet), SPACING)
+        await job.enqueue_for(
+            [run.number for run in latest if not run.error], Evaluate(force=True, quiet=quiet), SPACING
+        )
         return
-    await job.tell(moved, Evaluate(force=True, quiet=quiet), SPACING)
+    await job.enqueue_for(moved, Evaluate(force=True, quiet=quiet), SPACING)
     reconfigured = [run.number for run in latest if run.config_mark != base.config_mark and run.number not in moved]
-    await job.tell(reconfigured, Evaluate(quiet=quiet, config_mark=base.config_mark), SPACING)
+    await job.enqueue_for(reconfigured, Evaluate(quiet=quiet, config_mark=base.config_mark), SPACING)
 
 
 def _latest_runs(db: Connection, job: Job, numbers: Sequence[int]) -> tuple[list[int], list[Run]]:

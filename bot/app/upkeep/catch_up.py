@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from bot.app.commands.comments import edit_source
-from bot.app.evaluate.judge import inputs_of
+from bot.app.evaluate.judge import inputs_hash
 from bot.app.events import (
     Addressed,
     Commented,
@@ -84,7 +84,7 @@ async def sweep_repository(job: Job, event: SweepRepository) -> None:
         if not (pull and seen and summary):  # closed, new, or never judged
             events.append((subject, Evaluate(quiet=True)))
             continue
-        if summary.inputs != inputs_of(pull):
+        if summary.inputs != inputs_hash(pull):
             events.append((subject, Evaluate(quiet=True)))
         elif await _lacks_check_run(job, pull, event.thorough):
             events.append((subject, Evaluate(force=True, quiet=True)))
@@ -93,7 +93,7 @@ async def sweep_repository(job: Job, event: SweepRepository) -> None:
         if (event.thorough and summary.outcome != Conclusion.SUCCESS) or seen.comments_read != pull.updated_at:
             events.append((subject, ReadComments(pull.updated_at)))
     await job.service.enqueue(events, job.delivery, spacing=SPACING, always=False)
-    await job.tell(await job.db.run(watching, job, listed), LookAtWorkflows(), SPACING)
+    await job.enqueue_for(await job.db.run(watching, job, listed), LookAtWorkflows(), SPACING)
     if event.thorough or job.service.cache.path_of(job.repo).exists():  # an evicted clone is not fetched for this alone
         for base_ref, numbers in by_base.items():
             await follow_base(job, base_ref, numbers, listed[numbers[0]].clone_url, quiet=True)
@@ -126,7 +126,7 @@ async def read_comments(job: Job, event: ReadComments) -> None:
                 continue
             # What was written before our first check was not meant for us.
             if await job.db.run(runs.shown, job.repo, job.number, (comment.written_at or 0) + 1, surely=False):
-                await job.follow(Commented(comment, quiet=True))
-    await job.follow(Reviewed())
+                await job.enqueue(Commented(comment, quiet=True))
+    await job.enqueue(Reviewed())
     if event.updated_at + 2 < started:  # or another comment may yet come with the same time
         await job.db.run(pulls.mark_comments_read, job.repo, job.number, event.updated_at)

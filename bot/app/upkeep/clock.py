@@ -21,7 +21,7 @@ _OUTAGE_SECONDS = 30  # at least, between two rounds of catching up for a databa
 _EXPIRY_SECONDS = 600
 
 
-async def keep_house(service: Service) -> None:
+async def run_chores(service: Service) -> None:
     """Catch up, trim the git cache and delete what has expired, each on its timer, until this is cancelled."""
     await service.configured.wait()
     thorough = True

@@ -41,7 +41,7 @@ async def take_merge(job: Job, event: Merged) -> None:
 
 
 async def _merge_commit(job: Job) -> str:
-    """The present API version names it only in the pull request's events. Without it, its code is judged again."""
+    """The merge commit's id, which GitHub gives only in the pull request's events. Empty where it does not."""
 
     def commit_of(event: Json) -> str:
         return sha_of(event["commit_id"]) if event.get("event") == "merged" and event.get("commit_id") else ""
@@ -53,7 +53,7 @@ async def _merge_commit(job: Job) -> str:
     except Rejected as error:
         log.warning("merge commit not found", cause=str(error))
         return ""
-    if not job.out_of_patience:
+    if not job.keeps_failing:
         raise Unavailable("GitHub does not list the merge yet.")
     return ""
 
@@ -86,14 +86,19 @@ def _settle(db: Connection, job: Job, pull: PullRequest, run: Run, commits: dict
     # Anyone with write access can give a branch of their own a lax configuration, and merge into that.
     merges.settle(db, repo, commits, "" if pull.into_default else run.config_mark)
     ledger.append(db, repo, pull.number, _MERGED, LedgerEntry())
-    helped = [known.number for known in pulls.open_in(db, repo) if _may_gain(db, job, known, standing, set(commits))]
+    helped = [
+        known.number for known in pulls.open_in(db, repo) if _may_be_unblocked(db, job, known, standing, set(commits))
+    ]
     inbox.add(db, [(Subject(repo, number), Evaluate(force=True)) for number in helped], job.delivery)
     if run.head == pull.head and run.tip and read_grants(os.environ):
         inbox.add(db, [(job.subject, RecordCases(pull, run.tip))], job.delivery)
 
 
-def _may_gain(db: Connection, job: Job, known: pulls.KnownPull, waived: set[str], commits: set[str]) -> bool:
-    """A release pull request hears of the push as this one hears of its merge, and may have been quicker."""
+def _may_be_unblocked(db: Connection, job: Job, known: pulls.KnownPull, waived: set[str], commits: set[str]) -> bool:
+    """Whether a merge's waivers or settled commits may clear what blocks another pull request.
+
+    A release pull request gets its push event at the same moment, and may have been judged before they were stored.
+    """
     run = runs.latest(db, job.repo, known.number)
     if run is None or run.head != known.head:
         return True

@@ -10,7 +10,7 @@ from bot.github.errors import Rejected
 from bot.github.model import Json, time_of
 
 # A merge group, who edited a description, and whether a review's summary was edited cannot be read back from the API.
-_ONLY_TOLD: set[tuple[str, str | None]] = {
+_ONLY_IN_WEBHOOKS: set[tuple[str, str | None]] = {
     ("check_run", "requested_action"),  # the press of a button
     ("merge_group", "checks_requested"),
     ("pull_request", "edited"),
@@ -40,7 +40,7 @@ class _Delivery(NamedTuple):
 async def ask_for_redeliveries(job: Job, thorough: bool) -> None:
     """Read the deliveries since the last round, or at the start all that GitHub keeps, and ask for the lost ones."""
     service, now = job.service, time.time()
-    wanted = _ONLY_TOLD if thorough else {*_ONLY_TOLD, _PUSH}
+    wanted = _ONLY_IN_WEBHOOKS if thorough else {*_ONLY_IN_WEBHOOKS, _PUSH}
     attempts = await _attempts_since(job, max(service.deliveries_read_until, now - _KEPT_SECONDS), wanted)
     lost = [tries for tries in attempts if not any(each.arrived for each in tries)]
     unsettled = [now - _LISTING_LAG_SECONDS]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.app.run import Anchor, Policy
 from bot.app.worker.anchors import anchors_of
-from bot.app.worker.diff_mark import diff_mark
+from bot.app.worker.diff_hash import diff_hash
 from bot.app.worker.texts import row_of
 from bot.cases import open_cases
 from bot.github.clone import Clone
@@ -74,7 +74,7 @@ def change_of(request: JudgeRequest) -> tuple[Change, Decision | None]:
     change = read_change(repository, request.queued or request.own, facts, fallback=_fallback(request))
     if request.queued:  # the queue's own commits are squashed or rebased, and say nothing of how the work was done
         change = change._replace(commits=tuple(repository.commits(request.own.head, f"^{request.own.tip}")))
-    present_diff = cache(lambda: diff_mark(request.clone, request.own.base, request.own.head))
+    present_diff = cache(lambda: diff_hash(request.clone, request.own.base, request.own.head))
 
     def is_stale(decision: Decision) -> bool:
         if decision.diff:

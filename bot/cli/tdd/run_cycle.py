@@ -7,7 +7,7 @@ from bot.cli.tdd.branch import Cycle
 from bot.cli.tdd.coverage import parse_coverage
 from bot.cli.work_tree import WorkTree
 from checks.core.errors import CannotRun
-from checks.tdd.runs import Result
+from checks.tdd.runs import CommitResult
 from checks.tdd.steps import TddPhase, TddStep
 
 
@@ -23,7 +23,7 @@ class CycleRun(NamedTuple):
     """A cycle, and how the tests went at each of its commits."""
 
     cycle: Cycle
-    results: tuple[Result, ...]
+    results: tuple[CommitResult, ...]
 
     def label(self, phase: TddPhase) -> str:
         """How one phase went, in the words that `--orchestrated` prints, such as FAIL_EXPECTED."""
@@ -39,7 +39,7 @@ def run_cycle(cycle: Cycle, tree: WorkTree, options: CycleOptions) -> CycleRun:
     return CycleRun(cycle, tuple(_run_commit(cycle, step, tree, options) for step in cycle.steps if step.phase))
 
 
-def _run_commit(cycle: Cycle, step: TddStep, tree: WorkTree, options: CycleOptions) -> Result:
+def _run_commit(cycle: Cycle, step: TddStep, tree: WorkTree, options: CycleOptions) -> CommitResult:
     tree.check_out(step.commit.sha)
     written = tree.watch(glob.escape(options.coverage_file or ""))
     ended = tree.run(options.command, options.seconds)
@@ -52,7 +52,7 @@ def _run_commit(cycle: Cycle, step: TddStep, tree: WorkTree, options: CycleOptio
     if not ended.started:
         said = "".join(f" It said: {line}" for line in ended.last_lines[-1:])
         raise CannotRun(f"The command could not start {where}. Correct --run; only committed files are there.{said}")
-    result = Result(step, ended.status == 0, ended.last_lines)
+    result = CommitResult(step, ended.status == 0, ended.last_lines)
     if not (options.coverage_file and step.phase is TddPhase.GREEN and result.passed):
         return result
     if not (reports := written()):

@@ -59,7 +59,7 @@ def _edits(change: Change, suites: Suites) -> Generator[Unchecked, None, list[_E
     seen = suites.affected
     paths = seen.redefined + [path for path in seen.files if path in base.unreadable or path in head.unreadable]
     edits: list[_Edit] = []
-    arrived = set()  # a function that only moves to another file is no edit
+    moved = set()  # a function that only moves to another file is no edit
     for batch in batches(path for path in paths if (base if path in change.base else head).is_test_code(path)):
         base.release()
         head.release()
@@ -68,14 +68,14 @@ def _edits(change: Change, suites: Suites) -> Generator[Unchecked, None, list[_E
             if reason := base.unreadable.get(path) or head.unreadable.get(path):
                 yield Unchecked(path, reason)
                 continue
-            gone, heirs = _differing(base.partial_module(path), head.partial_module(path))
-            arrived |= {(heir.name, meaning(heir.node)) for heir in heirs}
+            gone, added = _differing(base.partial_module(path), head.partial_module(path))
+            moved |= {(new.name, meaning(new.node)) for new in added}
             for old in _helpers(gone, base.partial_module(path), seen.before):
                 edits.append(
-                    (old, next((new for new in heirs if (new.owners, new.name) == (old.owners, old.name)), None))
+                    (old, next((new for new in added if (new.owners, new.name) == (old.owners, old.name)), None))
                 )
     return [
-        (old, new) for old, new in edits if _differs(old, new) and (new or (old.name, meaning(old.node)) not in arrived)
+        (old, new) for old, new in edits if _differs(old, new) and (new or (old.name, meaning(old.node)) not in moved)
     ]
 
 

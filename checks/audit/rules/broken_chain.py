@@ -13,7 +13,7 @@ _MADE_UP = {"mock", "mocked", "fake", "dummy", "stub", "stubbed", "handmade"}
 
 
 @audit_rule(RULE, Severity.NOTICE)
-def broken_chain(case: AuditedTest) -> Iterator[Fault]:
+def broken_chain(test: AuditedTest) -> Iterator[Fault]:
     """An integration test feeds a step literal data in place of the previous step's output.
 
     Each step may pass alone while the two no longer fit. Literal input to the first step is clean, and so are
@@ -22,9 +22,9 @@ def broken_chain(case: AuditedTest) -> Iterator[Fault]:
     Pass the earlier step's result on.
     """
     # One step's result is only looked at, and the next step gets a look-alike that the test wrote itself.
-    if case.category is Category.UNIT:
+    if test.category is Category.UNIT:
         return
-    nodes = list(case.body.walk())
+    nodes = list(test.body.walk())
     assigned = [
         (n.target.text, _awaited(n.value)) for n in nodes if n.kind == Kind.ASSIGN and n.target.kind == Kind.NAME
     ]
@@ -32,7 +32,7 @@ def broken_chain(case: AuditedTest) -> Iterator[Fault]:
     steps = [node for node in nodes if node.kind == Kind.CALL and is_product(node)]
     if not any(_is_data(literals.get(each.text, each)) for step in steps[1:] for each in step.arguments):
         return
-    checking = {at for check in case.checks for at in range(check.place.line, check.place.end + 1) if check.entry}
+    checking = {at for check in test.checks for at in range(check.place.line, check.place.end + 1) if check.entry}
     for name, step in assigned:
         uses = (node for node in nodes if node.is_a(Kind.NAME, name) and node.line > step.end)
         if step not in steps or any(use.line not in checking for use in uses):
@@ -43,11 +43,11 @@ def broken_chain(case: AuditedTest) -> Iterator[Fault]:
             for argument in later.arguments:
                 data = literals.get(argument.text) if argument.kind == Kind.NAME else argument
                 fed_before = any(show(argument) == show(each) for each in step.arguments)
-                if data and _is_data(data) and not fed_before and _imitates(argument, data, name, step, case):
+                if data and _is_data(data) and not fed_before and _imitates(argument, data, name, step, test):
                     message = f"{later.name} gets data that the test wrote, in place of what {step.name} returned."
                     fix = f"Pass {name} on, so that the test shows that the two steps fit."
-                    affected = frozenset(range(min(data.line, later.line), case.found.node.end))
-                    yield Fault(RULE, later.line, message, fix, show(later), (case.title,), affected)
+                    affected = frozenset(range(min(data.line, later.line), test.found.node.end))
+                    yield Fault(RULE, later.line, message, fix, show(later), (test.title,), affected)
                     return
 
 
@@ -61,9 +61,9 @@ def _is_data(node: Node) -> bool:
     return bool(parts) and all(is_literal(part) or _is_data(part) for part in parts)
 
 
-def _imitates(argument: Node, data: Node, result: str, step: Node, case: AuditedTest) -> bool:
+def _imitates(argument: Node, data: Node, result: str, step: Node, test: AuditedTest) -> bool:
     said = set(words(argument.text)) if argument.kind == Kind.NAME else set()
-    about = [check for check in case.checks if is_about(check, step)]
+    about = [check for check in test.checks if is_about(check, step)]
     same = any(show(check.expected) == show(data) for check in about)
     keys = {pair.key.text for pair in data.walk() if pair.kind == Kind.PAIR}
     looked_at = {

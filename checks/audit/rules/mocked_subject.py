@@ -13,7 +13,7 @@ RULE = "audit.mocked-subject"
 
 
 @audit_rule(RULE, Severity.WARNING)
-def mocked_subject(case: AuditedTest) -> Iterator[Fault]:
+def mocked_subject(test: AuditedTest) -> Iterator[Fault]:
     """A test mocks the very thing that it tests.
 
     It calls a stub and checks the answer that it made up, so it passes whatever the real code does. Mocking what
@@ -22,22 +22,22 @@ def mocked_subject(case: AuditedTest) -> Iterator[Fault]:
     Call the real subject.
     """
     # The test calls a stub itself, and checks the answer that it made up.
-    if not any(mock.form in (MockForm.MODULE, MockForm.MEMBER) for mock in case.mocks):
+    if not any(mock.form in (MockForm.MODULE, MockForm.MEMBER) for mock in test.mocks):
         return
-    inside = (mock for mock in case.mocks if mock.node.line in case.lines)
+    inside = (mock for mock in test.mocks if mock.node.line in test.lines)
     stubbing = {id(each) for mock in inside for link in _own_part(mock) for each in link.walk()}
-    calls = [node for node in case.body.walk() if node.kind == Kind.CALL and id(node) not in stubbing]
-    stubs = [(call, next((mock for mock in case.mocks if _stands_for(mock, call, case)), None)) for call in calls]
+    calls = [node for node in test.body.walk() if node.kind == Kind.CALL and id(node) not in stubbing]
+    stubs = [(call, next((mock for mock in test.mocks if _stands_for(mock, call, test)), None)) for call in calls]
     real = [call for call, mock in stubs if not mock and is_product(call)]
     for call, mock in stubs:
-        if mock is None or re.search(r"(?i)restore|\.stop\(|\.undo\(", case.found.source):
+        if mock is None or re.search(r"(?i)restore|\.stop\(|\.undo\(", test.found.source):
             continue
-        namesake = mock.form is MockForm.MODULE and case.is_named_after(mock)
-        if (namesake or not real) and any(is_about(check, call) for check in case.checks):
+        namesake = mock.form is MockForm.MODULE and test.is_named_after(mock)
+        if (namesake or not real) and any(is_about(check, call) for check in test.checks):
             name = call.dotted or call.name
             message = f"{name} is mocked, and is also what the test checks: it gets back the answer that it made up."
             fix = f"Call the real {name}, and mock only what it depends on."
-            yield Fault(RULE, mock.node.line, message, fix, mock.name, (case.title,), case.lines, FaultTarget.MOCK)
+            yield Fault(RULE, mock.node.line, message, fix, mock.name, (test.title,), test.lines, FaultTarget.MOCK)
             return
 
 
@@ -46,14 +46,14 @@ def _own_part(mock: Mock) -> list[Node]:
     return [mock.node.callee] if mock.last and mock.node.kind == Kind.CALL else [mock.node]
 
 
-def _stands_for(mock: Mock, call: Node, case: AuditedTest) -> bool:
-    scope = case.found.scope
+def _stands_for(mock: Mock, call: Node, test: AuditedTest) -> bool:
+    scope = test.found.scope
     if mock.form is MockForm.MODULE:
         imported = scope.lookup(links(call)[0].name)
         source = imported and imported.node.kind == Kind.IMPORT and imported.node.text
         same = source and re.sub(r"\.[cm]?[jt]s$", "", source) == re.sub(r"\.[cm]?[jt]s$", "", mock.target)
         return bool(same) and (not mock.members or call.name in mock.members) and not call.name.startswith("mock")
-    early = mock.node.line in case.lines and call.line < mock.node.line
+    early = mock.node.line in test.lines and call.line < mock.node.line
     if mock.form is not MockForm.MEMBER or call.name not in mock.members or early or 0 < mock.last < call.line:
         return False
     if call.receiver is None:

@@ -17,7 +17,7 @@ def missing_field(plans: ChangedPlans) -> Iterator[Finding]:
     An old phase answers for them once it gains an open step or loses a field, and not for ticks or rewording.
     A change that makes a plan unreadable answers for them too.
     """
-    for path, reason, blob in plans.hidden:
+    for path, reason, blob in plans.unreadable:
         message = f"Nothing is known of this plan's test phases, or of their fields. {reason}"
         fix = "Make the plan readable, or have a maintainer read it and waive this."
         yield Finding(message, fix, path, 1, tokens=(blob,))

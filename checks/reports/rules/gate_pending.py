@@ -57,7 +57,7 @@ def _how_to_give(run_reports: RunReports) -> str:
 
 
 def _without_results(run_reports: RunReports) -> Iterator[Finding]:
-    if gap := run_reports.ci.gap if run_reports.ci else "None were given.":
+    if gap := run_reports.ci.why_incomplete if run_reports.ci else "None were given.":
         fix = "Run the tests, and pass their JUnit XML as the results."
         if run_reports.change.pull.venue is Venue.APP:
             fix = "Have a workflow under `results.workflows` upload its JUnit XML, and let it run to its end."

@@ -26,7 +26,7 @@ def test_stopped(runs: Runs) -> Iterator[Finding | Unchecked]:
 
     Find what keeps the test from running, and undo it. If that is meant, a maintainer can waive the finding.
     """
-    if runs.head.gap:
+    if runs.head.why_incomplete:
         return
     change = runs.comparison.change
     found = list(StoppedTests(runs.comparison, runs.head, runs.masking_findings).find())

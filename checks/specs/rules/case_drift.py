@@ -40,13 +40,13 @@ def case_drift(specs: Specs) -> Iterator[Finding]:
         for case_id in (review.spec.ids or (review.spec.label,)) if review.spec.is_compared else ():
             case = specs.sources.case(case_id, review.spec)
             if case is not None and case.steps:
-                yield from review.own(partial(_faults, specs, case))
+                yield from review.new_faults(partial(_faults, specs, case))
 
 
 def _faults(specs: Specs, case: Case, spec: Spec) -> Iterator[Finding]:
     if not spec.is_compared:
         return
-    clarified = specs.clarifying(spec)
+    clarified = specs.clarifications_for(spec)
     pairing = pair(case, spec)
     steps = enumerate(zip(case.steps, pairing.rows, strict=True), 1)
     named = clarified_steps(case, clarified)

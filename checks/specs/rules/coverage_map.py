@@ -27,7 +27,7 @@ def coverage_map(specs: Specs) -> Iterator[Finding]:
     text in place of a disposition only warns, and so does a row that is set aside with no reason given anywhere.
     """
     for review in specs.reviews:
-        yield from review.own(faults)
+        yield from review.new_faults(faults)
 
 
 @coverage_map.also_judges(Spec)

@@ -31,12 +31,12 @@ def expected_drift(specs: Specs) -> Iterator[Finding]:
     A step whose expected value is only known when it runs is left alone. So is one that a CLARIFICATION names.
     """
     for review in specs.reviews:
-        yield from review.own_in_code(partial(_faults, specs))
+        yield from review.new_faults_in_code(partial(_faults, specs))
 
 
 def _faults(specs: Specs, spec: Spec, tests: tuple[CodedTest, ...]) -> Iterator[Finding]:
     code = specs.implementation(tests)
-    clarified = {number for each in specs.clarifying(spec) for number in each.steps}
+    clarified = {number for each in specs.clarifications_for(spec) for number in each.steps}
     for row in spec.rows:
         literals = _QUOTED.findall(row.expected) + _AMOUNT.findall(_QUOTED.sub(" ", row.expected))
         if not literals or not spec.is_due(row) or not clarified.isdisjoint(row.numbers):

@@ -34,7 +34,7 @@ def missing_section(specs: Specs) -> Iterator[Finding]:
     already-covered spec needs none of this.
     """
     for review in specs.reviews:
-        yield from review.own(partial(_faults, implemented=review.implemented))
+        yield from review.new_faults(partial(_faults, implemented=review.implemented))
 
 
 @missing_section.also_judges(Spec)

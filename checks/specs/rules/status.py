@@ -35,13 +35,13 @@ def status(specs: Specs) -> Iterator[Finding]:
     Only the first word of the status counts, so prose may follow it. Adding a covered case's tag to the test that
     covers it is clean. A spec that the change makes unreadable has no known status.
     """
-    for path, reason in specs.files.hidden().items():
+    for path, reason in specs.files.made_unreadable().items():
         message = f"Nothing is known of this spec, or of its status. {reason}"
         fix = "Make the spec readable, or have a maintainer read it and waive this."
         yield Finding(message, fix, path, 1, subject="status", tokens=(specs.change.head.entries[path].blob,))
     for review in specs.reviews:
-        yield from review.own(_unknown)
-        if _takes_on(review):
+        yield from review.new_faults(_unknown)
+        if _is_newly_implemented(review):
             yield from _forbidden(review)
             yield from _unhandled(review.spec, Severity.ERROR)
 
@@ -80,12 +80,12 @@ def _unhandled(spec: Spec, at_most: Severity) -> Iterator[Finding]:
         yield spec.finding(message, fix, spec.stated.line, "defect", *lacks, at_most=at_most)
 
 
-def _takes_on(review: SpecReview) -> bool:
+def _is_newly_implemented(review: SpecReview) -> bool:
     """Whether the change answers for implementing a spec in its status. Upkeep of an older test does not."""
     restated = review.before is None or review.before.status is not review.spec.status
     if review.spec.status is SpecStatus.COVERED:  # the covering test carries its tag by right
         return any(test.is_new and (not review.tests_before or test.owns(review.spec)) for test in review.tests)
-    return review.implemented and (review.first or restated or any(test.is_new for test in review.tests))
+    return review.implemented and (review.is_first or restated or any(test.is_new for test in review.tests))
 
 
 def _forbidden(review: SpecReview) -> Iterator[Finding]:

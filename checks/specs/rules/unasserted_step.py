@@ -27,7 +27,7 @@ def unasserted_step(specs: Specs) -> Iterator[Finding]:
     """
     for review in specs.reviews:
         if review.implemented:
-            yield from review.own_in_code(partial(_faults, specs))
+            yield from review.new_faults_in_code(partial(_faults, specs))
 
 
 def _faults(specs: Specs, spec: Spec, tests: tuple[CodedTest, ...]) -> Iterator[Finding]:

@@ -95,7 +95,7 @@ def changed_tests(change: Change, suites: Suites) -> ChangedTests:
     return ChangedTests(before, tuple(found))
 
 
-def carrying(
+def tests_for_specs(
     change: Change, suites: Suites, changed: ChangedTests, specs: Iterable[Spec]
 ) -> tuple[tuple[CodedTest, ...], tuple[CodedTest, ...]]:
     """The tests that may stand for these specs' cases, at the head and at the base."""

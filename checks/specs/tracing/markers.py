@@ -41,7 +41,7 @@ class Marker(NamedTuple):
         return own_steps(self.title).numbers
 
 
-class Marked(NamedTuple):
+class MarkedTest(NamedTuple):
     """One test's steps."""
 
     markers: list[Marker]  # a test with no numbered marker has its title for one
@@ -56,7 +56,7 @@ class _Span(NamedTuple):
     informal: bool
 
 
-def markers_of(found: DeclaredTest, test: CodedTest) -> Marked:
+def markers_of(found: DeclaredTest, test: CodedTest) -> MarkedTest:
     reading = read(found)
     counting = [check for check in reading.checks if not check.muted and not cannot_fail(check)]
     checks = sorted((check for check in (*counting, *collected(found, counting)) if check.entry), key=_ENTRY)
@@ -89,7 +89,7 @@ def markers_of(found: DeclaredTest, test: CodedTest) -> Marked:
     too_early = bool(checks) and not whole.numbers and checks[0].entry < starts[0]
     if whole.numbers or not any(marker.numbers for marker in markers):
         markers.append(whole)
-    return Marked(markers, checks, unmarked=in_hooks or too_early)
+    return MarkedTest(markers, checks, unmarked=in_hooks or too_early)
 
 
 def _delegates(action: Node, found: DeclaredTest) -> bool:

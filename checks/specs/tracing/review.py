@@ -10,7 +10,7 @@ from checks.core.rule import Faults
 from checks.specs.extension import Extension
 from checks.specs.files import SpecFiles, SpecIndex, reported_keys
 from checks.specs.model import Spec, SpecStatus
-from checks.specs.tracing.code import ChangedTests, CodedTest, carrying
+from checks.specs.tracing.code import ChangedTests, CodedTest, tests_for_specs
 from checks.suite.suites import Suites
 
 
@@ -28,16 +28,18 @@ class SpecReview(NamedTuple):
         return any(test.edited or test.gained & self.spec.links for test in self.tests)
 
     @property
-    def first(self) -> bool:
+    def is_first(self) -> bool:
         """Whether the change is the first to implement it, and so takes the spec on with all its faults."""
         return self.implemented and not self.tests_before
 
-    def own(self, faults: Faults[Spec]) -> Iterator[Finding]:
+    def new_faults(self, faults: Faults[Spec]) -> Iterator[Finding]:
         """The spec's faults, less those that it had at the base."""
-        old = () if self.before is None or self.first else faults(self.before)
+        old = () if self.before is None or self.is_first else faults(self.before)
         return unseen(faults(self.spec), old)
 
-    def own_in_code(self, faults: Callable[[Spec, tuple[CodedTest, ...]], Iterable[Finding]]) -> Iterator[Finding]:
+    def new_faults_in_code(
+        self, faults: Callable[[Spec, tuple[CodedTest, ...]], Iterable[Finding]]
+    ) -> Iterator[Finding]:
         """The faults of its tests against the spec, less those that they had at the base."""
         if self.tests and self.spec.is_implementable:
             old = faults(self.before, self.tests_before) if self.before and self.tests_before else ()
@@ -58,7 +60,7 @@ def reviews(
     extending = {found.spec.path: found for found in extensions}
     named = (*files.changed(), *index.of_cases(keys, spelled), *(found.spec for found in extending.values()))
     specs = {spec.path: spec for spec in named}
-    after, before = carrying(change, suites, changed, specs.values())
+    after, before = tests_for_specs(change, suites, changed, specs.values())
     found = []
     for spec in specs.values():
         tests = [] if _is_superseded(spec, index) else _standing_for(spec, after, edited, extending)

@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
-from checks.tdd.runs import Result, run_rule
+from checks.tdd.runs import CommitResult, run_rule
 
 LEAST_PERCENT = {"lines": 95, "branches": 90}
 
 
 @run_rule("tdd.coverage", Severity.ERROR)
-def coverage(result: Result) -> Iterator[Finding]:
+def coverage(result: CommitResult) -> Iterator[Finding]:
     """After a GREEN commit, line coverage is under 95% or branch coverage under 90%.
 
     Code that was written to pass a test is run by it, so a gap is code that no test asked for. This needs a run, so

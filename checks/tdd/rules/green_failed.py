@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
-from checks.tdd.runs import Result, run_rule
+from checks.tdd.runs import CommitResult, run_rule
 from checks.tdd.steps import TddPhase
 
 
 @run_rule("tdd.green-failed", Severity.ERROR)
-def green_failed(result: Result) -> Iterator[Finding]:
+def green_failed(result: CommitResult) -> Iterator[Finding]:
     """The tests failed at a GREEN or REFACTOR commit.
 
     Both tags claim that every test passes. This needs a run, so only `truegreen tdd` raises it.

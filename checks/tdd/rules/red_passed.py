@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
-from checks.tdd.runs import Result, run_rule
+from checks.tdd.runs import CommitResult, run_rule
 from checks.tdd.steps import TddPhase
 
 
 @run_rule("tdd.red-passed", Severity.ERROR)
-def red_passed(result: Result) -> Iterator[Finding]:
+def red_passed(result: CommitResult) -> Iterator[Finding]:
     """The tests passed at a RED commit, before the code that they ask for.
 
     A test that cannot fail proves nothing of the GREEN after it. This needs a run, so only `truegreen tdd` raises it.

@@ -4,14 +4,14 @@ from checks.core.config.model import Config
 from checks.core.git.repository import Commit
 from checks.core.grading import judge_alone
 from checks.tdd.family import FAMILY
-from checks.tdd.runs import Coverage, Result, Share
+from checks.tdd.runs import CommitResult, Coverage, Share
 from checks.tdd.steps import steps_in
 
 
 def after_run(phase, passed, **coverage):
     """The findings of `truegreen tdd` on one run of the tests."""
     (step,) = steps_in([Commit("a" * 40, (), "Author", f"feat: large fee [TDD:{phase}]")])
-    return list(judge_alone(FAMILY.rules, [Result(step, passed, ("1 failed",), **coverage)], Config()))
+    return list(judge_alone(FAMILY.rules, [CommitResult(step, passed, ("1 failed",), **coverage)], Config()))
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import hashlib
 from bot.github.clone import Clone
 
 
-def diff_mark(clone: Clone, base: str, head: str) -> str:
+def diff_hash(clone: Clone, base: str, head: str) -> str:
     """A hash of a diff without its line numbers, so that it survives a clean rebase or base merge.
 
     Git merges cleanly only where an untouched line parts the two sides' edits, so one line of context stays the same.
@@ -16,7 +16,7 @@ def diff_mark(clone: Clone, base: str, head: str) -> str:
     files = repository.differences(base, head)
     edited = [(f.base.blob, f.head.blob) for f in files if f.base and f.head and f.base.is_file and f.head.is_file]
     repository.supply([blob for pair in edited for blob in pair])
-    mark = hashlib.sha256()
+    digest = hashlib.sha256()
     for file in files:
         old, new = file.base, file.head
         if old and new and old.is_file and new.is_file:
@@ -25,5 +25,5 @@ def diff_mark(clone: Clone, base: str, head: str) -> str:
             content: object = [b"@@" if line.startswith(b"@@") else line for line in lines], old.mode == new.mode
         else:
             content = old is None, new and (new.mode, new.blob)
-        mark.update(ascii((file.path, content)).encode())
-    return mark.hexdigest()
+        digest.update(ascii((file.path, content)).encode())
+    return digest.hexdigest()

@@ -1,4 +1,4 @@
-from bot.app.worker.diff_mark import diff_mark
+from bot.app.worker.diff_hash import diff_hash
 from bot.github.clone import Clone
 
 
@@ -7,4 +7,4 @@ def test_the_mark_that_the_ledger_stores_never_changes(own_github):
     shop = own_github.repository({"edited": "a\nb\nc\n", "deleted": "d\n"})
     base = shop.branches["main"]
     head = shop.commit(base, {"edited": "a\nB\nc\n", "deleted": None, "added": "e\n", "link": ("120000", "added")})
-    assert diff_mark(Clone(shop.path, "", ""), base, head)[:16] == "f86a7db2f5130097"
+    assert diff_hash(Clone(shop.path, "", ""), base, head)[:16] == "f86a7db2f5130097"

@@ -9,7 +9,7 @@ from cmarkgfm.cmark import Options
 from hypothesis import given, settings
 
 from checks.core.text import one_line, visible
-from checks.render.inert import code, escape, fence
+from checks.render.escaping import code, escape, fence
 from tests.verdicts import HOSTILE, hostile_text
 
 # What GitHub turns into something else after rendering, wherever it is not code.
