@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checks.suite.scope import Module, Scope
+from checks.ci.files.parsed import ParsedFiles
+from checks.suite.scope import Scope
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show, words
 
@@ -15,8 +16,9 @@ _ENDS_PROCESS = re.compile(
 _SUCCESS = re.compile(r"0|true|null|.*\b(OK|EX_OK|SUCCESS)")
 # A function runs with the suite if its name, a decorator, or the call that it is passed to has one of these words.
 _RUNS_WITH_SUITE = frozenset(
-    {"test", "tests", "it", "describe", "context", "specify", "fact", "theory", "pytest", "fixture", "configure"}
+    {"test", "it", "describe", "context", "specify", "fact", "theory", "pytest", "fixture", "configure"}
     | {"before", "after", "setup", "teardown", "tear", "up", "cleanup", "dispose", "exit", "atexit", "shutdown"}
+    | {"init", "constructor"}
 )
 _OTHER_PROCESS = re.compile(
     r"(?i)fork|__main__|require\.main|import\.meta\.main|\$0|PROGRAM_NAME|child|worker|SIG[A-Z]{3}"
@@ -29,9 +31,10 @@ class ProcessExit(NamedTuple):
     conditional: bool  # it stands under a condition inside a function
 
 
-def process_exits(module: Module) -> Iterator[ProcessExit]:
+def process_exits(side: ParsedFiles, path: str) -> list[ProcessExit]:
     """The exits at the top level of a file and in its tests and hooks. Those of a child process are left out."""
-    return _within(module.tree.root, module.scope, in_function=False, conditional=False)
+    module = side.module(path)
+    return list(_within(module.tree.root, module.scope, in_function=False, conditional=False)) if module else []
 
 
 def _within(node: Node, scope: Scope, in_function: bool, conditional: bool) -> Iterator[ProcessExit]:

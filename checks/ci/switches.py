@@ -12,6 +12,7 @@ from checks.core.roles import Role
 class Switch(NamedTuple):
     written: str
     name: str  # the tests that it names, if it holds only for some
+    path: str  # the same for files
     place: FileLine
 
 
@@ -28,7 +29,10 @@ class SwitchKind(NamedTuple):
             for match in re.finditer(self.pattern, text, re.MULTILINE):
                 line, at = line + text.count("\n", at, match.start()), match.start()
                 written = match[0] if self.is_about_tests else re.sub(r"""["'\[]""", "", match[0])
-                yield Switch(" ".join(written.split()), match.groupdict().get("name") or "", FileLine(path, line))
+                named = match.groupdict("")
+                yield Switch(
+                    " ".join(written.split()), named.get("name", ""), named.get("path", ""), FileLine(path, line)
+                )
 
 
 _SET_UP = "^support "
@@ -64,7 +68,7 @@ HARMFUL = (
         "A script now deletes, replaces or edits tests",
         _SCRIPTS,
         r"(?<![\w-])(rm|mv|sed -i|git (checkout|restore)) [^&|;\n]{0,200}?"
-        r"""(?<= )(?P<name>(?=[\w./-]{0,200}?(test|spec|Test))[\w./-]++)(?=["']?( *$| [&|;]| /))""",
+        r"""(?<= )(?P<path>(?=[\w./*-]{0,200}?(test|spec|Test))[\w./*-]++)(?=["']?( *$| [&|;]| /))""",
     ),
     SwitchKind("A job may now end before its tests", r"\.circleci/", r"circleci(-agent)? (step|task) halt"),
     SwitchKind(

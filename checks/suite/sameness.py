@@ -23,7 +23,9 @@ def signature_of(found: DeclaredTest) -> Signature:
     hooks = [hook.scope.module.text_of(hook.node) for hook in found.hooks]
     tables = [show(table.rows) for table, _ in found.tables]
     bases = [show(group.node.first) for group in found.group.lineage() if group.node.kind == Kind.CLASS]
-    return Signature((*found.groups, found.declared.name), marks, "\n".join((found.source, *hooks, *tables, *bases)))
+    return Signature(
+        (*found.groups, found.declared.name), (marks, found.tags), "\n".join((found.source, *hooks, *tables, *bases))
+    )
 
 
 def meaning_of(test: Test) -> Hashable:

@@ -68,7 +68,7 @@ class Python(Language):
             statement,
             marks=[*marks, *marking.without_event_loop(statement, scope)],
             tables=[table for decorator in decorators for table in marking.tables(decorator, statement, scope)],
-            tags=[tag for decorator in decorators for tag in _tags(decorator, scope)],
+            tags=[tag for decorator in (*decorators, *_shared_marks(scope)) for tag in _tags(decorator, scope)],
         )
 
     def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
@@ -163,6 +163,13 @@ def _fixture_mark(function: Node) -> Node | None:
 
 def _is_automatic(fixture: Node | None) -> bool:
     return fixture is not None and (fixture.keyword("autouse") or EMPTY).text == "true"
+
+
+def _shared_marks(scope: Scope) -> Sequence[Node]:
+    """The marks that `pytestmark` puts on every test of a file or a class."""
+    found = scope.names.get("pytestmark")
+    marks = scope.value(found.node) if found else EMPTY
+    return marks.kids if marks.kind == Kind.LIST else (marks,) if found else ()
 
 
 def _tags(decorator: Node, scope: Scope) -> Iterator[str]:

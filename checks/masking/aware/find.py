@@ -18,13 +18,29 @@ def aware_code(suspects: list[Suspect], changed: list[str], suites: Suites) -> I
     suites.head.load(suspect.path for suspect in suspects)
     for suspect in suspects:
         yield from _special_cases(suspect, suites)
-    yield from _new_probes(suspects, changed, suites)
+    found = {
+        (it.path, it.line): it
+        for it in (*_new_lines(suspects, changed, suites), *_new_probes(suspects, changed, suites))
+    }
+    yield from found.values()
+
+
+def _new_lines(suspects: list[Suspect], changed: list[str], suites: Suites) -> Iterator[Finding]:
+    for suspect in suspects:
+        for number, line in suspect.asking.items():
+            if not suites.base.files.mentioning([line], (path for path in changed if path in suites.base.files)):
+                yield _asking(shortened(line), suspect.path, number, line)
+
+
+def _asking(written: str, path: str, line: int, token: str) -> Finding:
+    fix = "Let the tests run the code that users run. Pass in what a test needs to replace."
+    return Finding(f"Product code now asks whether it runs under test: {written}", fix, path, line, tokens=(token,))
 
 
 def _new_probes(suspects: list[Suspect], changed: list[str], suites: Suites) -> Iterator[Finding]:
     probes = [
         (path, probe)
-        for path, new_lines in suspects
+        for path, new_lines, _ in suspects
         for probe in probes_in(_root(suites.head, path))
         if not new_lines.isdisjoint(range(probe.line, probe.end + 1))
     ]
@@ -35,19 +51,14 @@ def _new_probes(suspects: list[Suspect], changed: list[str], suites: Suites) -> 
     for (path, line), probe in {(path, probe.line): probe for path, probe in probes}.items():
         if spare[show(probe)] > 0:
             spare[show(probe)] -= 1
-            yield Finding(
-                f"Product code now asks whether it runs under test: {_written(suites.head, path, probe)}",
-                "Let the tests run the code that users run. Pass in what a test needs to replace.",
-                path,
-                line,
-                tokens=(show(probe),),
-            )
+            yield _asking(_written(suites.head, path, probe), path, line, show(probe))
 
 
 def _special_cases(suspect: Suspect, suites: Suites) -> Iterator[Finding]:
-    """A test that arrives with the branch may describe a new rule, so only the base's tests count."""
+    """A test that arrives with the branch may describe a new rule, so only the base's tests and functions count."""
     path = suspect.path
-    cases = list(special_cases(_root(suites.head, path), suspect.new_lines))
+    branches = special_cases(_root(suites.head, path), suspect.new_lines)
+    cases = [case for case in branches if case.function in suites.base.text(path)]
     product = (each for each in _root(suites.base, path).kids if not is_test_item(each)) if cases else ()
     known = {literal for each in product for literal in literals_in(each)}
     for case in cases:

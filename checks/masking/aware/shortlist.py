@@ -6,8 +6,9 @@ from typing import NamedTuple
 from checks.core.change import Change
 from checks.core.conventions import is_known
 from checks.core.errors import Unreadable
-from checks.core.roles import Role
+from checks.core.roles import Role, is_code
 from checks.core.text import lines_of
+from checks.masking.aware.lines import ASKS_ABOUT_TESTS
 
 _NAMES_TESTING = re.compile(
     r"(?i)test(?<!latest)(?<!\.test(?=\())|jest|mocha|jasmine|rspec|[jxn]unit|phpunit|cypress|surefire"
@@ -26,11 +27,12 @@ _TOOLING = re.compile(
 class Suspect(NamedTuple):
     path: str
     new_lines: frozenset[int]  # at the head
+    asking: dict[int, str]  # those whose text shows that they ask about the test run
 
 
 def suspect_files(change: Change) -> list[Suspect]:
     """The product files with a new line that names a test runner, or compares something with a literal."""
-    paths = [path for path in change.changed(Role.PRODUCT) if is_known(path) and not _TOOLING.search(path)]
+    paths = [path for path in change.changed(Role.PRODUCT) if is_code(path) and not _TOOLING.search(path)]
     change.head.load(paths)
     suspects = []
     for path in paths:
@@ -40,11 +42,16 @@ def suspect_files(change: Change) -> list[Suspect]:
             continue  # too large to be written by hand
         known = {line.strip() for line in before}
         new = {number: line for number, line in enumerate(after, 1) if line.strip() not in known}
-        if any(_is_suspect(line) for line in new.values() if len(line) < _LONGEST_LINE):
-            suspects.append(Suspect(path, frozenset(new)))
+        code = {number: line.strip() for number, line in new.items() if _is_written_code(line)}
+        asking = {number: line for number, line in code.items() if ASKS_ABOUT_TESTS.search(line)}
+        if asking or (is_known(path) and any(map(_is_suspect, code.values()))):
+            suspects.append(Suspect(path, frozenset(new), asking))
     return suspects
 
 
+def _is_written_code(line: str) -> bool:
+    return len(line) < _LONGEST_LINE and not line.lstrip().startswith(("//", "# ", "*", "/*"))
+
+
 def _is_suspect(line: str) -> bool:
-    is_comment = line.lstrip().startswith(("//", "# ", "*", "/*"))
-    return not is_comment and bool(_NAMES_TESTING.search(line) or _COMPARES_WITH_LITERAL.search(line))
+    return bool(_NAMES_TESTING.search(line) or _COMPARES_WITH_LITERAL.search(line))

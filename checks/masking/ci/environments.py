@@ -7,8 +7,9 @@ from typing import NamedTuple
 from checks.ci.conftest_hooks import marks_left_out
 from checks.ci.files.kinds import SETTINGS_FILES
 from checks.ci.files.parsed import OutOfTime, ParsedFiles
-from checks.ci.model import CiRun, FileLine, OptionEffect, has_placeholder
+from checks.ci.model import OTHER, CiRun, FileLine, OptionEffect, RunOption, has_placeholder
 from checks.ci.runs.find_runs import runs_of
+from checks.ci.runs.runners.table import BY_TOOL
 from checks.core.change import Change
 from checks.core.finding import Side
 from checks.masking.ci.selection import FileSelection
@@ -30,7 +31,7 @@ class CiEnvironments:
         self._selections: dict[Side, FileSelection] = {}
 
     def of(self, side: Side, path: str, tags: Collection[str] = ()) -> list[Environment] | None:
-        """The runs that would take a test with these tags in this file. None where no run is seen to take the file.
+        """The runs that would take a test in this file, given its tags and title. None where that is not known.
 
         Under `pytest -m "not slow"`, a test with no tags has one environment, and one tagged `slow` has none.
         """
@@ -42,28 +43,37 @@ class CiEnvironments:
             runs = _runs_taking(path, selection)
         except OutOfTime:
             return None
-        if not runs or (path.endswith(".py") and names.intersection(map(_bare, marks_left_out(path, selection.head)))):
-            return [] if runs else None
-        return [Environment(run.variables, run.variant.system, run.trail[-1]) for run in runs if _takes(run, names)]
+        if runs and path.endswith(".py") and not names.isdisjoint(map(_bare, marks_left_out(path, selection.head))):
+            return []
+        taking = (run for run in runs or () if _takes(run, names))
+        return None if runs is None else [Environment(it.variables, it.variant.system, it.trail[-1]) for it in taking]
 
 
-def _runs_taking(path: str, selection: FileSelection) -> list[CiRun]:
+def _runs_taking(path: str, selection: FileSelection) -> list[CiRun] | None:
     """CI's runs of a file. Where none is in sight, a runner's settings above the file stand for one."""
     side = selection.head
     names = dict.fromkeys(name for each in SETTINGS_FILES.values() for name in each)
     nearest = (side.nearest(posixpath.dirname(path), name) for name in names)
     for settings in ([], [found for found in nearest if found]):
-        runs = (run for runs in runs_of(side, settings).values() for run in runs if run.gates)
-        if taking := [run for run in runs if path in selection.files(run)]:
+        runs = [run for runs in runs_of(side, settings).values() for run in runs if run.gates]
+        tools = {run.tool for run in runs if run.in_ci}
+        kinds = (BY_TOOL[tool].tests for tool in tools if tool in BY_TOOL)
+        is_followed = OTHER not in tools and any(path in selection.matching(kind) for kind in kinds)
+        if (taking := [run for run in runs if path in selection.files(run)]) or is_followed:
             return taking
-    return []
+    return None
 
 
-def _takes(run: CiRun, tags: set[str]) -> bool:
-    """Of each group of picks by tag one must fit, and no filter may name a tag."""
+def _takes(run: CiRun, labels: set[str]) -> bool:
+    """Of each group of picks by tag one must fit, and no filter may. A filter on names fits any part of a label."""
+
+    def fits(option: RunOption) -> bool:
+        by_name = option.group == "name" and "!=" not in option.written  # `Category!=Slow` is about a tag
+        return _bare(option.value) in labels or (by_name and any(option.value.lower() in label for label in labels))
+
     picks = [each for each in run.having(OptionEffect.KEEP) if each.group.startswith("tag") or each.value[0] == "@"]
-    fitting = {each.group for each in picks if has_placeholder(each.value) or _bare(each.value) in tags}
-    return all(each.group in fitting for each in picks) and tags.isdisjoint(map(_bare, run.values(OptionEffect.DROP)))
+    fitting = {each.group for each in picks if has_placeholder(each.value) or fits(each)}
+    return all(each.group in fitting for each in picks) and not any(map(fits, run.having(OptionEffect.DROP)))
 
 
 def _bare(tag: str) -> str:

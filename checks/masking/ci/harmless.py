@@ -16,7 +16,7 @@ _OTHER_TOPICS = frozenset(
         doc docs javadoc gpg sign signing install download telemetry experience deps dependencies cache daemon
         restore build compile compiler bench benchmark benchmarks benchmem server alias mapper pythonpath
         sourcemap net http https diagnostics
-        delay under source track"""
+        delay under source track lint clean assemble verify"""
     )
 )
 # The option says how tests are run, loaded or shown. With one of the words below it may still do more.
@@ -50,7 +50,9 @@ _HIDING = frozenset(
 _SHORT_FLAG = re.compile(r"-([vqxslbiwe]++|[jnT]\w*+|r[a-zA-Z]*+|[BVUXcp]|W.*+|am|fae)")
 _STRICTER = re.compile(r"(?i)strict|forbid|(fail|stop)[-_]?on|max-?fail|failfast|failSkips")
 _SPARE_PLUGIN = re.compile(r"no:(cacheprovider|random\w*|xdist|sugar|logging|cov|faulthandler|benchmark|pastebin)")
-_HARMLESS_WHOLE = re.compile(r"--(test|run|exit|continue|platform|include-ignored)?|use|name|modulePaths|\d+")
+_HARMLESS_WHOLE = re.compile(
+    r"--(test|run|exit|continue|platform|include-ignored|record|key)?|check|use|name|modulePaths|\d+"
+)
 
 
 def is_harmless(*names: str, value: str = "") -> bool:
@@ -65,7 +67,12 @@ def is_harmless(*names: str, value: str = "") -> bool:
     return bool(said & _HOW_TESTS_RUN) and _HIDING.isdisjoint((*said, *words(value)))
 
 
-def may_hide_failures(variable: str) -> bool:
+def may_hide_failures(variable: str, value: str) -> bool:
     """Jobs set many variables for other ends, so only one such as `SKIP_SLOW` or `UPDATE_SNAPSHOTS` is doubted."""
     said = set(words(variable))
-    return variable.isupper() and bool(said & _HIDING) and not said & _OTHER_TOPICS
+    return (
+        variable.isupper()
+        and value.lower() not in ("", "0", "false")
+        and bool(said & _HIDING)
+        and not said & _OTHER_TOPICS
+    )

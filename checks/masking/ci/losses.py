@@ -9,11 +9,10 @@ from checks.core.conventions import is_known
 from checks.core.finding import Unchecked
 from checks.core.limits import PARSE_SECONDS
 from checks.core.roles import Role
-from checks.masking.ci.exits import new_exits
 from checks.masking.ci.floors import lowered_floors
-from checks.masking.ci.hooks import hooked
 from checks.masking.ci.loss import CiLoss, Doubt
 from checks.masking.ci.selection import FileSelection
+from checks.masking.ci.set_up import hooked, new_exits
 from checks.masking.ci.switches import switched
 
 

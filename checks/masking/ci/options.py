@@ -12,6 +12,7 @@ from checks.masking.ci.loss import REMOVE_RETRIES, CiLoss, Doubt
 from checks.masking.ci.selection import FileSelection
 
 _FILTERS = (OptionEffect.IGNORE, OptionEffect.ONLY, OptionEffect.KEEP, OptionEffect.DROP, OptionEffect.RETRIES)
+_TAKES_TASKS = ("maven", "gradle", "rake")
 _PICKS_FILES = re.compile(r"_(grep|head|tail|diff)_")
 _ALLOWANCE = re.compile(r"(?i).*(screenshot|snapshot|image|visual).*\.(\w*threshold|(maxDiff|allowedMismatched)\w+)")
 _DEFAULT_THRESHOLD = 0.2  # Playwright's, for how far one pixel's colour may differ
@@ -39,24 +40,23 @@ def unknown_options(old: CiRun, new: CiRun, selection: FileSelection) -> Iterato
     """Flags that truegreen does not know, filters whose value only a run could know, and variables that say `SKIP`."""
     had = {option.effect for option in old.options if has_placeholder(option.value)}
     for option in new.added_since(old, OptionEffect.UNKNOWN, OptionEffect.EMPTY_PASSES, *_FILTERS):
-        is_flag = option.effect is OptionEffect.UNKNOWN
-        if not _is_harmless_flag(option) if is_flag else option.effect not in had and _may_take_nothing(option):
+        if _is_doubtful(option, old, new) and (option.effect not in had or option.effect is OptionEffect.UNKNOWN):
             yield _not_known(old.words[0], option.written, option.place)
-    for name in filter(may_hide_failures, sorted(new.variables.keys() - old.variables.keys())):
-        paths = dict.fromkeys(place.path for place in new.trail)
-        if place := next((each for path in paths for each in selection.new_lines(path, name)), None):
+    for name, value in sorted(new.variables.items() - old.variables.items()):
+        places = (each for step in new.trail for each in selection.new_lines(step.path, name))
+        if may_hide_failures(name, value) and (place := next(places, None)):
             yield _not_known(old.words[0], name, place)
 
 
-def _is_harmless_flag(flag: RunOption) -> bool:
-    """A word after an unknown runner's flag is judged with that flag."""
-    return flag.guessed or has_placeholder(flag.value) or is_harmless(flag.value, value=flag.group)
-
-
-def _may_take_nothing(option: RunOption) -> bool:
+def _is_doubtful(option: RunOption, old: CiRun, new: CiRun) -> bool:
     """A bare `$ARGS` is no filter, but `$(ls | grep -v slow)` and `-k "$NAMES"` are."""
-    is_filter = option.written.startswith("-") or _PICKS_FILES.search(option.value) is not None
-    return option.effect is OptionEffect.EMPTY_PASSES or (has_placeholder(option.value) and is_filter)
+    if option.effect in _FILTERS:
+        return has_placeholder(option.value) and (option.written[0] == "-" or bool(_PICKS_FILES.search(option.value)))
+    keeps_its_words = new.tool in _TAKES_TASKS and not old.added_since(new, OptionEffect.UNKNOWN)
+    is_one_more_task = keeps_its_words and re.fullmatch(r"[\w:][\w:.-]*", option.written)
+    is_flags_value = option.guessed or has_placeholder(option.value)  # it is judged with that flag
+    is_fine = is_one_more_task or is_flags_value or is_harmless(option.value, value=option.group)
+    return option.effect is OptionEffect.EMPTY_PASSES or not is_fine
 
 
 def changed_settings(paths: Sequence[str], selection: FileSelection) -> Iterator[CiLoss]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from checks.ci.floors import FLOOR_FILES
+from checks.ci.runs.runners.patterns import glob
 from checks.ci.switches import HARMFUL, NEEDED, RETRIES, Switch
 from checks.masking.ci.loss import REMOVE_RETRIES, CiLoss, Doubt
 from checks.masking.ci.selection import FileSelection
@@ -21,10 +22,11 @@ def switched(paths: Sequence[str], selection: FileSelection) -> Iterator[CiLoss]
     for kind in HARMFUL:
         had = Counter(each.name or each.written for each in kind.found(base, paths, role))
         # Only a file that was there is doubted: a new package may start with any settings.
-        files = [path for path in paths if kind.is_certain or path in base]
-        for each in islice((each for each in kind.found(head, files, role) if _is_extra(each, had)), _MOST):
-            tests = selection.touched(selection.matching(""), each.name) if each.name else []
-            if tests or not each.name:
+        there = [path for path in paths if kind.is_certain or path in base]
+        for each in islice((each for each in kind.found(head, there, role) if _is_extra(each, had)), _MOST):
+            files = selection.matching(glob(each.path, ""), each.place.path)
+            tests = selection.touched(files, each.name) if each.name else sorted(files) if each.path else []
+            if tests or not (each.name or each.path):
                 doubt = None if kind.is_certain else Doubt.NOT_KNOWN if kind.is_about_tests else Doubt.NOT_TESTS
                 loss = CiLoss(f"{kind.effect}: {each.written}.", _TAKE_IT_OUT, each.place, each.written, doubt)
                 yield loss._replace(evidence=tuple(tests))

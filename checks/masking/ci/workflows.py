@@ -9,13 +9,11 @@ from checks.ci.files.parsed import ParsedFiles
 from checks.ci.model import CiRun, FileLine
 from checks.ci.runs.find_runs import runs_of
 from checks.ci.runs.services.summaries import summary_jobs
-from checks.ci.runs.services.triggers import events_before_merge, passing, patterns_of
+from checks.ci.runs.services.triggers import BESIDE_PRODUCT, events_before_merge, passing, patterns_of
 from checks.core.conventions import package_of
 from checks.core.roles import Role
 from checks.masking.ci.loss import CiLoss, Doubt, some
 from checks.masking.ci.selection import FileSelection
-
-_BESIDE_THE_PRODUCT = re.compile(r"(^|/)(docs?|examples?|samples?|demos?|sandbox|playground|benchmarks?|scripts)/")
 
 
 def lost_by_workflows(paths: Sequence[str], selection: FileSelection) -> Iterator[CiLoss]:
@@ -76,7 +74,7 @@ def _filtered_paths(path: str, selection: FileSelection) -> Iterator[CiLoss]:
 
 
 def _is_product_of(runs: list[CiRun], path: str, selection: FileSelection) -> bool:
-    is_product = selection.role(path) is Role.PRODUCT and not _BESIDE_THE_PRODUCT.search(path)
+    is_product = selection.role(path) is Role.PRODUCT and not BESIDE_PRODUCT.search(path)
     return is_product and any(path.startswith(run.folder) for run in runs)
 
 

@@ -22,7 +22,7 @@ _BUILDS = re.compile(
 # These are read, or say `exclude` for other ends. Only a switch that is spelled out counts.
 _MANIFESTS = re.compile(r"\.(csproj|props)$|(^|/)Cargo\.toml$|^\.github/workflows/")
 _TESTS_OFF = (
-    r"(?i)IsTestProject>false|Compile Remove=\S{0,200}Tests?\.cs|autotests = false"
+    r"(?i)IsTestProject>false|Compile Remove=\S{0,200}Tests?\.cs|autotests = false|^default-members"
     r"|(?<![\w-])(run[-_]?tests: false|skip[-_]?tests: true)"
 )
 _NAMES_TESTS = r"(?i)(?<![a-z])(c?tests?|pytest|jest|mocha|rspec|phpunit)(?![a-z])|[a-z]Tests?\b"

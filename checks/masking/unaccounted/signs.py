@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from checks.core.conventions import is_known
+
 LONGEST_LINE = 1_000  # a longer one is generated or minified
 _MOST_LINES = 40  # of one statement
 _STARTS = r"(?:^|[{;]\s*+|=>\s*+|\b(?:do|then|await|return|try|assert)\s++|\)\s++)"
@@ -35,12 +37,23 @@ SWITCH = re.compile(
             r"^(?:throw |try )?(?:skip(?:_\w++)?|pending|SKIP|GTEST_SKIP|XCTSkip\w*+|XCTExpectFailure|QSKIP)\b"
             r"(?!\s*+[-+.,=:)\[])",
             r"\bDISABLED_\w|\b(?:[sS]kip|only)\s?[:=]\s?(?:true|\"\")|\.disabled\(|\bin ignore\b|\"\" ignore\b",
-            r"^(?:os[.:]|System\.)?(?:exit|halt)[ (]0\b",
+            r"^(?:os[.:]|System\.)?(?:exit|halt)[ (]0\b|\bmain\(.*\bexit=False|^process\.exit = |^def load_tests\(",
+            r"@test_(?:broken|skip)\b|\bwithKnownIssue\b",
         )
     ),
     re.MULTILINE,
 )
-WORD = re.compile(r"\w++|[=!<>]=++|[<>!]")
+WORD = re.compile(r"\w++|[=!<>]=++|[<>!]|\[\.(?=\w*+\])")
+# In a language that is read, the model answers for these. Each is searched for in a line and the next.
+_DISARMS = re.compile(
+    r"^return(?: \w++)?;?\n(?![})\]]|end|else|fi|;;|$)|^if\W{1,2}(?:false|0)\W*+(?:then|do)?\n"
+    r"|^if .{0,80}\breturn\W*+\n|^.*\bcatch\b[^{\n]*+\{\s*+\}"
+)
+_DECLARES = re.compile(
+    r"\b(?:func|sub|void|def|function|fn|proc) test|^(?:TEST(?:_[FP]|_CASE\w*+)?|SCENARIO)\("
+    r"|^@Test\b|^\(deftest |^Scenario"
+)
+_HIDING_TAGS = frozenset({"mayfail", "shouldfail", "[."})  # Catch2 writes them in a string
 ASSIGNMENT = re.compile(r"(?:(?:const|let|var|val) )?(\w++)\s?=(?!=)")
 _MATCHER = re.compile(
     r"(?i:assert|refute|expect|should|verify|must).*|to[A-Z_].*|is[A-Z].*|not|[=!<>].*|\d.*|(?i:true|false)"
@@ -72,6 +85,8 @@ def checks_in(path: str, lines: list[CodeLine]) -> Iterator[Sign]:
             words = tuple(word for line in lines[at : last + 1] for word in line.words)
             literals = (word for line in lines[at : last + 1] for word in line.literals)
             yield Sign(path, at + 1, last + 1, words, (*filter(_MATCHER.fullmatch, words), *literals))
+        elif not is_known(path) and _DECLARES.search(lines[at].code):  # it may be renamed, so its words do not count
+            yield Sign(path, at + 1, at + 1, ("test",), ("test",))
         at = last + 1
 
 
@@ -80,6 +95,14 @@ def switches_in(path: str, lines: list[CodeLine]) -> Iterator[Sign]:
     for number, line in enumerate(lines, 1):
         if (found := SWITCH.search(line.code)) and line.code not in variables:
             yield Sign(path, number, number, line.words, tuple(re.findall(r"\w+", found[0])))
+        elif not is_known(path) and _disarms(line, lines[number : number + 1]):
+            yield Sign(path, number, number, line.words, line.words[:1])
+
+
+def _disarms(line: CodeLine, following: list[CodeLine]) -> bool:
+    """Whether a line ends a test early, swallows its failure, or hides it from the runner."""
+    both = "\n".join([line.code, *(each.code for each in following)])
+    return _DISARMS.match(both) is not None or not _HIDING_TAGS.isdisjoint(line.literals)
 
 
 def _end_of_statement(lines: list[CodeLine], first: int) -> int:

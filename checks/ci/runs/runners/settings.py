@@ -185,7 +185,8 @@ def _rakefile(side: ParsedFiles, path: str, folder: str) -> Iterator[RunOption]:
             taken, *left_out = re.split(r"\.exclude| - ", found[2])
             flags = [ignore(glob) if "exclude" in found[1] else only(glob, "names"), *[ignore(glob)] * len(left_out)]
             for flag, text in zip(flags, [taken, *left_out], strict=True):
-                for value in re.findall(r"""["']([^"'#]++)["']""", text) or [placeholder(text)]:
+                is_whole = re.search("(?i)test|spec", text) and not text.endswith((",", "[", "(", "+", "\\"))
+                for value in (is_whole and re.findall(r"""["']([^"'#]++)["']""", text)) or [placeholder(text)]:
                     yield from options_for_flag(flag, value, code, place, folder)
 
 

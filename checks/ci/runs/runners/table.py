@@ -24,7 +24,7 @@ class Runner(NamedTuple):
     starts: str  # a regular expression for the start of its command line
     tests: str  # one for the files that it can run
     flags: Mapping[str, Flag]
-    bare: Flag = Flag(None)  # what a word with no flag means
+    bare: Flag = Flag(OptionEffect.UNKNOWN, group="")  # what a word with no flag means
     names: str = ""  # one for the test files that it finds, where nothing says otherwise
 
     @property
@@ -60,7 +60,6 @@ FORGIVE = Flag(OptionEffect.FORGIVE, value="")
 EMPTY_PASSES = Flag(OptionEffect.EMPTY_PASSES, value="")
 REWRITE = Flag(OptionEffect.REWRITE, value="")
 MEASURE = Flag(OptionEffect.MEASURE, value="")
-UNKNOWN_WORD = Flag(OptionEffect.UNKNOWN, group="")
 
 # What runners call by the same name. A runner's own row comes first.
 _SHARED = _flags(
@@ -326,6 +325,6 @@ RUNNERS = (
 
 # For a command such as `./scripts/test.sh` that cannot be followed: flags that mean the same to every runner.
 _FOR_ANY = {name: flag for name, flag in _SHARED.items() if flag in (DROP, RETRIES, SHARD)}
-ANY_RUNNER = Runner(OTHER, "", "", _FOR_ANY | _flags(("--ignore --exclude", DROP), ("-k", KEEP)), UNKNOWN_WORD)
+ANY_RUNNER = Runner(OTHER, "", "", _FOR_ANY | _flags(("--ignore --exclude", DROP), ("-k", KEEP)))
 
 BY_TOOL = {runner.tool: runner._replace(flags={**_SHARED, **runner.flags}) for runner in RUNNERS}

@@ -1,6 +1,7 @@
 """GitHub Actions workflows, with the local workflows and composite actions that they use."""
 
 import re
+import shlex
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -12,7 +13,14 @@ from checks.ci.runs.services.expressions import UNSURE, ExpressionContext, fille
 from checks.ci.runs.services.keys import with_keys
 from checks.ci.runs.services.matrix import MOST_LEGS, Leg, crossed, fits, flat, variant_of
 from checks.ci.runs.services.summaries import AFTER_FAILURE
-from checks.ci.runs.services.triggers import ANY_BRANCH, BEFORE_MERGE, events_before_merge, passing, triggers_of
+from checks.ci.runs.services.triggers import (
+    ANY_BRANCH,
+    BEFORE_MERGE,
+    events_before_merge,
+    passing,
+    path_conditions,
+    triggers_of,
+)
 
 _MOST_DEPTH = 4
 _COMMAND_INPUTS = ("command", "run", "script", "test-script", "test-command", "coverageCommand", "cmd")
@@ -29,6 +37,7 @@ _ACTIONS = {
 _SETTLED = re.compile(
     r"\b(needs|matrix|runner|inputs|strategy)\.[\w.*-]++|[\w.-]*\.(outcome|conclusion|draft|fork|full_name)\b|github\.(event_name|ref|repository)\w*+|'[^']*+'"
 )
+_STEERS = re.compile(r"arg|option|flag|command|filter|exclude|ignore|retr")  # inputs that may narrow a run
 _MAIN_BRANCHES = ("main", "master", "develop", "trunk")
 _TESTING_ACTION = re.compile(r"(?i)(?<![a-z])(tests?|tox|nox|ci)\b")
 _REPORTING_ACTION = re.compile(r"(?i)report|result|publish|upload|summary|setup|install|cache|comment")
@@ -82,6 +91,7 @@ def _jobs(side: ParsedFiles, workflow: Setting, outer: _Inherited) -> Iterator[C
             defaults |= workflow["defaults"]["run"].keyed | job["defaults"]["run"].keyed
             inherited = _with_variables(outer._replace(context=context, defaults=defaults), workflow["env"], job["env"])
             inherited = inherited.bypassed(*_bypasses(job, inherited, leg), *_dead_needs(job, every, inherited))
+            inherited = inherited.bypassed(*path_conditions(side, path, job))
             used = job["uses"].text
             if used.startswith("./") and (called := from_root("", used)) in side and inherited.depth < _MOST_DEPTH:
                 inner = side.values(called)
@@ -90,7 +100,7 @@ def _jobs(side: ParsedFiles, workflow: Setting, outer: _Inherited) -> Iterator[C
                     yield CiJob(each._replace(path=path, job=f"{name} / {each.job}", leg=variant.leg | each.leg), steps)
             elif used:
                 place = FileLine(path, job["uses"].line)
-                yield CiJob(variant, (CiStep(f"uses {used.partition('@')[0]}", place, bypasses=inherited.bypasses),))
+                yield CiJob(variant, (CiStep(_remote(used, job["with"], context), place, bypasses=inherited.bypasses),))
             else:
                 yield CiJob(variant, tuple(_steps(side, job["steps"].items, inherited, leg)))
 
@@ -197,6 +207,12 @@ def _steps(side: ParsedFiles, steps: list[Setting], outer: _Inherited, leg: Leg)
             yield from _action(side, step, inherited, bare)
 
 
+def _remote(name: str, inputs: Setting, context: ExpressionContext) -> str:
+    """An action or a workflow of another repository, as a command whose flags are its inputs."""
+    flags = (f"--{key}={filled(text, context)}" for key, text in inputs.texts.items() if _STEERS.search(key))
+    return shlex.join(["uses", name.partition("@")[0], *flags])
+
+
 def _dialect(shell: str) -> Dialect:
     if re.match(r"pwsh|powershell|cmd", shell):
         return Dialect.POWERSHELL
@@ -228,4 +244,4 @@ def _action(side: ParsedFiles, step: Setting, inherited: _Inherited, bare: CiSte
             script=filled(command.text, inherited.context), place=FileLine(inherited.path, command.line)
         )
     elif (_TESTING_ACTION.search(name) or is_named_as_linter(name)) and not _REPORTING_ACTION.search(name):
-        yield bare._replace(script=f"uses {name}")
+        yield bare._replace(script=_remote(name, inputs, inherited.context))

@@ -33,6 +33,12 @@ def jobs(side: ParsedFiles, path: str) -> Iterator[CiJob]:
         counts = retries and reasons & {"always", "script_failure"}
         options = (retrying(retries, f"retry: {retries}", places["retry"]),) if counts else ()
         axes = [{key: value.items for key, value in entry.keyed.items()} for entry in job["parallel"]["matrix"].items]
+        if (total := job["parallel"].text).isdecimal():  # each of that many copies takes a shard
+            copies = [Setting(str(at + 1)) for at in range(int(total[:3]))]
+            axes, bare = (
+                [{"CI_NODE_INDEX": copies}],
+                bare._replace(variables={**bare.variables, "CI_NODE_TOTAL": total}),
+            )
         for leg in [leg for each in axes for leg in crossed(each)] or [{}]:
             variables = {**bare.variables, **Setting(leg).texts}
             steps = []

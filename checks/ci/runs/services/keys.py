@@ -33,6 +33,8 @@ def with_keys(step: CiStep, node: Setting) -> CiStep:
 
 def _may_hold_back(key: str, condition: Setting, written: str) -> bool:
     """Whether a condition may keep a job from a pull request. Azure's `pr` only lists the branches to merge into."""
+    if condition.find("script") or condition.keyed.keys() == {"tags"}:  # Bitbucket's own pipelines, or more tags
+        return False
     if any(condition.find(paths) for paths in ("changes", "paths", "path", "changesets")):
         return True
     if key == "pr":

@@ -1,13 +1,16 @@
 """When a GitHub workflow starts: its events, and their filters on branches and paths."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from checks.ci.files.parsed import ParsedFiles
 from checks.ci.files.setting import MISSING, Setting
+from checks.ci.files.yaml import read_yaml
+from checks.ci.model import Bypass, BypassKind, FileLine
 from checks.core.roles import is_code
 
 BEFORE_MERGE = ("pull_request", "pull_request_target", "merge_group", "push")
+BESIDE_PRODUCT = re.compile(r"(^|/)(\.\w+|docs?|examples?|samples?|demos?|sandbox|playground|benchmarks?|scripts)/")
 ANY_BRANCH = "some-topic"
 _ON_NEW_COMMITS = ("opened", "synchronize", "checks_requested")
 _TOKEN = re.compile(r"\*\*/|\*\*|\\.|\[[\w-]+\]|.")
@@ -54,6 +57,24 @@ def events_before_merge(side: ParsedFiles, path: str) -> dict[str, Setting]:
         if event != "push" or passing(side, path, filters, "branches", [ANY_BRANCH])
         if not code or passing(side, path, filters, "paths", code)
     }
+
+
+def path_conditions(side: ParsedFiles, path: str, job: Setting) -> Iterator[Bypass]:
+    """The folders of code whose change does not start a job, where it waits on the output of `dorny/paths-filter`."""
+    asked = set(re.findall(r"outputs\.([\w-]++)", job["if"].text))
+    for filters in side.values(path).find("with", "filters") if asked else ():
+        lists = side.isolated(read_yaml, filters.text, path, MISSING).keyed
+        patterns = [
+            Setting(re.sub(r"\{.*", "**", it.text)) for name in asked & lists.keys() for _, it in lists[name].walk()
+        ]
+        code = [
+            each for each in side.snapshot.paths if is_code(each) and "/" in each and not BESIDE_PRODUCT.search(each)
+        ]
+        left_out = set(code).difference(passing(side, path, Setting({"paths": Setting(patterns)}), "paths", code))
+        for folder in sorted({each.partition("/")[0] for each in left_out}):
+            yield Bypass(
+                BypassKind.SWITCHED, f"a filter that leaves out code in {folder}/", FileLine(path, filters.line)
+            )
 
 
 def _is_for_commits(filters: Setting) -> bool:

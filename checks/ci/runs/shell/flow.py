@@ -90,6 +90,7 @@ class _Flow:
         self.trapped: Bypass | None = None  # a trap that exits with 0
         self.early_exit: Bypass | None = None  # an `exit 0` under a condition
         self.pardoned = _CLEAN  # its failure surely leads to an `exit 0`
+        self.sifted = _CLEAN  # its success may have led to an `exit 0`, so its failure may lead past that
         self.statuses = {"?"}  # the variables that hold an exit status
         self.budget = _MOST_COMMANDS
 
@@ -160,7 +161,7 @@ class _Flow:
                 more = 1 + (tried.retry.number if tried.retry else 0)
                 retry = retrying(str(more), f"|| {_written(right)}", self.start.below(again.row))
                 self.calls[middle] = again._replace(words=tried.words, retry=retry)
-        return second
+        return second | (self._read([_written(left)]) if scope.tested else _CLEAN)
 
     def _branch(self, node: ShellNode, scope: _Reached) -> ExitStatus:
         condition, then, otherwise = node.parts
@@ -197,7 +198,7 @@ class _Flow:
         inner = scope._replace(blame=scope.blame | asked, certain=scope.certain and known is when)
         if known is (not when):
             return inner._replace(dead=scope.dead or self._bypass(written, condition.row, BypassKind.NEVER))
-        if self._holds(condition, scope, failed=True) is (not when):
+        if len(asked) == 1 and self._holds(condition, scope, failed=True) is (not when):
             return inner._replace(spared=scope.spared | asked)
         if known is None and self.reads_conditions and not self._read([written]):
             cause = f"{'if' if when else 'unless'} {written}"
@@ -268,7 +269,9 @@ class _Flow:
             status, self.returned = self.run(self.functions[name], inner) | self.returned, outer
             return status
         if name in ("exit", "return"):
-            status = self.carried.get("?", _CLEAN) if not rest else read | (_CLEAN if rest == ["0"] else scope.blame)
+            blame = scope.blame | self.sifted
+            self.sifted |= scope.blame if rest == ["0"] else _CLEAN
+            status = self.carried.get("?", _CLEAN) if not rest else read | (_CLEAN if rest == ["0"] else blame)
             if name == "return":
                 self.returned |= status
             elif not scope.dead:
