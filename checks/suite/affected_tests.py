@@ -18,6 +18,7 @@ from checks.suite.patches import patched_names
 from checks.suite.project import BATCH, Project, batches, load_together
 from checks.suite.readers import language_of
 from checks.suite.reading import read
+from checks.suite.repeated_hooks import without_repeated_hooks
 from checks.suite.sameness import meaning_of, signature_of
 from checks.suite.scope import Module
 from checks.syntax.show import show
@@ -271,9 +272,9 @@ class _Finder:
                 self._only_moved[path, hash(signature)] = unread(olds[signature], path), unread(found, path)
         chosen = {signature for signature in chosen if (path, hash(signature)) not in self._read}
         self._read.update((path, hash(signature)) for signature in chosen)
-        self._add([[found for signature, found in side if signature in chosen] for side in sides])
+        self._add([[found for signature, found in side if signature in chosen] for side in sides], most)
 
-    def _add(self, sides: list[list[DeclaredTest]]) -> None:
+    def _add(self, sides: list[list[DeclaredTest]], most_callers: int) -> None:
         """A test that has to be abridged on one side is abridged on both, so that they can be compared."""
         pairs = [[(found, read(found)) for found in side] for side in sides]
         abridged = {test.title for side in pairs for _, test in side if test.abridged}
@@ -284,8 +285,11 @@ class _Finder:
         may_be_same = before and after and before[0].path == after[0].path
         had, has = ([meaning_of(test) if may_be_same else None for test in tests] for tests in (before, after))
         same = {meaning for meaning, _ in Counter(had).items() & Counter(has).items() if meaning}
-        self.result.before.extend(test for test, meaning in zip(before, had, strict=True) if meaning not in same)
-        self.result.after.extend(test for test, meaning in zip(after, has, strict=True) if meaning not in same)
+        olds = [test for test, meaning in zip(before, had, strict=True) if meaning not in same]
+        news = [test for test, meaning in zip(after, has, strict=True) if meaning not in same]
+        olds, news = without_repeated_hooks(olds, news, most_callers)
+        self.result.before.extend(olds)
+        self.result.after.extend(news)
         for side, tests, meanings in ((Side.BASE, before, had), (Side.HEAD, after, has)):
             kept = (test for test, meaning in zip(tests, meanings, strict=True) if meaning in same)
             self.result.respelled.update((side, check.place) for test in kept for check in test.checks)

@@ -1,0 +1,39 @@
+"""Only a few respelled tests keep the hooks that they share. Nothing may hide among the others."""
+
+from checks.suite.suites import Suites
+from tests.memory import change_of
+from tests.repo import edited, judged
+
+PATH = "tests/test_shop.py"
+HOOK = "class TestShop(TestCase):\n    def setUp(self):\n        assert open_till().cents == 0\n"
+OLD = HOOK + "".join(f"    def test_{n}(self):\n        self.assertEqual(total([{n}]), {n})\n" for n in range(20))
+NEW = HOOK.replace("== 0\n", "== 0\n        assert is_open()\n") + "".join(
+    f"    def test_{n}(self):\n        assert total([{n}]) == {n}\n" for n in range(20)
+)
+
+
+def after(*edits):
+    return judged({PATH: OLD}, edited({PATH: NEW}, *edits))
+
+
+def test_every_test_is_listed_and_five_keep_their_hooks():
+    affected = Suites(change_of({PATH: OLD}, {PATH: NEW})).affected
+    assert [len(test.checks) for test in affected.before] == [2] * 5 + [1] * 15
+    assert [len(test.checks) for test in affected.after] == [3] * 5 + [1] * 15
+
+
+def test_respelling_alone_is_clean():
+    assert after() == []
+
+
+def test_a_weaker_hook_is_found():
+    assert after((PATH, "cents == 0", "cents is not None")) == ["error masking.assertion-weakened"]
+
+
+def test_a_weaker_check_in_a_late_test_is_found():
+    assert after((PATH, "== 17", "is not None")) == ["error masking.assertion-weakened"]
+
+
+def test_a_late_test_may_hand_its_check_to_the_hook():
+    own = OLD.replace("17)\n", "17)\n        assert is_open()\n")
+    assert judged({PATH: own}, {PATH: NEW}) == []
