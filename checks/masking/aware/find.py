@@ -28,7 +28,7 @@ def aware_code(suspects: list[Suspect], changed: list[str], suites: Suites) -> I
 def _new_lines(suspects: list[Suspect], changed: list[str], suites: Suites) -> Iterator[Finding]:
     for suspect in suspects:
         for number, line in suspect.asking.items():
-            if not suites.base.files.mentioning([line], (path for path in changed if path in suites.base.files)):
+            if not any(line in suites.base.text(path) for path in changed):
                 yield _asking(shortened(line), suspect.path, number, line)
 
 
