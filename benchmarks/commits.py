@@ -32,7 +32,7 @@ class Commit(NamedTuple):
     git_dir: Path
     sha: str
     language: str
-    group: str  # weakens, sample or mined
+    group: str  # a clean commit's pool, or else its label
 
 
 class Answer(NamedTuple):
@@ -49,11 +49,15 @@ def arguments(description):
 
 
 def load(options):
-    rows = (line.split("\t") for line in options.commits.read_text().splitlines())
+    """The commits that are labelled as weakening or as clean."""
+    return [it for it in listed(options.commits, options.mirrors) if it.group in ("weakens", "sample", "mined")]
+
+
+def listed(path, mirrors):
+    rows = (line.split("\t") for line in path.read_text().splitlines())
     return [
-        Commit(options.mirrors / repo.replace("/", "+") / "repo", sha, language, label if label == "weakens" else pool)
+        Commit(mirrors / repo.replace("/", "+") / "repo", sha, language, pool if label == "clean" else label)
         for repo, sha, language, pool, label, *_ in rows
-        if label in ("weakens", "clean")
     ]
 
 
