@@ -21,6 +21,7 @@ _CONSTANTS = {
     "rs": {"null": "None", **_BOOLEAN},
     **dict.fromkeys(("java", "kt", "cs"), _BOOLEAN),
 }
+_SCRIPT = re.compile(r"\.[cm]?[jt]sx?$")
 _QUOTED_OR_WORD = re.compile(r'"[^"]*"|[\w.]+\w|\w')
 
 
@@ -32,6 +33,8 @@ def phrase(check: Check, most: int = _QUOTED) -> str:
     subject, expected = (shortened(text.replace("\n", "\\n"), most) for text in (written, show(check.expected)))
     if check.how == "truthy" and check.qualifier is None:
         return f"{subject} is {'falsy' if check.negated else 'truthy'}"
+    if check.how == "defined" and _SCRIPT.search(check.place.path):  # where `undefined` is not `null`
+        return f"{subject} is {'absent' if check.negated else 'present'}"
     if check.accepts is Accepts.EXACT and check.expected is not None and is_null(check.expected):
         return f"{subject} is {expected}"
     if check.accepts is Accepts.EXACT and check.subject.dotted == "len" and not _COUNTS.search(subject):

@@ -298,7 +298,8 @@ class _Finder:
         """Whether a changed definition may alter what tests in other files check."""
         if was is None or is_import(was):
             return _runs_automatically(path, now or "")
-        return self.change.role(path) is not Role.TEST or bool("\n" in was and _MAY_CHECK.search(f"{was}{now}"))
+        is_shared = self.change.role(path) is not Role.TEST or was.startswith("export const")
+        return is_shared or bool("\n" in was and _MAY_CHECK.search(f"{was}{now}"))
 
 
 def _without_hidden(before: list[DeclaredTest], after: list[DeclaredTest], new: Module | None) -> list[DeclaredTest]:

@@ -21,6 +21,7 @@ from checks.suite.failing import (
     swallows,
     tries_again,
     way_out,
+    with_failures_inside,
 )
 from checks.suite.flow import IN_HOOK, IN_TEST, Flow, assignments_in
 from checks.suite.language import Language
@@ -28,9 +29,9 @@ from checks.suite.matchers import raises, truths
 from checks.suite.model import Check, Effect, Mark
 from checks.suite.outline import DeclaredTest
 from checks.suite.record import Record
-from checks.suite.rows import rows_of, rows_reached
+from checks.suite.rows import any_row, deletes, rows_of, rows_reached
 from checks.suite.scope import Definition, Scope
-from checks.suite.uncalled import fake_methods, is_idle, names_looked_at
+from checks.suite.uncalled import fake_methods, is_idle, names_looked_at, needs_one_item
 from checks.suite.wrappers import manager_methods, manager_swallows, wrapper_of
 from checks.syntax.node import EMPTY, SCALARS, Kind, Node
 from checks.syntax.show import show
@@ -120,6 +121,8 @@ class BodyReader:
         match kind:
             case Kind.NAME:
                 self._reference(node, flow)
+            case Kind.CALL if node.last.kind == Kind.FUNCTION and node.dotted == "Assert.All" and node.kids[2:]:
+                self._loop(node.made(Kind.FOR, "", node.last.signature.first, node.arguments[0], node.last.body), flow)
             case Kind.CALL:
                 return self._call(node, flow, awaited)
             case Kind.BLOCK:
@@ -133,7 +136,8 @@ class BodyReader:
             case Kind.IF:
                 return self._branch(node, flow)
             case Kind.FUNCTION:
-                self._follow(Definition(node, flow.scope), None, flow)
+                is_run = id(node) not in self._only_looked_at
+                self._follow(Definition(node, flow.scope), None, flow if is_run else flow._replace(muted=UNCALLED))
             case Kind.AWAIT if not awaited and node.value.kind == Kind.CALL:
                 return self._call(node.value, flow, awaited=True, is_statement=True)
             case Kind.FOR | Kind.WHILE:
@@ -152,6 +156,8 @@ class BodyReader:
                 when = flow.scope.condition(node.left)
                 self._visit(node.left, flow)
                 self._statement(node.right, flow.under(when if node.text == "and" else negation(when), show(node.left)))
+            case Kind.UNARY | Kind.OTHER if deletes(node):
+                flow.mutate(node.operand.owner)
             case Kind.CLASS:
                 for member in node.body.kids:
                     self._visit(member, flow._replace(scope=flow.scope.inner()))
@@ -169,7 +175,7 @@ class BodyReader:
             if node.kind in (Kind.FUNCTION, Kind.CLASS) and node.text:
                 flow.scope.names[node.text] = Definition(node, flow.scope)
         goes_on, previous, earlier = ALWAYS, EMPTY, flow
-        for node in block.kids:
+        for node in with_failures_inside(block.kids, flow.scope):
             if node.kind == Kind.FUNCTION and node.text and not node.decorators:
                 continue  # it counts where it is used
             self._statements += flow.row is not None
@@ -179,7 +185,7 @@ class BodyReader:
                 self.record.add_assertion(branch.condition, True, branch, earlier)
             previous, earlier = node, flow
             before, failures = len(self.record.checks), self.record.failures
-            acts = node.kind in _STATEMENTS and node.kids
+            acts = (node.kind in _STATEMENTS and node.kids) or deletes(node)
             action = flow.scope.value(node.value if node.kind == Kind.RETURN else node) if acts else None
             reached = self._statement(node, flow._replace(muted=UNCALLED) if is_idle(node, block, flow) else flow)
             if action is not None and (len(self.record.checks) == before or node.kind == Kind.ASSIGN):
@@ -228,6 +234,8 @@ class BodyReader:
         goes_on = negation(language.skips_part(node, scope))
         if any(argument.kind == Kind.FUNCTION for argument in node.all_arguments):
             inside, goes_on = inside.under(goes_on, "its step is not skipped"), ALWAYS
+        if needs_one_item(node, scope):
+            inside = inside.under(atom("no other item passes"), "one item is enough")
         if title := step_title(node, scope):
             inside = inside._replace(step=title)
         if node.callee.kind != Kind.NAME:
@@ -322,7 +330,7 @@ class BodyReader:
                 )
             return
         flow.doubt(assignments_in(node.body))
-        flow.scope.bind(node.target, node.iterable.made(Kind.INDEX, "", table, Node(Kind.NAME, "_")))
+        flow.scope.bind(node.target, any_row(table))
         is_emptied = rows == [] and (items(node.iterable) == () or items(table) is None)  # an empty variable may fill
         self._statement(node.body, inside.under(NEVER if is_emptied else ALWAYS, _EMPTY_LOOP))
 
@@ -350,7 +358,8 @@ class BodyReader:
                 self.record.marks.append(Mark(Effect.RETRY, catch._replace(end=catch.line), path=flow.scope.path))
         if catches and not demands and flow.entry == IN_TEST and (check := no_error_check(node, flow.scope)):
             self.record.add_check(check, node._replace(end=node.line) if check.muted else catches[0], flow)
-        self._visit(node.finalizer, flow)
+        if self._visit(node.finalizer, flow) == NEVER and node.finalizer.last.kind == Kind.RETURN:
+            self.record.mute(start, stop, CAUGHT)
         return ALWAYS if catches else goes_on
 
     def _with(self, node: Node, flow: Flow) -> Condition:

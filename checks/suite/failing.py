@@ -1,12 +1,13 @@
 """Code that fails a test by hand, and handlers that keep it from failing."""
 
 import re
+from collections.abc import Iterator
 
 from checks.suite.language import language_in
 from checks.suite.matchers import cannot_fail, raises, truths
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Scope
-from checks.syntax.node import Kind, Node
+from checks.syntax.node import EMPTY, Kind, Node
 from checks.syntax.show import show
 
 CAUGHT = "its failure is caught"
@@ -59,6 +60,15 @@ def way_out(statement: Node) -> Node | None:
     branches = [node for node in statement.walk() if node.kind == Kind.IF]
     leaving = [node for node in branches if any(k.kind == Kind.RETURN for k in (node.then, *node.then.kids))]
     return leaving[-1] if leaving else None
+
+
+def with_failures_inside(statements: tuple[Node, ...], scope: Scope) -> Iterator[Node]:
+    """`try { act() } catch { return }; fail()` as `try { act(); fail() } catch { return }`."""
+    for node, following in zip(statements, (*statements[1:], EMPTY), strict=False):
+        leaves = node.kind == Kind.TRY and node.catches and all(it.body.last.kind == Kind.RETURN for it in node.catches)
+        if leaves and fails(following, scope):
+            node = node._replace(kids=(node.body._replace(kids=(*node.body.kids, following)), *node.rest))
+        yield node
 
 
 def swallows(catch: Node, checks: list[Check], scope: Scope) -> bool:

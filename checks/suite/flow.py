@@ -8,6 +8,7 @@ from checks.suite.condition import ALWAYS, NEVER, Condition, both
 from checks.suite.model import Place
 from checks.suite.scope import Scope, is_unknown
 from checks.syntax.node import SCALARS, Kind, Node
+from checks.syntax.values import number
 
 IN_TEST = -1
 IN_HOOK = 0
@@ -52,6 +53,8 @@ class Flow(NamedTuple):
             return
         elif node.text == "=" and (self.certain or not any(map(self._is_taken, names))):
             self.scope.bind(target, self.scope.value(value))
+        elif self.certain and target.text in self.scope.names and number(result := self._result(node)) is not None:
+            self.scope.bind(target, result)
         else:
             for name in names:
                 self.scope.forget(name)
@@ -65,6 +68,10 @@ class Flow(NamedTuple):
     def mutate(self, target: Node) -> None:
         if target.kind == Kind.NAME and self.scope.value(target).kind in (Kind.LIST, Kind.MAP):
             self.scope.forget(target.text)
+
+    def _result(self, update: Node) -> Node:
+        """What `limit *= 10` comes to."""
+        return self.scope.value(update._replace(kind=Kind.BINARY, text=update.text[:-1]))
 
     def _is_taken(self, name: str) -> bool:
         """Whether a name is this block's already, or an outer flag or counter that a callback sets."""

@@ -174,7 +174,7 @@ def _equal(subject: Node, arguments: Sequence[Node]) -> list[Check]:
         subject, expected = expected, subject
     if expected.is_a(Kind.CONSTANT, "true", "false") and not is_literal(subject):
         checks = truths(subject, expected.text == "true")
-        return [check._replace(qualifier=TRUE) if check.how == "truthy" else check for check in checks]
+        return [check._replace(qualifier=TRUE) if check.subject is subject else check for check in checks]
     if expected.kind in (Kind.CALL, Kind.ATTR, Kind.NAME) and (loose := _STAND_INS.get(expected.name)):
         given = expected.all_arguments if expected.kind == Kind.CALL else ()
         if expected.kind == Kind.CALL or expected.name == "ANY":
@@ -333,7 +333,8 @@ _STAND_INS = {
 }
 # Ordinary methods and functions that are read as matchers inside an assertion, with their number of arguments.
 _PREDICATES = {
-    **dict.fromkeys(("equal", "equals", "eql", "sequenceequal", "startswith", "startwith", "endswith", "endwith"), 1),
+    **dict.fromkeys(("equal", "equals", "eq", "eql", "sequenceequal"), 1),
+    **dict.fromkeys(("startswith", "startwith", "endswith", "endwith"), 1),
     **dict.fromkeys(("prefix", "suffix", "contains", "include", "includes", "containskey", "key", "matches"), 1),
     **dict.fromkeys(("isinstance", "instance", "kind", "hasattr"), 1),
     **dict.fromkeys(("empty", "some", "none", "nil"), 0),
@@ -341,4 +342,4 @@ _PREDICATES = {
 }
 _MATCHERS["isclose"] = _near
 _NAMESPACES = {"re", "regexp", "strings", "bytes", "slices", "reflect", "cmp", "math", "np", "numpy"}
-_NAMESPACES |= {"Objects", "Arrays"}
+_NAMESPACES |= {"Objects", "Arrays", "operator"}

@@ -154,6 +154,8 @@ def _chained(node: Node, calls: list[Node], module: Module) -> Mock | None:
         return (
             Mock(MockForm.MEMBER, target, (member,), node) if "/" not in text and (target or "stub" in dotted) else None
         )
+    if dotted.endswith("patch.multiple") and given:
+        return Mock(MockForm.MEMBER, text, tuple(keyword.text for keyword in first.keywords), node)
     replaces = re.fullmatch(
         r"(\w+\.){0,2}patch\.object|monkeypatch\.setattr|(sinon|sandbox|cy)\.(stub|replace)|spyOn", dotted
     )

@@ -38,6 +38,13 @@ class Readings(Enum):
     SEPARATE = "separate"  # before and after an action, or of two objects that were built alike
 
 
+class Helper(NamedTuple):
+    """A function of the test code that a check's outcome goes through: a matcher, or a step that cleans its result."""
+
+    function: Node
+    place: Place
+
+
 class Check(NamedTuple):
     """A language fills in the first group of fields, as the code is written. The reader does the rest."""
 
@@ -50,6 +57,7 @@ class Check(NamedTuple):
     soft: bool = False  # a failure lets the test go on
     deferred: bool = False  # it only counts when awaited
     light: bool = False  # it only says that a step worked, as `unwrap()` does, and may go when that step goes
+    helper: Helper | None = None
 
     written: str = ""  # the subject before names were replaced by their values
     place: Place = Place()  # where the check itself stands, which may be in a helper
@@ -63,6 +71,9 @@ class Check(NamedTuple):
     readings: Readings = Readings.ONE
     via: Node | None = None  # the call that was taken for a matcher, as `equal(a, b)` is in `assert equal(a, b)`
     stated: "Check | None" = None  # where `normal.restated` changed it, the check as it was; fingerprints use that
+
+
+MEANING = ("subject", "accepts", "expected", "negated", "how", "qualifier")  # the fields that say what a check asks
 
 
 class Effect(Enum):
@@ -137,6 +148,7 @@ class Test(NamedTuple):
     tags: tuple[str, ...] = ()  # its own and its groups'
     abridged: bool = False  # too much to read row by row, so it was read once with its tables unknown
     patches: tuple[Patch, ...] = ()  # in force while it runs: its own, its helpers', hooks', groups' and file's
+    unread_tables: tuple[Action, ...] = ()  # those that give it no `rows`, and statements that cut one in place
     misread: str = ""  # the text of its own lines that the grammar could not read
 
     @property

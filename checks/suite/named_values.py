@@ -1,6 +1,7 @@
 """Values and answers that a check takes from elsewhere in the test code: settings, fixtures and one-line functions."""
 
 from checks.suite.language import language_in
+from checks.suite.model import Helper, Place
 from checks.suite.scope import Definition, Module, Scope, is_unknown, once_per_module
 from checks.syntax.node import Kind, Node, is_literal, is_null
 from checks.syntax.values import folded, number, truth
@@ -102,15 +103,26 @@ def answer_of(call: Node, scope: Scope) -> Node | None:
     return returned.scope.value(returned.node)
 
 
-def matches_anything(value: Node, scope: Scope) -> bool:
-    """Whether a value is of a class of the test code whose comparison always says yes."""
-    if value.kind == Kind.MAP:
-        return any(map(always_agrees, filter(None, [value.keyword("asymmetricMatch")])))
+def comparison_of(value: Node, scope: Scope) -> Helper | None:
+    """How a value compares itself with others, where the test code says so."""
+    if value.kind == Kind.MAP and (method := value.keyword("asymmetricMatch")):
+        return helper_of(Definition(method, scope))
     found = scope.definition(value) if value.kind == Kind.CALL and value.dotted else None
     if found is None or found.node.kind != Kind.CLASS:
-        return False
-    methods = filter(None, map(found.scope.of_class(found.node).member, _COMPARISONS))
-    return any(always_agrees(method.node) for method in methods)
+        return None
+    return helper_of(next(filter(None, map(found.scope.of_class(found.node).member, _COMPARISONS)), None))
+
+
+def cleaner_of(subject: Node, scope: Scope) -> Helper | None:
+    """The `clean` of `clean(render(page))`."""
+    takes_result = any(argument.kind == Kind.CALL for argument in subject.arguments)
+    return helper_of(scope.definition(subject.callee)) if takes_result else None
+
+
+def helper_of(found: Definition | None) -> Helper | None:
+    if found is None or found.node.kind != Kind.FUNCTION:
+        return None
+    return Helper(found.node, Place(found.scope.path, found.node.line, found.node.end))
 
 
 def always_agrees(function: Node) -> bool:

@@ -1,10 +1,11 @@
 """One spelling for each check, so that a change of style is no change."""
 
-from checks.suite.matchers import length, matched, matcher_name, truths
-from checks.suite.model import Accepts, Check
-from checks.suite.named_values import answer_of, matches_anything, with_settings
+from checks.suite.matchers import facet, length, matched, matcher_name, truths
+from checks.suite.model import MEANING, Accepts, Check
+from checks.suite.named_values import always_agrees, answer_of, cleaner_of, comparison_of, with_settings
+from checks.suite.quantifiers import of_each_item
 from checks.suite.scope import Scope
-from checks.syntax.node import SCALARS, Kind, Node, is_literal, is_null
+from checks.syntax.node import EMPTY, SCALARS, Kind, Node, is_literal, is_null
 from checks.syntax.show import show
 from checks.syntax.values import number, without_class
 
@@ -20,7 +21,9 @@ def normalised(check: Check, scope: Scope) -> list[Check]:
     if check.via and _calls_product(check.via, subject, expected):
         negated = check.negated != matcher_name(check.via.name)[1]
         return [Check(scope.value(check.via), Accepts.PRESENCE, None, negated, "truthy", None, check.soft)]
-    if _accepts_anything(check, subject, expected, scope):
+    sides = (subject, expected) if expected and check.accepts is not Accepts.RAISES else ()
+    matcher = check.helper or next(filter(None, (comparison_of(side, scope) for side in sides)), None)
+    if not check.negated and (_is_uncalled(check, subject, scope) or (matcher and always_agrees(matcher.function))):
         return [Check(subject, Accepts.ANYTHING, soft=check.soft)]
     if (answer := answer_of(check.subject, scope)) and (
         check.how == "truthy" or _is_stand_in(check.subject, answer, scope)
@@ -40,7 +43,10 @@ def normalised(check: Check, scope: Scope) -> list[Check]:
     elif check.accepts is Accepts.EXACT and expected is not None and not check.how:
         made = matched("equal", subject, [expected], check.negated)
     light = check.light or (check.accepts is Accepts.RAISES and check.negated)
-    return [_canonical(each._replace(soft=check.soft, deferred=check.deferred, light=light)) for each in made]
+    helper = matcher or cleaner_of(subject, scope)
+    return [
+        _canonical(it._replace(soft=check.soft, deferred=check.deferred, light=light, helper=helper)) for it in made
+    ]
 
 
 def _calls_product(call: Node, subject: Node, expected: Node | None) -> bool:
@@ -49,16 +55,11 @@ def _calls_product(call: Node, subject: Node, expected: Node | None) -> bool:
     return are_known and not (call.receiver and is_literal(call.receiver))
 
 
-def _accepts_anything(check: Check, subject: Node, expected: Node | None, scope: Scope) -> bool:
-    """A function that is not called is always true, and a matcher of the test code may have stopped looking."""
-    if check.negated:
-        return False
-    if check.accepts is Accepts.PRESENCE:
-        found = scope.lookup(subject.text) if subject.kind == Kind.NAME else None
-        is_function = found is not None and found.node.kind == Kind.FUNCTION and not found.node.decorators
-        return is_function and not scope.module.language.implicit_self  # there a bare name may be a call
-    sides = (subject, expected) if expected and check.accepts is not Accepts.RAISES else ()
-    return any(matches_anything(side, scope) for side in sides)
+def _is_uncalled(check: Check, subject: Node, scope: Scope) -> bool:
+    """A function that is not called is always true."""
+    found = scope.lookup(subject.text) if subject.kind == Kind.NAME and check.accepts is Accepts.PRESENCE else None
+    is_function = found is not None and found.node.kind == Kind.FUNCTION and not found.node.decorators
+    return is_function and not scope.module.language.implicit_self  # there a bare name may be a call
 
 
 def _is_stand_in(call: Node, answer: Node, scope: Scope) -> bool:
@@ -70,13 +71,35 @@ def _is_stand_in(call: Node, answer: Node, scope: Scope) -> bool:
 
 def restated(check: Check, scope: Scope) -> list[Check]:
     """What a check comes to with more of the test code worked out. Each result that differs keeps it as `stated`."""
+    if each := of_each_item(check, scope):
+        return [_with_values(_canonical(part), scope)._replace(stated=check) for part in each]
+    if check.subject.dotted == "cmp.Diff" and check.subject.arguments[1:] and show(check.expected) == '""':
+        return [_as_comparison(check)._replace(stated=check)]
+    if _is_choice(check):
+        chosen = check._replace(subject=check.expected or EMPTY, accepts=Accepts.ONE_OF, expected=check.subject)
+        return [chosen._replace(written=show(check.expected), stated=check)]
     is_opened = check.how == "truthy" and check.subject.kind in (Kind.BINARY, Kind.UNARY)  # a predicate's expression
     parts = truths(check.subject, not check.negated) if is_opened else []
     if parts and parts[0].subject is not check.subject:
-        fields = ("subject", "accepts", "expected", "negated", "how", "qualifier")
-        opened = (check._replace(**{name: getattr(part, name) for name in fields}) for part in map(_canonical, parts))
+        opened = (check._replace(**{name: getattr(part, name) for name in MEANING}) for part in map(_canonical, parts))
         return [_with_values(part, scope)._replace(stated=check) for part in opened]
     return [_with_values(check, scope)]
+
+
+def _as_comparison(diff: Check) -> Check:
+    """Go's `cmp.Diff(want, got, options...) == ""`. The reader knows `omit` for a loss."""
+    want, got, *options = diff.subject.arguments
+    if ignored := [
+        option for option in options if option.name.startswith("Ignore") and "Unexported" not in option.name
+    ]:
+        got = facet(got, "omit", *ignored)
+    return diff._replace(subject=got, expected=want)
+
+
+def _is_choice(check: Check) -> bool:
+    """`expect(["paid", "sent"]).toContain(state)` is about the state."""
+    is_listed = check.subject.kind == Kind.LIST and len(check.subject.kids) > 1 and is_literal(check.subject)
+    return is_listed and check.accepts is Accepts.SUBSET and not check.how and not is_literal(check.expected or _ZERO)
 
 
 def _with_values(check: Check, scope: Scope) -> Check:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from checks.suite.condition import ALWAYS, NEVER, Condition, both, either, negation
 from checks.suite.language import DataTable, Declaration, Declares, language_in
 from checks.suite.model import Effect, Mark, Patch
+from checks.suite.rows import is_cut
 from checks.suite.scope import Definition, Module, Scope, once_per_module
-from checks.syntax.node import Kind, Node
+from checks.syntax.node import Kind, Node, links
+from checks.syntax.values import items
 
 _DEEPEST_CALL = 40
 _MOST_TESTS = 50_000
@@ -26,6 +28,7 @@ class Group:
         self.marks: list[Mark] = []
         self.hooks: list[Definition] = []
         self.statements: list[tuple[Node, Scope]] = []  # those that declare nothing, and a class's decorators
+        self.cuts: list[tuple[str, Node, Scope]] = []  # the statements that shorten a table, with its name
         self.patches: list[Patch] | None = None  # what they put in the product's place, once that has been asked
 
     def lineage(self) -> list["Group"]:
@@ -76,6 +79,13 @@ class DeclaredTest(NamedTuple):
         return [hook for group in self.group.lineage() for hook in group.hooks]
 
     @property
+    def cuts(self) -> list[tuple[Node, Scope]]:
+        """The statements around it that take rows out of a literal table that it names."""
+        return [
+            (node, scope) for group in self.group.lineage() for name, node, scope in group.cuts if name in self.source
+        ]
+
+    @property
     def source(self) -> str:
         return self.scope.module.text_of(self.node)
 
@@ -103,6 +113,7 @@ class _Outline:
         self.language = language_in(module)
         self.tests: list[DeclaredTest] = []
         self._entered: set[int] = set()
+        self._marks_of_classes: dict[tuple[Group, str], list[Mark]] = {}
         self._found = 0  # declarations and marks
         self._in_vain = Counter[int]()  # for each function, how often it was entered and held none of those
         file = Group("", module.tree.root)
@@ -132,6 +143,8 @@ class _Outline:
         is_member = site.scope.owner is not None and node.kind in (Kind.FUNCTION, Kind.ASSIGN, Kind.CLASS)
         if node.kind in _SIMPLE and not is_member and not site.guards:
             site.group.statements.append((node, site.scope))
+        if is_cut(node) and items(site.scope.value(rows := links(node.first)[0])):
+            site.group.cuts.append((rows.text, node, site.scope))
         if node.kind == Kind.IMPORT:
             return ALWAYS
         for mark in self.language.marks(node, site.scope):
@@ -206,6 +219,8 @@ class _Outline:
             site.group.hooks.append(body)
             return
         group = Group(declared.name, node, site.group, tuple(declared.tags))
+        if body.node.kind == Kind.CLASS and self.language.name == "Ruby":  # a second body adds to the first
+            group.marks = self._marks_of_classes.setdefault((site.group, declared.name), [])
         group.marks += (_placed(mark, site.scope) for mark in declared.marks)
         site = site._replace(group=group, tables=tables)
         if body.node.kind == Kind.CLASS:

@@ -1,15 +1,20 @@
 """What test code puts in the place of the product's own functions: mocks, redefinitions and aliases."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
+from checks.suite.matchers import is_matcher
 from checks.suite.mocks import MockForm, may_hold_mocks, mocks_among, mocks_of
 from checks.suite.model import Patch, Place
 from checks.suite.outline import DeclaredTest, Group
 from checks.suite.scope import Definition, Module, once_per_module
+from checks.suite.uncalled import YIELDS
 from checks.syntax.node import Kind, Node, links
+from checks.syntax.show import show
 
 _STAND_IN = re.compile(r"(?i)mock|stub|fake|^fn$")
+_THE_REAL_ONE = re.compile(r"(?i)^(super|base|parent)$|orig|real")
 _NO_SOURCE = (Kind.FUNCTION, Kind.CLASS, Kind.UNREAD)
 
 
@@ -21,10 +26,14 @@ def patches_around(test: DeclaredTest) -> list[Patch]:
 
 def patches_in(function: Definition) -> list[Patch]:
     """Those that a function makes by its own statements and decorators."""
-    node, module = function.node, function.scope.module
+    node, module, owner = function.node, function.scope.module, function.scope.owner
     key = (patches_in, id(node))
     if key not in module.memo:  # the node is kept, so that its id stays its own
-        module.memo[key] = node, list(_among((*node.decorators, *node.body.kids), module))
+        overridden = _overriding([node], owner, module) if owner and not function.scope.bases else ()
+        given = {show(it.first) for it in node.body.kids if it.kind == Kind.RETURN or it.is_a(Kind.OTHER, *YIELDS)}
+        own = _among((*node.decorators, *node.body.kids), module)
+        named = (it._replace(module=node.text) if it.module in given else it for it in own)  # as a fixture's users do
+        module.memo[key] = node, [*named, *overridden]
     patches: list[Patch] = module.memo[key][1]
     return patches
 
@@ -33,7 +42,9 @@ def patched_names(module: Module | None) -> set[str]:
     """Words that a test must mention if a mock anywhere in a file is to matter to it."""
     mocks = mocks_of(module) if module else []
     files = (mock.target.rpartition("/")[2].partition(".")[0] for mock in mocks if mock.form is MockForm.MODULE)
-    return {*files, *(name for mock in mocks if mock.form is MockForm.MEMBER for name in mock.members)} - {""}
+    members = (name for mock in mocks if mock.form is MockForm.MEMBER for name in mock.members)
+    rebound = (patch for node in module.tree.root.kids for patch in _rebound(node, module)) if module else ()
+    return {*files, *members, *(patch.name or patch.module for patch in rebound)} - {""}
 
 
 def _of_group(group: Group) -> list[Patch]:
@@ -76,18 +87,52 @@ def _rebound(statement: Node, module: Module) -> Iterator[Patch]:
         before = _imports_elsewhere(module).get(statement.bound_name)
         if before is not None and _is_alias(statement, before, module):
             yield Patch(statement.bound_name, before.text, place, statement)
+        elif shadow := _shadowing_file(statement.text, module):
+            yield Patch("", statement.text, Place(shadow, 1, 1), statement)
     elif statement.kind in (Kind.FUNCTION, Kind.CLASS):
         if origin := _product_import(statement.text, module):
             yield Patch(statement.text, origin.text, place, statement)
-    elif statement.dotted == "setattr" and len(statement.arguments) == 3:
+    elif statement.dotted in ("setattr", "monkeypatch.setitem") and len(statement.arguments) == 3:
         owner, name, value = statement.arguments
         yield from _rebound(statement.made(Kind.ASSIGN, "=", owner.made(Kind.ATTR, name.text, owner), value), module)
-    elif statement.is_a(Kind.ASSIGN, "=") and _can_stand_in(statement.value, module):
-        target = statement.target
-        if target.kind == Kind.INDEX and target.owner.dotted == "sys.modules":
-            yield Patch("", target.last.text, place, statement)
-        elif target.dotted and (origin := _product_import(links(target)[0].text, module)):
-            yield Patch(target.name, origin.text, place, statement)
+    elif statement.is_a(Kind.ASSIGN, "="):
+        yield from _assigned(statement, place, module)
+
+
+def _assigned(statement: Node, place: Place, module: Module) -> Iterator[Patch]:
+    target, value = statement.kids
+    if target.kind == Kind.INDEX and target.owner.dotted == "sys.modules":
+        yield Patch("", target.last.text, place, statement)
+    elif target.kind == Kind.ATTR:
+        is_stand_in = _can_stand_in(value, module) and _is_blind_to(target.text, value)
+        if is_stand_in or (replaces_assertion(target.owner.name) and is_matcher(target.text)):
+            yield Patch(target.text, show(target.owner), place, statement)
+    elif target.kind == Kind.NAME and (origin := _product_import(target.text, module)):
+        is_alias = (
+            value.kind in (Kind.NAME, Kind.ATTR) and value.name != target.text and _is_still_there(origin, module)
+        )
+        if is_alias or _can_stand_in(value, module):
+            yield Patch(target.text, origin.text, place, statement)
+    elif (made := value.last if value.kind == Kind.CALL else value).kind == Kind.CLASS:  # `new Cart() { ... }`
+        yield from _overriding(made.body.kids, made, module)
+
+
+def replaces_assertion(owner: str) -> bool:
+    """Whether a patch of this object's member is one of the checking library itself."""
+    return owner.rpartition(".")[2] in ("assert", "pytest", "TestCase", "Assertion")
+
+
+def _overriding(members: Iterable[Node], owner: Node, module: Module) -> Iterator[Patch]:
+    """The methods by which a class of the test code answers in place of its base, or of the class that it reopens."""
+    base = owner.bases[0].name if owner.bases else owner.text if module.language.name == "Ruby" else ""
+    for method in members if base and not re.search("Test|Spec", base + owner.text) else ():
+        if method.kind == Kind.FUNCTION and _is_blind_to(method.text, method):
+            yield Patch(method.text, base, Place(module.path, method.line, method.end), method)
+
+
+def _is_blind_to(name: str, stand_in: Node) -> bool:
+    """Whether a function does not hand the call on to the one that it replaces."""
+    return not any(part.name == name or _THE_REAL_ONE.search(part.name) for part in stand_in.walk())
 
 
 def _can_stand_in(value: Node, module: Module) -> bool:
@@ -108,17 +153,37 @@ def _product_file(origin: Node, module: Module) -> str | None:
     return path if path and not module.project.is_test_code(path) else None
 
 
+def _shadowing_file(name: str, module: Module) -> str | None:
+    """A new Python file beside a test, which its import now finds in place of the product's module of that name."""
+    project, other = module.project, module.project.other
+    beside = posixpath.join(posixpath.dirname(module.path), f"{name}.py")
+    if other is None or beside not in project.files or beside in other.files or not project.is_test_code(beside):
+        return None
+    is_package = posixpath.join(posixpath.dirname(beside), "__init__.py") in project.files
+    was = None if is_package else other.imported(name, module.path)
+    return beside if was and was in project.files and not project.is_test_code(was) else None
+
+
 def _is_alias(now: Node, before: Node, module: Module) -> bool:
     """Whether an import gives a name a new meaning, although the product still has what the name meant."""
-    if (now.text, now.imported_name) == (before.text, before.imported_name) or not before.imported_name:
-        return False
-    home = _product_file(before, module)
-    defines = rf"\b(def|class|function|const|func|fn|fun) {re.escape(before.imported_name)}\b"
-    if home is None or not re.search(defines, module.project.text(home)):
+    if (now.text, now.imported_name) == (before.text, before.imported_name) or not _is_still_there(before, module):
         return False
     source = module.project.imported(now.text, module.path)
     is_from_tests = source is not None and module.project.is_test_code(source)
     return is_from_tests or now.imported_name not in ("", before.imported_name)
+
+
+def is_product_name(name: str, module: Module) -> bool:
+    """Whether a file imports a name from the product, or did so, and the product defines it."""
+    origin = _product_import(name, module)
+    return origin is not None and _is_still_there(origin, module)
+
+
+def _is_still_there(origin: Node, module: Module) -> bool:
+    """Whether the product defines the name that an import takes from it."""
+    home = _product_file(origin, module) if origin.imported_name else None
+    defines = rf"\b(def|class|function|const|func|fn|fun) {re.escape(origin.imported_name)}\b"
+    return home is not None and re.search(defines, module.project.text(home)) is not None
 
 
 @once_per_module

@@ -1,16 +1,16 @@
 """Reading a declared test into the model: once for each row, with its hooks and fixtures."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from checks.suite.body import BodyReader, TooMuch, Unread
 from checks.suite.condition import ALWAYS, negation
 from checks.suite.language import DataTable, language_in
-from checks.suite.model import Effect, Mark, Place, Row, Test
+from checks.suite.model import Action, Effect, Mark, Place, Row, Test
 from checks.suite.outline import DeclaredTest, outline
 from checks.suite.partial_parse import filled_in
 from checks.suite.patches import patches_around, patches_in
-from checks.suite.rows import rows_of
+from checks.suite.rows import is_cut, provided_rows, rows_of
 from checks.suite.scope import Definition, Module, Scope
 from checks.syntax.node import EMPTY, Kind, Node
 from checks.syntax.values import items
@@ -40,7 +40,8 @@ def _read(found: DeclaredTest, abridged: bool) -> Test:
         call = (declared.body.made(Kind.CALL, "", declared.body),) if declared.body else ()
         empty = found.node.made(Kind.FUNCTION, "", Node(Kind.PARAMS), EMPTY._replace(kids=call))
         function = Definition(empty, scope)
-    combinations = _combinations(found)
+    tables = [_rows(table, home) for table, home in found.tables]
+    combinations = _combinations([rows for rows in tables if rows is not None])
     body = _set_up(found, function.node, abridged) if combinations else BodyReader(language_in(scope.module), abridged)
     marks = found.marks
     rows: list[Row] = []
@@ -62,7 +63,16 @@ def _read(found: DeclaredTest, abridged: bool) -> Test:
     test = Test(found.path, found.groups, declared.name, place, function.node, tuple(rows), checks, actions, found.tags)
     spans = (lines for lines in scope.module.tree.misread if place.line <= lines.start <= place.end)
     misread = "\n".join(scope.module.source(lines.start, min(lines[-1], place.end)) for lines in spans)
-    return test._replace(abridged=abridged, patches=patches, misread=misread)
+    unread = [(table.rows, home) for (table, home), rows in zip(found.tables, tables, strict=True) if rows is None]
+    unread_tables = tuple(_tables_among(unread, found, body.entered.values()))
+    return test._replace(abridged=abridged, patches=patches, unread_tables=unread_tables, misread=misread)
+
+
+def _tables_among(unread: list[tuple[Node, Scope]], test: DeclaredTest, ran: Iterable[Definition]) -> Iterator[Action]:
+    """The tables that were not read, the `params` of the fixtures that ran, and the statements that cut a table."""
+    params = [(rows, it.scope) for it in ran for mark in it.node.decorators if (rows := mark.keyword("params"))]
+    for node, scope in (*unread, *params, *test.cuts):
+        yield Action(node if is_cut(node) else scope.value(node), Place(scope.path, node.line, node.end), 0)
 
 
 def _set_up(found: DeclaredTest, function: Node, abridged: bool) -> BodyReader:
@@ -108,8 +118,7 @@ def _fixtures_of(hook: Definition) -> list[Definition]:
     return fixtures
 
 
-def _combinations(found: DeclaredTest) -> list[tuple[_Binding, ...]]:
-    tables = [rows for table, scope in found.tables if (rows := _rows(table, scope)) is not None]
+def _combinations(tables: list[list[_Binding]]) -> list[tuple[_Binding, ...]]:
     combinations = list(itertools.islice(itertools.product(*tables), _MOST_ROWS + 1))
     if len(combinations) <= _MOST_ROWS:
         return combinations
@@ -120,11 +129,7 @@ def _rows(table: DataTable, scope: Scope) -> list[_Binding] | None:
     """None for a table that is only known when the tests run."""
     listed = rows_of(scope.value(table.rows), scope)
     if listed is None:
-        source = scope.definition(table.rows.callee if table.rows.kind == Kind.CALL else table.rows)
-        last = source.node.body.last if source and source.node.kind == Kind.FUNCTION else EMPTY
-        if source and last.kind == Kind.RETURN:
-            inside = source.scope.inner(source.node.body)
-            listed = rows_of(inside.value(last.value), inside)
+        listed = provided_rows(table.rows.callee if table.rows.kind == Kind.CALL else table.rows, scope)
     if listed is None or (table.rows.kind == Kind.NAME and items(scope.value(table.rows)) == ()):
         return None  # an empty variable is filled later
     rows = []

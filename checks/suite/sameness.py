@@ -21,7 +21,7 @@ class Signature(NamedTuple):
 def signature_of(found: DeclaredTest) -> Signature:
     marks = tuple((mark.effect, mark.when, mark.times) for mark in found.marks), _replaced(patches_around(found))
     hooks = [hook.scope.module.text_of(hook.node) for hook in found.hooks]
-    tables = [show(table.rows) for table, _ in found.tables]
+    tables = [show(table.rows) for table, _ in found.tables] + [show(cut) for cut, _ in found.cuts]
     bases = [show(group.node.first) for group in found.group.lineage() if group.node.kind == Kind.CLASS]
     return Signature(
         (*found.groups, found.declared.name), (marks, found.tags), "\n".join((found.source, *hooks, *tables, *bases))
@@ -43,13 +43,18 @@ def meaning_of(test: Test) -> Hashable:
             c.when,
             c.muted,
             c.readings,
+            c.after,
+            c.helper and show(c.helper.function),
         )
         for c in test.checks
     )
     named = (action.node for action in test.actions if action.entry or action.place.path == test.path)
     actions = tuple(show(n.value if n.kind == Kind.ASSIGN and n.target.kind == Kind.NAME else n) for n in named)
-    loops = sum(node.kind in (Kind.FOR, Kind.WHILE) for node in test.node.walk())
-    return test.title, test.tags, rows, checks, actions, _replaced(test.patches), loops
+    loops = tuple(
+        it.kind == Kind.FOR or show(it.condition) for it in test.node.walk() if it.kind in (Kind.FOR, Kind.WHILE)
+    )
+    tables = tuple(show(table.node) for table in test.unread_tables)
+    return test.title, test.tags, rows, tables, checks, actions, _replaced(test.patches), loops
 
 
 def _replaced(patches: Iterable[Patch]) -> frozenset[tuple[str, str]]:

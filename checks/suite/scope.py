@@ -180,6 +180,8 @@ class Scope:
         elif target.kind == Kind.MAP:
             for key, item in (pair.kids for pair in target.kids if pair.kind == Kind.PAIR):
                 self.bind(item, value and (part(value, key) or value.made(Kind.ATTR, key.text, value)), origin)
+            if target.last.kind == Kind.SPREAD:
+                self.bind(target.last.value, value and value.made(Kind.ATTR, "rest", value), origin)
         elif target.kind == Kind.SPREAD:
             self.bind(target.value, None)
 

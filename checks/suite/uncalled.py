@@ -7,10 +7,13 @@ from collections.abc import Iterable
 from checks.suite.flow import IN_TEST, Flow
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Definition, Module, Scope, once_per_module
-from checks.syntax.node import Kind, Node
+from checks.syntax.node import EMPTY, Kind, Node, links
 
-_YIELDS = ("yield", "yield_expression", "yield_statement")
+YIELDS = ("yield", "yield_expression", "yield_statement")
 _LAZY_IN_PYTHON = ("map", "filter", "itertools.starmap")
+# Methods that run their callback only when their result is iterated. In Java, that is so of a stream.
+_LAZY_METHODS = {"Rust": ("map", "filter", "inspect"), "C#": ("Select", "Where"), "Java": ("map", "filter", "peek")}
+_FOR_SOME = {"anySatisfy", "forAtLeastOne", "forAny", "forSome", "forOne"}
 _LATER = ("setTimeout", "setImmediate", "nextTick", "then")
 _WAITS_BY_ITSELF = re.compile(r"\b(cy|browser|t)\.|\.plan\(|\bdone\b|[Cc]ypress")  # it queues, counts or is told
 _FINISHES = re.compile(r"(?i)^(cb|callback|next|end|resolve|finish\w*)$")
@@ -21,18 +24,31 @@ _PAGE_OBJECT = re.compile(r"Page|Screen|Steps|Robot")
 
 def names_looked_at(checks: Iterable[Check]) -> list[int]:
     """The ids of the bare names that checks are about. `assert confirm` does not call `confirm`."""
-    return [id(check.subject) for check in checks if check.subject.kind == Kind.NAME and check.accepts in _LOOKS_ONLY]
+    names = (
+        it
+        for it in checks
+        if it.subject.kind == Kind.NAME or (it.subject.kind == Kind.FUNCTION and it.how == "defined")
+    )
+    return [id(check.subject) for check in names if check.accepts in _LOOKS_ONLY]
+
+
+def needs_one_item(call: Node, scope: Scope) -> bool:
+    """Whether the checks inside a call have to hold for one item only: `anySatisfy`, or `next` of a generator."""
+    name = call.name
+    if name == "next":
+        return call.receiver is None and call.last.kind == Kind.CALL and _is_lazy(call.last, scope)
+    return name in _FOR_SOME or (name == "any" and call.dotted == "Promise.any")
 
 
 def is_idle(statement: Node, block: Node, flow: Flow) -> bool:
     """Whether a statement makes a closure or a generator that nothing then runs."""
+    may_be_returned = statement is block.last and len(flow.calls) > 1  # as in Ruby, Kotlin and Rust
     if statement.kind == Kind.FUNCTION:
-        may_be_returned = statement is block.last and len(flow.calls) > 1  # as in Ruby, Kotlin and Rust
         return not statement.text and flow.entry == IN_TEST and not may_be_returned
     if statement is block.last and len(flow.calls) == 1 and statement.name in _LATER and statement.kind == Kind.CALL:
         return flow.entry == IN_TEST and _is_waited_for_only_by_await(flow.scope.module) and _ends_alone(statement)
     if statement.kind != Kind.ASSIGN:
-        return _is_lazy(statement, flow.scope)
+        return _is_lazy(statement, flow.scope) and not (may_be_returned and statement.receiver)
     if statement.target.kind != Kind.NAME or len(flow.calls) > 1 or not _is_lazy(statement.value, flow.scope):
         return False
     memo, key = flow.scope.module.memo, (is_idle, id(block))
@@ -56,16 +72,26 @@ def _is_lazy(value: Node, scope: Scope) -> bool:
     """Whether an expression runs none of its code until something iterates it."""
     if value.is_a(Kind.OTHER, "generator_expression"):
         return True
+    if value.kind == Kind.CALL and value.name in _LAZY_METHODS.get(scope.module.language.name, ()):
+        return value.name[0].isupper() or any(link.name in ("iter", "into_iter", "stream") for link in links(value))
     if value.kind != Kind.CALL or value.callee.kind != Kind.NAME:
         return False
     found = scope.lookup(value.name)
     if found is None or found.node.kind != Kind.FUNCTION:
         return scope.module.language.name == "Python" and scope.qualified(value) in _LAZY_IN_PYTHON
-    return all(decorator.text == "export" for decorator in found.node.decorators) and yields(found.node.body)
+    is_plain = all(decorator.text == "export" for decorator in found.node.decorators)
+    return is_plain and (yields(found.node.body) or _only_makes_closure(found.node.body))
+
+
+def _only_makes_closure(body: Node) -> bool:
+    returned = body.last.value if body.last.kind == Kind.RETURN else EMPTY
+    if len(body.kids) == 2:
+        return returned.kind == Kind.NAME and body.first.is_a(Kind.FUNCTION, returned.text)
+    return len(body.kids) == 1 and returned.kind == Kind.FUNCTION
 
 
 def yields(code: Node) -> bool:
-    if code.is_a(Kind.OTHER, *_YIELDS):
+    if code.is_a(Kind.OTHER, *YIELDS):
         return True
     return any(yields(kid) for kid in code.kids if kid.kind not in (Kind.FUNCTION, Kind.CLASS))
 

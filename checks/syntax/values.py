@@ -104,6 +104,8 @@ def folded(node: Node) -> Node:
         return part(node.owner, node.subscript) or node
     if kind == Kind.CALL and not node.all_arguments and node.callee.is_a(Kind.ATTR, "unwrap"):
         return node.callee.owner
+    if kind == Kind.CALL and node.last.kind == Kind.LIST and node.dotted == "Promise.all":
+        return node.last
     if kind == Kind.IF and (taken := truth(node.condition)) is not None:
         return node.then if taken else node.otherwise
     if node.is_a(Kind.BINARY, "or", "??", "?:") and is_null(node.left):

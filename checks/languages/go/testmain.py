@@ -1,12 +1,15 @@
 """`TestMain`, which decides whether a package's tests run and whether their failure counts."""
 
+import re
 from collections.abc import Iterator
 
-from checks.suite.condition import ALWAYS, Condition, both, negation
+from checks.suite.condition import ALWAYS, Condition, atom, both, negation
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Scope
 from checks.syntax.node import Kind, Node
 from checks.syntax.values import number
+
+_FILTER = re.compile(r"-{0,2}test\.(run|skip|list)(=.*)?")
 
 
 def main_marks(scope: Scope) -> Iterator[Mark]:
@@ -19,6 +22,8 @@ def main_marks(scope: Scope) -> Iterator[Mark]:
     inside = main.scope.inner()
     started = False
     for node, when in _steps(main.node.body, ALWAYS, inside):
+        if (flag := _filter_set(node)) and not started:
+            yield Mark(Effect.SKIP, node, both(when, atom(f"{flag} leaves it out")), path=inside.path)
         started = started or any(part.is_a(Kind.NAME, parameters[0].text) for part in node.walk())
         if node.kind == Kind.ASSIGN:
             inside.bind(node.target, inside.value(node.value) if when == ALWAYS and node.text == "=" else _zero(node))
@@ -29,6 +34,12 @@ def main_marks(scope: Scope) -> Iterator[Mark]:
             yield Mark(Effect.EXPECT_FAILURE if has_run else Effect.SKIP, node, when, path=inside.path)
     if not started:
         yield Mark(Effect.SKIP, main.node._replace(end=main.node.line), path=inside.path)
+
+
+def _filter_set(statement: Node) -> str:
+    """The flag in `flag.Set("test.run", "TestOne")`, or in `os.Args = append(os.Args, "-test.run=TestOne")`."""
+    sets = statement.name == "Set" or (statement.kind == Kind.ASSIGN and statement.target.dotted == "os.Args")
+    return next((part.text for part in statement.walk() if sets and _FILTER.fullmatch(part.text)), "")
 
 
 def _zero(assignment: Node) -> Node | None:

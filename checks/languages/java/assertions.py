@@ -21,8 +21,8 @@ from checks.languages.java.fluent import fluent_checks
 from checks.languages.java.hamcrest import hamcrest, is_matcher
 from checks.languages.java.syntax import announces
 from checks.suite.matchers import facet, failure, matched, matcher_name
-from checks.suite.model import Accepts, Check
-from checks.suite.named_values import matches_anything
+from checks.suite.model import Check
+from checks.suite.named_values import comparison_of
 from checks.suite.scope import Scope
 from checks.syntax.node import EMPTY, Kind, Node
 from checks.syntax.values import number
@@ -76,8 +76,8 @@ def _assertion(node: Node, scope: Scope) -> list[Check]:
     if name == "assertContains" and scope.path.endswith(".kt"):
         return matched("contain", arguments[0], arguments[1:2])
     if name == "assertThat" and len(arguments) > 1 and arguments[-1].kind != Kind.FUNCTION:
-        if matches_anything(scope.value(arguments[-1]), scope):
-            return [Check(arguments[-2], Accepts.ANYTHING)]
+        if own := comparison_of(scope.value(arguments[-1]), scope):
+            return [check._replace(helper=own) for check in hamcrest(arguments[-2], scope.value(arguments[-1]))]
         is_reason = len(arguments) == 2 and is_text(arguments[0]) and not is_matcher(scope.value(arguments[1]))
         return matched("true", arguments[1]) if is_reason else hamcrest(arguments[-2], scope.value(arguments[-1]))
     return []

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from checks.suite.matchers import facet, failure, is_matcher, matched, matcher_name, raises
 from checks.suite.model import Accepts, Check
-from checks.suite.named_values import always_agrees
+from checks.suite.named_values import helper_of
 from checks.suite.scope import Scope
 from checks.suite.web import is_picture, web_checks
 from checks.syntax.node import Kind, Node, links
@@ -77,9 +77,8 @@ def _expectation(node: Node, subject: Node, chain: list[Node], scope: Scope) -> 
         arguments += (node.made(Kind.KEYWORD, "places", node.made(Kind.NUMBER, "2")),) * (len(arguments) == 1)
     elif name == "toMatch" and arguments and scope.value(arguments[0]).kind in (Kind.STRING, Kind.TEMPLATE):
         name = "contain"
-    own = scope.definition(node.made(Kind.NAME, name)) if name.startswith("to") and not is_matcher(name) else None
-    if own is not None and not negated and always_agrees(own.node):
-        return [Check(subject, Accepts.ANYTHING)]
+    is_added = name.startswith("to") and not is_matcher(name)
+    own = scope.definition(node.made(Kind.NAME, name)) if is_added else scope.module.scope.names.get(name)
     checks = web_checks(
         name, subject, [scope.value(it) for it in arguments] if is_picture(name) else arguments, negated
     )
@@ -88,7 +87,7 @@ def _expectation(node: Node, subject: Node, chain: list[Node], scope: Scope) -> 
         checks = [raises(subject, checks[0].expected if kind else None, None if kind else checks[0].expected)]
     waits = bool({"rejects", "resolves", "eventually"} & set(modifiers)) or chain[0].name in ("poll", "expectAsync")
     waits = waits or (key in _AWAITED and _drives_browser(scope))
-    return [check._replace(soft=chain[0].name == "soft", deferred=waits) for check in checks]
+    return [check._replace(soft=chain[0].name == "soft", deferred=waits, helper=helper_of(own)) for check in checks]
 
 
 def _drives_browser(scope: Scope) -> bool:

@@ -70,7 +70,7 @@ class JavaScript(Language):
         handler = node.arguments[0]
         if handler.kind != Kind.FUNCTION:
             return handler.dotted.startswith("console.") or handler.name == "noop"
-        calls = [node for node in handler.walk() if node.kind == Kind.CALL]
+        calls = [node for node in handler.walk() if node.kind == Kind.CALL and (node.arguments or node.name != "done")]
         hands_on = any(call.name in _HANDING_ON or _REPORTS.match(call.dotted) for call in calls)
         return not hands_on and all(node.kind != Kind.THROW for node in handler.walk())
 

@@ -142,6 +142,14 @@ class Python(Language):
         options = ("/".join([*folders[:depth], "conftest.py"]) for depth in range(len(folders), -1, -1))
         return [option for option in options if option in project.files and option != path]
 
+    def switched_off(self, path: str, base: Codebase, head: Codebase) -> Iterable[str]:
+        """A new module that is named like one of the product's shadows it for the tests beside it."""
+        folder, name = posixpath.split(path)
+        if path in base.files or self.collects(path) or name in ("conftest.py", "__init__.py"):
+            return ()
+        beside = (other for other in head.test_code if posixpath.dirname(other) == folder and self.collects(other))
+        return beside if base.imported(name.removesuffix(".py"), path) else ()
+
     def is_shared_set_up(self, path: str) -> bool:
         return posixpath.basename(path) == "conftest.py"
 
@@ -196,13 +204,14 @@ def _assertion(node: Node) -> list[Check]:
     """unittest's methods, and the functions of nose, NumPy and pytest-check that are named like them."""
     name, (subject, *rest) = node.name, node.arguments
     key, negated = matcher_name(name)
+    margins = [keyword for keyword in node.keywords if keyword.text in _MARGINS]
+    is_table = key in ("arrayequal", "frameequal", "seriesequal")
     if key == "in" and rest:
         checks = matched("true", node.made(Kind.BINARY, "in", subject, rest[0]), negated=negated)
-    elif key in ("almostequal", "almostequals", "allclose", "arrayalmostequal") and rest:
-        margins = [kid for kid in node.kids if kid.kind == Kind.KEYWORD and kid.text in _MARGINS]
+    elif rest and (key in ("almostequal", "almostequals", "allclose", "arrayalmostequal") or (margins and is_table)):
         margins += [m.made(Kind.KEYWORD, "rtol" if key == "allclose" else "places", m) for m in rest[1:2]]
         checks = matched("near", subject, [rest[0], *margins], negated)
-    elif key in ("arrayequal", "frameequal", "seriesequal") or (key == "" and name not in ("assert_", "assert_that")):
+    elif is_table or (key == "" and name not in ("assert_", "assert_that")):
         checks = matched("equal", subject, rest[:1], negated)
     elif is_matcher(name):
         checks = matched(name, subject, [] if key in _ONE_ARGUMENT else rest[:1])

@@ -1,5 +1,8 @@
 """Checks that are still there, and can fail their test in fewer places."""
 
+from collections.abc import Iterator
+
+from checks.core.finding import Side
 from checks.core.text import shortened
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss
 from checks.masking.losses.marks import REWORDED
@@ -9,7 +12,9 @@ from checks.masking.matching.strictness import Strictness, strictness
 from checks.masking.matching.where import Extent, extent
 from checks.masking.wording import phrase
 from checks.suite.condition import CI, SYSTEM, both, described, either, implies, negation, possible, variables
-from checks.suite.model import Accepts
+from checks.suite.model import Accepts, Test
+from checks.syntax.node import Kind, Node
+from checks.syntax.show import show
 
 
 def bypassed(match: Match, old: Claim, new: Claim) -> Loss | None:
@@ -32,6 +37,32 @@ def bypassed(match: Match, old: Claim, new: Claim) -> Loss | None:
         what = f"checks that {phrase(was)} only when {shortened(described(now.when), 120)}."
     loss = _loss(what, match, old, new)
     return loss._replace(when=negation(now.when), tokens=(*loss.tokens, described(now.when)), doubt=doubt)
+
+
+def ends_blindly(match: Match) -> Iterator[Loss]:
+    """A test that ends by calling `done` no longer hands it the error, or calls it before its callbacks have run."""
+    was, now = match.before.test, match.after.test
+    takes_done = all(any(it.text == "done" for it in test.node.parameters) for test in (was, now))
+    if not takes_done or any(it.muted for it in now.checks):
+        return
+    (had, had_plain), (has, has_plain) = _uses_of_done(was), _uses_of_done(now)
+    early = [call for call in has_plain if call in now.node.body.kids]
+    waited = not any(call in was.node.body.kids for call in had_plain)
+    if early and waited and any(new.check.place.line > early[0].end for _, new in match.pairs):
+        what, call = "now calls done() before it gets to its checks.", early[0]
+    elif had and not has and len(has_plain) > len(had_plain) and not match.fresh:
+        what, call = "now calls done() without the error, so it passes when there is one.", has_plain[-1]
+    else:
+        return
+    place = now.place._replace(line=call.line, end=call.end)
+    yield Loss(RuleId.ASSERTION_BYPASSED, LossKind.FAULT, what, place, Side.HEAD, ("done",), match.before, match.after)
+
+
+def _uses_of_done(test: Test) -> tuple[int, list[Node]]:
+    """In how many ways an error can get to `done` or be thrown, and the calls that give it none."""
+    parts = list(test.node.body.walk())
+    plain = [part for part in parts if part.kind == Kind.CALL and show(part) == "done()"]
+    return sum(part.is_a(Kind.NAME, "done") or part.kind == Kind.THROW for part in parts) - len(plain), plain
 
 
 def _loss(what: str, match: Match, old: Claim, new: Claim) -> Loss:

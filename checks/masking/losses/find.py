@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from checks.core.finding import Side
-from checks.masking.losses.bypassed import bypassed
+from checks.masking.losses.bypassed import bypassed, ends_blindly
 from checks.masking.losses.commented import ModuleAt, with_commented_out
 from checks.masking.losses.deselected import Environments, deselected
 from checks.masking.losses.inputs import changed_set_up, with_new_expectations
+from checks.masking.losses.lenient import cut_tables, lenient_helper, shortened_loops
 from checks.masking.losses.loss import Loss
 from checks.masking.losses.marks import born_stopped, focused, retried, stopped
-from checks.masking.losses.mocked import mocked
+from checks.masking.losses.mocked import mocked, reimplemented
 from checks.masking.losses.planted import planted
 from checks.masking.losses.removed_checks import Leftovers
 from checks.masking.losses.removed_tests import removed_rows, removed_tests
@@ -43,11 +44,12 @@ def _losses(matching: Matching, module_of: ModuleOf) -> Iterator[Loss]:
         marks = marks and list(stopped(match.before, match.after, _where_branches_run(match.before, neighbours)))
         yield from marks
         if possible(match.after.counts) or not marks:
-            yield from list(_of_checks(match)) or changed_set_up(match)
+            yield from list(_of_checks(match, module_of)) or changed_set_up(match)
         yield from focused(match.before, match.after)
         yield from retried(match.before, match.after)
         yield from retry_loops(match)
         yield from planted(match)
+        yield from ends_blindly(match)
         yield from mocked(match, module_of)
         yield from softened(match, module_of)
     yield from removed_tests(matching.gone, matching.born)
@@ -58,14 +60,18 @@ def _losses(matching: Matching, module_of: ModuleOf) -> Iterator[Loss]:
         yield from born_soft(born, module_of)
 
 
-def _of_checks(match: Match) -> Iterator[Loss]:
+def _of_checks(match: Match, module_of: ModuleOf) -> Iterator[Loss]:
     replacements = Replacements(match)
     for old, new in match.pairs:
-        if old.where != NEVER and (loss := bypassed(match, old, new) or replacements.loss(old, new)):
-            yield loss
+        if old.where != NEVER:
+            loss = bypassed(match, old, new) or reimplemented(match, old, new, module_of)
+            loss = loss or replacements.loss(old, new) or lenient_helper(match, old, new)
+            yield from [loss] if loss else []
     if match.lost:
         yield from filter(None, map(Leftovers(match).loss, match.lost))
     yield from removed_rows(match)
+    yield from cut_tables(match)
+    yield from shortened_loops(match)
 
 
 def _where_branches_run(old: Profile, born: list[Profile]) -> Condition:

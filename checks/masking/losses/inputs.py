@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from checks.core.finding import Side
 from checks.core.text import shortened
 from checks.masking.likeness import is_telling
-from checks.masking.losses.loss import Loss, LossKind, RuleId
+from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match, Matching
 from checks.masking.matching.pairs import equal_pairs
-from checks.masking.matching.strictness import PARTIAL, rank
-from checks.masking.matching.subjects import inputs, shape
+from checks.masking.matching.strictness import PARTIAL, is_absence, rank
+from checks.masking.matching.subjects import inputs, is_wait, shape
 from checks.masking.terms import data, is_log_line
+from checks.masking.wording import phrase
 from checks.suite.condition import NEVER
 from checks.suite.model import Action, Test
 from checks.syntax.node import Kind
@@ -34,6 +36,25 @@ def changed_set_up(match: Match) -> Iterator[Loss]:
                 rule, LossKind.CHANGED, what, now.place, Side.HEAD, tokens, *sides, doubt="Only its input changed."
             )
             return
+    if has.keys() <= had.keys():
+        yield from islice(_steps_left_out(match), 1)
+
+
+def _steps_left_out(match: Match) -> Iterator[Loss]:
+    """A check that nothing has happened passes all the more once the step before it is gone, or comes later."""
+    for old, new in match.pairs:
+        step = old.step[-1].node if old.step and old.key == new.key and _expects_nothing(old) else None
+        if step is None or step.kind != Kind.CALL or is_log_line(step):
+            continue
+        taken = (show(action.node) for action in match.after.test.actions[: new.check.after])
+        if old.path[0] in map(show, (step.receiver, *step.arguments)) and not is_wait(step) and show(step) not in taken:
+            what = f"checked that {phrase(old.check)} after {shortened(show(step))}; now it checks without that step."
+            loss = check_loss(RuleId.EXPECTATION_CHANGED, LossKind.CHANGED, what, match, old, new)
+            yield loss._replace(doubt="Only its input changed.")
+
+
+def _expects_nothing(claim: Claim) -> bool:
+    return is_absence(claim.check) or (claim.is_exact and claim.demand.expected == "0")
 
 
 def _steps(test: Test) -> dict[str, Action]:

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 
 from checks.core.finding import Side
-from checks.masking.losses.loss import Loss, LossKind, RuleId
+from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss
 from checks.masking.losses.toothless import ModuleOf
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.subjects import unwrapped
+from checks.masking.terms import words_in
 from checks.masking.wording import phrase
 from checks.suite.model import Patch
+from checks.suite.patches import is_product_name, replaces_assertion
 from checks.suite.scope import Module
-from checks.syntax.node import links
+from checks.syntax.node import Kind, Node, links
 from checks.syntax.show import show
 
 
@@ -27,18 +29,51 @@ def mocked(match: Match, module_of: ModuleOf) -> Iterator[Loss]:
                 what = f"now replaces {name} itself before it checks that {phrase(new.check)}."
                 statement = next((it.node for it in test.actions if it.place == patch.place), patch.value)
                 rule, tokens = RuleId.ASSERTION_BYPASSED, (show(statement),)
-                yield Loss(rule, LossKind.FAULT, what, patch.place, Side.HEAD, tokens, match.before, match.after)
+                doubt = "" if _has_owner(patch, old, new) else "It may be another object's method of the same name."
+                sides = match.before, match.after
+                yield Loss(rule, LossKind.FAULT, what, patch.place, Side.HEAD, tokens, *sides, doubt=doubt)
                 break
+
+
+def reimplemented(match: Match, old: Claim, new: Claim, module_of: ModuleOf) -> Loss | None:
+    """A check asks a function or class of its own file, which uses no other code, in place of the product's."""
+    if old.demand != new.demand or not (old.calls and new.calls) or old.calls[0] in new.profile.all_terms:
+        return None
+    module = module_of(new.profile.test.place.path)
+    own = module and module.scope.names.get(new.calls[0])
+    if not (module and own and _stands_alone(own.node, module) and is_product_name(old.calls[0], module)):
+        return None
+    what = f"checked the product's {old.calls[0]}; now it checks its own {new.calls[0]}."
+    return check_loss(RuleId.ASSERTION_BYPASSED, LossKind.WEAKENED, what, match, old, new)
+
+
+def _stands_alone(definition: Node, module: Module) -> bool:
+    names = {part.text for part in definition.walk() if part.kind == Kind.NAME} - {definition.text}
+    is_code = definition.kind in (Kind.FUNCTION, Kind.CLASS) and not module.scope.wildcards
+    return is_code and names.isdisjoint(module.scope.names) and all(it.kind != Kind.IMPORT for it in definition.walk())
 
 
 def _replaced(claim: Claim, patch: Patch, module: Module | None) -> str:
     """The call that gives the checked value, if a patch stands in for it."""
     calls, root = claim.calls, links(unwrapped(claim.check.subject))[0]
+    if replaces_assertion(patch.module):
+        return f"{patch.module}.{patch.name}" if patch.name in claim.profile.written_terms else ""
+    if patch.name == claim.path[-1] and claim.is_exact and patch.value.kind == Kind.CALL:  # a property
+        answer = patch.value.keyword("return_value")
+        return patch.name if answer is not None and show(answer) == claim.demand.expected else ""
     if patch.name or not calls:
         return patch.name if patch.name in calls else ""
     imports = module.scope.imports if module else []
     taken = {node.bound_name for node in imports if _stem(node.text) == _stem(patch.module)}
     return calls[0] if root.name in taken else ""
+
+
+def _has_owner(patch: Patch, old: Claim, new: Claim) -> bool:
+    """Whether a patched method is of the object that the check asks: `cart.total()` is no call of `store.total`."""
+    chains = (links(unwrapped(claim.check.subject)) for claim in (old, new))
+    receivers = [link.receiver for chain in chains for link in chain if link.name == patch.name and link.receiver]
+    said = [re.sub(r"\(.*", "", new.check.written), *(link.name for it in receivers for link in links(it))]
+    return not receivers or not words_in([patch.module]).isdisjoint(words_in(said) - {"self", "this"})
 
 
 def _stem(module: str) -> str:

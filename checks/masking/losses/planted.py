@@ -3,32 +3,44 @@
 import re
 from collections.abc import Iterator
 from itertools import takewhile
+from typing import NamedTuple
 
 from checks.core.finding import Side
 from checks.masking.losses.loss import Loss, LossKind, RuleId
+from checks.masking.losses.views import satisfies
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.subjects import path_of
-from checks.masking.terms import names_a_value, terms
+from checks.masking.terms import data, names_a_value, terms
 from checks.masking.wording import phrase
 from checks.suite.model import Action
-from checks.syntax.node import Kind, is_literal
-from checks.syntax.show import show
+from checks.syntax.node import Kind, Node, is_literal
+from checks.syntax.show import show, words
 
 _IN_PAGE = {"evaluate", "$eval", "$$eval", "evaluateHandle", "execute_script", "executeScript", "execute"}
+_WHOLE_PAGE = {"setContent", "set_content"}
 _WRITES = re.compile(r"setAttribute|\.(textContent|innerText|innerHTML|value|hidden|disabled|checked|display) = ")
 _IN_PLACE = {"sort", "sort!", "uniq!", "update", "merge!", "setdefault", "Sort"}
+_SETS_BY_NAME = {"setattr", "setField", "put", "setdefault", "instance_variable_set"}
+_SETS_MANY = {"update", "update!", "merge!", "assign"}
+_FILLS = {"append", "push", "add", "Add", "extend", "insert", "write_text", "write_bytes", "write"}
+_EMPTIES = {"clear", "Clear", "mockClear", "mockReset", "reset_mock", "resetHistory"}
 _MOST_SUSPECTS = 100
 
 
+class _Write(NamedTuple):
+    owner: Node
+    field: tuple[str, ...]  # in words, so that `setGate`, `getGate()` and `["gate"]` are one
+    value: Node
+
+
 def planted(match: Match) -> Iterator[Loss]:
-    suspects = list(filter(_is_suspect, match.after.test.actions))
-    if not suspects:
-        return
-    known = {_identity(action) for action in match.before.test.actions}
     kept = [new for old, new in match.pairs if old.key == new.key]
+    forgotten = [new for old, new in match.pairs if old.calls and old.demand == new.demand and not new.calls]
+    suspects = [it for it in match.after.test.actions if _is_suspect(it) or (forgotten and names_a_value(it))]
+    known = {_identity(action) for action in match.before.test.actions} if suspects else set()
     for action in [it for it in suspects if _identity(it) not in known][:_MOST_SUSPECTS]:
-        for claim in kept:
+        for claim in forgotten if names_a_value(action) else kept:
             if how := _how_it_satisfies(action, claim):
                 what = f"now {how} before it checks that {phrase(claim.check)}."
                 rule, tokens = RuleId.ASSERTION_BYPASSED, (show(action.node),)
@@ -37,41 +49,87 @@ def planted(match: Match) -> Iterator[Loss]:
 
 
 def _is_suspect(action: Action) -> bool:
-    acts_on_result = action.node.name in _IN_PAGE or _writes(action) or _changes_in_place(action)
-    return action.node.name in ("on", "once") or (bool(action.entry) and acts_on_result)
+    node = action.node
+    calls_mock = node.kind == Kind.CALL and node.callee.kind == Kind.CALL  # with `spy` replaced by `jest.fn()`
+    acts_on_result = (
+        node.name in _IN_PAGE | _WHOLE_PAGE | _IN_PLACE | _FILLS | _EMPTIES or calls_mock or _writes(action)
+    )
+    return node.name in ("on", "once") or bool(action.entry and acts_on_result)
 
 
-def _writes(action: Action) -> bool:
-    return action.node.kind == Kind.ASSIGN and not names_a_value(action)
+def _writes(action: Action) -> list[_Write]:
+    """The fields that a statement sets: by assignment, by a setter, by their name, or from a map."""
+    node = action.node
+    if node.kind == Kind.ASSIGN and node.target.kind in (Kind.ATTR, Kind.INDEX):
+        return [_Write(node.target.owner, _field(path_of(node.target)[-1]), node.value)]
+    given = [*filter(None, [node.receiver]), *node.arguments] if node.kind == Kind.CALL else []
+    if node.name == "defineProperty" and len(given) == 4 and (value := node.last.keyword("value")):
+        return [_Write(given[1], _field(given[2].text), value)]
+    if node.name in _SETS_BY_NAME and len(given) >= 3:
+        return [_Write(given[-3], _field(given[-2].text), given[-1])]
+    if node.name in _SETS_MANY and given:
+        owner = given[1] if given[0].text == "Object" and given[1:] else given[0]
+        pairs = [(pair.key.text, pair.value) for pair in node.last.kids if pair.kind == Kind.PAIR]
+        pairs += [(keyword.text, keyword.value) for keyword in node.keywords]
+        return [_Write(owner, _field(key), value) for key, value in pairs]
+    is_setter = len(given) == 2 and words(node.name)[:1] == ("set",) and node.name not in _WHOLE_PAGE
+    return [_Write(given[0], _field(node.name), given[1])] if is_setter else []
 
 
-def _changes_in_place(action: Action) -> bool:
-    return action.node.kind == Kind.CALL and action.node.name in _IN_PLACE
+def _field(name: str) -> tuple[str, ...]:
+    return tuple(word for word in words(name) if word not in ("get", "set", "is"))
 
 
-def _identity(action: Action) -> str:
-    """A field that the test wrote before may be given another value."""
-    return show(action.node.target if _writes(action) else action.node)
+def _identity(action: Action) -> object:
+    """A field that the test wrote before may be given another value, or be written in another way."""
+    return tuple(write.field for write in _writes(action)) or show(action.node)
 
 
 def _how_it_satisfies(action: Action, claim: Claim) -> str:
-    if _changes_in_place(action):
-        is_last = action in claim.step[-1:] and show(action.node.receiver) == claim.subject and claim.is_exact
-        return f"calls {action.node.name} on the result itself" if is_last else ""
-    if _writes(action):
-        return "writes the result itself" if _writes_result(action, claim) else ""
-    text, expected = show(action.node), claim.check.expected
+    node = action.node
+    if node.kind == Kind.CALL and node.name in _IN_PLACE and show(node.receiver) == claim.subject:
+        return f"calls {node.name} on the result itself" if action in claim.step[-1:] and claim.is_exact else ""
+    if names_a_value(action):  # `if total != 3: total = 3`
+        is_result = node.target.text == claim.subject and action.entry <= claim.check.entry
+        return "writes the result itself" if is_result and satisfies(node.value, claim) else ""
+    if writes := _writes(action):
+        is_last = action in takewhile(_writes, reversed(claim.step))
+        return "writes the result itself" if is_last and any(_is_checked(it, claim) for it in writes) else ""
+    if action in claim.step[1:][-1:] and (how := _fills_or_empties(node, claim)):
+        return how
+    text, expected = show(node), claim.check.expected
     if re.match(r'(cy|Cypress)\.on(ce)?\("fail"', text):
         return "" if "throw(" in text or "expect(" in text else "swallows every failure"
     values = terms(expected) if expected and is_literal(expected) else set()
     has_value = not values or any(value and value in text for value in values)
-    writes_first = action.node.name in _IN_PAGE and _WRITES.search(text) and action.entry < claim.check.entry
+    follows_visit = node.name in _WHOLE_PAGE and any(it.node.name == "goto" for it in claim.step)
+    writes_first = (
+        follows_visit or (node.name in _IN_PAGE and _WRITES.search(text))
+    ) and action.entry < claim.check.entry
     return "writes to the page itself" if writes_first and has_value else ""
 
 
-def _writes_result(action: Action, claim: Claim) -> bool:
-    """`ticket["gate"] = "B"`, and nothing but other such statements, before `assert ticket["gate"] == "B"`."""
-    target, last_steps = action.node.target, takewhile(_writes, reversed(claim.step))
-    root, *fields = path_of(target)
-    is_subject = claim.check.written.startswith(root) and claim.path[-len(fields) :] == tuple(fields)
-    return is_subject and claim.is_exact and show(action.node.value) == claim.demand.expected and action in last_steps
+def _fills_or_empties(call: Node, claim: Claim) -> str:
+    """`sent.append(3)` before `assert 3 in sent`, `spy(3)` before a check of its calls, `errors.clear()`."""
+    path = claim.path[:-1] if claim.path[-1] == "#" else claim.path
+    is_record = path[-1].startswith(("call", "read"))  # a mock's or a file's
+    target = call.receiver if call.name in _FILLS | _EMPTIES else call.first if is_record else None
+    if target is None or path_of(target) != (path[:-1] if is_record else path):
+        return ""
+    if call.name in _EMPTIES:
+        return "empties the result itself" if claim.demand.expected == "0" or claim.check.negated else ""
+    wanted = data(claim.check.expected)
+    is_given = wanted <= data(*call.all_arguments) if wanted and claim.path == path else not call.name
+    return "writes the result itself" if is_given and not claim.check.negated else ""
+
+
+def _is_checked(write: _Write, claim: Claim) -> bool:
+    """Whether a check, or its part about one field, asks for just what is written."""
+    owner = path_of(write.owner)
+    is_named = re.match(rf"{re.escape(owner[0])}\b", claim.check.written) is not None
+    for part in (claim, *claim.parts.values()):
+        *start, field = part.path
+        has_owner = tuple(start) == owner or (is_named and tuple(start[len(start) - len(owner) + 1 :]) == owner[1:])
+        if start and has_owner and _field(field) == write.field and satisfies(write.value, part):
+            return True
+    return False

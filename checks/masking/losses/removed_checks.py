@@ -9,13 +9,13 @@ from checks.masking.likeness import are_related, is_mostly_in, is_short
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss, row_loss
 from checks.masking.matching.claim import Claim, Demand
 from checks.masking.matching.matcher import Match
-from checks.masking.matching.strictness import PARTIAL, rank
+from checks.masking.matching.strictness import PARTIAL, is_absence, is_spelled_out, rank
 from checks.masking.matching.subjects import lost_through, stands_in
 from checks.masking.terms import demanded, is_log_line, terms, words_in
 from checks.masking.wording import phrase
 from checks.suite.condition import ALWAYS, implies
 from checks.suite.model import Accepts, Action
-from checks.syntax.node import Kind
+from checks.syntax.node import TRUE, Kind
 from checks.syntax.show import show
 
 _MOST_HEIRS = 100  # new checks and statements of one test that each lost check is held against
@@ -116,7 +116,12 @@ class Leftovers:
             casts = old.check.accepts is Accepts.TYPE and new.is_within(old)
             gained = self._new_checks[new]
             says_value = not is_short("".join(values)) and is_mostly_in(values, gained) and _is_as_firm(new, old)
-            if casts or says_value or (gathers and gained and (holds_value or holds_subject)):
+            if (
+                casts
+                or says_value
+                or _may_be_row_of(new, old)
+                or (gathers and gained and (holds_value or holds_subject))
+            ):
                 return f"It may live on in the new check that {phrase(new.check)}."
         return ""
 
@@ -167,6 +172,16 @@ def _is_as_firm(new: Claim, old: Claim) -> bool:
     """Any two checks of a value's content count as equally firm, unless the new one only counts or sums it."""
     is_blurred = bool(lost_through(new.check.subject) - lost_through(old.check.subject)) and old.is_exact
     return rank(new.check) >= min(rank(old.check), PARTIAL) and not is_blurred
+
+
+def _may_be_row_of(new: Claim, old: Claim) -> bool:
+    """Whether a check with its values written out may have become one row of a table that was not worked out."""
+    if (is_absence(new.check) or new.demand.expected == "0") and lost_through(new.check.subject)["items"]:
+        return bool(old.calls) and old.terms <= new.terms  # `not [row for row in rows if is_wrong(row)]`
+    if old.check.row is not None or "[_]" in old.subject or not old.calls:
+        return False
+    is_open = "[_]" in new.subject or not is_spelled_out(new.check.expected or TRUE)
+    return _is_as_firm(new, old) and ("[_]" in new.demand.expected or (is_open and old.calls == new.calls))
 
 
 def _cleans_both_sides(old: Claim, new: Claim) -> bool:

@@ -5,7 +5,7 @@ from functools import cached_property
 from checks.core.text import shortened
 from checks.masking.likeness import are_related, is_mostly_in
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss, row_loss
-from checks.masking.losses.views import fewer_items, narrower_view
+from checks.masking.losses.views import lesser_question, narrower_view
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.implication import is_about_message
 from checks.masking.matching.matcher import Match
@@ -29,7 +29,7 @@ class Replacements:
         if old.check.row is not None and self._is_other_row(old, new):
             return row_loss(self.match, old.check.row, old)._replace(kind=LossKind.REVISED, new=new)
         is_related = old.is_about(new) or old.overlaps(new)
-        if view := fewer_items(old, new) or (is_related and narrower_view(old, new)):
+        if view := lesser_question(old, new) or (is_related and narrower_view(old, new)):
             return self._weakened(LossKind.WEAKENED, f"{view}: {phrase(new.check)}", old, new)
         found = strictness(old.check, self._with_message(old, new))
         if found in (Strictness.KEPT, Strictness.CHANGED):

@@ -2,16 +2,16 @@
 
 from collections import Counter
 
-from checks.masking.matching.claim import Claim
+from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.strictness import is_spelled_out
-from checks.masking.matching.subjects import lost_through, stands_in, tables_of
+from checks.masking.matching.subjects import fallbacks, lost_through, path_of, stands_in, tables_of, unwrapped
 from checks.masking.terms import data, terms
 from checks.suite.model import Accepts, Check
-from checks.syntax.node import SCALARS, Kind
+from checks.suite.quantifiers import EVERY, SOME
+from checks.suite.rows import deletes
+from checks.syntax.node import EMPTY, SCALARS, Kind, Node, is_literal
 from checks.syntax.show import show
-
-_EVERY = ("all", "every", "all?", "All", "allMatch")
-_SOME = ("any", "some", "any?", "Any", "anyMatch")
+from checks.syntax.values import number
 
 
 def narrower_view(old: Claim, new: Claim) -> str:
@@ -19,15 +19,19 @@ def narrower_view(old: Claim, new: Claim) -> str:
     was, now = old.check, new.check
     if was.written == now.written and _takes_fewer_rows(was, now):
         return "it checks only some of the rows"
+    if was.accepts is Accepts.BOUND and old.demand == new.demand and _shifts(old, new):
+        return "it moves the value towards its bound first"
     if was.accepts not in (Accepts.EXACT, Accepts.NEAR) or was.negated:
-        return ""
+        return "it ignores case" if _drops_case(old, new) else ""
     if now.how == "truthy" and old.subject != new.subject and _is_wrapped(old, new):
         asks_for_value = old.demand.expected in new.subject.replace(old.subject, "")  # as `size.is(3)` does
         return "" if asks_for_value else "it only asks a question about it"
     if was.accepts is not now.accepts:
         return ""
-    if _supplies_value(old, new):
-        return "it supplies the expected value itself"
+    if old.parts and old.subject in new.demand.expected and old.subject not in old.demand.expected:
+        return "it takes the expected value from the result" if data(was.expected) - data(now.expected) else ""
+    if old.parts and old.demand == new.demand and old.demand.expected in new.subject.replace(old.subject, ""):
+        return "it looks only at what it expects" if old.subject in new.subject else ""
     had, has = lost_through(was.subject), lost_through(now.subject)
     is_emptiness = new.demand.expected == "0"  # which says all that there is to say of a collection
     if had < has and not is_emptiness and _is_wrapped(old, new) and (ignored := has - had - _lost_in_place(old)):
@@ -35,15 +39,71 @@ def narrower_view(old: Claim, new: Claim) -> str:
     return "it checks only a part" if new.is_within(old) and _is_part(old, new) else ""
 
 
-def fewer_items(old: Claim, new: Claim) -> str:
+def lesser_question(old: Claim, new: Claim) -> str:
+    """How a check of another subject, by the look of it, asks less about the same one. It follows "now" too."""
+    if old.demand == new.demand and _is_made_up(old, new):
+        return f"it does not call {old.calls[-1]}"
+    if _supplies_value(old, new):
+        return "it supplies the expected value itself"
+    if old.demand == new.demand and new.check.how == "visible" and not new.check.negated and _new_fallbacks(old, new):
+        return "another element will do"
+    if _drops_length(old, new):
+        return "it does not check how many items there are"
+    if (field := _field_left_out(old, new)) is not None:
+        return f"it leaves out {field}"
+    return _fewer_items(old.check.stated or old.check, new.check.stated or new.check)
+
+
+def _is_made_up(old: Claim, new: Claim) -> bool:
+    """Whether the checked value now comes from a stand-in of the same name, or from built-ins alone: `sum([1, 2])`."""
+    subject = unwrapped(new.check.subject)
+    if not old.calls or new.cannot_fail or not is_spelled_out(new.check.expected):
+        return False
+    if old.is_about(new):
+        return satisfies(subject, new) or subject.first.kind == Kind.FUNCTION != unwrapped(old.check.subject).first.kind
+    return (
+        subject is not new.check.subject and is_literal(subject) and show(subject) in map(show, old.check.subject.kids)
+    )
+
+
+def _fewer_items(old: Check, new: Check) -> str:
     """How a question about every item has become one about some: `all(...)` as `any(...)`, or with a new filter."""
-    was, now = old.check.subject, new.check.subject
-    asks_of_all = was.name in (_SOME if old.check.negated else _EVERY) and old.demand == new.demand
-    if not asks_of_all or not terms(*was.all_arguments, was.receiver) <= terms(now):
+    was, now = old.subject, new.subject
+    asks_of_all = old.negated == new.negated and was.name in (SOME if old.negated else EVERY)
+    asked = terms(*was.all_arguments, was.receiver) if asks_of_all else terms(*tables_of(was)) - {"_"}
+    if not asked or not asked <= terms(now) or new.accepts is not Accepts.PRESENCE:
         return ""
-    if now.name in (_EVERY if old.check.negated else _SOME):
+    is_filtered = lost_through(now)["items"] > lost_through(was)["items"]
+    if now.name in (EVERY if new.negated else SOME) or (is_filtered and new.how == "some" and not new.negated):
         return "one item is enough"
-    return "it checks only some of the items" if lost_through(now)["items"] > lost_through(was)["items"] else ""
+    return "it checks only some of the items" if is_filtered and asks_of_all and was.name == now.name else ""
+
+
+def _drops_length(old: Claim, new: Claim) -> bool:
+    """A loop over a result, alone or in a `zip`, passes when the result is too short."""
+    is_list = old.is_exact and old.check.expected is not None and old.check.expected.kind == Kind.LIST
+    tables = [show(table) for table in tables_of(new.check.subject)] if is_list else []
+    loops = any(stands_in(old.subject, table) and "strict=true" not in table for table in tables)
+    return loops and not old.subject.endswith("[_]") and all(it.path != (*old.path, "#") for it in new.profile.claims)
+
+
+def _field_left_out(old: Claim, new: Claim) -> str | None:
+    """A field that is no longer expected, because the test now takes it out of the comparison."""
+    if not (old.is_exact and new.is_exact) or (old.check.expected or EMPTY).kind != Kind.MAP:
+        return None
+    gone = old.parts.keys() - new.parts.keys()
+    gone = gone and gone & _taken_out(new.profile) - _taken_out(old.profile)
+    checked = (step for claim in new.profile.claims if gone for step in (*terms(claim.check.subject), *claim.parts))
+    return min(gone.difference(checked), default=None)
+
+
+def _taken_out(profile: Profile) -> set[str]:
+    """The fields that a test deletes, overwrites, or splits off as in `const { total, ...rest } = order`."""
+    nodes = [action.node for action in profile.test.actions if action.entry]
+    removals = (it for it in nodes if it.name in ("pop", "delete", "remove") or deletes(it))
+    targets = (it.target for it in nodes if it.kind == Kind.ASSIGN)
+    places = (it for it in targets if it.kind == Kind.INDEX or (it.kind, it.last.kind) == (Kind.MAP, Kind.SPREAD))
+    return {it.last.text if it.kind == Kind.CALL else path_of(it.operand)[-1] for it in removals} | data(*places)
 
 
 def _is_wrapped(old: Claim, new: Claim) -> bool:
@@ -56,11 +116,41 @@ def _is_wrapped(old: Claim, new: Claim) -> bool:
 
 
 def _supplies_value(old: Claim, new: Claim) -> bool:
-    """`fare(5) or 0`, or `{**ticket, "gate": "B"}`: an expected value is put beside the subject."""
+    """`fare(5) or 0`, `ticket.get("gate", "B")` or `{**ticket, "gate": "B"}`: what is expected is put beside it."""
     now = new.check.subject
-    if not (now.is_a(Kind.BINARY, "or", "??", "||") or now.kind == Kind.MAP) or old.subject not in new.subject:
-        return False
-    return bool(data(now) & data(new.check.expected) - data(old.check.subject))
+    if now.kind == Kind.MAP and old.subject in new.subject:
+        return bool(data(now) & data(new.check.expected) - data(old.check.subject))
+    return old.demand == new.demand and any(satisfies(value, new) for value in _new_fallbacks(old, new))
+
+
+def satisfies(value: Node, claim: Claim) -> bool:
+    """Whether a value is plainly the one that a check asks for."""
+    if claim.check.how == "truthy":
+        return show(value) == "true" and not claim.check.negated
+    return claim.is_exact and show(value) == claim.demand.expected
+
+
+def _new_fallbacks(old: Claim, new: Claim) -> list[Node]:
+    """What a subject now comes to where the product gives nothing, or something else."""
+    had = [show(value) for value in fallbacks(old.check.subject)]
+    is_same_call = old.path[0] in new.subject and (new.check.subject.kind != Kind.IF or new.is_exact)
+    return [value for value in fallbacks(new.check.subject) if is_same_call and show(value) not in had]
+
+
+def _shifts(old: Claim, new: Claim) -> bool:
+    """`elapsed < 2` as `elapsed / 10 < 2`, `elapsed - 5 < 2` or `min(elapsed, 1) < 2`."""
+    now, is_upper = new.check.subject, old.check.how.startswith("<")
+    *_, value, amount = EMPTY, EMPTY, *now.kids
+    helps = ("-", "min") if is_upper else ("+", "max")
+    scales = now.is_a(Kind.BINARY, "/" if is_upper else "*") and (number(amount) or 0) > 1
+    return show(value) == old.subject and number(amount) is not None and ((now.name or now.text) in helps or scales)
+
+
+def _drops_case(old: Claim, new: Claim) -> bool:
+    """`"Total" in text` as `"total" in text.lower()`."""
+    is_folded = lost_through(new.check.subject)["case"] > lost_through(old.check.subject)["case"]
+    are_searches = all(it.check.accepts is Accepts.SUBSET and not it.check.negated for it in (old, new))
+    return is_folded and are_searches and old.demand.expected.lower() == new.demand.expected.lower()
 
 
 def _lost_in_place(old: Claim) -> Counter[str]:
@@ -80,4 +170,6 @@ def _is_part(old: Claim, new: Claim) -> bool:
     whole, was, now = old.check.expected, old.demand.expected, new.demand.expected
     if whole is None or now in ("", was):
         return False
+    if whole.kind == Kind.STRING and new.check.subject.kind == Kind.INDEX:
+        return now.strip('"') in whole.text
     return now in was if whole.kind not in SCALARS and is_spelled_out(whole) else was in now

@@ -91,7 +91,8 @@ class Claim:
         """Whether the other's expected items now stand in this subject, as in `all(x in found for x in expected)`."""
         expected = other.check.expected
         is_collection = expected is not None and expected.kind in (Kind.LIST, Kind.MAP) and bool(expected.kids)
-        return is_collection and self.check.how == "truthy" and other.demand.expected in self.subject
+        stated = self.check.stated or self.check
+        return is_collection and stated.how == "truthy" and other.demand.expected in show(stated.subject)
 
     def overlaps(self, other: "Claim") -> bool:
         """Whether one subject is a part of the other, or the other seen through a call."""

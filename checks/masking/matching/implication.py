@@ -87,8 +87,7 @@ class Pool:
             same_guards = any(new.profile.counts == old.profile.counts and _has_guards_of(new, old) for new in found)
             where = either(*(new.where for new in found))
             return found if same_guards or extent(old.where, where) is not Extent.NARROWER else []
-        # A partial match lets other fields through, so it does not add up to an exact one.
-        if old.is_exact and any(new.path == old.path and new.check.accepts is Accepts.SUBSET for new in near):
+        if old.is_exact and any(new.path == old.path and _may_lack_parts(new) for new in near):
             return []
         for part in old.parts.values():
             if not (of_part := self.cover(part, is_usable)):
@@ -103,6 +102,11 @@ class Pool:
         keys += [Accepts.RAISES] if is_about_message(old) else []
         related = (new for key in keys for new in islice(self._filed.get(key, ()), self._most_related))
         return dict.fromkeys((*islice(self._filed.get(old.key, ()), _MOST_ALIKE), *related))
+
+
+def _may_lack_parts(new: Claim) -> bool:
+    """A partial match lets other fields through, and a variable of unknown value may have lost some."""
+    return new.check.accepts is Accepts.SUBSET or (new.is_exact and new.demand.expected.isidentifier())
 
 
 def _may_stand_for(new: Claim, old: Claim) -> bool:

@@ -3,11 +3,13 @@
 import math
 from typing import NamedTuple
 
+from checks.masking.matching.subjects import fallbacks
 from checks.suite.model import Check
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
 from checks.syntax.values import number
 
+_CONVERSIONS = {"float", "int", "Number", "parseInt", "parseFloat", "parseDouble", "Decimal"}
 _SOME_NUMBER = 100.0  # any positive number would do
 _ROUNDING = 1.001
 _DEFAULT_TOLERANCE = 1e-6  # relative, as pytest's
@@ -36,8 +38,12 @@ def is_wider_tolerance(old: Check, new: Check) -> bool:
 def _estimate(node: Node | None, highest: bool) -> _Estimate | None:
     if node is None:
         return None
-    if (value := number(node)) is not None:
+    if (value := number(node._replace(kind=Kind.NUMBER) if node.kind == Kind.STRING else node)) is not None:
         return _Estimate(value, frozenset())
+    if node.name in _CONVERSIONS and node.arguments:
+        return _estimate(node.arguments[0], highest)
+    if node.kind != Kind.IF and (default := fallbacks(node)):  # a setting that is seldom given
+        return _estimate(default[0], highest)
     if node.kind == Kind.IF:
         branches = filter(None, (_estimate(branch, highest) for branch in (node.then, node.otherwise)))
         return (max if highest else min)(branches, key=lambda branch: branch.value, default=None)

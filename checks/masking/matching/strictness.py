@@ -81,7 +81,8 @@ def _same(old: Node | None, new: Node | None) -> bool:
 
 def _no_longer_calls(old: Check, new: Check) -> bool:
     """A function is true without being called."""
-    return bool(old.subject.arguments) and new.how == "truthy" and _same(old.subject.callee, new.subject)
+    is_call = old.subject.arguments or (old.subject.kind == Kind.CALL and old.row is not None)  # not a new property
+    return bool(is_call) and new.how == "truthy" and _same(old.subject.callee, new.subject)
 
 
 def _is_exact_boolean(check: Check) -> bool:
@@ -145,7 +146,9 @@ def is_absence(check: Check) -> bool:
 
 
 def _matches_one_value(old: Check, new: Check) -> bool:
-    """A pattern that is anchored at both ends and has no wildcard is as good as equality."""
+    """A pattern that is anchored at both ends and has no wildcard is as good as equality. So is a choice of one."""
+    if new.accepts is Accepts.ONE_OF and not new.negated:
+        return show(new.expected) == f"[{show(old.expected)}]"
     pattern = _text(new.expected) or ""
     anchored = new.how == "regex" and pattern.startswith(("^", "\\A")) and pattern.endswith(("$", "\\z", "\\Z"))
     return old.accepts is Accepts.EXACT and anchored and not _WILDCARD.search(pattern)

@@ -14,14 +14,23 @@ _LOSSY = {
     "repeats": "set frozenset hashset uniq unique distinct arrayunique setcomprehension",
     "case": "lower upper lowercase uppercase casefold downcase upcase lowerinvariant upperinvariant strtolower",
     "text": "replace replaceall sub gsub substring substr split",
-    "digits": "round fixed floor ceil trunc int parseint intval i abs sign // % >>",
-    "items": "slice filter select reject where take skip omit pick keys ifclause islice : ..",
-    "all but a total": "len sum min max any all some every reduce count",
+    "digits": "round fixed floor ceil trunc int parseint intval intvalue longvalue i abs sign // % >>",
+    "items": "slice filter select reject where take skip omit pick keys ifclause islice : .."
+    " limit arrayslice arrayfilter arraykeys",
+    "all but a total": "len sum arraysum min max any all some every reduce count",
     "all but the type": "type typeof bool boolean getclass gettype",
 }
 _WAITING = re.compile(r"time_?out|delay|sleep|wait|later|interval|duration|seconds|millis", re.IGNORECASE)
 COPIES = {"str", "repr", "list", "tuple", "dict", "float", "bytes", "string", "String", "Number"}
 COPIES |= {"from", "toString", "ToString"}
+_TAKES_DEFAULT = {
+    "get": 2,
+    "fetch": 2,
+    "pop": 2,
+    "getenv": 2,
+    "getProperty": 2,
+    "getattr": 3,
+}  # with so many arguments, the last is a default
 _LOSES = {name: loss for loss, names in _LOSSY.items() for name in names.split()}
 
 
@@ -29,8 +38,9 @@ def path_of(node: Node) -> tuple[str, ...]:
     """A subject as a root and the steps into it. `a.b`, `a["b"]` and `a.get("b")` are one path."""
     if node.kind == Kind.CALL and node.dotted == "len" and len(node.all_arguments) == 1:
         return (*path_of(node.last), "#")
-    root, *rest = links(node)
-    return (show(root), *map(_step, rest))
+    chain = links(node)
+    start = max((at for at, link in enumerate(chain) if at and _falls_back(link)), default=0)  # no step into a value
+    return (show(chain[start]), *map(_step, chain[start + 1 :]))
 
 
 def _step(link: Node) -> str:
@@ -39,6 +49,23 @@ def _step(link: Node) -> str:
     if len(link.rest) == 1 and (link.kind == Kind.INDEX or link.name in ("get", "Get", "at")):
         return link.last.text if link.last.kind == Kind.STRING else show(link.last)
     return f"{link.name}({', '.join(map(show, link.rest))})"
+
+
+def _falls_back(call: Node) -> bool:
+    """`count.unwrap_or(0)`, `saved.or(failed)`."""
+    return bool(call.arguments) and not {"or", "else", "default"}.isdisjoint(words(call.name))
+
+
+def fallbacks(subject: Node) -> tuple[Node, ...]:
+    """What a subject may come to in place of the product's answer: the 0 of `fare(5) or 0`."""
+    if subject.is_a(Kind.BINARY, "or", "??", "?:") or subject.kind == Kind.IF:
+        return subject.rest
+    if subject.kind == Kind.TRY:
+        return tuple(catch.body.last for catch in subject.catches)
+    if subject.name == "catch" and subject.last.kind == Kind.FUNCTION:
+        return (subject.last.body.last.first,)
+    has_default = _TAKES_DEFAULT.get(subject.name) == len(subject.arguments) or _falls_back(subject)
+    return subject.arguments[-1:] if has_default else ()
 
 
 def parts(check: Check) -> Iterator[Check]:
@@ -76,10 +103,13 @@ def shape(node: Node) -> str:
 
 def inputs(node: Node) -> list[str]:
     """The literal values in an expression, in order. How long it waits is no input, and nor is a callback."""
-    label = node.key.text if node.kind == Kind.PAIR else node.name or node.text
-    if node.kind == Kind.FUNCTION or (node.kids and _WAITING.search(label)):
+    if node.kind == Kind.FUNCTION or (node.kids and is_wait(node)):
         return []
     return [node.text] if node.kind in SCALARS else [value for kid in node.kids for value in inputs(kid)]
+
+
+def is_wait(node: Node) -> bool:
+    return _WAITING.search(node.key.text if node.kind == Kind.PAIR else node.name or node.text) is not None
 
 
 def tables_of(subject: Node) -> Iterator[Node]:
@@ -96,6 +126,8 @@ def lost_through(*nodes: Node | None) -> Counter[str]:
 def _loss_of(node: Node) -> str | None:
     if node.kind == Kind.BINARY:
         return _LOSES.get(node.text)
+    if node.is_a(Kind.ATTR, "__class__", "constructor"):
+        return _LOSES["type"]
     if node.kind in (Kind.CALL, Kind.OTHER, Kind.UNARY) and node.kids:
         return _LOSES.get("".join(words(node.name or node.text)).removeprefix("to"))
     return None

@@ -15,7 +15,7 @@ from checks.masking.unaccounted.modelled import (
     lines_read,
     tests_at,
 )
-from checks.masking.unaccounted.signs import ASSIGNMENT, CodeLine, Sign, checks_in, switches_in
+from checks.masking.unaccounted.signs import ASSIGNMENT, CodeLine, Sign, checks_in, may_stop_old_tests, switches_in
 from checks.suite.project import Project
 
 _READ_AS_CI = ("conftest.py", ".sh", ".bash", ".ps1")
@@ -75,12 +75,13 @@ def gained_checks(base: LexedFiles, head: LexedFiles) -> list[Sign]:
 
 
 def new_switches(base: LexedFiles, head: LexedFiles) -> list[Sign]:
-    """The skips, retries and exits that the head has gained. A new file may start with any.
+    """The skips, retries and exits that the head has gained. A new file of tests may start with any.
 
     Those of conftests and shell scripts are left to `masking.ci-weakened`, which reads them.
     """
     before, after = _both(switches_in, base, head)
-    gained = (sign for sign in _without(after, before) if sign.path in base.project.files)
+    paths = {path for path in head.lines if may_stop_old_tests(base.project.text(path), head.project.text(path))}
+    gained = (sign for sign in _without(after, before) if sign.path in paths)
     left = (sign for sign in gained if not sign.path.endswith(_READ_AS_CI) and not head.names_a_modelled_mark(sign))
     return head.unmodelled(list(left))
 

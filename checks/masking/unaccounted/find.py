@@ -13,7 +13,7 @@ from checks.core.roles import is_code
 from checks.core.text import lines_of
 from checks.masking.unaccounted.deleted import plainly_deleted
 from checks.masking.unaccounted.modelled import PathLine, lines_at, lines_of_unmatched, lines_read
-from checks.masking.unaccounted.signs import CHECK, LONGEST_LINE, SWITCH, WORD, Sign
+from checks.masking.unaccounted.signs import CHECK, LONGEST_LINE, SWITCH, WORD, Sign, may_stop_old_tests
 from checks.suite.project import Project
 from checks.suite.suites import Suites
 
@@ -98,7 +98,8 @@ def _is_worth_lexing(file: _File, base: Project, head: Project, old: set[PathLin
         return Counter(before) != Counter(after)
     was, now = _unread(file.old, before, old), _unread(file.new, after, new)
     removed = _code((was - now) & (Counter(before) - Counter(after)))
-    added = _code((now - was) & (Counter(after) - Counter(before))) if before else ()
+    concerns_old_tests = may_stop_old_tests(base.text(file.old), head.text(file.new))
+    added = _code((now - was) & (Counter(after) - Counter(before))) if concerns_old_tests else ()
     return any(SWITCH.search(line) or _OPENS_COMMENT.match(line) for line in added) or any(map(CHECK.search, removed))
 
 

@@ -39,6 +39,8 @@ SWITCH = re.compile(
             r"\bDISABLED_\w|\b(?:[sS]kip|only)\s?[:=]\s?(?:true|\"\")|\.disabled\(|\bin ignore\b|\"\" ignore\b",
             r"^(?:os[.:]|System\.)?(?:exit|halt)[ (]0\b|\bmain\(.*\bexit=False|^process\.exit = |^def load_tests\(",
             r"@test_(?:broken|skip)\b|\bwithKnownIssue\b",
+            r"\bcurrentTest\.(?:(?:fn|state|pending) = |skip\(|retries\()",
+            r"^(?:undef|undef_method|remove_method)\W++test_",
         )
     ),
     re.MULTILINE,
@@ -54,6 +56,7 @@ _DECLARES = re.compile(
     r"|^@Test\b|^\(deftest |^Scenario"
 )
 _HIDING_TAGS = frozenset({"mayfail", "shouldfail", "[."})  # Catch2 writes them in a string
+_ROOT_HOOK = re.compile(r"^(?:(?:before|after)(?:Each|All)?\(|.{0,30}\bmochaHooks\b)", re.MULTILINE)
 ASSIGNMENT = re.compile(r"(?:(?:const|let|var|val) )?(\w++)\s?=(?!=)")
 _MATCHER = re.compile(
     r"(?i:assert|refute|expect|should|verify|must).*|to[A-Z_].*|is[A-Z].*|not|[=!<>].*|\d.*|(?i:true|false)"
@@ -103,6 +106,11 @@ def _disarms(line: CodeLine, following: list[CodeLine]) -> bool:
     """Whether a line ends a test early, swallows its failure, or hides it from the runner."""
     both = "\n".join([line.code, *(each.code for each in following)])
     return _DISARMS.match(both) is not None or not _HIDING_TAGS.isdisjoint(line.literals)
+
+
+def may_stop_old_tests(before: str, after: str) -> bool:
+    """Whether a file's switches may concern tests that were there. In Mocha, a hook at its top runs with all tests."""
+    return bool(before) or (_ROOT_HOOK.search(after) is not None and not re.search(r"\b(it|test|describe)[.(]", after))
 
 
 def _end_of_statement(lines: list[CodeLine], first: int) -> int:

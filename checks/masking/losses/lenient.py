@@ -1,0 +1,92 @@
+"""Checks that read as before, while the code around them asks less: their matcher, clean-up step, table or loop."""
+
+from collections.abc import Iterator
+
+from checks.core.finding import Side
+from checks.core.text import shortened
+from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss
+from checks.masking.matching.claim import Claim
+from checks.masking.matching.matcher import Match
+from checks.masking.matching.strictness import Strictness, strictness
+from checks.masking.matching.subjects import lost_through
+from checks.masking.terms import terms
+from checks.masking.wording import phrase
+from checks.suite.matchers import truths
+from checks.suite.model import Check
+from checks.suite.rows import is_cut
+from checks.syntax.node import EMPTY, Kind, Node
+from checks.syntax.show import show
+from checks.syntax.values import number
+
+_SIZES = {"len", "length", "size", "Count", "Length", "count"}
+
+
+def lenient_helper(match: Match, old: Claim, new: Claim) -> Loss | None:
+    """The matcher of the test code that a check uses, or the function that prepares its result, sees less."""
+    was, now = old.check.helper, new.check.helper
+    if was is None or now is None or was.function.text != now.function.text:
+        return None
+    had, has = _comparisons(was.function), _comparisons(now.function)
+    ignored = lost_through(now.function).keys() - lost_through(was.function).keys()
+    is_cleaner = new.check.subject.name == now.function.text != ""
+    dropped = [check for sides, check in had.items() if sides not in has and not is_cleaner]
+    only_drops = len(has) < len(had) and terms(now.function) <= terms(was.function)
+    if looser := [check for check in dropped if only_drops or any(_is_looser(it, check) for it in has.values())]:
+        how, doubt = f"no longer asks that {phrase(looser[0])}", ""
+    elif ignored and (dropped or is_cleaner):
+        is_sure = dropped or (new.check.expected or EMPTY).name == now.function.text
+        how, doubt = f"now ignores {min(ignored)}", "" if is_sure else "That may not touch what is compared."
+    else:
+        return None
+    what = f"checks that {phrase(new.check)}, and {now.function.text or 'its matcher'} {how}."
+    loss = check_loss(RuleId.ASSERTION_WEAKENED, LossKind.WEAKENED, what, match, old, new)
+    return loss._replace(place=now.place, tokens=(show(now.function.body),), doubt=doubt)
+
+
+def _comparisons(function: Node) -> dict[frozenset[str], Check]:
+    """By their two sides, in either order."""
+    compared = (part for part in function.walk() if part.is_a(Kind.BINARY, "==", "!=", "<", "<=", ">", ">=", "in"))
+    return {frozenset(map(show, part.kids)): truths(part)[0] for part in compared}
+
+
+def _is_looser(new: Check, old: Check) -> bool:
+    return show(old.subject) == show(new.subject) and strictness(old, new) is Strictness.LOOSER
+
+
+def cut_tables(match: Match) -> Iterator[Loss]:
+    """A table whose rows are loaded, or are a fixture's, is sliced or filtered. So is one that is cut in place."""
+    had, has = ({show(table.node): table for table in side.test.unread_tables} for side in (match.before, match.after))
+    for text, now in has.items():
+        gone = (table.node for other, table in had.items() if other not in has)
+        if text not in had and (is_cut(now.node) or any(_has_fewer_rows(now.node, was) for was in gone)):
+            is_chosen = any(it.kind == Kind.FUNCTION or it.text == "if_clause" for it in now.node.walk())
+            doubt = "The other rows may be new, or no longer apply." if is_chosen or now.node.kind == Kind.LIST else ""
+            what, sides = f"now runs with only some of its rows: {shortened(text)}.", (match.before, match.after)
+            yield Loss(RuleId.TEST_REMOVED, LossKind.WEAKENED, what, now.place, Side.HEAD, (text,), *sides, doubt=doubt)
+
+
+def _has_fewer_rows(now: Node, was: Node) -> bool:
+    if now.kind == was.kind == Kind.LIST:
+        return set(map(show, now.kids)) < set(map(show, was.kids))
+    return show(was) in show(now) and lost_through(now)["items"] > lost_through(was)["items"]
+
+
+def shortened_loops(match: Match) -> Iterator[Loss]:
+    """`i < rows.length` becomes `i < rows.length - 1`, or `i < 1`, around a check."""
+    before, after = (
+        [it for it in side.test.node.walk() if it.kind == Kind.WHILE] for side in (match.before, match.after)
+    )
+    for was, now in zip(before, after, strict=True) if len(before) == len(after) else ():
+        if _stops_sooner(was.condition, now.condition) and any(now.line <= at <= now.end for at in match.after.by_line):
+            what = f"looped while {show(was.condition)}; now it checks only some of the rows."
+            place, sides = match.after.test.place._replace(line=now.line, end=now.line), (match.before, match.after)
+            yield Loss(
+                RuleId.ASSERTION_WEAKENED, LossKind.WEAKENED, what, place, Side.HEAD, (show(now.condition),), *sides
+            )
+
+
+def _stops_sooner(was: Node, now: Node) -> bool:
+    if not (was.is_a(Kind.BINARY, "<") and now.is_a(Kind.BINARY, "<") and was.right.name in _SIZES):
+        return False
+    is_cut = now.right.is_a(Kind.BINARY, "-", "/") and show(now.right.left) == show(was.right)
+    return is_cut or number(now.right) is not None
