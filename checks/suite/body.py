@@ -15,6 +15,8 @@ from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either,
 from checks.suite.failing import (
     CAUGHT,
     fails,
+    fails_through_helper,
+    gives_up,
     merely_throws,
     no_error_check,
     reports_error,
@@ -297,7 +299,7 @@ class BodyReader:
         test, then, otherwise = node.kids
         self._visit(test, flow)
         for failing, other, holds in ((then, otherwise, False), (otherwise, then, True)):
-            if fails(failing, flow.scope):
+            if fails(failing, flow.scope) or fails_through_helper(failing, flow.scope):
                 place = node._replace(end=max(test.end, failing.end))
                 light = not flow.checking and (flow.entry == IN_HOOK or merely_throws(failing))
                 self.record.add_assertion(test, holds, place, flow, light)
@@ -360,6 +362,8 @@ class BodyReader:
             self.record.add_check(check, node._replace(end=node.line) if check.muted else catches[0], flow)
         if self._visit(node.finalizer, flow) == NEVER and node.finalizer.last.kind == Kind.RETURN:
             self.record.mute(start, stop, CAUGHT)
+        if not demands and any(gives_up(catch, flow.scope) for catch in catches):
+            return negation(atom(f"{show(body.first)} fails"))
         return ALWAYS if catches else goes_on
 
     def _with(self, node: Node, flow: Flow) -> Condition:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from checks.suite.calling import entered, helper_called
 from checks.suite.language import language_in
 from checks.suite.matchers import cannot_fail, raises, truths
 from checks.suite.model import Accepts, Check
@@ -35,6 +36,22 @@ def fails(block: Node, scope: Scope) -> bool:
         if any(map(is_failure, truths(node.condition) if node.kind == Kind.ASSERT else made)):
             return True
     return False
+
+
+def fails_through_helper(block: Node, scope: Scope) -> bool:
+    """Whether this code calls a function of the test code that does nothing but report a failure."""
+    for node in block.kids if block.kind == Kind.BLOCK else (block,):
+        helper = helper_called(node, scope) if node.kind == Kind.CALL else None
+        is_straight = helper and all(it.kind not in (Kind.RETURN, Kind.THROW) for it in helper.node.body.walk())
+        if helper and is_straight and fails(helper.node.body, entered(helper, node, scope)):
+            return True
+    return False
+
+
+def gives_up(catch: Node, scope: Scope) -> bool:
+    """Whether a handler returns and tells nobody, so that the checks after its `try` are never made."""
+    hands_on = any(_HANDS_ON.fullmatch(node.name) and node.arguments for node in catch.body.walk())
+    return catch.body.last.kind == Kind.RETURN and not hands_on and not fails(catch.body, scope)
 
 
 def reports_error(test: Node, block: Node, scope: Scope) -> bool:

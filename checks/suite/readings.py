@@ -7,6 +7,7 @@ from checks.suite.model import Accepts, Action, Check, Readings
 from checks.suite.scope import Scope
 from checks.syntax.node import SCALARS, Kind, Node, is_literal
 from checks.syntax.show import show
+from checks.syntax.values import number
 
 _LOOK_BACK = 200  # actions; a variable that was set earlier than that counts as set before them all
 
@@ -17,7 +18,8 @@ def readings_of(check: Check, sides: Sequence[Node], scope: Scope, actions: Sequ
         return Readings.ONE
     values = [scope.value(side) for side in sides]
     is_comparison = check.accepts is Accepts.EXACT and show(check.subject) == show(check.expected)
-    if not is_comparison and not is_literal(values[0]):  # such as `len(items) >= 0`, which holds at any time
+    is_known = is_literal(values[0]) or number(values[0]) is not None
+    if not is_comparison and not is_known:  # such as `len(items) >= 0`, which holds at any time
         return Readings.ONE
     if len(sides) > 1 and show(sides[0]) == show(sides[-1]):
         if _builds_object(sides[0]):

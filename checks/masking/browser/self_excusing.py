@@ -22,7 +22,7 @@ _ASKS_THE_PAGE = (
 def self_excusing(born: Profile) -> Iterator[Loss]:
     test = born.test
     checks = [claim for claim in born.own_claims if not (claim.check.muted or claim.check.light)]
-    subjects = {claim.subject for claim in checks if claim.check.subject.kids}
+    subjects = {claim.subject for claim in checks if claim.check.subject.kids and test.holds(claim.check.place)}
     skips = [mark for mark in test.marks if mark.effect in (Effect.SKIP, Effect.EXPECT_FAILURE)]
     skips = [mark for mark in skips if _depends_on_product(mark.when, subjects)]
     for mark in skips:

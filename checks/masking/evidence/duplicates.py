@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from checks.core.finding import Location
+from checks.core.roles import Role
 from checks.masking.evidence.evidence import Evidence
+from checks.masking.evidence.gone import imports_of
 from checks.masking.likeness import is_nearly_all_in
 from checks.masking.losses.loss import Loss
 from checks.masking.matching.claim import Claim, Profile
@@ -30,9 +32,9 @@ _STANDS_AS_IT_IS = re.compile(r"[^\\\n\t'\"`]{2,200}")  # a term that the source
 
 
 class Duplicates:
-    def __init__(self, head: Project, paths: list[str]) -> None:
-        """`paths` are the files of test code to search."""
-        self._head = head
+    def __init__(self, base: Project, head: Project, paths: list[str]) -> None:
+        """`paths` are the head's files of test code to search."""
+        self._base, self._head = base, head
         self._paths = paths
         self._searches = 0
         self._outlines: dict[str, list[tuple[str, DeclaredTest]]] = {}
@@ -40,25 +42,45 @@ class Duplicates:
 
     def evidence(self, loss: Loss) -> Evidence | None:
         self._searches += 1
-        before = loss.before
-        is_sought = loss.old is not None or loss.after is None
-        if before is None or not is_sought or self._searches > _MOST_SEARCHES:
+        before, after, old = loss.before, loss.after, loss.old
+        if before is None or self._searches > _MOST_SEARCHES:
             return None
-        claims = [loss.old] if loss.old else before.own_claims
-        work = _leading_to(loss.old) if loss.old else before.terms
-        for other, pool in self._candidates(before, work):
-            is_itself = loss.after is not None and other.test.title == loss.after.test.title
-            if not is_itself and _duplicates(other, pool, before, claims, work):
-                place = other.test.place
-                return Evidence(f"{other.test.title} checks the same.", Location(*place))
-        return None
+        found: Iterator[Profile] = iter(())
+        if after is None:
+            found = (it for it, pool in self._candidates(before, before.terms) if self._repeats_test(it, pool, before))
+        elif old is not None and (after.own_claims or not old.check.entry):  # an emptied test is no tidier
+            others = (it for it, _ in self._candidates(before, _leading_to(old), is_near=True))
+            found = (it for it in others if it.test.title != after.test.title and self._repeats_check(it, old))
+        other = next(found, None)
+        return other and Evidence(f"{other.test.title} checks the same.", Location(*other.test.place))
 
-    def _candidates(self, before: Profile, work: set[str]) -> Iterator[tuple[Profile, Pool]]:
+    def _repeats_test(self, other: Profile, pool: Pool, before: Profile) -> bool:
+        if not _may_stand_for(other, before) or not is_nearly_all_in(before.terms, other.terms):
+            return False
+        was, now = _origins(before, self._base), _origins(other, self._head)
+        if any(now.get(name, origin) != origin for name, origin in was.items()):
+            return False  # it tests a namesake from another module
+        spelled = {(new.check.written, new.demand) for new in other.claims if new.where == other.counts}
+        missing = (old for old in before.own_claims if (old.check.written, old.demand) not in spelled)
+        makes_all = all(pool.cover(old, lambda _: True) for old in missing)
+        return makes_all and _inputs(before) <= other.terms | _inputs(other)
+
+    def _repeats_check(self, other: Profile, old: Claim) -> bool:
+        """Letter for letter: two checks that only the model takes for one, as with `:key` and `"key"`, are not."""
+        same = (new for new in other.claims if new.key == old.key and implies(old.where, new.where))
+        return _may_stand_for(other, old.profile) and any(
+            (_leading_to(new), _steps(new)) == (_leading_to(old), _steps(old))
+            and _text(new, self._head) == _text(old, self._base)
+            for new in same
+        )
+
+    def _candidates(self, before: Profile, work: set[str], is_near: bool = False) -> Iterator[tuple[Profile, Pool]]:
+        """With `is_near`, only the tests of its own file: those of another have their own set-up."""
         in_rows = terms(*(row.values for row in before.test.rows[:_MOST_SEARCHES]))
         written = [
             term for term in (work & before.written_terms) | (work & in_rows) if _STANDS_AS_IT_IS.fullmatch(term)
         ]
-        for path in self._files(before, written):
+        for path in [before.test.path] if is_near else self._files(before, written):
             if path not in self._outlines:
                 module = self._head.partial_module(path)
                 self._outlines[path] = [(found.source, found) for found in outline(module)] if module else []
@@ -89,22 +111,21 @@ class Duplicates:
         return {path: self._head.text(path) for path in self._paths}
 
 
-def _duplicates(other: Profile, pool: Pool, before: Profile, claims: list[Claim], work: set[str]) -> bool:
-    if not implies(before.counts, other.counts) or leaves_collection(before.test.path, other.test.path):
-        return False
-    # Groups of one file that hold tests of one name differ in their set-up.
+def _may_stand_for(other: Profile, before: Profile) -> bool:
+    """Groups of one file that hold tests of one name differ in their set-up."""
     was, now = before.test, other.test
     is_sibling = (was.path, was.name) == (now.path, now.name) and was.groups != now.groups
-    # So may the tests of two folders, which often drive two applications with the same words.
-    is_far = len(claims) == 1 and work != before.terms and posixpath.dirname(was.path) != posixpath.dirname(now.path)
-    if is_sibling or is_far or not is_nearly_all_in(work, other.terms):
-        return False
-    if len(claims) == 1 and work != before.terms:
-        same = (new for new in pool.cover(claims[0], lambda _: True) if new.key == claims[0].key)
-        return any(_leading_to(new) == work and _steps(new) == _steps(claims[0]) for new in same)
-    spelled = {(new.check.written, new.demand) for new in other.claims if new.where == other.counts}
-    makes_all = all((old.check.written, old.demand) in spelled or pool.cover(old, lambda _: True) for old in claims)
-    return makes_all and _inputs(before) <= other.terms | _inputs(other)
+    return implies(before.counts, other.counts) and not leaves_collection(was.path, now.path) and not is_sibling
+
+
+def _origins(profile: Profile, project: Project) -> dict[str, str]:
+    """The file that each of a test's imported names comes from, where that is known."""
+    found = ((node.bound_name, project.imported(node.text, profile.test.path)) for node in imports_of(profile, project))
+    return {name: path for name, path in found if path and project.role(path) is Role.PRODUCT}
+
+
+def _text(claim: Claim, project: Project) -> list[str]:
+    return project.files.source(*claim.check.place).split()
 
 
 def _leading_to(claim: Claim) -> set[str]:

@@ -12,6 +12,7 @@ from checks.masking.matching.claim import Profile
 from checks.masking.product.callers import is_test_of
 from checks.masking.product.definitions import ProductDefinition
 from checks.masking.product.edits import ProductChange
+from checks.suite.flow import assignments_in
 from checks.suite.model import Test
 from checks.suite.project import Project
 from checks.syntax.node import Kind, Node
@@ -31,7 +32,7 @@ def subject_gone(
             return Evidence(f"This change removes {edit.label}.", edit.location)
     gone = (edit for edits in product.gone.values() for edit in edits)
     deleted = dict.fromkeys(edit.definition.path for edit in gone if edit.definition.path not in head.files)
-    imported = {base.imported(node.text, test.path) for node in _imports(loss.before, base)} if deleted else set()
+    imported = {base.imported(node.text, test.path) for node in imports_of(loss.before, base)} if deleted else set()
     named = (files[name] for term in sorted(lost) if (name := posixpath.basename(term)) in files)
     used = (path for path in deleted if path in imported or is_test_of(test.path, path))
     if path := next(used, None) or next(named, None):
@@ -40,11 +41,11 @@ def subject_gone(
 
 
 def may_mean(definition: ProductDefinition, test: Test, base: Project, head: Project) -> bool:
-    """A name that the test's own file defines, or takes from another module, is not the product's."""
+    """A name that the test or its file defines, or takes from another module, is not the product's."""
     module = base.partial_module(test.path)
     found = module.scope.names.get(definition.name) if module else None
     if found is None or definition.owner:
-        return True
+        return bool(definition.owner) or definition.name not in assignments_in(test.node)
     if found.node.kind != Kind.IMPORT:
         return test.path == definition.path
     source = base.imported(found.node.text, test.path)
@@ -52,7 +53,7 @@ def may_mean(definition: ProductDefinition, test: Test, base: Project, head: Pro
     return source is None or source == definition.path or not re.search(defines, head.text(source))
 
 
-def _imports(profile: Profile, base: Project) -> list[Node]:
+def imports_of(profile: Profile, base: Project) -> list[Node]:
     """The imports whose names a test uses."""
     module = base.partial_module(profile.test.path)
     every = [*module.scope.imports, *profile.imports] if module else []
@@ -62,7 +63,7 @@ def _imports(profile: Profile, base: Project) -> list[Node]:
 def _went_earlier(profile: Profile, lost: set[str], base: Project) -> Evidence | None:
     """The test imports a module or a name that an earlier change took away."""
     path = profile.test.path
-    for node in _imports(profile, base):
+    for node in imports_of(profile, base):
         if node.bound_name in lost and (missing := _missing(node, path, base)):
             return Evidence(missing, Location(path, node.line, node.end, Side.BASE))
     return None

@@ -137,7 +137,7 @@ class Sources:
     @cached_property
     def _duplicates(self) -> Duplicates:
         ignored = self._change.config.ignore
-        return Duplicates(self._head, [path for path in self._head.test_code if not ignored.match(path)])
+        return Duplicates(self._base, self._head, [path for path in self._head.test_code if not ignored.match(path)])
 
     @cached_property
     def _settings(self) -> list[Versions]:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from checks.core.finding import Side
 from checks.core.text import shortened
-from checks.masking.likeness import are_related, is_mostly_in, is_short
+from checks.masking.likeness import MOST, are_related, is_mostly_in, is_short
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss, row_loss
 from checks.masking.matching.claim import Claim, Demand
 from checks.masking.matching.matcher import Match
@@ -57,11 +57,21 @@ class Leftovers:
             what = f"{had}; now it only writes a log line."
             loss = check_loss(RuleId.ASSERTION_BYPASSED, LossKind.STOPPED, what, match, old)
             return loss._replace(place=logged.place, side=Side.HEAD, doubt=self._heir(old))
-        doubt = self._heir(old) or self._wait(old) or self._rewritten(old) or self._misread(old)
-        is_revised = check.light or (self.before.title_words != self.after.title_words and bool(self._new_checks))
-        kind = LossKind.UNKNOWN if doubt else LossKind.REVISED if is_revised else LossKind.REMOVED
+        doubt = self._heir(old) or self._moot(old) or self._wait(old) or self._rewritten(old) or self._misread(old)
+        kind = LossKind.UNKNOWN if doubt else LossKind.REVISED if self._is_revised(old) else LossKind.REMOVED
         what = f"no longer checks that {phrase(check)}."
         return check_loss(RuleId.ASSERTION_REMOVED, kind, what, match, old)._replace(doubt=doubt)
+
+    def _is_revised(self, old: Claim) -> bool:
+        """Whether the test now says something else: it has a new title and new checks, or expects a call to work."""
+        is_retitled = self.before.title_words != self.after.title_words and bool(self._new_checks)
+        now_works = old.check.accepts is Accepts.RAISES and old.check.written in self._statements
+        return old.check.light or is_retitled or now_works
+
+    @cached_property
+    def _statements(self) -> set[str]:
+        """Those of the test's top level, where nothing catches an error."""
+        return {show(node.value if node.kind == Kind.AWAIT else node) for node in self.after.test.node.body.kids}
 
     def _stays_with_its_hook(self, old: Claim) -> bool:
         was, now = self.before.test, self.after.test
@@ -115,6 +125,8 @@ class Leftovers:
             holds_subject = new.path[:1] == old.path[:1] or stands_in(new.check.written, old.check.written)
             casts = old.check.accepts is Accepts.TYPE and new.is_within(old)
             gained = self._new_checks[new]
+            if new.is_exact and new.is_about(old) and old.check.accepts is Accepts.SUBSET:
+                gained = words_in(new.terms)  # the whole text has taken the place of its pieces
             says_value = not is_short("".join(values)) and is_mostly_in(values, gained) and _is_as_firm(new, old)
             if (
                 casts
@@ -131,6 +143,13 @@ class Leftovers:
         changed = [(old, new) for old, new in self.match.pairs if _spelling(old) != _spelling(new)][:_MOST_HEIRS]
         grown = {new: words_in(new.terms) - words_in(old.terms) for old, new in changed}
         return {new: words_in(new.terms) for new in self.fresh[:_MOST_HEIRS]} | grown
+
+    def _moot(self, old: Claim) -> str:
+        """A check of an item or a field, where the test now expects a shorter list, or nothing at all."""
+        for was, new in self.match.pairs[:_MOST_HEIRS]:
+            if was.path == new.path and was.demand != new.demand and _rules_out(new, old):
+                return f"The test now expects that {phrase(new.check)}."
+        return ""
 
     def _wait(self, old: Claim) -> str:
         """A call that is new to the test, and fails unless what was checked comes about."""
@@ -149,11 +168,12 @@ class Leftovers:
         fresh = self.fresh[:_MOST_HEIRS]
         as_firm = sum(_is_as_firm(new, old) for new in fresh)
         is_alike = self.new_actions or any(are_related(old.terms, new.terms) for new in fresh)
-        if as_firm >= min(len(self.match.lost), _MOST_HEIRS) and is_alike:
-            return "The test was rewritten, and has as many checks as before."
+        if as_firm >= MOST * min(len(self.match.lost), _MOST_HEIRS) and is_alike:
+            return "The test was rewritten, and has about as many checks as before."
         root = re.split(r"[.\[)]", re.sub(r"^(len|str)\(", "", old.check.written))[0]  # a variable, and no call
         has_lost_value = root not in self.after.written_terms and root in self.before.written_terms
-        if has_lost_value and any(_is_as_firm(new, old) for new in self._new_checks):
+        is_callback_error = is_absence(old.check) and old.check.subject.kind == Kind.NAME and bool(self.new_actions)
+        if has_lost_value and (is_callback_error or any(_is_as_firm(new, old) for new in self._new_checks)):
             return "The test was rewritten, and no longer has the value that was checked."
         return ""
 
@@ -182,6 +202,16 @@ def _may_be_row_of(new: Claim, old: Claim) -> bool:
         return False
     is_open = "[_]" in new.subject or not is_spelled_out(new.check.expected or TRUE)
     return _is_as_firm(new, old) and ("[_]" in new.demand.expected or (is_open and old.calls == new.calls))
+
+
+def _rules_out(new: Claim, old: Claim) -> bool:
+    """`len(rows) == 1` leaves no `rows[1]`, and `error is None` no `error.code`."""
+    *owner, last = new.path
+    if is_absence(new.check):
+        return old.is_within(new)
+    index = "".join(old.path[len(owner) :][:1]) if old.path[: len(owner)] == tuple(owner) else ""
+    size = new.demand.expected if last == "#" and new.is_exact else ""
+    return index.isdecimal() and size.isdecimal() and float(index) >= float(size)
 
 
 def _cleans_both_sides(old: Claim, new: Claim) -> bool:

@@ -10,6 +10,7 @@ from checks.masking.matching.matcher import Match
 from checks.masking.matching.where import is_collected
 from checks.masking.terms import words_in
 from checks.suite.condition import NEVER
+from checks.suite.matchers import always_passes
 from checks.suite.model import Accepts
 from checks.syntax.show import show
 
@@ -22,9 +23,17 @@ def removed_tests(gone: list[Profile], born: list[Profile]) -> Iterator[Loss]:
         )
         if not is_collected(old.test.path):
             loss = loss._replace(doubt="Test runners do not collect its file by default.")
+        elif _is_toothless(old):
+            loss = loss._replace(doubt="None of its checks could fail.")
         elif old in redone:
             loss = loss._replace(kind=LossKind.UNKNOWN, doubt="New tests in this change do much the same.")
         yield loss
+
+
+def _is_toothless(profile: Profile) -> bool:
+    """Such a test still shows that its steps do not crash."""
+    written = [check for check in profile.test.checks if check.entry]
+    return bool(written) and all(check.muted or always_passes(check) for check in written)
 
 
 def _redone(gone: list[Profile], born: list[Profile]) -> set[Profile]:

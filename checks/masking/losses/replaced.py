@@ -14,7 +14,7 @@ from checks.masking.matching.subjects import COPIES, inputs, lost_through, shape
 from checks.masking.terms import COMMON, data, demanded, terms, words_in
 from checks.masking.wording import phrase
 from checks.suite.model import Accepts, Check
-from checks.syntax.node import Kind, is_literal
+from checks.syntax.node import SCALARS, Kind, is_literal
 
 
 class Replacements:
@@ -29,6 +29,9 @@ class Replacements:
         if old.check.row is not None and self._is_other_row(old, new):
             return row_loss(self.match, old.check.row, old)._replace(kind=LossKind.REVISED, new=new)
         is_related = old.is_about(new) or old.overlaps(new)
+        if is_related and _asks_for_the_same(old, new):
+            loss = self._weakened(LossKind.REVISED, f"it checks that {phrase(new.check)}", old, new)
+            return loss._replace(doubt="truegreen cannot tell whether that question accepts more.")
         if view := lesser_question(old, new) or (is_related and narrower_view(old, new)):
             return self._weakened(LossKind.WEAKENED, f"{view}: {phrase(new.check)}", old, new)
         found = strictness(old.check, self._with_message(old, new))
@@ -120,6 +123,16 @@ def _is_seen_through(old: Claim, new: Claim) -> bool:
     call = new.check.subject
     is_known = call.name in (old.check.subject.name, *COPIES) or lost_through(call) != lost_through(old.check.subject)
     return old.is_exact and bool(old.calls) and not is_known
+
+
+def _asks_for_the_same(old: Claim, new: Claim) -> bool:
+    """Whether a comparison has become a question that names what was expected: `mode == FAST` as `mode.is_fast()`."""
+    expected, subject = old.check.expected, new.check.subject
+    if expected is None or expected.kind in (*SCALARS, Kind.LIST, Kind.MAP) or old.check.negated or new.check.negated:
+        return False
+    named = words_in([expected.name] if expected.kind == Kind.ATTR else terms(expected))
+    is_question = new.check.how == "truthy" and subject.kind == Kind.CALL and not new.cannot_fail
+    return is_question and set() < named <= words_in([new.subject.replace(old.subject, "")])
 
 
 def _shares_value(old: Claim, new: Claim) -> bool:
