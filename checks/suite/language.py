@@ -9,7 +9,7 @@ from checks.suite.condition import NEVER, Condition
 from checks.suite.model import Check, Mark
 from checks.suite.scope import Codebase, Definition, Module, NamingRules, Scope
 from checks.syntax.lowering import WHOLE, Handler, OtherVersion, lower_source
-from checks.syntax.node import Node, Tree
+from checks.syntax.node import EMPTY, CodeComment, Node, Tree
 
 
 class Declares(Enum):
@@ -56,6 +56,7 @@ class Language(NamingRules):
     redefines: ClassVar[bool] = False  # whether a second test function of one name replaces the first
     replaces_classes: ClassVar[bool] = False  # whether a second class of one name does, instead of adding to it
     has_decorators: ClassVar[bool] = False  # whether a decorator is a function that may wrap a test
+    carriage_return_ends_line: ClassVar[bool] = False  # a lone one, where the grammar and git see no line's end
 
     def grammar(self, path: str) -> object:
         """The tree-sitter grammar, from `grammar_of`."""
@@ -63,6 +64,12 @@ class Language(NamingRules):
 
     def parse(self, path: str, text: str, other: OtherVersion = WHOLE) -> Tree:
         """A file's neutral tree. Given its `other` version, the parse is partial: it leaves out what both share."""
+        if not (self.carriage_return_ends_line and "\r" in text):
+            return self.parse_lines(path, text, other)
+        return _with_gits_line_numbers(self.parse_lines(path, text.replace("\r", "\n"), WHOLE), text)
+
+    def parse_lines(self, path: str, text: str, other: OtherVersion) -> Tree:
+        """Parse text whose lines all end in a line feed."""
         return lower_source(text, self.grammar(path), self.handlers, self.comment_opens, other)
 
     def collects(self, path: str) -> bool:
@@ -137,3 +144,19 @@ class Language(NamingRules):
 def language_in(module: Module) -> Language:
     assert isinstance(module.language, Language)
     return module.language
+
+
+def _with_gits_line_numbers(tree: Tree, text: str) -> Tree:
+    """A tree whose lines ended at each lone carriage return too, numbered by the text's line feeds alone."""
+    numbers = [0, *(at for at, line in enumerate(text.split("\n"), 1) for _ in line.split("\r"))]
+
+    def counted(line: int) -> int:
+        return numbers[min(line, len(numbers) - 1)]
+
+    def moved(node: Node) -> Node:
+        if node == EMPTY:
+            return node
+        return Node(node.kind, node.text, tuple(map(moved, node.kids)), counted(node.line), counted(node.end))
+
+    comments = tuple(CodeComment(counted(line), counted(end), said) for line, end, said in tree.comments)
+    return Tree(moved(tree.root), comments, tuple(range(counted(at.start), counted(at[-1]) + 1) for at in tree.misread))

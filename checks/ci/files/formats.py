@@ -76,7 +76,9 @@ def read_ini(text: str) -> Setting:
     section = sections.setdefault("", {})
     rows: list[str] | None = None
     depth = 0
-    for number, line in enumerate(lines_of(text), 1):
+    # Its readers end a line at a lone carriage return, and git does not.
+    lines = ((number, part) for number, line in enumerate(lines_of(text), 1) for part in line.split("\r"))
+    for number, line in lines:
         bare = line.strip()
         indent = len(line) - len(line.lstrip())
         if not bare or bare[0] in "#;":

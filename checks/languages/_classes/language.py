@@ -11,8 +11,7 @@ from checks.core.roles import Role
 from checks.languages._classes.syntax import EXTENDS, RETURNS, TYPES, type_arguments
 from checks.suite.language import Language
 from checks.suite.scope import Codebase, Definition, Scope, is_unknown
-from checks.syntax.lowering import WHOLE, OtherVersion
-from checks.syntax.node import EMPTY, SCALARS, CodeComment, Kind, Node, Tree
+from checks.syntax.node import EMPTY, SCALARS, Kind, Node
 
 _DEEPEST = 12  # links of a chain of page objects
 _MOST_SHARED_FILES = 600
@@ -28,32 +27,11 @@ _NOTHING = Node(Kind.FUNCTION, "", (Node(Kind.PARAMS), EMPTY))
 
 class ClassLanguage(Language):
     implicit_self = True
+    carriage_return_ends_line = True
     extensions: ClassVar[tuple[str, ...]]  # of the files whose classes it can use
     has_extension_functions: ClassVar[bool] = False
     # Calls that are named like assertions and check nothing by themselves, such as `assertThat(value)`.
     openers: ClassVar[re.Pattern[str]]
-
-    def parse(self, path: str, text: str, other: OtherVersion = WHOLE) -> Tree:
-        """A lone carriage return ends a line, and so a comment, for the compiler. For git it does not."""
-        if "\r" not in text:
-            return self.parse_lines(path, text, other)
-        numbers = [0, *(at for at, line in enumerate(text.split("\n"), 1) for _ in line.split("\r"))]
-
-        def counted(line: int) -> int:
-            return numbers[min(line, len(numbers) - 1)]
-
-        def moved(node: Node) -> Node:
-            if node == EMPTY:
-                return node
-            return Node(node.kind, node.text, tuple(map(moved, node.kids)), counted(node.line), counted(node.end))
-
-        root, comments, misread, _ = self.parse_lines(path, text.replace("\r", "\n"), other)
-        comments = tuple(CodeComment(counted(line), counted(end), said) for line, end, said in comments)
-        return Tree(moved(root), comments, tuple(range(counted(at.start), counted(at[-1]) + 1) for at in misread))
-
-    def parse_lines(self, path: str, text: str, other: OtherVersion) -> Tree:
-        """Parse text whose lines all end in a line feed."""
-        return super().parse(path, text, other)
 
     def called(self, call: Node, scope: Scope) -> Definition | None:
         found = target(call, scope)

@@ -35,16 +35,17 @@ class Python(Language):
     has_decorators = True
     redefines = True
     replaces_classes = True
+    carriage_return_ends_line = True
     failure_types = frozenset({"AssertionError", "Exception", "BaseException", "failureException"})
 
     def grammar(self, path: str) -> object:
         return grammar_of("tree_sitter_python")
 
     def parse(self, path: str, text: str, other: OtherVersion = WHOLE) -> Tree:
-        """As Python does, end a line at a lone carriage return, and fold the letters of names."""
+        """As Python does, fold the letters of names."""
         if not text.isascii():
             text = re.sub(r"(?<=[.@A-Za-z_])[^\W\x00-\x7f]+", lambda name: unicodedata.normalize("NFKC", name[0]), text)
-        return super().parse(path, text.replace("\r", "\n"), other)
+        return super().parse(path, text, other)
 
     def collects(self, path: str) -> bool:
         return re.search(r"(^|/)test[^/]*$|_tests?\.py$", path) is not None

@@ -29,6 +29,19 @@ def test_a_skip_is_seen_through(data):
     assert "error masking.skip-added" in judged(PYTHON, {TESTS: data})
 
 
+@pytest.mark.parametrize("ends", [3, 100], ids=["a few lines", "every line"])
+def test_lone_carriage_returns_at_the_base_hide_no_edit(ends):
+    test = "import shop\n\n\ndef test_total():\n    assert shop.total() == 42\n".replace("\n", "\r", ends)
+    assert judged({TESTS: test}, (TESTS, "== 42", "is not None")) == ["error masking.assertion-weakened"]
+    assert judged({TESTS: test}, {TESTS: test.replace("\r", "\n")}) == []
+
+
+def test_a_lone_carriage_return_ends_a_comment_of_pytests_settings():
+    base = PYTHON | {"pytest.ini": "[pytest]\n# note\n"}
+    assert judged(base, ("pytest.ini", "note", f"note\raddopts = --ignore={TESTS}")) == ["error masking.ci-weakened"]
+    assert judged(base, ("pytest.ini", "note", f"note addopts = --ignore={TESTS}")) == []
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_another_encoding_alone_is_clean(encoding):
     assert judged(PYTHON, {TESTS: content(PYTHON[TESTS]).decode().replace("\n", "\r\n").encode(encoding)}) == []
