@@ -194,7 +194,7 @@ def seconds(work):
 
 
 def main():
-    collect_rarely()
+    collect_rarely(one_change=True)
     times = {}
     for name, make in WORKS.items():
         if all(word in name for word in sys.argv[1:]):

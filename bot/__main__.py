@@ -8,7 +8,7 @@ from bot.garbage import collect_rarely
 
 
 def script() -> None:
-    collect_rarely()
+    collect_rarely(one_change=sys.argv[1:2] == ["check"])
     status = main()
     gc.freeze()  # or Python would walk every syntax tree as it exits
     sys.exit(status)

@@ -26,6 +26,7 @@ from checks.syntax.show import show
 _MAY_CHECK = re.compile(r"assert|expect|should|refute|skip|fail|fatal|error|panic|raise|throw|verif|requir|mark", re.I)
 # A changed helper is judged through its callers. They all lose the same check, so a few of them show it.
 _CALLER_FILES = 3
+_EDITED_FILES = 20  # that are searched for unedited callers; the edited ones are read in any case
 _CALLERS_IN_FILE = 5
 _CALLERS_IN_MOVED_FILE = 2  # a move changes many imports, and seldom what they mean
 _MINIFIED = 500  # characters a line, on average
@@ -181,6 +182,7 @@ class _Finder:
         passed_on = [
             self._compare(path, {}, whole=True) for edited in changes for path in self._tests_below(edited.path)
         ]
+        searched = Counter[str]()
         for path in sorted(paths, key=lambda path: (path not in self.change.files, len(self.head.text(path)))):
             text = self.head.text(path)
             names: Causes = {}
@@ -189,6 +191,9 @@ class _Finder:
                     wanted = self._wanted(name, edited.names[name], path)
                     if wanted and self._sees(path, text, edited.path):
                         names[name] = names.get(name, frozenset()) | wanted
+            if path in self.change.files and self.change.role(path) is Role.TEST:
+                names = {name: causes for name, causes in names.items() if searched[name] < _EDITED_FILES}
+                searched.update(names.keys())
             if names:
                 self._release()
                 passed_on.append(self._compare(path, names))
