@@ -40,7 +40,7 @@ class CiEnvironments:
             self._selections[side] = FileSelection(files, files, self._change.role)
         selection, names = self._selections[side], set(map(_bare, tags))
         try:
-            runs = _runs_taking(path, selection)
+            runs = selection.head.once((_runs_taking, path), lambda: _runs_taking(path, selection))
         except OutOfTime:
             return None
         if runs and path.endswith(".py") and not names.isdisjoint(map(_bare, marks_left_out(path, selection.head))):
