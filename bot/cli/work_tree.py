@@ -105,12 +105,12 @@ class WorkTree:
         with open(os.path.join(self.path, path), "w", encoding="utf-8") as file:
             file.write(text)
 
-    def watch(self, pattern: str) -> Callable[[], list[str]]:
-        """Note the files that match a glob pattern. The function returned lists those that were written since."""
+    def watch(self, *patterns: str) -> Callable[[], list[str]]:
+        """Note the files that match some glob patterns. The function returned lists those that were written since."""
 
         def stamps() -> dict[str, int]:
-            names = glob.glob(pattern, root_dir=self.path, recursive=True, include_hidden=True)
-            files = (os.path.join(self.path, name) for name in sorted(names))
+            found = (glob.glob(each, root_dir=self.path, recursive=True, include_hidden=True) for each in patterns)
+            files = (os.path.join(self.path, name) for names in found for name in sorted(names))
             return {file: os.stat(file).st_mtime_ns for file in files if os.path.isfile(file)}
 
         for file in stamps():

@@ -7,6 +7,8 @@ from json import detect_encoding
 from os.path import commonprefix
 from unicodedata import category
 
+ESCAPED_BYTE = r"\\x[89a-f][0-9a-f]"  # the pattern of how `decode` spells a byte that is not UTF-8
+
 
 def decode(data: bytes) -> str:
     r"""Read any bytes as text with plain line feeds: as UTF-8, unless its first bytes show UTF-16 or UTF-32.

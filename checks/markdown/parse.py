@@ -23,6 +23,9 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w\"'#-])(.*?\n)(?:---|\.\.\.)[ \t]*
 _YAML_KEY = re.compile(r"(?:#[^\n]*\n)*+[\w\"'-][\w\"' -]*:")
 _CHECKBOX = re.compile(r"\[([ xX~✓✔-])\](?:[ \t]+|$)")
 _SECTION = re.compile(r"#{2,6} \S|# Phase \d")
+# Text that was pasted from a page has these in place of a space and of a list's dash.
+_NO_BREAK_SPACE = re.compile(r"(?<=[\w#*+.:)•-])\xa0")
+_BULLET = re.compile(r"^( *)•[ \t]", re.MULTILINE)
 
 
 class FilesRead(NamedTuple, Generic[T]):
@@ -81,6 +84,7 @@ def _as_document(path: str, text: str) -> Document:
 def parse(text: str) -> Document:
     """Parse in this process. Crafted text can take minutes, so only a job that is already isolated calls this."""
     text = with_line_feeds(text.removeprefix("\ufeff"))
+    text = _BULLET.sub(r"\1- ", _NO_BREAK_SPACE.sub(" ", text))
     front = _FRONT_MATTER.match(text)
     front = front if front and _YAML_KEY.match(front[1]) else None
     first, body = (front[0].count("\n") + 1, text[front.end() :]) if front else (1, text)
@@ -111,7 +115,6 @@ def with_line_feeds(text: str) -> str:
 
 @cache
 def _commonmark() -> MarkdownIt:
-
     # Inline parsing is the slow half, and it keeps no line numbers.
     return MarkdownIt("commonmark", {"maxNesting": _MOST_NESTING}).enable("table").disable(["inline", "text_join"])
 

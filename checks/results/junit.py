@@ -92,7 +92,8 @@ class JUnitReader:
             parser.close()
         except SAXParseException as error:
             where = f"{error.getMessage()} on line {error.getLineNumber()}"
-            raise Unreadable(path, f"It is not whole XML ({where}). The run may have been cut short.") from None
+            causes = "The run was cut short, or wrote another format than JUnit XML."
+            raise Unreadable(path, f"It is not whole XML ({where}). {causes}") from None
         except DTDForbidden as error:
             if error.name not in _ROOTS:
                 raise _other_kind(path, error.name) from None

@@ -25,7 +25,7 @@ from checks.suite.suites import Suites
 def arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--run", metavar="CMD", required=True, help="the shell command that runs the tests; {files} stands for some")
-    add("--junit", metavar="PATTERN", required=True, help="the JUnit XML that CMD writes, such as 'out/**/*.xml'")
+    add("--junit", metavar="PATTERN", required=True, help="the JUnit XML that CMD writes, or its folder; may be a glob")
     add("--setup", metavar="CMD", help="a shell command that prepares each work tree, such as 'npm ci'")
     add_timeout(parser)
     add("--artifact", metavar="FILE", help="also write the findings to a file, for the App to read")
@@ -72,4 +72,5 @@ def _run(options: argparse.Namespace) -> int:
 
 def _save(path: str | None, artifact: ProofArtifact) -> None:
     if path:
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
         Path(path).write_text(write_artifact(artifact), "utf-8")

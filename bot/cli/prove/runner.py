@@ -23,6 +23,7 @@ from checks.results.junit import JUnitReader, NotJUnit
 _OWNERS = {Side.BASE: "the base's", Side.HEAD: "the change's"}
 _NO_PROGRAM = "This is no program. truegreen wrote it to see whether the tests use this file. ) ] }\n"
 _MOST_NAMED = 5
+_NOT_THERE = "The work tree lacks the files that git ignores; --setup can install them."
 
 
 class Commands(NamedTuple):
@@ -99,14 +100,15 @@ class CommandRunner:
         if commands.setup:
             ended = self._execute("--setup", with_files(commands.setup, request.files), what)
             if ended.status:  # it may be what compiles the tests
-                return RunOutput((), False, ended.output, _with_output(f"--setup failed for {what}.", ended), False)
-        written = self._tree.watch(commands.junit)
+                problem = f"--setup failed with status {ended.status} for {what}. Make it work in a fresh clone."
+                return RunOutput((), False, ended.output, _with_output(problem, ended), False)
+        written = self._tree.watch(commands.junit, os.path.join(commands.junit, "**", "*.xml"))
         ended = self._execute("--run", with_files(commands.run, request.files), what)
         if fault := other_code.workspace_link(self._tree.path, self._tree.origin, self._changed_code):
             raise CannotRun(fault)
         results, fault = self._read(written)
         problem = f"The command {fault or 'had no test that passed'} when it ran {what}."
-        advice = "Check --run and --junit; only committed files are there, and --setup can install the rest."
+        advice = f"Check --run and --junit. {_NOT_THERE}"
         return RunOutput(results, not ended.status, ended.output, _with_output(f"{problem} {advice}", ended), not fault)
 
     def _execute(self, option: str, command: str, what: str) -> Ended:
@@ -115,8 +117,7 @@ class CommandRunner:
             problem = f"{option} was still running after {self._commands.seconds:g} s, for {what}."
             raise CannotRun(_with_output(f"{problem} Raise --timeout, or fix what hangs.", ended))
         if not ended.started:
-            advice = "Correct it; only committed files are there, and --setup can install the rest."
-            raise CannotRun(_with_output(f"{option} could not start for {what}. {advice}", ended))
+            raise CannotRun(_with_output(f"{option} could not start for {what}. Correct it. {_NOT_THERE}", ended))
         return ended
 
     def _read(self, written: Callable[[], list[str]]) -> tuple[tuple[TestResult, ...], str]:

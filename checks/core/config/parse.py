@@ -47,6 +47,8 @@ def _remedy(error: safe_yaml.BadYaml) -> str:
         return "Make it simpler."
     if "alias" in error.problem:
         return "Put a pattern that starts with * in quotes."
+    if "'@'" in error.problem or "flow sequence" in error.problem:
+        return 'Close each [ ], and put a value that holds @ or brackets in quotes, as in ["some-app[bot]"].'
     return "Indent with spaces, not tabs." if "'\\t'" in error.problem else "Correct the syntax."
 
 
@@ -159,6 +161,8 @@ def _rules(node: yaml.Node, name: str, catalogue: Catalogue) -> dict[str, Severi
     names = [family.name for family in catalogue.families]
     rules = {}
     for rule_id, (key, value) in _mapping(node, name).items():
+        if isinstance(value, yaml.MappingNode):
+            raise _bad(f"{name} has no sections. Give each rule its whole id, as in `masking.skip-added: off`.", key)
         if not catalogue.has(rule_id):
             raise _unknown("rule", rule_id, names + [known.id for known in catalogue.rules], key)
         rules[rule_id] = labels[_word(value, f"{name}.{rule_id}", labels)]

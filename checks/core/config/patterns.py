@@ -10,6 +10,8 @@ from fnmatch import translate
 from functools import cached_property
 from typing import NamedTuple
 
+from checks.core.text import ESCAPED_BYTE
+
 _Level = Callable[[str], object] | None  # None stands for `**`
 
 
@@ -72,8 +74,10 @@ def fault(line: str) -> str | None:
     plain = re.sub(r"\\[\W_]", "_", line)
     if not line.strip("!/.") or line.startswith("#"):
         return "names nothing. Write a path such as `e2e/`, or `**` for everything"
-    if re.search(r"\\x[89a-f][0-9a-f]", plain):  # how `decode` spells such a byte
+    if re.search(ESCAPED_BYTE, plain):
         return "has a byte that is not UTF-8. Save the file as UTF-8"
+    if line[0] in "“‘":
+        return "is in curly quotes, which YAML takes for part of it. Use straight ones"
     if "\\" in plain:
         return "has a backslash. Separate folders with `/`"
     if re.search(r"\{[^{},]*,", plain):

@@ -53,8 +53,16 @@ def commit_of(repository: Repository, ref: str) -> str:
     prefix = next((prefix for prefix in prefixes if repository.resolve(prefix + name)), "")
     sha = repository.resolve(prefix + ref)
     if sha is None:
-        raise CannotRun(f"This repository has no commit named {ref!r}. Check the spelling, or fetch it first.")
+        raise CannotRun(f"This repository has no commit named {ref!r}. {_advice_on(repository, ref)}")
     return sha
+
+
+def _advice_on(repository: Repository, missing: str) -> str:
+    if ".." in missing:
+        return "Give a range's ends apart, with --base and --head."
+    if repository.resolve(f"refs/remotes/origin/{missing}"):
+        return f"Did you mean origin/{missing}?"
+    return "Check the spelling, or fetch it first. In CI, check out with `fetch-depth: 0`."
 
 
 def default_branch(repository: Repository) -> str:

@@ -145,6 +145,7 @@ def refusal(folder, *options, **keywords):
     [
         (["--base", "nope"], "no commit named 'nope'. Check the spelling, or fetch it"),
         (["--head=--output=x"], "no commit named '--output=x'"),
+        (["--base", "main..topic"], "Give a range's ends apart"),
         (["--head", ""], "no commit named ''"),
         (["--repo", "nope"], "nope is not a folder"),
         (["--repo", ".."], "is not a git repository. Run in one"),
@@ -156,6 +157,11 @@ def refusal(folder, *options, **keywords):
 )
 def test_bad_options(shop, options, said):
     assert said in refusal(shop.path, *options, env=os.environ | {"GIT_CEILING_DIRECTORIES": str(shop.path.parents[1])})
+
+
+def test_a_branch_that_only_the_remote_has(shop):
+    shop.git("update-ref", "refs/remotes/origin/release", "HEAD")
+    assert "no commit named 'release'. Did you mean origin/release?" in refusal(shop.path, "--base", "release")
 
 
 def test_a_bad_configuration_on_the_base(repo):

@@ -68,6 +68,14 @@ def test_a_file_of_carriage_returns_alone_keeps_its_lines():
     assert parse("- a\r- b\r").blocks == (ListItem(1, 1, "a"), ListItem(2, 2, "b"))
 
 
+def test_pasted_spaces_and_bullets_keep_their_headings_and_lists():
+    assert parse("##\xa0Phase\xa02\n1.\xa0a\n2.\xa0b\n\n•\tc\n") == parse("## Phase 2\n1. a\n2. b\n\n- c\n")
+
+
+def test_a_no_break_space_opens_no_fence():
+    assert parse("\xa0```\n# A\n").blocks[-1] == Heading(2, 2, "A", 1)
+
+
 def test_rules_at_the_top_are_no_front_matter():
     assert parse("---\n# Title\n---\n").front_matter is None
 

@@ -68,6 +68,12 @@ def test_each_run_has_one_side_s_code_and_the_other_s_tests_and_settings(hiding,
     ]
 
 
+def test_the_results_and_the_artifact_may_lie_in_new_folders(prove, tmp_path):
+    command, artifact = f"cat {FARES}; {PASSES}; mkdir -p a/b; mv r.xml a/b", tmp_path / "out" / "proof.json"
+    status, _, error = prove(command, "--junit", "a", "--artifact", str(artifact))
+    assert status == 0 and not read_artifact(artifact.read_bytes()).error, error
+
+
 def test_nothing_runs_where_no_test_changed(hiding, prove):
     hiding.write({TESTS: TEST})
     status, out, _ = prove("exit 127", "--format", "json")
