@@ -1,5 +1,7 @@
 """One spelling for each check, so that a change of style is no change."""
 
+import re
+
 from checks.suite.matchers import facet, length, matched, matcher_name, truths
 from checks.suite.model import MEANING, Accepts, Check
 from checks.suite.named_values import always_agrees, answer_of, cleaner_of, comparison_of, with_settings
@@ -11,6 +13,8 @@ from checks.syntax.values import number, without_class
 
 _LENGTHS = {"length", "size", "count", "len", "Count", "Length"}
 _CLASS_NAMES = {"getName", "getSimpleName", "__name__", "name", "Name", "FullName"}
+# Wherever these are imported from, their subject comes first or the order does not matter.
+_KNOWN_ASSERTION = re.compile(r"assert(_?([Nn]ot_?)?([Ss]trict)?[Ee]quals?|_?[Tt]rue|_?[Ff]alse|Exists)")
 _ZERO = Node(Kind.NUMBER, "0")
 
 
@@ -75,15 +79,25 @@ def restated(check: Check, scope: Scope) -> list[Check]:
         return [_with_values(_canonical(part), scope)._replace(stated=check) for part in each]
     if check.subject.dotted == "cmp.Diff" and check.subject.arguments[1:] and show(check.expected) == '""':
         return [_as_comparison(check)._replace(stated=check)]
+    if check.accepts is Accepts.CUSTOM and _KNOWN_ASSERTION.fullmatch(check.how):
+        arguments = check.expected.kids[:1] if check.expected else ()
+        return [_meaning(check, part, scope) for part in matched(check.how, check.subject, arguments)]
     if _is_choice(check):
         chosen = check._replace(subject=check.expected or EMPTY, accepts=Accepts.ONE_OF, expected=check.subject)
         return [chosen._replace(written=show(check.expected), stated=check)]
     is_opened = check.how == "truthy" and check.subject.kind in (Kind.BINARY, Kind.UNARY)  # a predicate's expression
     parts = truths(check.subject, not check.negated) if is_opened else []
     if parts and parts[0].subject is not check.subject:
-        opened = (check._replace(**{name: getattr(part, name) for name in MEANING}) for part in map(_canonical, parts))
-        return [_with_values(part, scope)._replace(stated=check) for part in opened]
+        return [_meaning(check, part, scope) for part in parts]
     return [_with_values(check, scope)]
+
+
+def _meaning(stated: Check, meant: Check, scope: Scope) -> Check:
+    """What one check demands, in the place of another."""
+    meant = _canonical(meant)
+    return _with_values(stated._replace(**{name: getattr(meant, name) for name in MEANING}), scope)._replace(
+        stated=stated
+    )
 
 
 def _as_comparison(diff: Check) -> Check:

@@ -7,7 +7,7 @@ from checks.languages.rust.constraints import is_needed
 from checks.languages.rust.items import INNER, MODULE
 from checks.languages.rust.macros import ITEMS, MACRO, REPEATS, TESTING
 from checks.languages.shapes import closure
-from checks.suite.condition import ALWAYS, Condition, both, negation
+from checks.suite.condition import ALWAYS, Condition, atom, both, negation
 from checks.suite.language import DataTable, Declaration, Declares
 from checks.suite.model import Accepts, Check, Effect, Mark
 from checks.suite.scope import Definition, Scope
@@ -148,8 +148,8 @@ def rule_of(call: Node, scope: Scope) -> Definition | None:
 def _made_by_macro(call: Node, scope: Scope) -> Declaration | None:
     """A call of a macro that holds a test is that test. The reader follows the call as it would a helper's."""
     macro = rule_of(call, scope)
-    made = _test_in(macro, 0) if macro and call.arguments else None
-    if macro is None or made is None:
+    made = list(_tests_in(macro, 0)) if macro and call.arguments else []
+    if macro is None or not made:
         return None
     arguments, parameters = call.arguments, macro.node.signature
     size = len(parameters.kids)
@@ -161,8 +161,7 @@ def _made_by_macro(call: Node, scope: Scope) -> Declaration | None:
     labelled = first.text == "name" or macro.node.text != call.name
     named = arguments[1] if labelled and arguments[1:] else first.last if first.kind == Kind.IF else first
     name = next((part.text for part in named.walk() if part.kind in (Kind.NAME, Kind.STRING)), named.text)
-    marks = [mark._replace(path=made.scope.path) for mark in attribute_marks(made.node.decorators, made.scope)]
-    marks += _passed_marks(call, first, scope)
+    marks = [*_marks_of_rules(made), *_passed_marks(call, first, scope)]
     rules = macro.scope.overloads.get(macro.node.text, [])
     fits = any(
         len(r.parameters) == len(arguments) and all(p.kind == Kind.NAME for p in r.signature.rest) for r in rules
@@ -184,13 +183,19 @@ def _passed_marks(call: Node, first: Node, scope: Scope) -> Iterator[Mark]:
         yield Mark(Effect.SKIP, call._replace(end=first.end))
 
 
-def _test_in(macro: Definition, depth: int) -> Definition | None:
+def _tests_in(macro: Definition, depth: int) -> Iterator[Definition]:
+    """The tests that the rules of a macro make."""
     for rule in macro.scope.overloads.get(macro.node.text, ()):
-        for node in rule.body.walk():
-            if node.kind == Kind.FUNCTION and is_test(node):
-                return Definition(node, macro.scope)
+        yield from (Definition(it, macro.scope) for it in rule.body.walk() if it.kind == Kind.FUNCTION and is_test(it))
         for node in rule.body.kids if depth < 2 else ():
             other = macro.scope.definition(node.callee) if node.kind == Kind.CALL and node.text == MACRO else None
-            if other and other.node.text != macro.node.text and (made := _test_in(other, depth + 1)):
-                return made
-    return None
+            if other and other.node.text != macro.node.text:
+                yield from _tests_in(other, depth + 1)
+
+
+def _marks_of_rules(made: list[Definition]) -> Iterator[Mark]:
+    """Which rule fits a call is not worked out, so the marks of any but the first only may apply."""
+    for place, test in enumerate(made, 1):
+        applies = ALWAYS if place == 1 else atom(f"it is the macro's test number {place}")
+        for mark in attribute_marks(test.node.decorators, test.scope):
+            yield mark._replace(path=test.scope.path, when=both(applies, mark.when))

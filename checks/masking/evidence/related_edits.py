@@ -9,9 +9,9 @@ from checks.masking.likeness import is_short
 from checks.masking.losses.loss import Loss
 from checks.masking.matching.subjects import stands_in
 from checks.masking.product.callers import Callers, is_test_of, own_names
-from checks.masking.product.definitions import ProductDefinition
+from checks.masking.product.definitions import ProductDefinition, words_of
 from checks.masking.product.edits import Edit, ProductChange
-from checks.masking.terms import COMMON, has_effect, names_a_value, terms
+from checks.masking.terms import COMMON, demanded, has_effect, names_a_value, terms
 from checks.syntax.node import Kind
 
 _MOST_STEPS = 200  # before a check, that are taken to bear on it
@@ -57,8 +57,10 @@ class RelatedEdits:
         """`test_file` is the text of the test's file at the head."""
         lost = {term for term in lost_terms(self._loss) if not term[:1].isdigit()}
         cuts = [it for it in self._old_edits if it.is_cut or it.removed & lost or _RAISING & it.added]
-        if cuts and self._only_loses_a_check:  # nothing in the test says why, so the edit has to be near
-            cuts = [it for it in cuts if it.removed & lost or self._is_near(it.definition, test_file)]
+        old = self._loss.old
+        if cuts and old and self._only_loses_a_check:  # nothing in the test says why, so the edit has to be near
+            checked = lost & (terms(*demanded(old.check)) | set(words_of(old.check.written)))
+            cuts = [it for it in cuts if it.removed & checked or self._is_near(it.definition, test_file)]
         if edit := self._first_reached(cuts):
             return alters(edit, "which it exercises")
         # A whole test often goes with a branch so deep inside that no search by name gets there.
@@ -87,7 +89,8 @@ class RelatedEdits:
         after = self._loss.after
         if after is None or self._loss.row is not None:
             return False
-        return after.terms <= self._before.terms and len(after.test.actions) >= len(self._before.test.actions)
+        had, has = (sum(it.test.holds(step.place) for step in it.test.actions) for it in (self._before, after))
+        return after.terms <= self._before.terms and has >= had
 
     @property
     def _old_edits(self) -> list[Edit]:

@@ -55,4 +55,6 @@ def _is_check(sign: Sign, function: Node, module: Module) -> bool:
             checks += truths(node.condition)
         elif node.kind == Kind.CALL:
             checks += language_in(module).checks(node, module.scope)
+    if not checks:  # an assertion that the language does not know
+        return sign.words[0].lower().startswith("assert")
     return any(not (check.light or always_passes(check)) for check in checks)

@@ -1,0 +1,150 @@
+"""Why a check with nothing in its place may not be lost after all. Each reason lowers its finding to a warning."""
+
+import re
+from functools import cached_property
+
+from checks.core.text import shortened
+from checks.masking.likeness import MOST, are_related, is_mostly_in, is_short
+from checks.masking.matching.claim import Claim, Demand
+from checks.masking.matching.matcher import Match
+from checks.masking.matching.strictness import PARTIAL, is_absence, is_spelled_out, rank
+from checks.masking.matching.subjects import lost_through, stands_in
+from checks.masking.terms import demanded, terms, words_in
+from checks.masking.wording import phrase
+from checks.suite.model import Accepts, Action
+from checks.syntax.node import TRUE, Kind
+from checks.syntax.show import show
+
+MOST_HEIRS = 100  # new checks and statements of one test that each lost check is held against
+_WHOLE_VALUES = (Kind.LIST, Kind.MAP, Kind.CALL)
+_WAITS = re.compile(r"wait|until|poll|ensure|check|verif|validate|assert|expect|require|must|(find|get)(All)?By", re.I)
+
+
+class Doubts:
+    """What is new in one test, held against each check that it lost."""
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.before, self.after = match.before, match.after
+        self.fresh = [claim for claim in match.fresh if not (claim.cannot_fail or claim.check.light)][:MOST_HEIRS]
+
+    def about(self, old: Claim) -> str:
+        """The first reason, as a sentence, or nothing."""
+        return self.heir(old) or self._moot(old) or self._wait(old) or self._rewritten(old) or self._misread(old)
+
+    @cached_property
+    def new_actions(self) -> list[Action]:
+        done = {show(action.node) for action in self.before.test.actions}
+        return [action for action in self.after.test.actions if show(action.node) not in done][:MOST_HEIRS]
+
+    @cached_property
+    def new_checks(self) -> dict[Claim, set[str]]:
+        """Each new or changed check, with the words that it gained."""
+        changed = [(old, new) for old, new in self.match.pairs if _spelling(old) != _spelling(new)][:MOST_HEIRS]
+        grown = {new: words_in(new.terms) - words_in(old.terms) for old, new in changed}
+        return {new: words_in(new.terms) for new in self.fresh} | grown
+
+    def heir(self, old: Claim) -> str:
+        """A new check, or one that has grown, that may have taken this one in."""
+        heirs = (new for new, gained in self.new_checks.items() if _may_take_in(new, gained, old))
+        return next((f"It may live on in the new check that {phrase(new.check)}." for new in heirs), "")
+
+    def _moot(self, old: Claim) -> str:
+        """A check of an item or a field, where the test now expects a shorter list, or nothing at all."""
+        for was, new in self.match.pairs[:MOST_HEIRS]:
+            if was.path == new.path and was.demand != new.demand and _rules_out(new, old):
+                return f"The test now expects that {phrase(new.check)}."
+        return ""
+
+    def _wait(self, old: Claim) -> str:
+        """A call that is new to the test, and fails unless what was checked comes about."""
+        around = terms(*(it.node for it in self.before.test.actions if _has_closure_with(it, old)))
+        for action in self.new_actions:
+            if terms(action.node) <= around:
+                continue  # it is what is left of the closure that held the check
+            calls = {part.name for part in action.node.walk() if part.kind == Kind.CALL} - {"expect", "soft"}
+            if any(map(_WAITS.search, calls - self.before.written_terms)) and is_about(action, old):
+                return f"It may live on in {shortened(show(action.node))}."
+        return ""
+
+    def _rewritten(self, old: Claim) -> str:
+        if not old.check.entry and show(self.before.test.node.signature) != show(self.after.test.node.signature):
+            return "It is a fixture's check, and the test now asks for other fixtures."
+        as_firm = sum(_is_as_firm(new, old) for new in self.fresh)
+        is_alike = self.new_actions or any(are_related(old.terms, new.terms) for new in self.fresh)
+        if as_firm >= MOST * min(len(self.match.lost), MOST_HEIRS) and is_alike:
+            return "The test was rewritten, and has about as many checks as before."
+        root = re.split(r"[.\[)]", re.sub(r"^(len|str)\(", "", old.check.written))[0]  # a variable, and no call
+        has_lost_value = root not in self.after.written_terms and root in self.before.written_terms
+        is_callback_error = is_absence(old.check) and old.check.subject.kind == Kind.NAME and bool(self.new_actions)
+        if has_lost_value and (is_callback_error or any(_is_as_firm(new, old) for new in self.new_checks)):
+            return "The test was rewritten, and no longer has the value that was checked."
+        return ""
+
+    def _misread(self, old: Claim) -> str:
+        was, now = self.before.test.misread, self.after.test.misread
+        may_hold_it = now != was and any(
+            part.text in now for part in old.check.subject.walk() if part.kind == Kind.NAME
+        )
+        return "It may stand in a line that truegreen could not read." if may_hold_it else ""
+
+
+def _spelling(claim: Claim) -> tuple[str, Demand]:
+    return claim.check.written, claim.demand
+
+
+def _may_take_in(new: Claim, gained: set[str], old: Claim) -> bool:
+    """`gained` are the words that the new check did not have before."""
+    if new.is_exact and new.is_about(old) and old.check.accepts is Accepts.SUBSET:
+        gained = words_in(new.terms)  # a whole text has taken the place of its pieces
+    values = words_in(terms(*demanded(old.check)))
+    says_value = not is_short("".join(values)) and is_mostly_in(values, gained) and _is_as_firm(new, old)
+    casts = old.check.accepts is Accepts.TYPE and new.is_within(old)
+    return casts or says_value or _may_be_row_of(new, old) or (bool(gained) and _gathers(new, old))
+
+
+def _gathers(new: Claim, old: Claim) -> bool:
+    """Whether a new check compares a whole list or object that has the old check's value, or its subject."""
+    expected, is_empty = new.check.expected, (new.path[-1], new.demand.expected) == ("#", "0")
+    if not new.is_exact or expected is None or not (is_empty or expected.kind in _WHOLE_VALUES):
+        return False
+    holds_value = bool(words_in(terms(*demanded(old.check)))) and terms(old.check.expected) <= terms(expected)
+    return holds_value or new.path[:1] == old.path[:1] or stands_in(new.check.written, old.check.written)
+
+
+def _is_as_firm(new: Claim, old: Claim) -> bool:
+    """Any two checks of a value's content count as equally firm, unless the new one only counts or sums it."""
+    is_blurred = bool(lost_through(new.check.subject) - lost_through(old.check.subject)) and old.is_exact
+    return rank(new.check) >= min(rank(old.check), PARTIAL) and not is_blurred
+
+
+def _may_be_row_of(new: Claim, old: Claim) -> bool:
+    """Whether a check with its values written out may have become one row of a table that was not worked out."""
+    if (is_absence(new.check) or new.demand.expected == "0") and lost_through(new.check.subject)["items"]:
+        return bool(old.calls) and old.terms <= new.terms  # `not [row for row in rows if is_wrong(row)]`
+    if old.check.row is not None or "[_]" in old.subject or not old.calls:
+        return False
+    is_open = "[_]" in new.subject or not is_spelled_out(new.check.expected or TRUE)
+    return _is_as_firm(new, old) and ("[_]" in new.demand.expected or (is_open and old.calls == new.calls))
+
+
+def _rules_out(new: Claim, old: Claim) -> bool:
+    """`len(rows) == 1` leaves no `rows[1]`, and `error is None` no `error.code`."""
+    *owner, last = new.path
+    if is_absence(new.check):
+        return old.is_within(new)
+    index = "".join(old.path[len(owner) :][:1]) if old.path[: len(owner)] == tuple(owner) else ""
+    size = new.demand.expected if last == "#" and new.is_exact else ""
+    return index.isdecimal() and size.isdecimal() and float(index) >= float(size)
+
+
+def _has_closure_with(action: Action, old: Claim) -> bool:
+    place = old.check.place
+    closures = (part for part in action.node.walk() if part.kind == Kind.FUNCTION)
+    return action.place.path == place.path and any(it.line <= place.line <= it.end for it in closures)
+
+
+def is_about(action: Action, old: Claim) -> bool:
+    said, expected = terms(action.node), old.check.expected
+    names_text = expected is not None and expected.kind in (Kind.STRING, Kind.REGEX) and expected.text in said
+    return names_text or is_mostly_in(terms(old.check.subject), said)
