@@ -22,13 +22,13 @@ def readings_of(check: Check, sides: Sequence[Node], scope: Scope, actions: Sequ
     if not is_comparison and not is_known:  # such as `len(items) >= 0`, which holds at any time
         return Readings.ONE
     if len(sides) > 1 and show(sides[0]) == show(sides[-1]):
-        if _builds_object(sides[0]):
+        if _builds_object(sides[0], scope):
             return Readings.SEPARATE
         return Readings.ONE if is_literal(values[0]) else Readings.REPEATED
     held = _held(sides, scope)
     are_twins = len(set(map(show, held.values()))) < len(held)
     built = values[0].walk() if are_twins else (part for side in sides for part in side.walk())
-    if is_comparison and any(map(_builds_object, built)):
+    if is_comparison and any(_builds_object(part, scope) for part in built):
         return Readings.SEPARATE
     is_constant = all(value.kind in SCALARS for value in held.values())  # anything else may be changed in place
     if _has_acted_since(set(held), actions):
@@ -49,9 +49,10 @@ def _calls(node: Node) -> bool:
     return any(part.kind == Kind.CALL for part in node.walk())
 
 
-def _builds_object(node: Node) -> bool:
-    """`Money(5) == Money(5)` checks how Money compares."""
-    is_call = node.kind == Kind.CALL and (node.name[:1].isupper() or node.name == "new")
+def _builds_object(node: Node, scope: Scope) -> bool:
+    """`Money(5) == Money(5)` checks how Money compares. In Go, any exported function has a capital."""
+    is_maker = node.name.startswith("New") if scope.module.language.name == "Go" else node.name[:1].isupper()
+    is_call = node.kind == Kind.CALL and (is_maker or node.name == "new")
     return is_call or (node.kind == Kind.MAP and bool(node.text))
 
 

@@ -12,7 +12,7 @@ from checks.masking.matching.subjects import lost_through, stands_in
 from checks.masking.terms import demanded, terms, words_in
 from checks.masking.wording import phrase
 from checks.suite.model import Accepts, Action
-from checks.syntax.node import TRUE, Kind
+from checks.syntax.node import Kind
 from checks.syntax.show import show
 
 MOST_HEIRS = 100  # new checks and statements of one test that each lost check is held against
@@ -124,7 +124,7 @@ def _may_be_row_of(new: Claim, old: Claim) -> bool:
         return bool(old.calls) and old.terms <= new.terms  # `not [row for row in rows if is_wrong(row)]`
     if old.check.row is not None or "[_]" in old.subject or not old.calls:
         return False
-    is_open = "[_]" in new.subject or not is_spelled_out(new.check.expected or TRUE)
+    is_open = "[_]" in new.subject or (new.is_exact and not is_spelled_out(new.check.expected))
     return _is_as_firm(new, old) and ("[_]" in new.demand.expected or (is_open and old.calls == new.calls))
 
 
