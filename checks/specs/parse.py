@@ -50,7 +50,7 @@ def parse_spec(path: str, text: str) -> Spec:
         parts.pop(SpecPart.MAP, None)
     if SpecPart.GAPS not in parts and (gap := next((row for row in rows if re.match(r"(?i)\W*gap\b", row.said)), None)):
         parts[SpecPart.GAPS] = Passage(gap.line, gap.said, loose=True)
-    axis_2 = re.search(r"\baxis[ -]?(?:2|two|ii)\b|analyst additions|beyond the case", text, re.IGNORECASE)
+    axis_2 = re.search(r"\baxis[\s-]?(?:2|two|ii)\b|analyst additions|beyond the case", text, re.IGNORECASE)
     status = status_of(stated.value) if stated else None
     steps = dict(_steps(sections))
     spec = Spec(path, _ids(path, metadata), status, stated, parts, rows, axis_2 is not None, steps, document, text)

@@ -81,7 +81,8 @@ def _lint(target: Target, kind: DocumentKind | None, config: Config) -> list[Rep
         source = LintedFile(target.path, text, config, target.read, target.named)
         kind = kind or kind_of(source, target.among_plans)
         if kind is None:
-            return Unchecked(target.shown, "Its kind is not clear. Name it with --as.") if target.named else None
+            reason = "Its kind is not clear. Name it with --as." if text.strip() else "It is empty."
+            return Unchecked(target.shown, reason) if target.named else None
         reports = [_shown_as(report, target) for report in kind.lint(source)]
         findings = [report for report in reports if isinstance(report, Finding)]
         shown = with_excerpts(findings, lambda path: DiffLines.unchanged(text if path == target.shown else ""))

@@ -104,3 +104,9 @@ def test_an_ignored_file_is_linted_only_when_it_is_named(repo):
     repo.write({PLAN: BAD_PLAN, ".github/truegreen.yml": "paths:\n  ignore: [.claude/]\n"})
     repo.git("add", "--all")
     assert [truegreen("lint", given, cwd=repo.path).returncode for given in (".", "--staged", PLAN)] == [2, 0, 1]
+
+
+def test_an_empty_file_is_said_to_be_empty(tmp_path):
+    (tmp_path / "plan.md").write_text("\n")
+    done = truegreen("lint", "plan.md", cwd=tmp_path)
+    assert done.returncode == 2 and "plan.md: It is empty." in done.stderr
