@@ -95,9 +95,8 @@ def restated(check: Check, scope: Scope) -> list[Check]:
 def _meaning(stated: Check, meant: Check, scope: Scope) -> Check:
     """What one check demands, in the place of another."""
     meant = _canonical(meant)
-    return _with_values(stated._replace(**{name: getattr(meant, name) for name in MEANING}), scope)._replace(
-        stated=stated
-    )
+    check = stated._replace(**{name: getattr(meant, name) for name in MEANING})
+    return _with_values(check, scope)._replace(stated=stated)
 
 
 def _as_comparison(diff: Check) -> Check:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from checks.core.finding import Location
 from checks.core.roles import Role
+from checks.core.text import lines_of
 from checks.masking.evidence.evidence import Evidence
 from checks.masking.evidence.gone import imports_of
 from checks.masking.likeness import is_nearly_all_in
@@ -52,7 +53,7 @@ class Duplicates:
             others = (it for it, _ in self._candidates(before, _leading_to(old), is_near=True))
             found = (it for it in others if it.test.title != after.test.title and self._repeats_check(it, old))
         other = next(found, None)
-        return other and Evidence(f"{other.test.title} checks the same.", Location(*other.test.place))
+        return Evidence(f"{other.test.title} checks the same.", Location(*other.test.place)) if other else None
 
     def _repeats_test(self, other: Profile, pool: Pool, before: Profile) -> bool:
         if not _may_stand_for(other, before) or not is_nearly_all_in(before.terms, other.terms):
@@ -125,7 +126,8 @@ def _origins(profile: Profile, project: Project) -> dict[str, str]:
 
 
 def _text(claim: Claim, project: Project) -> list[str]:
-    return project.files.source(*claim.check.place).split()
+    path, first, last = claim.check.place
+    return " ".join(lines_of(project.text(path))[first - 1 : last]).split()
 
 
 def _leading_to(claim: Claim) -> set[str]:

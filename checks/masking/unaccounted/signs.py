@@ -14,7 +14,7 @@ _RECEIVER = r"(?:[\w$]++(?:\.|->|::))?"
 CHECK = re.compile(
     "|".join(
         (
-            rf"{_STARTS}{_RECEIVER}(?:_?(?:debug_|prop_|XCT|c)?[aA]ssert(?!ion)|refute)\w*+!?+(?:[.(<:]|\s++[^=\s])",
+            rf"{_STARTS}{_RECEIVER}(?:_?(?:debug_|prop_|XCT|c)?[aA]ssert(?!ion)|refute)\w*+!?+(?:[.(<:]|\s++[^=\s}}])",
             rf"{_STARTS}{_RECEIVER}(?:[eE]xpect(?!ed|ation)|[vV]erify|check_?[eE]qual|should)\w*+(?:\.\w++)?\s?[({{]",
             r"\.(?:[sS]hould|must|wont|assert_)\w*+(?:[.(]| [\w\":])",
             r"[\w)\"\]]\s(?:should|must)(?:[A-Z]\w*+|\s++(?:be|equal|not|have|contain))\b\s*+[\w(\"{]",
