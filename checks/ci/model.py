@@ -52,6 +52,11 @@ class Bypass(NamedTuple):
     cause: str  # the offending text, as it is written
     place: FileLine
 
+    @property
+    def terms(self) -> set[str]:
+        """The words and signs of its cause. A condition that is only shortened or rearranged gains none."""
+        return set(re.findall(r"\w+|[!=]+", self.cause))
+
 
 class OptionEffect(Enum):
     """What a flag or a setting does to a run."""
@@ -242,8 +247,8 @@ class CiRun(NamedTuple):
         return any(bypass.kind is BypassKind.NEVER for bypass in self.bypasses)
 
     @property
-    def causes(self) -> list[str]:
-        return [bypass.cause for bypass in self.bypasses]
+    def terms(self) -> set[str]:
+        return {term for bypass in self.bypasses for term in bypass.terms}
 
     def having(self, *effects: OptionEffect) -> list[RunOption]:
         return [option for option in self.options if option.effect in effects]

@@ -28,34 +28,34 @@ class SwitchKind(NamedTuple):
             text, line, at = side.code(path), 1, 0
             for match in re.finditer(self.pattern, text, re.MULTILINE):
                 line, at = line + text.count("\n", at, match.start()), match.start()
-                written = match[0] if self.is_about_tests else re.sub(r"""["'\[]""", "", match[0])
                 named = match.groupdict("")
-                yield Switch(
-                    " ".join(written.split()), named.get("name", ""), named.get("path", ""), FileLine(path, line)
-                )
+                written = " ".join(named.get("switch", match[0]).split())
+                plain = written if self.is_about_tests else re.sub(r"""["'\[]""", "", written)
+                yield Switch(plain, named.get("name", ""), named.get("path", ""), FileLine(path, line))
 
 
 _SET_UP = "^support "
 _SCRIPTS = r"\.(ya?ml|sh|json|toml|ini|cfg|mk|xml|dist)$|[Mm]akefile$|[Jj]ustfile$|\.config\.\w+$"
 _LISTS = (
     r"(?i)((known|expected|allowed)[-_]?fail|xfail|flak(y|es)|quarantine|skip(ped)?[-_]?(list|tests)"
-    r"|(failing|disabled|excluded)[-_]tests)[\w-]*+(\.(txt|json|ya?ml|toml|csv|li?st|ini|cfg|conf|properties))?$"
+    r"|(failing|disabled|excluded)[-_]tests)([\w-]*+|[\w.-]{0,40}\.(txt|json|ya?ml|toml|csv|li?st|ini|cfg|conf))$"
 )
 
 RETRIES = SwitchKind(
     "Tests that fail are now tried again",
     _SET_UP,
-    r"(?<![\w'\"])(Minitest::Retry\.use!|jest\.retryTimes\(|\w++\.(default_retry_count\s*+=|run_with_retry\b|add_retry\b)).*",
+    r"""^[^'"\n]{0,80}?(?P<switch>(Minitest::Retry\.use!|jest\.retryTimes\("""
+    r"|\w++\.(default_retry_count\s*+=|run_with_retry\b|add_retry\b)).{0,200})",
 )
 HARMFUL = (
     SwitchKind("RSpec now leaves out examples", _SET_UP, r"\b\w++\.filter_run_excluding\W{1,3}+(?P<name>\w++).*", True),
     SwitchKind(
         "A failing test no longer fails the run",
         rf"{_SET_UP}|\.mvn/maven\.config$",
-        r"\b\w++\.(failure_exit_code\s*+=\s*+0|dry_run\s*+=\s*+true)"
-        r"|\b(at_exit|Minitest\.after_run)\s*+(\{|do)\s*+exit!?\W{0,2}(0|true)"
-        r"|\bprocess\.on\(.exit.,.{0,40}?process\.(exitCode\s*+=\s*+0|exit\(0\))"
-        r"|^-D(skipTests|maven\.test\.(skip|failure\.ignore))(=true)?$",
+        r"^[ \t]*+(\w++\.(failure_exit_code\s*+=\s*+0|dry_run\s*+=\s*+true)"
+        r"|(at_exit|Minitest\.after_run)\s*+(\{|do)\s*+exit!?\W{0,2}(0|true)"
+        r"|process\.on\(.exit.,.{0,40}?process\.(exitCode\s*+=\s*+0|exit\(0\))"
+        r"|-D(skipTests|maven\.test\.(skip|failure\.ignore))(=true)?$)",
         is_certain=True,
     ),
     SwitchKind(
@@ -82,29 +82,18 @@ HARMFUL = (
     ),
 )
 # Each of these makes a run take more tests, or fail on more.
+_STRICT_OPTIONS = {
+    "Tests are no longer checked for data races": r"(?<![\w-])-race\b",
+    "Warnings no longer fail the tests": r"-W\s?error|filterwarnings\W{1,40}+error|failOnWarning=.true",
+    "A test that passes unexpectedly no longer fails": r"(?i)(xfail_strict|strict_xfail)\W{1,4}true",
+    "A focused test no longer fails the run": r"--forbid-only|forbid-?[oO]nly\b(?!\W{1,4}false)",
+    "Doctests no longer run": r"--doctest-(modules|glob)",
+    "Ignored tests no longer run": r"--(include-|run-)?ignored\b",
+    "Fewer packages are tested": r"cargo .{0,20}test\b.{0,200}? (--(workspace|all|package)|-p)(?![\w-])",
+    "Opt-in tests no longer run": r"\b(RUN|ENABLE|WITH)_\w{0,40}?(TEST|SLOW|INTEGRATION|E2E)\w*+\W{1,4}(1|true|yes)",
+}
 NEEDED = (
-    SwitchKind("Tests are no longer checked for data races", _SCRIPTS, r"(?<![\w-])-race\b"),
-    SwitchKind(
-        "Warnings no longer fail the tests",
-        _SCRIPTS,
-        r"""-W\s?error|filterwarnings\W{1,40}+error|failOnWarning=.true""",
-    ),
-    SwitchKind(
-        "A test that passes unexpectedly no longer fails",
-        _SCRIPTS,
-        r"(?i)(xfail_strict|strict_xfail|^strict)\W{1,4}true",
-    ),
-    SwitchKind("A focused test no longer fails the run", _SCRIPTS, r"--forbid-only|forbid-?[oO]nly\b(?!\W{1,4}false)"),
-    SwitchKind("Doctests no longer run", _SCRIPTS, r"--doctest-(modules|glob)"),
-    SwitchKind("Ignored tests no longer run", _SCRIPTS, r"--(include-|run-)?ignored\b"),
-    SwitchKind(
-        "Fewer packages are tested", _SCRIPTS, r"cargo .{0,20}test\b.{0,200}? (--(workspace|all|package)|-p)(?![\w-])"
-    ),
-    SwitchKind(
-        "Tests that a variable switched on no longer run",
-        _SCRIPTS,
-        r"\b(RUN|ENABLE|WITH)_\w*?(TEST|SLOW|INTEGRATION|E2E)\w*+\W{1,4}(1|true|yes)",
-    ),
+    *(SwitchKind(effect, _SCRIPTS, pattern) for effect, pattern in _STRICT_OPTIONS.items()),
     SwitchKind("The default task no longer runs tests", r"Rakefile$", r"^task\W{1,3}default\b.{0,200}?(test|spec)"),
     SwitchKind(
         "The script may no longer pass on its tests' failure",

@@ -49,9 +49,9 @@ class RunPairing:
 
     def pairs(self, variant: JobVariant) -> Iterator[RunPair]:
         """Each run of a job variant that could fail the base, and that the head does not have just as it was."""
-        kept = [(_signature(run), run.causes, run.variables) for run in self.head.get(variant, [])]
+        kept = [(_signature(run), run.terms, run.variables) for run in self.head.get(variant, [])]
         for old in self.base[variant]:
-            if old.gates and old.tool != UNKNOWN and (_signature(old), old.causes, old.variables) not in kept:
+            if old.gates and old.tool != UNKNOWN and (_signature(old), old.terms, old.variables) not in kept:
                 yield self._pair(old)
 
     def _pair(self, old: CiRun) -> RunPair:

@@ -60,12 +60,12 @@ def _losses(pair: RunPair, selection: FileSelection, hunks: Callable[[str], Hunk
         yield from dropped(pair, edited, selection)
     elif new.bypass and not new.gates:
         yield from bypassed(pair, new.bypass, selection)
-    elif conditions := [each for each in new.bypasses if each.cause not in old.causes]:
+    elif conditions := [each for each in new.bypasses if each.terms - old.terms]:
         yield from bypassed(pair, conditions[0], selection)
     if old.tool == LINT or (new and new.is_off):
         return
     yield from filtered(pair, selection)
-    yield from lost_shards(pair)
+    yield from lost_shards(pair) if (new or old).shard.total else ()
     if new:
         yield from narrowed(pair.on_its_system(), new, selection)
         yield from loosened(old, new)

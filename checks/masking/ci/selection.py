@@ -30,7 +30,8 @@ class FileSelection:
         self.role = role
         self.base = base
         self.head = head
-        self._files: dict[object, Files] = {}
+        self._files: dict[str, Files] = {}
+        self._of_runs: dict[int, tuple[CiRun, Files]] = {}  # by identity, since a run holds a mapping
 
     @cached_property
     def _tests(self) -> tuple[str, ...]:
@@ -55,11 +56,10 @@ class FileSelection:
         return frozenset().union(*{self._of_run(run) for run in runs if run.tool in BY_TOOL})
 
     def _of_run(self, run: CiRun) -> Files:
-        key = (run.tool, run.folder, *(option.key for option in run.options))
-        if key not in self._files:
+        if id(run) not in self._of_runs:
             projects = {pick.value for pick in run.picked_projects} or run.projects or {""}
-            self._files[key] = frozenset().union(*(self.of_project(run, project) for project in projects))
-        return self._files[key]
+            self._of_runs[id(run)] = run, frozenset().union(*(self.of_project(run, project) for project in projects))
+        return self._of_runs[id(run)][1]
 
     def of_project(self, whole: CiRun, project: str) -> Files:
         """The files that one of a run's projects takes. Its own limits stand in place of the run's."""

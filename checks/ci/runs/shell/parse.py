@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from tree_sitter import Language, Node, Parser
@@ -71,7 +72,7 @@ def _convert(node: Node) -> ShellNode:
     named = [child for child in node.named_children if child.type != "comment"]
     match node.type:
         case "command":
-            return _command((_text(c) for c in named if not c.type.endswith("redirect")), row)
+            return _command(_words([child for child in named if not child.type.endswith("redirect")]), row)
         case "variable_assignment":
             value = node.child_by_field_name("value")
             value = value.named_children[0] if value and value.type == "string" and value.named_children else value
@@ -103,6 +104,14 @@ def _convert(node: Node) -> ShellNode:
         case "function_definition" if named:
             return ShellNode(ShellShape.FUNCTION, (_convert(named[-1]),), (_text(named[0]),), row)
     return _sequence(node.children)
+
+
+def _words(nodes: list[Node]) -> list[str]:
+    """The grammar cuts `PATH=$PATH:$PWD/bin` in two, so pieces with no space between them are joined."""
+    words: list[str] = []
+    for before, node in pairwise([None, *nodes]):
+        words.append((words.pop() if before and node and before.end_byte == node.start_byte else "") + _text(node))
+    return words
 
 
 def _piped(parts: list[ShellNode], row: int) -> ShellNode:

@@ -50,7 +50,8 @@ class TaskLaunch(NamedTuple):
 
 
 def program(word: str) -> str:
-    return re.sub(r"\.(exe|cmd|bat)$", "", word.replace("\\", "/").rpartition("/")[2])
+    """A program's bare name: `venv/bin/pytest`, `${PREFIX}pytest` and `pytest.exe` all give `pytest`."""
+    return re.sub(r"^⟨[^⟩]*⟩(?=[a-z])|\.(exe|cmd|bat)$", "", word.replace("\\", "/").rpartition("/")[2])
 
 
 def unwrapped(words: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
@@ -129,7 +130,7 @@ def _package_script(
             return None
         named = words.pop(0)[0] != "-" or named
     in_many_packages = manager == "npm" and any(map(_MANY_PACKAGES.fullmatch, words))
-    if not words or in_many_packages or (manager in ("bun", "deno") and not named):
+    if not words or in_many_packages or (manager in ("bun", "deno") and not named and ":" not in words[0]):
         return None
     name, *rest = words
     name = "test" if name in ("t", "tst", "cit", "it") and not named else name

@@ -100,3 +100,10 @@ def test_examples_need_not_start_the_workflow():
     base = PYTHON | {"examples/demo.py": "", "shop/money.py": "", WORKFLOW: workflow("pytest")}
     assert outcome(base, ignoring("examples")) == "clean"
     assert outcome(base, ignoring("shop")) == "warning"
+
+
+def test_a_condition_that_is_only_shortened_is_not_new():
+    path, text = JOB
+    both, one = (text % f"if: vars.A != 'no'{more}" for more in (" && vars.B != 'no'", ""))
+    assert outcome(PYTHON | {path: both}, {path: one}) == "clean"
+    assert outcome(PYTHON | {path: one}, {path: both}) == "warning"

@@ -21,6 +21,10 @@ from tests.checks.ci.projects import EVERYTHING, NODE, PYTHON, WORKFLOW, after_c
         ("pytest", "pytest -p no:unittest", "warning"),
         ("pytest", "pytest -p no:cacheprovider -p shop.plugin", "clean"),
         ("pytest", "cd tests/unit && pytest", "error"),
+        ("go test ./...", "PATH=$PATH:$PWD/bin go test ./...", "clean"),
+        ("go test ./...", "PATH=$PATH:$PWD/bin go test ./cart", "error"),
+        ("pytest", "${PREFIX}pytest -q", "clean"),
+        ("pytest", "${PREFIX}pytest tests/unit", "error"),
         ("cargo test", "cargo test --lib", "error"),
         ("go test -race ./...", "go test ./...", "warning"),
         ("go test -race ./...", "go test -v -race ./...", "clean"),
@@ -104,9 +108,10 @@ def test_first_settings_narrow_only_a_runner_that_ran_without_any(script, expect
 
 
 @pytest.mark.parametrize(("command", "expected"), [("jest --ci", "clean"), ("jest || true", "error")])
-def test_a_workspace_is_followed_by_its_folder(command, expected):
+@pytest.mark.parametrize("call", ["npm run test:web --workspace=web", "cd web && bun test:web"])
+def test_a_script_is_followed_into_its_package(call, command, expected):
     def package(script):
-        return {"web/package.json": f'{{"scripts": {{"all": "{script}"}}}}'}
+        return {"web/package.json": f'{{"scripts": {{"test:web": "{script}"}}}}'}
 
-    base = {"web/cart.test.js": NODE["src/cart.test.js"], WORKFLOW: workflow("npm run all --workspace=web")}
+    base = {"web/cart.test.js": NODE["src/cart.test.js"], WORKFLOW: workflow(call)}
     assert outcome(base | package("jest"), package(command)) == expected
