@@ -2,14 +2,14 @@
 
     python -m benchmarks.growth [WORD ...]
 
-Each figure is the least processor time of three verdicts on one core, with that of git and the parsers. Python's
-start-up is left out, since it would flatter the ratio. Exits 1 where ten times the size costs more than twelve times as
-much.
+A figure is the processor time of a verdict on one core, with that of git and the parsers. Python's start-up is left
+out, since it would flatter the ratio. Exits 1 where ten times the size costs more than twelve times as much.
 """
 
 import gc
 import random
 import resource
+import statistics
 import sys
 from functools import partial
 from typing import NamedTuple
@@ -193,14 +193,19 @@ def seconds(work):
     return spent
 
 
+def compared(large, small):
+    """The small work runs ten times, around the large one. Both then take as long, and a busy spell hits them alike."""
+    seconds(small)  # it loads the language
+    first, big, last = ([seconds(work) for _ in range(runs)] for work, runs in ((small, 5), (large, 1), (small, 5)))
+    return big[0], statistics.mean(first + last)
+
+
 def main():
     collect_rarely(one_change=True)
     times = {}
     for name, make in WORKS.items():
         if all(word in name for word in sys.argv[1:]):
-            works = make(LARGE), make(SMALL)
-            turns = [[seconds(work) for work in works] for _ in range(3)]  # so that a busy spell falls on both alike
-            times[name] = [min(runs) for runs in zip(*turns, strict=True)]
+            times[name] = compared(make(LARGE), make(SMALL))
     rows = [[name, f"{big:.2f} s", f"{small:.2f} s", f"{big / small:.1f}"] for name, (big, small) in times.items()]
     table(["work", f"size {LARGE:,}", f"size {SMALL:,}", f"ratio, at most {MOST}"], rows)
     return int(any(big > MOST * small for big, small in times.values()))
