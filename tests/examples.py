@@ -11,8 +11,8 @@ first belong to every case, unless the case gives the same path. A case ends wit
     Finds:
     - error masking.skip-added tests/test_cart.py:4 "words from the message"
 
-or with `Finds nothing.` The place, its line and the words are optional. The list must be complete for the families
-that the page's title names before its colon, as in `# masking.skip-added: marks` or `# masking, behaviour: tables`.
+or with `Finds nothing.` The place, its line and the words, which may also be the finding's id, are optional. The list
+must be complete for the families that the page's title names before its colon, as in `# masking, behaviour: tables`.
 """
 
 import io
@@ -59,7 +59,7 @@ class Expected(NamedTuple):
             (self.severity, self.rule) == (finding.severity.label, finding.rule)
             and self.path in ("", finding.path)
             and self.line in ("", str(finding.line))
-            and self.words in " ".join((finding.message, finding.fix, *finding.evidence))
+            and self.words in " ".join((finding.id, finding.message, finding.fix, *finding.evidence))
         )
 
 

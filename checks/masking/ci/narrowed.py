@@ -53,7 +53,7 @@ def _outside_limits(old: CiRun, new: CiRun, lost: Files, selection: FileSelectio
         if (selection.named(option) & lost or option in old.picked_projects) and option not in limits:
             return _unrun(old, lost, f"the loss of {option.written}", place).doubted(doubt)
     if new.folder.startswith(f"{old.folder}/".lstrip("/")) and new.folder != old.folder:
-        return _unrun(old, lost, f"starting in {new.folder}", place).doubted(doubt)
+        return _unrun(old, lost, f"starting in {new.folder}", place)._replace(cause=new.command).doubted(doubt)
     return _unrun(old, lost, new.command, place).doubted(Doubt.NOT_KNOWN)
 
 

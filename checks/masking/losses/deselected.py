@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from checks.core.finding import Side
 from checks.masking.losses.loss import Loss, LossKind, RuleId
 from checks.masking.matching.matcher import Match
+from checks.suite.condition import possible
 from checks.suite.model import Place
 from checks.syntax.show import words
 
@@ -24,6 +25,8 @@ def deselected(match: Match, environments: Environments) -> Iterator[Loss]:
     was, now = match.before.test, match.after.test
     changed = sorted(set(was.tags) ^ set(now.tags)) or sorted(_labels_in(was.title) ^ _labels_in(now.title))
     has_moved = posixpath.dirname(was.path) != posixpath.dirname(now.path)
+    if not possible(match.after.counts):
+        return  # a mark stops it already
     if not (changed or has_moved) or environments(Side.HEAD, now.path, (*now.tags, now.title)) != []:
         return
     if changed and environments(Side.HEAD, now.path, (*was.tags, was.title)):

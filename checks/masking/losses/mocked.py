@@ -27,7 +27,7 @@ def mocked(match: Match, module_of: ModuleOf) -> Iterator[Loss]:
         for old, new in match.pairs:
             if old.is_about(new) and (name := _replaced(old, patch, module_of(test.place.path))):
                 what = f"now replaces {name} itself before it checks that {phrase(new.check)}."
-                statement = next((it.node for it in test.actions if it.place == patch.place), patch.value)
+                statement = next((it.node for it in test.actions[::-1] if it.place == patch.place), patch.value)
                 rule, tokens = RuleId.ASSERTION_BYPASSED, (show(statement),)
                 doubt = "" if _has_owner(patch, old, new) else "It may be another object's method of the same name."
                 sides = match.before, match.after

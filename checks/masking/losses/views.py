@@ -148,7 +148,7 @@ def _shifts(old: Claim, new: Claim) -> bool:
 
 def _drops_case(old: Claim, new: Claim) -> bool:
     """`"Total" in text` as `"total" in text.lower()`."""
-    is_folded = lost_through(new.check.subject)["case"] > lost_through(old.check.subject)["case"]
+    is_folded = "case" in lost_through(new.check.subject) and "case" not in lost_through(old.check.subject)
     are_searches = all(it.check.accepts is Accepts.SUBSET and not it.check.negated for it in (old, new))
     return is_folded and are_searches and old.demand.expected.lower() == new.demand.expected.lower()
 

@@ -20,7 +20,7 @@ def with_keys(step: CiStep, node: Setting) -> CiStep:
         scalars = (inner.text for _, inner in value.walk()) if key not in ("jobs", "stages", "steps") else ()
         written, place = f"{key}: {' '.join(filter(None, scalars))}", FileLine(step.place.path, value.line)
         if _FORGIVING.fullmatch(written):
-            step = step.bypassed(BypassKind.FORGIVEN, written, place)
+            step = step.bypassed(BypassKind.FORGIVEN, f"{key}: true" if value.keyed else written, place)
         elif _OFF.fullmatch(written):
             step = step.bypassed(BypassKind.NEVER, written, place)
         elif key in _CONDITIONS and _may_hold_back(key, value, written):
