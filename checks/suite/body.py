@@ -46,6 +46,7 @@ _DEEPEST_CALL = 18
 _MOST_CALLS = 500  # helpers followed for one row; helpers that call each other many times grow without bound
 _MOST_STATEMENTS = 4000  # over all rows and loop items
 _MUTATORS = {"append", "push", "add", "extend", "update", "insert", "pop", "remove", "put", "unshift", "Add", "set"}
+_AFTER_THE_ERROR = "the expected error comes first"
 _EMPTY_LOOP = "an empty loop"
 _STATEMENTS = frozenset({Kind.CALL, Kind.ASSIGN, Kind.AWAIT, Kind.RETURN, Kind.ATTR, Kind.UNARY, Kind.INDEX})
 
@@ -387,5 +388,9 @@ class BodyReader:
         for check in made:
             subject = last.value if last.kind == Kind.ASSIGN else last
             self.record.add_check(check._replace(subject=subject) if check.subject is EMPTY else check, node, flow)
+        start = len(self.record.checks)
         goes_on = self._visit(body, inside)
+        if made and last.kind == Kind.ASSERT and body.rest and "aises" in show(resources[0]):
+            own = (at for at, it in enumerate(self.record.checks[start:], start) if it.place == flow.place_of(last))
+            self.record.mute(next(own, len(self.record.checks)), len(self.record.checks), _AFTER_THE_ERROR)
         return ALWAYS if made else goes_on

@@ -144,6 +144,8 @@ def cannot_fail(check: Check) -> bool:
         return False
     if accepts is Accepts.PRESENCE:
         is_true = subject.is_a(Kind.OTHER, "generator_expression") or subject.kind == Kind.FUNCTION
+        has_message = subject.kind == Kind.LIST and subject.last.kind == Kind.STRING  # `assert (x == 1, "why")`
+        is_true = is_true or (has_message and check.how == "truthy")
         return (is_true or is_literal(subject)) and (subject.text not in ("false", "null", "0")) != check.negated
     if accepts in (Accepts.EXACT, Accepts.BOUND, Accepts.ONE_OF) and expected and _is_constant(subject):
         relation = {Accepts.EXACT: "==", Accepts.ONE_OF: "in"}.get(accepts, check.how)

@@ -33,8 +33,9 @@ class Accepts(Enum):
 class Readings(Enum):
     """For a check whose two sides come to the same text: whether they must also have the same value."""
 
-    ONE = "one"  # `x == x` or `1 == 1`
+    ONE = "one"  # `1 == 1`
     REPEATED = "repeated"  # `total(cart) == total(cart)`: it looks empty, yet the call may give two answers
+    ITSELF = "itself"  # `price == price`: only a type's own comparison can make it fail
     SEPARATE = "separate"  # before and after an action, or of two objects that were built alike
 
 

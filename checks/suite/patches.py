@@ -104,7 +104,7 @@ def _assigned(statement: Node, place: Place, module: Module) -> Iterator[Patch]:
     if target.kind == Kind.INDEX and target.owner.dotted == "sys.modules":
         yield Patch("", target.last.text, place, statement)
     elif target.kind == Kind.ATTR:
-        is_stand_in = _can_stand_in(value, module) and _is_blind_to(target.text, value)
+        is_stand_in = _can_stand_in(value, module) and is_blind_to(target.text, value)
         if is_stand_in or (replaces_assertion(target.owner.name) and is_matcher(target.text)):
             yield Patch(target.text, show(target.owner), place, statement)
     elif target.kind == Kind.NAME and (origin := _product_import(target.text, module)):
@@ -126,11 +126,11 @@ def _overriding(members: Iterable[Node], owner: Node, module: Module) -> Iterato
     """The methods by which a class of the test code answers in place of its base, or of the class that it reopens."""
     base = owner.bases[0].name if owner.bases else owner.text if module.language.name == "Ruby" else ""
     for method in members if base and not re.search("Test|Spec", base + owner.text) else ():
-        if method.kind == Kind.FUNCTION and _is_blind_to(method.text, method):
+        if method.kind == Kind.FUNCTION and is_blind_to(method.text, method):
             yield Patch(method.text, base, Place(module.path, method.line, method.end), method)
 
 
-def _is_blind_to(name: str, stand_in: Node) -> bool:
+def is_blind_to(name: str, stand_in: Node) -> bool:
     """Whether a function does not hand the call on to the one that it replaces."""
     return not any(part.name == name or _THE_REAL_ONE.search(part.name) for part in stand_in.walk())
 

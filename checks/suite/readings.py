@@ -24,7 +24,8 @@ def readings_of(check: Check, sides: Sequence[Node], scope: Scope, actions: Sequ
     if len(sides) > 1 and show(sides[0]) == show(sides[-1]):
         if _builds_object(sides[0], scope):
             return Readings.SEPARATE
-        return Readings.ONE if is_literal(values[0]) else Readings.REPEATED
+        unknown = Readings.ITSELF if sides[0].kind == Kind.NAME else Readings.REPEATED
+        return Readings.ONE if is_literal(values[0]) else unknown
     held = _held(sides, scope)
     are_twins = len(set(map(show, held.values()))) < len(held)
     built = values[0].walk() if are_twins else (part for side in sides for part in side.walk())

@@ -51,9 +51,8 @@ def is_picture(name: str) -> bool:
 
 def _allowances(arguments: Sequence[Node]) -> list[Node]:
     """How far a picture may differ, as keywords."""
-    pairs = (
-        pair for options in arguments if options.kind == Kind.MAP for pair in options.kids if pair.kind == Kind.PAIR
-    )
+    maps = [options for options in arguments if options.kind == Kind.MAP]
+    pairs = (part for options in maps for part in options.walk() if part.kind == Kind.PAIR)  # also of `...shared`
     given = [pair.made(Kind.KEYWORD, pair.key.text, pair.value) for pair in pairs if pair.key.text in _ALLOWANCES]
     return [keyword for keyword in given if number(keyword.value) != 0]
 

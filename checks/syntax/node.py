@@ -47,6 +47,7 @@ class Kind:
     OTHER: Final = "other"  # the grammar's own name for it, or a leaf's text; whatever it holds
 
 
+LOOP_RAN_OUT = "loop_ran_out"  # the condition of a loop's `else`
 _BODY_POSITION = {Kind.TRY: 0, Kind.WITH: 0, Kind.FOR: 2}
 
 

@@ -8,7 +8,7 @@ from tree_sitter import Node as Syntax
 from checks.languages.shapes import import_of, string_of
 from checks.syntax import lowering as to
 from checks.syntax.lowering import Handler, Lowering, named
-from checks.syntax.node import EMPTY, Kind, Node
+from checks.syntax.node import EMPTY, LOOP_RAN_OUT, Kind, Node
 
 
 def _statement(lower: Lowering, syntax: Syntax) -> Node:
@@ -121,7 +121,7 @@ def _loop(kind: str, *fields: str) -> Handler:
         after = syntax.child_by_field_name("alternative")
         if after is None:
             return loop
-        ended = lower.node(after, Kind.NAME, "loop_ran_out")
+        ended = lower.node(after, Kind.NAME, LOOP_RAN_OUT)
         return loop.made(
             Kind.BLOCK, "", loop, lower.node(after, Kind.IF, "", [ended, lower.field(after, "body"), EMPTY])
         )

@@ -15,6 +15,8 @@ _FILTERS = (OptionEffect.IGNORE, OptionEffect.ONLY, OptionEffect.KEEP, OptionEff
 _TAKES_TASKS = ("maven", "gradle", "rake")
 _PICKS_FILES = re.compile(r"_(grep|head|tail|diff)_")
 _ALLOWANCE = re.compile(r"(?i).*(screenshot|snapshot|image|visual).*\.(\w*threshold|(maxDiff|allowedMismatched)\w+)")
+_STAND_IN = re.compile(r"(?i)fake|mock|stub|double")
+_OWN_CODE = re.compile(r"(\.|\bsrc|\blib|[@~])/[\w/-]+(\.[cm]?[jt]sx?)?\$?$")
 _DEFAULT_THRESHOLD = 0.2  # Playwright's, for how far one pixel's colour may differ
 
 
@@ -85,8 +87,15 @@ def _new_setting(setting: PlainSetting, earlier: list[str]) -> CiLoss | None:
         message = f"{setting.runner} now tries a test that fails again: {written}."
         return CiLoss(message, REMOVE_RETRIES, setting.place, written) if value > was else None
     spares_a_warning = key == "filterwarnings" and "error" in earlier and not setting.text.startswith("error")
-    is_doubtful = spares_a_warning or not is_harmless(*setting.keys)
+    is_doubtful = spares_a_warning or _maps_to_stand_in(setting) or not is_harmless(*setting.keys)
     return _not_known(setting.runner, written, setting.place) if is_doubtful else None
+
+
+def _maps_to_stand_in(setting: PlainSetting) -> bool:
+    """Whether imports of the project's own code now get a fake. Those of styles, images and packages often do."""
+    is_mapping = not {"moduleNameMapper", "alias"}.isdisjoint(setting.keys)
+    imported = setting.keys[-1].replace("\\", "")
+    return is_mapping and bool(_STAND_IN.search(setting.text) and _OWN_CODE.search(imported))
 
 
 def _numbers(texts: list[str]) -> list[float]:

@@ -15,9 +15,13 @@ from checks.masking.product.edits import ProductChange
 from checks.suite.flow import assignments_in
 from checks.suite.model import Test
 from checks.suite.project import Project
-from checks.syntax.node import Kind, Node
+from checks.syntax.node import EMPTY, Kind, Node
 
 _PASSES_NAMES_ON = re.compile(r"import \*|export \*|__getattr__")
+_MAKES_NAMES = re.compile(
+    r"(?m)exports\s*=\s*[^{\s]|export default (?!class)|assign\(|\.\.\.\w"
+    r"|^@(?!dataclass\b).*\n(export )?class|globals\(|setattr|sys\.modules"
+)
 
 
 def subject_gone(
@@ -61,10 +65,13 @@ def imports_of(profile: Profile, base: Project) -> list[Node]:
 
 
 def _went_earlier(profile: Profile, lost: set[str], base: Project) -> Evidence | None:
-    """The test imports a module or a name that an earlier change took away."""
+    """The test imports a module or a name, or calls a member of one, that an earlier change took away."""
     path = profile.test.path
+    code = [it.check.subject for it in profile.own_claims] + [it.node for it in profile.test.actions if it.entry]
+    calls = [it for node in code for it in node.walk() if it.kind == Kind.CALL and it.name in lost]
     for node in imports_of(profile, base):
-        if node.bound_name in lost and (missing := _missing(node, path, base)):
+        missing = _missing(node, path, base) if node.bound_name in lost else ""
+        if missing := missing or next(filter(None, (_missing_member(it, node, path, base) for it in calls)), ""):
             return Evidence(missing, Location(path, node.line, node.end, Side.BASE))
     return None
 
@@ -79,8 +86,27 @@ def _missing(node: Node, path: str, base: Project) -> str:
     return "" if is_there or base.imported(f"{module}.{name}", path) else f"{source} no longer has {name}."
 
 
+def _missing_member(call: Node, origin: Node, path: str, base: Project) -> str:
+    """`shop.fee()` or `Cart().fee()`, where one file holds all that the module or the class has."""
+    owner, name = call.receiver or EMPTY, origin.imported_name
+    if owner.dotted != origin.bound_name or call.name.startswith("__"):
+        return ""
+    as_module = base.imported(f"{origin.text}.{name}" if name else origin.text, path)
+    source = as_module or base.imported(origin.text, path) or ""
+    text = base.text(source) if source else ""
+    is_plain_class = re.search(rf"(?m)^(export )?class {re.escape(name)} ?[:{{]", text)
+    is_whole = owner.kind == (Kind.NAME if as_module else Kind.CALL) and (as_module or is_plain_class)
+    is_given = re.search(rf"""{re.escape(call.name)}(['"]| ?=[^=])|def {re.escape(call.name)}""", base.text(path))
+    is_open = is_given or _PASSES_NAMES_ON.search(text) or _MAKES_NAMES.search(text)
+    return f"{source} no longer has {call.name}." if text and is_whole and not is_open and call.name not in text else ""
+
+
 def _is_missing_file(module: str, path: str, base: Project) -> bool:
-    """Whether a relative import names nothing in a folder of code. A folder that holds none may be a build's output."""
+    """Whether an import names nothing in a folder of code. A folder that holds none may be a build's output."""
+    package, _, name = module.rpartition(".")
+    if path.endswith(".py") and (home := base.imported(package, path) if package else None):
+        is_built = re.search("^_|_pb2", name) or name in base.text(home)  # compiled, generated, or an alias
+        return home.endswith("__init__.py") and not is_built and _is_missing_file(f"./{name}", home, base)
     if not module.startswith(("./", "../")):
         return False
     target = posixpath.normpath(posixpath.join(posixpath.dirname(path), module))

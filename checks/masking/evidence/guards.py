@@ -11,12 +11,26 @@ from checks.masking.losses.loss import Loss
 from checks.masking.product.definitions import Versions
 from checks.masking.product.edits import Edit
 from checks.masking.terms import COMMON
-from checks.suite.condition import CI, SYSTEM, Condition, described, implies, negation, possible, tests_in, variables
+from checks.suite.condition import (
+    CI,
+    SYSTEM,
+    Condition,
+    described,
+    implies,
+    negation,
+    on_system,
+    possible,
+    tests_in,
+    variables,
+)
 from checks.syntax.node import Kind
 
 _PATH = re.compile(r"[\w.-]+(?:/[\w.-]+)+")
 _SYMBOL = re.compile(r"[A-Za-z_][\w-]*")
 _COMPILED_OUT = re.compile(r"^[ \t]*#if\b.*", re.MULTILINE)
+# A build line holds for the rest of its file, and an `if` for the lines that are indented below it.
+_TOP_GUARD = re.compile(r"^(?P<line>(//go:build .*)|if .*)(?(2)(?s:.*)|(?:\n[ \t].*|\n$)*+)", re.MULTILINE)
+_DEFINED = re.compile(r"\b(?:def|class|func|function) (?:\([^()]*\) )?(\w+)")
 _LISTS = re.compile(r"exclu|ignore|deselect|skip", re.IGNORECASE)
 _ONLY_NEW = "so the guard may cover only runs that are new."
 
@@ -60,15 +74,30 @@ def product_gains_guard(loss: Loss, edits: Iterable[Edit]) -> Evidence | None:
     """`edits` are those that the test may reach. One of them gains a branch on what the new guard asks about."""
     for edit in edits:
         branches = Kind.IF in edit.added and not edit.is_new and ".config." not in edit.definition.path
-        asked = {token.lower() for token in edit.added}
-        if branches and all(_question(test) in asked for test in tests_in(loss.when)):
+        if branches and all(_asks(edit.added, test) for test in tests_in(loss.when)):
             return Evidence(f"{edit.label} gains a branch on the same condition.", edit.location)
     return None
 
 
-def _question(test: Condition) -> str:
-    """The word by which code asks: `dev` for `process.env.DEV`, and `windows` for a guard on that system."""
-    return str(test.value if test.variable == SYSTEM else ["", *_SYMBOL.findall(test.variable)][-1]).lower()
+def _asks(tokens: Iterable[str], test: Condition) -> bool:
+    """Whether code has a guard's word: `dev` for `process.env.DEV`, and `win32` or `nt` for a guard on Windows."""
+    if test.variable == SYSTEM:
+        return any(on_system(token) == test for token in tokens)
+    said = [word for word in _SYMBOL.findall(test.variable.lower().removesuffix("not installed")) if word not in COMMON]
+    return bool(said) and said[-1] in map(str.lower, tokens)
+
+
+def defined_under_guard(loss: Loss, files: Iterable[Versions]) -> Evidence | None:
+    """One of the product's changed files puts what the test calls under a new top-level `if` or build line."""
+    assert loss.before is not None
+    used = {name for claim in loss.before.own_claims for name in claim.calls}
+    for file in files:
+        for guard in _TOP_GUARD.finditer(file.now):
+            is_same = all(_asks(_SYMBOL.findall(guard["line"]), test) for test in tests_in(loss.when))
+            if is_same and guard["line"] not in file.was and used & set(_DEFINED.findall(guard[0])):
+                line = file.now.count("\n", 0, guard.start()) + 1
+                return Evidence(f"{file.path} gains the same condition.", Location(file.path, line, line))
+    return None
 
 
 def compiled_out_too(loss: Loss, product: Mapping[str, str]) -> Evidence | None:

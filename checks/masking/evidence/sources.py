@@ -13,7 +13,13 @@ from checks.masking.evidence.dependencies import MANIFEST, dependency_moved, mov
 from checks.masking.evidence.duplicates import Duplicates
 from checks.masking.evidence.evidence import Evidence, Excuse
 from checks.masking.evidence.gone import may_mean, subject_gone
-from checks.masking.evidence.guards import compiled_out_too, is_guard, new_runs_only, product_gains_guard
+from checks.masking.evidence.guards import (
+    compiled_out_too,
+    defined_under_guard,
+    is_guard,
+    new_runs_only,
+    product_gains_guard,
+)
 from checks.masking.evidence.new_modes import environment_names, only_in_new_mode
 from checks.masking.evidence.related_edits import RelatedEdits, alters
 from checks.masking.evidence.reverts import Revert, reverted, whole_reverts
@@ -101,6 +107,9 @@ class Sources:
     def _guard_in_product(self, loss: Loss) -> Evidence | None:
         is_compiled_out = "#if" in self._head.text(loss.place.path)
         in_build = compiled_out_too(loss, self._head_texts) if is_compiled_out else None
+        paths = filter(is_known, self._change.changed(Role.PRODUCT))
+        files = (Versions(it, self._base.text(it), self._head.text(it)) for it in paths if not self._is_test_code(it))
+        in_build = in_build or defined_under_guard(loss, files)
         return in_build or product_gains_guard(loss, self._related(loss).within_reach())
 
     def _is_set_in_code(self, name: str) -> bool:

@@ -9,10 +9,10 @@ from checks.masking.matching.claim import Claim, Demand
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.strictness import PARTIAL, is_absence, is_spelled_out, rank
 from checks.masking.matching.subjects import lost_through, stands_in
-from checks.masking.terms import demanded, terms, words_in
+from checks.masking.terms import data, demanded, terms, words_in
 from checks.masking.wording import phrase
-from checks.suite.model import Accepts, Action
-from checks.syntax.node import Kind
+from checks.suite.model import Accepts, Action, Readings
+from checks.syntax.node import LOOP_RAN_OUT, Kind
 from checks.syntax.show import show
 
 MOST_HEIRS = 100  # new checks and statements of one test that each lost check is held against
@@ -30,6 +30,8 @@ class Doubts:
 
     def about(self, old: Claim) -> str:
         """The first reason, as a sentence, or nothing."""
+        if old.check.readings is Readings.ITSELF:
+            return "It compared a value with itself."
         return self.heir(old) or self._moot(old) or self._wait(old) or self._rewritten(old) or self._misread(old)
 
     @cached_property
@@ -58,12 +60,15 @@ class Doubts:
 
     def _wait(self, old: Claim) -> str:
         """A call that is new to the test, and fails unless what was checked comes about."""
+        if any(new.subject == LOOP_RAN_OUT for new in self.fresh) and old.terms <= self.after.all_terms:
+            return "It may live on in a loop that fails when it runs out."
         around = terms(*(it.node for it in self.before.test.actions if _has_closure_with(it, old)))
         for action in self.new_actions:
             if terms(action.node) <= around:
                 continue  # it is what is left of the closure that held the check
             calls = {part.name for part in action.node.walk() if part.kind == Kind.CALL} - {"expect", "soft"}
-            if any(map(_WAITS.search, calls - self.before.written_terms)) and is_about(action, old):
+            is_awaited = is_about(action, old) or _finds_element(action, old)
+            if is_awaited and any(map(_WAITS.search, calls - self.before.written_terms)):
                 return f"It may live on in {shortened(show(action.node))}."
         return ""
 
@@ -142,6 +147,12 @@ def _has_closure_with(action: Action, old: Claim) -> bool:
     place = old.check.place
     closures = (part for part in action.node.walk() if part.kind == Kind.FUNCTION)
     return action.place.path == place.path and any(it.line <= place.line <= it.end for it in closures)
+
+
+def _finds_element(action: Action, old: Claim) -> bool:
+    """`findByText("Paid")` asks for the element that `getByText("Paid")` was seen to give."""
+    is_shown = old.check.how in ("visible", "defined") or old.check.subject.name in ("is_displayed", "isDisplayed")
+    return is_shown and not old.check.negated and set() < data(old.check.subject) <= data(action.node)
 
 
 def is_about(action: Action, old: Claim) -> bool:

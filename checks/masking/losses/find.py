@@ -52,7 +52,7 @@ def _losses(matching: Matching, module_of: ModuleOf) -> Iterator[Loss]:
         yield from ends_blindly(match)
         yield from mocked(match, module_of)
         yield from softened(match, module_of)
-    yield from removed_tests(matching.gone, matching.born)
+    yield from removed_tests(matching.gone, matching.born, matching.matches)
     for born in matching.born:
         yield from born_stopped(born)
         yield from focused(None, born)

@@ -12,7 +12,7 @@ from checks.masking.matching.subjects import lost_through
 from checks.masking.terms import terms
 from checks.masking.wording import phrase
 from checks.suite.matchers import truths
-from checks.suite.model import Check
+from checks.suite.model import Accepts, Check
 from checks.suite.rows import is_cut
 from checks.syntax.node import EMPTY, Kind, Node
 from checks.syntax.show import show
@@ -30,7 +30,7 @@ def lenient_helper(match: Match, old: Claim, new: Claim) -> Loss | None:
     ignored = lost_through(now.function).keys() - lost_through(was.function).keys()
     is_cleaner = new.check.subject.name == now.function.text != ""
     dropped = [check for sides, check in had.items() if sides not in has and not is_cleaner]
-    only_drops = len(has) < len(had) and terms(now.function) <= terms(was.function)
+    only_drops = (len(has) < len(had) and terms(now.function) <= terms(was.function)) or _asks_for_type(now.function)
     if looser := [check for check in dropped if only_drops or any(_is_looser(it, check) for it in has.values())]:
         how, doubt = f"no longer asks that {phrase(looser[0])}", ""
     elif ignored and (dropped or is_cleaner):
@@ -47,6 +47,13 @@ def _comparisons(function: Node) -> dict[frozenset[str], Check]:
     """By their two sides, in either order."""
     compared = (part for part in function.walk() if part.is_a(Kind.BINARY, "==", "!=", "<", "<=", ">", ">=", "in"))
     return {frozenset(map(show, part.kids)): truths(part)[0] for part in compared}
+
+
+def _asks_for_type(function: Node) -> bool:
+    """Whether all that a matcher asks is of what type a value is, or that there is one."""
+    answers = [part.value for part in function.body.kids if part.kind == Kind.RETURN and len(function.body.kids) == 1]
+    asked = [check for answer in answers for check in truths(answer.keyword("pass") or answer)]
+    return bool(asked) and all(it.accepts is Accepts.TYPE or show(it.expected) == "null" for it in asked)
 
 
 def _is_looser(new: Check, old: Check) -> bool:

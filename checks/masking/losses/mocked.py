@@ -12,7 +12,7 @@ from checks.masking.matching.subjects import unwrapped
 from checks.masking.terms import words_in
 from checks.masking.wording import phrase
 from checks.suite.model import Patch
-from checks.suite.patches import is_product_name, replaces_assertion
+from checks.suite.patches import is_blind_to, is_product_name, replaces_assertion
 from checks.suite.scope import Module
 from checks.syntax.node import Kind, Node, links
 from checks.syntax.show import show
@@ -37,13 +37,16 @@ def mocked(match: Match, module_of: ModuleOf) -> Iterator[Loss]:
 
 def reimplemented(match: Match, old: Claim, new: Claim, module_of: ModuleOf) -> Loss | None:
     """A check asks a function or class of its own file, which uses no other code, in place of the product's."""
-    if old.demand != new.demand or not (old.calls and new.calls) or old.calls[0] in new.profile.all_terms:
+    calls = new.calls or re.findall(r"(\w+)\(", new.check.written)  # the reader may have worked out the answer
+    if old.demand != new.demand or not (old.calls and calls) or old.calls[0] in new.profile.all_terms:
         return None
     module = module_of(new.profile.test.place.path)
-    own = module and module.scope.names.get(new.calls[0])
-    if not (module and own and _stands_alone(own.node, module) and is_product_name(old.calls[0], module)):
+    own = module and module.scope.names.get(calls[0])
+    if not (module and own and is_product_name(old.calls[0], module)):
         return None
-    what = f"checked the product's {old.calls[0]}; now it checks its own {new.calls[0]}."
+    if not (_stands_alone(own.node, module) or _overrides(own.node, calls[-1])):
+        return None
+    what = f"checked the product's {old.calls[0]}; now it checks its own {calls[0]}."
     return check_loss(RuleId.ASSERTION_BYPASSED, LossKind.WEAKENED, what, match, old, new)
 
 
@@ -51,6 +54,12 @@ def _stands_alone(definition: Node, module: Module) -> bool:
     names = {part.text for part in definition.walk() if part.kind == Kind.NAME} - {definition.text}
     is_code = definition.kind in (Kind.FUNCTION, Kind.CLASS) and not module.scope.wildcards
     return is_code and names.isdisjoint(module.scope.names) and all(it.kind != Kind.IMPORT for it in definition.walk())
+
+
+def _overrides(definition: Node, method: str) -> bool:
+    """Whether a class answers a call by itself, whatever its base would say."""
+    members = definition.body.kids if definition.kind == Kind.CLASS else ()
+    return any(it.is_a(Kind.FUNCTION, method) and is_blind_to(method, it.body) for it in members)
 
 
 def _replaced(claim: Claim, patch: Patch, module: Module | None) -> str:

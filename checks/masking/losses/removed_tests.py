@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from checks.core.finding import Side
 from checks.masking.likeness import is_mostly_in
 from checks.masking.losses.loss import Loss, LossKind, RuleId, row_loss
-from checks.masking.matching.claim import Claim, Profile
+from checks.masking.matching.claim import Claim, Demand, Profile
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.where import is_collected
 from checks.masking.terms import words_in
-from checks.suite.condition import NEVER
+from checks.suite.condition import ALWAYS, NEVER
 from checks.suite.matchers import always_passes
 from checks.suite.model import Accepts
 from checks.syntax.show import show
 
 
-def removed_tests(gone: list[Profile], born: list[Profile]) -> Iterator[Loss]:
+def removed_tests(gone: list[Profile], born: list[Profile], matches: list[Match]) -> Iterator[Loss]:
     redone = _redone(gone, born) if gone else set()
+    hooked = {_gist(new): new for it in matches for new in it.fresh if not new.check.entry and new.where == ALWAYS}
     for old in gone:
         loss = Loss(
             RuleId.TEST_REMOVED, LossKind.REMOVED, "is gone.", old.test.place, Side.BASE, (old.body,), old, None
@@ -27,7 +28,17 @@ def removed_tests(gone: list[Profile], born: list[Profile]) -> Iterator[Loss]:
             loss = loss._replace(doubt="None of its checks could fail.")
         elif old in redone:
             loss = loss._replace(kind=LossKind.UNKNOWN, doubt="New tests in this change do much the same.")
+        elif old.own_claims and all(_is_in_hook(claim, hooked.get(_gist(claim))) for claim in old.own_claims):
+            loss = loss._replace(kind=LossKind.UNKNOWN, doubt="Its checks may live on in the set-up of other tests.")
         yield loss
+
+
+def _gist(claim: Claim) -> tuple[str, Demand]:
+    return claim.path[-1], claim.demand
+
+
+def _is_in_hook(old: Claim, new: Claim | None) -> bool:
+    return new is not None and old.terms <= new.profile.all_terms
 
 
 def _is_toothless(profile: Profile) -> bool:

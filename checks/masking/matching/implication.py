@@ -85,7 +85,7 @@ class Pool:
     def cover(self, old: Claim, is_usable: Callable[[Claim], bool]) -> list[Claim]:
         """The checks that imply an old one, alone or field by field, and together count wherever it did."""
         near = [new for new in self._near(old) if is_usable(new) and _may_stand_for(new, old)]
-        found = [new for new in near if implies(new, old)]
+        found = [new for new in near if implies(new, old)] or _both_bounds(near, old)
         if found:
             same_guards = any(new.profile.counts == old.profile.counts and _has_guards_of(new, old) for new in found)
             where = either(*(new.where for new in found))
@@ -105,6 +105,13 @@ class Pool:
         keys += [Accepts.RAISES] if is_about_message(old) else []
         related = (new for key in keys for new in islice(self._filed.get(key, ()), self._most_related))
         return dict.fromkeys((*islice(self._filed.get(old.key, ()), _MOST_ALIKE), *related))
+
+
+def _both_bounds(near: list[Claim], old: Claim) -> list[Claim]:
+    """`2 <= x <= 2` says that `x == 2`."""
+    bounds = {new.check.how: new for new in near if (new.path, new.demand.expected) == (old.path, old.demand.expected)}
+    low, high = bounds.get(">="), bounds.get("<=")
+    return [low, high] if old.is_exact and low and high and low.where == high.where else []
 
 
 def _may_lack_parts(new: Claim) -> bool:

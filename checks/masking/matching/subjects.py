@@ -124,6 +124,8 @@ def lost_through(*nodes: Node | None) -> Counter[str]:
 
 
 def _loss_of(node: Node) -> str | None:
+    if (node.is_a(Kind.BINARY, "|") and node.right.text == "0") or (node.text == "~" == node.first.text):
+        return _LOSES["trunc"]
     if node.kind == Kind.BINARY:
         return _LOSES.get(node.text)
     if node.is_a(Kind.ATTR, "__class__", "constructor"):

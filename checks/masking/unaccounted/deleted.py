@@ -32,11 +32,18 @@ def plainly_deleted(lost: list[Sign], gained: Callable[[], list[Sign]], suites: 
         functions = [node for node in module.tree.root.walk() if node.kind == Kind.FUNCTION]
         for sign in signs:
             function = next((it for it in functions if it.line < sign.line and sign.last_line <= it.end), None)
-            if function is None:
+            if function is None or _is_redefined(function, module):
                 continue
             rest = [module.lines[line - 1] for line in range(function.line, function.end + 1) if line not in gone]
             if _without_layout(rest) in now and _is_check(sign, function, module) and not _may_live_on(sign, gained()):
                 yield sign
+
+
+def _is_redefined(function: Node, module: Module) -> bool:
+    """Whether a later function of the same name takes its place, so that it never ran."""
+    blocks = (it for it in module.tree.root.walk() if it.kind == Kind.BLOCK and any(kid is function for kid in it.kids))
+    later = (kid for block in blocks for kid in block.kids if kid.line > function.end)
+    return function.text.startswith("test") and any(kid.is_a(Kind.FUNCTION, function.text) for kid in later)
 
 
 def _may_live_on(sign: Sign, gained: list[Sign]) -> bool:
