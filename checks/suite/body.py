@@ -29,6 +29,7 @@ from checks.suite.flow import IN_HOOK, IN_TEST, Flow, assignments_in
 from checks.suite.language import Language
 from checks.suite.matchers import raises, truths
 from checks.suite.model import Check, Effect, Mark
+from checks.suite.named_values import with_settings
 from checks.suite.outline import DeclaredTest
 from checks.suite.record import Record
 from checks.suite.rows import any_row, deletes, rows_of, rows_reached
@@ -305,7 +306,8 @@ class BodyReader:
                 light = not flow.checking and (flow.entry == IN_HOOK or merely_throws(failing))
                 self.record.add_assertion(test, holds, place, flow, light)
                 return self._statement(other, flow)
-        when = flow.scope.condition(test)
+        switch = with_settings(test, flow.scope) if test.kind == Kind.ATTR else test  # as set-up leaves `self.strict`
+        when = flow.scope.condition(switch if switch.is_a(Kind.CONSTANT, "true", "false") else test)
         is_decided = when in (ALWAYS, NEVER) and (then.kind != Kind.BLOCK or flow.entry > IN_HOOK)
         inside = flow._replace(certain=flow.certain and is_decided)
         first = self._statement(then, inside.under(when, show(test)), awaited=True)

@@ -43,7 +43,7 @@ def entered(function: Definition, call: Node | None, caller: Scope) -> Scope:
             if given.kind != Kind.FUNCTION and len(show(spelled := caller.spelled(given))) < _LONGEST_SPELLING:
                 scope.spellings[name.text] = spelled
         elif call is not None and parameter.kind == Kind.ASSIGN:
-            scope.bind(name, function.scope.value(parameter.value))
+            scope.bind(name, scope.value(parameter.value))
         else:
             omitted = call is not None and parameter.kind == Kind.NAME and call.last.kind != Kind.SPREAD
             scope.bind(name, NULL if omitted else None)

@@ -170,7 +170,7 @@ def _is_alias(now: Node, before: Node, module: Module) -> bool:
         return False
     source = module.project.imported(now.text, module.path)
     is_from_tests = source is not None and module.project.is_test_code(source)
-    return is_from_tests or now.imported_name not in ("", before.imported_name)
+    return is_from_tests or now.imported_name not in ("", before.imported_name, now.bound_name)
 
 
 def is_product_name(name: str, module: Module) -> bool:

@@ -10,6 +10,7 @@ from checks.syntax.show import show
 
 EVERY = ("all", "every", "all?", "All", "allMatch")
 SOME = ("any", "some", "any?", "Any", "anyMatch")
+_ANSWER = Node(Kind.NAME, "answer")
 
 
 def of_each_item(check: Check, scope: Scope) -> list[Check]:
@@ -23,7 +24,9 @@ def of_each_item(check: Check, scope: Scope) -> list[Check]:
     for row in rows or [Item(any_row(table))]:
         inside = Scope(scope.module)
         inside.bind(target, row.value)
-        for written, asked in zip(truths(test, holds), truths(inside.value(test), holds), strict=False):
+        for written, asked in zip(
+            truths(row.value if test is _ANSWER else test, holds), truths(inside.value(test), holds), strict=False
+        ):
             meaning = {name: getattr(asked, name) for name in MEANING}
             placed = check._replace(row=row.value if rows else check.row, when=both(check.when, row.when))
             made.append(placed._replace(**meaning, written=show(written.subject)))
@@ -37,5 +40,7 @@ def _question(check: Check, scope: Scope) -> tuple[Node, Node, Node] | None:
         return None
     if subject.receiver and (callback := callback_of(asked, scope)):
         return subject.receiver, *callback
+    if not subject.receiver and asked.kind in (Kind.CALL, Kind.LIST) and rows_of(asked, scope):  # `all(answers())`
+        return asked, _ANSWER, _ANSWER
     is_unfiltered = asked.is_a(Kind.OTHER, *COMPREHENSIONS) and len(asked.kids) == 2
     return (asked.last.last, asked.last.first, asked.first) if is_unfiltered else None
