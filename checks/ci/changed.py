@@ -1,5 +1,6 @@
 """Picks the changed files that may affect how tests run. Every check asks this, so it parses nothing."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -55,7 +56,11 @@ def files_with_more_exits(change: Change) -> list[str]:
     ]
     change.head.load(paths)
     lines = {path: (_exit_lines(change.base, path), _exit_lines(change.head, path)) for path in paths}
-    gained = any(after - before for before, after in lines.values())
+    moved = {posixpath.basename(path): before for path, (before, _) in lines.items() if path not in change.head}
+    gained = any(
+        after - (before if path in change.base else moved.get(posixpath.basename(path), before))
+        for path, (before, after) in lines.items()
+    )
     return [path for path, sides in lines.items() if any(sides)] if gained else []
 
 

@@ -25,6 +25,7 @@ _SETS_BY_NAME = {"setattr", "setField", "put", "setdefault", "instance_variable_
 _SETS_MANY = {"update", "update!", "merge!", "assign"}
 _FILLS = {"append", "push", "add", "Add", "extend", "insert", "write_text", "write_bytes", "write"}
 _EMPTIES = {"clear", "Clear", "mockClear", "mockReset", "reset_mock", "resetHistory"}
+_ACTS_ON_RESULT = _IN_PAGE | _WHOLE_PAGE | _IN_PLACE | _FILLS | _EMPTIES
 _MOST_SUSPECTS = 100
 
 
@@ -50,11 +51,10 @@ def planted(match: Match) -> Iterator[Loss]:
 
 def _is_suspect(action: Action) -> bool:
     node = action.node
+    if node.name in ("on", "once"):
+        return True
     calls_mock = node.kind == Kind.CALL and node.callee.kind == Kind.CALL  # with `spy` replaced by `jest.fn()`
-    acts_on_result = (
-        node.name in _IN_PAGE | _WHOLE_PAGE | _IN_PLACE | _FILLS | _EMPTIES or calls_mock or _writes(action)
-    )
-    return node.name in ("on", "once") or bool(action.entry and acts_on_result)
+    return bool(action.entry and (node.name in _ACTS_ON_RESULT or calls_mock or _writes(action)))
 
 
 def _writes(action: Action) -> list[_Write]:
