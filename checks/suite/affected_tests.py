@@ -60,6 +60,7 @@ class _BatchResult(NamedTuple):
     changes: list[_ChangedNames]
     switched: list[str]
     read: set[tuple[str, int]]
+    exhausted: set[str]
     sampled: dict[tuple[str, bool], set[str]]
     unreadable: tuple[dict[str, str], dict[str, str]]
     only_moved: dict[tuple[str, int], tuple[Test, Test]]
@@ -95,6 +96,7 @@ class _Finder:
         self.base, self.head = base, head
         self.result = AffectedTests([], [], [], [], {}, {}, set())
         self._read: set[tuple[str, int]] = set()
+        self._exhausted: set[str] = set()  # files with many tests, all read: they show what a helper lost
         self._sampled: dict[tuple[str, bool], set[str]] = {}  # for each use, the files in which its callers were read
 
     def run(self) -> AffectedTests:
@@ -133,9 +135,8 @@ class _Finder:
         finder.result.files.extend(tests)
         changes = [finder._compare(path, {}) for path in tests]
         unreadable = self.base.unreadable, self.head.unreadable
-        return _BatchResult(
-            finder.result, changes, self._switched(tests), finder._read, finder._sampled, unreadable, finder._only_moved
-        )
+        done = finder._read, finder._exhausted, finder._sampled
+        return _BatchResult(finder.result, changes, self._switched(tests), *done, unreadable, finder._only_moved)
 
     def _switched(self, paths: list[str]) -> list[str]:
         """Unchanged files whose tests these may switch off, as a Rust `mod` line does."""
@@ -158,6 +159,7 @@ class _Finder:
         mine.misread.update(theirs.misread)
         mine.respelled.update(theirs.respelled)
         self._read |= batch.read
+        self._exhausted |= batch.exhausted
         self._only_moved |= batch.only_moved
         for use, files in batch.sampled.items():
             self._sampled.setdefault(use, set()).update(files)
@@ -177,7 +179,7 @@ class _Finder:
             for name in edited.names:
                 sources.setdefault(name, []).append(edited)
         paths = [path for path in self.head.test_code if not self.change.config.ignore.match(path)]
-        paths = self.change.head.mentioning(sources, paths)
+        paths = [path for path in self.change.head.mentioning(sources, paths) if path not in self._exhausted]
         self.head.files.load(paths)
         passed_on = [
             self._compare(path, {}, whole=True) for edited in changes for path in self._tests_below(edited.path)
@@ -270,6 +272,8 @@ class _Finder:
                 chosen.add(signature)
         for use in callers:
             self._sampled.setdefault(use, set()).add(path)
+        if len(has) > _CALLERS_IN_FILE and chosen >= has.keys():
+            self._exhausted.add(path)
         if path in self.moved:
             chosen |= {signature for signature, count in had.items() if count > 1}
             olds = {signature: found for signature, found in sides[0] if signature not in chosen}
