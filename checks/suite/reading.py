@@ -7,21 +7,17 @@ from checks.suite.body import BodyReader, TooMuch, Unread
 from checks.suite.condition import ALWAYS, negation
 from checks.suite.language import DataTable, language_in
 from checks.suite.model import Action, Effect, Mark, Place, Row, Test
-from checks.suite.outline import DeclaredTest, outline
+from checks.suite.outline import DeclaredTest
 from checks.suite.partial_parse import filled_in
 from checks.suite.patches import patches_around, patches_in
 from checks.suite.rows import is_cut, provided_rows, rows_of
-from checks.suite.scope import Definition, Module, Scope
+from checks.suite.scope import Definition, Scope
 from checks.syntax.node import EMPTY, Kind, Node
 from checks.syntax.values import items
 
 _MOST_ROWS = 400  # past this, the product of several tables is read one table at a time
 
 _Binding = tuple[Node, Node, tuple[Mark, ...]]  # target, values, marks
-
-
-def tests_of(module: Module) -> list[Test]:
-    return [read(found) for found in outline(module)]
 
 
 def read(found: DeclaredTest, abridged: bool = False) -> Test:

@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from checks.suite.readers import language_of
-from checks.suite.reading import tests_of as read_tests
 from checks.suite.suites import Suites
 from checks.syntax.show import show
 from tests.checks.languages import test_csharp, test_java, test_kotlin, test_php
 from tests.checks.languages.rows import blocks
 from tests.repo import changing, content, edited, found, gate
+from tests.suites import read_tests
 
 SUITES = {
     "java": (test_java.SHOP, test_java.TEST, test_java.TOTAL),

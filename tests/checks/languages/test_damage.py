@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from checks.suite.project import Project
 from checks.suite.readers import language_of
-from checks.suite.reading import tests_of as read_tests
 from checks.suite.scope import Module
 from tests.checks.languages import test_csharp, test_go, test_java, test_kotlin, test_php, test_ruby, test_rust
 from tests.repo import changing, content, edited, found, gate
+from tests.suites import read_tests
 
 SUITES = (test_go.PROJECT, test_ruby.PROJECT, test_rust.PROJECT)
 SUITES += (test_java.SHOP, test_kotlin.JUNIT, test_csharp.XUNIT, test_php.PHPUNIT)

@@ -2,10 +2,10 @@
 
 import pytest
 
-from checks.suite.reading import tests_of as read_tests
 from checks.suite.suites import Suites
 from tests.checks.languages.rows import blocks
 from tests.repo import changing
+from tests.suites import read_tests
 
 SUITES = {
     "spek": (

@@ -3,9 +3,9 @@
 import pytest
 
 from checks.suite.project import Project
-from checks.suite.reading import tests_of as read_tests
 from checks.syntax.show import show
 from tests.repo import changing, edited, found, gate, judged
+from tests.suites import read_tests
 
 PROJECT = {
     "lib/cart.rb": """

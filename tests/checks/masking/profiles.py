@@ -3,9 +3,9 @@
 from textwrap import dedent, indent
 
 from checks.masking.matching.claim import Profile
-from checks.suite.reading import tests_of as read_tests
 from checks.suite.suites import Suites
 from tests.memory import change_of
+from tests.suites import read_tests
 
 PATH = "tests/test_a.py"
 

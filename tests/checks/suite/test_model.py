@@ -4,10 +4,10 @@ import pytest
 
 from checks.suite.condition import ALWAYS, NEVER
 from checks.suite.model import Accepts
-from checks.suite.reading import tests_of as read_tests
 from checks.suite.suites import Suites
 from checks.syntax.show import show
 from tests.memory import change_of
+from tests.suites import read_tests
 
 PRODUCT = {"shop.py": "def total(items): ...\ndef cheap(items): ...", "src/shop.js": "export const total = () => 3"}
 

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from checks.suite.reading import tests_of as read_all
 from checks.suite.suites import Suites
 from tests.repo import changing, judged
+from tests.suites import read_tests
 
 PYTHON = [
     "def test_plain_N():\n    box = pack(N)\n    assert box.size == N\n",
@@ -51,8 +51,8 @@ def test_a_test_left_unread_reads_as_the_whole_one(path, seed):
     with changing(base, head) as change:
         partial, whole = Suites(change).head.partial_module(path), Suites(change).both[1].module(path)
         assert partial.tree.is_partial and not whole.tree.is_partial
-        assert len(read_all(whole)) >= len(chosen)
-        assert read_all(partial) == read_all(whole)
+        assert len(read_tests(whole)) >= len(chosen)
+        assert read_tests(partial) == read_tests(whole)
 
 
 def test_a_guard_is_seen_through_a_function_that_is_named_like_a_test():
