@@ -20,6 +20,8 @@ from checks.suite.model import Action, Test
 from checks.syntax.node import Kind
 from checks.syntax.show import show
 
+_COUNTS_CHECKS = ("plan", "assertions")  # `t.plan(4)` gives the product nothing
+
 
 def changed_set_up(match: Match) -> Iterator[Loss]:
     """`cart.add(5)` becomes `cart.add(4)`, and every check after it stays as it was."""
@@ -61,7 +63,7 @@ def _steps(test: Test) -> dict[str, Action]:
     """The calls in a test's own lines that come before its last check."""
     before_last = test.actions[: test.checks[-1].after] if test.checks else ()
     calls = (it for it in before_last if test.holds(it.place) and it.node.kind == Kind.CALL)
-    return {show(action.node): action for action in calls if not is_log_line(action.node)}
+    return {show(it.node): it for it in calls if not is_log_line(it.node) and it.node.name not in _COUNTS_CHECKS}
 
 
 def with_new_expectations(losses: list[Loss], matching: Matching) -> list[Loss]:
@@ -76,9 +78,13 @@ def with_new_expectations(losses: list[Loss], matching: Matching) -> list[Loss]:
     for claim in new:
         firmest[_topic(claim)] = max(firmest[_topic(claim)], rank(claim.check))
 
+    copied = {_spelling(claim) for profile in matching.born for claim in profile.own_claims if claim.where != NEVER}
+
     def is_taken_up(loss: Loss) -> bool:
         if loss.before is None or loss.kind is not LossKind.REMOVED or loss.side is not Side.BASE:
             return False
+        if loss.old and loss.old.is_exact and not loss.row and _spelling(loss.old) in copied:
+            return True
         claims = [loss.old] if loss.old else loss.before.own_claims
         given = data(loss.row) if loss.row else data(*(claim.check.subject for claim in claims))
         has_input = loss.rule is RuleId.TEST_REMOVED and set() < set(filter(is_telling, given)) <= fed
@@ -91,3 +97,7 @@ def with_new_expectations(losses: list[Loss], matching: Matching) -> list[Loss]:
 
 def _topic(claim: Claim) -> tuple[str, ...]:
     return claim.profile.test.path, *claim.calls
+
+
+def _spelling(claim: Claim) -> tuple[object, ...]:
+    return claim.profile.test.path, claim.check.written, claim.demand
