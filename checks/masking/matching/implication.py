@@ -46,8 +46,9 @@ def implies(new: Claim, old: Claim) -> bool:
         return new.is_exact and (not step.endswith(")") or is_spelled_out(whole))
     if new.path == (*old.path, "#") and new.is_exact and old.is_exact:
         return (new.demand.expected, old.demand.expected) == ("0", '""')
-    # Looking inside a value shows that it is there.
-    return new.is_within(old) and old.check.accepts is Accepts.PRESENCE and not (old.check.negated or new.check.negated)
+    # Looking inside a value shows that it is there. A loop over its items passes when there are none.
+    looks_inside = new.is_within(old) and new.path[len(old.path)] != "_"
+    return looks_inside and old.check.accepts is Accepts.PRESENCE and not (old.check.negated or new.check.negated)
 
 
 def is_about_message(claim: Claim) -> bool:

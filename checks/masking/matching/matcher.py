@@ -8,11 +8,12 @@ from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.implication import Pool
 from checks.masking.matching.pairs import equal_pairs
 from checks.masking.matching.replacements import propose_replacements
+from checks.masking.matching.strictness import is_spelled_out
 from checks.masking.matching.subjects import inputs
 from checks.masking.matching.successors import propose_successors
 from checks.masking.terms import terms, work_of
 from checks.suite.condition import NEVER
-from checks.suite.model import Test
+from checks.suite.model import Accepts, Test
 
 _MANY_NEW, _FEW = 2000, 5  # among so many new checks, as when a suite changes framework, few related ones are tried
 _MANY = 50  # leftovers of one test, past which the plainly alike are paired without scoring them
@@ -79,8 +80,7 @@ def _match_rest(found: Match, arrivals: Pool) -> Match:
     was = {new: old for old, new in found.pairs}
 
     def is_kept(old: Claim) -> bool:
-        # A check that was there before says nothing of another moment, or of a second value that was made alike.
-        if own.cover(old, lambda new: new not in was or (was[new].moment == old.moment and was[new].key != old.key)):
+        if own.cover(old, lambda new: new not in was or _may_have_implied(was[new], old)):
             return True
         # A variable that only the steps before it fill is the same subject where the same steps are taken.
         work = old.terms if old.check.subject.kids else terms(*map(work_of, old.step))
@@ -95,6 +95,16 @@ def _match_rest(found: Match, arrivals: Pool) -> Match:
         found = _paired(found, equal_pairs(found.lost, found.fresh, _outline))
     able = [old for old in found.lost if old.where != NEVER and not old.cannot_fail]
     return _paired(found, propose_replacements(able, found.fresh))
+
+
+def _may_have_implied(other: Claim, old: Claim) -> bool:
+    """Of two checks that stood side by side. One says nothing of another moment, or of a second value made alike.
+
+    Nor does equality with a value that is not written down say what that value is like.
+    """
+    is_opaque = other.is_exact and not is_spelled_out(other.check.expected)
+    is_telling = not is_opaque or old.check.accepts is Accepts.PRESENCE or other.demand == old.demand
+    return other.moment == old.moment and other.key != old.key and is_telling
 
 
 def _outline(claim: Claim) -> Hashable:
