@@ -61,6 +61,7 @@ class Check(NamedTuple):
     helper: Helper | None = None
 
     written: str = ""  # the subject before names were replaced by their values
+    source: str = ""  # the text of its first line, where that is the test's own
     place: Place = Place()  # where the check itself stands, which may be in a helper
     entry: int = 0  # the line of the test that leads to it; 0 for a check in a hook or fixture
     when: Condition = ALWAYS

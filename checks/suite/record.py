@@ -2,7 +2,7 @@
 
 from checks.suite.condition import both
 from checks.suite.failing import is_failure
-from checks.suite.flow import Flow
+from checks.suite.flow import IN_TEST, Flow
 from checks.suite.language import language_in
 from checks.suite.matchers import failure, truths
 from checks.suite.model import Accepts, Action, Check, Mark
@@ -10,6 +10,8 @@ from checks.suite.normal import normalised, restated
 from checks.suite.readings import readings_of
 from checks.syntax.node import Node, is_literal
 from checks.syntax.show import show
+
+_LONGEST_LINE = 200
 
 
 class Record:
@@ -34,10 +36,13 @@ class Record:
         sides = [side for side in (check.subject, check.expected) if side is not None]
         spelled = [flow.scope.spelled(side) for side in sides]
         written = show(spelled[-1] if is_literal(spelled[0]) and check.accepts is Accepts.EXACT else spelled[0])
+        lines = flow.scope.module.lines[node.line - 1 : node.line] if flow.entry == IN_TEST else []
+        source = "".join(line[:_LONGEST_LINE].strip() for line in lines)
         for made in normalised(check, flow.scope):
             placed = made._replace(
                 light=made.light or language_in(flow.scope.module).is_light(made),
                 written=written,
+                source=source,
                 place=flow.place_of(node),
                 entry=flow.entry_of(node),
                 when=flow.when,

@@ -46,10 +46,6 @@ class RelatedEdits:
     def value_gone(self) -> Evidence | None:
         """A value that merely makes way for another is not gone: that is how a defect looks."""
         lost = lost_terms(self._loss) & self._product.vanished
-        if lost and self._only_loses_a_check:  # nothing in the test says why, so no other file may still have it
-            edited = {edit.definition.path for edit in self._edits}
-            others = [text for path, text in self._callers.texts.items() if path not in edited]
-            lost = {term for term in lost if not any(term in text for text in others)}
         for edit in self._edits if lost else ():
             named = edit.removed & lost if edit.is_cut or not edit.added else set()
             longest = max(sorted(named), key=len, default="")

@@ -32,7 +32,8 @@ class Doubts:
         """The first reason, as a sentence, or nothing."""
         if old.check.readings is Readings.ITSELF:
             return "It compared a value with itself."
-        return self.heir(old) or self._moot(old) or self._wait(old) or self._rewritten(old) or self._misread(old)
+        reasons = (self._twin, self.heir, self._moot, self._wait, self._rewritten, self._misread)
+        return next(filter(None, (reason(old) for reason in reasons)), "")
 
     @cached_property
     def new_actions(self) -> list[Action]:
@@ -50,6 +51,16 @@ class Doubts:
         """A new check, or one that has grown, that may have taken this one in."""
         heirs = (new for new, gained in self.new_checks.items() if _may_take_in(new, gained, old))
         return next((f"It may live on in the new check that {phrase(new.check)}." for new in heirs), "")
+
+    def _twin(self, old: Claim) -> str:
+        """Two lines may differ only in what is not read, such as the `b` of a byte string, or a cast."""
+        twin = self._kept.get((old.key, old.check.written, old.check.after))
+        is_respelled = twin is not None and twin.check.source != old.check.source
+        return "A check that stays reads the same, but is written otherwise." if is_respelled else ""
+
+    @cached_property
+    def _kept(self) -> dict[object, Claim]:
+        return {(old.key, old.check.written, old.check.after): old for old, _ in self.match.pairs}
 
     def _moot(self, old: Claim) -> str:
         """A check of an item or a field, where the test now expects a shorter list, or nothing at all."""

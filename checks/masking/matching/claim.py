@@ -122,7 +122,7 @@ class Profile:
                 state, step = state + 1, tuple(action for action in done if action.entry)
                 moment += sum(not names_a_value(action) for action in done)
             claim = Claim(check, self, step, moment)
-            claims.setdefault((claim.key, check.written, state, check.when, check.muted), claim)
+            claims.setdefault((claim.key, check.written, check.source, state, check.when, check.muted), claim)
         return list(claims.values())
 
     @cached_property

@@ -19,6 +19,7 @@ _MANY_NEW, _FEW = 2000, 5  # among so many new checks, as when a suite changes f
 _MANY = 50  # leftovers of one test, past which the plainly alike are paired without scoring them
 # What makes two checks of one test plainly the same check, the surest first.
 _SAME: tuple[Callable[[Claim], Hashable], ...] = (
+    lambda claim: (claim.key, claim.check.when, claim.check.muted, claim.check.source),
     lambda claim: (claim.key, claim.check.when, claim.check.muted),
     lambda claim: (claim.key, claim.check.when == NEVER),
     lambda claim: (claim.key, claim.row),
@@ -103,7 +104,8 @@ def _may_have_implied(other: Claim, old: Claim) -> bool:
     Nor does equality with a value that is not written down say what that value is like.
     """
     is_opaque = other.is_exact and not is_spelled_out(other.check.expected)
-    is_telling = not is_opaque or old.check.accepts is Accepts.PRESENCE or other.demand == old.demand
+    is_same_value = other.demand.expected in (old.demand.expected, old.unwrapped[1])
+    is_telling = not is_opaque or old.check.accepts is Accepts.PRESENCE or is_same_value
     return other.moment == old.moment and other.key != old.key and is_telling
 
 
