@@ -54,13 +54,13 @@ class Doubts:
 
     def _twin(self, old: Claim) -> str:
         """Two lines may differ only in what is not read, such as the `b` of a byte string, or a cast."""
-        twin = self._kept.get((old.key, old.check.written, old.check.after))
+        twin = self._kept.get((old.key, old.check.written, old.moment))
         is_respelled = twin is not None and twin.check.source != old.check.source
         return "A check that stays reads the same, but is written otherwise." if is_respelled else ""
 
     @cached_property
     def _kept(self) -> dict[object, Claim]:
-        return {(old.key, old.check.written, old.check.after): old for old, _ in self.match.pairs}
+        return {(old.key, old.check.written, old.moment): old for old, _ in self.match.pairs}
 
     def _moot(self, old: Claim) -> str:
         """A check of an item or a field, where the test now expects a shorter list, or nothing at all."""
