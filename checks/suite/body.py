@@ -2,6 +2,7 @@
 
 from itertools import takewhile
 
+from checks.suite.bounded import bounded_value
 from checks.suite.calling import (
     custom_check,
     entered,
@@ -190,7 +191,7 @@ class BodyReader:
             previous, earlier = node, flow
             before, failures = len(self.record.checks), self.record.failures
             acts = (node.kind in _STATEMENTS and node.kids) or deletes(node)
-            action = flow.scope.value(node.value if node.kind == Kind.RETURN else node) if acts else None
+            action = bounded_value(node.value if node.kind == Kind.RETURN else node, flow.scope) if acts else None
             reached = self._statement(node, flow._replace(muted=UNCALLED) if is_idle(node, block, flow) else flow)
             if action is not None and (len(self.record.checks) == before or node.kind == Kind.ASSIGN):
                 self.record.add_action(action, node, flow)

@@ -2,6 +2,7 @@
 
 import re
 
+from checks.suite.bounded import bounded_value
 from checks.suite.matchers import facet, length, matched, matcher_name, truths
 from checks.suite.model import MEANING, Accepts, Check
 from checks.suite.named_values import always_agrees, answer_of, cleaner_of, comparison_of, with_settings
@@ -135,7 +136,7 @@ def _are_tuples(subject: Node, expected: Node) -> bool:
 
 def _subject(node: Node, scope: Scope) -> Node:
     """A list or map that a test made empty is there to be filled, so its first value says nothing of it."""
-    value = scope.value(node)
+    value = bounded_value(node, scope)
     if node.kind == Kind.NAME and value.kind in (Kind.LIST, Kind.MAP) and not value.kids:
         return node
     return value
