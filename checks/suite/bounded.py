@@ -1,10 +1,8 @@
 """Values that leave large tables out. A table inside a statement for each of its rows would cost its size squared."""
 
-from itertools import islice
-
 from checks.suite.scope import Scope
 from checks.syntax.node import Kind, Node
-from checks.syntax.values import respelled
+from checks.syntax.values import has_more_nodes, respelled
 
 _MOST_NODES = 2000
 
@@ -19,4 +17,4 @@ def bounded_value(node: Node, scope: Scope) -> Node:
 
 
 def _is_huge(node: Node) -> bool:
-    return next(islice(node.walk(), _MOST_NODES, None), None) is not None
+    return has_more_nodes(node, _MOST_NODES)

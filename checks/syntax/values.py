@@ -139,4 +139,9 @@ def respelled(node: Node, spellings: dict[str, Node]) -> Node:
 def is_too_large(node: Node) -> bool:
     """A table as it was written may be any size. What grows without bound is a chain of calls on earlier values."""
     most = 100 * _LARGEST_GROWTH if node.kind in (Kind.LIST, Kind.MAP) else _LARGEST_GROWTH
+    return has_more_nodes(node, most)
+
+
+def has_more_nodes(node: Node, most: int) -> bool:
+    """It stops counting there, so a huge tree costs no more than a small one."""
     return next(islice(node.walk(), most, None), None) is not None

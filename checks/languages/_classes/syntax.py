@@ -5,7 +5,6 @@ Beside its annotations, a FUNCTION or CLASS carries its modifiers as OTHER leave
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
 from typing import Final
 
 from tree_sitter import Node as Syntax
@@ -14,6 +13,7 @@ from checks.languages.shapes import branching, import_of, joined, last, statemen
 from checks.syntax.lowering import Lowering, as_block, unescaped
 from checks.syntax.lowering import binary as plain_binary
 from checks.syntax.node import EMPTY, TRUE, Kind, Node
+from checks.syntax.values import has_more_nodes
 
 RETURNS: Final = "returns"  # the declared type of its result
 EXTENDS: Final = "extends"  # the name by which an extension function knows its receiver
@@ -137,7 +137,7 @@ def counting_loop(start: str) -> Callable[[Lowering, Syntax], Node]:
 
 def is_small(node: Node) -> bool:
     """Only a small expression is ever repeated: nested repeats would double the tree at every level."""
-    return next(islice(node.walk(), _SMALL, None), None) is None
+    return not has_more_nodes(node, _SMALL)
 
 
 def switch(subject: Node, arms: Iterable[tuple[Sequence[Node], Node]], falls: bool = False) -> Node:

@@ -61,8 +61,8 @@ class Duplicates:
         was, now = _origins(before, self._base), _origins(other, self._head)
         if any(now.get(name, origin) != origin for name, origin in was.items()):
             return False  # it tests a namesake from another module
-        spelled = {(new.check.written, new.demand) for new in other.claims if new.where == other.counts}
-        missing = (old for old in before.own_claims if (old.check.written, old.demand) not in spelled)
+        spelled = {new.spelling for new in other.claims if new.where == other.counts}
+        missing = (old for old in before.own_claims if old.spelling not in spelled)
         makes_all = all(pool.cover(old, lambda _: True) for old in missing)
         return makes_all and _inputs(before) <= other.terms | _inputs(other)
 

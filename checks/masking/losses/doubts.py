@@ -5,7 +5,7 @@ from functools import cached_property
 
 from checks.core.text import shortened
 from checks.masking.likeness import MOST, are_related, is_mostly_in, is_short
-from checks.masking.matching.claim import Claim, Demand
+from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.strictness import PARTIAL, is_absence, is_spelled_out, rank
 from checks.masking.matching.subjects import lost_through, stands_in
@@ -43,7 +43,7 @@ class Doubts:
     @cached_property
     def new_checks(self) -> dict[Claim, set[str]]:
         """Each new or changed check, with the words that it gained."""
-        changed = [(old, new) for old, new in self.match.pairs if _spelling(old) != _spelling(new)][:MOST_HEIRS]
+        changed = [(old, new) for old, new in self.match.pairs if old.spelling != new.spelling][:MOST_HEIRS]
         grown = {new: words_in(new.terms) - words_in(old.terms) for old, new in changed}
         return {new: words_in(new.terms) for new in self.fresh} | grown
 
@@ -103,10 +103,6 @@ class Doubts:
             part.text in now for part in old.check.subject.walk() if part.kind == Kind.NAME
         )
         return "It may stand in a line that truegreen could not read." if may_hold_it else ""
-
-
-def _spelling(claim: Claim) -> tuple[str, Demand]:
-    return claim.check.written, claim.demand
 
 
 def _may_take_in(new: Claim, gained: set[str], old: Claim) -> bool:

@@ -78,12 +78,14 @@ def with_new_expectations(losses: list[Loss], matching: Matching) -> list[Loss]:
     for claim in new:
         firmest[_topic(claim)] = max(firmest[_topic(claim)], rank(claim.check))
 
-    copied = {_spelling(claim) for profile in matching.born for claim in profile.own_claims if claim.where != NEVER}
+    copied = {
+        _spelling_in_file(claim) for profile in matching.born for claim in profile.own_claims if claim.where != NEVER
+    }
 
     def is_taken_up(loss: Loss) -> bool:
         if loss.before is None or loss.kind is not LossKind.REMOVED or loss.side is not Side.BASE:
             return False
-        if loss.old and loss.old.is_exact and not loss.row and _spelling(loss.old) in copied:
+        if loss.old and loss.old.is_exact and not loss.row and _spelling_in_file(loss.old) in copied:
             return True
         claims = [loss.old] if loss.old else loss.before.own_claims
         given = data(loss.row) if loss.row else data(*(claim.check.subject for claim in claims))
@@ -99,5 +101,5 @@ def _topic(claim: Claim) -> tuple[str, ...]:
     return claim.profile.test.path, *claim.calls
 
 
-def _spelling(claim: Claim) -> tuple[object, ...]:
-    return claim.profile.test.path, claim.check.written, claim.demand
+def _spelling_in_file(claim: Claim) -> tuple[object, ...]:
+    return claim.profile.test.path, claim.spelling

@@ -76,6 +76,11 @@ class Claim:
         return {claim.path[-1]: claim for claim in claims}
 
     @property
+    def spelling(self) -> tuple[str, Demand]:
+        """Its subject as it is written, and what it demands: the same in a test that gives it another input."""
+        return self.check.written, self.demand
+
+    @property
     def is_exact(self) -> bool:
         return self.check.accepts is Accepts.EXACT and not self.check.negated
 
