@@ -33,6 +33,9 @@ class History(Protocol):
     def is_in_base(self, commit: Commit) -> bool:
         """Whether the commit is the change's base, or an ancestor of it."""
 
+    def last_to_edit(self, path: str, most: int) -> list[Commit]:
+        """The latest commits and merges by which a path changed on the base's own line of history."""
+
     def files_of(self, commit: Commit, parent: int = 0) -> list[FileChange]:
         """How a commit differs from one of its parents, ignored files included. A root commit adds all its files."""
 

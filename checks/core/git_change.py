@@ -62,6 +62,9 @@ class _GitHistory(NamedTuple):
     def is_in_base(self, commit: Commit) -> bool:
         return self.repository.attempt("merge-base", "--is-ancestor", commit.sha, self.base).returncode == 0
 
+    def last_to_edit(self, path: str, most: int) -> list[Commit]:
+        return self.repository.commits("--first-parent", f"--max-count={most}", self.base, paths=[path])
+
     def files_of(self, commit: Commit, parent: int = 0) -> list[FileChange]:
         return self.repository.differences(self._parent(commit, parent), commit.sha)
 

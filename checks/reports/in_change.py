@@ -1,6 +1,5 @@
 """Which Run Reports a change has, and whether it needs one and an independent verdict."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,17 +7,14 @@ from checks.core.change import Change
 from checks.core.config.model import Config, Gate, Required
 from checks.core.errors import Unreadable
 from checks.core.finding import Finding
-from checks.core.git.repository import Commit
-from checks.core.pull import Venue, is_dependency_bot
+from checks.core.pull import Venue
 from checks.core.roles import Role
 from checks.core.rule import Faults, rules_about
+from checks.reports.exemptions import is_exempt
 from checks.reports.model import RunReport
 from checks.reports.parse import reports_in
 from checks.reports.rerun_list import listed_reruns
 from checks.results.head_results import HeadResults
-
-_REVERT = re.compile(r"Revert \"|revert(?:\([^()]*\))?!?: |Reverts (?:[\w.-]+/[\w.-]+)?#\d", re.I)
-_REVERTED = re.compile(r"^This reverts commit ([0-9a-f]{7,64})\b", re.MULTILINE)
 
 
 class RunReports(NamedTuple):
@@ -66,11 +62,11 @@ def run_reports_of(change: Change) -> RunReports:
 
     tests = change.changed(Role.TEST, Role.SUPPORT)
     if len(fresh) < len(own) and not change.in_progress:
-        touched = {path for commit in fresh for path in _paths(change, commit)}
+        touched = {file.path for commit in fresh for file in change.history.files_of(commit)}
         tests = [path for path in tests if path in touched]
     required = _is_required(config, tests)
     gate_asked_for = config.gate is not Gate.AUTO and bool(tests)
-    if (required or gate_asked_for) and _is_excused(change, fresh, tests):
+    if (required or gate_asked_for) and is_exempt(change, fresh, tests):
         required = gate_asked_for = False
     reports = reports if required else filled_in
     gate = _gate_for(config, tests) if reports or required or gate_asked_for else Gate.OFF
@@ -83,18 +79,6 @@ def _is_required(config: Config, tests: list[str]) -> bool:
     return config.report_required is Required.ALWAYS
 
 
-def _is_excused(change: Change, commits: list[Commit], tests: list[str]) -> bool:
-    """Whether a change is a dependency bot's, a revert, or an edit of comments alone. Those owe no test run."""
-    if _by_dependency_bot(change, commits) or _is_revert(change, commits):
-        return True
-    paths = list(change.files) if change.config.report_required is Required.ALWAYS else tests
-    if not paths or not all(change.files[path].base and change.files[path].head for path in paths):
-        return False
-    from checks.reports.comment_edits import edits_only_comments
-
-    return all(edits_only_comments(change, path) for path in paths)
-
-
 def _gate_for(config: Config, tests: list[str]) -> Gate:
     """Who must give the independent verdict for these changed tests.
 
@@ -105,29 +89,3 @@ def _gate_for(config: Config, tests: list[str]) -> Gate:
         if gate is not Gate.OFF:
             return gate
     return Gate.FILLED if config.gate is Gate.AUTO and "report.gate-pending" in config.rules else Gate.OFF
-
-
-def _paths(change: Change, commit: Commit) -> set[str]:
-    return {file.path for file in change.history.files_of(commit)}
-
-
-def _by_dependency_bot(change: Change, commits: list[Commit]) -> bool:
-    authors = [change.pull.author] if change.pull.author else [commit.author for commit in commits]
-    return bool(authors) and all(map(is_dependency_bot, authors))
-
-
-def _is_revert(change: Change, commits: list[Commit]) -> bool:
-    """Whether a change is a revert, which needs no Run Report.
-
-    Anyone can write "Revert", so it must touch only test files that the reverted commits touched or, if those commits
-    are unknown, add no test file.
-    """
-    named = [sha for commit in commits for sha in _REVERTED.findall(commit.message)]
-    every = bool(commits) and all(_REVERT.match(c.message) or _REVERTED.search(c.message) for c in commits)
-    if not (every or _REVERT.match(change.pull.title) or _REVERT.match((change.pull.description or "").lstrip())):
-        return False
-    tests = change.changed(Role.TEST)
-    reverted = [change.history.find(sha) for sha in named]
-    if not reverted or None in reverted:
-        return all(change.files[path].base for path in tests)
-    return set(tests) <= {path for commit in filter(None, reverted) for path in _paths(change, commit)}

@@ -207,10 +207,10 @@ class Repository:
             changes.append(FileChange(path, old, new))
         return changes
 
-    def commits(self, *revisions: str) -> list[Commit]:
+    def commits(self, *revisions: str, paths: Sequence[str] = ()) -> list[Commit]:
         """The commits that `git rev-list` selects, oldest first."""
         options = ("--reverse", "--topo-order", "--no-commit-header", "--encoding=UTF-8")
-        listing = self.git("rev-list", *options, "--format=%x00%H %P%n%an%n%B", *revisions, "--")
+        listing = self.git("rev-list", *options, "--format=%x00%H %P%n%an%n%B", *revisions, "--", *paths)
         commits = []
         for record in listing.split(b"\0")[1:]:
             shas, author, message = decode(record).split("\n", 2)

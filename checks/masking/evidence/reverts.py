@@ -1,12 +1,11 @@
-"""Evidence that a test goes with the commit that brought it. Anyone can say "reverts", so files are compared too."""
+"""Evidence that a test goes with the commit that brought it."""
 
-import re
-from collections import Counter
 from typing import NamedTuple
 
 from checks.core.change import Change
 from checks.core.conventions import is_known
-from checks.core.git.repository import Entry, FileChange
+from checks.core.git.repository import FileChange
+from checks.core.reverts import cancel_out, named_as_reverted
 from checks.masking.evidence.evidence import Evidence
 from checks.masking.product.edits import Edit
 
@@ -21,7 +20,7 @@ class Revert(NamedTuple):
 
 def whole_reverts(change: Change) -> list[Revert]:
     """The commits of the base that the change names and undoes line for line, doing nothing else to their code."""
-    named = [sha for commit in change.commits for sha in re.findall(r"reverts commit ([0-9a-f]{7,64})", commit.message)]
+    named = named_as_reverted(change.commits)
     found = []
     for commit in filter(None, (change.history.find(name) for name in named[:_MOST_COMMITS])):
         files = change.history.files_of(commit) if commit.parents and change.history.is_in_base(commit) else []
@@ -40,17 +39,4 @@ def reverted(test_path: str, reverts: list[Revert], edits: list[Edit]) -> Eviden
 
 
 def _is_undone(change: Change, then: FileChange) -> bool:
-    """Whether the lines that came then go now, and those that went then come back."""
-    now = change.files.get(then.path)
-    heads = _lines(change, then.head, now.head) if now else None
-    return now is not None and heads is not None and heads == _lines(change, then.base, now.base)
-
-
-def _lines(change: Change, *versions: Entry | None) -> Counter[bytes] | None:
-    """The lines of all the versions together. None if one cannot be read."""
-    contents = [change.history.content(entry) for entry in filter(None, versions)]
-    return (
-        None
-        if None in contents
-        else Counter(line for content in filter(None, contents) for line in content.splitlines())
-    )
+    return then.path in change.files and cancel_out(change.history, [then, change.files[then.path]])

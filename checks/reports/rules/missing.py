@@ -13,8 +13,8 @@ def missing(run_reports: RunReports) -> Iterator[Finding]:
     """A Run Report is required, and the description has none.
 
     The report is the author's account of running the tests that they changed. By default the pipeline preset asks
-    for one when test code changes; `report.required` decides otherwise. Reverts, dependency bots and edits of
-    comments alone need none.
+    for one when test code changes; `report.required` decides otherwise. Dependency bots and edits of comments alone
+    need none. Nor does a revert that undoes an earlier commit line for line.
 
     A report in an HTML comment, a quote or a code fence is not there.
     """
