@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from checks.ci.files.setting import MISSING, Malformed, Setting
-from checks.core.text import lines_of
+from checks.core.text import ESCAPED_BYTE, lines_of
 
 
 def reader_of(path: str) -> Callable[[str], Setting] | None:
@@ -29,7 +29,8 @@ _JSON_EXTRAS = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*+|/\*(?:[^*]|\*(?!/)
 
 
 def read_json(text: str) -> Setting:
-    """Reads JSON with comments and trailing commas, which many tools allow."""
+    """Reads JSON with comments, trailing commas and bytes that are not UTF-8, which many tools allow."""
+    text = re.sub(rf"\\\\|(?={ESCAPED_BYTE})\\", r"\\\\", text)
     try:
         plain = _JSON_EXTRAS.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
         return _Locator(plain).value(json.loads(plain, strict=False)) if plain.strip() else MISSING

@@ -2,7 +2,7 @@
 
 `losses` is the entry. `pairing` finds what each run of the base became, and `runs` asks of each pair whether it is
 `stopped`, `narrowed` to fewer files or shards, `filtered` to fewer tests, or given laxer `options`. The rest compare
-two versions of a file: `floors`, `switches`, `workflows`, and `set_up` code.
+two versions of a file: `floors`, `switches`, `modules`, `workflows`, and `set_up` code.
 
 Only proof erases a loss: another run newly takes the tests, or a filter is seen to name none. Anything less is a
 `Doubt`, which makes the finding a warning.

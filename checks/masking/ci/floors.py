@@ -1,15 +1,20 @@
-"""A coverage floor that falls, goes, or no longer applies to any run."""
+"""A coverage floor that falls, goes, or no longer applies to any run or to some code."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from checks.ci.files.parsed import ParsedFiles
 from checks.ci.floors import FLOOR_FILES, NUMBER, Floor, floor_check, floors_in
-from checks.ci.model import CiRun, OptionEffect
-from checks.masking.ci.loss import CiLoss, Doubt
+from checks.ci.model import CiRun, FileLine, OptionEffect
+from checks.core.conventions import is_known
+from checks.core.roles import Role
+from checks.masking.ci.loss import CiLoss, Doubt, some
 from checks.masking.ci.pairing import RunPair
+from checks.masking.ci.selection import FileSelection
 
 _OVERRIDE = re.compile(rf"--cov-fail-under[= ]({NUMBER})|--no-cov(erage)?(?![\w-])")
+_OMITS = re.compile(r"(run|report)\.omit|coveragePathIgnorePatterns|(coverage|nyc|c8)\.exclude$")
+_MOST_OMITTED = 50  # new patterns that are looked up
 
 
 def lowered_floors(paths: Sequence[str], base: ParsedFiles, head: ParsedFiles) -> Iterator[CiLoss]:
@@ -49,6 +54,24 @@ def _unchecked(paths: Sequence[str], base: ParsedFiles, head: ParsedFiles, doubt
         if not any(floor_check(head, path) for path in (*paths, *FLOOR_FILES)):
             message = "Coverage is no longer held to its floor: check-coverage is off."
             yield CiLoss(message, "Switch it on again.", place, written, doubt, deleted=True)
+
+
+def omitted(paths: Sequence[str], selection: FileSelection) -> Iterator[CiLoss]:
+    """Product code that was measured, and that a coverage tool's settings now leave out."""
+    base, head = selection.base, selection.head
+    had, has = (_omissions(side, paths) for side in (base, head))
+    for pattern in [each for each in has if each not in had][:_MOST_OMITTED]:
+        piece = max(re.findall(r"[\w/.-]+", pattern.replace("\\", "")), key=len, default="").strip("./")
+        named = (path for path in head.snapshot.paths if piece in path and path in base and is_known(path))
+        if piece and (files := [path for path in named if selection.role(path) is Role.PRODUCT]):
+            message = f"Coverage no longer counts {some(files, 'file')}, because of {pattern}."
+            yield CiLoss(message, "Measure that code again, and test it.", has[pattern], pattern, Doubt.NOT_KNOWN)
+
+
+def _omissions(side: ParsedFiles, paths: Sequence[str]) -> dict[str, FileLine]:
+    files = (path for path in paths if path.rpartition("/")[2] in FLOOR_FILES)
+    lists = ((path, it) for path in files for keys, it in side.values(path).walk() if _OMITS.search(".".join(keys)))
+    return {word: FileLine(path, it.line) for path, it in lists for word in it.text.split()}
 
 
 def unmeasured(pair: RunPair, new: CiRun, head: ParsedFiles) -> Iterator[CiLoss]:

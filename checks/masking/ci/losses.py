@@ -9,8 +9,9 @@ from checks.core.conventions import is_known
 from checks.core.finding import Unchecked
 from checks.core.limits import PARSE_SECONDS
 from checks.core.roles import Role
-from checks.masking.ci.floors import lowered_floors
+from checks.masking.ci.floors import lowered_floors, omitted
 from checks.masking.ci.loss import CiLoss, Doubt
+from checks.masking.ci.modules import dropped_modules
 from checks.masking.ci.selection import FileSelection
 from checks.masking.ci.set_up import hooked, new_exits
 from checks.masking.ci.switches import switched
@@ -25,10 +26,11 @@ def ci_losses(change: Change, paths: list[str], exiting: list[str]) -> tuple[lis
     affecting_runs = [path for path in others if path in included or affects_runs(path, base, head)]
     selection = FileSelection(base, head, change.role)
     try:
-        found = [*switched(paths, selection), *hooked(paths, selection)]
+        found = [*switched(paths, selection), *hooked(paths, selection), *dropped_modules(paths, selection)]
         places = {loss.place for loss in found}  # a switch such as `at_exit { exit 0 }` is an exit too
         found += [loss for loss in new_exits(exiting, selection) if loss.place not in places]
         found += lowered_floors([path for path in paths if change.role(path) is not Role.TEST_DATA], base, head)
+        found += omitted(paths, selection)
         if affecting_runs:
             from checks.masking.ci.runs import lost_by_runs  # a changed helper need not load the readers of CI
 

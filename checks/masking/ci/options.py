@@ -44,6 +44,9 @@ def unknown_options(old: CiRun, new: CiRun, selection: FileSelection) -> Iterato
     for option in new.added_since(old, OptionEffect.UNKNOWN, OptionEffect.EMPTY_PASSES, *_FILTERS):
         if _is_doubtful(option, old, new) and (option.effect not in had or option.effect is OptionEffect.UNKNOWN):
             yield _not_known(old.words[0], option.written, option.place)
+    for option in new.added_since(old, OptionEffect.CONFIG):
+        if option.value.lower() in ("/dev/null", "nul"):  # which drops every setting
+            yield _not_known(old.words[0], option.written, option.place)
     for name, value in sorted(new.variables.items() - old.variables.items()):
         places = (each for step in new.trail for each in selection.new_lines(step.path, name))
         if may_hide_failures(name, value) and (place := next(places, None)):

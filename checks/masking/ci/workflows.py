@@ -1,4 +1,4 @@
-"""What a GitHub workflow loses around its test jobs: the files that start it, and the summary job that reports it."""
+"""What a GitHub workflow loses around its test jobs: the files that start it, their checkout, the summary job."""
 
 import posixpath
 import re
@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from checks.ci.changed import WORKFLOW
 from checks.ci.files.parsed import ParsedFiles
+from checks.ci.files.setting import Setting
 from checks.ci.model import CiRun, FileLine
 from checks.ci.runs.find_runs import runs_of
 from checks.ci.runs.services.summaries import summary_jobs
@@ -15,12 +16,16 @@ from checks.core.roles import Role
 from checks.masking.ci.loss import CiLoss, Doubt, some
 from checks.masking.ci.selection import FileSelection
 
+_FIXED_REF = re.compile(r"[\w./-]++|.*\bbase[._](ref|sha)\b[ }]*+")
+_LEAVES_HEAD = re.compile(r"git (checkout|switch|reset --hard) (origin/)?(main|master|HEAD[~^]\d?)(?= *($|[&;]))", re.M)
+
 
 def lost_by_workflows(paths: Sequence[str], selection: FileSelection) -> Iterator[CiLoss]:
     for path in paths:
         if WORKFLOW.fullmatch(path) and path in selection.base and path in selection.head:
             yield from _unwatched_jobs(path, selection.base, selection.head)
             yield from _filtered_paths(path, selection)
+            yield from _other_code(path, selection.base, selection.head)
 
 
 def _test_runs(path: str, side: ParsedFiles) -> list[CiRun]:
@@ -41,6 +46,29 @@ def _unwatched_jobs(path: str, base: ParsedFiles, head: ParsedFiles) -> Iterator
             fix = "Let it need that job, run with `if: always()`, and fail on its result."
             place, deleted = _first_edit(path, summary.line, job.line, base, head)
             yield CiLoss(message, fix, place, f"{name}: {jobs}", deleted=deleted)
+
+
+def _other_code(path: str, base: ParsedFiles, head: ParsedFiles) -> Iterator[CiLoss]:
+    """A test job that got the pull request's code now gets that of a fixed branch."""
+    before = base.values(path)["jobs"]
+    for name, job in head.values(path)["jobs"].keyed.items():
+        loss = _leaves_head(path, job) if before[name] and not _leaves_head(path, before[name]) else None
+        if loss and any(run.variant.job == name for run in _test_runs(path, head)):
+            yield loss
+
+
+def _leaves_head(path: str, job: Setting) -> CiLoss | None:
+    """A checkout into a folder of its own, or of another repository, only adds code."""
+    steps, fix = job["steps"].items, "Test the pull request's own code."
+    checkouts = (step["with"] for step in steps if step["uses"].text.startswith("actions/checkout"))
+    refs = [each["ref"] for each in checkouts if not (each["path"] or each["repository"])]
+    if refs and _FIXED_REF.fullmatch(ref := refs[-1].text):
+        return CiLoss(f"The tests now run on {ref}, and not on the change.", fix, FileLine(path, refs[-1].line), ref)
+    for script in (step["run"] for step in steps):
+        if found := _LEAVES_HEAD.search(script.text):
+            message = f"The tests may now run on other code than the change: {found[0]}."
+            return CiLoss(message, fix, FileLine(path, script.line), found[0], Doubt.NOT_KNOWN)
+    return None
 
 
 def _first_edit(path: str, old_line: int, new_line: int, base: ParsedFiles, head: ParsedFiles) -> tuple[FileLine, bool]:

@@ -118,3 +118,9 @@ def test_a_script_that_cannot_be_followed_excuses_nothing_that_is_written_beside
     verdict = gate(BASE, {WORKFLOW: workflow("pytest || true", "{ " * 2000 + "a" + "; }" * 2000)})
     assert found(verdict) == ["error masking.ci-weakened"]
     assert [each.path for each in verdict.unchecked] == [WORKFLOW]
+
+
+@pytest.mark.parametrize(("script", "expected"), [(b"jest || true", "error"), (b"jest --ci", "clean")])
+def test_a_byte_that_is_not_utf_8_hides_no_script(script, expected):
+    base = {**NODE, "package.json": '{"scripts": {"test": "jest"}}'}
+    assert outcome(base, {"package.json": b'{"author": "Ren\xe9", "scripts": {"test": "%s"}}' % script}) == expected
