@@ -22,11 +22,7 @@ _ANY_CLASS = {"page", "test", "tests", "helper", "helpers", "base", "util", "uti
 
 _LOADS = re.compile(r"(?i)fixture|load|read|open|require|import|data|file")  # `cy.fixture("users")` names users.json
 
-_Key = tuple[str, int, str]
-
-
-def _key(function: Function) -> _Key:
-    return function.path, function.line, function.name
+_Key = tuple[str, int, str]  # a function's `key`
 
 
 def callers_of(change: Change, project: Project, functions: Sequence[Function]) -> list[list[str]]:
@@ -36,7 +32,7 @@ def callers_of(change: Change, project: Project, functions: Sequence[Function]) 
     wanted = list(functions)
     for _ in range(_MOST_HOPS):
         for function in wanted:
-            files[_key(function)], through[_key(function)] = set(_autouse_tests(function, project)), set()
+            files[function.key], through[function.key] = set(_autouse_tests(function, project)), set()
         search_words = {word for function in wanted for word in _search_words(function)}
         among = dict.fromkeys([*project.test_code, *(function.path for function in wanted)])
         whole = re.compile("|".join(rf"\b{re.escape(word)}(?!\w)" for word in search_words))
@@ -47,12 +43,12 @@ def callers_of(change: Change, project: Project, functions: Sequence[Function]) 
             own = functions_of(module) if not is_test or any(f.path == module.path for f in wanted) else []
             for function, line in _uses(module, wanted):
                 if is_test:
-                    files[_key(function)].add(module.path)
+                    files[function.key].add(module.path)
                 for helper in (helper for helper in own if helper.holds(line)):
-                    through[_key(function)].add(_key(helper))
-                    further[_key(helper)] = helper
+                    through[function.key].add(helper.key)
+                    further[helper.key] = helper
         wanted = [function for key, function in further.items() if key not in files]
-    return [sorted(_reached(_key(function), files, through) - {function.path}) for function in functions]
+    return [sorted(_reached(function.key, files, through) - {function.path}) for function in functions]
 
 
 def _reached(start: _Key, files: dict[_Key, set[str]], through: dict[_Key, set[_Key]]) -> set[str]:
@@ -68,9 +64,8 @@ def _search_words(function: Function) -> list[str]:
     A hook or a constructor runs wherever its class is named, so the class's name is one of them.
     """
     implicit = function.constructs or function.node.decorators or re.match(r"(?i)set_?up|tear_?down", function.name)
-    stem = posixpath.basename(function.path).partition(".")[0]
     if function.name == "default":
-        return [stem]
+        return [posixpath.basename(function.path).partition(".")[0]]
     return [*(() if function.constructs else (function.name,)), *(function.owners[-1:] if implicit else ())]
 
 
@@ -78,9 +73,8 @@ def _autouse_tests(function: Function, project: Project) -> Iterator[str]:
     """The tests that run an automatic fixture without naming it."""
     if function.path.endswith("conftest.py") and any("autouse=true" in show(each) for each in function.node.decorators):
         folder = function.path.removesuffix("conftest.py")
-        yield from (
-            p for p in project.test_code if p.startswith(folder) and p.endswith(".py") and project.role(p) is Role.TEST
-        )
+        below = (path for path in project.test_code if path.startswith(folder) and path.endswith(".py"))
+        yield from (path for path in below if project.role(path) is Role.TEST)
 
 
 def _uses(module: Module, functions: Sequence[Function]) -> Iterator[tuple[Function, int]]:
@@ -120,9 +114,8 @@ def _scoped(root: Node, outer: Scope) -> Iterator[tuple[Node, Scope]]:
         elif node.kind == Kind.IMPORT:
             kids = ()
         elif node.kind == Kind.ASSIGN and node.target.kind == Kind.NAME:
-            only_exports = (
-                node.target.text == "default" and node.value.kind != Kind.CALL and node.value.end <= node.line
-            )
+            is_plain = node.value.kind != Kind.CALL and node.value.end <= node.line
+            only_exports = node.target.text == "default" and is_plain
             kids = () if only_exports else (node.value,)
         pending += ((kid, scope) for kid in kids)
 
@@ -132,11 +125,9 @@ def _is(found: Definition, function: Function) -> bool:
         return False
     if found.node.kind == Kind.CLASS:
         return function.constructs and found.node.text == function.owners[-1]
-    return (
-        found.node.kind == Kind.FUNCTION
-        and (found.node.line == function.node.line or found.node.text == function.name)
-        and (function.holds(found.node.line) or len(found.scope.overloads.get(function.name, ())) > 1)
-    )
+    if found.node.kind != Kind.FUNCTION or (found.node.line != function.node.line and found.node.text != function.name):
+        return False
+    return function.holds(found.node.line) or len(found.scope.overloads.get(function.name, ())) > 1
 
 
 def _refers(node: Node, scope: Scope, function: Function) -> bool:
@@ -146,12 +137,8 @@ def _refers(node: Node, scope: Scope, function: Function) -> bool:
         return _is(found, function)
     if not node.receiver or function.constructs:
         # Mixins and `require` bring functions in by ways that cannot be followed.
-        return (
-            found is None
-            and module.language.implicit_self
-            and node.kind == Kind.CALL
-            and _is_distinct(function, module)
-        )
+        is_bare_call = found is None and module.language.implicit_self and node.kind == Kind.CALL
+        return is_bare_call and _is_distinct(function, module)
     # The receiver's class is out of sight: it may be a fixture's value, a field, or what a method returned.
     owner = {word for name in function.owners[-1:] for word in words(name)} - _ANY_CLASS
     receiver = scope.definition(node.receiver)

@@ -18,6 +18,10 @@ class Function(NamedTuple):
     line: int
 
     @property
+    def key(self) -> tuple[str, int, str]:
+        return self.path, self.line, self.name
+
+    @property
     def title(self) -> str:
         return ".".join((*self.owners[-1:], self.name))
 
@@ -45,9 +49,8 @@ def _functions(node: Node, path: str, owners: tuple[str, ...]) -> Iterator[Funct
         if value.kind == Kind.FUNCTION:
             yield Function(path, owners, (value.text or name) if name == "default" else name, value, node.line)
         else:
-            yield from _functions(
-                value, path, (*owners, name) if value.kind == Kind.MAP and name != "default" else owners
-            )
+            is_object = value.kind == Kind.MAP and name != "default"
+            yield from _functions(value, path, (*owners, name) if is_object else owners)
     elif node.kind in _HOLDERS or (node.kind == Kind.CALL and node.name in ("extend", "freeze")):
         for kid in node.kids:
             yield from _functions(kid, path, owners)

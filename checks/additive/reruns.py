@@ -59,16 +59,12 @@ def _verdict(path: str, claims: list[ListedRerun], affected: list[str]) -> bool 
 
     What is said of the file itself beats what is said of its folder. A bare file name must fit only one file.
     """
-
-    def ends(file: str, name: str) -> bool:
-        return f"/{file}".endswith(f"/{name}")
-
-    own = [
-        c.green
-        for c in claims
-        if c.name == path or (ends(path, c.name) and sum(ends(f, c.name) for f in affected) == 1)
-    ]
+    own = [claim.green for claim in claims if claim.name == path or _is_only_fit(path, claim.name, affected)]
     around = [claim for claim in claims if not claim.name or path.startswith(f"{claim.name}/")]
     nearest = max((len(claim.name) for claim in around), default=0)
     said = own or [claim.green for claim in around if len(claim.name) == nearest]
     return all(said) if said else None
+
+
+def _is_only_fit(path: str, name: str, paths: list[str]) -> bool:
+    return f"/{path}".endswith(f"/{name}") and sum(f"/{each}".endswith(f"/{name}") for each in paths) == 1

@@ -1,4 +1,4 @@
-"""Auditing the tests that a change adds."""
+"""Auditing the tests that a change adds, and the files that it edits."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -7,10 +7,11 @@ from functools import cached_property
 from checks.audit.audited_test import AuditedTest
 from checks.audit.category import may_not_be_unit
 from checks.audit.file import audit_file
-from checks.audit.model import Fault, FileAudit
-from checks.audit.overview import overview
+from checks.audit.model import Fault, FileAudit, percent
 from checks.core.change import Change
+from checks.core.conventions import may_hold_inline_tests
 from checks.core.finding import Finding, Severity, Table
+from checks.core.roles import Role
 from checks.core.rule import Rule, rules_about
 from checks.suite.body import Unread
 from checks.suite.mocks import may_hold_mocks
@@ -18,6 +19,8 @@ from checks.suite.outline import outline
 from checks.suite.project import Project
 from checks.suite.suites import Suites
 from checks.syntax.node import Kind
+
+_MOST_ROWS = 50
 
 
 class AddedTests:
@@ -36,7 +39,18 @@ class AddedTests:
                     yield fault._replace(tests=tests).finding(audit.path)
 
     def overview(self) -> Iterator[Table]:
-        return overview(self.change, self.suites.head, self.rules)
+        """A table of how effective the changed test files are."""
+        change, head = self.change, self.suites.head
+        inline = [p for p in change.changed(Role.PRODUCT) if may_hold_inline_tests(p) and head.is_test_code(p)]
+        audits = []
+        for module in head.each([*change.changed(Role.TEST), *inline]):
+            with suppress(RecursionError):  # the masking rules say that it is unreadable
+                audits.append(audit_file(module, self.rules))
+        audits.sort(key=lambda audit: (audit.effectiveness, audit.path))
+        if rows := [_row(audit) for audit in audits if audit.tests]:
+            cut = f" (the {_MOST_ROWS} least effective of {len(rows):,})" if len(rows) > _MOST_ROWS else ""
+            header = ("file", "category", "verification lines", "effective")
+            yield Table(f"Changed test files{cut}", header, tuple(rows[:_MOST_ROWS]))
 
     @cached_property
     def _audits(self) -> list[FileAudit]:
@@ -48,6 +62,11 @@ class AddedTests:
                 with suppress(RecursionError):  # the masking rules say that it is unreadable
                     audits += filter(None, [_audit(self.suites.head, path, titles, self.rules)])
         return audits
+
+
+def _row(audit: FileAudit) -> tuple[str, ...]:
+    idle = f" ({len(audit.idle):,} of {audit.tests:,} tests skipped or empty)" if audit.idle else ""
+    return audit.path, audit.category.value, f"{audit.verification:,}", percent(audit.effectiveness) + idle
 
 
 def _audit(head: Project, path: str, titles: set[str], rules: Sequence[Rule]) -> FileAudit | None:

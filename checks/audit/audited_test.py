@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from checks.audit.mocks import own_words
 from checks.audit.model import Category
 from checks.suite.body import BodyReader
 from checks.suite.language import language_in
-from checks.suite.mocks import Mock
+from checks.suite.mocks import Mock, MockForm
 from checks.suite.model import Check
 from checks.suite.outline import DeclaredTest
 from checks.suite.reading import read
@@ -33,6 +32,7 @@ class AuditedTest:
         self.category = category  # its own, where a tag or a group states one; else its file's
         self.mocks = mocks  # those in force in it
         self.module = module
+        self.name, self.title = found.declared.name, found.title
 
     @cached_property
     def checks(self) -> Sequence[Check]:
@@ -47,14 +47,6 @@ class AuditedTest:
         return body.record.checks
 
     @property
-    def name(self) -> str:
-        return self.found.declared.name
-
-    @property
-    def title(self) -> str:
-        return self.found.title
-
-    @property
     def body(self) -> Node:
         code = self.found.declared.body
         return code.body if code and code.kind == Kind.FUNCTION else EMPTY
@@ -66,7 +58,10 @@ class AuditedTest:
     def is_named_after(self, mock: Mock) -> bool:
         """Whether its file has the name of what is mocked, as `cart.test.js` has that of `./cart`."""
         name = self.module.path.rpartition("/")[2].rpartition(".")[0]
-        return bool(own_words(mock)) and own_words(mock) == set(words(name)) - _NOT_A_SUBJECT
+        module = re.sub(r"\.[cm]?[jt]sx?$", "", mock.target).rpartition("/")[2]
+        mocked = module if mock.form is MockForm.MODULE else mock.target.rpartition(".")[2]
+        own = set(words(mocked)) - {"i", "mock", "index", "object"}
+        return bool(own) and own == set(words(name)) - _NOT_A_SUBJECT
 
 
 def is_product(call: Node) -> bool:
@@ -79,7 +74,6 @@ def is_product(call: Node) -> bool:
 
 def is_about(check: Check, call: Node) -> bool:
     """Whether a check looks at what a call returned, or at a part of it."""
-    subject = (
-        check.subject.all_arguments[0] if check.subject.dotted == "len" and check.subject.arguments else check.subject
-    )
+    is_length = check.subject.dotted == "len" and check.subject.arguments
+    subject = check.subject.all_arguments[0] if is_length else check.subject
     return any(link.kind == Kind.CALL and (link.name, link.line) == (call.name, call.line) for link in links(subject))

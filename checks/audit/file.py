@@ -8,8 +8,8 @@ from typing import NamedTuple
 from checks.audit.audited_test import AuditedTest
 from checks.audit.category import drives_browser, file_category, stated_categories
 from checks.audit.lines import verification_lines
-from checks.audit.mocks import boundary_of
-from checks.audit.model import Boundary, Category, Fault, FileAudit, Idleness, IdleTest
+from checks.audit.mocks import Boundary, boundary_of
+from checks.audit.model import Category, Fault, FileAudit, Idleness, IdleTest
 from checks.core.grouping import grouped_by
 from checks.core.roles import Role
 from checks.core.rule import Rule
@@ -17,7 +17,7 @@ from checks.core.text import shortened
 from checks.suite.condition import possible
 from checks.suite.matchers import cannot_fail
 from checks.suite.mocks import Mock, MockForm, mocks_of
-from checks.suite.model import Check, Effect, Row
+from checks.suite.model import Effect, Row
 from checks.suite.outline import DeclaredTest, outline
 from checks.suite.reading import read
 from checks.suite.scope import Module
@@ -55,12 +55,12 @@ def audit_file(
     for each, said, own in zip(tests, stated, in_force, strict=True):
         audited = AuditedTest(each, said or category, own, module)
         if each.scope.module is module and (only is None or audited.title in only):
-            own_faults = [fault for rule in rules for fault in rule.faults_in(audited)]
+            own_faults = _faults(rules, audited)
             found += own_faults
             idle += _idle(audited, checks_calls=bool(own_faults)) if list_idle else _marked(audited)
     usual = Category.E2E if category is Category.UNIT and drives_browser(module.text) else category
     content = [said or usual for said in stated]
-    found += (fault for rule in rules for fault in rule.faults_in(FileTests(tests, content)))
+    found += _faults(rules, FileTests(tests, content))
     inline = module.project.role(module.path) is Role.PRODUCT
     lines = verification_lines(module, tests, inline) if only is None else frozenset()
     return FileAudit(
@@ -77,6 +77,10 @@ def audit_file(
         tuple(_merged(found)),
         tuple(dict.fromkeys(idle)),
     )
+
+
+def _faults(rules: Sequence[Rule], thing: AuditedTest | FileTests) -> list[Fault]:
+    return [fault._replace(rule=rule.id) for rule in rules for fault in rule.faults_in(thing)]
 
 
 def _in_force(mocks: list[Mock], tests: list[DeclaredTest], module: Module) -> tuple[list[list[Mock]], list[Mock]]:
@@ -111,13 +115,13 @@ def _idle(audited: AuditedTest, checks_calls: bool) -> Iterator[IdleTest]:
     found = audited.found
     test = read(found, abridged=True)
     why = [Idleness.FOCUSED] if any(mark.effect is Effect.FOCUS for mark in test.marks) else []
+    is_empty = all(check.muted or cannot_fail(check) for check in test.checks)
+    declared = [mark.node for mark in found.marks]
     if found.declared.body is None or not possible(test.runs):
         why.append(Idleness.SKIPPED)
-    elif not checks_calls and _are_empty(test.checks) and not _CHECKED_OTHERWISE.search(found.source):
+    elif is_empty and not checks_calls and not _CHECKED_OTHERWISE.search(found.source):
         why.append(Idleness.CHECKS_NOTHING)
-    elif any(
-        mark.effect is Effect.SKIP and mark.node not in [each.node for each in found.marks] for mark in test.marks
-    ):
+    elif any(mark.effect is Effect.SKIP and mark.node not in declared for mark in test.marks):
         why.append(Idleness.MAY_SKIP)
     return (IdleTest(each, audited.title, found.node.line) for each in why)
 
@@ -132,10 +136,6 @@ def _wasted_lines(module: Module, tests: list[DeclaredTest], idle: list[IdleTest
     dead = {id(group): group.node for test in wasted for group in test.group.lineage()[1:] if id(group) not in live}
     nodes = (*dead.values(), *(test.node for test in wasted))
     return frozenset(line for node in nodes for line in range(node.line, node.end + 1))
-
-
-def _are_empty(checks: Sequence[Check]) -> bool:
-    return all(check.muted or cannot_fail(check) for check in checks)
 
 
 def _marked(audited: AuditedTest) -> Iterator[IdleTest]:

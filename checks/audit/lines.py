@@ -18,9 +18,8 @@ def verification_lines(module: Module, tests: list[DeclaredTest], inline: bool) 
     groups = {id(group): group.node for test in own for group in test.group.lineage()[1:]}
     lines = {at for at, line in enumerate(module.lines, 1) if line.strip() and not _PREAMBLE.match(line)}
     if inline:
-        lines &= {
-            at for node in (*groups.values(), *(test.node for test in own)) for at in range(node.line, node.end + 1)
-        }
+        nodes = (*groups.values(), *(test.node for test in own))
+        lines &= {at for node in nodes for at in range(node.line, node.end + 1)}
     for comment in module.tree.comments:
         first, last = (module.source(at, at).strip() for at in (comment.line, comment.end))
         text = comment.text.strip().split("\n")

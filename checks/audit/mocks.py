@@ -1,10 +1,17 @@
-"""What a test double stands in for: the edge of the program that it cuts off, and the words of its name."""
+"""The edge of the program that a test double cuts off."""
 
 import re
+from enum import StrEnum
 
-from checks.audit.model import Boundary
 from checks.suite.mocks import Mock, MockForm
-from checks.syntax.show import words
+
+
+class Boundary(StrEnum):
+    PROCESS = "process spawning"
+    FILES = "the file system"
+    HTTP = "HTTP"
+    DATABASE = "the database"
+
 
 _BOUNDARIES = {
     Boundary.PROCESS: re.compile(
@@ -33,10 +40,3 @@ def boundary_of(mock: Mock) -> Boundary | None:
     if mock.form is MockForm.ADDRESS:
         return Boundary.HTTP
     return next((boundary for boundary, pattern in _BOUNDARIES.items() if pattern.search(mock.name)), None)
-
-
-def own_words(mock: Mock) -> set[str]:
-    """The words of what is mocked, without its folders or packages."""
-    module = re.sub(r"\.[cm]?[jt]sx?$", "", mock.target).rpartition("/")[2]
-    name = module if mock.form is MockForm.MODULE else mock.target.rpartition(".")[2]
-    return set(words(name)) - {"i", "mock", "index", "object"}

@@ -15,13 +15,6 @@ class Category(StrEnum):
     E2E = "e2e"
 
 
-class Boundary(StrEnum):
-    PROCESS = "process spawning"
-    FILES = "the file system"
-    HTTP = "HTTP"
-    DATABASE = "the database"
-
-
 class FaultTarget(Enum):
     """What a fault is about."""
 
@@ -31,7 +24,6 @@ class FaultTarget(Enum):
 
 
 class Fault(NamedTuple):
-    rule: str
     line: int
     message: str
     fix: str
@@ -39,6 +31,7 @@ class Fault(NamedTuple):
     tests: tuple[str, ...]  # the titles of the tests that it touches
     affected: frozenset[int] = frozenset()
     of: FaultTarget = FaultTarget.TEST
+    rule: str = ""  # `audit_file` fills it in
 
     def finding(self, path: str) -> Finding:
         subject = self.tests[0] if self.of is FaultTarget.TEST else ""

@@ -64,10 +64,10 @@ def render(audit: Audit) -> str:
 
 def _why(file: FileAudit) -> str:
     """What a file's score comes from, in a sentence."""
+    if not file.tests and file.effectiveness == 1:
+        return "It holds no tests."
     if file.effectiveness == 1:
-        return (
-            "No finding affects it, and every test runs and checks something." if file.tests else "It holds no tests."
-        )
+        return "No finding affects it, and every test runs and checks something."
     states = Counter(test.why for test in file.idle)
     skipped, empty = states[Idleness.SKIPPED], states[Idleness.CHECKS_NOTHING]
     causes = [
@@ -75,10 +75,8 @@ def _why(file: FileAudit) -> str:
         f"{counted(empty, 'test')} with no check" if empty else "",
         counted(len(file.faults), "finding") if file.faults else "",
     ]
-    listed = " and ".join(filter(None, causes))
-    return (
-        f"Not effective: {file.affected:,} of {counted(file.verification, 'verification line')}, because of {listed}."
-    )
+    share = f"{file.affected:,} of {counted(file.verification, 'verification line')}"
+    return f"Not effective: {share}, because of {' and '.join(filter(None, causes))}."
 
 
 def _shade(value: float) -> int:

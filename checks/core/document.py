@@ -1,4 +1,4 @@
-"""A kind of document that `truegreen lint` reads. Each has a `lint.py` in its package."""
+"""A kind of document that `truegreen lint` reads. `checks/lint.py` lists them."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple

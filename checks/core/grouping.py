@@ -13,3 +13,8 @@ def grouped_by(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     for item in items:
         groups.setdefault(key(item), []).append(item)
     return groups
+
+
+def gathered(pairs: Iterable[tuple[K, T]]) -> dict[K, list[T]]:
+    """The values that come with each key, for items that have several keys or none."""
+    return {key: [value for _, value in group] for key, group in grouped_by(pairs, lambda pair: pair[0]).items()}

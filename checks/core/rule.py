@@ -76,7 +76,7 @@ class Family(NamedTuple):
 
     name: str
     summary: str
-    package: str  # it holds a module for each rule, and is imported only when the rules are asked for
+    package: str  # its modules hold the rules, and are imported only when those are asked for
 
     @property
     def rules(self) -> tuple[Rule, ...]:

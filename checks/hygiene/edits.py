@@ -9,7 +9,7 @@ from checks.core.change import Change
 from checks.core.conventions import is_known
 from checks.core.roles import Role
 from checks.hygiene.reporters.find_reporters import Reporters, reporters
-from checks.specs.tracing.review import SpecReview
+from checks.specs.in_change import SpecReview
 from checks.suite.suites import Suites
 
 _PLACED = re.compile(r"(?i:(?:^|/)(?:pages|page[-_]?objects?|screens|poms?)/|[._-](?:page|po)\.\w+$)|[a-z]Page\.\w+$")

@@ -10,7 +10,7 @@ from checks.hygiene.reporters.changed import may_name_reporters
 from checks.suite.suites import Suites
 
 if TYPE_CHECKING:
-    from checks.specs.tracing.review import SpecReview
+    from checks.specs.in_change import SpecReview
 
 FAMILY = Family("hygiene", "Added test code stays stable.", "checks.hygiene.rules")
 

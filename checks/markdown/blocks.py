@@ -5,8 +5,11 @@ Its line breaks are the file's, so `numbered(block)` gives true line numbers. `d
 hold a block: the blocks under an item follow it, one level deeper.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
+
+from checks.markdown.inline import plain
 
 
 class Heading(NamedTuple):
@@ -66,6 +69,10 @@ class MarkdownTable(NamedTuple):
     def text(self) -> str:
         return "\n".join([" | ".join(self.header), "", *(" | ".join(row.cells) for row in self.rows)])
 
+    def columns(self, pattern: str) -> list[int]:
+        """The indexes of the columns whose header, in lower case, holds the pattern."""
+        return [at for at, name in enumerate(self.header) if re.search(pattern, plain(name).strip().lower())]
+
 
 Block = Heading | Paragraph | ListItem | Fence | MarkdownTable
 
@@ -88,15 +95,11 @@ class Document(NamedTuple):
 
     def sections(self) -> Iterator[Section]:
         """Every section, outer ones first. A quoted heading opens none and closes none."""
-        headings = [(at, b) for at, b in enumerate(self.blocks) if isinstance(b, Heading) and not b.quoted]
-        ends = dict.fromkeys((at for at, _ in headings), len(self.blocks))
-        open_: list[tuple[int, Heading]] = []
-        for at, heading in headings:
-            while open_ and open_[-1][1].level >= heading.level:
-                ends[open_.pop()[0]] = at
-            open_.append((at, heading))
-        for at, heading in headings:
-            yield Section(heading, self.blocks[at + 1 : ends[at]])
+        headings = {at: b for at, b in enumerate(self.blocks) if isinstance(b, Heading) and not b.quoted}
+        for at, heading in headings.items():
+            later = (end for end in range(at + 1, len(self.blocks)) if end in headings)
+            ends = (end for end in later if headings[end].level <= heading.level)
+            yield Section(heading, self.blocks[at + 1 : next(ends, None)])
 
 
 def numbered(block: Block) -> Iterator[tuple[int, str]]:

@@ -55,9 +55,3 @@ def unmarked(prose: str) -> str:
     prose = _EMPHASIS.sub(lambda mark: mark[1] or mark[2] or "", _TAG.sub(" ", _LINK.sub(r"\1", prose)))
     prose = re.sub(r"&#?\w{1,32};", lambda entity: unescape(entity[0]).replace("\n", " "), prose)
     return prose.translate(_INVISIBLE)
-
-
-def labelled(text: str) -> tuple[str, str] | None:
-    """The plain label and value of `**Label:** value`, `**Label**: value`, `` `label`: value `` or `Label: value`."""
-    label, colon, value = plain(text).partition(":")
-    return (label.strip(), value.strip()) if colon and label.strip() and "\n" not in label else None

@@ -1,8 +1,8 @@
 """Reading Markdown as GitHub does: CommonMark with tables. `blocks.py` describes the result."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from markdown_it import MarkdownIt
@@ -19,6 +19,8 @@ T = TypeVar("T")
 Parser = Callable[[str, str], T]  # a module's function, from a path and a text
 
 _MOST_NESTING = 100
+# Inline parsing is the slow half, and it keeps no line numbers.
+_COMMONMARK = MarkdownIt("commonmark", {"maxNesting": _MOST_NESTING}).enable("table").disable(["inline", "text_join"])
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w\"'#-])(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _YAML_KEY = re.compile(r"(?:#[^\n]*\n)*+[\w\"'-][\w\"' -]*:")
 _CHECKBOX = re.compile(r"\[([ xX~✓✔-])\](?:[ \t]+|$)")
@@ -42,7 +44,7 @@ def read(path: str, text: str) -> Document:
 
 def read_with(parser: Parser[T], path: str, text: str) -> T:
     """Parse one document with `parser` in a child process, under its time limit. Raises Unreadable."""
-    (result,) = _isolated(parser, {path: text})
+    (result,) = isolation.run_each(partial(_apply, parser), [(path, text)])
     if isinstance(result, isolation.Failed):
         raise Unreadable(path, result.reason)
     return result
@@ -59,18 +61,12 @@ def read_files(parser: Parser[T], files: Files, paths: Sequence[str]) -> FilesRe
                 texts[path] = text
         except Unreadable as error:
             found.unreadable[path] = error.reason
-    for path, result in zip(texts, _isolated(parser, texts), strict=True):
+    for path, result in zip(texts, isolation.run_each(partial(_apply, parser), texts.items()), strict=True):
         if isinstance(result, isolation.Failed):
             found.unreadable[path] = result.reason
         else:
             found.read[path] = result
     return found
-
-
-def _isolated(parser: Parser[T], texts: Mapping[str, str]) -> list[T | isolation.Failed]:
-    if texts:
-        _commonmark()  # imported before the children fork, so that they need not
-    return isolation.run_each(partial(_apply, parser), texts.items())
 
 
 def _apply(parser: Parser[T], file: tuple[str, str]) -> T:
@@ -113,12 +109,6 @@ def with_line_feeds(text: str) -> str:
     return text if "\n" in text else text.replace("\r", "\n")
 
 
-@cache
-def _commonmark() -> MarkdownIt:
-    # Inline parsing is the slow half, and it keeps no line numbers.
-    return MarkdownIt("commonmark", {"maxNesting": _MOST_NESTING}).enable("table").disable(["inline", "text_join"])
-
-
 class _Reader:
     """One pass over numbered lines. It leaves in `rest` the sections behind a fence that never closes."""
 
@@ -129,13 +119,17 @@ class _Reader:
         self.depth = self.quotes = 0
         self.hidden = False
 
+    @property
+    def _place(self) -> tuple[int, bool]:
+        """The `depth` and `quoted` of the block being read."""
+        return self.depth, self.quotes > 0
+
     def blocks(self) -> Iterator[Block]:
-        tokens = _commonmark().parse("".join(f"{text}\n" for _, text in self.lines))
+        tokens = _COMMONMARK.parse("".join(f"{text}\n" for _, text in self.lines))
         if any(token.level >= _MOST_NESTING - 1 for token in tokens):
             raise RecursionError  # past its limit the parser drops the rest of the document without a word
         for at, token in enumerate(tokens):
-            block = self._block(tokens, at)
-            if block is not None:
+            if block := self._block(tokens, at):
                 yield block
             if token.type.startswith("list_item"):
                 self.depth += token.nesting
@@ -143,7 +137,7 @@ class _Reader:
                 self.quotes += token.nesting
 
     def _block(self, tokens: Sequence[Token], at: int) -> Block | None:
-        token, place = tokens[at], (self.depth, self.quotes > 0)
+        token, place = tokens[at], self._place
         if token.type == "html_block":
             text = self._visible(token.content)
             return Paragraph(*self._span(token, text.rstrip()), *place) if text.strip() else None
@@ -151,9 +145,8 @@ class _Reader:
             return None
         match token.type:
             case "heading_open":
-                return Heading(
-                    *self._span(token, uncommented(tokens[at + 1].content).strip()), int(token.tag[1]), *place
-                )
+                text = uncommented(tokens[at + 1].content).strip()
+                return Heading(*self._span(token, text), int(token.tag[1]), *place)
             case "list_item_open":
                 return self._item(token, tokens[at + 2] if tokens[at + 1].type == "paragraph_open" else None)
             case "paragraph_open" if at == 0 or tokens[at - 1].type != "list_item_open":
@@ -182,12 +175,10 @@ class _Reader:
         box = _CHECKBOX.match(text)
         line, end, text = self._span(own or token, text[box.end() :] if box else text)
         number = int(token.info) if token.info else None
-        return ListItem(
-            line, end if own else line, text, box[1] != " " if box else None, number, self.depth, self.quotes > 0
-        )
+        return ListItem(line, end if own else line, text, box[1] != " " if box else None, number, *self._place)
 
     def _fence(self, token: Token) -> Fence:
-        first, end = _lines_of(token)
+        first, end = token.map or (0, 0)
         code = token.content.split("\n")[:-1]
         if token.level == 0 and first + 1 + len(code) == end:
             self.unclosed = self.lines[first][0]
@@ -195,9 +186,7 @@ class _Reader:
             code, end = code[:kept], first + 1 + kept
             self.rest = self.lines[end:]
         language = (token.info.split() or [""])[0].lower()
-        return Fence(
-            *self._placed(min(first + 1, end - 1), end, "\n".join(code)), language, self.depth, self.quotes > 0
-        )
+        return Fence(*self._placed(min(first + 1, end - 1), end, "\n".join(code)), language, *self._place)
 
     def _table(self, tokens: Sequence[Token], at: int) -> MarkdownTable:
         line, end, _ = self._span(tokens[at], "")
@@ -209,10 +198,11 @@ class _Reader:
                 rows[-1][1].append(uncommented(token.content).strip())
             at += 1
         body = tuple(TableRow(number, tuple(cells)) for number, cells in rows[1:])
-        return MarkdownTable(line, end, tuple(rows[0][1]), body, self.depth, self.quotes > 0)
+        return MarkdownTable(line, end, tuple(rows[0][1]), body, *self._place)
 
     def _span(self, token: Token, text: str) -> tuple[int, int, str]:
-        return self._placed(*_lines_of(token), text)
+        first, end = token.map or (0, 0)  # every block token has one
+        return self._placed(first, end, text)
 
     def _placed(self, first: int, end: int, text: str) -> tuple[int, int, str]:
         """A block's first and last lines as git numbers them, and its text broken where git breaks it."""
@@ -223,8 +213,3 @@ class _Reader:
                 joined.setdefault(number, []).append(part)
             text = "\n".join(" ".join(parts) for parts in joined.values())
         return numbers[0], numbers[-1], text
-
-
-def _lines_of(token: Token) -> tuple[int, int]:
-    assert token.map is not None  # every block token has one
-    return token.map[0], token.map[1]

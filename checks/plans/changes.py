@@ -19,21 +19,11 @@ _KEPT_WORDS = 0.65  # about two in three of a line's words outlast a light rewor
 _LINK = "It is a link, and links are not followed. Put the plan itself there."
 
 
-class EditedPhase(NamedTuple):
-    phase: Phase
-    before: Phase | None  # the same phase at the base
-
-
-class UnreadablePlan(NamedTuple):
-    path: str
-    reason: str
-    blob: str
-
-
 class ChangedPlans(NamedTuple):
-    phases: tuple[EditedPhase, ...]
-    unchecked: tuple[Unchecked, ...]
-    unreadable: list[UnreadablePlan]  # the plans that this change makes or adds unreadable
+    change: Change
+    phases: list[tuple[Phase, Phase | None]]  # each with the same phase at the base
+    unchecked: list[Unchecked]
+    unreadable: dict[str, str]  # the plans that this change makes or adds unreadable, with the reason
 
 
 def _introduced(plans: ChangedPlans, faults: Faults[Phase]) -> Iterator[Finding]:
@@ -90,12 +80,12 @@ def changed_plans(change: Change) -> ChangedPlans:
     unchecked += [Unchecked(path, _LINK) for path in links if always_plan(path, change.config)]
     base = markdown.read_files(parse_plan, change.base, paths if now or head.unreadable else ())
     twins, _ = paired(now, [phase for plan in base.read.values() for phase in plan.phases], _IDENTITIES)
-    unreadable = [
-        UnreadablePlan(path, reason, change.head.entries[path].blob)
+    unreadable = {
+        path: reason
         for path, reason in newly_unreadable(change, head.unreadable, base.unreadable).items()
         if always_plan(path, change.config) or (path in base.read and base.read[path].has_fields)
-    ]
-    return ChangedPlans(tuple(map(EditedPhase, now, twins)), tuple(unchecked), unreadable)
+    }
+    return ChangedPlans(change, list(zip(now, twins, strict=True)), unchecked, unreadable)
 
 
 # Those with no path find a phase in a plan that was moved.

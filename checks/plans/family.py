@@ -9,9 +9,8 @@ FAMILY = Family("plan", "Test phases run with nobody there.", "checks.plans.rule
 
 def read(change: Change) -> Reading:
     if not any(file.head and may_be_plan(path, change.config) for path, file in change.files.items()):
-        return Reading(
-            FAMILY, idle="No plan changed. Plans are in .claude/specs/*/plans/, or where `paths.plans` says."
-        )
+        idle = "No plan changed. Plans are in .claude/specs/*/plans/, or where `paths.plans` says."
+        return Reading(FAMILY, idle=idle)
     from checks.plans.changes import changed_plans
 
     plans = changed_plans(change)

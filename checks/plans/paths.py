@@ -1,5 +1,7 @@
 """Where plans live. Every check imports this, so it parses nothing."""
 
+import re
+
 from checks.core.config.model import Config
 
 SUFFIXES = (".md", ".markdown")
@@ -7,10 +9,7 @@ SUFFIXES = (".md", ".markdown")
 
 def always_plan(path: str, config: Config) -> bool:
     """Whether a file is a plan whatever it holds."""
-    folders = path.split("/")[:-1]
-    built_in = any(
-        folders[at : at + 2] == [".claude", "specs"] and folders[at + 3] == "plans" for at in range(len(folders) - 3)
-    )
+    built_in = re.search(r"(?:^|/)\.claude/specs/[^/]*/plans/", path) is not None
     return path.lower().endswith(SUFFIXES) and (built_in or config.plans.match(path))
 
 

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from checks.core.finding import Finding, Severity
 from checks.markdown import parse as markdown
-from checks.markdown.blocks import Block, Document, Heading, ListItem
-from checks.markdown.inline import labelled, plain
+from checks.markdown.blocks import Block, Document, Heading, ListItem, Paragraph, under
+from checks.markdown.inline import plain
 from checks.plans.commands import PhaseCommand, commands_in
 from checks.plans.fields import FieldName, PhaseField, fields_in
 from checks.plans.mentions import Mention, mentions_in
-from checks.plans.testing_sections import testing_blocks
-from checks.plans.titles import Title, Topic, title_of
+from checks.plans.titles import Title, Topic, is_about_testing, title_of
+
+_ROW = re.compile(r"[^\S\n]*+[^\s:][^:\n]*+:")  # "Completed: Monday"
+_LABEL = re.compile(r"(?:\*\*|__)([^*_\n]{1,80})(?:\*\*|__)(?:(?<=:..)| ?:|$)", re.MULTILINE)
 
 
 class PlanStep(NamedTuple):
@@ -61,7 +63,7 @@ class Plan(NamedTuple):
 
 def parse_plan(path: str, text: str) -> Plan:
     document = markdown.parse(text)
-    sections, testing = _phase_sections(document), testing_blocks(document)
+    sections, testing = _phase_sections(document), _testing_blocks(document)
     phases = [_phase(path, title, blocks, testing) for title, blocks in sections]
     outside = testing.difference(*(blocks for _, blocks in sections))
     if directives := _directives([block for block in document.blocks if block in outside]):
@@ -139,8 +141,32 @@ def _directives(blocks: list[Block]) -> tuple[Mention, ...]:
 
 
 def _steps(blocks: list[Block]) -> Iterator[PlanStep]:
-    """A phase's checkboxes or, if it has none, its outer list items, less rows such as "Completed: Monday"."""
+    """A phase's checkboxes or, if it has none, its outer list items, less those that only label a value."""
     items = [block for block in blocks if isinstance(block, ListItem)]
     tasks = [item for item in items if item.ticked is not None]
-    for item in tasks or (item for item in items if not item.depth and not labelled(item.text)):
+    for item in tasks or (item for item in items if not item.depth and not _ROW.match(plain(item.text))):
         yield PlanStep(plain(item.text), bool(item.ticked))
+
+
+def _testing_blocks(document: Document) -> set[Block]:
+    """The blocks under a heading such as "Testing & Validation", or under a label such as `**Verification**:`."""
+    found = set(_labelled(document.blocks))
+    for heading, blocks in document.sections():
+        # The title of the plan names its subject, and that of a phase is weighed by `title_of`.
+        if heading.level > 1 and not title_of(heading.text) and is_about_testing(heading.text):
+            found.update((heading, *blocks))
+    return found
+
+
+def _labelled(blocks: tuple[Block, ...]) -> Iterator[Block]:
+    """A paragraph's label holds up to the next such label or heading. A list item's holds for what it nests."""
+    is_open = False
+    for at, block in enumerate(blocks):
+        label = _LABEL.match(block.text) if isinstance(block, Paragraph | ListItem) else None
+        tests = label is not None and is_about_testing(label[1].rstrip(":"))
+        if isinstance(block, Heading) or (label and isinstance(block, Paragraph) and not block.depth):
+            is_open = tests
+        if is_open or tests:
+            yield block
+        if tests and not is_open:
+            yield from under(blocks, at)

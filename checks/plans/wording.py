@@ -20,7 +20,7 @@ class _Sense(Enum):
     INNOCENT = auto()  # it plainly describes something
 
 
-DIRECTIVE, UNCLEAR, INNOCENT = _Sense.DIRECTIVE, _Sense.UNCLEAR, _Sense.INNOCENT
+DIRECTIVE, UNCLEAR, INNOCENT = _Sense
 
 
 class LineContext(NamedTuple):

@@ -64,19 +64,14 @@ def run_reports_of(change: Change) -> RunReports:
     if len(fresh) < len(own) and not change.in_progress:
         touched = {file.path for commit in fresh for file in change.history.files_of(commit)}
         tests = [path for path in tests if path in touched]
-    required = _is_required(config, tests)
+    by_preset = config.report_required is Required.AUTO and any(map(config.is_pipeline, tests))
+    required = by_preset or config.report_required is Required.ALWAYS
     gate_asked_for = config.gate is not Gate.AUTO and bool(tests)
     if (required or gate_asked_for) and is_exempt(change, fresh, tests):
         required = gate_asked_for = False
     reports = reports if required else filled_in
     gate = _gate_for(config, tests) if reports or required or gate_asked_for else Gate.OFF
     return RunReports(change, reports, required, gate, unreadable)
-
-
-def _is_required(config: Config, tests: list[str]) -> bool:
-    if config.report_required is Required.AUTO:
-        return any(map(config.is_pipeline, tests))
-    return config.report_required is Required.ALWAYS
 
 
 def _gate_for(config: Config, tests: list[str]) -> Gate:

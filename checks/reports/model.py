@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from checks.core.finding import Finding, Severity
 from checks.core.text import shortened
+from checks.reports.values import RunVerdict, run_verdict_of
 
 
 class ReportField(StrEnum):
@@ -72,14 +73,16 @@ class RunReport(NamedTuple):
     def name(self) -> str:
         return f"The Run Report for {shortened(self.tag, 40)}" if self.tag else "The Run Report"
 
-    def finding(
-        self, message: str, fix: str, line: int, tokens: tuple[str, ...], at_most: Severity = Severity.ERROR
-    ) -> Finding:
+    def finding(self, message: str, fix: str, line: int, *tokens: str, at_most: Severity = Severity.ERROR) -> Finding:
         return Finding(message, fix, self.path, line, subject=self.tag, tokens=tokens, at_most=at_most)
 
     def value(self, field: ReportField) -> str:
         row = self.row(field)
         return row.value if row else ""
+
+    @property
+    def local_verdict(self) -> RunVerdict | None:
+        return run_verdict_of(self.value(ReportField.LOCAL))
 
     @property
     def independent_verdict(self) -> str:

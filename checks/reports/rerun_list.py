@@ -28,7 +28,6 @@ class ListedRerun(NamedTuple):
 def listed_reruns(change: Change) -> list[ListedRerun]:
     if not change.pull.description:
         return []
-
     try:
         blocks = markdown.read("description", without_reports(change.pull.description)).blocks
     except Unreadable:
@@ -48,18 +47,16 @@ def listed_reruns(change: Change) -> list[ListedRerun]:
             ]
         else:
             lines = [(line, _said(line)) for line in block.text.split("\n")] if isinstance(block, Paragraph) else []
-        claims += (
-            ListedRerun(name, green) for text, green in lines if green is not None for name in _names(text, folders)
-        )
+        for text, green in lines:
+            claims += (ListedRerun(name, green) for name in _names(text, folders) if green is not None)
     return claims
 
 
 def _names(text: str, folders: set[str]) -> Iterator[str]:
     text = re.sub(r"\[([^\[\]]*+)\]\([^()]*+\)", r"\1", text.replace("\\_", "_"))
     first = re.match(r"[\s*]*+([\w-]++)\**+\s*+[:—–]", text)
-    for name in [quoted or bare for quoted, bare in _NAME.findall(text)] + (
-        [first[1]] if first and first[1] in folders else []
-    ):
+    folder = [first[1]] if first and first[1] in folders else []
+    for name in [quoted or bare for quoted, bare in _NAME.findall(text)] + folder:
         cleaned = re.sub(r"^\./|/\*\*(/\*)?$|/\*$|\*\*$|::.*|:\d+$", "", name.replace("\\", "/")).strip("/.")
         if cleaned:
             yield cleaned

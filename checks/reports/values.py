@@ -63,10 +63,6 @@ _BLANK = re.compile(
 _NOTE = re.compile(r"[(\[{<][^()\[\]{}<>]*[)\]}>]", re.S)
 _RUNS = re.compile(r"\b(?:GREEN|RED)\W{1,3}\d", re.I)
 _ALTERNATIVE = re.compile(r"(?:\||\bor\b|/) ?(?:GREEN|RED|BLOCKED)\b")
-_TIME = re.compile(
-    r"\d ?(?:ms|s|m|h|msecs?|secs?|mins?|hrs?|(?:milli)?seconds?|minutes?|hours?)(?![a-z])|\d:\d\d", re.I
-)
-_PLACE = re.compile(r"\.\w{1,10}(?::|#L|,? \(?lines? )\d")
 _SLOT = re.compile(r"\{[\w /.:(),|-]{1,80}\}|<[\w /.:(),|-]{1,80}>")
 _PROMPT = re.compile(
     r"\((?:list|paste|fill|describe|enter|4xx/5xx)\b[^()]*\)|\W*+(?:todo|tbd|fixme|x{3,})\W*+|\.{3}|…|\?+", re.I
@@ -117,14 +113,6 @@ def failure_type_of(value: str) -> str | None:
     named = [kind for kind in FAILURE_TYPES if f"{kind}-" in words]
     listed = len(named) == len(FAILURE_TYPES) or (len(named) > 1 and "|" in value)
     return None if listed else next((kind for kind in named if words.startswith(kind)), None)
-
-
-def is_time(value: str) -> bool:
-    return _TIME.search(value) is not None
-
-
-def names_place(value: str) -> bool:
-    return _PLACE.search(value) is not None
 
 
 def is_placeholder(value: str, quotes_output: bool = False) -> bool:

@@ -39,16 +39,17 @@ class Clarification(NamedTuple):
         if bare.count(" ") > 2:
             return bare in self.spaced
         # One word may be there by chance, unless it is quoted or is the whole identifier.
-        return bool(name) and name in self.text and re.search(_as_quoted(name), self.text) is not None
+        is_identifier = re.search(r"_|[a-z][A-Z]", name) is not None
+        whole = rf"(?<!\w){re.escape(name)}(?!\w)" if is_identifier else rf"[\"'“‘]{re.escape(name)}[\"'”’]"
+        return bool(name) and name in self.text and re.search(whole, self.text) is not None
 
     def names_step(self, number: int | None, words: str = "") -> bool:
         """Whether it names a step by number or, where it gives no number, by the step's own words."""
         if number is not None and self.steps:
             return number in self.steps
         count = len(words_of(words))
-        return (count > 1 and _spaced(words) in self.spaced) or (
-            count > 2 and share_of(words, self.text) >= _QUOTED_SHARE
-        )
+        is_quoted = count > 1 and _spaced(words) in self.spaced
+        return is_quoted or (count > 2 and share_of(words, self.text) >= _QUOTED_SHARE)
 
     def names_marker(self, title: str) -> bool:
         """Whether it names the step of a step marker's whole title, such as "Step 2: Click Save"."""
@@ -149,8 +150,3 @@ def _split(block: ListItem | Paragraph) -> list[tuple[int, str]]:
 @lru_cache(maxsize=256)
 def _spaced(text: str) -> str:
     return f" {' '.join(WORD.findall(text)).lower()} "
-
-
-def _as_quoted(name: str) -> str:
-    is_identifier = re.search(r"_|[a-z][A-Z]", name) is not None
-    return rf"(?<!\w){re.escape(name)}(?!\w)" if is_identifier else rf"[\"'“‘]{re.escape(name)}[\"'”’]"

@@ -45,11 +45,9 @@ class MapRow(NamedTuple):
     @property
     def checked_at(self) -> tuple[int, ...]:
         """The steps of the spec, and so of the code, that are said to check it."""
-        if moved := re.search(r"\b(?:checked|asserted|verified|folded)\b[^.;]{0,30}", self.remark, re.IGNORECASE):
-            later = named_steps(moved[0])
-            if later:
-                return later
-        return named_steps(self.where or "") or named_steps(self.covered_by) or own_steps(self.covered_by).numbers
+        moved = re.search(r"\b(?:checked|asserted|verified|folded)\b[^.;]{0,30}", self.remark, re.IGNORECASE)
+        said = (moved[0] if moved else "", self.where or "", self.covered_by)
+        return next(filter(None, map(named_steps, said)), None) or own_steps(self.covered_by).numbers
 
 
 AXIS_2 = re.compile(r"\W{0,4}axis[ -]?(?:2|two|ii)\b", re.IGNORECASE)
@@ -140,9 +138,7 @@ def _item_row(item: ListItem) -> MapRow:
 
 
 def _column(table: MarkdownTable, name: str) -> int | None:
-    headers = (plain(header).strip().lower() for header in table.header)
-    matches = [at for at, header in enumerate(headers) if re.search(_COLUMNS[name], header)]
-    return next((at for at in matches if at or name == "number"), None)
+    return next((at for at in table.columns(_COLUMNS[name]) if at or name == "number"), None)
 
 
 def _disposition(said: str) -> Disposition:

@@ -8,7 +8,7 @@ from checks.core.errors import Unreadable
 from checks.core.git.snapshot import Snapshot
 from checks.core.roles import Role
 from checks.specs.cases.ids import id_key, ids_in, keys_in
-from checks.specs.files import SpecFiles, announced_keys
+from checks.specs.files import SpecFiles, reported_keys
 from checks.specs.model import Spec, SpecPart, SpecStatus
 from checks.specs.paths import may_be_spec
 
@@ -25,9 +25,8 @@ def extensions(change: Change, files: SpecFiles) -> tuple[Extension, ...]:
     tests = change.changed(Role.TEST)
     if not tests or not any(map(may_be_spec, change.head.paths)):
         return ()
-
     added = frozenset().union(*(_keys(change.head, path) - _keys(change.base, path) for path in tests))
-    asked = added | announced_keys(change)
+    asked = added | keys_in(change.pull.title[:500]) | keys_in(change.pull.branch[:500]) | reported_keys(change)
     specs = {spec.path: spec for spec in (*files.changed(), *files.head.of_cases(asked))}
     found = []
     for spec in specs.values():
@@ -43,7 +42,6 @@ def extensions(change: Change, files: SpecFiles) -> tuple[Extension, ...]:
 
 def _covering(change: Change, spec: Spec) -> tuple[str, ...]:
     """The files that the extension target names, or else those that carry the cases that it names."""
-
     tests = [path for path in change.base.paths if change.role(path) is Role.TEST]
     target = spec.passage(SpecPart.TARGET)
     # The target's section often goes on to argue the overlap, and names other files on the way.

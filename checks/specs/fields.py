@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checks.markdown.blocks import Block, Document, ListItem, MarkdownTable, Paragraph, numbered, under
+from checks.markdown.blocks import Block, ListItem, MarkdownTable, Paragraph, numbered, under
 from checks.markdown.inline import plain
 
 _KEY = re.compile(r"([\"']?)([\w -]{1,40})\1 {0,9}:(?:[ \t]+|$)")
@@ -19,10 +19,10 @@ class LabelledValue(NamedTuple):
     line: int
 
 
-def front_matter(document: Document) -> Iterator[LabelledValue]:
+def front_matter(text: str | None) -> Iterator[LabelledValue]:
     """A document's front matter, read line by line: a title with a colon is common here, and is no valid YAML."""
     fields: list[tuple[str, int, list[str]]] = []
-    lines = (document.front_matter or "").split("\n")
+    lines = (text or "").split("\n")
     for number, line in enumerate(lines, 2):
         if key := _KEY.match(line.lstrip() if fields and not any(fields[-1][2][:1]) else line):
             fields.append((key[2], number, [line.lstrip()[key.end() :].strip()]))

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from checks.core.change import Change
 from checks.core.git.snapshot import Snapshot
+from checks.core.grouping import gathered
 from checks.core.new_faults import newly_unreadable
 from checks.markdown import parse as markdown
 from checks.specs.cases.ids import id_key, keys_in
@@ -34,11 +35,8 @@ class SpecIndex:
 
     @cached_property
     def _by_key(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self.paths:
-            for name in filter(None, (id_in_name(path), path.rpartition("/")[2])):
-                found.setdefault(id_key(name), []).append(path)
-        return found
+        names = ((name, path) for path in self.paths for name in (id_in_name(path), path.rpartition("/")[2]))
+        return gathered((id_key(name), path) for name, path in names if name)
 
     def of_cases(self, keys: Collection[str], spelled: Collection[str] = ()) -> list[Spec]:
         """The specs of the cases with these keys, found by file name.
@@ -80,21 +78,13 @@ class SpecFiles:
         if spec.path not in change.files:
             return spec
         gone = [] if spec.path in change.base else [path for path, file in change.files.items() if file.head is None]
-        for old in self.base.at([spec.path, *gone]):
-            if not old.links.isdisjoint(spec.links):
-                return old
-        return None
+        return next((old for old in self.base.at([spec.path, *gone]) if not old.links.isdisjoint(spec.links)), None)
 
 
 def clarifications(change: Change) -> tuple[Clarification, ...]:
     """The clarifications that name a ticket, from the description and the changed specs."""
     in_specs = (each for spec in SpecFiles(change).changed() for each in spec.clarifications)
     return tuple(each for each in (*described(change.pull.description), *in_specs) if each.tickets)
-
-
-def announced_keys(change: Change) -> frozenset[str]:
-    """The cases that the pull request says it is about: in its title, its branch or the heading of a Run Report."""
-    return keys_in(change.pull.title[:500]) | keys_in(change.pull.branch[:500]) | reported_keys(change)
 
 
 def reported_keys(change: Change) -> frozenset[str]:

@@ -81,6 +81,10 @@ class Spec(NamedTuple):
         return ", ".join(self.ids) or self.file_name
 
     @property
+    def status_line(self) -> int:
+        return self.stated.line if self.stated else 1
+
+    @property
     def is_implementable(self) -> bool:
         return self.status in (SpecStatus.READY, SpecStatus.EXTEND, SpecStatus.DEFECT)
 

@@ -36,7 +36,7 @@ _MAP_HEADER = re.compile(r"^case element", re.IGNORECASE)
 def parse_spec(path: str, text: str) -> Spec:
     document = markdown.parse(text)
     sections = _sections(document)
-    fields = [*front_matter(document), *labelled_in(document.blocks)]
+    fields = [*front_matter(document.front_matter), *labelled_in(document.blocks)]
     metadata = _metadata(document, sections)
     stated = next((field for field in metadata if field.label in ("status", "afs status") and field.value), None)
     parts = {part: found for part in SpecPart if (found := _passage(part, sections, fields))}
@@ -69,10 +69,7 @@ def spec_or_none(path: str, text: str) -> Spec | None:
 def status_of(value: str) -> SpecStatus | None:
     """The status that a value starts with. The prose after it often names other statuses."""
     words = re.sub(r"^[\W_]+", "", value[:80]).lower()
-    for status in SpecStatus:
-        if re.match(status.replace("-", "[-_ ‑–]?") + r"(?![\w-])", words):
-            return status
-    return None
+    return next((each for each in SpecStatus if re.match(each.replace("-", "[-_ ‑–]?") + r"(?![\w-])", words)), None)
 
 
 def title_of(section: Section) -> str:
@@ -94,7 +91,7 @@ def _sections(document: Document) -> list[Section]:
 def _metadata(document: Document, sections: list[Section]) -> list[LabelledValue]:
     """The values that describe the file itself. A Status under a step or a defect is something else."""
     opening = sections[0].heading.line if sections else None
-    fields = list(front_matter(document))
+    fields = list(front_matter(document.front_matter))
     for section in sections:
         if re.match(r"meta ?data|(?:afs |case )?(?:info|overview|header)", title_of(section)):
             fields += labelled_in(section.blocks)
@@ -121,7 +118,7 @@ def _ids(path: str, metadata: list[LabelledValue]) -> tuple[str, ...]:
     named = id_in_name(path)
     if named and not any(named.isdigit() and known.endswith(f"-{named}") for known in ids):
         ids.append(named)
-    return tuple({id_key(case_id): case_id for case_id in reversed(ids)}.values())[::-1] if ids else ()
+    return tuple({id_key(case_id): case_id for case_id in reversed(ids)}.values())[::-1]
 
 
 def _passage(part: SpecPart, sections: list[Section], fields: list[LabelledValue]) -> Passage | None:

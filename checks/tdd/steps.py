@@ -9,6 +9,7 @@ from typing import NamedTuple
 from checks.core.change import Change
 from checks.core.finding import Finding
 from checks.core.git.repository import Commit
+from checks.core.reverts import named_as_reverted
 from checks.core.rule import rules_about
 from checks.core.text import shortened
 from checks.tdd.task_plan.paths import TASK_ID
@@ -53,7 +54,6 @@ _TAG = re.compile(rf"[\[(](?i:TDD ?[: -] ?({_SOME}))[\])]|\(({_SOME})\)")
 _OPENS = re.compile(r"(?:\w+(?:\([^()]*\))?!?: )?(?:\[[^\[\]]*\] ?)*")
 _ENDS = re.compile(r"(?: ?(?:\[[^\[\]]*\]|\([^()]*\)|#\d+))*(?:\.?$| [-–—] )")
 _ABOUT_ANOTHER = ('Revert "', 'Reapply "', "fixup! ", "squash! ", "amend! ")
-_REVERTED = re.compile(r"^This reverts commit ([0-9a-f]{40,64})\b", re.MULTILINE)
 _LONGEST = 1000
 
 
@@ -77,7 +77,7 @@ def steps_in(commits: Iterable[Commit], settled: frozenset[str] = frozenset()) -
     steps = []
     for commit in reversed(list(commits)):
         if commit.sha not in reverted and len(commit.parents) < 2:
-            reverted.update(_REVERTED.findall(commit.message) if commit.subject.startswith(_ABOUT_ANOTHER) else ())
+            reverted.update(named_as_reverted([commit]) if commit.subject.startswith(_ABOUT_ANOTHER) else ())
             if phases := phases_in(commit.subject):
                 steps.append(TddStep(commit, phases, commit.sha in settled))
     return tuple(reversed(steps))

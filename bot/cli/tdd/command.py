@@ -21,7 +21,7 @@ from checks.core.verdict import Conclusion, Verdict
 from checks.engine import CATALOGUE
 from checks.render import text
 from checks.tdd.family import FAMILY
-from checks.tdd.rules.tpp_order import tpp_order
+from checks.tdd.rules.task_plans import tpp_order
 from checks.tdd.runs import Proved
 
 

@@ -70,13 +70,11 @@ def _edits(change: Change, suites: Suites) -> Generator[Unchecked, None, list[_E
                 continue
             gone, added = _differing(base.partial_module(path), head.partial_module(path))
             moved |= {(new.name, meaning(new.node)) for new in added}
+            successors = {(new.owners, new.name): new for new in reversed(added)}
             for old in _helpers(gone, base.partial_module(path), seen.before):
-                edits.append(
-                    (old, next((new for new in added if (new.owners, new.name) == (old.owners, old.name)), None))
-                )
-    return [
-        (old, new) for old, new in edits if _differs(old, new) and (new or (old.name, meaning(old.node)) not in moved)
-    ]
+                edits.append((old, successors.get((old.owners, old.name))))
+    stayed = [(old, new) for old, new in edits if new or (old.name, meaning(old.node)) not in moved]
+    return [(old, new) for old, new in stayed if _differs(old, new)]
 
 
 def _differing(before: Module | None, after: Module | None) -> tuple[list[Function], list[Function]]:
@@ -96,16 +94,15 @@ def _helpers(functions: list[Function], module: Module | None, affected: list[Te
     """Of a file's functions, those that are no tests and that another file could call."""
     if not functions or module is None:
         return []
+    role = module.project.role(module.path)
+    if role is Role.PRODUCT and may_hold_inline_tests(module.path):
+        return []  # inline tests are private to their file, and the rest of it is the product
+    if role is Role.TEST and module.language.name == "JavaScript" and "export" not in module.text:
+        return []
     tests = {test.place.line for test in affected if test.place.path == module.path}
     if any(function.line not in tests for function in functions):
         tests = {test.node.line for test in outline(module)}
-    helpers = [function for function in functions if function.line not in tests]
-    if module.project.role(module.path) is Role.PRODUCT and may_hold_inline_tests(module.path):
-        return []  # inline tests are private to their file, and the rest of it is the product
-    sealed = module.language.name == "JavaScript" and "export" not in module.text
-    if sealed and module.project.role(module.path) is Role.TEST:
-        return []
-    return helpers
+    return [function for function in functions if function.line not in tests]
 
 
 def _differs(old: Function, new: Function | None) -> bool:

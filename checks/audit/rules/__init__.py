@@ -1,1 +1,1 @@
-"""A module for each rule of the `audit` family."""
+"""The rules of the `audit` family."""

@@ -7,12 +7,10 @@ from checks.core.finding import Severity
 from checks.syntax.node import Kind, Node, is_literal
 from checks.syntax.show import show, words
 
-RULE = "audit.broken-chain"
-
 _MADE_UP = {"mock", "mocked", "fake", "dummy", "stub", "stubbed", "handmade"}
 
 
-@audit_rule(RULE, Severity.NOTICE)
+@audit_rule("audit.broken-chain", Severity.NOTICE)
 def broken_chain(test: AuditedTest) -> Iterator[Fault]:
     """An integration test feeds a step literal data in place of the previous step's output.
 
@@ -25,9 +23,8 @@ def broken_chain(test: AuditedTest) -> Iterator[Fault]:
     if test.category is Category.UNIT:
         return
     nodes = list(test.body.walk())
-    assigned = [
-        (n.target.text, _awaited(n.value)) for n in nodes if n.kind == Kind.ASSIGN and n.target.kind == Kind.NAME
-    ]
+    assignments = (node for node in nodes if node.kind == Kind.ASSIGN and node.target.kind == Kind.NAME)
+    assigned = [(node.target.text, _awaited(node.value)) for node in assignments]
     literals = {name: value for name, value in assigned if _is_data(value)}
     steps = [node for node in nodes if node.kind == Kind.CALL and is_product(node)]
     if not any(_is_data(literals.get(each.text, each)) for step in steps[1:] for each in step.arguments):
@@ -47,7 +44,7 @@ def broken_chain(test: AuditedTest) -> Iterator[Fault]:
                     message = f"{later.name} gets data that the test wrote, in place of what {step.name} returned."
                     fix = f"Pass {name} on, so that the test shows that the two steps fit."
                     affected = frozenset(range(min(data.line, later.line), test.found.node.end))
-                    yield Fault(RULE, later.line, message, fix, show(later), (test.title,), affected)
+                    yield Fault(later.line, message, fix, show(later), (test.title,), affected)
                     return
 
 
@@ -71,6 +68,5 @@ def _imitates(argument: Node, data: Node, result: str, step: Node, test: Audited
         for check in about
         if check.subject.kind in (Kind.ATTR, Kind.INDEX)
     }
-    return (
-        same or bool(said & _MADE_UP) or set(words(result)) < said or (len(keys & looked_at) > 0 and keys >= looked_at)
-    )
+    is_named_so = bool(said & _MADE_UP) or set(words(result)) < said
+    return same or is_named_so or (bool(looked_at) and keys >= looked_at)

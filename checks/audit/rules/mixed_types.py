@@ -7,10 +7,8 @@ from checks.core.finding import Finding, Severity
 from checks.core.rule import rule
 from checks.suite.suites import Suites
 
-RULE = "audit.mixed-types"
 
-
-@rule(RULE, Severity.NOTICE)
+@rule("audit.mixed-types", Severity.NOTICE)
 def mixed_types(added: AddedTests) -> Iterator[Finding]:
     """One file holds tests of several categories: unit, integration or e2e.
 
@@ -19,11 +17,11 @@ def mixed_types(added: AddedTests) -> Iterator[Finding]:
 
     Give each category a file of its own.
     """
-    return (found for found in added.findings_of(RULE) if not _was_mixed(added.suites, found.path or ""))
+    return (found for found in added.findings_of(mixed_types.id) if not _was_mixed(added.suites, found.path or ""))
 
 
 @mixed_types.also_judges(FileTests)
-def faults(file: FileTests) -> Iterator[Fault]:
+def _mixed(file: FileTests) -> Iterator[Fault]:
     tests, categories = file
     kinds = list(dict.fromkeys(categories))
     if len(kinds) < 2:
@@ -34,7 +32,7 @@ def faults(file: FileTests) -> Iterator[Fault]:
     message = f"One file holds {' and '.join(sorted(kinds))} tests, so neither kind can be run alone."
     fix = f"Move the {rarest} tests to a file of their own."
     titles = tuple(test.title for test in tests)
-    yield Fault(RULE, place.line, message, fix, " ".join(sorted(kinds)), titles, of=FaultTarget.FILE)
+    yield Fault(place.line, message, fix, " ".join(sorted(kinds)), titles, of=FaultTarget.FILE)
 
 
 def _was_mixed(suites: Suites, path: str) -> bool:

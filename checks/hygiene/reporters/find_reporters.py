@@ -7,8 +7,7 @@ from checks.core.change import Change
 from checks.core.errors import Unreadable
 from checks.core.finding import Unchecked
 from checks.hygiene.reporters.changed import COMMANDS, GRADLE, may_name_reporters
-from checks.hygiene.reporters.flags import in_commands
-from checks.hygiene.reporters.gradle import in_gradle
+from checks.hygiene.reporters.flags import in_commands, in_gradle
 from checks.hygiene.reporters.model import Reporter
 from checks.hygiene.reporters.settings import in_json, in_script
 from checks.suite.project import Project

@@ -1,8 +1,9 @@
-"""The reporters that a command line asks for, in a script, a workflow or pytest's addopts; and those of Java's XML."""
+"""The reporters that a script, a workflow or pytest's addopts asks for by a flag, and those of Java's build files."""
 
 import re
 from collections.abc import Iterator
 
+from checks.ci.files.gradle import statements
 from checks.core.text import lines_of
 from checks.hygiene.reporters.model import Reporter
 
@@ -18,6 +19,12 @@ _RUNNER = re.compile(r"\b(?:mocha|jest|vitest|playwright test|cypress|wdio|karma
 _CI_FILE = re.compile(r"(?i)\.github/|\.circleci/|-ci\.yml$|pipelines[\w-]*\.ya?ml$|Jenkinsfile|(?:^|[/_.-])ci[/_.-]")
 _ASKED = re.compile(r"\$\{?\(?CI\b|\$\{\w+:\+|^\s*\"[\w:-]*\b(?:ci|sync|tms|testrail|zephyr|xray|publish)\b[\w:-]*\":")
 _LISTENER = re.compile(r"<listener\s+class-name=\"([\w.$]+)\"|<(reportsDirectory)>([^<]*)<")
+_GRADLE_SETTING = re.compile(
+    r"\breports\.(junitXml|html)\.(?:(required|enabled|isEnabled)|outputLocation|destination)\b(?:\.set)?[ =]*(.*)"
+)
+_TEST_TASK = re.compile(r"(?:\b|[a-z])Test\b|\btest\b")
+_MOST_CHARACTERS = 300
+_GRADLE_NAMES = {"junitXml": "junit", "html": "html"}
 
 
 def in_commands(path: str, text: str) -> Iterator[Reporter]:
@@ -60,3 +67,23 @@ def _in_xml(path: str, text: str) -> Iterator[Reporter]:
                 elif re.search(r"(?i)report|allure|extent|testrail|xray|zephyr|qase", found[1]):
                     # A listener is code, and may well look at the environment itself.
                     yield Reporter(found[1].rpartition(".")[2], path, number, gated=True)
+
+
+def in_gradle(path: str, text: str) -> Iterator[Reporter]:
+    """The reports of Gradle's test tasks, in Groovy or Kotlin. Both are on until a script turns them off."""
+    reports = {name: Reporter(name, path, 1, implied=True) for name in _GRADLE_NAMES.values()}
+    off = set()
+    for line, blocks, code in statements(text):
+        statement = ".".join(part[:_MOST_CHARACTERS] for part in (*blocks, code))  # test.reports.html.required = false
+        setting = _GRADLE_SETTING.search(statement)
+        # Coverage and lint tasks have reports of the same names.
+        if not setting or not _TEST_TASK.search(task := statement[: setting.start()]) or "jacoco" in task.lower():
+            continue
+        name, value = _GRADLE_NAMES[setting[1]], setting[3]
+        if not setting[2]:
+            place = "/".join(re.findall(r"[\"']([^\"']*)[\"']", value)) or value.strip("() ")
+            output = re.sub(r"^(?:\$\{?buildDir\}?|build)/", "", place)
+            reports[name] = reports[name]._replace(line=line, output=output)
+        elif value.strip("() ") == "false":
+            off.add(name)
+    yield from (report for name, report in reports.items() if name not in off)

@@ -16,7 +16,7 @@ _VARIABLE = re.compile(r"(?i)\benv\b|\bis_?ci\b|^ci$")
 
 
 def in_script(module: Module) -> Iterator[Reporter]:
-    return _Reader(module.path, module).find(module.tree.root, gated=False)
+    return _Reader(module.path, module).find(module.tree.root)
 
 
 def in_json(path: str, text: str) -> Iterator[Reporter]:
@@ -24,7 +24,7 @@ def in_json(path: str, text: str) -> Iterator[Reporter]:
     value = json.loads(text)
     if path.endswith("package.json"):
         value = [value.get(key) for key in ("jest", "mocha")] if isinstance(value, dict) else None
-    for reporter in _Reader(path, None).find(_node(value), gated=False):
+    for reporter in _Reader(path, None).find(_node(value)):
         yield reporter._replace(line=text.count("\n", 0, max(text.find(reporter.name), 0)) + 1)
 
 
@@ -33,8 +33,8 @@ class _Reader:
         self.path = path
         self.module = module
 
-    def find(self, root: Node, gated: bool) -> Iterator[Reporter]:
-        pending = [(root, root, gated)]
+    def find(self, root: Node) -> Iterator[Reporter]:
+        pending = [(root, root, False)]
         while pending:
             node, parent, gated = pending.pop()
             key = node.first.text if node.kind in (Kind.PAIR, Kind.ASSIGN) else ""
@@ -57,8 +57,7 @@ class _Reader:
             for name in filter(None, map(str.strip, node.text.split(","))):
                 yield self._reporter(name, self._options_beside(name, holder), gated, line)
         elif node.kind == Kind.LIST and len(node.kids) == 2 and self._is_options(node.last):
-            options = self._value(node.last)
-            yield self._reporter(_name(self._value(node.first)), options, gated, line)
+            yield self._reporter(_name(self._value(node.first)), self._value(node.last), gated, line)
         elif node.kind == Kind.IF or (node.kind == Kind.BINARY and node.text == "and"):
             for kid, gate in self._branches(node)[1:]:
                 yield from self._entries(kid, holder, gated or gate, site)
@@ -68,7 +67,7 @@ class _Reader:
         elif node.kind == Kind.CALL and node.name in ("filter", "concat") and node.receiver:
             for kid in (node.receiver, *node.arguments * (node.name == "concat")):
                 yield from self._entries(kid, holder, gated, site)
-        elif node.kind == Kind.CALL and self.module and (made := self._returned(node)):
+        elif node.kind == Kind.CALL and (made := self._returned(node)):
             for value, gate in made:
                 yield from self._entries(value, holder, gated or gate, site)
         elif re.search(r"(?i)reporter$", node.name) and not _VARIABLE.search(show(node)[:200].partition("(")[0]):
@@ -99,13 +98,10 @@ class _Reader:
 
     def _returned(self, call: Node) -> list[tuple[Node, bool]]:
         """What a function of this file that builds the list starts it with, or returns."""
-        assert self.module is not None
-        found = self.module.scope.lookup(call.name) if call.callee.kind == Kind.NAME else None
-        if (
-            found is None
-            or found.node.kind != Kind.FUNCTION
-            or any(n.name == call.name for n in found.node.body.walk())
-        ):
+        found = self.module.scope.lookup(call.name) if self.module and call.callee.kind == Kind.NAME else None
+        if found is None or found.node.kind != Kind.FUNCTION:
+            return []
+        if any(node.name == call.name for node in found.node.body.walk()):  # it calls itself
             return []
         scope, values, pending = found.scope.inner(found.node.body), [], [(found.node.body, False)]
         while pending:

@@ -1,1 +1,1 @@
-"""A module for each rule of the `hygiene` family."""
+"""The rules of the `hygiene` family."""

@@ -58,7 +58,8 @@ def _literals(module: Module) -> Iterator[Literal]:
         node, is_default = pending.pop()
         if secret := _secret_in(node):
             yield Literal(secret, "")
-        text = _start(node)
+        start = node.first if node.kind == Kind.TEMPLATE else node
+        text = start.text if start.kind == Kind.STRING else ""
         if url := _URL.fullmatch(text[:2000]):
             if re.match(r"\w+://[^/]*:[^/]*@", text):
                 yield Literal(node, "")
@@ -69,11 +70,6 @@ def _literals(module: Module) -> Iterator[Literal]:
         elif node.kind != Kind.TEMPLATE:
             is_default = _reads_environment(node)
             pending += ((kid, is_default) for kid in reversed(_code_in(node)) if kid is not secret)
-
-
-def _start(node: Node) -> str:
-    first = node.first if node.kind == Kind.TEMPLATE and node.kids else node
-    return first.text if first.kind == Kind.STRING else ""
 
 
 def _code_in(node: Node) -> tuple[Node, ...]:
@@ -100,9 +96,8 @@ def _secret_in(node: Node) -> Node | None:
         return None
     if node.kind in (Kind.ASSIGN, Kind.PAIR, Kind.KEYWORD):
         name = "".join(words(node.text if node.kind == Kind.KEYWORD else node.key.text))
-        names_itself = (
-            re.fullmatch(r"[a-z_-]*(?:[Pp]assword|token|secret)(?:[_-][a-z]+)*", value.text) and "-" in value.text
-        )
+        is_a_name = re.fullmatch(r"[a-z_-]*(?:[Pp]assword|token|secret)(?:[_-][a-z]+)*", value.text)
+        names_itself = is_a_name and "-" in value.text
         wrong = re.search("wrong|invalid|bad|fake", name)
         return value if _SECRET_NAME.search(name) and not names_itself and not wrong else None
     if node.kind != Kind.CALL:

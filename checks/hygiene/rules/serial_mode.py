@@ -14,12 +14,13 @@ from checks.suite.outline import DeclaredTest
 from checks.syntax.node import Kind
 from checks.syntax.show import show
 
-_SHARED = re.compile(rf"(?:{BUCKETS['generate-shared-with-cleanup']})", re.IGNORECASE)
+_SHARED = re.compile(BUCKETS["generate-shared-with-cleanup"], re.IGNORECASE)
 _ANY_BUCKET = re.compile("|".join(BUCKETS.values()), re.IGNORECASE)
 _NOTHING = re.compile(r"\W*(?:\([^()]*\))?\W*(?:none\b|n/a\b|no\b|nothing\b|not (?:used|needed|applicable)|$)", re.I)
 _SERIAL = re.compile(
     r'"mode": "(?:serial|default)"|\.serial\b|xdist_group|SAME_THREAD|ResourceLock|Isolated|singleThreaded=true'
 )
+_XDIST = r"(?:pytest|addopts)[^\n]{0,300}(?:\s|[\"'=])(?:-n|--numprocesses)[ =\"',]*[1-9al$]"
 _PARALLEL = re.compile(r'"mode": "parallel"|describe\.parallel|CONCURRENT')
 
 
@@ -38,15 +39,11 @@ def serial_mode(edits: SuiteEdits) -> Iterator[Finding]:
         if review.before and _shares_data(review.before) and _cause(edits, edits.change.base, review.tests_before):
             continue
         if cause := _cause(edits, edits.change.head, review.tests):
-            test = review.tests[0]
-            yield Finding(
-                f"The spec of {review.spec.label} declares shared data, and its tests may run at once: {cause}.",
-                "Put them in one serial group, or give each test its own data.",
-                test.path,
-                test.groups[-1].line or test.line,
-                subject=review.spec.label,
-                evidence=(f"{review.spec.path}:{review.spec.parts[SpecPart.TEST_DATA].line}",),
-            )
+            spec, test = review.spec, review.tests[0]
+            message = f"The spec of {spec.label} declares shared data, and its tests may run at once: {cause}."
+            fix = "Put them in one serial group, or give each test its own data."
+            line, evidence = test.groups[-1].line or test.line, f"{spec.path}:{spec.parts[SpecPart.TEST_DATA].line}"
+            yield Finding(message, fix, test.path, line, subject=spec.label, evidence=(evidence,))
 
 
 def _shares_data(spec: Spec) -> bool:
@@ -72,9 +69,7 @@ def _cause(edits: SuiteEdits, tree: Snapshot, tests: tuple[CodedTest, ...]) -> s
     if any(map(_PARALLEL.search, said)):
         return "their group is parallel"
     if extension == "py":
-        xdist = _found(
-            tree, COMMANDS, r"(?:pytest|addopts)[^\n]{0,300}(?:\s|[\"'=])(?:-n|--numprocesses)[ =\"',]*[1-9al$]"
-        )
+        xdist = _found(tree, COMMANDS, _XDIST)
         by_file = not several and _found(tree, COMMANDS, r"--dist[ =\"',]*load(?:file|scope)")
         return f"{xdist} runs pytest-xdist" if xdist and not by_file else ""
     if not is_script:

@@ -35,18 +35,12 @@ def sleep(edits: SuiteEdits) -> Iterator[Finding]:
     Where there is nothing to wait for, say why in a comment. A linter directive, a bare TODO or "wait 3 seconds" is
     no reason. The pause in a polling loop only warns.
     """
-    for path, wait in added(edits.change, edits.suites, _waits, lambda wait: show(wait.node)):
-        code = show(wait.node)
-        yield Finding(
-            f"{shortened(code, 60)} waits a fixed time and no comment says why. "
-            "It makes the test slow when the product is fast, and flaky when it is slow.",
-            "Wait for the condition instead, or give the reason in a comment on this line or the one above.",
-            path,
-            wait.node.line,
-            tokens=(code,),
-            last_line=wait.node.end,
-            at_most=Severity.WARNING if wait.polling else Severity.ERROR,
-        )
+    for path, (node, polling) in added(edits.change, edits.suites, _waits, lambda wait: show(wait.node)):
+        what = f"{shortened(show(node), 60)} waits a fixed time and no comment says why."
+        message = f"{what} It makes the test slow when the product is fast, and flaky when it is slow."
+        fix = "Wait for the condition instead, or give the reason in a comment on this line or the one above."
+        at_most = Severity.WARNING if polling else Severity.ERROR
+        yield Finding(message, fix, path, node.line, tokens=(show(node),), last_line=node.end, at_most=at_most)
 
 
 def _waits(module: Module) -> Iterator[Wait]:

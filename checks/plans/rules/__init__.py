@@ -1,1 +1,1 @@
-"""A module for each rule of the `plan` family."""
+"""The rules of the `plan` family."""

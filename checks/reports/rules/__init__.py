@@ -1,1 +1,1 @@
-"""A module for each rule of the `report` family."""
+"""The rules of the `report` family."""

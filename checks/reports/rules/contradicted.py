@@ -1,13 +1,13 @@
 from collections.abc import Iterable, Iterator
 
+from checks.core.change import Change
 from checks.core.finding import Finding, Severity
 from checks.core.grouping import grouped_by
 from checks.core.roles import Role
 from checks.core.rule import rule
 from checks.core.text import counted, first_of
 from checks.reports.in_change import RunReports
-from checks.reports.model import ReportField
-from checks.reports.values import Colour, run_verdict_of
+from checks.reports.values import Colour
 from checks.results.head_results import HeadResults, NotGreen
 
 _MOST_LISTED = 20
@@ -26,21 +26,19 @@ def contradicted(run_reports: RunReports) -> Iterator[Finding]:
     """
     if run_reports.ci is None:
         return
-    outcomes = [run_verdict_of(report.value(ReportField.LOCAL)) for report in run_reports.reports]
+    outcomes = [report.local_verdict for report in run_reports.reports]
     reported = set()
     # With several reports, of which one owns up to a failure, there is no telling which tests that one covers.
     if outcomes and all(outcome and outcome.colour is Colour.GREEN for outcome in outcomes):
         reported = set(faults := list(run_reports.ci.changed_tests_not_green()))
         yield from _findings("The Run Report", faults)
     if names := run_reports.green_reruns:
-        yield from _findings(
-            "The re-run", (f for f in _of_reruns(run_reports, run_reports.ci, names) if f not in reported)
-        )
+        others = (fault for fault in _of_reruns(run_reports.change, run_reports.ci, names) if fault not in reported)
+        yield from _findings("The re-run", others)
 
 
-def _of_reruns(run_reports: RunReports, ci: HeadResults, names: list[str]) -> Iterator[NotGreen]:
+def _of_reruns(change: Change, ci: HeadResults, names: list[str]) -> Iterator[NotGreen]:
     """A name is a file, its last parts, a folder, or empty for the full suite."""
-    change = run_reports.change
     endings, folders = tuple(f"/{name}" for name in names), tuple(f"{name}/" for name in names)
     files = {path for path in change.head.paths if f"/{path}".endswith(endings) and change.role(path) is Role.TEST}
     for failure in ci.located(ci.failures):

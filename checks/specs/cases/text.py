@@ -6,7 +6,7 @@ from itertools import zip_longest
 from checks.core.cases import Step
 
 _NUMBERED = re.compile(r"( {0,8})(?:step {0,3})?(\d{1,3}) {0,3}(?:[.):]|[-–—] )(?!\d)\s*", re.IGNORECASE)
-_BULLET = re.compile(r"\s*[-*+•]\s+")
+_BULLET = re.compile(r"^\s*[-*+•]\s+")
 _GHERKIN = re.compile(r"\s*(Given|When|Then|And|But)\s+(?=\S)")
 _EXPECTED = re.compile(r"\b(?:expected(?: results?| outcome)?|verify|result)\s{0,3}:|→|=>|\s->\s", re.IGNORECASE)
 
@@ -65,22 +65,17 @@ def scenario_of(text: str) -> tuple[tuple[str, ...], tuple[Step, ...]]:
 def _entries(text: str) -> list[tuple[int | None, str]]:
     lines = [line.rstrip() for line in text.split("\n") if line.strip()]
     marks = [_NUMBERED.match(line) for line in lines]
-    if not any(marks):
-        bullets = [_BULLET.match(line) for line in lines]
-        plain: list[list[str]] = []
-        for line, bullet in zip(lines, bullets, strict=True):
-            if plain and any(bullets) and line[0].isspace():
-                plain[-1].append(line[bullet.end() if bullet else 0 :].strip())
-            else:
-                plain.append([line[bullet.end() if bullet else 0 :].strip()])
-        return [(None, " ".join(parts)) for parts in plain]
-    outermost = min(len(mark[1]) for mark in marks if mark)
-    entries: list[tuple[int, list[str]]] = []
+    outermost = min((len(mark[1]) for mark in marks if mark), default=None)
+    has_bullets = any(map(_BULLET.match, lines))
+    entries: list[tuple[int | None, list[str]]] = []
     for line, mark in zip(lines, marks, strict=True):
-        if mark and len(mark[1]) <= outermost + 1:
+        words = _BULLET.sub("", line).strip()
+        if outermost is None and not (entries and has_bullets and line[0].isspace()):
+            entries.append((None, [words]))
+        elif mark and outermost is not None and len(mark[1]) <= outermost + 1:
             entries.append((int(mark[2]), [line[mark.end() :]]))
         elif entries:
-            entries[-1][1].append(_BULLET.sub("", line, count=1).strip() if _BULLET.match(line) else line.strip())
+            entries[-1][1].append(words)
     # Markdown lets every item be "1.", and then only the order counts.
-    distinct = len({number for number, _ in entries}) == len(entries)
-    return [(number if distinct else at, " ".join(parts).strip()) for at, (number, parts) in enumerate(entries, 1)]
+    as_written = outermost is None or len({number for number, _ in entries}) == len(entries)
+    return [(number if as_written else at, " ".join(parts).strip()) for at, (number, parts) in enumerate(entries, 1)]

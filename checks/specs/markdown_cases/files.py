@@ -11,8 +11,8 @@ from checks.core.cases import Case, CaseUnavailable
 from checks.core.change import Change
 from checks.core.errors import Unreadable
 from checks.core.git.snapshot import Files
+from checks.core.grouping import gathered
 from checks.markdown import parse as markdown
-from checks.markdown.blocks import Document
 from checks.specs.cases.automation import Automation
 from checks.specs.cases.ids import id_key, keys_in
 from checks.specs.fields import front_matter
@@ -51,29 +51,25 @@ class _Index:
 
     def __init__(self, prefix: str, folder: Files) -> None:
         self._folder = folder
-        self._paths = [path for path in folder.paths if path.startswith(prefix) and _is_document(path)]
+        documents = (path for path in folder.paths if path.lower().endswith((".md", ".markdown")))
+        self._paths = [path for path in documents if path.startswith(prefix) and posixpath.basename(path)[0] != "_"]
 
     @cached_property
     def by_name(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self._paths:
-            for key in _keys_in_name(path):
-                found.setdefault(key, []).append(path)
-        return found
+        return gathered((key, path) for path in self._paths for key in _keys_in_name(path))
 
     @cached_property
     def by_front_matter(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
         paths = [path for path in self._paths if not has_spec_name(path)]  # the others have their id in their name
         self._folder.load(paths)
-        for path in paths:
-            with suppress(Unreadable):  # then the case is not found, and that is said
-                text = self._folder.text(path) or ""
-                front = text[4:].partition("\n---")[0] if text.startswith("---") else ""
-                for field in front_matter(Document(front_matter=front[:_LONGEST_FRONT_MATTER])):
-                    if ID_LABEL.fullmatch(field.label):
-                        found.setdefault(id_key(field.value), []).append(path)
-        return found
+        return gathered((key, path) for path in paths for key in self._keys_in_front_matter(path))
+
+    def _keys_in_front_matter(self, path: str) -> Iterator[str]:
+        with suppress(Unreadable):  # then the case is not found, and that is said
+            text = self._folder.text(path) or ""
+            front = text[4:].partition("\n---")[0] if text.startswith("---") else ""
+            fields = front_matter(front[:_LONGEST_FRONT_MATTER])
+            yield from (id_key(field.value) for field in fields if ID_LABEL.fullmatch(field.label))
 
     def cases(self, case_id: str, paths: dict[str, list[str]]) -> list[Case]:
         found = []
@@ -114,7 +110,3 @@ def _source_paths(spec: Spec, case_id: str) -> Iterator[str]:
 def _keys_in_name(path: str) -> frozenset[str]:
     stem = path.rpartition("/")[2].rpartition(".")[0]
     return keys_in(stem).union(map(id_key, (id_in_name(path) or "", re.split(r"[-_ ]", stem)[0])))
-
-
-def _is_document(path: str) -> bool:
-    return path.lower().endswith((".md", ".markdown")) and not path.rpartition("/")[2].startswith("_")

@@ -27,9 +27,9 @@ def parse_case(case_id: str, path: str, text: str) -> Case:
     document = markdown.parse(text)
     sections = list(Document(tuple(map(_as_heading, document.blocks))).sections())
     title = plain(sections[0].heading.text) if sections and sections[0].heading.level == 1 else ""
-    opening = sections[0].blocks if title else ()
+    opening = takewhile(lambda block: isinstance(block, Paragraph), sections[0].blocks if title else ())
     sections = sections[1:] if title else sections
-    fields = {field.label: field.value for field in (*labelled_in(document.blocks), *front_matter(document))}
+    fields = {label: value for label, value, _ in (*labelled_in(document.blocks), *front_matter(document.front_matter))}
 
     def part(pattern: str, label: str) -> str:
         found = next((section for section in sections if re.search(pattern, title_of(section))), None)
@@ -41,16 +41,12 @@ def parse_case(case_id: str, path: str, text: str) -> Case:
         name=fields.get("title") or re.sub(rf"^\W*{re.escape(case_id)}\W*", "", title) or case_id,
         description=part(r"^(?:description|objective|summary|purpose|goal)", "objective")
         or fields.get("description")
-        or "\n".join(plain(block.text) for block in takewhile(_is_prose, opening)),
+        or "\n".join(plain(block.text) for block in opening),
         preconditions=(*items_of(part(r"^pre-?(?:cond|req)", "preconditions")), *given),
         steps=steps,
         cleanup=part(r"clean[ -]?up|tear[ -]?down|post-?cond", "cleanup"),
         links=(path, *items_of(part(r"^(?:links|references|related)", "links"))),
     )
-
-
-def _is_prose(block: Block) -> bool:
-    return isinstance(block, Paragraph)
 
 
 def _as_heading(block: Block) -> Block:
@@ -83,13 +79,10 @@ def _headed_step(section: Section) -> Step:
 
 
 def _table_steps(table: MarkdownTable) -> Iterator[Step]:
-    headers = [plain(header).strip().lower() for header in table.header]
     rows = [[plain(cell).strip() for cell in row.cells] for row in table.rows]
-    expected = next((at for at, header in enumerate(headers) if re.search("expect|result", header)), None)
-    worded = (
-        at for at in range(len(headers)) if at != expected and any(len(row[at]) > _LONGEST_NUMBER for row in rows)
-    )
-    action = next((at for at, header in enumerate(headers) if header.startswith("action")), next(worded, 0))
+    expected = next(iter(table.columns("expect|result")), None)
+    worded = (at for at, cells in enumerate(zip(*rows, strict=True)) if max(map(len, cells)) > _LONGEST_NUMBER)
+    action = next(iter(table.columns("^action")), next((at for at in worded if at != expected), 0))
     for row in rows:
         if row[action] and (len(row) == 1 or sum(map(bool, row)) > 1 or own_steps(row[action]).numbers):
             yield Step(own_steps(row[action]).words, "" if expected is None else row[expected])

@@ -1,1 +1,1 @@
-"""A module for each rule of the `spec` family."""
+"""The rules of the `spec` family."""

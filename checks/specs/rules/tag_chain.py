@@ -78,13 +78,5 @@ def _chain(test: CodedTest, depth: int) -> tuple[str, ...]:
 
 
 def _broken(spec: Spec, path: str, line: int, what: str, fix: str, at_most: Severity = Severity.ERROR) -> Finding:
-    return Finding(
-        f"The extension {spec.label} {what}, so a run of one case's tag no longer holds all of its checks.",
-        fix,
-        path,
-        line,
-        subject=spec.label,
-        tokens=(what,),
-        evidence=(spec.path,),
-        at_most=at_most,
-    )
+    message = f"The extension {spec.label} {what}, so a run of one case's tag no longer holds all of its checks."
+    return Finding(message, fix, path, line, subject=spec.label, tokens=(what,), evidence=(spec.path,), at_most=at_most)

@@ -78,10 +78,9 @@ class ChangedTests(NamedTuple):
 
 
 def changed_tests(change: Change, suites: Suites) -> ChangedTests:
-    before = _tests(suites, Side.BASE, change.changed(Role.TEST))
+    before, tests = (_tests(suites, side, change.changed(Role.TEST)) for side in (Side.BASE, Side.HEAD))
     by_name = grouped_by(before, lambda old: untagged(old.name))
     by_body = grouped_by(before, lambda old: old.body)
-    tests = _tests(suites, Side.HEAD, change.changed(Role.TEST))
     standing = {(test.path, _titles(test)) for test in tests}
     found = []
     for test in tests:
@@ -174,13 +173,9 @@ def _group_labels(group: Group) -> tuple[str, ...]:
 def _annotations(node: Node) -> Iterator[str]:
     """What decorators, annotations and an options object say. A table's values and a skip's reason are no tags."""
     for decorator in node.decorators:
-        if decorator.name not in _TABLES:
-            yield from _words(decorator)
-        else:
-            own = (
-                part for part in decorator.walk() if part.kind == Kind.KEYWORD and part.text in ("marks", "id", "ids")
-            )
-            yield from (word for part in own for word in _words(part))
+        own = (part for part in decorator.walk() if part.is_a(Kind.KEYWORD, "marks", "id", "ids"))
+        for part in own if decorator.name in _TABLES else [decorator]:
+            yield from _words(part)
     for options in node.arguments:
         if options.kind == Kind.MAP and (given := options.keyword("annotation")):
             yield from _words(given)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from checks.core.grouping import gathered
 from checks.specs.cases.steps import likeness, own_steps
 from checks.specs.coverage_map import MapRow
 from checks.specs.model import Spec
@@ -44,10 +45,7 @@ class Implementation(NamedTuple):
 def implementation(suites: Suites, tests: tuple[CodedTest, ...]) -> Implementation:
     each = [markers_of(declared(suites, test), test) for test in tests]
     markers = tuple(marker for test in each for marker in test.markers)
-    by_number: dict[int, list[Marker]] = {}
-    for marker in markers:
-        for number in marker.numbers:
-            by_number.setdefault(number, []).append(marker)
+    by_number = gathered((number, marker) for marker in markers for number in marker.numbers)
     checks = tuple({check.place: check for test in each for check in test.checks}.values())
     return Implementation(markers, by_number, checks, any(test.unmarked for test in each))
 

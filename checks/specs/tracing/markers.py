@@ -9,9 +9,8 @@ from typing import NamedTuple
 from checks.core.grouping import grouped_by
 from checks.specs.cases.steps import named_steps, own_steps
 from checks.specs.tracing.code import CodedTest, untagged
-from checks.specs.tracing.soft_failures import collected
 from checks.suite.matchers import cannot_fail
-from checks.suite.model import Check, Place
+from checks.suite.model import Accepts, Check, Place
 from checks.suite.outline import DeclaredTest
 from checks.suite.reading import read
 from checks.syntax.node import Kind, Node
@@ -24,6 +23,7 @@ _NUMBERED = re.compile(r"\W{0,12}step[ _#]{0,2}\d", re.IGNORECASE)
 _WAITS = re.compile(r"(?i)wait_?(?:for(?!_?(?:timeout|load))|until)|until$|contains$")
 _VERIFIES = frozenset({"verify", "assert", "expect", "validate", "ensure", "should"})
 _ENTRY = attrgetter("entry")
+_ADDS = frozenset({"append", "push", "add"})
 
 
 class Marker(NamedTuple):
@@ -59,20 +59,14 @@ class _Span(NamedTuple):
 def markers_of(found: DeclaredTest, test: CodedTest) -> MarkedTest:
     reading = read(found)
     counting = [check for check in reading.checks if not check.muted and not cannot_fail(check)]
-    checks = sorted((check for check in (*counting, *collected(found, counting)) if check.entry), key=_ENTRY)
+    checks = sorted((check for check in (*counting, *_soft_failures(found, counting)) if check.entry), key=_ENTRY)
     waits = {action.entry for action in reading.actions if any(_WAITS.match(n.name) for n in action.node.walk())}
     unseen = {action.entry for action in reading.actions if _delegates(action.node, found)}
-    markers = [
-        Marker(
-            span.title,
-            Place(test.path, span.line, span.end),
-            _between(checks, span.line, span.end),
-            waits=_within(span, waits),
-            delegates=_within(span, unseen),
-            informal=span.informal,
-        )
-        for span in _spans(found)
-    ]
+    markers = []
+    for first, last, title, informal in _spans(found):
+        lines, place = range(first, last + 1), Place(test.path, first, last)
+        does_wait, delegates = not waits.isdisjoint(lines), not unseen.isdisjoint(lines)
+        markers.append(Marker(title, place, _between(checks, first, last), does_wait, delegates, informal))
     # A step that a helper or a hook opens is known by the title that its checks and actions were read under.
     titles = {marker.title for marker in markers}
     read_under = [(a.step, a.entry) for a in reading.actions] + [(c.step, c.entry) for c in reading.checks]
@@ -113,10 +107,6 @@ def _between(checks: Sequence[Check], first: int, last: int) -> Sequence[Check]:
     return checks[bisect_left(checks, first, key=_ENTRY) : bisect_right(checks, last, key=_ENTRY)]
 
 
-def _within(span: _Span, lines: set[int]) -> bool:
-    return not lines.isdisjoint(range(span.line, span.end + 1))
-
-
 def _spans(found: DeclaredTest) -> Iterator[_Span]:
     """Each marker of the test's own body. It reaches to the next, so a check after it is its own."""
     calls = _marking_calls(found)
@@ -150,3 +140,20 @@ def _marking_comments(found: DeclaredTest) -> Iterator[_Span]:
     for comment in found.scope.module.tree.comments:
         if found.node.line < comment.line <= found.node.end and _NUMBERED.match(comment.text):
             yield _Span(comment.line, comment.end, comment.text.strip("/#*- \t\n"), informal=True)
+
+
+def _soft_failures(found: DeclaredTest, checks: Sequence[Check]) -> Iterator[Check]:
+    """Soft assertions made by hand: steps add their failures to a list, and the test fails on that list at its end.
+
+    That closing check is repeated at each line that adds a failure under some condition.
+    """
+    closing = {name: check for check in checks for name in re.findall(r"\w+", " ".join((check.written, *check.guards)))}
+    pending = [(found.node, False)]
+    while pending:
+        node, conditional = pending.pop()
+        if conditional and node.kind == Kind.CALL and node.name in _ADDS and node.receiver:
+            check = closing.get(node.receiver.name)
+            if check and check.entry > node.line:
+                place = Place(found.path, node.line, node.end)
+                yield check._replace(accepts=Accepts.CUSTOM, place=place, entry=node.line)
+        pending += ((kid, conditional or node.kind in (Kind.IF, Kind.CATCH)) for kid in node.kids)

@@ -3,6 +3,7 @@
 from checks.core.cases import Case, CaseSource, CaseUnavailable, OpenCases, SourceUnavailable
 from checks.core.change import Change
 from checks.core.finding import Unchecked
+from checks.core.grouping import gathered
 from checks.specs.cases.automation import MARKDOWN, automation_in
 from checks.specs.cases.ids import id_key
 from checks.specs.markdown_cases.files import case_named_by, cases_in_git
@@ -49,15 +50,11 @@ class SourceCases:
 
     def unchecked(self, specs: list[Spec]) -> list[Unchecked]:
         """Each reason once, with all the cases that it kept from being compared."""
-        reasons: dict[str, list[str]] = {}
-        for case_id, spec in {each: owner for owner in specs for each in owner.ids}.items():
-            case = self.case(case_id, spec)
-            if case is None or not case.steps:
-                reasons.setdefault(self._reason(case_id, case), []).append(case_id)
-        return [
-            Unchecked(None, f"No spec was compared with the source case of {', '.join(ids)}. {reason}")
-            for reason, ids in reasons.items()
-        ]
+        owners = {case_id: spec for spec in specs for case_id in spec.ids}
+        cases = ((case_id, self.case(case_id, spec)) for case_id, spec in owners.items())
+        reasons = gathered((self._reason(each, case), each) for each, case in cases if not (case and case.steps))
+        what = "No spec was compared with the source case of"
+        return [Unchecked(None, f"{what} {', '.join(ids)}. {reason}") for reason, ids in reasons.items()]
 
     def _reason(self, case_id: str, case: Case | None) -> str:
         if case is not None:

@@ -1,1 +1,1 @@
-"""A module for each rule of the `tdd` family."""
+"""The rules of the `tdd` family."""

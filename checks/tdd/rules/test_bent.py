@@ -48,9 +48,8 @@ def _bends(commit: Change, comparison: Comparison) -> Iterator[Finding]:
             yield found._replace(at_most=Severity.WARNING)
         elif treatment is Treatment.LISTED or (loss.rule in _EXCUSABLE and comparison.sources.product.edits):
             # Masking is lenient where the code changed too. In these phases it always does.
-            yield found._replace(
-                at_most=Severity.WARNING if loss.kind is LossKind.CHANGED and loss.doubt else Severity.ERROR
-            )
+            is_doubtful = loss.kind is LossKind.CHANGED and loss.doubt
+            yield found._replace(at_most=Severity.WARNING if is_doubtful else Severity.ERROR)
         else:
             yield found
     yield from (found for _, found in weakenings(changed_fixtures(commit), follow_source=False))

@@ -46,9 +46,7 @@ def parse_task_plan(path: str, text: str) -> TaskPlan:
 
 def _headed(document: Document) -> Iterator[PlannedCycle]:
     for heading, blocks in document.sections():
-        if opening := _opening(heading):
-            if any(map(_opening, blocks)):
-                continue  # it only groups cycles 2.1 and 2.2
+        if (opening := _opening(heading)) and not any(map(_opening, blocks)):  # else it only groups 2.1 and 2.2
             title = opening[2].strip()
             rows = filter(None, map(_LEVEL_ROW.match, _lines(blocks)))
             found = next(rows, None) or _LEVEL_IN_TITLE.search(title)
@@ -70,20 +68,14 @@ def _lines(blocks: Iterable[Block]) -> Iterator[str]:
 def _tabled(document: Document) -> Iterator[PlannedCycle]:
     sections = (blocks for heading, blocks in document.sections() if _SECTION.search(plain(heading.text)))
     for table in dict.fromkeys(block for blocks in sections for block in blocks if isinstance(block, MarkdownTable)):
-        header = [plain(name).lower() for name in table.header]
-        level, title = (
-            next((at for at, name in enumerate(header) if re.search(pattern, name)), None)
-            for pattern in (r"\b(?:level|tpp)\b", r"\b(?:title|name|scenario|test|red)\b")
-        )
+        level = next(iter(table.columns(r"\b(?:level|tpp)\b")), None)
+        title = next(iter(table.columns(r"\b(?:title|name|scenario|test|red)\b")), None)
         for number, (line, cells) in enumerate(table.rows if (level, title) != (None, None) else (), 1):
             yield _cycle(str(number), line, *("" if at is None else plain(cells[at]) for at in (title, level)))
 
 
 def _cycle(number: str, line: int, title: str, written: str) -> PlannedCycle:
-    """A cycle, with the level that `written` names.
-
-    Plans number the levels in their own ways, so a number is ignored.
-    """
+    """Only a name in `written` gives the level, since plans number the levels in their own ways."""
     name = _LEVEL.search(written)
     word = name[0].lower().replace(" ", "").replace("plus", "+") if name else None
     level = next((at for at, known in enumerate(LEVELS, 1) if word and known.startswith(word)), None)

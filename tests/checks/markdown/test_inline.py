@@ -1,9 +1,7 @@
-from checks.markdown.inline import code_spans, labelled, plain
+from checks.markdown.inline import code_spans, plain
 
 
 def test_inline_marks():
     assert plain("**a_b** _c_ [d](http://e) `*f*` 2 * 3 \\* &amp;") == "a_b c d *f* 2 * 3 * &"
     assert plain("\x1b[32mGREEN\x1b[0m 3/3") == "GREEN 3/3"
     assert code_spans("`a` \\`b ``c ` d``") == ["a", "c ` d"]
-    assert {labelled(text) for text in ("**A b:** c", "**A b**: c", "`A b`: `c`", "A b: c")} == {("A b", "c")}
-    assert labelled("no label") is None

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from checks.specs.parse import parse_spec
-from checks.specs.rules import coverage_map, missing_section
+from checks.specs.rules.whole_spec import coverage_map, missing_section
 from tests.repo import edited, gate
 
 CASE, SPEC = "test-specs/cases/CART-7.md", "test-specs/cart/l2_coupon_CART-7.md"
@@ -38,7 +38,7 @@ None.
 def test_any_shuffle_of_a_spec_gives_findings_on_its_lines(parts):
     text = "".join(parts)
     spec = parse_spec(SPEC, text)
-    for fault in (*missing_section.faults(spec), *coverage_map.faults(spec)):
+    for fault in (*missing_section.faults_in(spec), *coverage_map.faults_in(spec)):
         assert 1 <= fault.line <= text.count("\n") + 1
 
 

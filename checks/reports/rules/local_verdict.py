@@ -1,12 +1,23 @@
+"""The rules about the author's own account of the run."""
+
 import re
 from collections.abc import Iterator
 
 from checks.core.finding import Finding, Severity
 from checks.core.text import counted, shortened
+from checks.core.tickets import tickets
 from checks.reports.in_change import report_rule
 from checks.reports.model import ReportField, RunReport
-from checks.reports.values import Colour, is_empty, is_none, is_placeholder, reruns_of, run_verdict_of
+from checks.reports.values import Colour, failure_type_of, is_empty, is_none, is_placeholder, reruns_of
 
+# Other rows quote output and paths, which are full of things that look like tickets.
+_NAMING = (
+    ReportField.LOCAL,
+    ReportField.GATE,
+    ReportField.FAILED_STEP,
+    ReportField.FAILURE_TYPE,
+    ReportField.RECOMMENDATION,
+)
 _NO_STEPS = re.compile(r"\W*+(?:0(?: ?(?:/|of) ?\d+)?(?: steps)?|no steps?)(?: passed)?(?:\W*+$|\s*[(,;—–])", re.I)
 _NOT_NONE = re.compile(r"\W*+(?:n/?a|not applicable|none failed|nothing failed)\b", re.I)
 _RULED_OUT = re.compile(
@@ -16,6 +27,32 @@ _NEXT_STEP = re.compile(r"\b(?:merg|ship|land|approv|ready|review|gate|proceed|b
 _FIX_IS_PAST = re.compile(
     r":? (?:is |was |has been )?(?:not|done|applied|verified|confirmed|complete|works|holds)\b", re.I
 )
+MOST_RERUNS = 2
+
+
+@report_rule("report.not-green", Severity.ERROR)
+def not_green(report: RunReport) -> Iterator[Finding]:
+    """The author's own verdict is RED or BLOCKED.
+
+    A test that its author could not get to pass is not ready. It only warns when the failure type is
+    product-isolated and the report names the defect's ticket: an honest red test may ship.
+    """
+    row, local = report.row(ReportField.LOCAL), report.local_verdict
+    if row is None or local is None or local.colour is Colour.GREEN:
+        return
+    failure_type = failure_type_of(report.value(ReportField.FAILURE_TYPE))
+    isolated = local.colour is Colour.RED and failure_type == "product-isolated"
+    named = tickets("\n".join(map(report.value, _NAMING)))
+    defect = next((ticket for ticket in named if ticket not in tickets(report.tag)), None) if isolated else None
+    if defect:
+        message, fix = f"{report.name} says {local}, for the isolated defect {defect}.", "Keep that ticket open."
+    elif isolated:
+        message = f"{report.name} says {local} for an isolated defect, and names no ticket."
+        fix = "File the defect, and name its ticket under Recommendation."
+    else:
+        message = f"{report.name} says {local}, so the test does not pass for its own author."
+        fix = "Fix the cause, run the tests again, and update the report."
+    yield report.finding(message, fix, row.line, str(local), at_most=Severity.WARNING if defect else Severity.ERROR)
 
 
 @report_rule("report.inconsistent", Severity.ERROR)
@@ -28,9 +65,8 @@ def inconsistent(report: RunReport) -> Iterator[Finding]:
     """
     for field, fault in _contradictions(report):
         row = report.row(field)
-        message = f"{report.name} {fault}."
         fix = "Run the tests again if need be, and report what happened."
-        yield report.finding(message, fix, row.line if row else report.line, (field, fault))
+        yield report.finding(f"{report.name} {fault}.", fix, row.line if row else report.line, field, fault)
 
 
 def _contradictions(report: RunReport) -> Iterator[tuple[ReportField, str]]:
@@ -40,7 +76,7 @@ def _contradictions(report: RunReport) -> Iterator[tuple[ReportField, str]]:
     reruns = reruns_of(report.value(ReportField.RERUNS))
     if reruns and reruns.total and not reruns.causes:
         yield ReportField.RERUNS, f"counts {counted(reruns.total, 'rerun')} and gives no root cause"
-    local = run_verdict_of(report.value(ReportField.LOCAL))
+    local = report.local_verdict
     if local is None or local.matching is None or local.runs is None:
         return
     if local.runs == 0:
@@ -79,3 +115,24 @@ def _asks_for_fix(recommendation: str) -> bool:
     text = _RULED_OUT.sub("", recommendation)
     first = _NEXT_STEP.search(text)
     return bool(first and first[1] and not _FIX_IS_PAST.match(text, first.end()))
+
+
+@report_rule("report.rerun-cap", Severity.ERROR)
+def rerun_cap(report: RunReport) -> Iterator[Finding]:
+    """The Run Report counts more than two reruns for one root cause.
+
+    A test that is run until it passes has proved nothing. After two tries, the cause needs a fix or other eyes.
+    """
+    row = report.row(ReportField.RERUNS)
+    reruns = reruns_of(row.value) if row else None
+    if row is None or reruns is None or not reruns.causes:
+        return
+    cause, count = reruns.causes[0]
+    if count > MOST_RERUNS:
+        fault = f'{count} reruns for "{shortened(cause)}"'
+    elif reruns.total > MOST_RERUNS * len(reruns.causes):
+        fault = f"{reruns.total} reruns for only {len(reruns.causes)} root causes"
+    else:
+        return
+    message = f"{report.name} counts {fault}. One cause may have {MOST_RERUNS} at most."
+    yield report.finding(message, "Fix the cause or pass it on, then report a fresh run.", row.line, row.value)

@@ -1,3 +1,5 @@
+"""The rules that hold a spec or a test against its source case."""
+
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -5,8 +7,9 @@ from functools import partial
 
 from checks.core.cases import Case, Step
 from checks.core.finding import Finding, Severity
+from checks.core.grouping import grouped_by
 from checks.core.rule import rule
-from checks.core.text import shortened
+from checks.core.text import counted, shortened
 from checks.specs.cases.steps import likeness, share_of
 from checks.specs.coverage_map import Disposition, MapRow
 from checks.specs.in_change import Specs
@@ -72,17 +75,12 @@ def _faults(specs: Specs, case: Case, spec: Spec) -> Iterator[Finding]:
 def _dropped(case: Case, spec: Spec, number: int, step: Step, at_most: Severity) -> Finding:
     action, expected = (" ".join(text.replace("|", "/").split()) for text in step)
     cells = "<the action> | <the expected result>" if case.withheld else f"{action} | {expected}"
-    return Finding(
-        f'Step {number} of {case.id}, "{shortened(case.shown(action), 60)}", has no row in the Coverage Map, '
-        "so the case would count as automated without it.",
-        f"Add the row and its check. If the case is out of date, write a CLARIFICATION that names step {number}.",
-        spec.path,
-        spec.parts[SpecPart.MAP].line,
-        subject=f"{case.id} step",
-        tokens=(action, expected),
-        template=f"| Step {number}: {cells} | step {number} | <the check> | asserted |",
-        at_most=at_most,
-    )
+    step_named = f'Step {number} of {case.id}, "{shortened(case.shown(action), 60)}",'
+    message = f"{step_named} has no row in the Coverage Map, so the case would count as automated without it."
+    fix = f"Add the row and its check. If the case is out of date, write a CLARIFICATION that names step {number}."
+    line = spec.parts[SpecPart.MAP].line
+    found = spec.finding(message, fix, line, f"{case.id} step", action, expected, at_most=at_most)
+    return found._replace(template=f"| Step {number}: {cells} | step {number} | <the check> | asserted |")
 
 
 def _reworded(case: Case, spec: Spec, number: int, step: Step, row: MapRow) -> Iterator[Finding]:
@@ -103,3 +101,18 @@ def _requirements(case: Case) -> Sequence[str]:
     texts = (case.description, *case.preconditions)
     sentences = [sentence.strip() for text in texts for sentence in re.split(r"(?<=[.!?])\s+|\n(?=\W|[A-Z])", text)]
     return [sentence for sentence in sentences if _REQUIREMENT.search(sentence) and not _SET_UP.search(sentence)]
+
+
+@rule("spec.no-source", Severity.OFF, Severity.NOTICE)
+def no_source(specs: Specs) -> Iterator[Finding]:
+    """New tests have no case or spec to be checked against.
+
+    Nothing says what they ought to check, so a reviewer has to judge that alone. A test is tied to its spec by the
+    case's id or the spec's path, in its own or its group's title, tags or docstring. There is one notice for each file.
+    """
+    unsourced = (test for test in specs.without_spec() if not specs.cases_of(test))
+    for path, tests in grouped_by(unsourced, lambda test: test.path).items():
+        names = tuple(test.name for test in tests)
+        which = f'"{shortened(names[0], 60)}" has' if len(names) == 1 else f"{counted(len(names), 'new test')} have"
+        fix = "If there is a written case, put its id in a title, tag or docstring, and its spec under test-specs/."
+        yield Finding(f"{which} no case or spec to be checked against.", fix, path, tests[0].line, tokens=names)
