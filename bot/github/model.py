@@ -69,6 +69,7 @@ class PullRequest(NamedTuple):
     private: bool = False  # the base repository is, so not everyone can read its checks
     by_bot: bool = False  # not every bot's login ends in "[bot]"
     from_fork: bool = False
+    closed_at: float = 0
 
     @classmethod
     def of(cls, data: Json) -> "PullRequest":
@@ -94,6 +95,7 @@ class PullRequest(NamedTuple):
             private=bool(repository.get("private")),
             by_bot=User.of(data.get("user")).is_bot,
             from_fork=(data["head"].get("repo") or {}).get("id") != repository.get("id"),
+            closed_at=time_of(data.get("closed_at")) or 0,
         )
 
 
@@ -151,6 +153,7 @@ class WorkflowRun(NamedTuple):
     attempt: int
     created: float
     started: float  # of this attempt
+    branch: str = ""  # for a pull request, its head's
 
     @classmethod
     def of(cls, data: Json) -> "WorkflowRun":
@@ -165,6 +168,7 @@ class WorkflowRun(NamedTuple):
             attempt=int(data.get("run_attempt") or 1),
             created=created,
             started=time_of(data.get("run_started_at")) or created,
+            branch=text_of(data.get("head_branch")),
         )
 
     @property

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from checks.core.change import Change
 from checks.core.finding import Finding, Table, Unchecked
+from checks.core.pull import Venue
 from checks.core.results import JobResults, TestStatus
 from checks.core.rule import Family, Reading
 from checks.masking.comparison import Comparison
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
 FAMILY = Family("results", "The tests that CI ran at the base still run, and still count.", "checks.results.rules")
 
 _IDLE = "It needs JUnit XML of CI's runs: set `results.workflows`, or pass --results and --base-results."
-_RUN_THE_BASE = "A test that no longer runs could go unseen. Run the tests on the base branch, then check again."
 
 
 class Runs(NamedTuple):
@@ -54,13 +54,15 @@ def _notes(head: "HeadResults") -> Iterator[Unchecked | Table]:
         yield Unchecked(None, f"Whether every test still runs could not be compared. {head.why_incomplete}")
     if not (head.tests or head.base_jobs):
         return
+    again = "comment /recheck" if head.change.pull.venue is Venue.APP else "check again"
+    fix = f"A test that no longer runs could go unseen. Run the tests on the base branch, then {again}."
     for job in head.base_jobs:
         if job.problem:
-            yield Unchecked(None, f"Not all of the base's results could be compared. {job.problem} {_RUN_THE_BASE}")
+            yield Unchecked(None, f"Not all of the base's results could be compared. {job.problem} {fix}")
     if not head.base_jobs:
-        yield Unchecked(None, f"There are no test results of the base to compare the head's with. {_RUN_THE_BASE}")
+        yield Unchecked(None, f"There are no test results of the base to compare the head's with. {fix}")
     sides = (("base", head.base_jobs), ("head", head.jobs))
-    rows = tuple(_row(side, jobs) for side, jobs in sides if jobs)
+    rows = tuple(_row(side, jobs) for side, jobs in sides if any(job.tests for job in jobs))
     yield Table("Test results", ("Side", "Jobs", *(status.capitalize() for status in TestStatus)), rows)
 
 

@@ -18,6 +18,10 @@ from checks.suite.project import Project
 
 _STOPPING_RULES = ("masking.skip-added", "masking.expected-failure", "masking.test-removed", "masking.unaccounted")
 _QUOTED_WORDS = 4  # the end of a long name is the test's own title, and the start its groups'
+_LATER_BASE = (
+    "The base's results are of a later commit, whose set-up may run tests that this change never ran. "
+    "Update the branch to have them compared in full."
+)
 
 
 class Stopped(NamedTuple):
@@ -53,12 +57,17 @@ class StoppedTests:
             yield Unchecked(None, f"{job.name} failed and may have ended early, so {tests}.")
         yield from stopped
 
+    @cached_property
+    def _edited_on_base_branch(self) -> set[str]:
+        base, tip = self._change.base, self._change.tip
+        paths = () if tip.tree == base.tree else {*base.paths, *tip.paths}
+        return {path for path in paths if base.entries.get(path) != tip.entries.get(path)}
+
     def _without_edited_on_base_branch(self, lost: list[TestResult]) -> tuple[list[TestResult], int]:
         """Either run may have held commits of the base branch that the other lacked."""
-        base, tip = self._change.base, self._change.tip
-        if tip.tree == base.tree or not lost:
+        tip, edited = self._change.tip, self._edited_on_base_branch if lost else set()
+        if not edited:
             return lost, 0
-        edited = {path for path in {*base.paths, *tip.paths} if base.entries.get(path) != tip.entries.get(path)}
         tests = [path for path in edited if self._change.role(path).is_test_code]
         theirs = set()
         for project in (self._suites.base, Project(tip, self._change.role)):
@@ -126,6 +135,9 @@ class StoppedTests:
 
     @cached_property
     def _ci_doubt(self) -> str:
+        roles = map(self._change.role, self._edited_on_base_branch if self._head.is_base_later else ())
+        if any(role in (Role.BUILD, Role.SUPPORT, Role.TEST_DATA) for role in roles):
+            return _LATER_BASE
         weakened = any(finding.rule == "masking.ci-weakened" for finding in self._findings)
         return "The finding of masking.ci-weakened may account for it." if weakened else ""
 

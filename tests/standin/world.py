@@ -102,7 +102,7 @@ class Repository:
         self.emit("installation", {"action": "new_permissions_accepted"})
 
     def open(self, files=None, body="", by=AUTHOR, base="main", head=None, message="Change", **facts):
-        """Open a pull request: of one new commit, or of `head`. `facts` are `draft`, `fork`, `title`."""
+        """Open a pull request of one new commit, or of `head`. `facts`: `draft`, `fork`, `title`, `branch`."""
         pull = Pull(self, head or self.commit(self.branches[base], files, message), base, body, by, **facts)
         self.pulls[pull.number] = pull
         pull.emit("opened", by)
@@ -198,12 +198,13 @@ class Commit:
 
 
 class Pull(Commit):
-    def __init__(self, repo, head, base, body, by, draft=False, fork=False, title="A change"):
+    def __init__(self, repo, head, base, body, by, draft=False, fork=False, title="A change", branch=None):
         super().__init__(repo, head)
         self.number = len(repo.pulls) + 1
         self.base, self.body, self.author, self.draft, self.fork, self.title = base, body, by, draft, fork, title
         self.base_sha = repo.branches[base]
-        self.state, self.merge_commit = "open", None
+        self.branch = branch or f"topic-{self.number}"
+        self.state, self.merge_commit, self.closed = "open", None, None
         self.comments, self.review_comments, self.reviews, self.events = [], [], [], []
         self.updated = time.time()
         repo.set_ref(f"refs/pull/{self.number}/head", head)
@@ -241,11 +242,11 @@ class Pull(Commit):
         return self.emit("ready_for_review", self.author)
 
     def close(self):
-        self.state = "closed"
+        self.state, self.closed = "closed", stamp(time.time())
         return self.emit("closed", self.author)
 
     def reopen(self):
-        self.state = "open"
+        self.state, self.closed = "open", None
         return self.emit("reopened", self.author)
 
     def merge(self, method="merge"):
@@ -342,7 +343,8 @@ class Pull(Commit):
             "merged": self.merge_commit is not None,
             "merge_commit_sha": self.merge_commit,
             "updated_at": stamp(self.updated),
+            "closed_at": self.closed,
             "html_url": f"{self.repo.github.url}/{self.repo.full_name}/pull/{self.number}",
-            "head": {"sha": self.head, "ref": f"topic-{self.number}", "repo": fork if self.fork else self.repo.json()},
+            "head": {"sha": self.head, "ref": self.branch, "repo": fork if self.fork else self.repo.json()},
             "base": {"sha": self.base_sha, "ref": self.base, "repo": self.repo.json()},
         }

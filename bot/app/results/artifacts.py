@@ -13,6 +13,7 @@ from bot.app.worker.verdict import JudgeRequest, JudgeResponse, judge_request
 from bot.github.model import Artifact, WorkflowRun
 from checks.core.errors import Unreadable
 from checks.core.finding import Unchecked
+from checks.core.grouping import grouped_by
 from checks.core.limits import FILE_BYTES
 from checks.core.results import CiResults, JobEnding, JobResults, MissingResults, ProofFindings, TestStatus
 from checks.core.text import shortened
@@ -25,6 +26,10 @@ _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # Python unpacks 
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _LONGEST_ERROR = 2_000
 _WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)*")  # a version is one word
+_SHARED_BRANCH = (
+    "Another pull request has or had this branch and commit, and GitHub does not say which of CI's runs is whose. So "
+    "this one answers for each. To be judged alone, close the other and push a commit."
+)
 
 
 class Download(NamedTuple):
@@ -43,6 +48,7 @@ class WorkflowFiles(NamedTuple):
 
     head: RunDownloads
     base: RunDownloads | None = None
+    is_base_later: bool = False  # its run is of a commit that the head's run may have lacked
     was_judged: bool = False  # the run is the pull request's own, which stands in for one in the merge queue
 
 
@@ -54,6 +60,21 @@ class Gathered(NamedTuple):
 
 
 def judge_with_artifacts(request: JudgeRequest, gathered: Gathered) -> JudgeResponse:
+    """Where several runs of a workflow may be the pull request's, it gets the findings of each."""
+    by_file = grouped_by(gathered.workflows, lambda workflow: workflow.head.run.file)
+    turns = range(max(map(len, by_file.values()), default=1))
+    choices = (tuple(runs[turn % len(runs)] for runs in by_file.values()) for turn in turns)
+    judged = [_judge(request, gathered._replace(workflows=choice)) for choice in choices]
+    if len(judged) == 1 or any(each.error for each in judged):
+        return max(judged, key=lambda each: each.error)
+    findings = sorted((found for each in judged for found in each.verdict.findings), key=lambda found: -found.severity)
+    gravest = tuple(alike[0] for alike in grouped_by(findings, lambda found: found.fingerprint).values())
+    unchecked = dict.fromkeys(item for each in judged for item in each.verdict.unchecked)
+    verdict = judged[0].verdict._replace(findings=gravest, unchecked=(Unchecked(None, _SHARED_BRANCH), *unchecked))
+    return judged[0]._replace(verdict=verdict, anchors=tuple({anchor for each in judged for anchor in each.anchors}))
+
+
+def _judge(request: JudgeRequest, gathered: Gathered) -> JudgeResponse:
     reading = _Reading(gathered)
     judged = judge_request(request._replace(results=reading.results()))
     unchecked = (*judged.verdict.unchecked, *(Unchecked(None, note) for note in reading.notes))
@@ -64,6 +85,7 @@ class _Reading:
     def __init__(self, gathered: Gathered) -> None:
         self.notes = [f"{file} does not run for this change, so it has no results." for file in gathered.left_out]
         self._waiting = gathered.waiting
+        self._is_base_later = any(workflow.is_base_later for workflow in gathered.workflows)
         self._missing = list(gathered.missing)
         self._head = [JobResults(each.workflow, problem=each.cause) for each in gathered.missing]
         self._base: list[JobResults] = []
@@ -75,7 +97,9 @@ class _Reading:
         findings = tuple(finding for proof in self._proofs for finding in proof.findings)
         unchecked = tuple(note for proof in self._proofs for note in proof.unchecked)
         proof = ProofFindings(findings, unchecked) if self._proofs else None
-        return CiResults(tuple(self._head), tuple(self._base), self._waiting, proof, tuple(self._missing))
+        return CiResults(
+            tuple(self._head), tuple(self._base), self._waiting, proof, tuple(self._missing), self._is_base_later
+        )
 
     def _add(self, workflow: WorkflowFiles) -> None:
         run = workflow.head.run
@@ -91,6 +115,9 @@ class _Reading:
                 self.notes.append(f"{job.problem} It is taken to hold no test results.")
         if workflow.base:
             base += [job for job in _not_downloaded(workflow.base) if job.name in with_tests]
+        if with_tests and not (base or workflow.was_judged):  # or another workflow's would hide the lack
+            cause = "It did not run there, or its artifacts are gone."
+            base.append(JobResults(run.file, problem=f"There are no test results of the base for {run.file}. {cause}"))
         fix = "Re-run the workflow, with any fault that is named here put right."
         if lacks_tests and not head:
             fix = "Have it run the tests and upload its JUnit XML as an artifact, also when they fail. Then re-run it."

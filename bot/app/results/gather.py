@@ -3,24 +3,26 @@
 import asyncio
 import shutil
 import time
+from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.app.job import Job
 from bot.app.results.artifacts import PROOF_NAMES, Download, Gathered, RunDownloads, WorkflowFiles, judge_with_artifacts
 from bot.app.results.expected import ExpectedWorkflow, expected_workflows
-from bot.app.results.progress import base_runs, chosen_run, due_of, progress_of
+from bot.app.results.progress import base_runs, due_of, holds, progress_of, runs_of_pull
 from bot.app.results.watch import is_permitted, look_again, watched_run, workflow_runs_of
 from bot.app.run import Watch
 from bot.app.settings import ARTIFACT_BYTES, DAY
+from bot.app.store import pulls
 from bot.app.worker.verdict import JudgeRequest, JudgeResponse
 from bot.github.errors import Unavailable
 from bot.github.git_remote import FETCH_SECONDS
-from bot.github.model import Artifact, WorkflowRun
+from bot.github.model import Artifact, PullRequest, WorkflowRun
 from checks.core.results import MissingResults
 
 _MOST_ARTIFACTS = 500  # of one run; a matrix has 256 jobs at most
-_BASE_RUNS_TRIED = 3  # of each listing, for one whose artifacts are still there; then its last, the newest
+_BASE_RUNS_TRIED = 3  # of each listing, for one whose artifacts are still there; then its newest
 _NOT_PERMITTED = MissingResults(
     "actions: read",
     "CI's results cannot be read, since this installation of the App has not accepted the permission `actions: read`.",
@@ -36,8 +38,9 @@ async def judge_with_results(job: Job, request: JudgeRequest, names: tuple[str, 
     previous = await job.db.run(watched_run, job)
     is_same_commit = previous and previous.head == (job.subject.commit or request.pull.head)
     since = previous.watch.since if previous and previous.watch and is_same_commit else time.time()
+    others = await _others_on_commit(job, request.pull)
     with _download_folder(job) as folder:
-        gatherer = _Gatherer(job, request, Path(folder), since)
+        gatherer = _Gatherer(job, request, others, Path(folder), since)
         try:
             async with asyncio.timeout(FETCH_SECONDS.value):
                 gathered = await gatherer.gather(expected)
@@ -46,6 +49,13 @@ async def judge_with_results(job: Job, request: JudgeRequest, names: tuple[str, 
         judged = await job.in_worker(judge_with_artifacts, request, gathered)
     await look_again(job, gatherer.watch)
     return judged, gatherer.watch
+
+
+async def _others_on_commit(job: Job, pull: PullRequest) -> list[PullRequest]:
+    """The other pull requests with this head. A closed one has left its runs there too."""
+    numbers = set(await job.db.run(pulls.all_at, job.repo, pull.head)) - {pull.number}
+    found = [await job.api.find(f"{job.repo.path}/pulls/{number}", PullRequest.of) for number in numbers]
+    return [other for other in found if other]
 
 
 def _download_folder(job: Job) -> TemporaryDirectory[str]:
@@ -59,11 +69,13 @@ def _download_folder(job: Job) -> TemporaryDirectory[str]:
 
 
 class _Gatherer:
-    def __init__(self, job: Job, request: JudgeRequest, folder: Path, since: float) -> None:
+    def __init__(self, job: Job, request: JudgeRequest, others: list[PullRequest], folder: Path, since: float) -> None:
         self._request = request
+        self._others = others
         self._runs = workflow_runs_of(job)
         self._folder = folder
-        self._commit = (request.queued or request.own).head
+        self._span = request.queued or request.own
+        self._commit = self._span.head
         self._is_ahead_in_queue = bool(request.queued) and self._commit != job.subject.commit
         self.watch = Watch(since, (self._commit,))
 
@@ -79,55 +91,74 @@ class _Gatherer:
         for workflow in expected:
             if self._is_ahead_in_queue:  # a queue need not build each entry by itself
                 workflow = workflow._replace(starts=False)
-            progress = progress_of(workflow, chosen_run(workflow.file, on_commit), self.watch.since, time.time())
-            if progress.run:
-                ended.append((workflow, progress.run))
-            elif progress.missing:
-                missing.append(progress.missing)
-            elif progress.due:
-                self._wait_for(workflow.file, progress.due)
-            elif own := await self._own_run(workflow):
-                stand_ins.append(own)
-            else:
-                left_out.append(workflow.file)
+            found = await self._runs_at(self._commit, workflow)
+            for run in found or (None,):
+                progress = progress_of(workflow, run, self.watch.since, time.time())
+                if progress.run:
+                    ended.append((workflow, progress.run))
+                elif progress.missing:
+                    missing.append(progress.missing)
+                elif progress.due:
+                    self._wait_for(workflow.file, progress.due)
+                elif own := await self._own_runs(workflow):
+                    stand_ins += own
+                else:
+                    left_out.append(workflow.file)
         bases = [] if self.watch.awaited else [await self._base_of(workflow, run) for workflow, run in ended]
         if self.watch.awaited:
             return Gathered((), tuple(missing), tuple(left_out), waiting=True)
-        workflows = [
-            WorkflowFiles(await self._download(run), await self._download(*base) if base else None)
-            for (_, run), base in zip(ended, bases, strict=True)
-        ]
+        workflows = []
+        for (workflow, run), base in zip(ended, bases, strict=True):
+            is_later = base is not None and self._is_later(base[0], workflow, run)
+            workflows.append(WorkflowFiles(await self._download(run), base and await self._download(*base), is_later))
         workflows += [WorkflowFiles(await self._download(run), was_judged=True) for run in stand_ins]
         return Gathered(tuple(workflows), tuple(missing), tuple(left_out))
 
     def _wait_for(self, name: str, due: float) -> None:
         self.watch = self.watch.joined(Watch(self.watch.since, awaited=(name,), due=due))
 
-    async def _own_run(self, workflow: ExpectedWorkflow) -> WorkflowRun | None:
-        """For an entry of the merge queue with no run, that of its pull request."""
-        run = chosen_run(workflow.file, await self._runs.at(self._request.pull.head)) if self._request.queued else None
-        return run if run and run.ran_to_its_end else None
+    async def _runs_at(self, commit: str, workflow: ExpectedWorkflow) -> list[WorkflowRun]:
+        runs = [run for run in await self._runs.at(commit) if run.file == workflow.file]
+        return runs_of_pull(self._request.pull, self._others, runs)
+
+    async def _own_runs(self, workflow: ExpectedWorkflow) -> list[WorkflowRun]:
+        """For an entry of the merge queue with no run, those of its pull request."""
+        runs = await self._runs_at(self._request.pull.head, workflow) if self._request.queued else []
+        return [run for run in runs if run.ran_to_its_end]
+
+    def _is_later(self, base: WorkflowRun, workflow: ExpectedWorkflow, head: WorkflowRun) -> bool:
+        """Whether the base's run is of a commit that the head's run may have lacked."""
+        later = takewhile(lambda commit: commit != self._span.base, workflow.base_commits)
+        return base.head in later and not holds(head, base)
 
     async def _base_of(
         self, workflow: ExpectedWorkflow, head: WorkflowRun
     ) -> tuple[WorkflowRun, list[Artifact]] | None:
-        """The best run of the base that has artifacts. If a better one has not ended, that is waited for."""
-        on_merge_base = {"head_sha": (self._request.queued or self._request.own).base}
+        """The best run of the base whose artifacts are all there, or else the best that has or had some.
+
+        If a better one has not ended, that is waited for.
+        """
+        on_merge_base = {"head_sha": self._span.base}
         on_branch = [{"branch": self._request.pull.base_ref}, {"event": "merge_group"}]
-        expired = None
+        partly_expired = expired = None
         for query in [*on_branch, on_merge_base] if head.is_of_pull_request else [on_merge_base, *on_branch]:
             candidates = base_runs(workflow, head, await self._runs.recent(**query))
             usable = [run for run in candidates if run.ran_to_its_end or (not run.conclusion and _is_in_time(run))]
-            for run in usable[:_BASE_RUNS_TRIED] + usable[_BASE_RUNS_TRIED:][-1:]:
+            newest = sorted(usable[_BASE_RUNS_TRIED:], key=lambda run: run.started)[-1:]
+            for run in usable[:_BASE_RUNS_TRIED] + newest:
                 if not run.conclusion:
                     self.watch = self.watch.joined(Watch(self.watch.since, (run.head,), seen=(run,)))
                     self._wait_for(f"{workflow.file} on the base", due_of(run))
                     return None
                 artifacts = [each for each in await self._runs.artifacts(run) if each.name not in PROOF_NAMES]
-                if not all(artifact.expired for artifact in artifacts):
+                kept = sum(not artifact.expired for artifact in artifacts)
+                if 0 < kept == len(artifacts):
                     return run, artifacts
-                expired = expired or ((run, artifacts) if artifacts else None)
-        return expired
+                if kept:
+                    partly_expired = partly_expired or (run, artifacts)
+                elif artifacts:
+                    expired = expired or (run, artifacts)
+        return partly_expired or expired
 
     async def _download(self, run: WorkflowRun, artifacts: list[Artifact] | None = None) -> RunDownloads:
         """Nothing tells test results from a build's output, so the smallest come first, until the room is used up."""

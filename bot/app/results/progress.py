@@ -1,11 +1,11 @@
 """Whether a workflow is waited for, has ended, or will give no results; and which run stands for its base. Pure."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bot.app.results.expected import FOLDER, ExpectedWorkflow
 from bot.app.settings import WORKFLOW_SECONDS, WORKFLOW_START_SECONDS
-from bot.github.model import AWAITS_APPROVAL, WorkflowRun
+from bot.github.model import AWAITS_APPROVAL, PullRequest, WorkflowRun
 from checks.core.limits import Limit
 from checks.core.results import MissingResults
 from checks.core.text import counted
@@ -28,12 +28,25 @@ class Progress(NamedTuple):
     missing: MissingResults | None = None
 
 
-def chosen_run(file: str, runs: Iterable[WorkflowRun]) -> WorkflowRun | None:
-    """The one that counts of a workflow's runs on a commit. Where two events start it, one is often cut short."""
-    fitting = (run for run in runs if run.file == file and run.event in _EVENTS)
-    return max(
-        fitting, key=lambda run: (run.conclusion not in _ENDINGS, _EVENTS.index(run.event), run.id), default=None
-    )
+def runs_of_pull(pull: PullRequest, others: Sequence[PullRequest], runs: Sequence[WorkflowRun]) -> list[WorkflowRun]:
+    """Which of a workflow's runs on a commit a pull request answers for. `others` have that commit as their head too.
+
+    That is mostly one: where two events start a workflow, one run is often cut short. But each pull request has a run
+    of its own trial merge, and GitHub says only which branch a run is of. So those of one branch answer for them all.
+    """
+    has_own = any(run.is_of_pull_request and run.branch == pull.branch for run in runs)
+
+    def is_anothers(run: WorkflowRun) -> bool:
+        is_of_other_branch = run.is_of_pull_request and run.branch != pull.branch
+        return is_of_other_branch and (has_own or any(other.branch == run.branch for other in others))
+
+    fitting = [run for run in runs if run.event in _EVENTS and not is_anothers(run)]
+    fitting.sort(key=lambda run: (run.conclusion in _ENDINGS, -_EVENTS.index(run.event), -run.id))
+    if not (fitting and fitting[0].is_of_pull_request):
+        return fitting[:1]
+    best, *rest = fitting
+    twins = sum(other.branch == pull.branch and (other.open or other.closed_at >= best.created) for other in others)
+    return [best, *[run for run in rest if run.event == best.event and run.conclusion != "skipped"][:twins]]
 
 
 def progress_of(workflow: ExpectedWorkflow, run: WorkflowRun | None, since: float, now: float) -> Progress:
@@ -78,12 +91,17 @@ def base_runs(workflow: ExpectedWorkflow, head: WorkflowRun, runs: Iterable[Work
     age = {commit: index for index, commit in enumerate(workflow.base_commits)}
 
     def rank(run: WorkflowRun) -> tuple[bool, bool, int, int]:
-        is_held = head.event == "merge_group" or (head.is_of_pull_request and run.created <= head.created)
+        is_held = holds(head, run)
         is_by_hand = run.event == "workflow_dispatch"  # its inputs may have chosen a few tests
         return is_by_hand, not is_held, age[run.head] if is_held else -age[run.head], -run.id
 
     on_base = (run for run in runs if run.file == workflow.file and run.head in age)
     return sorted((run for run in on_base if run.event in _EVENTS and not run.is_of_pull_request), key=rank)
+
+
+def holds(head: WorkflowRun, base: WorkflowRun) -> bool:
+    """Whether the head's run tested a merge that surely held the commit of a run on the base branch."""
+    return head.event == "merge_group" or (head.is_of_pull_request and base.created <= head.created)
 
 
 def _duration(limit: Limit) -> str:

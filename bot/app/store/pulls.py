@@ -50,3 +50,8 @@ def open_at(db: Connection, repo: Repo, head: str) -> list[int]:
 def mark_comments_read(db: Connection, repo: Repo, number: int, updated_at: float) -> None:
     query = "UPDATE pulls SET comments_read = :at WHERE repo = :repo AND number = :number"
     sql(db, query, at=updated_at, repo=repo.id, number=number)
+
+
+def all_at(db: Connection, repo: Repo, head: str) -> list[int]:
+    """As `open_at`, with the closed ones too."""
+    return list(sql(db, f"{_KNOWN} AND head = :head ORDER BY number", repo=repo.id, head=head).scalars())

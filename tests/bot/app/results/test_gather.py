@@ -250,3 +250,76 @@ def test_a_run_that_someone_started_by_hand_does_not_displace_the_bases_own(gith
     by_hand.upload("results", junit("total")).end()
     pull, _ = opened_after_ci(shop, BUMP, results=junit("total"))
     assert "results.test-stopped" in summary(pull, "failure")
+
+
+def test_of_two_branches_on_one_commit_each_pull_request_is_judged_by_its_own_run(github):
+    shop = project(github)
+    ours = shop.open(BUMP, branch="ours")
+    waiting(ours)
+    theirs = shop.open(head=ours.head, branch="theirs")
+    own = started(ours, branch="ours")
+    started(theirs, branch="theirs").upload("results", junit(*ALL)).end()
+    own.upload("results", junit("total", "count")).end()
+    eventually(lambda: "test_empty" in str(ours.runs[-1]["output"]).replace("\\", ""))
+    assert f"that of #{ours.number}" in ours.runs[-1]["output"]["summary"]
+    assert "success" not in [run["conclusion"] for run in ours.runs]
+    ours.close()
+    eventually(lambda: theirs.runs[-1]["conclusion"] == "success")
+
+
+def test_two_pull_requests_of_one_branch_answer_for_both_runs(app, github):
+    shop = project(github)
+    shop.set_branch("release", shop.branches["main"])
+    ours = shop.open(BUMP, branch="topic")
+    waiting(ours)
+    twin = shop.open(head=ours.head, base="release", branch="topic")
+    app.settle()
+    older, newer = started(ours), started(twin)
+    newer.upload("results", junit(*ALL)).end()
+    older.upload("results", junit("total", "count")).end()
+    eventually(lambda: ours.runs[-1]["conclusion"] == "failure")
+    assert "which of CI's runs is whose" in ours.runs[-1]["output"]["summary"]
+    assert "success" not in [run["conclusion"] for run in ours.runs]
+    older.rerun(all_jobs=True).upload("results", junit(*ALL)).end()
+    eventually(lambda: ours.runs[-1]["conclusion"] == "success")
+
+
+def test_the_run_of_a_pull_request_that_was_closed_before_does_not_count_against_its_successor(app, github):
+    shop = project(github)
+    first = shop.open(BUMP, branch="topic")
+    started(first).upload("results", junit("total")).end()
+    first.close()
+    app.settle()
+    started(first, ago=-5).upload("results", junit(*ALL)).end()
+    second = shop.open(head=first.head, branch="topic")
+    eventually(lambda: second.runs and second.runs[-1]["conclusion"] == "success")
+
+
+def test_expired_results_of_the_base_are_said_and_a_new_run_mends_that(github):
+    shop = project(github, with_base=False)
+    on_main(shop).upload("results", junit(*ALL), expired=True).upload("coverage", {"a.txt": ""}).end()
+    pull, _ = opened_after_ci(shop, BUMP, results=junit("total", "count"))
+    text = summary(pull, "success")
+    assert "has expired" in text and "Run the tests on the base branch, then comment `/recheck`" in text
+    by_hand = WorkflowRun(shop, shop.branches["main"], "workflow_dispatch", branch="main")
+    by_hand.upload("results", junit(*ALL)).end()
+    pull.comment("/recheck", by="max")
+    assert "test_empty" in summary(pull, "failure")
+
+
+def test_a_later_run_of_a_base_that_has_changed_its_set_up_only_warns(github):
+    shop = project(github, with_base=False)
+    on_main(shop).upload("results", junit("total", "count"), expired=True).end()
+    head = shop.commit(shop.branches["main"], {"setup.cfg": "[metadata]\n"})
+    WorkflowRun(shop, head, ago=500).upload("results", junit("total", "count")).end()
+    shop.push(BUMP)  # which makes one more test run
+    on_main(shop, ago=400).upload("results", junit(*ALL)).end()
+    assert "results.test-stopped" in summary(shop.open(head=head), "success")
+
+
+def test_one_workflows_results_of_the_base_do_not_hide_that_another_has_none(github):
+    shop = project(github, workflows="ci.yml, e2e.yml")
+    head = shop.commit(shop.branches["main"], BUMP)
+    WorkflowRun(shop, head).upload("results", junit(*ALL)).end()
+    WorkflowRun(shop, head, file="e2e.yml").upload("results", junit("pay")).end()
+    assert "no test results of the base for e2e.yml" in summary(shop.open(head=head), "success")
