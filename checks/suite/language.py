@@ -9,7 +9,7 @@ from checks.suite.condition import NEVER, Condition
 from checks.suite.model import Check, Mark
 from checks.suite.scope import Codebase, Definition, Module, NamingRules, Scope
 from checks.syntax.lowering import WHOLE, Handler, OtherVersion, lower_source
-from checks.syntax.node import EMPTY, CodeComment, Node, Tree
+from checks.syntax.node import CodeComment, Node, Tree, renumbered
 
 
 class Declares(Enum):
@@ -153,10 +153,6 @@ def _with_gits_line_numbers(tree: Tree, text: str) -> Tree:
     def counted(line: int) -> int:
         return numbers[min(line, len(numbers) - 1)]
 
-    def moved(node: Node) -> Node:
-        if node == EMPTY:
-            return node
-        return Node(node.kind, node.text, tuple(map(moved, node.kids)), counted(node.line), counted(node.end))
-
     comments = tuple(CodeComment(counted(line), counted(end), said) for line, end, said in tree.comments)
-    return Tree(moved(tree.root), comments, tuple(range(counted(at.start), counted(at[-1]) + 1) for at in tree.misread))
+    misread = tuple(range(counted(at.start), counted(at[-1]) + 1) for at in tree.misread)
+    return Tree(renumbered(tree.root, counted), comments, misread)

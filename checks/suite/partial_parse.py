@@ -3,7 +3,7 @@
 from checks.core.errors import Unreadable
 from checks.suite.language import language_in
 from checks.suite.outline import DeclaredTest, outline
-from checks.syntax.node import Kind, Node
+from checks.syntax.node import Kind, Node, renumbered
 
 
 def filled_in(found: DeclaredTest) -> DeclaredTest:
@@ -15,10 +15,10 @@ def _from_its_lines(found: DeclaredTest) -> DeclaredTest | None:
     module = found.scope.module
     if "\r" in module.text:  # a language may count it as the end of a line, which git does not
         return None
-    tree = module.project.parse_text(module.path, "\n" * (found.node.line - 1) + found.source)
+    tree = module.project.parse_text(module.path, found.source)
     if tree is None or tree.broken or len(tree.root.kids) != 1:
         return None
-    node = tree.root.first
+    node = renumbered(tree.root.first, lambda line: line and line + found.node.line - 1)
     declared = (
         language_in(module).declares(node, found.scope) if node != found.node and _fills(node, found.node) else None
     )

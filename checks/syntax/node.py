@@ -1,6 +1,7 @@
 """The neutral syntax tree. It keeps meaning and line numbers, and drops layout, quoting, comments and most types."""
 
-from collections.abc import Iterator
+import copyreg
+from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple
 
 
@@ -48,6 +49,7 @@ class Kind:
 
 
 LOOP_RAN_OUT = "loop_ran_out"  # the condition of a loop's `else`
+_NAMED = (Kind.NAME, Kind.ATTR)
 _BODY_POSITION = {Kind.TRY: 0, Kind.WITH: 0, Kind.FOR: 2}
 
 
@@ -213,7 +215,7 @@ class Node(NamedTuple):
     @property
     def arguments(self) -> tuple["Node", ...]:
         """A call's positional arguments."""
-        return tuple(kid for kid in self.kids[1:] if kid.kind != Kind.KEYWORD) if self.kind == Kind.CALL else ()
+        return tuple([kid for kid in self.kids[1:] if kid.kind != Kind.KEYWORD]) if self.kind == Kind.CALL else ()
 
     @property
     def keywords(self) -> tuple["Node", ...]:
@@ -232,22 +234,26 @@ class Node(NamedTuple):
     @property
     def name(self) -> str:
         """The last name of `a.b.c` or `a.b.c()`."""
-        node = self.callee if self.kind == Kind.CALL else self
-        return node.text if node.kind in (Kind.NAME, Kind.ATTR) else ""
+        node = self.kids[0] if self.kind == Kind.CALL else self
+        return node.text if node.kind in _NAMED else ""
 
     @property
     def receiver(self) -> "Node | None":
         """The `a.b` of `a.b.c` or `a.b.c()`."""
-        node = self.callee if self.kind == Kind.CALL else self
-        return node.owner if node.kind == Kind.ATTR else None
+        node = self.kids[0] if self.kind == Kind.CALL else self
+        return node.kids[0] if node.kind == Kind.ATTR else None
 
     @property
     def dotted(self) -> str:
         """`a.b.c` for a plain chain of names or a call of one, else nothing."""
-        node = self.callee if self.kind == Kind.CALL else self
-        if node.kind == Kind.ATTR and node.owner.kind != Kind.CALL and (start := node.owner.dotted):
+        node = self.kids[0] if self.kind == Kind.CALL else self
+        if node.kind == Kind.ATTR and node.kids[0].kind != Kind.CALL and (start := node.kids[0].dotted):
             return f"{start}.{node.text}"
         return node.text if node.kind == Kind.NAME else ""
+
+
+# Every tree is pickled on its way from a parser. The default, which looks for more state, takes twice as long.
+copyreg.pickle(Node, lambda node: (Node, node[:]))
 
 
 class CodeComment(NamedTuple):
@@ -283,6 +289,12 @@ def is_literal(node: Node) -> bool:
 
 def is_null(node: Node) -> bool:
     return node.kind == Kind.CONSTANT and node.text in ("null", "undefined")
+
+
+def renumbered(node: Node, new_line: Callable[[int], int]) -> Node:
+    """The same code on other lines. A node that stands on no line has the number 0."""
+    kids = tuple([renumbered(kid, new_line) for kid in node.kids])
+    return node if node == EMPTY else Node(node.kind, node.text, kids, new_line(node.line), new_line(node.end))
 
 
 def links(node: Node) -> list[Node]:

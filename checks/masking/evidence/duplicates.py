@@ -2,8 +2,10 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
 
 from checks.core.finding import Location
 from checks.core.roles import Role
@@ -32,13 +34,27 @@ _MOST_SEARCHES = 200  # past so many losses, the rest are reported as they stand
 _STANDS_AS_IT_IS = re.compile(r"[^\\\n\t'\"`]{2,200}")  # a term that the source holds with no escapes
 
 
+class _Texts:
+    """Many losses search the same texts for mostly the same terms, so each term is sought once."""
+
+    def __init__(self, texts: list[str]) -> None:
+        self._holders = cache(lambda term: [at for at, text in enumerate(texts) if term in text])
+
+    def holding(self, terms: list[str], share: float) -> list[int]:
+        """The positions of the texts that hold such a share of the terms, those with the most first."""
+        terms = terms or [""]
+        held = Counter(chain.from_iterable(map(self._holders, terms)))
+        likely = sorted(at for at, count in held.items() if count / len(terms) >= share)
+        return sorted(likely, key=held.__getitem__, reverse=True)
+
+
 class Duplicates:
     def __init__(self, base: Project, head: Project, paths: list[str]) -> None:
         """`paths` are the head's files of test code to search."""
         self._base, self._head = base, head
-        self._paths = paths
+        self._paths = sorted(paths)
         self._searches = 0
-        self._outlines: dict[str, list[tuple[str, DeclaredTest]]] = {}
+        self._outlines: dict[str, tuple[list[DeclaredTest], _Texts]] = {}
         self._read: dict[tuple[str, int], tuple[Profile, Pool]] = {}
 
     def evidence(self, loss: Loss) -> Evidence | None:
@@ -84,11 +100,10 @@ class Duplicates:
         for path in [before.test.path] if is_near else self._files(before, written):
             if path not in self._outlines:
                 module = self._head.partial_module(path)
-                self._outlines[path] = [(found.source, found) for found in outline(module)] if module else []
-            scored = [(_mentions(written, source), found) for source, found in self._outlines[path]]
-            for score, found in sorted(scored, key=lambda item: -item[0])[:_MOST_TESTS]:
-                if score >= _LIKELY_TEST:
-                    yield self._profile(found)
+                tests = outline(module) if module else []
+                self._outlines[path] = tests, _Texts([found.source for found in tests])
+            tests, sources = self._outlines[path]
+            yield from (self._profile(tests[at]) for at in sources.holding(written, _LIKELY_TEST)[:_MOST_TESTS])
 
     def _profile(self, found: DeclaredTest) -> tuple[Profile, Pool]:
         key = found.path, found.position
@@ -102,14 +117,13 @@ class Duplicates:
         yield own
         ending = posixpath.splitext(own)[1][-2:]  # .js, .mjs and .cjs are one language
         telling = sorted(written, key=lambda term: (-len(term), term))[:_LONGEST_TERMS] or [before.test.name]
-        others = (path for path in self._texts if path.endswith(ending) and path != own)
-        scored = sorted((-_mentions(telling, self._texts[path]), path) for path in others)
-        yield from (path for score, path in scored[:_MOST_FILES] if -score >= _LIKELY_FILE)
+        likely = (self._paths[at] for at in self._texts.holding(telling, _LIKELY_FILE))
+        yield from [path for path in likely if path.endswith(ending) and path != own][:_MOST_FILES]
 
     @cached_property
-    def _texts(self) -> dict[str, str]:
+    def _texts(self) -> _Texts:
         self._head.files.load(self._paths)
-        return {path: self._head.text(path) for path in self._paths}
+        return _Texts([self._head.text(path) for path in self._paths])
 
 
 def _may_stand_for(other: Profile, before: Profile) -> bool:
@@ -150,7 +164,3 @@ def _inputs(profile: Profile) -> set[str]:
     body = profile.test.node.body
     types = {node.declared_type.text for node in body.walk() if node.kind == Kind.NAME and node.kids}
     return types | (data(body) & profile.terms)
-
-
-def _mentions(sought: list[str], text: str) -> float:
-    return sum(term in text for term in sought) / len(sought) if sought else 1
