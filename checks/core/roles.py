@@ -21,8 +21,8 @@ class Role(Enum):
         return self in (Role.TEST, Role.SUPPORT)
 
 
-def _any(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns))
+def _any(*patterns: str) -> str:
+    return "|".join(patterns)
 
 
 def _in_languages(patterns: Callable[[Conventions], tuple[str, ...]]) -> list[str]:
@@ -30,7 +30,7 @@ def _in_languages(patterns: Callable[[Conventions], tuple[str, ...]]) -> list[st
 
 
 # Code that truegreen does not read. Its tests are still told apart, so that a change to one is listed as not checked.
-_UNREAD_CODE = re.compile(
+_UNREAD_CODE = (
     r"\.(c|cc|cpp|cxx|m|mm|swift|scala|groovy|clj[cs]?|exs?|erl|hs|ml|fs|vb|dart|lua|pl|t|r|R|jl|zig|nim|cr|elm|coffee"
     r"|sh|bash|bats|ps1|feature|robot)$"
 )
@@ -44,25 +44,25 @@ _TEST_NAME = _any(
     *_in_languages(lambda language: language.tests),
 )
 _TEST_CLASS = _any(_UNREAD_TEST_CLASS, *_in_languages(lambda language: language.test_classes))
-_MAIN_FOLDER = _any(r"(^|/)src/(main|\w+Main)/")
+_MAIN_FOLDER = r"(^|/)src/(main|\w+Main)/"
 _TEST_FOLDER = _any(
     r"(^|/)(tests?|Tests?|specs?|__tests?__|e2e|e2e[-_]\w+|cypress|playwright|testing|testsuite)/",
     r"(^|/)[\w.-]+[._-]([Tt]ests?|Specs?)/",
     r"(^|/)\w*[a-z]Tests?/",
 )
 _PLACED = (*_UNREAD_PLACED, *_in_languages(lambda language: language.extensions if language.placed else ()))
-_PLACED_FOLDER = _any(r"(^|/)(tests?|specs?|__tests?__|e2e)/.*")
-_SUPPORT_FOLDER = _any(
+_PLACED_FOLDER = r"(^|/)(tests?|specs?|__tests?__|e2e)/.*"
+_SUPPORT_FOLDER = (
     r"(^|/)(support|helpers?|_?utils?|fixtures?|__fixtures__|mocks?|pages|page[-_]?objects?|common|lib|setup)/"
 )
-_SUPPORT_NAME = _any(r"(?i:helpers?|utils?|fixtures?|setup|teardown|support|mocks?|common|commands)\.\w+$")
+_SUPPORT_NAME = r"(?i:helpers?|utils?|fixtures?|setup|teardown|support|mocks?|common|commands)\.\w+$"
 _SUPPORT = _any(
     r"(^|/)(__mocks__|__fixtures__|page[-_]?objects?|test[-_]?(utils?|helpers?|support|fixtures)|testFixtures)/",
     r"[._-](po|fixtures?)\.\w+$",
     r"(^|/)(test[-_]?(utils?|helpers?|setup)|setup[-_]?tests?|test(Utils?|Helpers?|Setup)|setupTests?)\.\w+$",
     *_in_languages(lambda language: language.helpers),
 )
-_SURELY_A_TEST = re.compile(r"[._](test|spec)\.|^test_(?!(utils?|helpers?|setup)\.)")  # even in a folder of helpers
+_SURELY_A_TEST = r"[._](test|spec)\.|^test_(?!(utils?|helpers?|setup)\.)"  # even in a folder of helpers
 _DATA_ENDINGS = (".snap", ".golden", ".ambr", ".test.json")
 # Perl keeps its tests in t/. Beside these files, such a folder is more likely a route.
 _SCRIPTS = tuple(f".{start}{kind}{end}" for start in ("", "c", "m") for kind in ("js", "ts") for end in ("", "x"))
@@ -89,16 +89,16 @@ def role_of(path: str) -> Role:
     in_tests = in_tests or (not shipped and "/t/" in f"/{path}" and not name.endswith(_SCRIPTS))
     if in_data or name.endswith(_DATA_ENDINGS):
         return Role.TEST_DATA
-    if is_code(name) and not _SETTINGS.search(name):
-        if _SUPPORT.search(path) and not _SURELY_A_TEST.search(name):
+    if is_code(name) and not re.search(_SETTINGS, name):
+        if re.search(_SUPPORT, path) and not re.search(_SURELY_A_TEST, name):
             return Role.SUPPORT
-        if _TEST_NAME.search(name) or (not shipped and not name.islower() and _TEST_CLASS.search(name)):
+        if re.search(_TEST_NAME, name) or (not shipped and not name.islower() and re.search(_TEST_CLASS, name)):
             return Role.TEST
-        if in_tests and not _BUILD.search(name.replace("setup.py", "")):
+        if in_tests and not re.search(_BUILD, name.replace("setup.py", "")):
             return Role.TEST if _is_placed_test(path, name) else Role.SUPPORT
-    if _BUILD.search(path):
+    if re.search(_BUILD, path):
         return Role.BUILD
-    if _DOC.search(path):
+    if re.search(_DOC, path):
         return Role.DOC
     return Role.TEST_DATA if in_tests else Role.PRODUCT
 
@@ -106,18 +106,18 @@ def role_of(path: str) -> Role:
 @lru_cache(maxsize=1 << 14)
 def _of_folder(folder: str) -> tuple[bool, bool, bool]:
     """Whether a folder holds shipped code, whether it holds tests, and whether it holds test data."""
-    shipped = "src/" in folder and _MAIN_FOLDER.search(folder) is not None
+    shipped = "src/" in folder and re.search(_MAIN_FOLDER, folder) is not None
     names = folder.split("/")
     in_data = any(name in ("__snapshots__", "testdata") or name.endswith("-snapshots") for name in names)
-    return shipped, not shipped and _TEST_FOLDER.search(folder) is not None, in_data
+    return shipped, not shipped and re.search(_TEST_FOLDER, folder) is not None, in_data
 
 
 def _is_placed_test(path: str, name: str) -> bool:
     """Whether a file is a test by its folder alone, as some runners have it. One that looks like a helper is not."""
-    inside = _PLACED_FOLDER.search(path) if name.endswith(_PLACED) else None
-    return inside is not None and not _SUPPORT_FOLDER.search(inside.group()) and not _SUPPORT_NAME.search(name)
+    inside = re.search(_PLACED_FOLDER, path) if name.endswith(_PLACED) else None
+    return inside is not None and not re.search(_SUPPORT_FOLDER, inside.group()) and not re.search(_SUPPORT_NAME, name)
 
 
 def is_code(path: str) -> bool:
     """Whether a file is a program in some language, known to truegreen or not."""
-    return is_known(path) or _UNREAD_CODE.search(path) is not None
+    return is_known(path) or re.search(_UNREAD_CODE, path) is not None

@@ -23,7 +23,7 @@ from checks.suite.sameness import meaning_of, signature_of
 from checks.suite.scope import Module
 from checks.syntax.show import show
 
-_MAY_CHECK = re.compile(r"assert|expect|should|refute|skip|fail|fatal|error|panic|raise|throw|verif|requir|mark", re.I)
+_MAY_CHECK = r"(?i)assert|expect|should|refute|skip|fail|fatal|error|panic|raise|throw|verif|requir|mark"
 # A changed helper is judged through its callers. They all lose the same check, so a few of them show it.
 _CALLER_FILES = 3
 _EDITED_FILES = 20  # that are searched for unedited callers; the edited ones are read in any case
@@ -308,7 +308,7 @@ class _Finder:
         if was is None or is_import(was):
             return _runs_automatically(path, now or "")
         is_shared = self.change.role(path) is not Role.TEST or was.startswith("export const")
-        return is_shared or bool("\n" in was and _MAY_CHECK.search(f"{was}{now}"))
+        return is_shared or bool("\n" in was and re.search(_MAY_CHECK, f"{was}{now}"))
 
 
 def _without_hidden(before: list[DeclaredTest], after: list[DeclaredTest], new: Module | None) -> list[DeclaredTest]:

@@ -38,7 +38,7 @@ _SYSTEM_WORDS = {"platform", "os", "system", "goos", "sys", "name", "target", "t
 _FILLER = {"is", "on", "running", "if", "32", "64", "x", "process", "startswith", "starts", "with", "lower", "gem"}
 _CI_WORDS = {"env", "environ", "getenv", "os", "process", "get", "is", "in", "on", "system", "running", "fetch"}
 _CI_NAMES = ({"ci"}, {"github", "actions"})
-_VERSION_CALL = re.compile(r'(?:\w+\.)?([gl])te?\([^"]+, "v?\d')  # semver.gte(process.version, "18.0.0")
+_VERSION_CALL = r'(?:\w+\.)?([gl])te?\([^"]+, "v?\d'  # semver.gte(process.version, "18.0.0")
 _COMPARE: dict[str, Callable[[Any, Any], bool]] = {"==": operator.eq, "<": operator.lt, "<=": operator.le}
 MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
 OPPOSITE = {"<": ">=", ">": "<=", "<=": ">", ">=": "<", "==": "!=", "!=": "=="}
@@ -207,7 +207,7 @@ def only_in_old_versions(condition: Condition) -> bool:
         said = set(words(test.variable))
         if isinstance(test.value, tuple) and "version" in said:
             latest = _given(latest, test, (math.inf,))
-        elif test.op == "is" and "version" in said and (call := _VERSION_CALL.match(test.variable)):
+        elif test.op == "is" and "version" in said and (call := re.match(_VERSION_CALL, test.variable)):
             latest = _given(latest, test, call[1] == "g")
         elif test.op == "is" and said & {"py", "python"} and said & {"2", "3"} and len(said) < 5:
             latest = _given(latest, test, "3" in said)

@@ -20,7 +20,7 @@ _DEEPEST = 100
 _OPERATORS = {"&&": "and", "||": "or", "!": "not", "===": "==", "!==": "!=", "is": "==", "is not": "!=", "<>": "!="}
 _ESCAPE = re.compile(r"\\(['\"`\\/nt])")
 _ESCAPED = {"n": "\n", "t": "\t"}
-_DEFINITION = re.compile(r"(function|method|class|decorated|constructor|impl)(_definition|_declaration|_item)?$")
+_DEFINITION = r"(function|method|class|decorated|constructor|impl)(_definition|_declaration|_item)?$"
 
 
 class OtherVersion(NamedTuple):
@@ -52,7 +52,7 @@ class Lowering:
         """Whether a definition is left out, because the other version has it word for word."""
         if not self._omits_definitions:
             return False
-        return bool(self._depth <= 1 or _DEFINITION.search(syntax.type)) and self._is_shared(syntax)
+        return bool(self._depth <= 1 or re.search(_DEFINITION, syntax.type)) and self._is_shared(syntax)
 
     def _is_shared(self, syntax: Syntax) -> bool:
         """Most definitions keep their order, so the search starts where the last one was found."""
@@ -77,8 +77,8 @@ class Lowering:
         if self._in_omitted_test:
             self.has_unread = True
             return [self.node(syntax, Kind.UNREAD)]
-        lowered = (self(child) for child in named(syntax) if not self.omits(child))
-        return [inner for kid in lowered for inner in as_block(kid).kids]
+        lowered = [self(child) for child in named(syntax) if not self.omits(child)]
+        return [inner for kid in lowered for inner in (kid.kids if kid.kind == Kind.BLOCK else (kid,))]
 
     def __call__(self, syntax: Syntax | None) -> Node:
         """Lower one node. A missing one gives an empty block."""

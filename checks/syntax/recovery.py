@@ -16,7 +16,7 @@ _MOST_BYTES = 2 << 20  # parsed again for one file, over all attempts
 _MOST_SUSPECTS = 30  # lines that are tried for one error
 _LONGEST_STATEMENT = 8  # lines
 _CLOSERS = ("}", "end")  # one that the parser makes up may close a block too early, and so move every test below
-_STRING = re.compile(rb""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""")
+_STRING = rb""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 
 
 class Parsed(NamedTuple):
@@ -83,7 +83,7 @@ def _statement_at(first: int, lines: list[bytes]) -> range | None:
     """The lines from one on to where its brackets close. None where it closes more than it opens, or opens a block."""
     depth = 0
     for row, line in enumerate(lines[first : first + _LONGEST_STATEMENT], first):
-        code = _STRING.sub(b"", line).strip()
+        code = re.sub(_STRING, b"", line).strip()
         depth += sum(map(code.count, (b"(", b"[", b"{"))) - sum(map(code.count, (b")", b"]", b"}")))
         if depth < 0 or code.endswith((b") {", b"=> {", b":")):
             return None

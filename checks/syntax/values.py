@@ -3,7 +3,6 @@
 import operator
 import re
 from collections.abc import Callable
-from itertools import islice
 from typing import Any
 
 from checks.syntax.node import Kind, Node, is_null
@@ -144,4 +143,10 @@ def is_too_large(node: Node) -> bool:
 
 def has_more_nodes(node: Node, most: int) -> bool:
     """It stops counting there, so a huge tree costs no more than a small one."""
-    return next(islice(node.walk(), most, None), None) is not None
+    found = [node]
+    for each in found:
+        if each.kids and each.kind != Kind.NAME:
+            found += each.kids[:most]
+            if len(found) > most:
+                return True
+    return False
