@@ -64,6 +64,7 @@ class Check(NamedTuple):
     source: str = ""  # the text of its first line, where that is the test's own
     place: Place = Place()  # where the check itself stands, which may be in a helper
     entry: int = 0  # the line of the test that leads to it; 0 for a check in a hook or fixture
+    is_purpose: bool = True  # whether the function that holds it is there to check: a test, or named like a check
     when: Condition = ALWAYS
     guards: tuple[str, ...] = ()  # the conditions behind `when`, as they are written
     muted: str = ""  # why it cannot fail the test, if it cannot: "its failure is caught"

@@ -45,6 +45,7 @@ class Record:
                 source=source,
                 place=flow.place_of(node),
                 entry=flow.entry_of(node),
+                is_purpose=flow.checking,
                 when=flow.when,
                 guards=flow.guards,
                 muted=check.muted or flow.muted,

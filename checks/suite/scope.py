@@ -186,10 +186,10 @@ class Scope:
             self.bind(target.value, None)
 
     def forget(self, name: str) -> None:
-        """A variable changes in a way that cannot be followed."""
+        """A variable changes in a way that cannot be followed. A callback that doubts it only hides the outer one."""
         scope: Scope | None = self
         while scope is not None and scope.block is None:
-            if name in scope.names:
+            if name in scope.names and not is_unknown(scope.names[name].node):
                 scope.bind(Node(Kind.NAME, name), None)
                 return
             scope = scope.parent

@@ -88,7 +88,7 @@ class Python(Language):
             return ()
         name, arguments, receiver = node.name, node.arguments, node.receiver
         full = scope.qualified(node)
-        if _RAISES.fullmatch(name) and (name.startswith("assert") or full.startswith("pytest")):
+        if _RAISES.fullmatch(name) and (name.startswith(("assert", "raises")) or full.startswith("pytest")):
             return _raising(node)
         if full in ("pytest.fail", "self.fail"):
             return [failure()]
