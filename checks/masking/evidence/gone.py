@@ -30,7 +30,8 @@ def subject_gone(
     """`files` are the paths of the deleted assets, each by a name that no other file has."""
     assert loss.before is not None
     test, lost = loss.before.test, lost_terms(loss)
-    named_edits = (edit for name in sorted(lost) for edit in product.gone.get(name, ()))
+    patched = {patch.name for patch in test.patches}  # a stand-in was there to keep that code out of the test
+    named_edits = (edit for name in sorted(lost - patched) for edit in product.gone.get(name, ()))
     for edit in sorted(named_edits, key=lambda edit: (edit.definition.path, edit.definition.line)):
         if may_mean(edit.definition, test, base, head):
             return Evidence(f"This change removes {edit.label}.", edit.location)
@@ -112,5 +113,6 @@ def _is_missing_file(module: str, path: str, base: Project) -> bool:
     target = posixpath.normpath(posixpath.join(posixpath.dirname(path), module))
     folder, stem = posixpath.dirname(target), re.sub(r"\.[cm]?[jt]sx?$", "", target)
     beside = [other for other in base.files.paths if other.startswith(f"{folder}/") and other != path]
-    is_there = any(re.fullmatch(r"(\.d)?(\.\w+)?|/.*", other.removeprefix(stem)) for other in beside)
+    rests = (other.lower().removeprefix(stem.lower()) for other in beside)  # macOS and Windows find it in any case
+    is_there = any(re.fullmatch(r"(\.d)?(\.\w+)?|/.*", rest) for rest in rests)
     return bool(beside) and not is_there and posixpath.basename(stem) not in base.text(".gitignore")

@@ -49,6 +49,21 @@ def new_runs_only(loss: Loss, settings: list[Versions]) -> Evidence | None:
     return None
 
 
+def new_rows_only(loss: Loss) -> Evidence | None:
+    """The guard asks about nothing but a parameter that the test gains, or gains values of, in this change."""
+    if loss.before is None or loss.after is None:
+        return None
+    before, after = loss.before, loss.after
+    had, has = ({name.text for name in it.test.node.parameters} for it in (before, after))
+    is_grown = len(after.row_counts) > len(before.row_counts)
+    varied = (has if is_grown else has - had) | ({"param"} if has - had else set())  # pytest's `request.param`
+    asked = [set(_SYMBOL.findall(variable)) for variable in variables(loss.when)]
+    is_rows_own = (
+        bool(asked) and all(names & varied for names in asked) and (is_grown or "param" in set().union(*asked))
+    )
+    return Evidence(f"The test gains rows, {_ONLY_NEW}") if is_rows_own else None
+
+
 def _gains_mode(loss: Loss, file: Versions) -> str:
     """A project or a mode of the runner's settings. An environment variable needs more."""
     for test in tests_in(loss.when):

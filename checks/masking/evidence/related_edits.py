@@ -1,4 +1,4 @@
-"""Evidence that an edit to the product reaches what was lost. A word that the two share is none."""
+"""Evidence that an edit to the product reaches what was lost. A word that the two share is not enough."""
 
 import posixpath
 from collections.abc import Iterator
@@ -9,9 +9,9 @@ from checks.masking.likeness import is_short
 from checks.masking.losses.loss import Loss
 from checks.masking.matching.subjects import stands_in
 from checks.masking.product.callers import Callers, is_test_of, own_names
-from checks.masking.product.definitions import ProductDefinition, words_of
+from checks.masking.product.definitions import CONTROL, ProductDefinition
 from checks.masking.product.edits import Edit, ProductChange
-from checks.masking.terms import COMMON, demanded, has_effect, names_a_value, terms
+from checks.masking.terms import COMMON, has_effect, names_a_value, terms, words_in
 from checks.syntax.node import Kind
 
 _MOST_STEPS = 200  # before a check, that are taken to bear on it
@@ -54,19 +54,23 @@ class RelatedEdits:
         return None
 
     def subject_cut(self, test_file: str) -> Evidence | None:
-        """`test_file` is the text of the test's file at the head."""
-        lost = {term for term in lost_terms(self._loss) if not term[:1].isdigit()}
-        cuts = [it for it in self._old_edits if it.is_cut or it.removed & lost or _RAISING & it.added]
-        old = self._loss.old
-        if cuts and old and self._only_loses_a_check:  # nothing in the test says why, so the edit has to be near
-            checked = lost & (terms(*demanded(old.check)) | set(words_of(old.check.written)))
-            cuts = [it for it in cuts if it.removed & checked or self._is_near(it.definition, test_file)]
-        if edit := self._first_reached(cuts):
+        """Code that is only rewritten explains no removal. `test_file` is the text of the test's file at the head."""
+        cuts = [edit for edit in self._old_edits if edit.is_cut]
+        raising = [edit for edit in self._old_edits if _RAISING & edit.added]
+        branches = [edit for edit in cuts if CONTROL & edit.removed]
+        said = words_in(lost_terms(self._loss))
+        if self._only_loses_a_check:  # nothing in the test says why, so the edit has to be near
+            raising, branches = [], []
+        else:
+            said.update(self._before.title_words)
+        near = [edit for edit in self._old_edits if edit.is_cut or _RAISING & edit.added]
+        near = [edit for edit in near if self._is_near(edit.definition, test_file)]
+        if edit := self._first_reached([*near, *branches, *raising]):
             return alters(edit, "which it exercises")
-        # A whole test often goes with a branch so deep inside that no search by name gets there.
-        dropped = {term for term in lost if not is_short(term) and term not in test_file} if test_file else set()
-        deep = (it for it in cuts if (it.is_cut or it.removed & dropped) and self._callers.leads(it.definition).is_open)
-        return alters(next(deep, None), "which it may reach") if self._loss.after is None else None
+        # What goes may lie so deep inside that no search by name gets there. Then it has to be what the test spoke of.
+        said -= COMMON
+        deep = (edit for edit in cuts if said & (words_in(edit.removed) - words_in(edit.added)))
+        return alters(next(filter(self._may_reach, deep), None), "which it may reach")
 
     def subject_edited(self) -> Evidence | None:
         return alters(self._first_reached(self._old_edits), "which it exercises")
@@ -87,7 +91,7 @@ class RelatedEdits:
     @property
     def _only_loses_a_check(self) -> bool:
         after = self._loss.after
-        if after is None or self._loss.row is not None:
+        if after is None or self._loss.old is None or self._loss.row is not None:
             return False
         had, has = (sum(it.test.holds(step.place) for step in it.test.actions) for it in (self._before, after))
         return after.terms <= self._before.terms and has >= had

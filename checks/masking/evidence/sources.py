@@ -17,6 +17,7 @@ from checks.masking.evidence.guards import (
     compiled_out_too,
     defined_under_guard,
     is_guard,
+    new_rows_only,
     new_runs_only,
     product_gains_guard,
 )
@@ -71,7 +72,8 @@ class Sources:
             case Excuse.OLD_VERSIONS_ONLY:
                 return old_versions_only(loss)
             case Excuse.HARMLESS_GUARD:
-                return new_runs_only(loss, self._settings) or self._new_mode(loss) or self._guard_in_product(loss)
+                only_new = new_rows_only(loss) or new_runs_only(loss, self._settings) or self._new_mode(loss)
+                return only_new or self._guard_in_product(loss)
 
     def edit_in_reach(self, test_path: str | None) -> Evidence | None:
         """An edit that some test of a file may reach; with no file, any edit."""

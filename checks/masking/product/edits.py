@@ -11,7 +11,7 @@ from checks.core.errors import Unreadable
 from checks.core.finding import Location, Side
 from checks.core.git.snapshot import Snapshot
 from checks.core.text import decode
-from checks.masking.likeness import MOST, NEARLY_ALL
+from checks.masking.likeness import MOST, NEARLY_ALL, is_mostly_in
 from checks.masking.product.definitions import (
     CONTROL,
     Definitions,
@@ -24,6 +24,7 @@ from checks.suite.project import batches
 from checks.suite.readers import language_of
 
 _MOST_RENAMES = 300
+_TELLING_TOKENS = 5  # fewer may stand in two functions by chance
 _TELLING_BYTES = 8000  # git too looks this far for a zero byte
 _GENERATED = re.compile(r"(^|/)(dist|build|out|target|coverage|node_modules)/|\.(min\.js|map|log|pyc|class|o)$")
 
@@ -86,6 +87,8 @@ def compare_definitions(before: Definitions, after: Definitions, remaining: set[
             edits.append(Edit(old, frozenset(old.tokens), frozenset(), is_gone=is_gone, is_cut=True))
         elif (new.tokens, new.order, new.name) != (old.tokens, old.order, old.name):
             edits.append(_edit(old, new, born))
+    gained = set[str]().union(*(edit.added for edit in edits), *(new.tokens for new in born.values()))
+    edits = [edit._replace(is_gone=False) if _lives_on(edit, gained) else edit for edit in edits]
     had = {old.name for old in before}
     edits += [
         Edit(new, frozenset(), frozenset(new.tokens), is_new=True) for new in born.values() if new.name not in had
@@ -96,6 +99,11 @@ def compare_definitions(before: Definitions, after: Definitions, remaining: set[
     for edit in (edit for edit in edits if edit.is_gone):
         gone.setdefault(edit.definition.name, []).append(edit)
     return ProductChange(edits, frozenset(vanished), gone)
+
+
+def _lives_on(edit: Edit, gained: set[str]) -> bool:
+    """Whether a deleted function's code turns up among what others gain, as when it is inlined or reworked."""
+    return edit.is_gone and len(edit.removed) >= _TELLING_TOKENS and is_mostly_in(edit.removed, gained)
 
 
 def _edit(old: ProductDefinition, new: ProductDefinition, born: dict[str, ProductDefinition]) -> Edit:

@@ -57,7 +57,13 @@ def listing(name, numbers):
     return f"def {name}():\n    return {list(numbers)}\n"
 
 
-@pytest.mark.parametrize(("length", "is_gone"), [(89, True), (90, False), (133, False), (134, True)])
-def test_a_renamed_definition_keeps_nearly_all_of_the_old_one_and_adds_little(length, is_gone):
+@pytest.mark.parametrize(("length", "is_renamed"), [(89, False), (90, True), (133, True), (134, False)])
+def test_a_renamed_definition_keeps_nearly_all_of_the_old_one_and_adds_little(length, is_renamed):
     found = edits(listing("rebates", range(length)), listing("discounts", range(100)))
+    assert all(len(edit.removed) < 100 for edit in found) is is_renamed
+
+
+@pytest.mark.parametrize(("had", "kept", "is_gone"), [(100, 74, True), (100, 75, False), (4, 4, True), (5, 5, False)])
+def test_a_definition_is_not_gone_while_most_of_it_turns_up_in_another(had, kept, is_gone):
+    found = edits(listing("rebates", [*range(kept), *range(500, 600)]), listing("discounts", range(had)))
     assert any(edit.is_gone for edit in found) is is_gone
