@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from checks.core.finding import Side
 from checks.core.text import shortened
+from checks.masking.losses.doubts import PRECONDITION, is_precondition
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss
 from checks.masking.losses.marks import REWORDED
 from checks.masking.matching.claim import Claim
@@ -30,6 +31,7 @@ def bypassed(match: Match, old: Claim, new: Claim) -> Loss | None:
     if found is Extent.KEPT:
         return None
     doubt = REWORDED if found is Extent.UNKNOWN else ""
+    doubt = doubt or PRECONDITION * is_precondition(old)
     if implies(was.when, either(now.when, *(claim.check.when for claim in branches if _is_other_way(claim, old)))):
         doubt = "Where it is not made, the test now makes other exact checks."
     what = f"never reaches its check that {phrase(was)}."

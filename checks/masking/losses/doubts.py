@@ -1,6 +1,7 @@
 """Why a check with nothing in its place may not be lost after all. Each reason lowers its finding to a warning."""
 
 import re
+from collections import Counter
 from functools import cached_property
 
 from checks.core.text import shortened
@@ -12,11 +13,13 @@ from checks.masking.matching.subjects import lost_through, stands_in
 from checks.masking.terms import data, demanded, terms, words_in
 from checks.masking.wording import phrase
 from checks.suite.model import Accepts, Action, Readings
-from checks.syntax.node import LOOP_RAN_OUT, Kind
+from checks.syntax.node import EMPTY, LOOP_RAN_OUT, Kind
 from checks.syntax.show import show
 
 MOST_HEIRS = 100  # new checks and statements of one test that each lost check is held against
+PRECONDITION = "It only made sure of a value that a helper goes on to use."
 _WHOLE_VALUES = (Kind.LIST, Kind.MAP, Kind.CALL)
+_TEXTS = (Kind.STRING, Kind.REGEX, Kind.TEMPLATE)
 _WAITS = re.compile(r"wait|until|poll|ensure|check|verif|validate|assert|expect|require|must|(find|get)(All)?By", re.I)
 
 
@@ -32,6 +35,8 @@ class Doubts:
         """The first reason, as a sentence, or nothing."""
         if old.check.readings is Readings.ITSELF:
             return "It compared a value with itself."
+        if is_precondition(old):
+            return PRECONDITION
         reasons = (self._twin, self.heir, self._moot, self._wait, self._rewritten, self._misread)
         return next(filter(None, (reason(old) for reason in reasons)), "")
 
@@ -77,7 +82,8 @@ class Doubts:
         for action in self.new_actions:
             if terms(action.node) <= around:
                 continue  # it is what is left of the closure that held the check
-            calls = {part.name for part in action.node.walk() if part.kind == Kind.CALL} - {"expect", "soft"}
+            named = (part for part in action.node.walk() if part.kind in (Kind.CALL, Kind.PAIR, Kind.KEYWORD))
+            calls = {it.name or (it.key if it.kind == Kind.PAIR else it).text for it in named} - {"expect", "soft"}
             is_awaited = is_about(action, old) or _finds_element(action, old)
             if is_awaited and any(map(_WAITS.search, calls - self.before.written_terms)):
                 return f"It may live on in {shortened(show(action.node))}."
@@ -92,10 +98,20 @@ class Doubts:
             return "The test was rewritten, and has about as many checks as before."
         root = re.split(r"[.\[)]", re.sub(r"^(len|str)\(", "", old.check.written))[0]  # a variable, and no call
         has_lost_value = root not in self.after.written_terms and root in self.before.written_terms
-        is_callback_error = is_absence(old.check) and old.check.subject.kind == Kind.NAME and bool(self.new_actions)
-        if has_lost_value and (is_callback_error or any(_is_as_firm(new, old) for new in self.new_checks)):
+        if has_lost_value and any(_is_as_firm(new, old) for new in self.new_checks):
             return "The test was rewritten, and no longer has the value that was checked."
+        is_callback_gone = self._parameters[0][root] > self._parameters[1][root] and bool(self.new_actions)
+        if is_callback_gone and (is_absence(old.check) or self.fresh):
+            return "The test was rewritten, and no longer has the callback that was given the value."
         return ""
+
+    @cached_property
+    def _parameters(self) -> list[Counter[str]]:
+        """How many callbacks take each name, before and after."""
+        sides = (
+            (it for it in side.test.node.body.walk() if it.kind == Kind.FUNCTION) for side in (self.before, self.after)
+        )
+        return [Counter(name.text for callback in side for name in callback.parameters) for side in sides]
 
     def _misread(self, old: Claim) -> str:
         was, now = self.before.test.misread, self.after.test.misread
@@ -105,12 +121,22 @@ class Doubts:
         return "It may stand in a line that truegreen could not read." if may_hold_it else ""
 
 
+def is_precondition(claim: Claim) -> bool:
+    """A helper or a fake that asks whether a value is there before it uses it. The test itself asks nothing by that."""
+    check, test = claim.check, claim.profile.test
+    is_slight = check.accepts is Accepts.TYPE or (check.how == "defined" and not check.negated)
+    return is_slight and not test.holds(check.place) and not check.is_purpose
+
+
 def _may_take_in(new: Claim, gained: set[str], old: Claim) -> bool:
     """`gained` are the words that the new check did not have before."""
     if new.is_exact and new.is_about(old) and old.check.accepts is Accepts.SUBSET:
         gained = words_in(new.terms)  # a whole text has taken the place of its pieces
     values = words_in(terms(*demanded(old.check)))
-    says_value = not is_short("".join(values)) and is_mostly_in(values, gained) and _is_as_firm(new, old)
+    is_text = (old.check.expected or EMPTY).kind == Kind.STRING
+    is_same_question = new.demand == old.demand or (bool(values) and new.is_about(old))
+    is_telling = not is_short("".join(values)) or (is_text and is_same_question)
+    says_value = is_telling and is_mostly_in(values, gained) and _is_as_firm(new, old)
     casts = old.check.accepts is Accepts.TYPE and new.is_within(old)
     return casts or says_value or _may_be_row_of(new, old) or (bool(gained) and _gathers(new, old))
 
@@ -164,5 +190,5 @@ def _finds_element(action: Action, old: Claim) -> bool:
 
 def is_about(action: Action, old: Claim) -> bool:
     said, expected = terms(action.node), old.check.expected
-    names_text = expected is not None and expected.kind in (Kind.STRING, Kind.REGEX) and expected.text in said
+    names_text = expected is not None and expected.kind in _TEXTS and terms(expected) <= said
     return names_text or is_mostly_in(terms(old.check.subject), said)

@@ -1,5 +1,6 @@
 """Every loss that a matching shows."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
@@ -37,9 +38,9 @@ def find_losses(matching: Matching, module_at: ModuleAt, environments: Environme
 def _losses(matching: Matching, module_of: ModuleOf) -> Iterator[Loss]:
     by_place = defaultdict(list)
     for born in matching.born:
-        by_place[born.test.path, born.test.groups].append(born)
+        by_place[_home(born)].append(born)
     for match in matching.matches:
-        neighbours = by_place[match.after.test.path, match.after.test.groups]
+        neighbours = by_place[_home(match.after)]
         marks = list(stopped(match.before, match.after))
         marks = marks and list(stopped(match.before, match.after, _where_branches_run(match.before, neighbours)))
         yield from marks
@@ -52,12 +53,17 @@ def _losses(matching: Matching, module_of: ModuleOf) -> Iterator[Loss]:
         yield from ends_blindly(match)
         yield from mocked(match, module_of)
         yield from softened(match, module_of)
-    yield from removed_tests(matching.gone, matching.born, matching.matches)
+    yield from removed_tests(matching)
     for born in matching.born:
         yield from born_stopped(born)
         yield from focused(None, born)
         yield from checks_nothing(born)
         yield from born_soft(born, module_of)
+
+
+def _home(profile: Profile) -> tuple[str, tuple[str, ...]]:
+    """Its folder and groups. Go splits a test between two files with opposite build lines."""
+    return posixpath.dirname(profile.test.path), profile.test.groups
 
 
 def _of_checks(match: Match, module_of: ModuleOf) -> Iterator[Loss]:

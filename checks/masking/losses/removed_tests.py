@@ -6,7 +6,7 @@ from checks.core.finding import Side
 from checks.masking.likeness import is_mostly_in
 from checks.masking.losses.loss import Loss, LossKind, RuleId, row_loss
 from checks.masking.matching.claim import Claim, Demand, Profile
-from checks.masking.matching.matcher import Match
+from checks.masking.matching.matcher import Match, Matching
 from checks.masking.matching.where import is_collected
 from checks.masking.terms import words_in
 from checks.suite.condition import ALWAYS, NEVER
@@ -15,10 +15,11 @@ from checks.suite.model import Accepts
 from checks.syntax.show import show
 
 
-def removed_tests(gone: list[Profile], born: list[Profile], matches: list[Match]) -> Iterator[Loss]:
-    redone = _redone(gone, born) if gone else set()
-    hooked = {_gist(new): new for it in matches for new in it.fresh if not new.check.entry and new.where == ALWAYS}
-    for old in gone:
+def removed_tests(matching: Matching) -> Iterator[Loss]:
+    redone = _redone(matching) if matching.gone else set()
+    fresh = (new for match in matching.matches for new in match.fresh)
+    hooked = {_gist(new): new for new in fresh if not new.check.entry and new.where == ALWAYS}
+    for old in matching.gone:
         loss = Loss(
             RuleId.TEST_REMOVED, LossKind.REMOVED, "is gone.", old.test.place, Side.BASE, (old.body,), old, None
         )
@@ -47,17 +48,19 @@ def _is_toothless(profile: Profile) -> bool:
     return bool(written) and all(check.muted or always_passes(check) for check in written)
 
 
-def _redone(gone: list[Profile], born: list[Profile]) -> set[Profile]:
-    """The deleted tests that the new ones seem to do over again, with no fewer firm checks."""
-    running = [new for new in born if new.counts != NEVER and is_collected(new.test.path)]
+def _redone(matching: Matching) -> set[Profile]:
+    """The deleted tests that new tests, or new rows of old ones, seem to do over again, with no fewer firm checks."""
+    matches, gone, merged, born = matching
+    grown = [it for it in matches if len(it.after.row_counts) > len(it.before.row_counts)]
+    running = [it for it in (*born, *(it.after for it in grown)) if it.counts != NEVER and is_collected(it.test.path)]
     said = words_in(term for new in running for term in (new.test.name, *new.terms))
     alike = [old for old in gone if said and is_mostly_in(words_in(old.terms), said)]
-    had, has = (sum(_is_firm(claim) for it in tests for claim in it.own_claims) for tests in (alike, running))
-    return set(alike) if has >= max(had, 1) else set()
+    had = _firm_checks([*alike, *merged, *(it.before for it in grown)])
+    return set(alike) if _firm_checks(running) >= max(had, 1) else set()
 
 
-def _is_firm(claim: Claim) -> bool:
-    return claim.check.accepts not in (Accepts.PRESENCE, Accepts.TYPE)
+def _firm_checks(tests: list[Profile]) -> int:
+    return sum(claim.check.accepts not in (Accepts.PRESENCE, Accepts.TYPE) for it in tests for claim in it.own_claims)
 
 
 def removed_rows(match: Match) -> Iterator[Loss]:

@@ -15,6 +15,7 @@ from checks.masking.terms import COMMON, data, demanded, terms, words_in
 from checks.masking.wording import phrase
 from checks.suite.model import Accepts, Check
 from checks.syntax.node import SCALARS, Kind, is_literal
+from checks.syntax.values import without_class
 
 
 class Replacements:
@@ -28,7 +29,7 @@ class Replacements:
             return None
         if old.check.row is not None and self._is_other_row(old, new):
             return row_loss(self.match, old.check.row, old)._replace(kind=LossKind.REVISED, new=new)
-        is_related = old.is_about(new) or old.overlaps(new)
+        is_related = old.is_about(new) or old.overlaps(new) or _is_same_call(old, new)
         if is_related and _asks_for_the_same(old, new):
             loss = self._weakened(LossKind.REVISED, f"it checks that {phrase(new.check)}", old, new)
             return loss._replace(doubt="truegreen cannot tell whether that question accepts more.")
@@ -39,7 +40,8 @@ class Replacements:
             return self._as_strict(found, old, new)
         if new.cannot_fail:
             return self._weakened(LossKind.WEAKENED, "that check can no longer fail", old, new)
-        kind = LossKind.WEAKENED if found is Strictness.LOOSER else LossKind.REVISED
+        is_denied = new.check.negated and not (old.check.negated or old.is_about(new))  # as "has no map" after a map
+        kind = LossKind.WEAKENED if found is Strictness.LOOSER and not is_denied else LossKind.REVISED
         doubt = "" if is_related or _shares_value(old, new) else "The check was rewritten."
         now = f"it {'' if found is Strictness.OPPOSITE else 'only '}checks that {phrase(new.check)}"
         return self._weakened(LossKind.REVISED if doubt else kind, now, old, new)._replace(doubt=doubt)
@@ -118,6 +120,11 @@ class Replacements:
         return new.check._replace(qualifier=next((it for it in texts if keeps_text(old.check.qualifier, it)), None))
 
 
+def _is_same_call(old: Claim, new: Claim) -> bool:
+    """Whether two subjects differ only in their input."""
+    return bool(old.calls) and shape(old.check.subject) == shape(new.check.subject)
+
+
 def _is_seen_through(old: Claim, new: Claim) -> bool:
     """Whether an exact check's subject now goes through a call that may clean it up, as `.strip()` does."""
     call = new.check.subject
@@ -130,6 +137,7 @@ def _asks_for_the_same(old: Claim, new: Claim) -> bool:
     expected, subject = old.check.expected, new.check.subject
     if expected is None or expected.kind in (*SCALARS, Kind.LIST, Kind.MAP) or old.check.negated or new.check.negated:
         return False
+    expected = without_class(expected)
     named = words_in([expected.name] if expected.kind == Kind.ATTR else terms(expected))
     is_question = new.check.how == "truthy" and subject.kind == Kind.CALL and not new.cannot_fail
     return is_question and set() < named <= words_in([new.subject.replace(old.subject, "")])

@@ -74,7 +74,9 @@ def _fewer_items(old: Check, new: Check) -> str:
     if not asked or not asked <= terms(now) or new.accepts is not Accepts.PRESENCE:
         return ""
     is_filtered = lost_through(now)["items"] > lost_through(was)["items"]
-    if now.name in (EVERY if new.negated else SOME) or (is_filtered and new.how == "some" and not new.negated):
+    if (now.name in (EVERY if new.negated else SOME) and now.name != was.name) or (
+        is_filtered and new.how == "some" and not new.negated
+    ):
         return "one item is enough"
     return "it checks only some of the items" if is_filtered and asks_of_all and was.name == now.name else ""
 
@@ -168,7 +170,7 @@ def _takes_fewer_rows(old: Check, new: Check) -> bool:
 def _is_part(old: Claim, new: Claim) -> bool:
     """Whether a new expected value is a piece of the old one, or the same piece of the same value."""
     whole, was, now = old.check.expected, old.demand.expected, new.demand.expected
-    if whole is None or now in ("", was):
+    if whole is None or now in ("", was) or (new.path[-1], now) == ("#", "0"):
         return False
     if whole.kind == Kind.STRING and new.check.subject.kind == Kind.INDEX:
         return now.strip('"') in whole.text

@@ -81,6 +81,11 @@ class Claim:
         return self.check.written, self.demand
 
     @property
+    def is_whole_line(self) -> bool:
+        """Whether `check.source` has all of its text, so that an equal line is the same check with other values."""
+        return bool(self.check.source) and self.check.place.line == self.check.place.end
+
+    @property
     def is_exact(self) -> bool:
         return self.check.accepts is Accepts.EXACT and not self.check.negated
 

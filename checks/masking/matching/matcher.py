@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from checks.masking.likeness import is_mostly_in
 from checks.masking.matching.claim import Claim, Profile
-from checks.masking.matching.implication import Pool
-from checks.masking.matching.pairs import equal_pairs
+from checks.masking.matching.implication import Pool, implies
+from checks.masking.matching.pairs import Option, best_pairs, equal_pairs, neighbours
 from checks.masking.matching.replacements import propose_replacements
 from checks.masking.matching.strictness import is_spelled_out
 from checks.masking.matching.subjects import inputs
@@ -24,6 +24,7 @@ _SAME: tuple[Callable[[Claim], Hashable], ...] = (
     lambda claim: (claim.key, claim.check.when == NEVER),
     lambda claim: (claim.key, claim.row),
     lambda claim: (claim.check.written, claim.demand, claim.row),
+    lambda claim: (claim.check.written, claim.check.source, claim.row) if claim.is_whole_line else claim,
 )
 
 
@@ -91,11 +92,19 @@ def _match_rest(found: Match, arrivals: Pool) -> Match:
 
         return arrivals.keeps(old, does_the_same)
 
-    found = found._replace(lost=[old for old in found.lost if not is_kept(old)])
+    kept = dict.fromkeys(filter(is_kept, found.lost))
+    found = found._replace(lost=[old for old in found.lost if old not in kept])
+    found = _paired(found, _tightened(list(kept), found.fresh))
     if len(found.lost) > _MANY:  # as when every call follows a new signature
         found = _paired(found, equal_pairs(found.lost, found.fresh, _outline))
     able = [old for old in found.lost if old.where != NEVER and not old.cannot_fail]
     return _paired(found, propose_replacements(able, found.fresh))
+
+
+def _tightened(kept: list[Claim], fresh: list[Claim]) -> list[tuple[Claim, Claim]]:
+    """A check that is made stricter is its own successor, and so cannot also stand in for one that goes."""
+    alike = (pair for pair in neighbours(kept, fresh) if len({(it.path, it.check.accepts) for it in pair}) == 1)
+    return best_pairs((Option(1, old, new) for old, new in alike if old.where == new.where and implies(new, old)), 1)
 
 
 def _may_have_implied(other: Claim, old: Claim) -> bool:

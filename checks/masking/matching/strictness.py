@@ -5,11 +5,12 @@ import re
 from enum import Enum, auto
 
 from checks.masking.matching.margins import is_wider_tolerance, slack
+from checks.masking.matching.subjects import lost_through
 from checks.masking.terms import terms
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Accepts, Check
 from checks.syntax.node import Kind, Node, is_literal
-from checks.syntax.show import show
+from checks.syntax.show import show, words
 from checks.syntax.values import number
 
 
@@ -106,10 +107,12 @@ def _across_kinds(old: Check, new: Check) -> Strictness:
         return Strictness.LOOSER
     if _rejects(old, new):
         return Strictness.CHANGED
-    if _rejects(new, old):
+    if _rejects(new, old) or _asks_for_more_text(old, new) or (_is_empty(old) and new.how == "some"):
         return Strictness.OPPOSITE
     if is_absence(old) and is_absence(new):
         return Strictness.KEPT
+    if _is_among(old, new):
+        return Strictness.LOOSER
     if is_absence(old) or is_absence(new):
         says_which = old.negated and not is_absence(new) and rank(new) > _RANKS[Accepts.TYPE]
         return Strictness.KEPT if says_which else Strictness.CHANGED
@@ -117,7 +120,8 @@ def _across_kinds(old: Check, new: Check) -> Strictness:
         return Strictness.CHANGED
     if rank(new) == rank(old) == PARTIAL:
         return _of_partial(old, new)
-    return Strictness.KEPT if rank(new) >= rank(old) or _matches_one_value(old, new) else Strictness.LOOSER
+    is_as_strict = rank(new) >= rank(old) or _matches_one_value(old, new) or _compared_an_end(old, new)
+    return Strictness.KEPT if is_as_strict else Strictness.LOOSER
 
 
 def _rejects(bound: Check, exact: Check) -> bool:
@@ -127,6 +131,26 @@ def _rejects(bound: Check, exact: Check) -> bool:
     if bound.accepts is not Accepts.BOUND or not is_exact or limit is None or value is None:
         return False
     return not _WITHIN[bound.how](value, limit)
+
+
+def _asks_for_more_text(old: Check, new: Check) -> bool:
+    """Whether a pattern spells out all of an exact text and more, so that the old answer would fail it."""
+    was, now = (set(words(_text(check.expected) or "")) for check in (old, new))
+    is_search = new.accepts in (Accepts.PATTERN, Accepts.SUBSET) and not new.negated and "|" not in show(new.expected)
+    return (
+        old.accepts is Accepts.EXACT and is_search and set() < was < {word for word in now if word[1:] or word in was}
+    )
+
+
+def _is_empty(check: Check) -> bool:
+    """`x == []` and `x == {}` are read as this too."""
+    is_zero = check.accepts is Accepts.EXACT and not check.negated and show(check.expected) == "0"
+    return is_zero and check.subject.dotted == "len"
+
+
+def _is_among(old: Check, new: Check) -> bool:
+    """Whether an empty collection has become one of several empty things, as in `x in (None, {})`."""
+    return _is_empty(old) and new.accepts is Accepts.ONE_OF and is_absence(new) and len(_options(new.expected)) > 1
 
 
 def _takes_both_answers(check: Check) -> bool:
@@ -154,6 +178,12 @@ def _matches_one_value(old: Check, new: Check) -> bool:
     return old.accepts is Accepts.EXACT and anchored and not _WILDCARD.search(pattern)
 
 
+def _compared_an_end(old: Check, new: Check) -> bool:
+    """`text[:3] == "abc"` asks no more than that the text starts with "abc"."""
+    is_cut = bool(lost_through(old.subject) - lost_through(new.subject))
+    return new.how in ("prefix", "suffix") and is_cut and _same(old.expected, new.expected)
+
+
 def _within_kind(old: Check, new: Check) -> Strictness:
     match old.accepts:
         case Accepts.PRESENCE:
@@ -170,9 +200,16 @@ def _within_kind(old: Check, new: Check) -> Strictness:
         case Accepts.TYPE | Accepts.ONE_OF if not old.negated:
             was, now = _options(old.expected), _options(new.expected)
             return Strictness.LOOSER if _is_broader(was, now) else Strictness.KEPT if now <= was else Strictness.CHANGED
-        case Accepts.EXACT if not old.negated and _gains_stand_ins(old.expected, new.expected):
+        case Accepts.CUSTOM if not old.negated and _is_partial(new.how) and not _is_partial(old.how):
+            return Strictness.LOOSER
+        case Accepts.EXACT | Accepts.CUSTOM if not old.negated and _gains_stand_ins(old.expected, new.expected):
             return Strictness.LOOSER
     return Strictness.KEPT if _same(old.expected, new.expected) else Strictness.CHANGED
+
+
+def _is_partial(matcher: str) -> bool:
+    """Whether a project's own matcher says by its name that a part will do."""
+    return re.search("contain|includ|partial|subset|substring|starts?_?with|ends?_?with", matcher.lower()) is not None
 
 
 def _gains_stand_ins(old: Node | None, new: Node | None) -> bool:
