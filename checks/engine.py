@@ -12,7 +12,6 @@ from checks.core.change import Change, Range
 from checks.core.config.model import Config
 from checks.core.config.source import ConfigFile, governing_config
 from checks.core.errors import CannotRun, Unreadable
-from checks.core.excerpts import diff_in, with_excerpts
 from checks.core.finding import Severity
 from checks.core.git.repository import Repository
 from checks.core.git.snapshot import Snapshot
@@ -90,6 +89,8 @@ def judge_proof(comparison: Comparison, proved: ProofFindings) -> Verdict:
 
 
 def _with_code(change: Change, verdict: Verdict) -> Verdict:
+    from checks.core.excerpts import diff_in, with_excerpts  # only some formats show code
+
     return verdict._replace(findings=with_excerpts(verdict.findings, partial(diff_in, change)))
 
 

@@ -1,6 +1,5 @@
 """Picks the changed files that may affect how tests run. Every check asks this, so it parses nothing."""
 
-import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -10,6 +9,7 @@ from checks.core.conventions import is_known
 from checks.core.errors import Unreadable
 from checks.core.git.snapshot import Snapshot
 from checks.core.roles import Role
+from checks.suite.moved_files import moved_files
 
 WORKFLOW = re.compile(r"\.(?:github|gitea|forgejo)/workflows/[^/]+\.ya?ml")
 
@@ -32,9 +32,9 @@ _INCLUDABLE = re.compile(r"(^|/)(?!Taskfile|codecov)[^./][^/]*\.ya?ml$")
 _INCLUDING = (".gitlab-ci.yml", "azure-pipelines", ".azure-pipelines")
 _MANIFEST = re.compile(r"(^|/)((package|composer)\.json|(pyproject|Cargo)\.toml|pom\.xml)$")
 # With three parts it can be no coverage floor and no count of retries.
-_VERSION = re.compile(r"""(: "[~^]?|version = "|[=>~]=|<version>)\d++\.\d++\.\d[\w.+-]*+(?=["<])""")
+_VERSION = r"""(: "[~^]?|version = "|[=>~]=|<version>)\d++\.\d++\.\d[\w.+-]*+(?=["<])"""
 # The version of an action says nothing of the tests, except that `@nightly` chooses Rust's toolchain.
-_PIN = re.compile(r"(?m)^( *+(?:- )?uses: [\w./-]++)@(?![\w./-]*nightly)[\w./-]++(?: ++#[\w .=-]*+)?$")
+_PIN = r"(?m)^( *+(?:- )?uses: [\w./-]++)@(?![\w./-]*nightly)[\w./-]++(?: ++#[\w .=-]*+)?$"
 _EXIT = re.compile(r"(?:[eE]xit(?:Process|Code =)?|quit|die|halt)(?![\w.=])[^\n]{0,40}")
 
 
@@ -56,11 +56,8 @@ def files_with_more_exits(change: Change) -> list[str]:
     ]
     change.head.load(paths)
     lines = {path: (_exit_lines(change.base, path), _exit_lines(change.head, path)) for path in paths}
-    moved = {posixpath.basename(path): before for path, (before, _) in lines.items() if path not in change.head}
-    gained = any(
-        after - (before if path in change.base else moved.get(posixpath.basename(path), before))
-        for path, (before, after) in lines.items()
-    )
+    moved = moved_files(change, paths)
+    gained = any(after - lines[moved.get(path, path)][0] for path, (_, after) in lines.items())
     return [path for path, sides in lines.items() if any(sides)] if gained else []
 
 
@@ -88,7 +85,7 @@ def _only_bumps_versions(change: Change, path: str) -> bool:
     if version is None or path not in change.base or path not in change.head:
         return False
     try:
-        old, new = (version.sub(r"\1", side.text(path) or "") for side in (change.base, change.head))
+        old, new = (re.sub(version, r"\1", side.text(path) or "") for side in (change.base, change.head))
     except Unreadable:
         return False  # its reader says so
     return old == new

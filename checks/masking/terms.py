@@ -24,7 +24,7 @@ def terms(*nodes: Node | None) -> set[str]:
 
 @lru_cache(maxsize=1024)  # the tests of a file share the statements of their hooks
 def _terms_of(node: Node) -> frozenset[str]:
-    return frozenset(part.text for part in node.walk() if part.kind in _MEANINGFUL)
+    return frozenset([part.text for part in node.parts() if part.kind in _MEANINGFUL])
 
 
 def data(*nodes: Node | None) -> set[str]:

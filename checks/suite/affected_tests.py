@@ -67,7 +67,8 @@ class _BatchResult(NamedTuple):
 
 
 def find_affected(change: Change, base: Project, head: Project) -> AffectedTests:
-    moved = moved_files(change)
+    collected = [path for path in change.changed(Role.TEST) if (it := language_of(path)) and it.collects(path)]
+    moved = moved_files(change, collected)
     head.other_paths, base.other_paths = moved, {old: new for new, old in moved.items()}
     return _Finder(change, base, head, moved).run()
 

@@ -5,17 +5,17 @@ from collections import defaultdict
 from zlib import crc32
 
 from checks.core.change import Change
-from checks.core.roles import Role
 from checks.suite.model import Action, Place, Row, Test
 from checks.suite.outline import DeclaredTest
-from checks.suite.readers import language_of
 from checks.suite.scope import Module
 from checks.syntax.node import EMPTY, Kind, Node
 
 
-def moved_files(change: Change) -> dict[str, str]:
-    """The old path of each, by its new one. Files are paired where the ends of their paths leave no choice."""
-    paths = [path for path in change.changed(Role.TEST) if (it := language_of(path)) and it.collects(path)]
+def moved_files(change: Change, paths: list[str]) -> dict[str, str]:
+    """Among some changed paths, the old one of each moved file by its new one.
+
+    Files are paired where the ends of their paths leave no choice.
+    """
     gone = [path for path in paths if change.files[path].head is None]
     added = [path for path in paths if change.files[path].base is None]
     moved: dict[str, str] = {}

@@ -71,6 +71,14 @@ class Node(NamedTuple):
             if node.kids and node.kind != Kind.NAME:
                 pending += node.kids[::-1]
 
+    def parts(self) -> list["Node"]:
+        """What `walk` gives, in half the time, for where the order does not matter."""
+        found = [self]
+        for node in found:
+            if node.kids and node.kind != Kind.NAME:
+                found += node.kids
+        return found
+
     def made(self, kind: str, text: str = "", *kids: "Node") -> "Node":
         """A new node at this one's place."""
         return Node(kind, text, kids, self.line, self.end)

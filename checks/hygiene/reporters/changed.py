@@ -15,7 +15,7 @@ COMMANDS = re.compile(
     r"|\.github/(?:workflows|actions)/.+\.ya?ml|[^/]+\.sh|pom\.xml|testng[\w-]*\.xml)$"
 )
 GRADLE = (".gradle", ".gradle.kts")
-_REPORTING = re.compile(r"(?i)report|junit|--html|allure|listener|--testrail|--qase|--zephyr|--cucumber|xray")
+_REPORTING = r"(?i)report|junit|--html|allure|listener|--testrail|--qase|--zephyr|--cucumber|xray"
 
 
 def may_name_reporters(change: Change) -> list[str]:
@@ -36,6 +36,6 @@ def _may_differ(change: Change, path: str) -> bool:
         texts = [tree.text(path) or "" for tree in (change.base, change.head)]
     except Unreadable:
         return True
-    old, new = ([line for line in text.split("\n") if _REPORTING.search(line)] for text in texts)
+    old, new = ([line for line in text.split("\n") if re.search(_REPORTING, line)] for text in texts)
     spans_lines = RUNNER_CONFIG.search(path) or path.endswith((".xml", ".sh", *GRADLE)) or '"reporter' in "".join(old)
     return old != new or bool(old and spans_lines)

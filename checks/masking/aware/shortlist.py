@@ -10,15 +10,13 @@ from checks.core.roles import Role, is_code
 from checks.core.text import lines_of
 from checks.masking.aware.lines import ASKS_ABOUT_TESTS
 
-_NAMES_TESTING = re.compile(
-    r"(?i)test(?<!latest)(?<!\.test(?=\())|jest|mocha|jasmine|rspec|[jxn]unit|phpunit|cypress|surefire"
-)
-_COMPARES_WITH_LITERAL = re.compile(
+_NAMES_TESTING = r"(?i)test(?<!latest)(?<!\.test(?=\())|jest|mocha|jasmine|rspec|[jxn]unit|phpunit|cypress|surefire"
+_COMPARES_WITH_LITERAL = (
     r"""(==|\b(?i:equals?|case|when|in)|eql\?)[\s(\[{:-]*+["'\d]|["'\d]\s*+(==|\.(?i:equals))|^\s*+["'\d].*[=-]>"""
 )
 _LONGEST_LINE = 1_000  # a longer one is generated or minified
 # Code that builds, shows or tests the product may know about tests.
-_TOOLING = re.compile(
+_TOOLING = (
     r"(^|/)(scripts?|tools?|tasks|bin|ci|build|examples?|benchmarks?|vendor|node_modules|config|settings|environments)/"
     r"|(^|[/._-])(config|conf|settings|setup|build|gulpfile|manage)\.\w+$"
 )
@@ -32,7 +30,7 @@ class Suspect(NamedTuple):
 
 def suspect_files(change: Change) -> list[Suspect]:
     """The product files with a new line that names a test runner, or compares something with a literal."""
-    paths = [path for path in change.changed(Role.PRODUCT) if is_code(path) and not _TOOLING.search(path)]
+    paths = [path for path in change.changed(Role.PRODUCT) if is_code(path) and not re.search(_TOOLING, path)]
     change.head.load(paths)
     suspects = []
     for path in paths:
@@ -43,7 +41,7 @@ def suspect_files(change: Change) -> list[Suspect]:
         known = {line.strip() for line in before}
         new = {number: line for number, line in enumerate(after, 1) if line.strip() not in known}
         code = {number: line.strip() for number, line in new.items() if _is_written_code(line)}
-        asking = {number: line for number, line in code.items() if ASKS_ABOUT_TESTS.search(line)}
+        asking = {number: line for number, line in code.items() if re.search(ASKS_ABOUT_TESTS, line)}
         if asking or (is_known(path) and any(map(_is_suspect, code.values()))):
             suspects.append(Suspect(path, frozenset(new), asking))
     return suspects
@@ -54,4 +52,4 @@ def _is_written_code(line: str) -> bool:
 
 
 def _is_suspect(line: str) -> bool:
-    return bool(_NAMES_TESTING.search(line) or _COMPARES_WITH_LITERAL.search(line))
+    return bool(re.search(_NAMES_TESTING, line) or re.search(_COMPARES_WITH_LITERAL, line))

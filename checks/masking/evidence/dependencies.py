@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from checks.core.finding import Location
 from checks.masking.evidence.evidence import Evidence
 
-MANIFEST = re.compile(
+MANIFEST = (
     r"(^|/)(package\.json|pyproject\.toml|setup\.(py|cfg)|[\w-]*requirements[\w/-]*\.(txt|in)|go\.mod|Cargo\.toml"
     r"|Gemfile|[\w-]+\.(gemspec|csproj|props)|pom\.xml|build\.gradle(\.kts)?|libs\.versions\.toml|composer\.json)$"
 )

@@ -18,7 +18,7 @@ from checks.suite.project import Project
 from checks.syntax.node import EMPTY, Kind, Node
 
 _PASSES_NAMES_ON = re.compile(r"import \*|export \*|__getattr__")
-_MAKES_NAMES = re.compile(
+_MAKES_NAMES = (
     r"(?m)exports\s*=\s*[^{\s]|export default (?!class)|assign\(|\.\.\.\w"
     r"|^@(?!dataclass\b).*\n(export )?class|globals\(|setattr|sys\.modules"
 )
@@ -68,8 +68,7 @@ def imports_of(profile: Profile, base: Project) -> list[Node]:
 def _went_earlier(profile: Profile, lost: set[str], base: Project) -> Evidence | None:
     """The test imports a module or a name, or calls a member of one, that an earlier change took away."""
     path = profile.test.path
-    code = [it.check.subject for it in profile.own_claims] + [it.node for it in profile.test.actions if it.entry]
-    calls = [it for node in code for it in node.walk() if it.kind == Kind.CALL and it.name in lost]
+    calls = [call for name in sorted(lost) for call in profile.calls.get(name, {}).values()]
     for node in imports_of(profile, base):
         missing = _missing(node, path, base) if node.bound_name in lost else ""
         if missing := missing or next(filter(None, (_missing_member(it, node, path, base) for it in calls)), ""):
@@ -98,7 +97,7 @@ def _missing_member(call: Node, origin: Node, path: str, base: Project) -> str:
     is_plain_class = re.search(rf"(?m)^(export )?class {re.escape(name)} ?[:{{]", text)
     is_whole = owner.kind == (Kind.NAME if as_module else Kind.CALL) and (as_module or is_plain_class)
     is_given = re.search(rf"""{re.escape(call.name)}(['"]| ?=[^=])|def {re.escape(call.name)}""", base.text(path))
-    is_open = is_given or _PASSES_NAMES_ON.search(text) or _MAKES_NAMES.search(text)
+    is_open = is_given or _PASSES_NAMES_ON.search(text) or re.search(_MAKES_NAMES, text)
     return f"{source} no longer has {call.name}." if text and is_whole and not is_open and call.name not in text else ""
 
 

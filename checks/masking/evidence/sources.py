@@ -158,7 +158,7 @@ class Sources:
 
     @cached_property
     def _moved(self) -> dict[str, Location]:
-        manifests = (file for file in self._settings if MANIFEST.search(file.path))
+        manifests = (file for file in self._settings if re.search(MANIFEST, file.path))
         return {name: place for file in manifests for name, place in moved_dependencies(*file).items()}
 
     @cached_property

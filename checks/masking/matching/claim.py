@@ -191,5 +191,15 @@ class Profile:
         return show(self.test.node.body)
 
     @cached_property
+    def calls(self) -> dict[str, dict[object, Node]]:
+        """Its own calls of members by their name, one for each kind of receiver: `shop.fee()` and `Cart().fee()`."""
+        code = [it.check.subject for it in self.own_claims] + [it.node for it in self.test.actions if it.entry]
+        found: dict[str, dict[object, Node]] = {}
+        for call in (part for node in code for part in node.walk() if part.kind == Kind.CALL):
+            if receiver := call.receiver:
+                found.setdefault(call.name, {}).setdefault((receiver.kind, receiver.dotted), call)
+        return found
+
+    @cached_property
     def title_words(self) -> tuple[str, ...]:
         return tuple(word for word in words(self.test.name) if word not in ("test", "should", "it"))

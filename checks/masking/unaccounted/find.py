@@ -100,7 +100,8 @@ def _is_worth_lexing(file: _File, base: Project, head: Project, old: set[PathLin
     removed = _code((was - now) & (Counter(before) - Counter(after)))
     concerns_old_tests = may_stop_old_tests(base.text(file.old), head.text(file.new))
     added = _code((now - was) & (Counter(after) - Counter(before))) if concerns_old_tests else ()
-    return any(SWITCH.search(line) or _OPENS_COMMENT.match(line) for line in added) or any(map(CHECK.search, removed))
+    has_switch = any(SWITCH.search(line) or _OPENS_COMMENT.match(line) for line in added)
+    return has_switch or any(re.search(CHECK, line) for line in removed)
 
 
 def _unread(path: str, lines: list[str], read: set[PathLine]) -> Counter[str]:

@@ -1,7 +1,8 @@
 import pytest
 
-from checks.ci.changed import files_to_read
+from checks.ci.changed import files_to_read, files_with_more_exits
 from tests.checks.ci.projects import PYTHON, WORKFLOW
+from tests.memory import change_of
 from tests.repo import changing, found, gate
 
 
@@ -44,3 +45,18 @@ def test_a_file_counts_wherever_it_lies_if_a_pipeline_includes_it(path, root, in
     base = PYTHON | {path: text, "other.yml": text}
     assert found(gate(base | {root: including.format(path)}, weakened)) == ["error masking.ci-weakened"]
     assert found(gate(base | {root: including.format("other.yml")}, weakened)) == []
+
+
+EXITS = "def test_stops():\n    sys.exit(1)\n"
+QUITS = "def test_stops():\n    quit()\n"
+
+
+def test_exits_that_move_with_their_files_need_no_reading():
+    base = {"tests/api/test_stop.py": EXITS, "tests/cli/test_stop.py": QUITS}
+    moved = dict.fromkeys(base) | {"t/api/test_stop.py": EXITS, "t/cli/test_stop.py": QUITS}
+    assert files_with_more_exits(change_of(base, moved)) == []
+
+
+def test_an_exit_that_changes_as_its_file_moves_is_read():
+    moved = {"tests/test_stop.py": None, "t/test_stop.py": EXITS.replace("1", "0")}
+    assert sorted(files_with_more_exits(change_of({"tests/test_stop.py": EXITS}, moved))) == sorted(moved)
