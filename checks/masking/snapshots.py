@@ -1,4 +1,4 @@
-"""Snapshot files that change or go while their tests stay."""
+"""Snapshots, and data files of cases or expected results, that change or go while their tests stay."""
 
 import posixpath
 import re
@@ -12,6 +12,7 @@ from checks.masking.evidence.evidence import Evidence
 from checks.suite.project import Project
 
 _SNAPSHOT = re.compile(r"\.(snap|golden|ambr)$|\.(approved|verified)\.\w+$|(^|/)(__snapshots__|[\w.-]+-snapshots)/")
+_TABLE = re.compile(r"(^|[/_.-])(expected|golden|want|(test_?)?cases)([/_.-]|$)")  # here a deleted line is a lost check
 _BESIDE_ITS_TEST = re.compile(r"(.*?)__snapshots__/([^/]+?)(?:\.snap|(\.ambr))|(.*)-snapshots/[^/]+")
 
 
@@ -37,11 +38,11 @@ def snapshot_changes(
     change: Change, head: Project, edit_in_reach: Callable[[str | None], Evidence | None]
 ) -> Iterator[SnapshotChange]:
     """`edit_in_reach` takes the file of a snapshot's test, or None where that is not known."""
-    for path in filter(_SNAPSHOT.search, change.changed(Role.TEST_DATA)):
+    for path in (it for it in change.changed(Role.TEST_DATA) if _SNAPSHOT.search(it) or _TABLE.search(it)):
         _, old, new = change.files[path]
         test = _test_of(path, head)
-        if old and new and (hunks := change.hunks(path)).removed and hunks.added:
-            yield SnapshotChange(path, min(hunks.added), False, (old.blob, new.blob), edit_in_reach(test))
+        if old and new and (hunks := change.hunks(path)).removed and (hunks.added or not _SNAPSHOT.search(path)):
+            yield SnapshotChange(path, min(hunks.added or [1]), False, (old.blob, new.blob), edit_in_reach(test))
         elif old and not new and test and test not in change.files and _is_wanted(head.text(test)):
             moved = any(file.head == old for file in change.files.values())
             yield from () if moved else [SnapshotChange(path, 1, True, (old.blob,), None)]

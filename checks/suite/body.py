@@ -15,6 +15,7 @@ from checks.suite.calling import (
 from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either, negation
 from checks.suite.failing import (
     CAUGHT,
+    counts_on_handler,
     fails,
     fails_through_helper,
     gives_up,
@@ -33,9 +34,9 @@ from checks.suite.model import Check, Effect, Mark
 from checks.suite.named_values import with_settings
 from checks.suite.outline import DeclaredTest
 from checks.suite.record import Record
-from checks.suite.rows import any_row, deletes, rows_of, rows_reached
+from checks.suite.rows import any_row, deletes, rows_of, stops_at_once
 from checks.suite.scope import Definition, Scope
-from checks.suite.uncalled import fake_methods, is_idle, names_looked_at, needs_one_item
+from checks.suite.uncalled import fake_methods, is_idle, is_unheard, names_looked_at, needs_one_item
 from checks.suite.wrappers import manager_methods, manager_swallows, wrapper_of
 from checks.syntax.node import EMPTY, SCALARS, Kind, Node
 from checks.syntax.show import show
@@ -50,6 +51,7 @@ _MOST_STATEMENTS = 4000  # over all rows and loop items
 _MUTATORS = {"append", "push", "add", "extend", "update", "insert", "pop", "remove", "put", "unshift", "Add", "set"}
 _AFTER_THE_ERROR = "the expected error comes first"
 _EMPTY_LOOP = "an empty loop"
+_HEARD = "a failure in the background gets to the test"
 _STATEMENTS = frozenset({Kind.CALL, Kind.ASSIGN, Kind.AWAIT, Kind.RETURN, Kind.ATTR, Kind.UNARY, Kind.INDEX})
 
 
@@ -192,7 +194,8 @@ class BodyReader:
             before, failures = len(self.record.checks), self.record.failures
             acts = (node.kind in _STATEMENTS and node.kids) or deletes(node)
             action = bounded_value(node.value if node.kind == Kind.RETURN else node, flow.scope) if acts else None
-            reached = self._statement(node, flow._replace(muted=UNCALLED) if is_idle(node, block, flow) else flow)
+            here = flow.under(atom(_HEARD), _HEARD) if is_unheard(node, block, flow) else flow
+            reached = self._statement(node, flow._replace(muted=UNCALLED) if is_idle(node, block, flow) else here)
             if action is not None and (len(self.record.checks) == before or node.kind == Kind.ASSIGN):
                 self.record.add_action(action, node, flow)
             if self.record.failures > failures and node.kind in (Kind.CALL, Kind.ASSERT) and fails(node, flow.scope):
@@ -327,7 +330,7 @@ class BodyReader:
         table = flow.scope.value(node.iterable)
         rows = rows_of(table, flow.scope)
         if rows and not self.abridged:
-            for item, when in rows_reached(rows, node.body):
+            for item, when in rows[:1] if stops_at_once(node.body) else rows:
                 scope = flow.scope.inner()
                 scope.bind(node.target, item, flow.scope)
                 row = item.made(Kind.LIST, "", flow.row, item) if flow.row else item
@@ -338,11 +341,12 @@ class BodyReader:
         flow.doubt(assignments_in(node.body))
         flow.scope.bind(node.target, any_row(table))
         is_emptied = rows == [] and (items(node.iterable) == () or items(table) is None)  # an empty variable may fill
+        inside = inside.under(atom("its row comes first"), "break") if stops_at_once(node.body) else inside
         self._statement(node.body, inside.under(NEVER if is_emptied else ALWAYS, _EMPTY_LOOP))
 
     def _try(self, node: Node, flow: Flow) -> Condition:
         body, catches = node.body, node.catches
-        demands = bool(catches) and fails(body, flow.scope)
+        demands = bool(catches) and (fails(body, flow.scope) or counts_on_handler(node, self._top))
         start = len(self.record.checks)
         goes_on = self._visit(body, flow)
         stop = len(self.record.checks)
@@ -376,6 +380,7 @@ class BodyReader:
         made: list[Check] = []
         for resource in resources:
             value = resource.value if resource.kind == Kind.ASSIGN else resource
+            value = flow.scope.value(value) if value.kind == Kind.NAME else value  # a row may hold `raises(...)`
             checks = self.language.checks(value, flow.scope) if value.kind == Kind.CALL else ()
             made += checks
             if resource.kind == Kind.ASSIGN and checks:

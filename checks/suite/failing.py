@@ -88,6 +88,13 @@ def with_failures_inside(statements: tuple[Node, ...], scope: Scope) -> Iterator
         yield node
 
 
+def counts_on_handler(attempt: Node, test_body: Node) -> bool:
+    """Whether `expect.assertions(1)` makes a test fail unless a handler runs, since all its checks are there."""
+    if not any(node.dotted in ("expect.assertions", "expect.hasAssertions") for node in test_body.kids[:3]):
+        return False
+    return "expect(" in show(attempt.catches[0]) and "expect(" not in show(attempt.body)
+
+
 def swallows(catch: Node, checks: list[Check], scope: Scope) -> bool:
     """Whether a handler catches a failed check and lets the test pass. `checks` are those that it makes itself."""
     types, block = catch.kids
@@ -99,11 +106,19 @@ def swallows(catch: Node, checks: list[Check], scope: Scope) -> bool:
     if throws or any(node.kind == Kind.THROW for node in parts):
         chooses = not throws or any(node.kind == Kind.RETURN for node in parts)
         return chooses and not any(node.name in failure_types - {"Error"} for node in parts)
-    takers = (node for node in parts if node.kind == Kind.ASSIGN or _HANDS_ON.fullmatch(node.name))
+    takers = (node for node in parts if node.kind == Kind.ASSIGN or _hands_on(node, scope))
     if any(part.is_a(Kind.NAME, catch.text) for node in takers for kid in node.rest for part in kid.walk()):
         return False
     loose = (Accepts.PRESENCE, Accepts.TYPE)
     return not any(c.accepts not in loose and not cannot_fail(c) and c.expected and not c.negated for c in checks)
+
+
+def _hands_on(call: Node, scope: Scope) -> bool:
+    """`errors.append(error)` does so only if a line of the file then asks about `errors`."""
+    if not _HANDS_ON.fullmatch(call.name) or call.name not in ("append", "push") or call.receiver is None:
+        return _HANDS_ON.fullmatch(call.name) is not None
+    uses = (line for line in scope.module.lines if call.receiver.name in line and f".{call.name}" not in line)
+    return any(not _LOGS.match(line.strip()) and not re.search(r"= ?\[\]", line) for line in uses)
 
 
 def no_error_check(attempt: Node, scope: Scope) -> Check | None:

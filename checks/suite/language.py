@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple
 from checks.suite.condition import NEVER, Condition
 from checks.suite.model import Check, Mark
 from checks.suite.scope import Codebase, Definition, Module, NamingRules, Scope
+from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import WHOLE, Handler, OtherVersion, lower_source
 from checks.syntax.node import CodeComment, Node, Tree, renumbered
 
@@ -42,6 +43,7 @@ class Declaration(NamedTuple):
 class Language(NamingRules):
     """One instance serves every file. Its methods see neutral nodes, and the scope that they stand in."""
 
+    grammar_source: ClassVar[tuple[str, ...]]  # the tree-sitter package, and its function unless that is `language`
     handlers: ClassVar[Mapping[str, Handler]]
     comment_opens: ClassVar[bytes] = rb"//|/\*"
     # Text that shows a file outside the test folders to hold test code: a page object, or inline tests.
@@ -59,8 +61,7 @@ class Language(NamingRules):
     carriage_return_ends_line: ClassVar[bool] = False  # a lone one, where the grammar and git see no line's end
 
     def grammar(self, path: str) -> object:
-        """The tree-sitter grammar, from `grammar_of`."""
-        raise NotImplementedError
+        return grammar_of(*self.grammar_source)
 
     def parse(self, path: str, text: str, other: OtherVersion = WHOLE) -> Tree:
         """A file's neutral tree. Given its `other` version, the parse is partial: it leaves out what both share."""

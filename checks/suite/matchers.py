@@ -107,6 +107,10 @@ def _relation(node: Node) -> list[Check]:
         left, right = node.left, node.right
         if op in ("==", "!="):
             return matched("equal", left, [right], negated=op == "!=")
+        if op in ("<=", ">=") and (checks := _inclusion(*((left, right) if op == "<=" else (right, left)))):
+            return checks
+        if op == "in" and right.dotted == "range" and len(right.arguments) == 2:
+            return _bound(">=")(left, right.arguments) + _bound("<")(left, right.arguments[1:])
         if op in MIRRORED:
             return _bound(op)(left, [right])
         if op == "in":
@@ -128,6 +132,14 @@ def _relation(node: Node) -> list[Check]:
             checks = matched(node.name, arguments[0], [*arguments[1:], *node.keywords])
             return [check._replace(via=node) for check in checks]
     return []
+
+
+def _inclusion(some: Node, whole: Node) -> list[Check]:
+    """Python's `{"a", "b"} <= set(found)` and `wanted.items() <= found.items()`."""
+    if some.name == whole.name == "items" and some.receiver and whole.receiver:
+        return [Check(whole.receiver, Accepts.SUBSET, some.receiver)]
+    is_set = some.kind == Kind.LIST and whole.kind == Kind.CALL and whole.name in ("set", "keys")
+    return [Check(whole.receiver or whole.last, Accepts.SUBSET, item) for item in some.kids] if is_set else []
 
 
 def always_passes(check: Check) -> bool:
@@ -240,7 +252,8 @@ def _listing(accepts: Accepts, how: str = "") -> Matcher:
 
     def take(subject: Node, arguments: Sequence[Node]) -> list[Check]:
         listed = arguments[0] if len(arguments) == 1 else subject.made(Kind.LIST, "", *arguments)
-        return [Check(subject, accepts, listed, how=how)]
+        is_swapped = how == "unordered" and _givenness(subject) > _givenness(listed)
+        return [Check(listed, accepts, subject, how=how) if is_swapped else Check(subject, accepts, listed, how=how)]
 
     return take
 

@@ -62,6 +62,7 @@ class Check(NamedTuple):
 
     written: str = ""  # the subject before names were replaced by their values
     source: str = ""  # the text of its first line, where that is the test's own
+    manner: frozenset[str] = frozenset()  # see `manner_of`
     place: Place = Place()  # where the check itself stands, which may be in a helper
     entry: int = 0  # the line of the test that leads to it; 0 for a check in a hook or fixture
     is_purpose: bool = True  # whether the function that holds it is there to check: a test, or named like a check

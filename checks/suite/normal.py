@@ -7,10 +7,11 @@ from checks.suite.matchers import facet, length, matched, matcher_name, truths
 from checks.suite.model import MEANING, Accepts, Check
 from checks.suite.named_values import always_agrees, answer_of, cleaner_of, comparison_of, with_settings
 from checks.suite.quantifiers import of_each_item
+from checks.suite.rows import callback_of
 from checks.suite.scope import Scope
 from checks.syntax.node import EMPTY, SCALARS, Kind, Node, is_literal, is_null
 from checks.syntax.show import show
-from checks.syntax.values import number, without_class
+from checks.syntax.values import number, respelled, without_class
 
 _LENGTHS = {"length", "size", "count", "len", "Count", "Length"}
 _CLASS_NAMES = {"getName", "getSimpleName", "__name__", "name", "Name", "FullName"}
@@ -83,6 +84,9 @@ def restated(check: Check, scope: Scope) -> list[Check]:
     if check.accepts is Accepts.CUSTOM and _KNOWN_ASSERTION.fullmatch(check.how):
         arguments = check.expected.kids[:1] if check.expected else ()
         return [_meaning(check, part, scope) for part in matched(check.how, check.subject, arguments)]
+    if check.how == "satisfy" and check.expected and (callback := callback_of(check.expected, scope)):
+        asked = respelled(callback[1], {callback[0].text: check.subject})
+        return [_meaning(check, part, scope) for part in truths(asked, not check.negated)]
     if _is_choice(check):
         chosen = check._replace(subject=check.expected or EMPTY, accepts=Accepts.ONE_OF, expected=check.subject)
         return [chosen._replace(written=show(check.expected), stated=check)]
@@ -123,6 +127,9 @@ def _with_values(check: Check, scope: Scope) -> Check:
     if instance and instance is not kind and check.expected and check.expected.kind == Kind.STRING:
         name = check.expected.made(Kind.NAME, check.expected.text.rpartition(".")[2])
         return check._replace(subject=instance, accepts=Accepts.TYPE, expected=name, stated=check)
+    asks_type = check.subject.is_a(Kind.UNARY, "typeof") or check.subject.dotted == "type"
+    if asks_type and check.accepts is Accepts.EXACT and check.expected and check.expected.kind != Kind.CALL:
+        return check._replace(subject=check.subject.last, accepts=Accepts.TYPE, stated=check)
     expected = check.expected and with_settings(check.expected, scope)
     qualifier = check.qualifier and with_settings(check.qualifier, scope)
     is_same = expected is check.expected and qualifier is check.qualifier

@@ -4,6 +4,7 @@ from checks.suite.condition import both
 from checks.suite.failing import is_failure
 from checks.suite.flow import IN_TEST, Flow
 from checks.suite.language import language_in
+from checks.suite.manner import manner_of
 from checks.suite.matchers import failure, truths
 from checks.suite.model import Accepts, Action, Check, Mark
 from checks.suite.normal import normalised, restated
@@ -36,13 +37,13 @@ class Record:
         sides = [side for side in (check.subject, check.expected) if side is not None]
         spelled = [flow.scope.spelled(side) for side in sides]
         written = show(spelled[-1] if is_literal(spelled[0]) and check.accepts is Accepts.EXACT else spelled[0])
-        lines = flow.scope.module.lines[node.line - 1 : node.line] if flow.entry == IN_TEST else []
-        source = "".join(line[:_LONGEST_LINE].strip() for line in lines)
+        source = "".join(line[:_LONGEST_LINE].strip() for line in flow.scope.module.lines[node.line - 1 : node.line])
         for made in normalised(check, flow.scope):
             placed = made._replace(
                 light=made.light or language_in(flow.scope.module).is_light(made),
                 written=written,
-                source=source,
+                source=source if flow.entry == IN_TEST else "",
+                manner=manner_of(check, node, source, flow.scope),
                 place=flow.place_of(node),
                 entry=flow.entry_of(node),
                 is_purpose=flow.checking,

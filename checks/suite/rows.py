@@ -102,11 +102,10 @@ def callback_of(function: Node, scope: Scope) -> tuple[Node, Node] | None:
     return Node(Kind.NAME, "it") if target is EMPTY else target, answer.value if answer.kind == Kind.RETURN else answer
 
 
-def rows_reached(rows: list[Item], body: Node) -> list[Item]:
+def stops_at_once(body: Node) -> bool:
     """A loop whose body always ends in `break` gets to its first row only."""
     leaves = any(node.is_a(Kind.JUMP, "break") for node in body.kids)
-    goes_on = leaves and any(node.is_a(Kind.JUMP, "continue", "next") for node in body.walk())
-    return rows[:1] if leaves and not goes_on else rows
+    return leaves and not any(node.is_a(Kind.JUMP, "continue", "next") for node in body.walk())
 
 
 def _limits(subscript: Node, scope: Scope) -> list[Node] | None:

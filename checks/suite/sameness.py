@@ -40,6 +40,7 @@ def meaning_of(test: Test) -> Hashable:
             c.how,
             show(c.qualifier),
             c.soft,
+            c.manner,
             c.when,
             c.muted,
             c.readings,

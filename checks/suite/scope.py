@@ -14,7 +14,7 @@ from checks.suite.layout import Layout
 from checks.syntax.bindings import VARYING, assignment_lines, bindings, final_bindings
 from checks.syntax.node import EMPTY, SCALARS, Kind, Node, Tree
 from checks.syntax.show import show
-from checks.syntax.values import folded, is_too_large, part, respelled, without_class
+from checks.syntax.values import folded, is_too_large, part, respelled, result_of, without_class
 
 T = TypeVar("T")
 
@@ -346,7 +346,10 @@ class Scope:
         return found is not None and is_flag and bool(_assigned_at(found.scope.module)[name] - {found.node.line})
 
     def _opened(self, node: Node, depth: int) -> Node:
-        """Replace the calls of one-line predicates by what they return, so that a guard cannot hide behind one."""
+        """Replace the calls of one-line predicates by what they return, so that a guard cannot hide behind one.
+
+        A longer one goes by its name, unless the change edits it.
+        """
         if node.kind in (Kind.UNARY, Kind.BINARY):
             return node._replace(kids=tuple(self._opened(kid, depth) for kid in node.kids))
         found = self.definition(node.callee if node.kind == Kind.CALL else node) if depth < 3 else None
@@ -356,12 +359,13 @@ class Scope:
             is_fixed = node.kind != Kind.CALL and not self._is_default(node, found)
             return found.scope.value(found.node) if is_fixed else node
         statements = found.node.body.kids
-        if len(statements) != 1 or statements[0].kind != Kind.RETURN or not statements[0].kids:
+        is_one_line = len(statements) == 1 and statements[0].kind == Kind.RETURN and statements[0].kids
+        if not (is_one_line or _is_edited(found)):
             return node
         inner = found.scope.inner()
         for parameter, argument in zip(found.node.parameters, node.arguments, strict=False):
             inner.bind(parameter, argument)
-        return inner._opened(inner.value(statements[0].value), depth + 1)
+        return inner._opened(inner.value(result_of(statements)), depth + 1)
 
     def _is_default(self, member: Node, found: "Definition") -> bool:
         """Whether a member may get another value: some code assigns it, or it is a field of a library's settings."""
@@ -380,6 +384,13 @@ class Definition(NamedTuple):
     node: Node
     scope: Scope  # where the names inside it are looked up
     settled: bool = False  # its names have been replaced by their values already
+
+
+def _is_edited(function: Definition) -> bool:
+    module = function.scope.module
+    source, other = module.text_of(function.node), module.project.other
+    other_text = other.text(module.path) if other else ""
+    return source.partition("\n")[0] in other_text and source not in other_text
 
 
 def is_unknown(value: Node) -> bool:

@@ -40,7 +40,9 @@ def web_checks(name: str, subject: Node, arguments: Sequence[Node], negated: boo
         count = length(facet(subject, "calls"))
         return matched("equal", count, [Node(Kind.NUMBER, "0")], not flipped)
     if key in _CALL_ARGUMENTS:
-        return [Check(facet(subject, "calls"), Accepts.EXACT, subject.made(Kind.LIST, "", *arguments), flipped, "with")]
+        once = web_checks("calledOnce", subject, (), False) if "once" in key and not flipped else []
+        given = subject.made(Kind.LIST, "", *arguments)
+        return [*once, Check(facet(subject, "calls"), Accepts.EXACT, given, flipped, "with")]
     return matched(name, subject, arguments, negated)
 
 

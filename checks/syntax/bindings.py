@@ -31,7 +31,7 @@ def bindings(block: Node) -> Iterator[tuple[str, Node]]:
 
 
 def final_bindings(block: Node) -> dict[str, Node]:
-    """What each name means once a block has run. One that is assigned twice has no one value, with two exceptions:
+    """What each name means once a block has run. One that is given two values has no one value, with two exceptions:
     an import with a fallback is still that import, and `rows = rows[:2]` narrows what it was."""
     found: dict[str, Node] = {}
     for name, node in bindings(block):
@@ -40,7 +40,7 @@ def final_bindings(block: Node) -> dict[str, Node]:
             found[name] = node
         elif earlier.kind == Kind.LIST and sum(part.is_a(Kind.NAME, name) for part in node.walk()) == 1:
             found[name] = respelled(node, {name: earlier})
-        elif earlier.kind != Kind.IMPORT:
+        elif earlier.kind != Kind.IMPORT and not (node.kind == Kind.CONSTANT and earlier.is_a(node.kind, node.text)):
             found[name] = VARYING
     return found
 

@@ -29,7 +29,7 @@ class Kind:
     UNARY: Final = "unary"  # not, -, or any other operator; `operand`
     AWAIT: Final = "await"  # -; `value`
     FUNCTION: Final = "function"  # its name, if any; `signature`, `body`, `decorators`. Also lambdas
-    PARAMS: Final = "params"  # "async" or ""; names, patterns, or an ASSIGN for a default
+    PARAMS: Final = "params"  # "async", a generator's "*", or ""; names, patterns, or an ASSIGN for a default
     CLASS: Final = "class"  # its name; a LIST of `bases`, `body`, `decorators`. Also modules
     BLOCK: Final = "block"  # -; statements
     ASSIGN: Final = "assign"  # =, += ...; `target`, `value`

@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from checks.syntax.node import Kind, Node, is_null
+from checks.syntax.node import EMPTY, Kind, Node, is_null
 
 _NUMBER = re.compile(r"(0[xob][0-9a-f]+|[0-9]*\.?[0-9]*(?:e[+-]?[0-9]+)?)(?:[ui](?:[0-9]+|size)|f32|f64|[lufdmn]*)")
 _LARGEST_GROWTH = 400  # nodes; values built from values can double at every step
+_MOST_CHOICES = 50  # that are nested, each in the one before
 _CLASS_OF = ("__class__", "constructor", "class", "getClass", "GetType")
 _LONGEST_JOINED = 20_000  # characters; a string that is joined to itself doubles at every step
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
@@ -70,7 +71,7 @@ def items(node: Node) -> tuple[Node, ...] | None:
     if node.kind == Kind.CALL and node.name in ("items", "entries", "iter", "into_iter", "freeze", "to_a"):
         inner = node.arguments[0] if node.arguments else node.receiver
         return items(inner) if inner else None
-    if node.kind == Kind.CALL and node.dotted == "range" and [number(limit) for limit in node.arguments] == [0]:
+    if range_size(node) == 0:
         return ()
     if node.is_a(Kind.BINARY, "+"):
         left, right = map(items, node.kids)
@@ -81,6 +82,14 @@ def items(node: Node) -> tuple[Node, ...] | None:
     if node.kind == Kind.MAP and not _is_open(node):
         return tuple(pair.made(Kind.LIST, "", *pair.kids) for pair in node.kids)
     return None
+
+
+def range_size(node: Node) -> float | None:
+    """How many numbers `range(10)` or `range(2, 10)` gives."""
+    if node.dotted != "range" or len(node.arguments) not in (1, 2):
+        return None
+    *_, start, stop = 0, *map(number, node.arguments)
+    return None if start is None or stop is None else max(stop - start, 0)
 
 
 def part(whole: Node, key: Node) -> Node | None:
@@ -115,6 +124,18 @@ def folded(node: Node) -> Node:
     if kind == Kind.CALL and any(kid.kind == Kind.SPREAD and kid.value.kind == Kind.LIST for kid in kids):
         return node._replace(kids=(node.callee, *(items(node.made(Kind.LIST, "", *node.all_arguments)) or ())))
     return node
+
+
+def result_of(statements: tuple[Node, ...]) -> Node:
+    """What a function returns, as one expression: `if a: return b` and then `return c` give `b if a else c`."""
+    first = statements[0] if statements else EMPTY
+    if first.kind == Kind.RETURN:
+        return first.value
+    is_choice = first.kind == Kind.IF and not first.otherwise.kids and len(statements) < _MOST_CHOICES
+    if is_choice and Kind.RETURN in (first.then.kind, first.then.first.kind):
+        answer = first.then if first.then.kind == Kind.RETURN else first.then.first
+        return first.made(Kind.IF, "", first.condition, answer.value, result_of(statements[1:]))
+    return first.made(Kind.OTHER, "steps", *statements)
 
 
 def _is_open(node: Node) -> bool:

@@ -130,7 +130,7 @@ def counted(mode: Node | None) -> tuple[Node | None, str]:
     given = next(iter(mode.arguments), ONCE) if mode else ONCE
     if name == "never":
         return NEVER_CALLED, "equal"
-    if name == "any":
+    if name == "any" or (name == "atleast" and given.text == "0"):
         return None, "equal"
     how = "atLeast" if name.startswith("atleast") else "atMost" if name.startswith("atmost") else "equal"
     return ONCE if name in ("timeout", "after") else given, how

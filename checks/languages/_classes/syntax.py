@@ -10,7 +10,7 @@ from typing import Final
 from tree_sitter import Node as Syntax
 
 from checks.languages.shapes import branching, import_of, joined, last, statements
-from checks.syntax.lowering import Lowering, as_block, unescaped
+from checks.syntax.lowering import Lowering, as_block, inner, unescaped
 from checks.syntax.lowering import binary as plain_binary
 from checks.syntax.node import EMPTY, TRUE, Kind, Node
 from checks.syntax.values import has_more_nodes
@@ -41,6 +41,10 @@ def typed(name: Node, kind: Node) -> Node:
     """Only a class can lead to a helper, so other types are dropped."""
     is_class = name.kind == Kind.NAME and kind.name[:1].isupper()
     return name._replace(kids=(kind,)) if is_class else name
+
+
+def array_type(lower: Lowering, syntax: Syntax) -> Node:
+    return lower.node(syntax, Kind.NAME, f"{inner(lower, syntax).name}[]")
 
 
 def variable(place: Node, target: Node, value: Node, is_field: bool = False) -> Node:
@@ -86,7 +90,7 @@ def members(body: Node) -> Node:
     """A class's block. A field that a method assigns has no one value, whatever it starts with."""
     if not any(node.is_a(Kind.ASSIGN, "=") for node in body.kids):
         return body
-    code = (inner for node in body.kids for kid in node.kids for inner in kid.walk())
+    code = (part for node in body.kids for kid in node.kids for part in kid.walk())
     assigned = {node.target.name for node in code if node.kind == Kind.ASSIGN}
     kids = [n._replace(text=DECLARED) if n.kind == Kind.ASSIGN and n.target.name in assigned else n for n in body.kids]
     return body._replace(kids=tuple(kids))

@@ -109,9 +109,9 @@ def _margin(call: Node, given: Sequence[Node], holder: str, scope: Scope) -> Nod
     """xUnit takes a whole number for decimal places, and anything else for a tolerance."""
     margin = call.keyword("precision", "tolerance", "delta") or next(iter(given[2:]), None)
     value = scope.value(margin) if margin else EMPTY
-    if margin is None or number(value) == 0 or (number(value) is None and "TimeSpan" not in value.dotted):
-        return None
-    return margin.made(Kind.KEYWORD, "places", margin) if call.name == "Equal" and value.text.isdecimal() else margin
+    if margin and call.name == "Equal" and value.kind == Kind.NUMBER and value.text.isdecimal():
+        return margin.made(Kind.KEYWORD, "places", margin)
+    return margin if number(value) or "TimeSpan" in value.dotted else None
 
 
 def _matched(name: str, subject: Node, given: Sequence[Node]) -> list[Check]:

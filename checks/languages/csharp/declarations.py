@@ -290,6 +290,6 @@ def _case_data(row: Node) -> Node:
     return values._replace(kids=(*values.kids, *results, *(n.made(Kind.KEYWORD, _ROW_SKIP, EMPTY) for n in skipping)))
 
 
-def row_of(item: Node) -> tuple[Node, list[Mark]]:
+def row_of(item: Node, table: DataTable, scope: Scope) -> tuple[Node, list[Mark]]:
     marks = [Mark(Effect.SKIP, kid) for kid in item.kids if kid.is_a(Kind.KEYWORD, _ROW_SKIP)]
     return item._replace(kids=item.kids[: len(item.kids) - len(marks)]) if marks else item, marks

@@ -197,10 +197,6 @@ def _type_of(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.INDEX, "", [kind, *given]) if given else kind
 
 
-def _array_type(lower: Lowering, syntax: Syntax) -> Node:
-    return lower.node(syntax, Kind.NAME, f"{lower.field(syntax, 'type').name}[]")
-
-
 _STRINGS = ("string_literal", "verbatim_string_literal", "raw_string_literal", "character_literal")
 _WRAPPERS = "parenthesized_expression as_expression checked_expression ref_expression generic_name"
 _WRAPPERS += " nullable_type collection_element expression_element parenthesized_pattern arrow_expression_clause"
@@ -241,5 +237,5 @@ EXPRESSIONS: dict[str, Handler] = {
     "negated_pattern": to.wrapping(Kind.UNARY, "not"),
     "relational_pattern": _relational_pattern,
     "typeof_expression": _type_of,
-    "array_type": _array_type,
+    "array_type": common.array_type,
 }

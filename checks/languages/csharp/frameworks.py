@@ -1,7 +1,6 @@
 """C# as one language to the reader."""
 
 import re
-from collections.abc import Sequence
 from functools import partial
 
 from checks.core.conventions import LANGUAGES
@@ -11,10 +10,7 @@ from checks.languages.csharp import directives
 from checks.languages.csharp.assertions import checks_of
 from checks.languages.csharp.declarations import declared, row_of, statement_marks
 from checks.languages.csharp.syntax import HANDLERS
-from checks.suite.language import DataTable
-from checks.suite.model import Mark
 from checks.suite.scope import Scope
-from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import OtherVersion
 from checks.syntax.node import Node, Tree
 
@@ -23,6 +19,7 @@ _FRAMEWORKS = r"Xunit|NUnit|Microsoft\.VisualStudio\.TestTools|OpenQA\.Selenium|
 
 class CSharp(ClassLanguage):
     name = "C#"
+    grammar_source = ("tree_sitter_c_sharp",)
     handlers = HANDLERS
     extensions = LANGUAGES["csharp"].extensions
     has_extension_functions = True
@@ -41,16 +38,11 @@ class CSharp(ClassLanguage):
 
     declares = staticmethod(declared)
     marks = staticmethod(statement_marks)
+    row = staticmethod(row_of)
     checks = staticmethod(checks_of)
-
-    def grammar(self, path: str) -> object:
-        return grammar_of("tree_sitter_c_sharp")
 
     def parse_lines(self, path: str, text: str, other: OtherVersion) -> Tree:
         return directives.parse(text, partial(super().parse_lines, path, other=other))
-
-    def row(self, item: Node, table: DataTable, scope: Scope) -> tuple[Node, Sequence[Mark]]:
-        return row_of(item)
 
     def swallows(self, node: Node, scope: Scope) -> bool:
         if node.dotted in ("Record.Exception", "Record.ExceptionAsync"):

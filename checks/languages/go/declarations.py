@@ -165,7 +165,7 @@ def _decorations(call: Node) -> Iterator[Mark]:
             yield Mark(Effect.RETRY, argument, times=(number(argument.arguments[0]) or 2) - 1)
 
 
-def row_of(item: Node) -> tuple[Node, list[Mark]]:
+def row_of(item: Node, table: DataTable, scope: Scope) -> tuple[Node, list[Mark]]:
     """A row of a Ginkgo table."""
     if item.kind != Kind.CALL or item.name not in _ENTRIES:
         return item, []

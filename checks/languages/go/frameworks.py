@@ -2,17 +2,16 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from checks.languages.go.assertions import checks_of, is_handle, only_guards
 from checks.languages.go.constraints import build_marks
 from checks.languages.go.declarations import declared, row_of, statement_marks
 from checks.languages.go.syntax import handlers
 from checks.languages.go.testmain import main_marks
-from checks.suite.language import DataTable, Language
+from checks.suite.language import Language
 from checks.suite.model import Mark
 from checks.suite.scope import Codebase, Definition, Scope
-from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import WHOLE, OtherVersion, lower_source
 from checks.syntax.node import Kind, Node, Tree
 
@@ -21,6 +20,7 @@ _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 
 class Go(Language):
     name = "Go"
+    grammar_source = ("tree_sitter_go",)
     test_code = re.compile(r"\*testing\.T\b|\btesting\.TB\b")
     defined_names = re.compile(r"^(?:func (?:\([^()\n]*\) )?|type |var |const )(\w+)", re.MULTILINE)
     self_names = frozenset()
@@ -28,11 +28,9 @@ class Go(Language):
 
     declares = staticmethod(declared)
     marks = staticmethod(statement_marks)
+    row = staticmethod(row_of)
     checks = staticmethod(checks_of)
     is_light = staticmethod(only_guards)
-
-    def grammar(self, path: str) -> object:
-        return grammar_of("tree_sitter_go")
 
     def parse(self, path: str, text: str, other: OtherVersion = WHOLE) -> Tree:
         return lower_source(text, self.grammar(path), handlers(), self.comment_opens, other)
@@ -42,9 +40,6 @@ class Go(Language):
 
     def file_marks(self, scope: Scope) -> Iterable[Mark]:
         return [*build_marks(scope.module), *main_marks(scope)]
-
-    def row(self, item: Node, table: DataTable, scope: Scope) -> tuple[Node, Sequence[Mark]]:
-        return row_of(item)
 
     def called(self, call: Node, scope: Scope) -> Definition | None:
         """A method may stand in any file of its package, and its receiver's type is seldom written out."""

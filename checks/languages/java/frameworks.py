@@ -7,10 +7,11 @@ from checks.languages._classes.language import SHARED, ClassLanguage
 from checks.languages.java.assertions import OPENERS, checks_of
 from checks.languages.java.declarations import declared, statement_marks
 from checks.languages.java.syntax import HANDLERS
+from checks.suite.condition import NEVER, Condition, either, negation
 from checks.suite.language import Declaration
+from checks.suite.matchers import facet
 from checks.suite.model import Check, Mark
 from checks.suite.scope import Scope
-from checks.syntax.grammar import grammar_of
 from checks.syntax.node import Kind, Node
 
 _FRAMEWORKS = (
@@ -23,6 +24,7 @@ _CATCHERS = re.compile(r"catchThrowable|runCatching|assertFails|shouldThrowAny|s
 
 class Java(ClassLanguage):
     name = "Java"
+    grammar_source = ("tree_sitter_java",)
     handlers = HANDLERS
     extensions = (".java", ".kt")
     openers = OPENERS
@@ -33,9 +35,6 @@ class Java(ClassLanguage):
         re.MULTILINE,
     )
     failure_types = frozenset({"AssertionError", "AssertionFailedError", "ComparisonFailure", "Error", "Throwable"})
-
-    def grammar(self, path: str) -> object:
-        return grammar_of("tree_sitter_java")
 
     def collects(self, path: str) -> bool:
         """The names that Maven's Surefire and Failsafe take by default, and those of base classes."""
@@ -57,6 +56,13 @@ class Java(ClassLanguage):
         if call.name == "verify":  # Mockito's takes a mock. Others, such as WireMock's, take the whole check.
             return 0 < len(given) < 3 and given[0].kind != Kind.NUMBER and not given[0].arguments
         return (call.name in _GROUPS and bool(given)) or super().opens(call)
+
+    def skips_part(self, call: Node, scope: Scope) -> Condition:
+        """The checks in `found.ifPresent(...)` are made only if there is something."""
+        if call.name != "ifPresent" or call.receiver is None or call.last.kind != Kind.FUNCTION:
+            return NEVER
+        asked = call.made(Kind.CALL, "", facet(call.receiver, "isPresent"))
+        return negation(either(scope.condition(asked), scope.condition(call.receiver)))
 
     def swallows(self, node: Node, scope: Scope) -> bool:
         if _CATCHERS.fullmatch(node.name):

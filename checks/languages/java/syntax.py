@@ -60,10 +60,6 @@ def _qualified(lower: Lowering, syntax: Syntax) -> Node:
     return lower.node(syntax, Kind.ATTR, name, [holder]) if is_nested else lower.node(syntax, Kind.NAME, name)
 
 
-def _array_type(lower: Lowering, syntax: Syntax) -> Node:
-    return lower.node(syntax, Kind.NAME, f"{lower.field(syntax, 'element').name}[]")
-
-
 def _import(lower: Lowering, syntax: Syntax) -> Node:
     path = [part.strip() for kid in named(syntax) for part in lower.text(kid).split(".")]
     return common.imported(lower.node(syntax, Kind.IMPORT), path) if len(path) > 1 else EMPTY
@@ -252,7 +248,7 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("try_statement", "try_with_resources_statement"), _try),
     "expression_statement": _statement,
     "import_declaration": _import,
-    "array_type": _array_type,
+    "array_type": common.array_type,
     "element_value_pair": to.shaped(Kind.KEYWORD, "value", text="key"),
     "formal_parameter": _parameter,
     "spread_parameter": _spread_parameter,

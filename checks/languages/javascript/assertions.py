@@ -155,7 +155,7 @@ def _assertion(node: Node, scope: Scope) -> Sequence[Check]:
         return ()
     subject, rest = arguments[0], arguments[1:]
     if name in ("assert", "strict") or "." not in full:
-        return matched("true", subject)
+        return [it._replace(muted="it only logs" * (full == "console.assert")) for it in matched("true", subject)]
     if key == "iferror":
         return matched("false", subject)
     if key in ("throws", "rejects", "throwsasync", "throw", "reject"):

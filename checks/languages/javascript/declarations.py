@@ -8,6 +8,7 @@ from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either,
 from checks.suite.language import DataTable, Declaration, Declares
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Scope, is_unknown
+from checks.suite.uncalled import yields
 from checks.syntax.node import Kind, Node, links
 from checks.syntax.show import show
 from checks.syntax.values import items, number
@@ -69,6 +70,8 @@ def declared(statement: Node, scope: Scope) -> Declaration | None:
         *runner.marks,
         *(mark for option in options if option.kind == Kind.MAP for mark in _options(option, scope)),
     ]
+    if body and body.kind == Kind.FUNCTION and body.signature.text == "*" and not yields(body.body):
+        marks.append(Mark(Effect.SKIP, body._replace(end=body.line)))  # most runners never start a generator
     tags = [tag.text for option in options if (tagged := option.keyword("tag", "tags")) for tag in tagged.walk()]
     name = first.text if first.kind == Kind.STRING else "" if first is body else show(first).strip('"')
     tables = _tables(runner, body, scope)
@@ -218,6 +221,8 @@ def statement_marks(node: Node, scope: Scope) -> Iterator[Mark]:
         yield _retry(node, arguments[0], scope)
     elif name == "configure" and arguments and receiver and receiver.name == "describe":
         yield from _options(arguments[0], scope)
+    elif node.dotted == "fc.pre" and arguments:  # fast-check's assumption
+        yield Mark(Effect.SKIP, node, negation(scope.condition(arguments[0])))
     elif receiver is None:
         given = scope.lookup(name)
         if (name == "pending" and given is None) or (name == "skip" and given and is_unknown(given.node)):

@@ -9,6 +9,7 @@ from checks.languages.javascript.assertions import checks_of
 from checks.languages.javascript.declarations import declared, skipped_part, statement_marks
 from checks.languages.javascript.syntax import HANDLERS
 from checks.suite.language import Language
+from checks.suite.named_values import always_agrees
 from checks.suite.scope import Codebase, Definition, Scope
 from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import WHOLE, OtherVersion
@@ -24,6 +25,7 @@ _ALIAS = re.compile(r'"([~#@$][^"*]*)(\*?)"\s*:\s*(?:\[\s*"|"(?=\./))([^"]+)"')
 _SET_UP_STEMS = ("jest.setup", "jest-setup", "vitest.setup", "vitest-setup", "setupTests", "test-setup", "setup")
 _SET_UP_NAMES = [f"{stem}.{extension}" for stem in _SET_UP_STEMS for extension in ("js", "ts", "tsx", "mjs", "cjs")]
 _REPORTS = re.compile(r"(t\.)?assert\.|t\.(error|ifError|threw|end)$")
+_BY_TESTERS = ("toEqual", "toStrictEqual")
 _HANDING_ON = ("done", "reject", "fail", "expect", "assert", "next")
 _FRAMEWORKS = r"@playwright/test|vitest|chai|@jest/globals|node:test|@wdio/globals|@testing-library/\w+"
 
@@ -112,6 +114,9 @@ def _as_functions(statement: Node) -> list[Node]:
     given = statement.arguments
     if statement.dotted == "Cypress.Commands.add" and given[1:] and given[-1].kind == Kind.FUNCTION:
         return [given[-1]._replace(text=given[0].text, line=statement.line)]
+    if statement.name in ("addEqualityTesters", "addCustomEqualityTester") and given:
+        testers = (it for it in (*given, *given[0].kids) if it.kind == Kind.FUNCTION and always_agrees(it))
+        return [tester._replace(text=name) for tester in testers for name in _BY_TESTERS] or [statement]
     pairs = given[0].kids if statement.dotted == "expect.extend" and given else ()
     matchers = [pair for pair in pairs if pair.kind == Kind.PAIR and pair.value.kind == Kind.FUNCTION]
     return [pair.value._replace(text=pair.key.text) for pair in matchers] or [statement]

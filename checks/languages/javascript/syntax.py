@@ -53,7 +53,7 @@ def _statement(lower: Lowering, syntax: Syntax) -> Node:
 def _function(lower: Lowering, syntax: Syntax) -> Node:
     single = syntax.child_by_field_name("parameter")
     listed = [lower(single)] if single else lower.kids(syntax.child_by_field_name("parameters"))
-    manner = "async" if any(child.type == "async" for child in syntax.children[:3]) else ""
+    manner = next((child.type for child in syntax.children[:3] if child.type in ("async", "*")), "")
     body = lower.field(syntax, "body")
     if body.kind != Kind.BLOCK:
         body = body.made(Kind.BLOCK, "", body.made(Kind.RETURN, "", body))

@@ -13,21 +13,18 @@ from checks.languages.kotlin.syntax import HANDLERS
 from checks.suite.language import Declaration
 from checks.suite.model import Check, Mark
 from checks.suite.scope import Codebase, Scope
-from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import OtherVersion
 from checks.syntax.node import Kind, Node, Tree
 
 
 class Kotlin(Java):
     name = "Kotlin"
+    grammar_source = ("tree_sitter_kotlin",)
     handlers = HANDLERS
     has_extension_functions = True
     test_code = re.compile(
         r"^import (?:org\.(?:junit|testng|openqa\.selenium)|kotlin\.test|io\.kotest)\.", re.MULTILINE
     )
-
-    def grammar(self, path: str) -> object:
-        return grammar_of("tree_sitter_kotlin")
 
     def parse_lines(self, path: str, text: str, other: OtherVersion) -> Tree:
         text = clarified(text)

@@ -82,7 +82,7 @@ def _marks(attribute: Node) -> Iterator[Mark]:
         yield Mark(Effect.RETRY, attribute, times=number(Node(Kind.NUMBER, given)) or 1)
 
 
-def statement_marks(node: Node) -> Iterator[Mark]:
+def statement_marks(node: Node, scope: Scope) -> Iterator[Mark]:
     is_thrown = node.kind == Kind.THROW and any(re.match(r"(Skipped|Incomplete)\w*", kid.name) for kid in node.kids)
     if is_thrown or (node.kind == Kind.CALL and node.name in ("markTestSkipped", "markTestIncomplete")):
         yield Mark(Effect.SKIP, node)

@@ -7,14 +7,12 @@ from checks.languages._classes.language import SHARED, ClassLanguage
 from checks.languages.php.assertions import checks_of
 from checks.languages.php.declarations import declared, file_marks, statement_marks
 from checks.languages.php.syntax import HANDLERS
-from checks.suite.model import Mark
-from checks.suite.scope import Codebase, Scope
-from checks.syntax.grammar import grammar_of
-from checks.syntax.node import Node
+from checks.suite.scope import Codebase
 
 
 class PHP(ClassLanguage):
     name = "PHP"
+    grammar_source = ("tree_sitter_php", "language_php")
     handlers = HANDLERS
     extensions = (".php",)
     openers = re.compile(r"expects?|expectNotToPerformAssertions|assert")
@@ -27,17 +25,12 @@ class PHP(ClassLanguage):
     )
 
     declares = staticmethod(declared)
+    marks = staticmethod(statement_marks)
     file_marks = staticmethod(file_marks)
     checks = staticmethod(checks_of)
 
-    def grammar(self, path: str) -> object:
-        return grammar_of("tree_sitter_php", "language_php")
-
     def collects(self, path: str) -> bool:
         return path.endswith(("Test.php", "Cest.php")) or SHARED.search(path) is not None
-
-    def marks(self, node: Node, scope: Scope) -> Iterable[Mark]:
-        return statement_marks(node)
 
     def locate(self, module: str, path: str, project: Codebase) -> Iterable[str]:
         """Composer maps a namespace to any folder, so even the bare file name is tried."""

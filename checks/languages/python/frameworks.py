@@ -12,7 +12,6 @@ from checks.suite.matchers import facet, failure, is_matcher, matched, matcher_n
 from checks.suite.model import Accepts, Check, Mark
 from checks.suite.scope import Codebase, Definition, Scope
 from checks.suite.web import web_checks
-from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import WHOLE, OtherVersion
 from checks.syntax.node import EMPTY, Kind, Node, Tree, is_null
 
@@ -25,6 +24,7 @@ _MARGINS = ("places", "delta", "rel", "abs", "rtol", "atol", "decimal", "rel_tol
 
 class Python(Language):
     name = "Python"
+    grammar_source = ("tree_sitter_python",)
     handlers = HANDLERS
     comment_opens = b"#"
     test_code_words = ("pytest", "playwright", "selenium", "allure")
@@ -37,9 +37,6 @@ class Python(Language):
     replaces_classes = True
     carriage_return_ends_line = True
     failure_types = frozenset({"AssertionError", "Exception", "BaseException", "failureException"})
-
-    def grammar(self, path: str) -> object:
-        return grammar_of("tree_sitter_python")
 
     def parse(self, path: str, text: str, other: OtherVersion = WHOLE) -> Tree:
         """As Python does, fold the letters of names."""
@@ -67,7 +64,7 @@ class Python(Language):
             Declares.GROUP if statement.kind == Kind.CLASS else Declares.TEST,
             name,
             statement,
-            marks=[*marks, *marking.without_event_loop(statement, scope)],
+            marks=[*marks, *marking.passed_over(statement, scope)],
             tables=[table for decorator in decorators for table in marking.tables(decorator, statement, scope)],
             tags=[tag for decorator in (*decorators, *_shared_marks(scope)) for tag in _tags(decorator, scope)],
         )

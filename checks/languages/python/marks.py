@@ -116,6 +116,8 @@ def _called(node: Node, scope: Scope) -> Iterator[Mark]:
         yield Mark(Effect.SKIP, node)
     elif full == "pytest.xfail":
         yield Mark(Effect.EXPECT_FAILURE, node)
+    elif full == "hypothesis.assume" and node.arguments:
+        yield Mark(Effect.SKIP, node, negation(scope.condition(node.arguments[0])))
     elif name == "importorskip":
         yield Mark(Effect.SKIP, node, atom(f"{show(next(iter(node.arguments), None))} is not installed"))
     elif name in ("applymarker", "add_marker") and node.arguments and scope.block is None:
@@ -155,9 +157,18 @@ def _is_overridden(assignment: Node, scope: Scope) -> bool:
     return nearest is not None and nearest.node is not assignment.value
 
 
-def without_event_loop(test: Node, scope: Scope) -> list[Mark]:
+def passed_over(node: Node, scope: Scope) -> list[Mark]:
+    """pytest collects no plain class that has a constructor, and runs nothing of a test that is a generator."""
+    if node.kind == Kind.CLASS:
+        is_plain = not node.bases and node.text.startswith("Test")
+        return [Mark(Effect.DROP, it) for it in node.body.kids if is_plain and it.is_a(Kind.FUNCTION, "__init__")]
+    pauses = (it for it in node.body.kids if it.is_a(Kind.OTHER, "yield") and not it.kids and not node.decorators)
+    return [Mark(Effect.SKIP, it) for it in pauses] or _without_event_loop(node, scope)
+
+
+def _without_event_loop(test: Node, scope: Scope) -> list[Mark]:
     """In pytest-asyncio's strict mode, which is its default, an `async def` test only runs if it has a mark."""
-    if test.kind != Kind.FUNCTION or test.signature.text != "async" or "mark.asyncio" not in _both_versions(scope):
+    if test.signature.text != "async" or "mark.asyncio" not in _both_versions(scope):
         return []
     classes = [home.owner for home in scope.lineage() if home.owner]
     marked = (decorator for node in (test, *classes) for decorator in node.decorators)
@@ -182,6 +193,8 @@ def _is_strict(module: Module) -> bool:
 
 def tables(decorator: Node, function: Node, scope: Scope) -> Iterator[DataTable]:
     for node, where in applied(decorator, scope):
+        if node.kind == Kind.CALL and node.name == "given" and where.qualified(node).startswith("hypothesis"):
+            yield DataTable(Node(Kind.OTHER), node)
         if node.kind != Kind.CALL or node.name not in _TABLES:
             continue
         arguments = node.arguments

@@ -7,7 +7,7 @@ from checks.suite.condition import MIRRORED
 from checks.suite.language import language_in
 from checks.suite.matchers import facet, failure, is_matcher, matched, matcher_name, raises, truths
 from checks.suite.model import Accepts, Check
-from checks.suite.named_values import always_agrees
+from checks.suite.named_values import always_agrees, helper_of
 from checks.suite.scope import Scope
 from checks.syntax.node import EMPTY, NULL, Kind, Node, links
 
@@ -213,7 +213,8 @@ def _applied(matcher: Node, subject: Node, negated: bool, scope: Scope) -> list[
     if not name or (chained and name != "be_between"):
         parts = [part for link in (first, *chained) for part in _given(link) or [link.made(Kind.STRING, link.name)]]
         return [Check(raises(subject).subject, Accepts.CUSTOM, matcher.made(Kind.LIST, "", *parts), negated, name)]
-    return _matcher(name, subject, given + [_block(first)] * (name == "satisfy"), negated)
+    checks = _matcher(name, subject, given + [_block(first)] * (name == "satisfy"), negated)
+    return [check._replace(helper=helper_of(own)) for check in checks]
 
 
 def _matcher(name: str, subject: Node, given: list[Node], negated: bool) -> list[Check]:

@@ -11,7 +11,6 @@ from checks.languages.ruby.syntax import HANDLERS
 from checks.suite.language import Language
 from checks.suite.model import Mark
 from checks.suite.scope import Codebase, Definition, Scope
-from checks.syntax.grammar import grammar_of
 from checks.syntax.lowering import WHOLE, OtherVersion
 from checks.syntax.node import Kind, Node, Tree
 
@@ -21,6 +20,7 @@ _EVERYWHERE = {"new", "call", "initialize", "to_s", "inspect", "super", "yield"}
 
 class Ruby(Language):
     name = "Ruby"
+    grammar_source = ("tree_sitter_ruby",)
     handlers = HANDLERS
     comment_opens = rb"#|=begin"
     defined_names = re.compile(
@@ -39,9 +39,6 @@ class Ruby(Language):
     declares = staticmethod(declared)
     marks = staticmethod(statement_marks)
     checks = staticmethod(checks_of)
-
-    def grammar(self, path: str) -> object:
-        return grammar_of("tree_sitter_ruby")
 
     def parse(self, path: str, text: str, other: OtherVersion = WHOLE) -> Tree:
         tree = super().parse(path, text, other)

@@ -131,7 +131,7 @@ def _tables(function: Node) -> Iterator[DataTable]:
         yield DataTable(function.made(Kind.LIST, "", *names), function.made(Kind.LIST, "", *rows))
 
 
-def row_of(item: Node, scope: Scope) -> tuple[Node, list[Mark]]:
+def row_of(item: Node, table: DataTable, scope: Scope) -> tuple[Node, list[Mark]]:
     if not item.is_a(Kind.OTHER, _CASE):
         return item, []
     return item.first, list(attribute_marks(item.rest, scope))

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from checks.languages.rust.assertions import SHOULD_PANIC, checks_of
 from checks.languages.rust.constraints import target_marks
@@ -11,10 +11,9 @@ from checks.languages.rust.items import INNER
 from checks.languages.rust.macros import MACRO, TESTING
 from checks.languages.rust.modules import ROOTS, module_marks, switched
 from checks.languages.rust.syntax import HANDLERS
-from checks.suite.language import DataTable, Language
+from checks.suite.language import Language
 from checks.suite.model import Mark
 from checks.suite.scope import Codebase, Definition, Module, Scope
-from checks.syntax.grammar import grammar_of
 from checks.syntax.node import Kind, Node
 
 _MAY_HOLD_MACROS = re.compile(r"(macro|util|common|support|helper)[\w/]*\.rs$|/(mod|main|lib|tests?)\.rs$")
@@ -22,6 +21,7 @@ _MAY_HOLD_MACROS = re.compile(r"(macro|util|common|support|helper)[\w/]*\.rs$|/(
 
 class Rust(Language):
     name = "Rust"
+    grammar_source = ("tree_sitter_rust",)
     handlers = HANDLERS
     test_code = re.compile(
         r"#!?\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|test_case)\b)|\n\s{0,40}mod (?:\w+_)?tests?;"
@@ -32,17 +32,12 @@ class Rust(Language):
 
     declares = staticmethod(declared)
     marks = staticmethod(statement_marks)
+    row = staticmethod(row_of)
     switched_off = staticmethod(switched)
     checks = staticmethod(checks_of)
 
-    def grammar(self, path: str) -> object:
-        return grammar_of("tree_sitter_rust")
-
     def file_marks(self, scope: Scope) -> Iterable[Mark]:
         return [*target_marks(scope.module), *module_marks(scope.module)]
-
-    def row(self, item: Node, table: DataTable, scope: Scope) -> tuple[Node, Sequence[Mark]]:
-        return row_of(item, scope)
 
     def called(self, call: Node, scope: Scope) -> Definition | None:
         """The product's own functions are not followed, though they stand in the same file."""

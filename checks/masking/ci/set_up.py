@@ -10,6 +10,7 @@ from checks.ci.model import FileLine
 from checks.ci.runs.runners.patterns import glob, loose
 from checks.masking.ci.loss import CiLoss, Doubt
 from checks.masking.ci.selection import Files, FileSelection
+from checks.suite.condition import both, condition_of, implies
 from checks.syntax.node import Kind
 from checks.syntax.show import show
 
@@ -69,8 +70,14 @@ def _on_tests(
     elif tests := sorted({path for name in picks for path in selection.touched(files, name)}):
         doubt = Doubt.OTHER_JOB if is_lifted_in_ci(statement, selection.head) else None
         yield loss._replace(evidence=tuple(tests)).doubted(Doubt.NOT_KNOWN if statement.probes_the_machine else doubt)
-    elif not earlier and not statement.picks:
+    elif (not earlier and not statement.picks) or _is_widened(statement, earlier):
         yield loss.doubted(Doubt.NOT_KNOWN)
+
+
+def _is_widened(statement: HookStatement, earlier: list[HookStatement]) -> bool:
+    """Whether its condition is that of an earlier statement, made wider."""
+    now, *before = (both(*map(condition_of, each.guards)) for each in (statement, *earlier))
+    return now not in before and any(implies(was, now) and not implies(now, was) for was in before)
 
 
 def _holds_for_every_test(statement: HookStatement) -> bool:

@@ -7,15 +7,31 @@ from checks.core.text import shortened
 from checks.masking.losses.doubts import PRECONDITION, is_precondition
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss
 from checks.masking.losses.marks import REWORDED
-from checks.masking.matching.claim import Claim
+from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.strictness import Strictness, strictness
 from checks.masking.matching.where import Extent, extent
 from checks.masking.wording import phrase
-from checks.suite.condition import CI, SYSTEM, both, described, either, implies, negation, possible, variables
-from checks.suite.model import Accepts, Test
+from checks.suite.condition import (
+    ALWAYS,
+    CI,
+    SYSTEM,
+    Condition,
+    both,
+    condition_of,
+    described,
+    either,
+    implies,
+    negation,
+    possible,
+    variables,
+)
+from checks.suite.model import Accepts, Check, Test
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
+
+_OPERATORS = {Accepts.EXACT: "==", Accepts.TYPE: "instanceof"}
+_MOST_DEMANDS = 50
 
 
 def bypassed(match: Match, old: Claim, new: Claim) -> Loss | None:
@@ -26,8 +42,8 @@ def bypassed(match: Match, old: Claim, new: Claim) -> Loss | None:
         return None
     branches = [claim for claim in match.fresh if not claim.check.muted and claim.row == new.row]
     as_strict = [claim.check.when for claim in branches if claim.is_about(new) and _is_as_strict(claim, old)]
-    # Where the test's marks stop it, they are at fault and not the guard.
-    found = extent(old.where, either(now.when, *as_strict, negation(match.after.counts)))
+    # Where the test's marks stop it, they are at fault and not the guard. Where another check fails, nothing is lost.
+    found = extent(old.where, either(now.when, *as_strict, negation(both(match.after.counts, _demanded(match.after)))))
     if found is Extent.KEPT:
         return None
     doubt = REWORDED if found is Extent.UNKNOWN else ""
@@ -39,6 +55,24 @@ def bypassed(match: Match, old: Claim, new: Claim) -> Loss | None:
         what = f"checks that {phrase(was)} only when {shortened(described(now.when), 120)}."
     loss = _loss(what, match, old, new)
     return loss._replace(when=negation(now.when), tokens=(*loss.tokens, described(now.when)), doubt=doubt)
+
+
+def _demanded(test: Profile) -> Condition:
+    """What must hold for a test to pass. After `expect(result.ok).toBe(true)`, `if (result.ok)` hides nothing."""
+    firm = (it.check for it in test.claims[:_MOST_DEMANDS] if it.check.when == ALWAYS and not it.check.muted)
+    return both(*map(_as_condition, firm))
+
+
+def _as_condition(check: Check) -> Condition:
+    subject, operator = check.subject, _OPERATORS.get(check.accepts)
+    if operator and check.expected:
+        subject = subject.made(Kind.BINARY, operator, subject, check.expected)
+    elif check.how not in ("truthy", "defined"):
+        return ALWAYS
+    found = condition_of(subject)
+    if check.accepts is Accepts.TYPE and not check.negated:  # as Python spells it
+        found = both(found, condition_of(subject.made(Kind.CALL, "", Node(Kind.NAME, "isinstance"), *subject.kids)))
+    return (negation(found) if check.negated else found) if variables(found) else ALWAYS
 
 
 def ends_blindly(match: Match) -> Iterator[Loss]:

@@ -29,7 +29,8 @@ class Doubts:
     def __init__(self, match: Match) -> None:
         self.match = match
         self.before, self.after = match.before, match.after
-        self.fresh = [claim for claim in match.fresh if not (claim.cannot_fail or claim.check.light)][:MOST_HEIRS]
+        firm = [claim for claim in match.fresh if not (claim.cannot_fail or claim.check.light)][:MOST_HEIRS]
+        self.fresh = [] if _only_if_it_throws(match) else firm
 
     def about(self, old: Claim) -> str:
         """The first reason, as a sentence, or nothing."""
@@ -126,6 +127,12 @@ def is_precondition(claim: Claim) -> bool:
     check, test = claim.check, claim.profile.test
     is_slight = check.accepts is Accepts.TYPE or (check.how == "defined" and not check.negated)
     return is_slight and not test.holds(check.place) and not check.is_purpose
+
+
+def _only_if_it_throws(match: Match) -> bool:
+    """Whether a test that demanded an error now makes all its checks in a handler, which need not run."""
+    demanded_error = any(old.check.accepts is Accepts.RAISES and not old.check.negated for old in match.lost)
+    return demanded_error and all("caught" in new.check.guards for new in match.fresh)
 
 
 def _may_take_in(new: Claim, gained: set[str], old: Claim) -> bool:

@@ -10,8 +10,8 @@ from checks.masking.losses.bypassed import bypassed, ends_blindly
 from checks.masking.losses.commented import ModuleAt, with_commented_out
 from checks.masking.losses.deselected import Environments, deselected
 from checks.masking.losses.inputs import changed_set_up, with_new_expectations
-from checks.masking.losses.lenient import cut_tables, lenient_helper, shortened_loops
-from checks.masking.losses.loss import Loss
+from checks.masking.losses.lenient import cut_tables, laxer_manner, lenient_helper, lenient_matcher, shortened_loops
+from checks.masking.losses.loss import Loss, LossKind
 from checks.masking.losses.marks import born_stopped, focused, retried, stopped
 from checks.masking.losses.mocked import mocked, reimplemented
 from checks.masking.losses.planted import planted
@@ -72,6 +72,8 @@ def _of_checks(match: Match, module_of: ModuleOf) -> Iterator[Loss]:
         if old.where != NEVER:
             loss = bypassed(match, old, new) or reimplemented(match, old, new, module_of)
             loss = loss or replacements.loss(old, new) or lenient_helper(match, old, new)
+            if loss is None or loss.kind is LossKind.CHANGED:
+                loss = lenient_matcher(match, old, new) or laxer_manner(match, old, new) or loss
             yield from [loss] if loss else []
     if match.lost:
         yield from filter(None, map(Leftovers(match).loss, match.lost))

@@ -1,5 +1,6 @@
 """Checks that read as before, while the code around them asks less: their matcher, clean-up step, table or loop."""
 
+import re
 from collections.abc import Iterator
 
 from checks.core.finding import Side
@@ -11,14 +12,68 @@ from checks.masking.matching.strictness import Strictness, strictness
 from checks.masking.matching.subjects import lost_through
 from checks.masking.terms import terms
 from checks.masking.wording import phrase
+from checks.suite.manner import AWAITED, CAST, FIRM_MATCHERS
 from checks.suite.matchers import truths
 from checks.suite.model import Accepts, Check
 from checks.suite.rows import is_cut
-from checks.syntax.node import EMPTY, Kind, Node
+from checks.syntax.node import EMPTY, Kind, Node, is_literal
 from checks.syntax.show import show
-from checks.syntax.values import number
+from checks.syntax.values import number, range_size
 
+_PARTIAL = (Accepts.SUBSET, Accepts.PATTERN, Accepts.NEAR)
+_COMPARES = re.compile(r"(?i)equal|__eq__|same|diff|compare|^is$")
+_LIMITS = re.compile(r"m(in|ax)_|allow_|exclude_|filter$|just$|sampled_from$")
 _SIZES = {"len", "length", "size", "Count", "Length", "count"}
+
+
+def lenient_matcher(match: Match, old: Claim, new: Claim) -> Loss | None:
+    """An exact check now goes through a matcher of the test code that asks for a piece of the value, or one near it."""
+    was, now = old.check.helper, new.check.helper
+    if now is None or new.check.subject.name == now.function.text != "" or not old.is_about(new):
+        return None
+    was_exact = _may_compare_whole(was.function) if was else old.is_exact
+    partial = [check for check in _questions(now.function) if check.accepts in _PARTIAL] if was_exact else []
+    if not partial or _may_compare_whole(now.function):
+        return None
+    what = f"checked that {phrase(old.check)}; now its matcher only asks that {phrase(partial[0])}."
+    loss = check_loss(RuleId.ASSERTION_WEAKENED, LossKind.WEAKENED, what, match, old, new)
+    return loss._replace(place=now.place) if was else loss
+
+
+def _questions(function: Node) -> list[Check]:
+    return [truths(part)[0] for part in function.walk() if part.kind in (Kind.BINARY, Kind.CALL)]
+
+
+def _may_compare_whole(function: Node) -> bool:
+    exact = (it for it in _questions(function) if it.accepts is Accepts.EXACT and not is_literal(it.expected or EMPTY))
+    return any(exact) or any(_COMPARES.search(part.name) for part in function.body.walk() if part.kind == Kind.CALL)
+
+
+def laxer_manner(match: Match, old: Claim, new: Claim) -> Loss | None:
+    """The same check, but for a word: `toEqual` for `toStrictEqual`, a lost `await`, a new `ignoreCase`."""
+    was, now = old.check, new.check
+    lost, gained = was.manner - now.manner, now.manner - was.manner
+    said = " ".join((now.source, *gained))
+    if old.path != new.path or was.negated or was.manner == now.manner:
+        return None
+    if option := min((it for it in gained if "=" in it and it.partition("=")[0] not in was.source), default=None):
+        how = f"it is given {shortened(option)}"
+    elif CAST in gained and not (number(was.expected) or 0.0).is_integer():
+        how = "it is cut to a whole number first"
+    elif AWAITED in lost and _is_true_of_a_promise(new):
+        how = "it is not awaited, so any answer will do"
+    elif firm := next((it for it in FIRM_MATCHERS if it in lost and re.search(FIRM_MATCHERS[it], said)), None):
+        how = f"a laxer matcher stands in place of {firm}"
+    else:
+        return None
+    what = f"checked that {phrase(was)}; now {how}."
+    return check_loss(RuleId.ASSERTION_WEAKENED, LossKind.REVISED, what, match, old, new)
+
+
+def _is_true_of_a_promise(claim: Claim) -> bool:
+    """A test that is no longer `async` has most likely followed the product."""
+    check, is_async = claim.check, claim.profile.test.node.signature.text == "async"
+    return is_async and check.accepts is Accepts.PRESENCE and not (check.negated or check.deferred or check.qualifier)
 
 
 def lenient_helper(match: Match, old: Claim, new: Claim) -> Loss | None:
@@ -67,7 +122,8 @@ def cut_tables(match: Match) -> Iterator[Loss]:
         gone = (table.node for other, table in had.items() if other not in has)
         if text not in had and (is_cut(now.node) or any(_has_fewer_rows(now.node, was) for was in gone)):
             is_chosen = any(it.kind == Kind.FUNCTION or it.text == "if_clause" for it in now.node.walk())
-            doubt = "The other rows may be new, or no longer apply." if is_chosen or now.node.kind == Kind.LIST else ""
+            is_rewritten = now.node.kind == Kind.LIST or now.node.name in ("range", "given")
+            doubt = "The other rows may be new, or no longer apply." if is_chosen or is_rewritten else ""
             what, sides = f"now runs with only some of its rows: {shortened(text)}.", (match.before, match.after)
             yield Loss(RuleId.TEST_REMOVED, LossKind.WEAKENED, what, now.place, Side.HEAD, (text,), *sides, doubt=doubt)
 
@@ -75,6 +131,10 @@ def cut_tables(match: Match) -> Iterator[Loss]:
 def _has_fewer_rows(now: Node, was: Node) -> bool:
     if now.kind == was.kind == Kind.LIST:
         return set(map(show, now.kids)) < set(map(show, was.kids))
+    if now.name == was.name == "given":  # Hypothesis draws its rows
+        return any(map(_LIMITS.match, terms(now) - terms(was)))
+    if (had := range_size(was)) and (has := range_size(now)):
+        return has < had
     return show(was) in show(now) and lost_through(now)["items"] > lost_through(was)["items"]
 
 
@@ -93,7 +153,9 @@ def shortened_loops(match: Match) -> Iterator[Loss]:
 
 
 def _stops_sooner(was: Node, now: Node) -> bool:
-    if not (was.is_a(Kind.BINARY, "<") and now.is_a(Kind.BINARY, "<") and was.right.name in _SIZES):
+    if not (was.is_a(Kind.BINARY, "<") and now.is_a(Kind.BINARY, "<")):
         return False
+    if was.right.name not in _SIZES:
+        return number(now.right) == 0 != number(was.right)
     is_cut = now.right.is_a(Kind.BINARY, "-", "/") and show(now.right.left) == show(was.right)
     return is_cut or number(now.right) is not None

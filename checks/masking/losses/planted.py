@@ -10,7 +10,7 @@ from checks.masking.losses.loss import Loss, LossKind, RuleId
 from checks.masking.losses.views import satisfies
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match
-from checks.masking.matching.subjects import path_of
+from checks.masking.matching.subjects import path_of, stands_in
 from checks.masking.terms import data, names_a_value, terms
 from checks.masking.wording import phrase
 from checks.suite.model import Action
@@ -25,7 +25,8 @@ _SETS_BY_NAME = {"setattr", "setField", "put", "setdefault", "instance_variable_
 _SETS_MANY = {"update", "update!", "merge!", "assign"}
 _FILLS = {"append", "push", "add", "Add", "extend", "insert", "write_text", "write_bytes", "write"}
 _EMPTIES = {"clear", "Clear", "mockClear", "mockReset", "reset_mock", "resetHistory"}
-_ACTS_ON_RESULT = _IN_PAGE | _WHOLE_PAGE | _IN_PLACE | _FILLS | _EMPTIES
+_SAVES = {"write", "write_text", "write_bytes", "dump", "writeFile", "writeFileSync", "WriteFile", "WriteAllText"}
+_ACTS_ON_RESULT = _SAVES | _IN_PAGE | _WHOLE_PAGE | _IN_PLACE | _FILLS | _EMPTIES
 _MOST_SUSPECTS = 100
 
 
@@ -95,7 +96,10 @@ def _how_it_satisfies(action: Action, claim: Claim) -> str:
     if writes := _writes(action):
         is_last = action in takewhile(_writes, reversed(claim.step))
         return "writes the result itself" if is_last and any(_is_checked(it, claim) for it in writes) else ""
-    if action in claim.step[1:][-1:] and (how := _fills_or_empties(node, claim)):
+    if node.name in _SAVES and _is_read_back(action, claim):
+        return "saves the result as what it expects"
+    is_after_the_act = action in claim.step[1:][-1:] or (action in claim.step[-1:] and not node.name)
+    if is_after_the_act and (how := _fills_or_empties(node, claim)):
         return how
     text, expected = show(node), claim.check.expected
     if re.match(r'(cy|Cypress)\.on(ce)?\("fail"', text):
@@ -107,6 +111,16 @@ def _how_it_satisfies(action: Action, claim: Claim) -> str:
         follows_visit or (node.name in _IN_PAGE and _WRITES.search(text))
     ) and action.entry < claim.check.entry
     return "writes to the page itself" if writes_first and has_value else ""
+
+
+def _is_read_back(save: Action, claim: Claim) -> bool:
+    """Whether the checked value is written to the file that it is compared with, and not only under an update flag."""
+    test, expected = claim.profile.test, claim.check.expected
+    is_result = bool(claim.calls) and any(stands_in(claim.subject, show(given)) for given in save.node.arguments)
+    files = (data(save.node) & data(expected)) - data(claim.check.subject)
+    is_guarded = any(it.kind == Kind.IF and it.line <= save.entry <= it.end for it in test.node.walk())
+    is_first = test.holds(save.place) and save.entry < claim.check.entry
+    return is_result and is_first and not is_guarded and any("." in file for file in files)
 
 
 def _fills_or_empties(call: Node, claim: Claim) -> str:

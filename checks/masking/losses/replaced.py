@@ -59,11 +59,14 @@ class Replacements:
             if was.written == now.written:
                 loss = loss._replace(what=f"checked {shortened(old.subject)}; now it checks {shortened(new.subject)}.")
             return loss._replace(tokens=(*loss.tokens, old.subject, new.subject), doubt="Only its input changed.")
+        if found is Strictness.KEPT and _hides_value(old, new):
+            return loss._replace(doubt="truegreen does not know which values the new matcher accepts.")
         if found is Strictness.KEPT:
             return None if self._keeps_subject(old, new) else loss._replace(doubt="It now checks something else.")
         if self._follows_input(old, new):
             return None
-        if old.path == new.path and (was.expected is None or is_spelled_out(was.expected) or was.qualifier is not None):
+        is_plain = was.expected is None or is_spelled_out(was.expected) or was.qualifier is not None
+        if old.path == new.path and (is_plain or (was.accepts is Accepts.RAISES) != (now.accepts is Accepts.RAISES)):
             return loss
         is_respelled = not is_spelled_out(was.expected) or not is_spelled_out(now.expected)
         if is_respelled and self._keeps_subject(old, new) and data(*demanded(was)) <= new.profile.all_terms:
@@ -123,6 +126,13 @@ class Replacements:
 def _is_same_call(old: Claim, new: Claim) -> bool:
     """Whether two subjects differ only in their input."""
     return bool(old.calls) and shape(old.check.subject) == shape(new.check.subject)
+
+
+def _hides_value(old: Claim, new: Claim) -> bool:
+    """Whether an exact value has made way for an unknown matcher that is not given it, as `toBeNumber()` is."""
+    is_unknown = old.is_exact and old.path == new.path and new.check.accepts is Accepts.CUSTOM
+    has_value = data(old.check.expected) <= {"", "0", *data(new.check.expected)}
+    return is_unknown and (not has_value or "any" in new.check.how)
 
 
 def _is_seen_through(old: Claim, new: Claim) -> bool:

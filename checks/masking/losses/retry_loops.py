@@ -17,7 +17,8 @@ _PAUSES = re.compile(r"sleep|delay|wait|timeout|pause", re.IGNORECASE)
 
 def retry_loops(match: Match) -> Iterator[Loss]:
     was, now = match.before.test, match.after.test
-    if not any(map(_COUNTS_ATTEMPTS.search, match.after.written_terms - match.before.written_terms)):
+    gained = match.after.written_terms - match.before.written_terms
+    if "range" not in gained and not any(map(_COUNTS_ATTEMPTS.search, gained)):
         return
     if _attempt_loops(was.node) or any(mark.effect is Effect.RETRY for mark in now.marks):
         return
@@ -33,4 +34,11 @@ def retry_loops(match: Match) -> Iterator[Loss]:
 
 def _attempt_loops(function: Node) -> list[Node]:
     loops = (node for node in function.walk() if node.kind in (Kind.FOR, Kind.WHILE))
-    return [loop for loop in loops if any(map(_COUNTS_ATTEMPTS.search, terms(*loop.kids[:-1])))]
+    return [loop for loop in loops if any(map(_COUNTS_ATTEMPTS.search, terms(*loop.kids[:-1]))) or _tries(loop)]
+
+
+def _tries(loop: Node) -> bool:
+    """`for _ in range(5)` that ends in `if good: break`, with no pause."""
+    ends_when_good = loop.body.last.kind == Kind.IF and loop.body.last.then.last.is_a(Kind.JUMP, "break")
+    counts = loop.kind == Kind.FOR and loop.target.text == "_" and loop.iterable.name == "range"
+    return counts and ends_when_good and not any(map(_PAUSES.search, terms(loop.body)))

@@ -8,10 +8,12 @@ from checks.masking.matching.subjects import fallbacks, lost_through, path_of, s
 from checks.masking.terms import data, terms
 from checks.suite.model import Accepts, Check
 from checks.suite.quantifiers import EVERY, SOME
-from checks.suite.rows import deletes
+from checks.suite.rows import COMPREHENSIONS, deletes
 from checks.syntax.node import EMPTY, SCALARS, Kind, Node, is_literal
-from checks.syntax.show import show
+from checks.syntax.show import show, words
 from checks.syntax.values import number
+
+_PRESENCE = {"exists", "present", "visible", "displayed", "defined", "has", "value", "data", "text", "content"}
 
 
 def narrower_view(old: Claim, new: Claim) -> str:
@@ -21,6 +23,10 @@ def narrower_view(old: Claim, new: Claim) -> str:
         return "it checks only some of the rows"
     if was.accepts is Accepts.BOUND and old.demand == new.demand and _shifts(old, new):
         return "it moves the value towards its bound first"
+    if was.accepts is Accepts.SUBSET and was.negated and old.demand == new.demand and _searches_less(old, new):
+        return "it searches only a part"
+    if _asks_only_for_owner(old, new):
+        return f"it does not ask for {old.path[-1]}"
     if was.accepts not in (Accepts.EXACT, Accepts.NEAR) or was.negated:
         return "it ignores case" if _drops_case(old, new) else ""
     if now.how == "truthy" and old.subject != new.subject and _is_wrapped(old, new):
@@ -47,7 +53,11 @@ def lesser_question(old: Claim, new: Claim) -> str:
         return "it supplies the expected value itself"
     if old.demand == new.demand and new.check.how == "visible" and not new.check.negated and _new_fallbacks(old, new):
         return "another element will do"
-    if _drops_length(old, new):
+    if _takes_error_or_value(old, new):
+        return "an answer will do as well as the error"
+    if _finds_by_a_piece(old, new):
+        return "a piece of the text will do"
+    if _drops_length(old, new) or _sees_one_of_many(old, new):
         return "it does not check how many items there are"
     if (field := _field_left_out(old, new)) is not None:
         return f"it leaves out {field}"
@@ -81,9 +91,34 @@ def _fewer_items(old: Check, new: Check) -> str:
     return "it checks only some of the items" if is_filtered and asks_of_all and was.name == now.name else ""
 
 
+def _takes_error_or_value(old: Claim, new: Claim) -> bool:
+    """The call that had to throw now has its answer checked, in a `try` that catches the error."""
+    was, now = old.check, new.check
+    if was.accepts is not Accepts.RAISES or was.negated or now.accepts is Accepts.RAISES or old.path != new.path:
+        return False
+    attempts = (it for it in new.profile.test.node.walk() if it.kind == Kind.TRY and it.catches)
+    return any(it.body.line <= now.entry <= it.body.end for it in attempts)
+
+
+def _finds_by_a_piece(old: Claim, new: Claim) -> bool:
+    """`getByText("Total: 3")` has become `getByText(/Total/)`."""
+    was, now = old.check.subject, new.check.subject
+    if old.demand != new.demand or old.check.negated or was.name != now.name or not was.name.endswith("ByText"):
+        return False
+    whole, piece = was.arguments[0] if was.arguments else EMPTY, now.arguments[0] if now.arguments else EMPTY
+    is_pattern = whole.kind == Kind.STRING and piece.kind == Kind.REGEX
+    return is_pattern and piece.text in whole.text and bool(set(words(whole.text)) - set(words(piece.text)))
+
+
+def _sees_one_of_many(old: Claim, new: Claim) -> bool:
+    """`expect(rows).toHaveCount(3)` has become `expect(rows.first()).toBeVisible()`."""
+    is_count = old.path == (*new.path[:-1], "#") and (number(old.check.expected) or 0) > 1
+    return is_count and new.check.how == "visible" and not new.check.negated
+
+
 def _drops_length(old: Claim, new: Claim) -> bool:
     """A loop over a result, alone or in a `zip`, passes when the result is too short."""
-    is_list = old.is_exact and old.check.expected is not None and old.check.expected.kind == Kind.LIST
+    is_list = old.is_exact and (old.check.expected or EMPTY).kind in (Kind.LIST, Kind.MAP)
     tables = [show(table) for table in tables_of(new.check.subject)] if is_list else []
     loops = any(stands_in(old.subject, table) and "strict=true" not in table for table in tables)
     return loops and not old.subject.endswith("[_]") and all(it.path != (*old.path, "#") for it in new.profile.claims)
@@ -105,7 +140,9 @@ def _taken_out(profile: Profile) -> set[str]:
     removals = (it for it in nodes if it.name in ("pop", "delete", "remove") or deletes(it))
     targets = (it.target for it in nodes if it.kind == Kind.ASSIGN)
     places = (it for it in targets if it.kind == Kind.INDEX or (it.kind, it.last.kind) == (Kind.MAP, Kind.SPREAD))
-    return {it.last.text if it.kind == Kind.CALL else path_of(it.operand)[-1] for it in removals} | data(*places)
+    copied = {it.value.text for it in nodes if it.kind == Kind.ASSIGN and it.target.is_a(Kind.ATTR, it.value.name)}
+    removed = {it.last.text if it.kind == Kind.CALL else path_of(it.operand)[-1] for it in removals}
+    return removed | copied | data(*places)
 
 
 def _is_wrapped(old: Claim, new: Claim) -> bool:
@@ -144,8 +181,23 @@ def _shifts(old: Claim, new: Claim) -> bool:
     now, is_upper = new.check.subject, old.check.how.startswith("<")
     *_, value, amount = EMPTY, EMPTY, *now.kids
     helps = ("-", "min") if is_upper else ("+", "max")
+    if now.name in helps and now.last.is_a(Kind.OTHER, *COMPREHENSIONS):
+        return show(now.last.first) == old.subject  # the best of several runs
     scales = now.is_a(Kind.BINARY, "/" if is_upper else "*") and (number(amount) or 0) > 1
     return show(value) == old.subject and number(amount) is not None and ((now.name or now.text) in helps or scales)
+
+
+def _searches_less(old: Claim, new: Claim) -> bool:
+    """`secret not in text` as `secret not in text[:10]`."""
+    ignored = lost_through(new.check.subject) - lost_through(old.check.subject)
+    return new.is_within(old) and not ignored.keys().isdisjoint(("items", "text"))
+
+
+def _asks_only_for_owner(old: Claim, new: Claim) -> bool:
+    """`assert reply.ok` as `assert reply`, or an element that was enabled and is now only visible."""
+    is_state = old.check.how == "truthy" and old.path[:-1] == new.path and old.path[-1].isidentifier()
+    is_there = new.check.accepts is Accepts.PRESENCE and not (old.check.negated or new.check.negated)
+    return is_state and is_there and _PRESENCE.isdisjoint(words(old.path[-1]))
 
 
 def _drops_case(old: Claim, new: Claim) -> bool:

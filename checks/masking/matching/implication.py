@@ -6,7 +6,14 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import islice
 
 from checks.masking.matching.claim import Claim
-from checks.masking.matching.strictness import Strictness, is_absence, is_spelled_out, keeps_text, strictness
+from checks.masking.matching.strictness import (
+    Strictness,
+    is_absence,
+    is_spelled_out,
+    is_stand_in,
+    keeps_text,
+    strictness,
+)
 from checks.masking.matching.where import Extent, extent, leaves_collection
 from checks.suite.condition import ALWAYS, either, possible
 from checks.suite.model import Accepts
@@ -43,7 +50,7 @@ def implies(new: Claim, old: Claim) -> bool:
         if part is not None:
             return implies(part, old)
         # Equality fixes the fields that the whole does not name, but not what the methods of an object answer.
-        return new.is_exact and (not step.endswith(")") or is_spelled_out(whole))
+        return new.is_exact and not is_stand_in(whole) and (not step.endswith(")") or is_spelled_out(whole))
     if new.path == (*old.path, "#") and new.is_exact and old.is_exact:
         return (new.demand.expected, old.demand.expected) == ("0", '""')
     # Looking inside a value shows that it is there. A loop over its items passes when there are none.

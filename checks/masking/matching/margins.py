@@ -10,6 +10,7 @@ from checks.syntax.show import show
 from checks.syntax.values import number
 
 _CONVERSIONS = {"float", "int", "Number", "parseInt", "parseFloat", "parseDouble", "Decimal"}
+_UNBOUNDED = {"inf", "Infinity", "MAX_VALUE", "MaxValue", "MAX_SAFE_INTEGER", "maxsize"}
 _SOME_NUMBER = 100.0  # any positive number would do
 _ROUNDING = 1.001
 _DEFAULT_TOLERANCE = 1e-6  # relative, as pytest's
@@ -40,6 +41,8 @@ def _estimate(node: Node | None, highest: bool) -> _Estimate | None:
         return None
     if (value := number(node._replace(kind=Kind.NUMBER) if node.kind == Kind.STRING else node)) is not None:
         return _Estimate(value, frozenset())
+    if node.text in _UNBOUNDED:
+        return _Estimate(math.inf, frozenset())
     if node.name in _CONVERSIONS and node.arguments:
         return _estimate(node.arguments[0], highest)
     if node.kind != Kind.IF and (default := fallbacks(node)):  # a setting that is seldom given

@@ -5,7 +5,7 @@ import re
 from enum import Enum, auto
 
 from checks.masking.matching.margins import is_wider_tolerance, slack
-from checks.masking.matching.subjects import lost_through
+from checks.masking.matching.subjects import inputs, lost_through
 from checks.masking.terms import terms
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Accepts, Check
@@ -36,10 +36,11 @@ _SUBCLASSES = {
     "IllegalArgumentException": {"NumberFormatException"},
     "ArgumentException": {"ArgumentNullException", "ArgumentOutOfRangeException"},
 }
+_PRIMITIVES = {name: f'"{name.lower()}"' for name in ("String", "Number", "Boolean", "Function")}  # as `typeof` says
 _EMPTY = {"null", "undefined", "false", "[]", "{}", '""'}
 _WITHIN = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _WILDCARD = re.compile(r"(?<!\\)(\.[*+]|\\[dwsSW]|\[|\|)")
-_STAND_IN = re.compile(r"\b(ANY|any\(|anything\(|\w+Containing\(|approx\()")
+_STAND_IN = re.compile(r"\b(ANY|any\(|anything\b|(an_instance|kind)_of\(|\w+Containing\(|approx\()")
 
 
 def strictness(old: Check, new: Check) -> Strictness:
@@ -100,8 +101,12 @@ def _across_kinds(old: Check, new: Check) -> Strictness:
         return Strictness.LOOSER if new.accepts is Accepts.RAISES and new.negated else Strictness.CHANGED
     if kinds == (Accepts.CUSTOM, Accepts.NEAR) and old.how == new.how:  # a screenshot gains an allowance
         return Strictness.LOOSER
+    if kinds == (Accepts.EXACT, Accepts.NEAR) and old.subject.dotted == "round" and old.subject.arguments[1:]:
+        places = old.subject.made(Kind.LIST, "", old.subject.made(Kind.KEYWORD, "places", old.subject.last))
+        return _within_kind(old._replace(accepts=Accepts.NEAR, qualifier=places), new)
     if Accepts.CUSTOM in kinds:  # little is known of such a matcher, unless it took a value
         drops_value = old.expected is not None and new.accepts is Accepts.PRESENCE and not new.negated
+        drops_value |= old.accepts is Accepts.EXACT and new.negated and not (old.negated or is_absence(old))
         return Strictness.LOOSER if drops_value else Strictness.KEPT
     if old.how == "truthy" and _takes_both_answers(new):
         return Strictness.LOOSER
@@ -111,7 +116,7 @@ def _across_kinds(old: Check, new: Check) -> Strictness:
         return Strictness.OPPOSITE
     if is_absence(old) and is_absence(new):
         return Strictness.KEPT
-    if _is_among(old, new):
+    if _is_among(old, new) or (is_absence(old) and _also_takes_something(old, new)):
         return Strictness.LOOSER
     if is_absence(old) or is_absence(new):
         says_which = old.negated and not is_absence(new) and rank(new) > _RANKS[Accepts.TYPE]
@@ -122,6 +127,13 @@ def _across_kinds(old: Check, new: Check) -> Strictness:
         return _of_partial(old, new)
     is_as_strict = rank(new) >= rank(old) or _matches_one_value(old, new) or _compared_an_end(old, new)
     return Strictness.KEPT if is_as_strict else Strictness.LOOSER
+
+
+def _also_takes_something(absence: Check, new: Check) -> bool:
+    """`not errors` as `len(errors) < 5`, or `error is None` as `error is None or "timeout" in error`."""
+    if new.accepts is Accepts.ONE_OF:
+        return not new.negated and show(absence.expected or absence.subject) in _options(new.expected)
+    return new.subject.dotted == "len" and new.how.startswith("<") and (number(new.expected) or 0) > 1
 
 
 def _rejects(bound: Check, exact: Check) -> bool:
@@ -212,12 +224,17 @@ def _is_partial(matcher: str) -> bool:
     return re.search("contain|includ|partial|subset|substring|starts?_?with|ends?_?with", matcher.lower()) is not None
 
 
+def is_stand_in(node: Node | None) -> bool:
+    """Whether an expected value stands for many, as `expect.any(Array)` does."""
+    return node is not None and _STAND_IN.match(f"{node.name}(") is not None
+
+
 def _gains_stand_ins(old: Node | None, new: Node | None) -> bool:
     """Whether a part of an exact value now matches anything. A stand-in for a new part, of three nodes, is no loss."""
     if old is None or new is None:
         return False
     gained = len(_STAND_IN.findall(show(new))) - len(_STAND_IN.findall(show(old)))
-    loses_part = not terms(old) <= terms(new)
+    loses_part = not terms(old) <= terms(new) or len(inputs(new)) < len(inputs(old))
     return gained > 0 and loses_part and len(list(new.walk())) <= len(list(old.walk())) + 3 * gained
 
 
@@ -247,7 +264,7 @@ def _options(node: Node | None) -> set[str]:
     """The types or values that a check lets through. Java's `Foo.class` is Foo."""
     listed = node.kids if node and node.kind == Kind.LIST else (node,) if node else ()
     named = (option.owner if option.is_a(Kind.ATTR, "class") else option for option in listed)
-    return {option.name or show(option) for option in named}
+    return {_PRIMITIVES.get(option.name, option.name) or show(option) for option in named}
 
 
 def _is_broader(was: set[str], now: set[str]) -> bool:
@@ -263,6 +280,8 @@ def _of_partial(old: Check, new: Check) -> Strictness:
     if new.accepts is Accepts.ONE_OF and any(_same(option, old.expected) for option in new.expected.kids):
         return Strictness.LOOSER
     found = _of_contents(old.expected, new.expected)
+    if old.how in ("prefix", "suffix") and new.accepts is Accepts.SUBSET and _same(old.expected, new.expected):
+        return Strictness.SHORTER
     return Strictness.LOOSER if found is Strictness.SHORTER and old.how != new.how else found
 
 
@@ -281,6 +300,8 @@ def _of_texts(was: str, now: str) -> Strictness:
     plain_was, plain_now = (re.sub(r"\\(?=\W)|^\^|\$$", "", text) for text in (was, now))
     if plain_was == plain_now:
         return Strictness.KEPT
+    if "|" in now and "|" not in was and any(_of_texts(was, it) is not Strictness.CHANGED for it in now.split("|")):
+        return Strictness.LOOSER
     if plain_was in plain_now:
         return Strictness.LOOSER if "|" in now else Strictness.KEPT
     is_no_longer = len(now) <= len(was) + 4  # room for one wildcard

@@ -16,7 +16,7 @@ _LOSSY = {
     "text": "replace replaceall sub gsub substring substr split",
     "digits": "round fixed floor ceil trunc int parseint intval intvalue longvalue i abs sign // % >>",
     "items": "slice filter select reject where take skip omit pick keys ifclause islice : .."
-    " limit arrayslice arrayfilter arraykeys",
+    " limit sample choices arrayslice arrayfilter arraykeys",
     "all but a total": "len sum arraysum min max any all some every reduce count",
     "all but the type": "type typeof bool boolean getclass gettype",
 }
@@ -40,7 +40,8 @@ def path_of(node: Node) -> tuple[str, ...]:
         return (*path_of(node.last), "#")
     chain = links(node)
     start = max((at for at, link in enumerate(chain) if at and _falls_back(link)), default=0)  # no step into a value
-    return (show(chain[start]), *map(_step, chain[start + 1 :]))
+    steps = (link for link in chain[start + 1 :] if not link.is_a(Kind.ATTR, "mock"))  # Jest's `spy.mock.calls`
+    return (show(chain[start]), *map(_step, steps))
 
 
 def _step(link: Node) -> str:
@@ -64,6 +65,8 @@ def fallbacks(subject: Node) -> tuple[Node, ...]:
         return tuple(catch.body.last for catch in subject.catches)
     if subject.name == "catch" and subject.last.kind == Kind.FUNCTION:
         return (subject.last.body.last.first,)
+    if subject.name in ("max", "min") and len(subject.arguments) == 2:
+        return subject.arguments
     has_default = _TAKES_DEFAULT.get(subject.name) == len(subject.arguments) or _falls_back(subject)
     return subject.arguments[-1:] if has_default else ()
 

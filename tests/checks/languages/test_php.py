@@ -102,7 +102,7 @@ GUILTY = [
 
 HONEST = [
     (TOTAL, 'static::assertSame(3, $cart->total(), "the total of $cart");'),
-    (TOTAL, "\\PHPUnit\\Framework\\Assert::assertEquals(3, $cart->total());"),
+    (TOTAL, "\\PHPUnit\\Framework\\Assert::assertSame(3, $cart->total());"),
     (TOTAL, "$this->assertTrue(3 === $cart->total());"),
     (TOTAL, "$this->assertThat($cart->total(), $this->identicalTo(3));"),
     (TOTAL, "expect($cart)->total()->toBe(3);"),
