@@ -64,6 +64,8 @@ def either(*parts: Condition) -> Condition:
 
 
 def _joined(unit: Condition, zero: Condition, parts: tuple[Condition, ...]) -> Condition:
+    if parts.count(unit) == len(parts):
+        return unit
     flat = dict.fromkeys(inner for part in parts for inner in (part.parts if part.op == unit.op else (part,)))
     if zero in flat:
         return zero

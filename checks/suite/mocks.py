@@ -35,6 +35,7 @@ class Mock(NamedTuple):
         return ".".join(filter(None, (self.target, *(self.members if self.form is not MockForm.MODULE else ()))))
 
 
+_MAY_MOCK = frozenset({Kind.WITH, Kind.MAP, Kind.ASSIGN, Kind.CALL})
 _MODULE_MOCKS = re.compile(r"(vi|jest)\.(mock|doMock|unstable_mockModule)|(t\.)?mock\.module|td\.replace(Esm)?")
 _DOUBLES = re.compile(
     r"(vi|jest|mock|t\.mock)\.fn|sinon\.(stub|spy|fake|mock|createStubInstance)|jasmine\.createSpy(Obj)?"
@@ -75,7 +76,7 @@ def mocks_among(nodes: Iterable[Node], module: Module) -> list[Mock]:
     found = []
     inner: set[int] = set()
     bounds: dict[int, int] = {}
-    for node in nodes:
+    for node in (node for node in nodes if node.kind in _MAY_MOCK):
         if node.kind == Kind.WITH:
             bounds |= {id(each.value if each.kind == Kind.ASSIGN else each): node.end for each in node.resources}
         mock = None

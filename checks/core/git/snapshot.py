@@ -88,8 +88,10 @@ class Snapshot:
         """A regular file's content, or None where there is no such file. Raises Unreadable."""
         if path not in self:
             return None
-        self.load([path])
-        content = self._cache[self.entries[path].blob]
+        blob = self.entries[path].blob
+        if blob not in self._cache:
+            self.load([path])
+        content = self._cache[blob]
         if isinstance(content, NoBlob):
             raise Unreadable(path, content.reason)
         return content
