@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 
 class Conventions(NamedTuple):
-    """The patterns add to those of `checks.core.roles`, which hold in any language. Each is searched for in a path."""
+    """The patterns add to those of `checks.core.roles`, which hold in any language.
+
+    A pattern for paths is searched for in the path with a slash before it, so `/go.mod` is found in any folder.
+    """
 
     reader: str  # the subclass of `Language` in the package's frameworks.py, imported when a file is to be read
     extensions: tuple[str, ...]  # each with its dot, in every letter case that the language's tools take
@@ -24,24 +27,24 @@ LANGUAGES = {
         reader="CSharp",
         extensions=(".cs", ".CS", ".Cs", ".cS"),  # MSBuild's `**/*.cs` ignores letter case on every system
         test_classes=(r"(Tests?|Specs?|IT|TestCase|^Test[A-Z]\w*)\.(?i:cs)$",),
-        builds=(r"(^|/)global\.jsonc?$", r"\.(?i:csproj|props|targets|sln)$"),
+        builds=(r"/global\.jsonc?$", r"\.(?i:csproj|props|targets|sln)$"),
         marked=True,
     ),
-    "go": Conventions(reader="Go", extensions=(".go",), builds=(r"(^|/)go\.(mod|sum)$",)),
+    "go": Conventions(reader="Go", extensions=(".go",), builds=(r"/go\.(mod|sum)$",)),
     "java": Conventions(
         reader="Java",
         extensions=(".java",),
         test_classes=(r"(Tests?|Specs?|IT|TestCase|^Test[A-Z]\w*)\.java$",),
-        builds=(r"(^|/)pom\.xml$", r"\.gradle$"),
+        builds=(r"/pom\.xml$", r"\.gradle$"),
         marked=True,
     ),
     "javascript": Conventions(
         reader="JavaScript",
         extensions=(".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"),
         tests=(r"^test-.*\.[cm]?[jt]s$",),
-        helpers=(r"(^|/)(jest|vitest)([.-]?setup|Setup)\.\w+$", r"^pages/.*[._]page\.[jt]s$"),
-        builds=(r"(^|/)((package(-lock)?|deno|jsr|[jt]sconfig[\w.-]*)\.jsonc?|pnpm-[\w-]+\.yaml)$", r"\.lockb$"),
-        settings=(r"(^|/)(jest|vitest|playwright|cypress|karma|wdio|eslint|prettier)[\w.-]*\.conf(ig)?\b[\w.-]*$",),
+        helpers=(r"/(jest|vitest)([.-]?setup|Setup)\.\w+$", r"^/pages/.*[._]page\.[jt]s$"),
+        builds=(r"/((package(-lock)?|deno|jsr|[jt]sconfig[\w.-]*)\.jsonc?|pnpm-[\w-]+\.yaml)$", r"\.lockb$"),
+        settings=(r"/(jest|vitest|playwright|cypress|karma|wdio|eslint|prettier)[\w.-]*\.conf(ig)?\b[\w.-]*$",),
         placed=True,
     ),
     "kotlin": Conventions(
@@ -55,29 +58,29 @@ LANGUAGES = {
         reader="PHP",
         extensions=(".php",),
         test_classes=(r"(Tests?|Specs?|IT|TestCase)\.php$",),
-        builds=(r"(^|/)(composer\.jsonc?|phpunit[\w.]*)$",),
+        builds=(r"/(composer\.jsonc?|phpunit[\w.]*)$",),
         marked=True,
     ),
     "python": Conventions(
         reader="Python",
         extensions=(".py",),
-        helpers=(r"(^|/)conftest\.py$", r"^pages/.*[._]page\.py$"),
+        helpers=(r"/conftest\.py$", r"^/pages/.*[._]page\.py$"),
         builds=(
-            r"(^|/)((setup|noxfile)\.py|Pipfile[^/]*|(pyproject|tox|pytest|uv)\.toml)$",
-            r"(^|/)(requirements|constraints)[\w-]*(/[\w/-]+)?\.(txt|in)$",
+            r"/((setup|noxfile)\.py|Pipfile[^/]*|(pyproject|tox|pytest|uv)\.toml)$",
+            r"/(requirements|constraints)[\w-]*(/[\w/-]+)?\.(txt|in)$",
         ),
     ),
     "ruby": Conventions(
         reader="Ruby",
         extensions=(".rb",),
-        helpers=(r"(^|/)spec_helper\.\w+$",),
-        builds=(r"(^|/)(Rakefile|Gemfile)[^/]*$", r"\.gemspec$"),
+        helpers=(r"/spec_helper\.\w+$",),
+        builds=(r"/(Rakefile|Gemfile)[^/]*$", r"\.gemspec$"),
         marked=True,
     ),
     "rust": Conventions(
         reader="Rust",
         extensions=(".rs",),
-        builds=(r"(^|/)Cargo\.toml$",),
+        builds=(r"/Cargo\.toml$",),
         placed=True,
         marked=True,
         inline=True,

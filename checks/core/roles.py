@@ -44,22 +44,22 @@ _TEST_NAME = _any(
     *_in_languages(lambda language: language.tests),
 )
 _TEST_CLASS = _any(_UNREAD_TEST_CLASS, *_in_languages(lambda language: language.test_classes))
-_MAIN_FOLDER = r"(^|/)src/(main|\w+Main)/"
+_MAIN_FOLDER = r"/src/(main|\w+Main)/"
 _TEST_FOLDER = _any(
-    r"(^|/)(tests?|Tests?|specs?|__tests?__|e2e|e2e[-_]\w+|cypress|playwright|testing|testsuite)/",
-    r"(^|/)[\w.-]+[._-]([Tt]ests?|Specs?)/",
-    r"(^|/)\w*[a-z]Tests?/",
+    r"/(tests?|Tests?|specs?|__tests?__|e2e|e2e[-_]\w+|cypress|playwright|testing|testsuite)/",
+    r"/[\w.-]+[._-]([Tt]ests?|Specs?)/",
+    r"/\w*[a-z]Tests?/",
 )
 _PLACED = (*_UNREAD_PLACED, *_in_languages(lambda language: language.extensions if language.placed else ()))
-_PLACED_FOLDER = r"(^|/)(tests?|specs?|__tests?__|e2e)/.*"
+_PLACED_FOLDER = r"/(tests?|specs?|__tests?__|e2e)/.*"
 _SUPPORT_FOLDER = (
-    r"(^|/)(support|helpers?|_?utils?|fixtures?|__fixtures__|mocks?|pages|page[-_]?objects?|common|lib|setup)/"
+    r"/(support|helpers?|_?utils?|fixtures?|__fixtures__|mocks?|pages|page[-_]?objects?|common|lib|setup)/"
 )
 _SUPPORT_NAME = r"(?i:helpers?|utils?|fixtures?|setup|teardown|support|mocks?|common|commands)\.\w+$"
 _SUPPORT = _any(
-    r"(^|/)(__mocks__|__fixtures__|page[-_]?objects?|test[-_]?(utils?|helpers?|support|fixtures)|testFixtures)/",
+    r"/(__mocks__|__fixtures__|page[-_]?objects?|test[-_]?(utils?|helpers?|support|fixtures)|testFixtures)/",
     r"[._-](po|fixtures?)\.\w+$",
-    r"(^|/)(test[-_]?(utils?|helpers?|setup)|setup[-_]?tests?|test(Utils?|Helpers?|Setup)|setupTests?)\.\w+$",
+    r"/(test[-_]?(utils?|helpers?|setup)|setup[-_]?tests?|test(Utils?|Helpers?|Setup)|setupTests?)\.\w+$",
     *_in_languages(lambda language: language.helpers),
 )
 _SURELY_A_TEST = r"[._](test|spec)\.|^test_(?!(utils?|helpers?|setup)\.)"  # even in a folder of helpers
@@ -68,33 +68,33 @@ _DATA_ENDINGS = (".snap", ".golden", ".ambr", ".test.json")
 _SCRIPTS = tuple(f".{start}{kind}{end}" for start in ("", "c", "m") for kind in ("js", "ts") for end in ("", "x"))
 _SETTINGS = _any(*_in_languages(lambda language: language.settings))
 _BUILD = _any(
-    r"(^|/)\.[^/]+(/|$)",
-    r"(^|/)(GNUmakefile|[Mm]akefile|[Jj]ustfile|Dockerfile|Jenkinsfile|CODEOWNERS)[^/]*$",
-    r"(^|/)(renovate\.jsonc?|(appveyor|codecov|azure-pipelines)[\w-]*\.ya?ml)$",
+    r"/\.[^/]+(/|$)",
+    r"/(GNUmakefile|[Mm]akefile|[Jj]ustfile|Dockerfile|Jenkinsfile|CODEOWNERS)[^/]*$",
+    r"/(renovate\.jsonc?|(appveyor|codecov|azure-pipelines)[\w-]*\.ya?ml)$",
     r"\.(lock|ini|cfg|mk)$",
     *_in_languages(lambda language: language.builds + language.settings),
 )
 _DOC = _any(
     r"\.(md|mdx|markdown|rst|adoc|rdoc)$",
-    r"^(docs?|documentation|CHANGES|changelog\.d|news)/",
-    r"(^|/)(README|LICEN[SC]E|CHANGE(S|LOG)|HISTORY|AUTHORS|CONTRIBUTORS|NOTICE)[^/]*$",
+    r"^/(docs?|documentation|CHANGES|changelog\.d|news)/",
+    r"/(README|LICEN[SC]E|CHANGE(S|LOG)|HISTORY|AUTHORS|CONTRIBUTORS|NOTICE)[^/]*$",
 )
 
 
 @lru_cache(maxsize=1 << 16)
 def role_of(path: str) -> Role:
     """A file's role by the built-in conventions. `Change.role` adds the repository's own `paths.tests`."""
-    name = path.rpartition("/")[2]
+    path, name = f"/{path}", path.rpartition("/")[2]
     shipped, in_tests, in_data = _of_folder(path.removesuffix(name))
-    in_tests = in_tests or (not shipped and "/t/" in f"/{path}" and not name.endswith(_SCRIPTS))
+    in_tests = in_tests or (not shipped and "/t/" in path and not name.endswith(_SCRIPTS))
     if in_data or name.endswith(_DATA_ENDINGS):
         return Role.TEST_DATA
-    if is_code(name) and not re.search(_SETTINGS, name):
+    if is_code(name) and not re.search(_SETTINGS, f"/{name}"):
         if re.search(_SUPPORT, path) and not re.search(_SURELY_A_TEST, name):
             return Role.SUPPORT
         if re.search(_TEST_NAME, name) or (not shipped and not name.islower() and re.search(_TEST_CLASS, name)):
             return Role.TEST
-        if in_tests and not re.search(_BUILD, name.replace("setup.py", "")):
+        if in_tests and not re.search(_BUILD, f"/{name}".replace("setup.py", "")):
             return Role.TEST if _is_placed_test(path, name) else Role.SUPPORT
     if re.search(_BUILD, path):
         return Role.BUILD

@@ -11,9 +11,9 @@ from checks.core.roles import Role
 from checks.masking.evidence.evidence import Evidence
 from checks.suite.project import Project
 
-_SNAPSHOT = re.compile(r"\.(snap|golden|ambr)$|\.(approved|verified)\.\w+$|(^|/)(__snapshots__|[\w.-]+-snapshots)/")
-_TABLE = re.compile(r"(^|[/_.-])(expected|golden|want|(test_?)?cases)([/_.-]|$)")  # here a deleted line is a lost check
-_BESIDE_ITS_TEST = re.compile(r"(.*?)__snapshots__/([^/]+?)(?:\.snap|(\.ambr))|(.*)-snapshots/[^/]+")
+_SNAPSHOT = r"\.(snap|golden|ambr)$|\.(approved|verified)\.\w+$|(^|/)(__snapshots__|[\w.-]+-snapshots)/"
+_TABLE = r"(^|[/_.-])(expected|golden|want|(test_?)?cases)([/_.-]|$)"  # here a deleted line is a lost check
+_BESIDE_ITS_TEST = r"(.*?)__snapshots__/([^/]+?)(?:\.snap|(\.ambr))|(.*)-snapshots/[^/]+"
 
 
 class SnapshotChange(NamedTuple):
@@ -38,10 +38,10 @@ def snapshot_changes(
     change: Change, head: Project, edit_in_reach: Callable[[str | None], Evidence | None]
 ) -> Iterator[SnapshotChange]:
     """`edit_in_reach` takes the file of a snapshot's test, or None where that is not known."""
-    for path in (it for it in change.changed(Role.TEST_DATA) if _SNAPSHOT.search(it) or _TABLE.search(it)):
+    for path in (it for it in change.changed(Role.TEST_DATA) if re.search(_SNAPSHOT, it) or re.search(_TABLE, it)):
         _, old, new = change.files[path]
         test = _test_of(path, head)
-        if old and new and (hunks := change.hunks(path)).removed and (hunks.added or not _SNAPSHOT.search(path)):
+        if old and new and (hunks := change.hunks(path)).removed and (hunks.added or not re.search(_SNAPSHOT, path)):
             yield SnapshotChange(path, min(hunks.added or [1]), False, (old.blob, new.blob), edit_in_reach(test))
         elif old and not new and test and test not in change.files and _is_wanted(head.text(test)):
             moved = any(file.head == old for file in change.files.values())
@@ -50,7 +50,7 @@ def snapshot_changes(
 
 def _test_of(path: str, head: Project) -> str | None:
     """`a/__snapshots__/b.test.ts.snap` belongs to `a/b.test.ts`, and so does `a/b.test.ts-snapshots/c.png`."""
-    found = _BESIDE_ITS_TEST.fullmatch(path)
+    found = re.fullmatch(_BESIDE_ITS_TEST, path)
     if found is None:
         return None
     folder, name, is_syrupy, whole = found.groups()

@@ -14,9 +14,9 @@ from checks.syntax.show import show
 CAUGHT = "its failure is caught"
 
 _ANY_ERROR = ("Exception", "Throwable", "StandardError", "BaseException")
-_LOGS = re.compile(r"console\.|print|log|System\.(out|err)\.|\w+\.printStackTrace|Console\.|puts")
+_LOGS = r"console\.|print|log|System\.(out|err)\.|\w+\.printStackTrace|Console\.|puts"
 _FALSE = ("false", "0", '"false"', '"0"')
-_HANDS_ON = re.compile(r"done|reject|next|cb|callback|append|push|add|set_?[eE]xception|completeExceptionally")
+_HANDS_ON = r"done|reject|next|cb|callback|append|push|add|set_?[eE]xception|completeExceptionally"
 
 
 def is_failure(check: Check) -> bool:
@@ -50,7 +50,7 @@ def fails_through_helper(block: Node, scope: Scope) -> bool:
 
 def gives_up(catch: Node, scope: Scope) -> bool:
     """Whether a handler returns and tells nobody, so that the checks after its `try` are never made."""
-    hands_on = any(_HANDS_ON.fullmatch(node.name) and node.arguments for node in catch.body.walk())
+    hands_on = any(re.fullmatch(_HANDS_ON, node.name) and node.arguments for node in catch.body.walk())
     return catch.body.last.kind == Kind.RETURN and not hands_on and not fails(catch.body, scope)
 
 
@@ -115,10 +115,10 @@ def swallows(catch: Node, checks: list[Check], scope: Scope) -> bool:
 
 def _hands_on(call: Node, scope: Scope) -> bool:
     """`errors.append(error)` does so only if a line of the file then asks about `errors`."""
-    if not _HANDS_ON.fullmatch(call.name) or call.name not in ("append", "push") or call.receiver is None:
-        return _HANDS_ON.fullmatch(call.name) is not None
+    if not re.fullmatch(_HANDS_ON, call.name) or call.name not in ("append", "push") or call.receiver is None:
+        return re.fullmatch(_HANDS_ON, call.name) is not None
     uses = (line for line in scope.module.lines if call.receiver.name in line and f".{call.name}" not in line)
-    return any(not _LOGS.match(line.strip()) and not re.search(r"= ?\[\]", line) for line in uses)
+    return any(not re.match(_LOGS, line.strip()) and not re.search(r"= ?\[\]", line) for line in uses)
 
 
 def no_error_check(attempt: Node, scope: Scope) -> Check | None:
@@ -127,7 +127,7 @@ def no_error_check(attempt: Node, scope: Scope) -> Check | None:
     act = act.value if act.kind in (Kind.ASSIGN, Kind.AWAIT) else act
     handler = attempt.catches[0].body
     reports = fails(handler, scope) and all(node.kind != Kind.THROW for node in handler.kids)
-    is_idle = all(_LOGS.match(node.dotted) for node in handler.kids)
+    is_idle = all(re.match(_LOGS, node.dotted) for node in handler.kids)
     kinds = {kind.name for kind in attempt.catches[0].caught_types}
     is_idle = is_idle and (not kinds or not kinds.isdisjoint(_ANY_ERROR))  # a named error may be the expected one
     if act.kind not in (Kind.CALL, Kind.AWAIT) or not (reports or is_idle):

@@ -17,7 +17,7 @@ IN_HOOK = 0
 def assignments_in(code: Node) -> Counter[str]:
     """How often each variable is assigned in some code."""
     return Counter(
-        node.target.text for node in code.walk() if node.kind == Kind.ASSIGN and node.target.kind == Kind.NAME
+        node.target.text for node in code.parts() if node.kind == Kind.ASSIGN and node.target.kind == Kind.NAME
     )
 
 

@@ -51,12 +51,12 @@ _ANSWERS = re.compile(
     r"mock(Impl|Return|Resolved|Rejected)\w*|then(Return|Throw|Answer)\w*|will(Return|Throw)\w*|[rR]eturns?(Async|Many)?"
     r"|returning|return_const|and_?(return|raise|Return|Throw)\w*|answers|throws|resolves|rejects|callsFake|returnValue|callFake"
 )
-_RUNS_ANYWAY = re.compile(
-    r"and_call_original|and_wrap_original|callThrough|thenCallRealMethod|CallBase|passthru|wraps=|autospec=true.*side_effect"
+_RUNS_ANYWAY = (
+    r"and_(call|wrap)_original|callThrough|thenCallRealMethod|CallBase|passthru|wraps=|autospec=true.*side_effect"
 )
-_ANNOTATED = re.compile(r"^[ \t]*+@(Mock|MockK|MockBean|MockitoBean|RelaxedMockK)\b[^\n]{0,200}", re.M)
+_ANNOTATED = r"(?m)^[ \t]*+@(Mock|MockK|MockBean|MockitoBean|RelaxedMockK)\b[^\n]{0,200}"
 _MOCK_TYPE = re.compile(r"(?:\w+\.)?[mM]ock([A-Z]\w*)")
-_TYPE = re.compile(r"(?:<|\(\s*+)(?:[a-z]\w*+\.)*+([A-Z]\w++)")
+_TYPE = r"(?:<|\(\s*+)(?:[a-z]\w*+\.)*+([A-Z]\w++)"
 
 
 def may_hold_mocks(text: str) -> bool:
@@ -89,7 +89,7 @@ def mocks_among(nodes: Iterable[Node], module: Module) -> list[Mock]:
             inner.update(map(id, chain))
             mock = _chained(node, [link for link in chain if link.kind == Kind.CALL], module)
         if mock:
-            form = MockForm.SPY if mock.form is MockForm.MEMBER and _RUNS_ANYWAY.search(show(node)) else mock.form
+            form = MockForm.SPY if mock.form is MockForm.MEMBER and re.search(_RUNS_ANYWAY, show(node)) else mock.form
             found.append(mock._replace(form=form, last=mock.last or bounds.get(id(node), 0)))
     return found
 
@@ -102,7 +102,7 @@ def _type_made(node: Node) -> str:
 
 
 def _annotated(module: Module) -> Iterator[Mock]:
-    for found in _ANNOTATED.finditer(module.text) if "@" in module.text else ():
+    for found in re.finditer(_ANNOTATED, module.text) if "@" in module.text else ():
         line = module.text.count("\n", 0, found.start()) + 1
         types = re.findall(r"(?<![@\w])[A-Z]\w++", module.source(line, line + 1))
         yield Mock(MockForm.DOUBLE, types[0] if types else "", (), Node(Kind.NAME, found[1], (), line, line))
@@ -164,7 +164,7 @@ def _chained(node: Node, calls: list[Node], module: Module) -> Mock | None:
         form = MockForm.MEMBER if replaces or answers or given[2:] else MockForm.SPY
         return Mock(form, show(given[0]), (given[1].text,), node)
     if _DOUBLES.fullmatch(dotted):
-        kind = _TYPE.search(module.source(first.line, first.line).partition(first.name)[2][:200])
+        kind = re.search(_TYPE, module.source(first.line, first.line).partition(first.name)[2][:200])
         made = (
             re.search(r"(?:Mock|mocks\.New|^(?=sqlmock))([A-Z]\w+|sqlmock)", dotted)
             if not dotted.startswith("this.")

@@ -24,6 +24,7 @@ class Group:
         self.name = name
         self.node = node
         self.parent = parent
+        self._outer = parent.lineage() if parent else []
         self.tags = tags
         self.marks: list[Mark] = []
         self.hooks: list[Definition] = []
@@ -32,7 +33,7 @@ class Group:
         self.patches: list[Patch] | None = None  # what they put in the product's place, once that has been asked
 
     def lineage(self) -> list["Group"]:
-        return [*(self.parent.lineage() if self.parent else ()), self]
+        return [*self._outer, self]
 
 
 class Guard(NamedTuple):

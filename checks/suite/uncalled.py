@@ -18,13 +18,13 @@ _FOR_SOME = {"anySatisfy", "forAtLeastOne", "forAny", "forSome", "forOne"}
 _LATER = ("setTimeout", "setImmediate", "nextTick", "then")
 _THREADS = {"Thread", "Process"}
 _TASKS = {"create_task", "ensure_future", "spawn", "runAsync", "StartNew"}
-_WAITS = re.compile(r"(?i)wait|join|sleep|tick|timer|advance|flush|done|recv|close|eventually|^(cb|callback|resolve)$")
+_WAITS = r"(?i)wait|join|sleep|tick|timer|advance|flush|done|recv|close|eventually|^(cb|callback|resolve)$"
 _MOST_LATER = 2000  # nodes that are searched for a wait
-_WAITS_BY_ITSELF = re.compile(r"\b(cy|browser|t)\.|\.plan\(|\bdone\b|[Cc]ypress")  # it queues, counts or is told
-_FINISHES = re.compile(r"(?i)^(cb|callback|next|end|resolve|finish\w*)$")
+_WAITS_BY_ITSELF = r"\b(cy|browser|t)\.|\.plan\(|\bdone\b|[Cc]ypress"  # it queues, counts or is told
+_FINISHES = r"(?i)^(cb|callback|next|end|resolve|finish\w*)$"
 _LOOKS_ONLY = (Accepts.PRESENCE, Accepts.TYPE, Accepts.EXACT)
-_CHECKS = re.compile(r"(?i)\b(assert|expect|require\.)")
-_PAGE_OBJECT = re.compile(r"Page|Screen|Steps|Robot")
+_CHECKS = r"(?i)\b(assert|expect|require\.)"
+_PAGE_OBJECT = r"Page|Screen|Steps|Robot"
 
 
 def names_looked_at(checks: Iterable[Check]) -> list[int]:
@@ -62,7 +62,7 @@ def is_unheard(statement: Node, block: Node, flow: Flow) -> bool:
         return False
     later = islice((part for node in block.kids if node.line > statement.end for part in node.walk()), _MOST_LATER)
     parts = (*(part for given in statement.rest or statement.kids for part in given.walk() if part.name), *later)
-    return not any(it.kind == Kind.AWAIT or it.text == "<-" or _WAITS.search(it.name) for it in parts)
+    return not any(it.kind == Kind.AWAIT or it.text == "<-" or re.search(_WAITS, it.name) for it in parts)
 
 
 def is_idle(statement: Node, block: Node, flow: Flow) -> bool:
@@ -84,13 +84,13 @@ def is_idle(statement: Node, block: Node, flow: Flow) -> bool:
 
 @once_per_module
 def _is_waited_for_only_by_await(module: Module) -> bool:
-    return module.language.name == "JavaScript" and not _WAITS_BY_ITSELF.search(module.text)
+    return module.language.name == "JavaScript" and not re.search(_WAITS_BY_ITSELF, module.text)
 
 
 def _ends_alone(call: Node) -> bool:
     """Whether a timer or a promise at a test's end has a callback, and no way to make the runner wait for it."""
     parts = list(call.walk())
-    return any(part.kind == Kind.FUNCTION for part in parts) and not any(_FINISHES.search(it.name) for it in parts)
+    return any(part.kind == Kind.FUNCTION for part in parts) and not any(re.search(_FINISHES, it.name) for it in parts)
 
 
 def _is_lazy(value: Node, scope: Scope) -> bool:
@@ -138,8 +138,8 @@ def _fakes(module: Module) -> dict[str, list[Definition]]:
     found: dict[str, list[Definition]] = {}
     classes = (node for node in module.tree.root.kids if node.kind == Kind.CLASS)
     for node in classes:
-        if not _PAGE_OBJECT.search(node.text) and "test" not in node.text.lower():
+        if not re.search(_PAGE_OBJECT, node.text) and "test" not in node.text.lower():
             methods = (it for it in module.scope.of_class(node).names.values() if it.node.kind == Kind.FUNCTION)
-            own = (method for method in methods if not _CHECKS.match(method.node.text))
-            found[node.text] = [method for method in own if _CHECKS.search(module.text_of(method.node))]
+            own = (method for method in methods if not re.match(_CHECKS, method.node.text))
+            found[node.text] = [method for method in own if re.search(_CHECKS, module.text_of(method.node))]
     return {name: methods for name, methods in found.items() if methods}

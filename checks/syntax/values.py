@@ -105,25 +105,37 @@ def part(whole: Node, key: Node) -> Node | None:
 
 def folded(node: Node) -> Node:
     """One step of simplification, for a node whose kids have just been replaced by their values."""
-    kind, kids = node.kind, node.kids
-    if kind == Kind.ATTR and node.owner.kind == Kind.MAP:
-        return part(node.owner, Node(Kind.STRING, node.text)) or node
-    if kind == Kind.INDEX and len(kids) == 2:
-        return part(node.owner, node.subscript) or node
-    if kind == Kind.CALL and not node.all_arguments and node.callee.is_a(Kind.ATTR, "unwrap"):
-        return node.callee.owner
-    if kind == Kind.CALL and node.last.kind == Kind.LIST and node.dotted == "Promise.all":
-        return node.last
-    if kind == Kind.IF and (taken := truth(node.condition)) is not None:
-        return node.then if taken else node.otherwise
-    if node.is_a(Kind.BINARY, "or", "??", "?:") and is_null(node.left):
-        return node.right
-    joins = node.is_a(Kind.BINARY, "+") and all(kid.kind == Kind.STRING for kid in kids)
-    if joins or (kind == Kind.TEMPLATE and all(kid.kind in (Kind.STRING, Kind.NUMBER) for kid in kids)):
-        return node.made(Kind.STRING, "".join(kid.text for kid in kids)[:_LONGEST_JOINED])
-    if kind == Kind.CALL and any(kid.kind == Kind.SPREAD and kid.value.kind == Kind.LIST for kid in kids):
-        return node._replace(kids=(node.callee, *(items(node.made(Kind.LIST, "", *node.all_arguments)) or ())))
+    match node.kind:
+        case Kind.ATTR if node.owner.kind == Kind.MAP:
+            return part(node.owner, Node(Kind.STRING, node.text)) or node
+        case Kind.CALL:
+            return _folded_call(node)
+        case Kind.INDEX if len(node.kids) == 2:
+            return part(node.owner, node.subscript) or node
+        case Kind.IF if (taken := truth(node.condition)) is not None:
+            return node.then if taken else node.otherwise
+        case Kind.BINARY if node.text in ("or", "??", "?:") and is_null(node.left):
+            return node.right
+        case Kind.BINARY if node.text == "+" and all(kid.kind == Kind.STRING for kid in node.kids):
+            return _joined(node)
+        case Kind.TEMPLATE if all(kid.kind in (Kind.STRING, Kind.NUMBER) for kid in node.kids):
+            return _joined(node)
     return node
+
+
+def _folded_call(call: Node) -> Node:
+    given = call.all_arguments
+    if not given:
+        return call.callee.owner if call.callee.is_a(Kind.ATTR, "unwrap") else call
+    if given[-1].kind == Kind.LIST and call.dotted == "Promise.all":
+        return given[-1]
+    if any(kid.kind == Kind.SPREAD and kid.value.kind == Kind.LIST for kid in given):
+        return call._replace(kids=(call.callee, *(items(call.made(Kind.LIST, "", *given)) or ())))
+    return call
+
+
+def _joined(texts: Node) -> Node:
+    return texts.made(Kind.STRING, "".join(kid.text for kid in texts.kids)[:_LONGEST_JOINED])
 
 
 def result_of(statements: tuple[Node, ...]) -> Node:

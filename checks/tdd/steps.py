@@ -35,7 +35,7 @@ class TddStep(NamedTuple):
 
     @property
     def task(self) -> str | None:
-        found = TASK_ID.search(self.commit.subject)
+        found = re.search(TASK_ID, self.commit.subject)
         return f"TASK-{found[1]}" if found else None
 
     @property

@@ -1,5 +1,6 @@
 """A branch's tagged commits, grouped into cycles and matched with those of the task's plan."""
 
+import re
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class Cycle(NamedTuple):
 
 
 def task_named(given: str) -> str:
-    if not TASK_ID.fullmatch(given):
+    if not re.fullmatch(TASK_ID, given):
         raise CannotRun(f"{given!r} is a malformed task id. Write it as TASK-XXXX-YYYY-NNN, like TASK-0002-0001-004.")
     return given.upper()
 

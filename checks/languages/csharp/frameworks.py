@@ -25,6 +25,7 @@ class CSharp(ClassLanguage):
     has_extension_functions = True
     openers = re.compile(r"Expect")
     test_code = re.compile(rf"^[ \t]*using (?:{_FRAMEWORKS})\b", re.MULTILINE)
+    test_code_words = tuple(_FRAMEWORKS.replace("\\", "").split("|"))
     defined_names = re.compile(
         r"^(?: {0,4}|\t)(?:[a-z]+ ){0,4}(?:class|interface|struct|record) (\w+)"
         r"|\bclass (\w+Attribute)\b|\b(\w++)(?:<[\w, ]{1,80}>)?\(\s{0,40}this ",

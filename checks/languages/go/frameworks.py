@@ -22,6 +22,7 @@ class Go(Language):
     name = "Go"
     grammar_source = ("tree_sitter_go",)
     test_code = re.compile(r"\*testing\.T\b|\btesting\.TB\b")
+    test_code_words = ("testing.T",)
     defined_names = re.compile(r"^(?:func (?:\([^()\n]*\) )?|type |var |const )(\w+)", re.MULTILINE)
     self_names = frozenset()
     automatic_set_up = re.compile(r"\bfunc TestMain\(")

@@ -26,6 +26,7 @@ class Rust(Language):
     test_code = re.compile(
         r"#!?\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|test_case)\b)|\n\s{0,40}mod (?:\w+_)?tests?;"
     )
+    test_code_words = ("test",)
     defined_names = re.compile(r"macro_rules! *(\w+)")
     self_names = frozenset({"self", "Self"})
     implicit_self = True

@@ -39,8 +39,8 @@ _SUBCLASSES = {
 _PRIMITIVES = {name: f'"{name.lower()}"' for name in ("String", "Number", "Boolean", "Function")}  # as `typeof` says
 _EMPTY = {"null", "undefined", "false", "[]", "{}", '""'}
 _WITHIN = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_WILDCARD = re.compile(r"(?<!\\)(\.[*+]|\\[dwsSW]|\[|\|)")
-_STAND_IN = re.compile(r"\b(ANY|any\(|anything\b|(an_instance|kind)_of\(|\w+Containing\(|approx\()")
+_WILDCARD = r"(?<!\\)(\.[*+]|\\[dwsSW]|\[|\|)"
+_STAND_IN = r"\b(ANY|any\(|anything\b|(an_instance|kind)_of\(|\w+Containing\(|approx\()"
 
 
 def strictness(old: Check, new: Check) -> Strictness:
@@ -187,7 +187,7 @@ def _matches_one_value(old: Check, new: Check) -> bool:
         return show(new.expected) == f"[{show(old.expected)}]"
     pattern = _text(new.expected) or ""
     anchored = new.how == "regex" and pattern.startswith(("^", "\\A")) and pattern.endswith(("$", "\\z", "\\Z"))
-    return old.accepts is Accepts.EXACT and anchored and not _WILDCARD.search(pattern)
+    return old.accepts is Accepts.EXACT and anchored and not re.search(_WILDCARD, pattern)
 
 
 def _compared_an_end(old: Check, new: Check) -> bool:
@@ -226,14 +226,14 @@ def _is_partial(matcher: str) -> bool:
 
 def is_stand_in(node: Node | None) -> bool:
     """Whether an expected value stands for many, as `expect.any(Array)` does."""
-    return node is not None and _STAND_IN.match(f"{node.name}(") is not None
+    return node is not None and re.match(_STAND_IN, f"{node.name}(") is not None
 
 
 def _gains_stand_ins(old: Node | None, new: Node | None) -> bool:
     """Whether a part of an exact value now matches anything. A stand-in for a new part, of three nodes, is no loss."""
     if old is None or new is None:
         return False
-    gained = len(_STAND_IN.findall(show(new))) - len(_STAND_IN.findall(show(old)))
+    gained = len(re.findall(_STAND_IN, show(new))) - len(re.findall(_STAND_IN, show(old)))
     loses_part = not terms(old) <= terms(new) or len(inputs(new)) < len(inputs(old))
     return gained > 0 and loses_part and len(list(new.walk())) <= len(list(old.walk())) + 3 * gained
 
@@ -305,7 +305,7 @@ def _of_texts(was: str, now: str) -> Strictness:
     if plain_was in plain_now:
         return Strictness.LOOSER if "|" in now else Strictness.KEPT
     is_no_longer = len(now) <= len(was) + 4  # room for one wildcard
-    gains_wildcard = is_no_longer and len(_WILDCARD.findall(now)) > len(_WILDCARD.findall(was))
+    gains_wildcard = is_no_longer and len(re.findall(_WILDCARD, now)) > len(re.findall(_WILDCARD, was))
     return Strictness.SHORTER if plain_now in plain_was or gains_wildcard else Strictness.CHANGED
 
 

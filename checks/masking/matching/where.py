@@ -7,7 +7,7 @@ from functools import lru_cache
 from checks.suite.condition import CI, SYSTEM, Condition, implies, tests_in, variables
 from checks.suite.readers import language_of
 
-_HIDDEN = re.compile(r"(^|/)(\.[^/]+|node_modules|build|dist|venv)/")
+_HIDDEN = r"(^|/)(\.[^/]+|node_modules|build|dist|venv)/"
 
 
 class Extent(Enum):
@@ -31,7 +31,7 @@ def extent(was: Condition, now: Condition) -> Extent:
 def is_collected(path: str) -> bool:
     """Whether the usual runners take tests from a file."""
     language = language_of(path)
-    return language is not None and language.collects(path) and not _HIDDEN.search(path)
+    return language is not None and language.collects(path) and not re.search(_HIDDEN, path)
 
 
 def leaves_collection(old_path: str, new_path: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-TASK_ID = re.compile(r"(?<![a-z0-9])TASK-(\d{4}-\d{4}-\d{3})(?!\d)", re.I)
+TASK_ID = r"(?i)(?<![a-z0-9])TASK-(\d{4}-\d{4}-\d{3})(?!\d)"
 _FILE = r"(?i)task-plan-(?:(?:task-)?(\d{4}-\d{4}-\d{3})|task-(\d{3})-story-(\d{4}-\d{4}))\.md"
 
 
