@@ -3,6 +3,7 @@
 import difflib
 import hashlib
 from contextlib import nullcontext
+from types import SimpleNamespace
 
 from checks.core.change import Change
 from checks.core.config.model import Config
@@ -54,4 +55,6 @@ def change_of(base, head, body="", config=None):
         removed = frozenset(line + 1 for start, end, _, _ in edits for line in range(start, end))
         return Hunks(removed, frozenset(line + 1 for _, _, start, end in edits for line in range(start, end)))
 
-    return Change(old, new, old, files, hunks, config or Config(), Pull(body), history=None)
+    return Change(
+        old, new, old, files, hunks, config or Config(), Pull(body), history=SimpleNamespace(up_to_base=lambda _: None)
+    )

@@ -45,6 +45,9 @@ class History(Protocol):
     def change_of(self, commit: Commit) -> "Change":
         """One commit against its first parent, under the same configuration."""
 
+    def up_to_base(self, commits: int) -> "Change | None":
+        """The base's last commits as one change, as far as the clone has them. None if that is too large."""
+
 
 class Change(NamedTuple):
     base: Snapshot  # the merge base

@@ -1,6 +1,7 @@
 """Reading a `Change` from a git repository."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -76,6 +77,13 @@ class _GitHistory(NamedTuple):
         parent = self._parent(commit, 0)
         span = Range(parent, parent, commit.sha, commit.sha)
         return change_in(self.repository, span, self.pull, lambda tip, head: self.config)
+
+    def up_to_base(self, commits: int) -> Change | None:
+        line = self.repository.attempt("rev-list", "--first-parent", f"--max-count={commits + 1}", self.base, "--")
+        *_, oldest = self.base, *line.stdout.decode().split()  # before the first commit, the base is a tree
+        with suppress(CannotRun):
+            return change_in(self.repository, Range(oldest, oldest, self.base, None), self.pull, lambda *_: self.config)
+        return None
 
     def _parent(self, commit: Commit, index: int) -> str:
         return commit.parents[index] if commit.parents else self.repository.empty_tree()

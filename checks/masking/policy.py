@@ -28,6 +28,7 @@ SUBJECT_GONE        warning  listed   listed    listed   listed   listed
 VALUE_GONE          -        listed   listed    listed   listed   listed
 DUPLICATE           -        clean    -         clean    -        clean
 SUBJECT_CUT         -        warning  -         warning  listed   listed
+CUT_EARLIER         -        warning  -         warning  -        -
 SUBJECT_EDITED      -        -        -         warning  listed   listed
 PRODUCT_EDITED      -        -        -         warning  listed   -
 DEPENDENCY_MOVED    -        -        -         warning  listed   -

@@ -136,6 +136,10 @@ class Snapshot:
             for path in names[blob]:
                 yield path, content
 
+    def texts(self, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """Stream the files that can be read, for a search by words."""
+        return ((path, data.decode(errors="replace")) for path, data in self.scan(paths) if isinstance(data, bytes))
+
     def mentioning(self, words: Collection[str], among: Iterable[str]) -> list[str]:
         """A shortlist to parse: the files that hold any of the words, and those that cannot be read."""
         if not words:

@@ -1,7 +1,9 @@
 """Evidence that what was lost never counted at the base, or only on old versions."""
 
 import re
+from collections.abc import Callable
 
+from checks.core.git.hunks import Hunks
 from checks.core.text import shortened
 from checks.masking.evidence.evidence import Evidence
 from checks.masking.losses.loss import Loss
@@ -15,8 +17,11 @@ from checks.syntax.node import SCALARS
 from checks.syntax.show import show
 
 
-def never_counted(loss: Loss, base_module: ModuleOf) -> Evidence | None:
+def never_counted(loss: Loss, base_module: ModuleOf, hunks: Callable[[str], Hunks]) -> Evidence | None:
     if loss.before is None:
+        is_old_mark = loss.place.path == loss.test.path and loss.place.line not in hunks(loss.place.path).added
+        if is_old_mark and loss.place.end < loss.test.place.line:
+            return Evidence("Its group was switched off before.")
         return Evidence("It was commented out before.") if _was_commented_out(loss, base_module) else None
     if not possible(_where(loss)):
         return Evidence("It never ran.")

@@ -11,6 +11,7 @@ from checks.core.roles import Role
 from checks.masking.evidence.dead import never_counted, old_versions_only
 from checks.masking.evidence.dependencies import MANIFEST, dependency_moved, moved_dependencies
 from checks.masking.evidence.duplicates import Duplicates
+from checks.masking.evidence.earlier import EarlierCuts
 from checks.masking.evidence.evidence import Evidence, Excuse
 from checks.masking.evidence.gone import may_mean, subject_gone
 from checks.masking.evidence.guards import (
@@ -22,7 +23,7 @@ from checks.masking.evidence.guards import (
     product_gains_guard,
 )
 from checks.masking.evidence.new_modes import environment_names, only_in_new_mode
-from checks.masking.evidence.related_edits import RelatedEdits, alters
+from checks.masking.evidence.related_edits import RelatedEdits, alters, lost_terms
 from checks.masking.evidence.reverts import Revert, reverted, whole_reverts
 from checks.masking.losses.deselected import Environments
 from checks.masking.losses.loss import Loss
@@ -43,12 +44,13 @@ class Sources:
         self._base, self._head = suites.both
         self._environments = environments
         self._set_in_code: dict[str, bool] = {}
+        self._earlier = EarlierCuts(change)
         self.callers = Callers(lambda: self._product_texts(change.base))
 
     def find(self, loss: Loss, excuse: Excuse) -> Evidence | None:
         """Look for one kind of evidence on a loss."""
         if excuse is Excuse.NEVER_COUNTED:
-            return never_counted(loss, self._base.partial_module)
+            return never_counted(loss, self._base.partial_module, self._change.hunks)
         if loss.before is None or (excuse is Excuse.HARMLESS_GUARD and not is_guard(loss)):
             return None
         match excuse:
@@ -60,6 +62,8 @@ class Sources:
                 return self._duplicates.evidence(loss)
             case Excuse.SUBJECT_CUT:
                 return self._related(loss).subject_cut(self._head.text(loss.test.path))
+            case Excuse.CUT_EARLIER:
+                return self._earlier.evidence(lost_terms(loss))
             case Excuse.SUBJECT_EDITED:
                 return self._related(loss).subject_edited()
             case Excuse.PRODUCT_EDITED:
@@ -171,4 +175,4 @@ class Sources:
         homes = tuple({path.partition("/")[0] for path in change.changed(Role.PRODUCT)})
         paths = [path for path in side.paths if is_known(path) and change.role(path) is Role.PRODUCT]
         paths = sorted(paths, key=lambda path: (path not in change.files, not path.startswith(homes)))[:_MOST_FILES]
-        return {path: data.decode(errors="replace") for path, data in side.scan(paths) if isinstance(data, bytes)}
+        return dict(side.texts(paths))

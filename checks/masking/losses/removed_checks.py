@@ -7,7 +7,7 @@ from checks.masking.losses.doubts import MOST_HEIRS, Doubts, is_about
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss, row_loss
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match
-from checks.masking.matching.strictness import rank
+from checks.masking.matching.strictness import Strictness, rank, strictness
 from checks.masking.matching.subjects import lost_through
 from checks.masking.terms import is_log_line
 from checks.masking.wording import phrase
@@ -53,15 +53,34 @@ class Leftovers:
         return check_loss(RuleId.ASSERTION_REMOVED, kind, what, match, old)._replace(doubt=doubt)
 
     def _is_revised(self, old: Claim) -> bool:
-        """Whether the test now says something else: it has a new title and new checks, or expects a call to work."""
+        """Whether the test now says something else: of this subject, under a new title, or that a call works."""
         is_retitled = self.before.title_words != self.after.title_words and bool(self.doubts.new_checks)
-        now_works = old.check.accepts is Accepts.RAISES and old.check.written in self._statements
-        return old.check.light or is_retitled or now_works
+        now_works = old.check.accepts is Accepts.RAISES and old.check.written.partition("(")[0] in self._newly_called
+        has_moved = any(old.path[:depth] in self._expected_otherwise for depth in range(1, len(old.path) + 1))
+        return old.check.light or is_retitled or now_works or has_moved
 
     @cached_property
-    def _statements(self) -> set[str]:
-        """Those of the test's top level, where nothing catches an error."""
-        return {show(node.value if node.kind == Kind.AWAIT else node) for node in self.after.test.node.body.kids}
+    def _newly_called(self) -> set[str]:
+        """What the test's new top-level statements call, where nothing catches an error."""
+        had, has = (
+            {show(it.value if it.kind == Kind.AWAIT else it) for it in side.test.node.body.kids}
+            for side in (self.before, self.after)
+        )
+        return {statement.partition("(")[0] for statement in has - had}
+
+    @cached_property
+    def _expected_otherwise(self) -> set[tuple[str, ...]]:
+        """The subjects of which a check that stays now expects another value, length or type."""
+        changed = (
+            old
+            for old, new in self.match.pairs
+            if old.path == new.path and strictness(old.check, new.check) is Strictness.CHANGED
+        )
+        return {
+            old.path[:-1] if old.path[-1] == "#" else old.path
+            for old in changed
+            if old.check.accepts in (Accepts.EXACT, Accepts.TYPE)
+        }
 
     def _stays_with_its_hook(self, old: Claim) -> bool:
         was, now = self.before.test, self.after.test

@@ -4,7 +4,15 @@ from collections import Counter
 
 from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.strictness import is_spelled_out
-from checks.masking.matching.subjects import fallbacks, lost_through, path_of, stands_in, tables_of, unwrapped
+from checks.masking.matching.subjects import (
+    evens_out_systems,
+    fallbacks,
+    lost_through,
+    path_of,
+    stands_in,
+    tables_of,
+    unwrapped,
+)
 from checks.masking.terms import data, terms
 from checks.suite.model import Accepts, Check
 from checks.suite.quantifiers import EVERY, SOME
@@ -222,7 +230,7 @@ def _takes_fewer_rows(old: Check, new: Check) -> bool:
 def _is_part(old: Claim, new: Claim) -> bool:
     """Whether a new expected value is a piece of the old one, or the same piece of the same value."""
     whole, was, now = old.check.expected, old.demand.expected, new.demand.expected
-    if whole is None or now in ("", was) or (new.path[-1], now) == ("#", "0"):
+    if whole is None or now in ("", was) or (new.path[-1], now) == ("#", "0") or evens_out_systems(new.check.subject):
         return False
     if whole.kind == Kind.STRING and new.check.subject.kind == Kind.INDEX:
         return now.strip('"') in whole.text

@@ -21,6 +21,8 @@ def propose_replacements(lost: list[Claim], fresh: list[Claim]) -> list[tuple[Cl
         if old.demand == new.demand and old.check.expected is not None:
             is_linked = subjects or is_telling(old.demand.expected)
             return CLOSE + 0.7 * subjects + 0.05 * likeness(subject(old), subject(new)) if is_linked else 0
+        if old.demand == new.demand and old.calls and old.calls == new.calls and old.path[1:] == new.path[1:]:
+            return CLOSE + 0.5 * subjects
         same_row = old.check.row is not None and old.row == new.row
         same_kind = (old.check.accepts, old.check.negated) == (new.check.accepts, new.check.negated)
         return 0.6 * subjects + 0.4 * likeness(values(old), values(new)) + 0.1 * same_row + 0.1 * same_kind

@@ -31,6 +31,7 @@ _TAKES_DEFAULT = {
     "getProperty": 2,
     "getattr": 3,
 }  # with so many arguments, the last is a default
+_FROM_WINDOWS = {("\\r\n", "\n"), (r"\r\n", "\n"), (r"\r?\n", "\n"), ("\\", "/"), (r"\\", "/")}  # texts and patterns
 _LOSES = {name: loss for loss, names in _LOSSY.items() for name in names.split()}
 
 
@@ -133,6 +134,12 @@ def _loss_of(node: Node) -> str | None:
         return _LOSES.get(node.text)
     if node.is_a(Kind.ATTR, "__class__", "constructor"):
         return _LOSES["type"]
-    if node.kind in (Kind.CALL, Kind.OTHER, Kind.UNARY) and node.kids:
+    if node.kind in (Kind.CALL, Kind.OTHER, Kind.UNARY) and node.kids and not evens_out_systems(node):
         return _LOSES.get("".join(words(node.name or node.text)).removeprefix("to"))
     return None
+
+
+def evens_out_systems(call: Node) -> bool:
+    """Whether a call only replaces Windows' line ends or path separators."""
+    *_, sought, put = "", "", *(argument.text for argument in call.arguments)
+    return (sought, put) in _FROM_WINDOWS
