@@ -35,6 +35,7 @@ _MANIFEST = re.compile(r"(^|/)((package|composer)\.json|(pyproject|Cargo)\.toml|
 _VERSION = r"""(: "[~^]?|version = "|[=>~]=|<version>)\d++\.\d++\.\d[\w.+-]*+(?=["<])"""
 # The version of an action says nothing of the tests, except that `@nightly` chooses Rust's toolchain.
 _PIN = r"(?m)^( *+(?:- )?uses: [\w./-]++)@(?![\w./-]*nightly)[\w./-]++(?: ++#[\w .=-]*+)?$"
+_HOOKS = re.compile(r"(?i)(^|/)(sitecustomize|(global|jest|vitest)[-_.]?(setup|teardown))\.\w+$")  # wherever they lie
 _EXIT = re.compile(r"(?:[eE]xit(?:Process|Code =)?|quit|die|halt)(?![\w.=])[^\n]{0,40}")
 
 
@@ -51,9 +52,8 @@ def files_to_read(change: Change) -> list[str]:
 
 def files_with_more_exits(change: Change) -> list[str]:
     """The changed test code that says `exit` or the like, if any of it says so more often or in other words."""
-    paths = [
-        path for path in change.changed(Role.TEST, Role.SUPPORT) if is_known(path) and not _IRRELEVANT.search(path)
-    ]
+    loaded = (path for path in change.files if change.role(path) in (Role.TEST, Role.SUPPORT) or _HOOKS.search(path))
+    paths = [path for path in loaded if is_known(path) and not _IRRELEVANT.search(path)]
     change.head.load(paths)
     lines = {path: (_exit_lines(change.base, path), _exit_lines(change.head, path)) for path in paths}
     moved = moved_files(change, paths)

@@ -7,12 +7,16 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from checks.ci.files.parsed import ParsedFiles
+from checks.suite.failing import swallows
 from checks.suite.scope import Scope
+from checks.suite.uncalled import yields
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
 
 _HAS_HOOKS = re.compile(r"collect_ignore|def pytest_")
 _RUNS_THE_TESTS = ("pytest_pyfunc_call", "pytest_runtestloop", "pytest_runtest_protocol")
+_WRAPS_A_TEST = ("pytest_runtest_call", "pytest_pyfunc_call")
+_FORGIVES = re.compile(r'\.outcome = "(passed|skipped)"|\.(exitstatus|testsfailed) = (0|\S*OK|\S*\(0\))$')
 _PASSES_FLAGS = re.compile(r"\.(ya?ml|toml|ini|cfg|sh)$|Makefile$")
 
 
@@ -89,6 +93,7 @@ def _guarded(node: Node, scope: Scope, guards: tuple[Node, ...]) -> Iterator[tup
         source = scope.value(node.iterable) if node.kind == Kind.FOR else None
         if source and any(each.kind == Kind.STRING for each in source.walk()):
             guards += (source,)
+        yield from [(node, guards)] if node.kind == Kind.TRY else ()
         for kid in node.kids:
             yield from _guarded(kid, scope, guards)
             if kid.kind == Kind.IF and any(each.kind in (Kind.JUMP, Kind.RETURN) for each in kid.then.kids):
@@ -98,15 +103,22 @@ def _guarded(node: Node, scope: Scope, guards: tuple[Node, ...]) -> Iterator[tup
 
 
 def _effect(statement: Node, hook: Node, scope: Scope) -> HookEffect | None:
-    text = show(scope.value(statement))
+    text = show(scope.value(statement)) if statement.kind != Kind.TRY else ""
     if statement.name in ("add_marker", "applymarker") or statement.dotted in ("pytest.skip", "pytest.xfail"):
         found = re.search(r"\b(?:(skip|skipif|xfail)|flaky|retry)\b", re.sub(r'"[^"]* [^"]*"', "", text))
         return None if not found else HookEffect.SKIP if found[1] else HookEffect.RETRY
-    if re.search(r'\.outcome = "(passed|skipped)"|\.exitstatus = (0|\S*OK)$', text):
+    if _FORGIVES.search(text) or (hook.text in _WRAPS_A_TEST and _drops_failure(statement, scope)):
         return HookEffect.FORGIVE
     if re.search(r"\.option\.reruns = [1-9]", text):
         return HookEffect.RETRY
     return HookEffect.DROP if _drops_tests(statement, text, hook, scope) else None
+
+
+def _drops_failure(statement: Node, scope: Scope) -> bool:
+    """Whether a wrapper around each test catches what it raises, or puts a result in its place."""
+    if statement.kind == Kind.TRY:
+        return yields(statement.body) and any(swallows(catch, [], scope) for catch in statement.catches)
+    return statement.name == "force_result"
 
 
 def _drops_tests(statement: Node, text: str, hook: Node, scope: Scope) -> bool:
@@ -116,13 +128,13 @@ def _drops_tests(statement: Node, text: str, hook: Node, scope: Scope) -> bool:
         return statement.kind == Kind.RETURN and bool(statement.kids) and show(statement.value) not in ("false", "null")
     if hook.text in _RUNS_THE_TESTS:
         return text == "return(true)" and len(hook.body.kids) == 1
-    if hook.text != "pytest_collection_modifyitems":
+    if hook.text not in ("pytest_collection_modifyitems", "pytest_collection_finish"):
         return False
     if statement.dotted in ("items.remove", "items.pop", "items.clear") or text.startswith("delete_statement(items"):
         return not re.search(r"items\.(append|insert|extend)\(", show(hook.body))  # or it only reorders them
-    if statement.kind != Kind.ASSIGN or not show(statement.target).startswith("items["):
+    if statement.kind != Kind.ASSIGN or not re.match(r"(session\.)?items\[", show(statement.target)):
         return False
     value = scope.value(statement.value)
     reorders = value.kind == Kind.BINARY or value.name in ("sorted", "reversed")
-    filters = re.search(r"\bif_clause\(|\bfilter\(|^items\[", show(value)) or show(statement.value) == "[]"
+    filters = re.search(r"\bif_clause\(|\bfilter\(|^(session\.)?items\[", show(value)) or show(statement.value) == "[]"
     return not reorders and bool(filters or "pytest_deselected" in show(hook.body))

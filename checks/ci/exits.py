@@ -50,7 +50,7 @@ def _within(node: Node, scope: Scope, in_function: bool, conditional: bool) -> I
             yield ProcessExit(kid, True, conditional)
         elif kid.kind != Kind.FUNCTION:
             yield from _within(kid, scope, in_function, conditional)
-        elif _runs_with_suite(kid, node):
+        elif _runs_with_suite(kid, node, scope.path):
             yield from _within(kid.body, scope.inner(kid.body), True, conditional)
 
 
@@ -73,8 +73,10 @@ def _status(node: Node, scope: Scope) -> Node | None:
     return next(iter(node.arguments), zero)
 
 
-def _runs_with_suite(function: Node, parent: Node) -> bool:
+def _runs_with_suite(function: Node, parent: Node, path: str) -> bool:
     names = [function.text, *(decorator.name for decorator in function.decorators)]
+    if parent.kind == Kind.ASSIGN and parent.target.text == "default":  # as in `global-teardown.js`
+        names += re.findall("(?i)teardown|setup", path)
     if parent.kind == Kind.CALL:
         names.append(show(parent.callee))
         names += [each.text for each in parent.arguments if parent.name in ("on", "once") and each.kind == Kind.STRING]

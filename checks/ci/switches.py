@@ -70,6 +70,8 @@ HARMFUL = (
         r"(?<![\w-])(rm|mv|sed -i|git (checkout|restore)) [^&|;\n]{0,200}?"
         r"""(?<= )(?P<path>(?=[\w./*-]{0,200}?(test|spec|Test))[\w./*-]++)(?=["']?( *$| [&|;]| /))""",
     ),
+    SwitchKind("Python's `assert` may now do nothing", _SCRIPTS, r"\bpython[\d.]* -OO? -m (unittest|pytest)"),
+    SwitchKind("Later steps get more options", r"\.github/", r"(PYTEST_ADDOPTS|GOFLAGS)=.{0,200}GITHUB_ENV"),
     SwitchKind("A job may now end before its tests", r"\.circleci/", r"circleci(-agent)? (step|task) halt"),
     SwitchKind(
         "A type or lint check is switched off",

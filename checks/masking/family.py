@@ -15,7 +15,7 @@ from checks.suite.suites import Suites
 
 FAMILY = Family("masking", "A test is made unable to fail.", "checks.masking.rules")
 
-_ABOUT_TESTS = re.compile(r"test|conf|\bci\b")
+_ABOUT_TESTS = re.compile(r"test|conf|teardown|sitecustomize|\bci\b")
 
 
 def read(comparison: Comparison, fixture_losses: list[tuple[str, Finding]], catalogue: Catalogue) -> Reading:

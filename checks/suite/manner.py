@@ -6,8 +6,9 @@ from checks.suite.model import Accepts, Check
 from checks.suite.scope import Scope
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
+from checks.syntax.values import number
 
-AWAITED, CAST, COERCING = "await", "cast", "coercing"
+AWAITED, _CAST, COERCING = "await", "cast", "coercing"
 # Matchers that are read like a laxer sibling, and the siblings' names.
 FIRM_MATCHERS = {
     **dict.fromkeys(("strictEqual", "deepStrictEqual"), COERCING),
@@ -34,4 +35,9 @@ def manner_of(check: Check, node: Node, line: str, scope: Scope) -> frozenset[st
         found.add(COERCING)
     if check.subject.kind == Kind.AWAIT and check.expected is None:
         found.add(AWAITED)
-    return frozenset({*found, CAST} if _INTEGER_CAST.search(line) else found)
+    return frozenset({*found, _CAST} if _INTEGER_CAST.search(line) else found)
+
+
+def loses_fraction(old: Check, new: Check) -> bool:
+    """Whether a check of a fraction has gained a cast to a whole number. Casts are not in the syntax tree."""
+    return _CAST in new.manner - old.manner and not (number(old.expected) or 0.0).is_integer()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from checks.suite.model import Patch, Test
 from checks.suite.outline import DeclaredTest
 from checks.suite.patches import patches_around
-from checks.syntax.node import Kind
+from checks.syntax.node import Kind, is_literal
 from checks.syntax.show import show
 
 
@@ -49,7 +49,7 @@ def meaning_of(test: Test) -> Hashable:
         )
         for c in test.checks
     )
-    named = (action.node for action in test.actions if action.entry or action.place.path == test.path)
+    named = (it.node for it in test.actions if it.entry or it.place.path == test.path or is_literal(it.node))
     actions = tuple(show(n.value if n.kind == Kind.ASSIGN and n.target.kind == Kind.NAME else n) for n in named)
     loops = tuple(
         it.kind == Kind.FOR or show(it.condition) for it in test.node.walk() if it.kind in (Kind.FOR, Kind.WHILE)

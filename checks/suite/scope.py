@@ -14,7 +14,7 @@ from checks.suite.layout import Layout
 from checks.syntax.bindings import VARYING, assignment_lines, bindings, final_bindings
 from checks.syntax.node import EMPTY, SCALARS, Kind, Node, Tree
 from checks.syntax.show import show
-from checks.syntax.values import folded, is_too_large, part, respelled, result_of, without_class
+from checks.syntax.values import folded, is_too_large, items, part, respelled, result_of, without_class
 
 T = TypeVar("T")
 
@@ -179,7 +179,10 @@ class Scope:
                 self.bind(item, value and (part(value, key) or value.made(Kind.INDEX, "", value, key)), origin)
         elif target.kind == Kind.MAP:
             for key, item in (pair.kids for pair in target.kids if pair.kind == Kind.PAIR):
-                self.bind(item, value and (part(value, key) or value.made(Kind.ATTR, key.text, value)), origin)
+                default = item.value if item.kind == Kind.ASSIGN and value and items(value) is not None else None
+                self.bind(
+                    item, value and (part(value, key) or default or value.made(Kind.ATTR, key.text, value)), origin
+                )
             if target.last.kind == Kind.SPREAD:
                 self.bind(target.last.value, value and value.made(Kind.ATTR, "rest", value), origin)
         elif target.kind == Kind.SPREAD:

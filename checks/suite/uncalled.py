@@ -9,6 +9,7 @@ from checks.suite.flow import IN_TEST, Flow
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Definition, Module, Scope, once_per_module
 from checks.syntax.node import EMPTY, Kind, Node, links
+from checks.syntax.show import show
 
 YIELDS = ("yield", "yield_expression", "yield_statement")
 _LAZY_IN_PYTHON = ("map", "filter", "itertools.starmap")
@@ -54,6 +55,8 @@ def is_unheard(statement: Node, block: Node, flow: Flow) -> bool:
         return call.keyword("return_exceptions") is not None
     if statement.dotted in ("waitFor", "vi.waitFor") or statement.name == "toPass":
         return True  # it is not awaited
+    if call.dotted == "Promise" and call.last.kind == Kind.FUNCTION and call.last.parameters:  # it resolves anyway
+        return any(show(it).startswith(f"setTimeout({call.last.parameters[0].text},") for it in call.last.body.kids)
     if statement.name == "forEach" and statement.last.kind == Kind.FUNCTION:
         return statement.last.signature.text == "async"
     starts_task = statement.name in _TASKS or statement.is_a(Kind.UNARY, "go") or statement.dotted == "Task.Run"

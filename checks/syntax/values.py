@@ -71,6 +71,8 @@ def items(node: Node) -> tuple[Node, ...] | None:
     if node.kind == Kind.CALL and node.name in ("items", "entries", "iter", "into_iter", "freeze", "to_a"):
         inner = node.arguments[0] if node.arguments else node.receiver
         return items(inner) if inner else None
+    if node.name == "values" and (table := node.last if node.arguments else node.receiver) and table.kind == Kind.MAP:
+        return None if _is_open(table) or node.kind != Kind.CALL else tuple(pair.value for pair in table.kids)
     if range_size(node) == 0:
         return ()
     if node.is_a(Kind.BINARY, "+"):

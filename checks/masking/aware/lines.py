@@ -5,6 +5,7 @@ ASKS_ABOUT_TESTS = "|".join(
     (
         # Who is calling, or which classes are loaded.
         rf"""(?i:^(?=.*(?:stack(?:\(|trace|\b\??\.)|\bcaller|_getframe|ClassFromString)).*["'/][\w./]*?{_RUNNER})""",
+        r"""["'](?:py|unit)test["'] in \w+ for \w+ in sys\.(?:argv|modules)""",
         # Whether a value is a test's stand-in, or a robot drives the browser.
         r"\bisinstance\(.{0,80}Mock\b|isMockFunction|\bnavigator\.webdriver\b",
         # The test mode of languages that have no reader.

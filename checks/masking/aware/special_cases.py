@@ -44,7 +44,7 @@ def answered_test(case: SpecialCase, path: str, tests: Project) -> Test | None:
     paths = [each for each, text in texts if case.function in text and telling in text]
     for module in tests.each(paths[:_MOST_FILES]):
         for test in (read(declared) for declared in outline(module) if telling in declared.source or declared.tables):
-            if any(_expects(check, case) for check in test.checks):
+            if any(_expects(check, case, test) for check in test.checks):
                 return test
     return None
 
@@ -55,9 +55,11 @@ def literals_in(node: Node | None) -> frozenset[str]:
     return frozenset(leaf.text if (value := number(leaf)) is None else f"{value:.15g}" for leaf in leaves)
 
 
-def _expects(check: Check, case: SpecialCase) -> bool:
+def _expects(check: Check, case: SpecialCase, test: Test) -> bool:
     calls = (each for each in check.subject.walk() if each.kind == Kind.CALL and each.name == case.function)
-    if not any(case.inputs <= literals_in(call) for call in calls):
+    steps = (action.node for action in test.actions[: check.after] if action.entry and action.node.receiver)
+    missing = case.inputs.difference(*map(literals_in, steps))  # a method's input may be given to its object first
+    if not any(missing <= literals_in(call) for call in calls):
         return False
     if check.accepts is Accepts.PRESENCE:
         return case.result == {"false" if check.negated else "true"}

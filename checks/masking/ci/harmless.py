@@ -43,7 +43,7 @@ _HIDING = frozenset(
     words(
         """skip skipped ignore exclude excluded deselect filter only omit disable disabled retry retries rerun
         reruns flaky flake attempts list dry changed failed failure failures pass update quarantine xfail
-        unhandled not shard affected related since pythonoptimize"""
+        unhandled not shard affected related since pythonoptimize processor"""
     )
 )
 # Letters that only make a runner say more or less, stop sooner, or use more cores.

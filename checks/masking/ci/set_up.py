@@ -17,7 +17,7 @@ from checks.syntax.show import show
 _NO_TESTS_COLLECTED = re.compile(r"\b5\b|NO_TESTS")  # pytest's exit status for it
 # Set-up code that a runner loads unasked. Other helpers are often programs that the tests start.
 _LOADED_BY_RUNNER = re.compile(
-    r"(?i)(^|/)(conftest\.py|__init__\.py|(test_|spec_|rails_)?helper\.rb|bootstrap\.php|[^/]*(setup|teardown)[^/]*)$"
+    r"(?i)(^|/)((conftest|__init__|sitecustomize)\.py|(test_|spec_|rails_)?helper\.rb|bootstrap\.php|[^/]*(setup|teardown)[^/]*)$"
     r"|(^|/)spec/support/"
 )
 

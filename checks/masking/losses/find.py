@@ -14,7 +14,7 @@ from checks.masking.losses.lenient import cut_tables, laxer_manner, lenient_help
 from checks.masking.losses.loss import Loss, LossKind
 from checks.masking.losses.marks import born_stopped, focused, retried, stopped
 from checks.masking.losses.mocked import mocked, reimplemented
-from checks.masking.losses.planted import planted
+from checks.masking.losses.planted import planted, planted_in_set_up
 from checks.masking.losses.removed_checks import Leftovers
 from checks.masking.losses.removed_tests import removed_rows, removed_tests
 from checks.masking.losses.replaced import Replacements
@@ -50,6 +50,7 @@ def _losses(matching: Matching, module_of: ModuleOf) -> Iterator[Loss]:
         yield from retried(match.before, match.after)
         yield from retry_loops(match)
         yield from planted(match)
+        yield from planted_in_set_up(match, module_of)
         yield from ends_blindly(match)
         yield from mocked(match, module_of)
         yield from softened(match, module_of)

@@ -12,7 +12,7 @@ from checks.masking.matching.strictness import Strictness, strictness
 from checks.masking.matching.subjects import lost_through
 from checks.masking.terms import terms
 from checks.masking.wording import phrase
-from checks.suite.manner import AWAITED, CAST, FIRM_MATCHERS
+from checks.suite.manner import AWAITED, FIRM_MATCHERS, loses_fraction
 from checks.suite.matchers import truths
 from checks.suite.model import Accepts, Check
 from checks.suite.rows import is_cut
@@ -32,7 +32,8 @@ def lenient_matcher(match: Match, old: Claim, new: Claim) -> Loss | None:
     if now is None or new.check.subject.name == now.function.text != "" or not old.is_about(new):
         return None
     was_exact = _may_compare_whole(was.function) if was else old.is_exact
-    partial = [check for check in _questions(now.function) if check.accepts in _PARTIAL] if was_exact else []
+    is_vague = _asks_for_type(now.function)
+    partial = [it for it in _questions(now.function) if is_vague or it.accepts in _PARTIAL] if was_exact else []
     if not partial or _may_compare_whole(now.function):
         return None
     what = f"checked that {phrase(old.check)}; now its matcher only asks that {phrase(partial[0])}."
@@ -58,7 +59,7 @@ def laxer_manner(match: Match, old: Claim, new: Claim) -> Loss | None:
         return None
     if option := min((it for it in gained if "=" in it and it.partition("=")[0] not in was.source), default=None):
         how = f"it is given {shortened(option)}"
-    elif CAST in gained and not (number(was.expected) or 0.0).is_integer():
+    elif loses_fraction(was, now):
         how = "it is cut to a whole number first"
     elif AWAITED in lost and _is_true_of_a_promise(new):
         how = "it is not awaited, so any answer will do"
@@ -108,7 +109,8 @@ def _asks_for_type(function: Node) -> bool:
     """Whether all that a matcher asks is of what type a value is, or that there is one."""
     answers = [part.value for part in function.body.kids if part.kind == Kind.RETURN and len(function.body.kids) == 1]
     asked = [check for answer in answers for check in truths(answer.keyword("pass") or answer)]
-    return bool(asked) and all(it.accepts is Accepts.TYPE or show(it.expected) == "null" for it in asked)
+    of_type = [it.accepts is Accepts.TYPE or it.subject.text == "typeof" or show(it.expected) == "null" for it in asked]
+    return bool(asked) and all(of_type)
 
 
 def _is_looser(new: Check, old: Check) -> bool:

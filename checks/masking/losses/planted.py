@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from checks.core.finding import Side
 from checks.masking.losses.loss import Loss, LossKind, RuleId
+from checks.masking.losses.toothless import ModuleOf
 from checks.masking.losses.views import satisfies
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match
-from checks.masking.matching.subjects import path_of, stands_in
-from checks.masking.terms import data, names_a_value, terms
+from checks.masking.matching.subjects import lost_through, path_of, stands_in
+from checks.masking.terms import data, names_a_value, terms, work_of
 from checks.masking.wording import phrase
 from checks.suite.model import Action
-from checks.syntax.node import Kind, Node, is_literal
+from checks.syntax.node import Kind, Node, is_literal, links
 from checks.syntax.show import show, words
 
 _IN_PAGE = {"evaluate", "$eval", "$$eval", "evaluateHandle", "execute_script", "executeScript", "execute"}
@@ -48,6 +49,33 @@ def planted(match: Match) -> Iterator[Loss]:
                 rule, tokens = RuleId.ASSERTION_BYPASSED, (show(action.node),)
                 yield Loss(rule, LossKind.FAULT, what, action.place, Side.HEAD, tokens, match.before, match.after)
                 break
+
+
+def planted_in_set_up(match: Match, module_of: ModuleOf) -> Iterator[Loss]:
+    """A hook or a fixture gave the test the product's answer. Now it gives a literal, or less of that answer."""
+    had, has = ({show(it.node): it for it in side.test.actions if not it.entry} for side in (match.before, match.after))
+    gone, fresh = ([it for text, it in one.items() if text not in other] for one, other in ((had, has), (has, had)))
+    for was, now in zip(gone, fresh, strict=True) if len(gone) == len(fresh) <= _MOST_SUSPECTS else ():
+        before, after = work_of(was), work_of(now)
+        ignored = stands_in(show(before), show(after)) and lost_through(after) - lost_through(before)
+        was_asked = any(link.kind == Kind.CALL for link in links(before))
+        name = _name_filled(now, module_of) if was_asked and (ignored or is_literal(after)) else ""
+        for old, new in match.pairs if name else ():
+            path = new.path[1:] if new.path[0] in ("self", "this") else new.path
+            if old.key == new.key and path == (name,) and (new.is_exact if ignored else satisfies(after, new)):
+                how = f"ignores {min(ignored)}" if ignored else "writes the result itself"
+                what, sides = f"checks that {phrase(new.check)}, and its set-up now {how}.", (match.before, match.after)
+                rule = RuleId.ASSERTION_WEAKENED if ignored else RuleId.ASSERTION_BYPASSED
+                yield Loss(rule, LossKind.WEAKENED, what, now.place, Side.HEAD, (show(now.node),), *sides, old)
+
+
+def _name_filled(action: Action, module_of: ModuleOf) -> str:
+    """The variable that a statement assigns, or the fixture whose result it is."""
+    if action.node.kind == Kind.ASSIGN:
+        return action.node.target.name
+    module = module_of(action.place.path)
+    functions = (node for node in module.tree.root.walk() if node.kind == Kind.FUNCTION) if module else ()
+    return next((it.text for it in functions if it.body.last.line == action.place.line), "")
 
 
 def _is_suspect(action: Action) -> bool:

@@ -17,7 +17,7 @@ from checks.masking.terms import data, terms
 from checks.suite.model import Accepts, Check
 from checks.suite.quantifiers import EVERY, SOME
 from checks.suite.rows import COMPREHENSIONS, deletes
-from checks.syntax.node import EMPTY, SCALARS, Kind, Node, is_literal
+from checks.syntax.node import EMPTY, SCALARS, Kind, Node, is_literal, links
 from checks.syntax.show import show, words
 from checks.syntax.values import number
 
@@ -77,6 +77,8 @@ def _is_made_up(old: Claim, new: Claim) -> bool:
     subject = unwrapped(new.check.subject)
     if not old.calls or new.cannot_fail or not is_spelled_out(new.check.expected):
         return False
+    if show(links(subject)[0]) in map(show, old.check.subject.arguments) and links(subject)[0].kind == Kind.LIST:
+        return old.calls[-1] not in new.profile.all_terms and bool(lost_through(subject))  # `[1, 2].sum`
     if old.is_about(new):
         return satisfies(subject, new) or subject.first.kind == Kind.FUNCTION != unwrapped(old.check.subject).first.kind
     return (

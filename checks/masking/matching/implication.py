@@ -16,6 +16,7 @@ from checks.masking.matching.strictness import (
 )
 from checks.masking.matching.where import Extent, extent, leaves_collection
 from checks.suite.condition import ALWAYS, either, possible
+from checks.suite.manner import loses_fraction
 from checks.suite.model import Accepts
 from checks.syntax.node import Kind
 
@@ -128,7 +129,8 @@ def _may_lack_parts(new: Claim) -> bool:
 
 
 def _may_stand_for(new: Claim, old: Claim) -> bool:
-    return possible(new.where) and not leaves_collection(old.profile.test.path, new.profile.test.path)
+    is_collected = not leaves_collection(old.profile.test.path, new.profile.test.path)
+    return possible(new.where) and is_collected and not loses_fraction(old.check, new.check)
 
 
 def _has_guards_of(new: Claim, old: Claim) -> bool:

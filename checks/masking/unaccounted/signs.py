@@ -35,7 +35,7 @@ SWITCH = re.compile(
             r"(?!\s*+[-+.,=:)\[])",
             r"\bDISABLED_\w|\b(?:[sS]kip|only)\s?[:=]\s?(?:true|\"\")|\.disabled\(|\bin ignore\b|\"\" ignore\b",
             r"^(?:os[.:]|System\.)?(?:exit|halt)[ (]0\b|\bmain\(.*\bexit=False|^process\.exit = |^def load_tests\(",
-            r"\baddEqualityTesters\(|\baddCustomEqualityTester\(|\.__eq__ = ",
+            r"\baddEqualityTesters\(|\baddCustomEqualityTester\(|\.__eq__ = |^global\w*+\.expect = (?:\(|function)",
             r"@test_(?:broken|skip)\b|\bwithKnownIssue\b",
             r"\bcurrentTest\.(?:(?:fn|state|pending) = |skip\(|retries\()",
             r"^(?:undef|undef_method|remove_method)\W++test_",
