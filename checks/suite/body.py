@@ -194,7 +194,7 @@ class BodyReader:
             before, failures = len(self.record.checks), self.record.failures
             acts = (node.kind in _STATEMENTS and node.kids) or deletes(node)
             action = bounded_value(node.value if node.kind == Kind.RETURN else node, flow.scope) if acts else None
-            here = flow.under(atom(_HEARD), _HEARD) if is_unheard(node, block, flow) else flow
+            here = flow.under(atom(_HEARD), _HEARD) if is_unheard(node, self._top, flow.scope) else flow
             reached = self._statement(node, flow._replace(muted=UNCALLED) if is_idle(node, block, flow) else here)
             if action is not None and (len(self.record.checks) == before or node.kind == Kind.ASSIGN):
                 self.record.add_action(action, node, flow)
@@ -346,7 +346,7 @@ class BodyReader:
 
     def _try(self, node: Node, flow: Flow) -> Condition:
         body, catches = node.body, node.catches
-        demands = bool(catches) and (fails(body, flow.scope) or counts_on_handler(node, self._top))
+        demands = bool(catches) and fails(body, flow.scope)
         start = len(self.record.checks)
         goes_on = self._visit(body, flow)
         stop = len(self.record.checks)
@@ -357,7 +357,8 @@ class BodyReader:
         for catch in catches:
             flow.scope.bind(Node(Kind.NAME, catch.text), None)
             before = len(self.record.checks)
-            when = ALWAYS if demands else atom(f"{show(catch.first)} is raised")
+            must_run = demands or counts_on_handler(node, self._top, flow.scope)
+            when = ALWAYS if must_run else atom(f"{show(catch.first)} is raised")
             inside = flow._replace(certain=False).under(when, "caught")
             self._visit(catch.body, inside)
             if start == stop or not swallows(catch, self.record.checks[before:], flow.scope):

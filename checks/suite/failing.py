@@ -88,11 +88,11 @@ def with_failures_inside(statements: tuple[Node, ...], scope: Scope) -> Iterator
         yield node
 
 
-def counts_on_handler(attempt: Node, test_body: Node) -> bool:
+def counts_on_handler(attempt: Node, test_body: Node, scope: Scope) -> bool:
     """Whether `expect.assertions(1)` makes a test fail unless a handler runs, since all its checks are there."""
-    if not any(node.dotted in ("expect.assertions", "expect.hasAssertions") for node in test_body.kids[:3]):
+    if "expect(" not in show(attempt.catches[0]) or "expect(" in show(attempt.body):
         return False
-    return "expect(" in show(attempt.catches[0]) and "expect(" not in show(attempt.body)
+    return "expect.hasAssertions" in scope.module.text or any(it.dotted == "expect.assertions" for it in test_body.kids)
 
 
 def swallows(catch: Node, checks: list[Check], scope: Scope) -> bool:

@@ -18,7 +18,7 @@ FIRM_MATCHERS = {
     "toBeVisible": "toBeAttached|toBeInTheDocument",
     "to_be_visible": "to_be_attached",
 }
-_LAX_OPTION = re.compile(r"(?i)(ignore\w+|mask|check_like|equal_nan)=(?!false)|check_(?!like)\w+=false")
+_LAX_OPTION = re.compile(r"(?i)(ignore(?!LineEnd)\w+|mask|check_like|equal_nan)=(?!false)|check_(?!like)\w+=false")
 _INTEGER_CAST = re.compile(r"\((?:int|long|short)\)|\bas [iu](?:\d|size)")
 
 
@@ -26,7 +26,9 @@ def manner_of(check: Check, node: Node, line: str, scope: Scope) -> frozenset[st
     """Its firm matcher, the constants above, and options such as `ignoreCase=true`. `line` is its first."""
     expected = check.accepts is not Accepts.CUSTOM and check.expected  # its fields are no options
     pairs = ((it.key, it.value) for it in node.last.kids if it.kind == Kind.PAIR and node.last is not expected)
-    options = ((key.text, value) for key, value in (*pairs, *((it, it.value) for it in node.keywords)))
+    given = (*pairs, *((it, it.value) for it in node.keywords))
+    hands_them_on = given and (check.accepts is Accepts.RAISES or re.search("(?i)call|await", node.name))
+    options = () if hands_them_on else ((key.text, value) for key, value in given)
     found = {f"{name}={show(value)}" for name, value in options if _LAX_OPTION.match(f"{name}={value.text}")}
     found |= {f"comparer={show(it)}" for it in node.arguments if it.name.endswith("IgnoreCase") and not it.arguments}
     if node.name in FIRM_MATCHERS:

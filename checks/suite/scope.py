@@ -351,7 +351,7 @@ class Scope:
     def _opened(self, node: Node, depth: int) -> Node:
         """Replace the calls of one-line predicates by what they return, so that a guard cannot hide behind one.
 
-        A longer one goes by its name, unless the change edits it.
+        One that chooses among several answers goes by its name, unless the change edits it.
         """
         if node.kind in (Kind.UNARY, Kind.BINARY):
             return node._replace(kids=tuple(self._opened(kid, depth) for kid in node.kids))
@@ -362,13 +362,13 @@ class Scope:
             is_fixed = node.kind != Kind.CALL and not self._is_default(node, found)
             return found.scope.value(found.node) if is_fixed else node
         statements = found.node.body.kids
-        is_one_line = len(statements) == 1 and statements[0].kind == Kind.RETURN and statements[0].kids
-        if not (is_one_line or _is_edited(found)):
+        result = result_of(statements)
+        if result is None or (statements[0].kind != Kind.RETURN and not _is_edited(found)):
             return node
         inner = found.scope.inner()
         for parameter, argument in zip(found.node.parameters, node.arguments, strict=False):
             inner.bind(parameter, argument)
-        return inner._opened(inner.value(result_of(statements)), depth + 1)
+        return inner._opened(inner.value(result), depth + 1)
 
     def _is_default(self, member: Node, found: "Definition") -> bool:
         """Whether a member may get another value: some code assigns it, or it is a field of a library's settings."""

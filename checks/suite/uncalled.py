@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
 
 from checks.suite.flow import IN_TEST, Flow
 from checks.suite.model import Accepts, Check
@@ -17,10 +16,7 @@ _LAZY_IN_PYTHON = ("map", "filter", "itertools.starmap")
 _LAZY_METHODS = {"Rust": ("map", "filter", "inspect"), "C#": ("Select", "Where"), "Java": ("map", "filter", "peek")}
 _FOR_SOME = {"anySatisfy", "forAtLeastOne", "forAny", "forSome", "forOne"}
 _LATER = ("setTimeout", "setImmediate", "nextTick", "then")
-_THREADS = {"Thread", "Process"}
-_TASKS = {"create_task", "ensure_future", "spawn", "runAsync", "StartNew"}
-_WAITS = r"(?i)wait|join|sleep|tick|timer|advance|flush|done|recv|close|eventually|^(cb|callback|resolve)$"
-_MOST_LATER = 2000  # nodes that are searched for a wait
+_TASKS = r"\b(create_task|ensure_future|runAsync|StartNew)$|\.spawn$|^Task\.Run$"
 _WAITS_BY_ITSELF = r"\b(cy|browser|t)\.|\.plan\(|\bdone\b|[Cc]ypress"  # it queues, counts or is told
 _FINISHES = r"(?i)^(cb|callback|next|end|resolve|finish\w*)$"
 _LOOKS_ONLY = (Accepts.PRESENCE, Accepts.TYPE, Accepts.EXACT)
@@ -46,26 +42,28 @@ def needs_one_item(call: Node, scope: Scope) -> bool:
     return name in _FOR_SOME or (name == "any" and call.dotted == "Promise.any")
 
 
-def is_unheard(statement: Node, block: Node, flow: Flow) -> bool:
+def is_unheard(statement: Node, test_body: Node, scope: Scope) -> bool:
     """Whether a statement starts work whose failure may never get to the test: a thread, or a task that is let go."""
     call = statement.value if statement.kind in (Kind.ASSIGN, Kind.AWAIT) else statement
-    if call.kind == Kind.CALL and not _THREADS.isdisjoint((call.name, call.receiver and call.receiver.name)):
-        return call.name not in ("new", "start", "fork") or not flow.scope.path.endswith(".rb")  # its `join` raises
+    call = call.first if call.is_a(Kind.OTHER, "list_comprehension") else call
+    if call.kind == Kind.CALL and "Thread" in (call.name, call.receiver and call.receiver.name):
+        may_hand_on = scope.path.endswith(".rb") or any(it.kind == Kind.TRY for it in test_body.walk())
+        return not may_hand_on  # Ruby's `join` raises, and a handler may collect the failure
     if call.name == "gather" and statement.kind == Kind.AWAIT:
-        return call.keyword("return_exceptions") is not None
-    if statement.dotted in ("waitFor", "vi.waitFor") or statement.name == "toPass":
-        return True  # it is not awaited
-    if call.dotted == "Promise" and call.last.kind == Kind.FUNCTION and call.last.parameters:  # it resolves anyway
-        return any(show(it).startswith(f"setTimeout({call.last.parameters[0].text},") for it in call.last.body.kids)
+        return show(call.keyword("return_exceptions")) == "true"
+    if call.dotted == "Promise" and call.last.kind == Kind.FUNCTION and call.last.parameters:
+        return _resolves_anyway(call.last)
     if statement.name == "forEach" and statement.last.kind == Kind.FUNCTION:
         return statement.last.signature.text == "async"
-    starts_task = statement.name in _TASKS or statement.is_a(Kind.UNARY, "go") or statement.dotted == "Task.Run"
-    is_timer = statement.name in _LATER and _is_waited_for_only_by_await(flow.scope.module)
-    if not (starts_task or is_timer) or len(flow.calls) > 1 or flow.looping:
-        return False
-    later = islice((part for node in block.kids if node.line > statement.end for part in node.walk()), _MOST_LATER)
-    parts = (*(part for given in statement.rest or statement.kids for part in given.walk() if part.name), *later)
-    return not any(it.kind == Kind.AWAIT or it.text == "<-" or re.search(_WAITS, it.name) for it in parts)
+    if statement is test_body.last and (statement.is_a(Kind.UNARY, "go") or re.search(_TASKS, statement.dotted)):
+        return not any(it.text in ("<-", "Done", "close", "send") for it in statement.walk())
+    return statement.dotted in ("waitFor", "vi.waitFor") or statement.name == "toPass"  # with no `await`
+
+
+def _resolves_anyway(executor: Node) -> bool:
+    """Whether a promise that listens for an event is also resolved by a timer."""
+    timer, steps = f"setTimeout({executor.parameters[0].text},", executor.body.kids
+    return any(show(it).startswith(timer) for it in steps) and any(it.name in ("on", "once") for it in steps)
 
 
 def is_idle(statement: Node, block: Node, flow: Flow) -> bool:

@@ -140,16 +140,17 @@ def _joined(texts: Node) -> Node:
     return texts.made(Kind.STRING, "".join(kid.text for kid in texts.kids)[:_LONGEST_JOINED])
 
 
-def result_of(statements: tuple[Node, ...]) -> Node:
-    """What a function returns, as one expression: `if a: return b` and then `return c` give `b if a else c`."""
-    first = statements[0] if statements else EMPTY
-    if first.kind == Kind.RETURN:
-        return first.value
-    is_choice = first.kind == Kind.IF and not first.otherwise.kids and len(statements) < _MOST_CHOICES
-    if is_choice and Kind.RETURN in (first.then.kind, first.then.first.kind):
-        answer = first.then if first.then.kind == Kind.RETURN else first.then.first
-        return first.made(Kind.IF, "", first.condition, answer.value, result_of(statements[1:]))
-    return first.made(Kind.OTHER, "steps", *statements)
+def result_of(statements: tuple[Node, ...]) -> Node | None:
+    """What a function gives that only chooses and returns: `if a: return b`, then `return c`, is `b if a else c`."""
+    *choices, last = statements if 0 < len(statements) < _MOST_CHOICES else (EMPTY,)
+    result = last.value if last.kind == Kind.RETURN and last.kids else None
+    for choice in reversed(choices):
+        answer = choice.then if choice.kind == Kind.IF and not choice.otherwise.kids else EMPTY
+        answer = answer.first if answer.kind == Kind.BLOCK else answer
+        if result is None or answer.kind != Kind.RETURN:
+            return None
+        result = choice.made(Kind.IF, "", choice.condition, answer.value, result)
+    return result
 
 
 def _is_open(node: Node) -> bool:

@@ -7,7 +7,7 @@ from checks.core.text import shortened
 from checks.masking.losses.doubts import PRECONDITION, is_precondition
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss
 from checks.masking.losses.marks import REWORDED
-from checks.masking.matching.claim import Claim, Profile
+from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.strictness import Strictness, strictness
 from checks.masking.matching.where import Extent, extent
@@ -43,7 +43,7 @@ def bypassed(match: Match, old: Claim, new: Claim) -> Loss | None:
     branches = [claim for claim in match.fresh if not claim.check.muted and claim.row == new.row]
     as_strict = [claim.check.when for claim in branches if claim.is_about(new) and _is_as_strict(claim, old)]
     # Where the test's marks stop it, they are at fault and not the guard. Where another check fails, nothing is lost.
-    found = extent(old.where, either(now.when, *as_strict, negation(both(match.after.counts, _demanded(match.after)))))
+    found = extent(old.where, either(now.when, *as_strict, negation(both(match.after.counts, _demanded(new)))))
     if found is Extent.KEPT:
         return None
     doubt = REWORDED if found is Extent.UNKNOWN else ""
@@ -57,10 +57,10 @@ def bypassed(match: Match, old: Claim, new: Claim) -> Loss | None:
     return loss._replace(when=negation(now.when), tokens=(*loss.tokens, described(now.when)), doubt=doubt)
 
 
-def _demanded(test: Profile) -> Condition:
-    """What must hold for a test to pass. After `expect(result.ok).toBe(true)`, `if (result.ok)` hides nothing."""
-    firm = (it.check for it in test.claims[:_MOST_DEMANDS] if it.check.when == ALWAYS and not it.check.muted)
-    return both(*map(_as_condition, firm))
+def _demanded(guarded: Claim) -> Condition:
+    """What other checks demand at that moment. After `expect(result.ok).toBe(true)`, `if (result.ok)` hides nothing."""
+    checks = (it.check for it in guarded.profile.claims[:_MOST_DEMANDS] if it.moment == guarded.moment)
+    return both(*(_as_condition(it) for it in checks if it.when == ALWAYS and not (it.muted or it.light)))
 
 
 def _as_condition(check: Check) -> Condition:

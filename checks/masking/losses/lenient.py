@@ -16,7 +16,7 @@ from checks.suite.manner import AWAITED, FIRM_MATCHERS, loses_fraction
 from checks.suite.matchers import truths
 from checks.suite.model import Accepts, Check
 from checks.suite.rows import is_cut
-from checks.syntax.node import EMPTY, Kind, Node, is_literal
+from checks.syntax.node import EMPTY, SCALARS, Kind, Node, is_literal
 from checks.syntax.show import show
 from checks.syntax.values import number, range_size
 
@@ -53,28 +53,29 @@ def _may_compare_whole(function: Node) -> bool:
 def laxer_manner(match: Match, old: Claim, new: Claim) -> Loss | None:
     """The same check, but for a word: `toEqual` for `toStrictEqual`, a lost `await`, a new `ignoreCase`."""
     was, now = old.check, new.check
-    lost, gained = was.manner - now.manner, now.manner - was.manner
-    said = " ".join((now.source, *gained))
     if old.path != new.path or was.negated or was.manner == now.manner:
         return None
+    lost, gained = was.manner - now.manner, now.manner - was.manner
+    said, is_sure = " ".join((now.source, *gained)), True
     if option := min((it for it in gained if "=" in it and it.partition("=")[0] not in was.source), default=None):
         how = f"it is given {shortened(option)}"
     elif loses_fraction(was, now):
         how = "it is cut to a whole number first"
-    elif AWAITED in lost and _is_true_of_a_promise(new):
-        how = "it is not awaited, so any answer will do"
+    elif AWAITED in lost and was.source.replace("await ", "") == now.source != "" and now.qualifier is None:
+        how, is_sure = "it is not awaited, and a promise would pass", False
     elif firm := next((it for it in FIRM_MATCHERS if it in lost and re.search(FIRM_MATCHERS[it], said)), None):
-        how = f"a laxer matcher stands in place of {firm}"
+        how, is_sure = f"a laxer matcher stands in place of {firm}", _shows_a_difference(firm, was)
     else:
         return None
-    what = f"checked that {phrase(was)}; now {how}."
-    return check_loss(RuleId.ASSERTION_WEAKENED, LossKind.REVISED, what, match, old, new)
+    what, doubt = f"checked that {phrase(was)}; now {how}.", "" if is_sure else "That may make no difference here."
+    return check_loss(RuleId.ASSERTION_WEAKENED, LossKind.REVISED, what, match, old, new)._replace(doubt=doubt)
 
 
-def _is_true_of_a_promise(claim: Claim) -> bool:
-    """A test that is no longer `async` has most likely followed the product."""
-    check, is_async = claim.check, claim.profile.test.node.signature.text == "async"
-    return is_async and check.accepts is Accepts.PRESENCE and not (check.negated or check.deferred or check.qualifier)
+def _shows_a_difference(firm: str, check: Check) -> bool:
+    """Both siblings agree on a number, on Java's enums, and on a mock that is called once."""
+    if firm == "toStrictEqual":
+        return (check.expected or EMPTY).kind not in SCALARS
+    return check.place.path.endswith(".php") if firm == "assertSame" else "Called" not in firm
 
 
 def lenient_helper(match: Match, old: Claim, new: Claim) -> Loss | None:
