@@ -48,10 +48,14 @@ def _set_up_of(module: Module) -> dict[str, Module]:
 
 
 def unread(test: DeclaredTest, new_path: str) -> Test:
-    """A moved test with its marks, and its body as one opaque action that is the same before and after the move."""
-    place = Place(test.scope.path, test.node.line, test.node.end)
-    digest = crc32(f"{new_path}\n{test.title}\n{test.source}".encode(errors="replace"))
-    body = Node(Kind.NAME, f"unchanged{digest}")
+    """A moved test whose text has not changed, with the marks that show without reading it."""
+    place, rows = Place(test.scope.path, test.node.line, test.node.end), (Row(None, tuple(test.marks)),)
+    declared = Test(test.path, test.groups, test.declared.name, place, test.node, rows, (), (), test.tags)
+    return only_moved(declared, f"{new_path}\n{test.title}\n{test.source}")
+
+
+def only_moved(test: Test, identity: str) -> Test:
+    """A test with its body as one opaque action. Both versions get the same `identity`, and so match at no cost."""
+    body = Node(Kind.NAME, f"unchanged{crc32(identity.encode(errors='replace'))}")
     function = test.node.made(Kind.FUNCTION, "", Node(Kind.PARAMS), EMPTY._replace(kids=(body,)))
-    rows, actions = (Row(None, tuple(test.marks)),), (Action(body, place, place.line),)
-    return Test(test.path, test.groups, test.declared.name, place, function, rows, (), actions, test.tags)
+    return test._replace(node=function, checks=(), actions=(Action(body, test.place, test.place.line),), patches=())

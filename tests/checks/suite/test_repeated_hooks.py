@@ -37,3 +37,27 @@ def test_a_weaker_check_in_a_late_test_is_found():
 def test_a_late_test_may_hand_its_check_to_the_hook():
     own = OLD.replace("17)\n", "17)\n        assert is_open()\n")
     assert judged({PATH: own}, {PATH: NEW}) == []
+
+
+MOVED = "t/test_shop.py"
+SHOP = {"shop.py": "def total(items):\n    return sum(items)\n\ndef tax(cents):\n    return 0\n"}
+
+
+def after_move(old, new):
+    return judged(SHOP | {PATH: f"import shop\n{old}"}, {PATH: None, MOVED: f"import shop\n{new}"})
+
+
+def test_of_moved_and_respelled_tests_two_are_compared():
+    affected = Suites(change_of({PATH: OLD}, {PATH: None, MOVED: NEW})).affected
+    assert [len(test.checks) for test in affected.after] == [3] * 2 + [0] * 18
+    assert after_move(OLD, NEW) == []
+
+
+def test_a_weaker_check_in_a_late_moved_test_is_found():
+    assert after_move(OLD, NEW.replace("== 17", "is not None")) == ["error masking.assertion-weakened"]
+
+
+def test_a_hook_that_mocks_the_subject_of_a_late_moved_test_is_found():
+    old, new = (text.replace("total([17])", "shop.tax(17)") for text in (OLD, NEW))
+    mocking = new.replace("is_open()\n", "is_open()\n        patch('shop.tax', return_value=17).start()\n")
+    assert after_move(old, mocking) == ["error masking.assertion-bypassed"]
