@@ -32,17 +32,24 @@ def bindings(block: Node) -> Iterator[tuple[str, Node]]:
 
 def final_bindings(block: Node) -> dict[str, Node]:
     """What each name means once a block has run. One that is given two values has no one value, with two exceptions:
-    an import with a fallback is still that import, and `rows = rows[:2]` narrows what it was."""
+    an import with a fallback is still that import, and `rows = rows[:2]` or `off = off or ci` builds on the old."""
     found: dict[str, Node] = {}
     for name, node in bindings(block):
         earlier = found.get(name)
         if earlier is None or node.kind in _CALLABLE or earlier.kind in _CALLABLE:
             found[name] = node
-        elif earlier.kind == Kind.LIST and sum(part.is_a(Kind.NAME, name) for part in node.walk()) == 1:
+        elif _builds_on(node, name, earlier):
             found[name] = respelled(node, {name: earlier})
         elif earlier.kind != Kind.IMPORT and not (node.kind == Kind.CONSTANT and earlier.is_a(node.kind, node.text)):
             found[name] = VARYING
     return found
+
+
+def _builds_on(value: Node, name: str, earlier: Node) -> bool:
+    is_such = earlier.kind == Kind.LIST or (
+        value.is_a(Kind.BINARY, "or") and earlier.kind not in (Kind.IMPORT, Kind.OTHER)
+    )
+    return is_such and sum(part.is_a(Kind.NAME, name) for part in value.walk()) == 1
 
 
 def _assigned(target: Node, value: Node) -> Iterator[tuple[str, Node]]:

@@ -51,6 +51,8 @@ class JavaScript(Language):
     def parse(self, path: str, text: str, other: OtherVersion = WHOLE) -> Tree:
         text = _ESCAPED_LETTER.sub(lambda found: chr(int(found[1] or found[2], 16)), text)
         text = _IMPORTED_TYPE.sub(lambda found: "any" + "\n" * found[0].count("\n"), text)
+        if "using " in text:  # the grammar ends such a loop at its head
+            text = re.sub(r"(?<=\()(await )?using(?= \w+ of )", "const", text)
         tree = super().parse(path, text, other)
         statements = tuple(plain for node in tree.root.kids for plain in _as_functions(node))
         return tree._replace(root=tree.root._replace(kids=statements))

@@ -125,7 +125,7 @@ def cut_tables(match: Match) -> Iterator[Loss]:
         gone = (table.node for other, table in had.items() if other not in has)
         if text not in had and (is_cut(now.node) or any(_has_fewer_rows(now.node, was) for was in gone)):
             is_chosen = any(it.kind == Kind.FUNCTION or it.text == "if_clause" for it in now.node.walk())
-            is_rewritten = now.node.kind == Kind.LIST or now.node.name in ("range", "given")
+            is_rewritten = (now.node.kind == Kind.LIST and now.node.kids) or now.node.name in ("range", "given")
             doubt = "The other rows may be new, or no longer apply." if is_chosen or is_rewritten else ""
             what, sides = f"now runs with only some of its rows: {shortened(text)}.", (match.before, match.after)
             yield Loss(RuleId.TEST_REMOVED, LossKind.WEAKENED, what, now.place, Side.HEAD, (text,), *sides, doubt=doubt)
