@@ -108,7 +108,9 @@ def _as_comparison(diff: Check) -> Check:
     """Go's `cmp.Diff(want, got, options...) == ""`. The reader knows `omit` for a loss."""
     want, got, *options = diff.subject.arguments
     if ignored := [
-        option for option in options if option.name.startswith("Ignore") and "Unexported" not in option.name
+        option
+        for option in options
+        if option.name.startswith(("Ignore", "SortSlices")) and "Unexported" not in option.name
     ]:
         got = facet(got, "omit", *ignored)
     return diff._replace(subject=got, expected=want)

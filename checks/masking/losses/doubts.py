@@ -38,7 +38,7 @@ class Doubts:
             return "It compared a value with itself."
         if is_precondition(old):
             return PRECONDITION
-        reasons = (self._twin, self.heir, self._moot, self._wait, self._rewritten, self._misread)
+        reasons = (self._twin, self.heir, self._sized, self._moot, self._wait, self._rewritten, self._misread)
         return next(filter(None, (reason(old) for reason in reasons)), "")
 
     @cached_property
@@ -67,6 +67,16 @@ class Doubts:
     @cached_property
     def _kept(self) -> dict[object, Claim]:
         return {(old.key, old.check.written, old.moment): old for old, _ in self.match.pairs}
+
+    def _sized(self, old: Claim) -> str:
+        """A length that a comparison with so many items fixes too, as does Python's `[row] = rows`."""
+        size, whole = old.demand.expected, show(old.check.subject.last)
+        pairs = [(new.check.expected, new.subject) for new in self.new_checks if new.is_exact]
+        if old.check.place.path.endswith(".py"):
+            pairs += [(it.node.target, show(it.node.value)) for it in self.new_actions if it.node.kind == Kind.ASSIGN]
+        sized = (of for items, of in pairs if items and items.kind == Kind.LIST and str(len(items.kids)) == size)
+        is_fixed = old.path[-1] == "#" and any(stands_in(whole, it) and "filter" not in it for it in sized)
+        return "The test now takes that many items from it." if is_fixed else ""
 
     def _moot(self, old: Claim) -> str:
         """A check of an item or a field, where the test now expects a shorter list, or nothing at all."""

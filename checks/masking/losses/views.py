@@ -40,7 +40,7 @@ def narrower_view(old: Claim, new: Claim) -> str:
     if now.how == "truthy" and old.subject != new.subject and _is_wrapped(old, new):
         asks_for_value = old.demand.expected in new.subject.replace(old.subject, "")  # as `size.is(3)` does
         return "" if asks_for_value else "it only asks a question about it"
-    if was.accepts is not now.accepts:
+    if was.accepts is not now.accepts and not (new.is_exact and old.demand.expected != new.demand.expected):
         return ""
     if old.parts and old.subject in new.demand.expected and old.subject not in old.demand.expected:
         return "it takes the expected value from the result" if data(was.expected) - data(now.expected) else ""
@@ -63,6 +63,8 @@ def lesser_question(old: Claim, new: Claim) -> str:
         return "another element will do"
     if _takes_error_or_value(old, new):
         return "an answer will do as well as the error"
+    if old.demand == new.demand and old.is_exact and old.demand.expected == "0" and _filters(old, new):
+        return "it counts only some of the items"
     if _finds_by_a_piece(old, new):
         return "a piece of the text will do"
     if _drops_length(old, new) or _sees_one_of_many(old, new):
@@ -195,6 +197,13 @@ def _shifts(old: Claim, new: Claim) -> bool:
         return show(now.last.first) == old.subject  # the best of several runs
     scales = now.is_a(Kind.BINARY, "/" if is_upper else "*") and (number(amount) or 0) > 1
     return show(value) == old.subject and number(amount) is not None and ((now.name or now.text) in helps or scales)
+
+
+def _filters(old: Claim, new: Claim) -> bool:
+    """`errors == []` as `[it for it in errors if it.is_fatal] == []`. A filter of a browser's errors only warns."""
+    was, now = old.check.subject, new.check.subject
+    is_cut = old.path[-1] == new.path[-1] == "#" and lost_through(now)["items"] > lost_through(was)["items"]
+    return is_cut and stands_in(show(was.last), new.subject) and "page" not in new.profile.all_terms
 
 
 def _searches_less(old: Claim, new: Claim) -> bool:

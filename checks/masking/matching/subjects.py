@@ -38,11 +38,11 @@ _LOSES = {name: loss for loss, names in _LOSSY.items() for name in names.split()
 def path_of(node: Node) -> tuple[str, ...]:
     """A subject as a root and the steps into it. `a.b`, `a["b"]` and `a.get("b")` are one path."""
     if node.kind == Kind.CALL and node.dotted == "len" and len(node.all_arguments) == 1:
-        return (*path_of(node.last), "#")
+        path = path_of(node.last)
+        return (*path[:-2], "calls", "#") if path[-2:] == ("mock", "calls") else (*path, "#")  # as a matcher has it
     chain = links(node)
     start = max((at for at, link in enumerate(chain) if at and _falls_back(link)), default=0)  # no step into a value
-    steps = (link for link in chain[start + 1 :] if not link.is_a(Kind.ATTR, "mock"))  # Jest's `spy.mock.calls`
-    return (show(chain[start]), *map(_step, steps))
+    return (show(chain[start]), *map(_step, chain[start + 1 :]))
 
 
 def _step(link: Node) -> str:
