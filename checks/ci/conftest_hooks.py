@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum
+from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -79,8 +80,12 @@ def is_lifted_in_ci(statement: HookStatement, side: ParsedFiles) -> bool:
 def marks_left_out(test_file: str, side: ParsedFiles) -> set[str]:
     """The marks whose tests the hooks of the conftests above a file skip or drop in CI."""
     conftests = (str(folder / "conftest.py") for folder in PurePosixPath(test_file).parents)
-    statements = (each for path in conftests for each in hook_statements(side, path))
-    leaving = (each for each in statements if each.effect in (HookEffect.SKIP, HookEffect.DROP))
+    found = (side.once((_marks_left_out_by, path), partial(_marks_left_out_by, path, side)) for path in conftests)
+    return set[str]().union(*found)
+
+
+def _marks_left_out_by(conftest: str, side: ParsedFiles) -> set[str]:
+    leaving = (each for each in hook_statements(side, conftest) if each.effect in (HookEffect.SKIP, HookEffect.DROP))
     return {mark for each in leaving if not is_lifted_in_ci(each, side) for mark in each.picks}
 
 

@@ -9,6 +9,7 @@ from checks.core.change import Change
 from checks.core.errors import Unreadable
 from checks.core.finding import DiffLine, Excerpt, Finding, Location, Side
 from checks.core.git.hunks import Hunks
+from checks.core.grouping import grouped_by
 from checks.core.text import around_difference, lines_of
 
 MOST_FINDINGS = 100  # with an excerpt; each changed file among them costs a `git diff`
@@ -73,10 +74,7 @@ def with_excerpts(findings: Sequence[Finding], diff_of: Callable[[str], DiffLine
     secret = {finding.path for finding in findings if finding.secret}
 
     def shown(finding: Finding) -> Finding:
-        by_path: dict[str, list[Location]] = {}
-        for location in finding.locations:
-            if location.path not in secret:
-                by_path.setdefault(location.path, []).append(location)
+        by_path = grouped_by((it for it in finding.locations if it.path not in secret), lambda it: it.path)
         excerpts = (each for path, locations in by_path.items() for each in diff_of(path).excerpts(path, locations))
         return finding._replace(excerpts=finding.excerpts or tuple(excerpts))
 

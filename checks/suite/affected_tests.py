@@ -43,7 +43,7 @@ class AffectedTests(NamedTuple):
     redefined: list[str]  # those in which something other than a test changed
     broken: dict[str, int]  # those with a syntax error at the head, and its line
     misread: dict[tuple[Side, str], tuple[range, ...]]  # in each version of those, the lines that were not understood
-    respelled: set[tuple[Side, Place]]  # the checks of tests that were read, and mean what they meant
+    respelled: set[Place]  # the base's checks in the tests that were read, and mean what they meant
 
 
 class _ChangedNames(NamedTuple):
@@ -300,9 +300,8 @@ class _Finder:
         olds, news = without_repeated_hooks(olds, news, most_callers)
         self.result.before.extend(olds)
         self.result.after.extend(news)
-        for side, tests, meanings in ((Side.BASE, before, had), (Side.HEAD, after, has)):
-            kept = (test for test, meaning in zip(tests, meanings, strict=True) if meaning in same)
-            self.result.respelled.update((side, check.place) for test in kept for check in test.checks)
+        kept = (test for test, meaning in zip(before, had, strict=True) if meaning in same)
+        self.result.respelled.update(check.place for test in kept for check in test.checks)
 
     def _matters_elsewhere(self, path: str, was: str | None, now: str | None) -> bool:
         """Whether a changed definition may alter what tests in other files check."""

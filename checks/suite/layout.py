@@ -1,12 +1,13 @@
 """The files of one side of a change, by path and text. Nothing here is parsed."""
 
 import posixpath
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 
 from checks.core.conventions import is_known
 from checks.core.errors import Unreadable
 from checks.core.git.snapshot import Files
+from checks.core.grouping import grouped_by
 from checks.core.roles import Role
 
 
@@ -45,15 +46,8 @@ class Layout:
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        return _grouped(self.files.paths, 2)
+        return grouped_by(self.files.paths, lambda path: path.rpartition("/")[2])
 
     @cached_property
     def _by_folder(self) -> dict[str, list[str]]:
-        return _grouped(self.files.paths, 0)
-
-
-def _grouped(paths: Iterable[str], piece: int) -> dict[str, list[str]]:
-    groups: dict[str, list[str]] = {}
-    for path in paths:
-        groups.setdefault(path.rpartition("/")[piece], []).append(path)
-    return groups
+        return grouped_by(self.files.paths, lambda path: path.rpartition("/")[0])

@@ -1,10 +1,9 @@
 """Test files that a change moves to another folder. Their unchanged tests need not be read."""
 
-import posixpath
-from collections import defaultdict
 from zlib import crc32
 
 from checks.core.change import Change
+from checks.core.grouping import grouped_by
 from checks.suite.model import Action, Place, Row, Test
 from checks.suite.outline import DeclaredTest
 from checks.suite.scope import Module
@@ -21,17 +20,14 @@ def moved_files(change: Change, paths: list[str]) -> dict[str, str]:
     moved: dict[str, str] = {}
     for depth in (1, 2, 3):
         olds, news = _by_ending(gone, depth), _by_ending(added, depth)
-        moved |= {news[end][0]: old[0] for end, old in olds.items() if len(old) == len(news[end]) == 1}
+        moved |= {news[end][0]: old[0] for end, old in olds.items() if len(old) == len(news.get(end, ())) == 1}
         taken = {*moved, *moved.values()}
         gone, added = ([path for path in side if path not in taken] for side in (gone, added))
     return moved
 
 
 def _by_ending(paths: list[str], depth: int) -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for path in paths:
-        found[posixpath.join(*path.split("/")[-depth:])].append(path)
-    return found
+    return grouped_by(paths, lambda path: "/".join(path.split("/")[-depth:]))
 
 
 def other_set_up(old: Module, new: Module) -> set[str]:

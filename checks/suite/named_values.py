@@ -43,8 +43,8 @@ def _source_of(node: Node, scope: Scope) -> Definition | None:
         return None
     found = scope.definition(node)
     is_own = node.owner.dotted in scope.module.language.self_names
-    assigned = _assigned_members(scope).get(node.text, []) if is_own else []
-    if assigned:
+    members = scope.module.once((_assigned_members, scope.instance), lambda: _assigned_members(scope)) if is_own else {}
+    if assigned := members.get(node.text):
         return assigned[0] if len(assigned) == 1 and found is None else None
     return found if found is None or found.node.kind != Kind.FUNCTION else _returned(found)
 
@@ -66,16 +66,13 @@ def _fixture_named(name: Node, scope: Scope) -> Definition | None:
 
 def _assigned_members(scope: Scope) -> dict[str, list[Definition]]:
     """Each `self.name = value` in the enclosing class and its bases."""
-    key, names = (_assigned_members, scope.instance), scope.module.language.self_names
-    if key not in scope.module.memo:
-        found: dict[str, list[Definition]] = {}
-        for home in scope.lineage():
-            for node in home.block.walk() if home.block else ():
-                if node.kind == Kind.ASSIGN and node.target.kind == Kind.ATTR and node.target.owner.dotted in names:
-                    found.setdefault(node.target.text, []).append(Definition(node.value, home))
-        scope.module.memo[key] = found
-    members: dict[str, list[Definition]] = scope.module.memo[key]
-    return members
+    names = scope.module.language.self_names
+    found: dict[str, list[Definition]] = {}
+    for home in scope.lineage():
+        for node in home.block.walk() if home.block else ():
+            if node.kind == Kind.ASSIGN and node.target.kind == Kind.ATTR and node.target.owner.dotted in names:
+                found.setdefault(node.target.text, []).append(Definition(node.value, home))
+    return found
 
 
 def _returned(function: Definition | None) -> Definition | None:

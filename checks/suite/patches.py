@@ -26,16 +26,16 @@ def patches_around(test: DeclaredTest) -> list[Patch]:
 
 def patches_in(function: Definition) -> list[Patch]:
     """Those that a function makes by its own statements and decorators."""
+    return function.scope.module.once(patches_in, lambda: _made_by(function), function.node)
+
+
+def _made_by(function: Definition) -> list[Patch]:
     node, module, owner = function.node, function.scope.module, function.scope.owner
-    key = (patches_in, id(node))
-    if key not in module.memo:  # the node is kept, so that its id stays its own
-        overridden = _overriding([node], owner, module) if owner and not function.scope.bases else ()
-        given = {show(it.first) for it in node.body.kids if it.kind == Kind.RETURN or it.is_a(Kind.OTHER, *YIELDS)}
-        own = _among((*node.decorators, *node.body.kids), module)
-        named = (it._replace(module=node.text) if it.module in given else it for it in own)  # as a fixture's users do
-        module.memo[key] = node, [*named, *overridden]
-    patches: list[Patch] = module.memo[key][1]
-    return patches
+    overridden = _overriding([node], owner, module) if owner and not function.scope.bases else ()
+    given = {show(it.first) for it in node.body.kids if it.kind == Kind.RETURN or it.is_a(Kind.OTHER, *YIELDS)}
+    own = _among((*node.decorators, *node.body.kids), module)
+    named = (it._replace(module=node.text) if it.module in given else it for it in own)  # as a fixture's users do
+    return [*named, *overridden]
 
 
 def patched_names(module: Module | None) -> set[str]:

@@ -129,15 +129,16 @@ class Project(Codebase):
 
     def neighbours(self, module: Module, holding: str = "") -> list[Module]:
         """A module, the test code that it imports, and its shared set-up files. Only those `holding` a text."""
-        if module.nearby is None:
-            imported = (self.imported(node.text, module.path) for node in module.scope.imports)
-            paths = [path for path in dict.fromkeys(imported) if path]
-            paths += self.set_up_files(module.path)
-            self.files.load(paths)
-            module.nearby = [(path, self._text_if_any(path)) for path in paths if path in self.files]
-        paths = [path for path, text in module.nearby if (not text or holding in text) and self.is_test_code(path)]
+        nearby = module.once(self.neighbours, lambda: self._texts_near(module))
+        paths = [path for path, text in nearby if (not text or holding in text) and self.is_test_code(path)]
         self.load(paths)
         return [module, *filter(None, map(self.module, paths))]
+
+    def _texts_near(self, module: Module) -> list[tuple[str, str]]:
+        imported = dict.fromkeys(self.imported(node.text, module.path) for node in module.scope.imports)
+        paths = [*filter(None, imported), *self.set_up_files(module.path)]
+        self.files.load(paths)
+        return [(path, self._text_if_any(path)) for path in paths if path in self.files]
 
     def _text_if_any(self, path: str) -> str:
         """Like `text`, for a file that may turn out not to be wanted."""
@@ -183,9 +184,8 @@ class Project(Codebase):
         if isinstance(tree, isolation.Failed):
             self.unreadable[path] = tree.reason
         elif language is not None:
-            (self._partial_modules if tree.is_partial else self._modules)[path] = Module(
-                self, path, language, source.text, tree
-            )
+            modules = self._partial_modules if tree.is_partial else self._modules
+            modules[path] = Module(self, path, language, source.text, tree)
             self._size += len(source.text)
 
 

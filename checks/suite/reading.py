@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from checks.suite.body import BodyReader, TooMuch, Unread
 from checks.suite.condition import ALWAYS, negation
@@ -76,24 +77,24 @@ def _set_up(found: DeclaredTest, function: Node, abridged: bool) -> BodyReader:
     language = language_in(found.scope.module)
     body, hooks = BodyReader(language, abridged), dict[int, Definition]()
     _gather((*found.hooks, *language.fixtures(function, found.scope, True)), hooks, set())
-    memo = found.scope.module.memo
     key = (_set_up, abridged, found.scope.instance, *((node, hook.scope) for node, hook in hooks.items()))
-    if key not in memo:
-        memo[key] = _read_hooks(hooks.values(), found.scope, abridged)
-    body.add_hook(memo[key])
+    body.add_hook(found.scope.module.once(key, lambda: _read_hooks(hooks.values(), found.scope, abridged)))
     return body
 
 
 def _read_hooks(hooks: Iterable[Definition], scope: Scope, abridged: bool) -> BodyReader:
     language = language_in(scope.module)
+
+    def alone(hook: Definition, instance: Scope | None) -> BodyReader:
+        reader = BodyReader(language, abridged)
+        reader.read_hook(hook, instance)
+        return reader
+
     body = BodyReader(language, abridged)
     for hook in hooks:
-        memo, instance = hook.scope.module.memo, scope.instance if hook.scope.instance else None
-        if (key := (abridged, instance, id(hook.node), hook.scope)) not in memo:
-            reader = BodyReader(language, abridged)
-            reader.read_hook(hook, instance)
-            memo[key] = reader
-        body.add_hook(memo[key])
+        instance = scope.instance if hook.scope.instance else None
+        key = (_read_hooks, abridged, instance, hook.scope)
+        body.add_hook(hook.scope.module.once(key, partial(alone, hook, instance), hook.node))
     return body
 
 
@@ -107,11 +108,8 @@ def _gather(hooks: Iterable[Definition], found: dict[int, Definition], seen: set
 
 
 def _fixtures_of(hook: Definition) -> list[Definition]:
-    memo, key = hook.scope.module.memo, (_fixtures_of, id(hook.node), hook.scope)
-    if key not in memo:
-        memo[key] = hook, list(language_in(hook.scope.module).fixtures(hook.node, hook.scope, False))
-    fixtures: list[Definition] = memo[key][1]
-    return fixtures
+    node, scope, module = hook.node, hook.scope, hook.scope.module
+    return module.once((_fixtures_of, scope), lambda: list(language_in(module).fixtures(node, scope, False)), node)
 
 
 def _combinations(tables: list[list[_Binding]]) -> list[tuple[_Binding, ...]]:

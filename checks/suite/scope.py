@@ -78,8 +78,7 @@ class Module:
         self.language = language  # `language_in(module)` gives the whole of it
         self.text = text
         self.tree = tree
-        self.nearby: list[tuple[str, str]] | None = None  # the path and text of its imports and shared set-up files
-        self.memo: dict[object, Any] = {}  # what later steps work out from it once, such as its list of tests
+        self._memo: dict[object, Any] = {}  # what later steps work out from it once, such as its list of tests
 
     @cached_property
     def lines(self) -> list[str]:
@@ -93,9 +92,16 @@ class Module:
     def imported_names(self) -> ImportedNames:
         return self.project.names_imported_by(self)
 
+    def once(self, key: object, work: Callable[[], T], node: Node | None = None) -> T:
+        """The result of `work`, kept under `key`, and for this very `node` if one is given."""
+        if (kept := self._memo.get((key, id(node)))) is None:
+            kept = self._memo[key, id(node)] = work(), node  # the node is kept, so that its id stays its own
+        result: T = kept[0]
+        return result
+
     def forget(self) -> None:
         """Drop what was worked out from the tree. It refers back to this module, which would keep both alive."""
-        self.memo = {}
+        self._memo = {}
         for name in ("scope", "imported_names"):
             self.__dict__.pop(name, None)
 
@@ -109,15 +115,7 @@ class Module:
 
 
 def once_per_module(work: Callable[[Module], T]) -> Callable[[Module], T]:
-    """Keeps a function's answer for as long as the module's own."""
-
-    def remembering(module: Module) -> T:
-        if work not in module.memo:
-            module.memo[work] = work(module)
-        answer: T = module.memo[work]
-        return answer
-
-    return remembering
+    return lambda module: module.once(work, lambda: work(module))
 
 
 class Scope:

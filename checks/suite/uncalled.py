@@ -46,6 +46,8 @@ def is_unheard(statement: Node, test_body: Node, scope: Scope) -> bool:
     """Whether a statement starts work whose failure may never get to the test: a thread, or a task that is let go."""
     call = statement.value if statement.kind in (Kind.ASSIGN, Kind.AWAIT) else statement
     call = call.first if call.is_a(Kind.OTHER, "list_comprehension") else call
+    if call.kind not in (Kind.CALL, Kind.ATTR, Kind.UNARY):
+        return False
     if call.kind == Kind.CALL and "Thread" in (call.name, call.receiver and call.receiver.name):
         may_hand_on = scope.path.endswith(".rb") or any(it.kind == Kind.TRY for it in test_body.walk())
         return not may_hand_on  # Ruby's `join` raises, and a handler may collect the failure
@@ -77,10 +79,8 @@ def is_idle(statement: Node, block: Node, flow: Flow) -> bool:
         return _is_lazy(statement, flow.scope) and not (may_be_returned and statement.receiver)
     if statement.target.kind != Kind.NAME or len(flow.calls) > 1 or not _is_lazy(statement.value, flow.scope):
         return False
-    memo, key = flow.scope.module.memo, (is_idle, id(block))
-    if key not in memo:  # the block is kept, so that its id stays its own
-        memo[key] = block, Counter(part.text for part in block.walk() if part.kind == Kind.NAME)
-    return bool(memo[key][1][statement.target.text] == 1)
+    names = (part.text for part in block.walk() if part.kind == Kind.NAME)
+    return flow.scope.module.once(is_idle, lambda: Counter(names), block)[statement.target.text] == 1
 
 
 @once_per_module

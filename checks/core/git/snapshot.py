@@ -8,6 +8,7 @@ from typing import Protocol
 
 from checks.core.errors import Unreadable
 from checks.core.git.repository import Entry, FileChange, NoBlob
+from checks.core.grouping import grouped_by
 from checks.core.text import decode, lines_of
 
 _CACHE_BYTES = 32 << 20
@@ -128,10 +129,7 @@ class Snapshot:
 
     def scan(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | NoBlob]]:
         """Stream many files without keeping them."""
-        names: dict[str, list[str]] = {}
-        for path in paths:
-            if path in self:
-                names.setdefault(self.entries[path].blob, []).append(path)
+        names = grouped_by((path for path in paths if path in self), lambda path: self.entries[path].blob)
         for blob, content in self._store.blobs(names):
             for path in names[blob]:
                 yield path, content

@@ -38,7 +38,9 @@ def mocked(match: Match, module_of: ModuleOf) -> Iterator[Loss]:
 def reimplemented(match: Match, old: Claim, new: Claim, module_of: ModuleOf) -> Loss | None:
     """A check asks a function or class of its own file, which uses no other code, in place of the product's."""
     calls = new.calls or re.findall(r"(\w+)\(", new.check.written)  # the reader may have worked out the answer
-    if old.demand != new.demand or not (old.calls and calls) or old.calls[0] in new.profile.all_terms:
+    if old.demand != new.demand or not (old.calls and calls):
+        return None
+    if old.calls[0] in new.terms or old.calls[0] in new.profile.all_terms:  # the first is much less work
         return None
     module = module_of(new.profile.test.place.path)
     own = module and module.scope.names.get(calls[0])

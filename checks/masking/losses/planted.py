@@ -53,6 +53,9 @@ def planted(match: Match) -> Iterator[Loss]:
 
 def planted_in_set_up(match: Match, module_of: ModuleOf) -> Iterator[Loss]:
     """A hook or a fixture gave the test the product's answer. Now it gives a literal, or less of that answer."""
+    kept = [(old, new) for old, new in match.pairs if old.key == new.key and len(_from_self(new.path)) == 1]
+    if not kept:
+        return
     had, has = ({show(it.node): it for it in side.test.actions if not it.entry} for side in (match.before, match.after))
     gone, fresh = ([it for text, it in one.items() if text not in other] for one, other in ((had, has), (has, had)))
     for was, now in zip(gone, fresh, strict=True) if len(gone) == len(fresh) <= _MOST_SUSPECTS else ():
@@ -60,13 +63,16 @@ def planted_in_set_up(match: Match, module_of: ModuleOf) -> Iterator[Loss]:
         ignored = stands_in(show(before), show(after)) and lost_through(after) - lost_through(before)
         was_asked = any(link.kind == Kind.CALL for link in links(before))
         name = _name_filled(now, module_of) if was_asked and (ignored or is_literal(after)) else ""
-        for old, new in match.pairs if name else ():
-            path = new.path[1:] if new.path[0] in ("self", "this") else new.path
-            if old.key == new.key and path == (name,) and (new.is_exact if ignored else satisfies(after, new)):
+        for old, new in kept if name else ():
+            if _from_self(new.path) == (name,) and (new.is_exact if ignored else satisfies(after, new)):
                 how = f"ignores {min(ignored)}" if ignored else "writes the result itself"
                 what, sides = f"checks that {phrase(new.check)}, and its set-up now {how}.", (match.before, match.after)
                 rule = RuleId.ASSERTION_WEAKENED if ignored else RuleId.ASSERTION_BYPASSED
                 yield Loss(rule, LossKind.WEAKENED, what, now.place, Side.HEAD, (show(now.node),), *sides, old)
+
+
+def _from_self(path: tuple[str, ...]) -> tuple[str, ...]:
+    return path[1:] if path[0] in ("self", "this") else path
 
 
 def _name_filled(action: Action, module_of: ModuleOf) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from checks.core.change import Change
 from checks.core.conventions import is_known
-from checks.core.finding import Side, Unchecked
+from checks.core.finding import Unchecked
 from checks.core.roles import is_code
 from checks.core.text import lines_of
 from checks.masking.unaccounted.deleted import plainly_deleted
@@ -46,7 +46,7 @@ def unmodelled_edits(change: Change, suites: Suites, vanished: Callable[[], Set[
     before = [test for test in tests.before if test.path not in tests.broken]
     old = lines_read(before) | lines_of_unmatched(before, tests.after)
     new = lines_read(tests.after) | lines_of_unmatched(tests.after, tests.before)
-    old |= lines_at(place for side, place in tests.respelled if side is Side.BASE)
+    old |= lines_at(tests.respelled)
     moved_from, moved_to = suites.head.other_paths, suites.base.other_paths
     files = list(dict.fromkeys(_File(moved_from.get(path, path), moved_to.get(path, path)) for path in paths))
     suspects = {file for file in files if _is_worth_lexing(file, suites.base, suites.head, old, new)}

@@ -64,6 +64,6 @@ def test_each_test_gets_its_own_hooks_whichever_was_read_before():
         tests = [found for found in outline(module) if read(found).title in EXPECTED]
         assert len(tests) == len(EXPECTED)
         for pair in itertools.product(tests, repeat=2):
-            module.memo.clear()
+            module._memo.clear()
             for test in map(read, pair):
                 assert (test.runs, [check.written for check in test.checks]) == EXPECTED[test.title]
