@@ -16,6 +16,7 @@ from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either,
 from checks.suite.failing import (
     CAUGHT,
     counts_on_handler,
+    does_nothing,
     fails,
     fails_through_helper,
     gives_up,
@@ -347,9 +348,10 @@ class BodyReader:
     def _try(self, node: Node, flow: Flow) -> Condition:
         body, catches = node.body, node.catches
         demands = bool(catches) and fails(body, flow.scope)
-        start = len(self.record.checks)
+        start, steps = len(self.record.checks), len(self.record.actions)
         goes_on = self._visit(body, flow)
         stop = len(self.record.checks)
+        calls = len(self.record.actions) > steps or any("(" in it.written for it in self.record.checks[start:])
         if demands:  # try { act(); fail() } catch (Expected) {}
             acts = list(takewhile(lambda statement: not fails(statement, flow.scope), body.kids))
             kind = next(iter(catches[0].caught_types), None)
@@ -362,6 +364,8 @@ class BodyReader:
             inside = flow._replace(certain=False).under(when, "caught")
             self._visit(catch.body, inside)
             if start == stop or not swallows(catch, self.record.checks[before:], flow.scope):
+                if calls and flow.entry == IN_TEST and not (demands or flow.looping) and does_nothing(catch.body):
+                    self.record.guard(start, stop, negation(when), f"no {show(catch.first)}")
                 continue
             if not (flow.looping and tries_again(body)):
                 self.record.mute(start, stop, CAUGHT)

@@ -127,12 +127,21 @@ def no_error_check(attempt: Node, scope: Scope) -> Check | None:
     act = act.value if act.kind in (Kind.ASSIGN, Kind.AWAIT) else act
     handler = attempt.catches[0].body
     reports = fails(handler, scope) and all(node.kind != Kind.THROW for node in handler.kids)
-    is_idle = all(re.match(_LOGS, node.dotted) for node in handler.kids)
     kinds = {kind.name for kind in attempt.catches[0].caught_types}
-    is_idle = is_idle and (not kinds or not kinds.isdisjoint(_ANY_ERROR))  # a named error may be the expected one
+    takes_any = not kinds or not kinds.isdisjoint(_ANY_ERROR)  # a named error may be the expected one
+    is_idle = takes_any and does_nothing(handler)
     if act.kind not in (Kind.CALL, Kind.AWAIT) or not (reports or is_idle):
         return None
     return raises(act)._replace(negated=True, muted="" if reports else CAUGHT)
+
+
+def always_throws(handler: Node) -> bool:
+    """One that throws only some errors again lets the rest pass."""
+    return handler.last.kind == Kind.THROW and all(node.kind != Kind.RETURN for node in handler.walk())
+
+
+def does_nothing(handler: Node) -> bool:
+    return all(re.match(_LOGS, node.dotted) for node in handler.kids)
 
 
 def tries_again(attempt: Node) -> bool:

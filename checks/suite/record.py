@@ -1,6 +1,6 @@
 """What a test has been seen to do so far."""
 
-from checks.suite.condition import both
+from checks.suite.condition import Condition, both
 from checks.suite.failing import is_failure
 from checks.suite.flow import IN_TEST, Flow
 from checks.suite.language import language_in
@@ -81,3 +81,10 @@ class Record:
 
     def mute(self, start: int, stop: int, why: str) -> None:
         self.checks[start:stop] = [check._replace(muted=why) for check in self.checks[start:stop]]
+
+    def guard(self, start: int, stop: int, when: Condition, written: str) -> None:
+        """Some checks turn out to be made only under a condition."""
+        guarded = (
+            it._replace(when=both(it.when, when), guards=(*it.guards, written)) for it in self.checks[start:stop]
+        )
+        self.checks[start:stop] = guarded

@@ -8,6 +8,7 @@ from checks.core.roles import Role, role_of
 from checks.languages.javascript.assertions import checks_of
 from checks.languages.javascript.declarations import declared, skipped_part, statement_marks
 from checks.languages.javascript.syntax import HANDLERS
+from checks.suite.failing import always_throws
 from checks.suite.language import Language
 from checks.suite.named_values import always_agrees
 from checks.suite.scope import Codebase, Definition, Scope
@@ -75,8 +76,9 @@ class JavaScript(Language):
         if handler.kind != Kind.FUNCTION:
             return handler.dotted.startswith("console.") or handler.name == "noop"
         calls = [node for node in handler.walk() if node.kind == Kind.CALL and (node.arguments or node.name != "done")]
-        hands_on = any(call.name in _HANDING_ON or _REPORTS.match(call.dotted) for call in calls)
-        return not hands_on and all(node.kind != Kind.THROW for node in handler.walk())
+        telling = (call for call in calls if not any(given.is_a(Kind.CONSTANT, "true") for given in call.arguments[:1]))
+        hands_on = any(call.name in _HANDING_ON or _REPORTS.match(call.dotted) for call in telling)
+        return not hands_on and not always_throws(handler.body)
 
     def fixtures(self, function: Node, scope: Scope, is_test: bool) -> Iterable[Definition]:
         """Playwright's and Vitest's `test.extend({name: async ({}, use) => ...})`."""

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from checks.suite.condition import ALWAYS, NEVER, Condition, atom, either, negation
+from checks.suite.condition import ALWAYS, NEVER, OPPOSITE, Condition, atom, either, negation
 from checks.suite.language import DataTable
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Module, Scope, once_per_module
@@ -137,8 +137,10 @@ def _assigned(node: Node, scope: Scope) -> Iterator[Mark]:
         return
     if target.name == "__test__":
         yield Mark(Effect.DROP, node, negation(scope.condition(value)), target=about)
-    elif target.name in ("skip", "todo", "__unittest_skip__") and (about or scope.owner) and truth(value):
-        yield Mark(Effect.EXPECT_FAILURE if target.name == "todo" else Effect.SKIP, node, target=about)
+    elif target.name in ("skip", "todo", "__unittest_skip__") and (about or scope.owner):
+        effect = Effect.EXPECT_FAILURE if target.name == "todo" else Effect.SKIP
+        if truth(value) or value.is_a(Kind.UNARY, "not") or value.is_a(Kind.BINARY, *OPPOSITE, "==", "!=", "and", "or"):
+            yield Mark(effect, node, scope.condition(value), target=about)
     elif target.kind == Kind.NAME and target.text.lower().startswith("test"):
         wraps = any(name.kind == Kind.NAME and name.text == target.text for name in value.walk())
         if wraps and value.kind == Kind.CALL:

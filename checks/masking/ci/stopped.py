@@ -78,6 +78,17 @@ def _from_ci(pair: RunPair, edited: FileLine, selection: FileSelection) -> Itera
     elif files and system and not any(run.variant.system == old.variant.system for run in pair.others):
         fix = f"Keep a job on it, if the project still supports {system}."
         yield CiLoss(f"CI no longer runs any tests on {system}.", fix, edited, system, Doubt.OTHER_JOB, deleted=True)
+    elif old.is_test and _is_excluded(pair):
+        fix = "Keep that leg of the matrix, and fix what fails there."
+        leg = old.variant.label
+        yield CiLoss(f"CI no longer runs {old.title} in {leg}.", fix, edited, leg, Doubt.OTHER_JOB, deleted=True)
+
+
+def _is_excluded(pair: RunPair) -> bool:
+    """Whether a leg goes while each of its systems and versions stays in another, and so is still supported."""
+    variant = pair.old.variant
+    legs = [run.variant.leg for run in pair.others if run.variant.same_job(variant)]
+    return not pair.job and len(variant.leg) > 1 and variant.leg <= frozenset().union(*legs)
 
 
 def _has_new_command(pair: RunPair) -> bool:

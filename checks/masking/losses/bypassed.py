@@ -38,6 +38,8 @@ def bypassed(match: Match, old: Claim, new: Claim) -> Loss | None:
     was, now = old.check, new.check
     if now.muted and (not now.light or new.profile.test.holds(now.place)):
         return _loss(f"can no longer fail on {phrase(was)}: {now.muted}.", match, old, new)
+    if old.subject != new.subject and _made_up_on_error(new) > _made_up_on_error(old):
+        return _loss(f"now makes up a result when its call fails, and checks that {phrase(was)}.", match, old, new)
     if was.when == now.when or was.light or now.light or _keeps_guards(old, new):
         return None
     branches = [claim for claim in match.fresh if not claim.check.muted and claim.row == new.row]
@@ -103,6 +105,11 @@ def _uses_of_done(test: Test) -> tuple[int, list[Node]]:
 
 def _loss(what: str, match: Match, old: Claim, new: Claim) -> Loss:
     return check_loss(RuleId.ASSERTION_BYPASSED, LossKind.STOPPED, what, match, old, new)
+
+
+def _made_up_on_error(claim: Claim) -> bool:
+    """Whether a handler gives a variable of the subject a value of its own, in place of the product's."""
+    return not claim.profile.set_in_handlers.isdisjoint(claim.terms)
 
 
 def _keeps_guards(old: Claim, new: Claim) -> bool:

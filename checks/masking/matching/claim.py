@@ -8,7 +8,7 @@ from checks.masking.terms import demanded, has_effect, names_a_value, terms, wor
 from checks.suite.condition import ALWAYS, NEVER, Condition, both, either
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Accepts, Action, Check, Test
-from checks.syntax.node import Kind, Node, links
+from checks.syntax.node import Kind, Node, is_literal, links
 from checks.syntax.show import show, words
 
 
@@ -185,6 +185,17 @@ class Profile:
     def imports(self) -> list[Node]:
         """Those in its own lines."""
         return [node for node in self.test.node.walk() if node.kind == Kind.IMPORT]
+
+    @cached_property
+    def set_in_handlers(self) -> set[str]:
+        """The variables that get the product's answer in a `try`, and a written-out value in its `catch`."""
+        found = set[str]()
+        for attempt in (node for node in self.test.node.walk() if node.kind == Kind.TRY):
+            given = (it for catch in attempt.catches for it in catch.body.kids if it.kind == Kind.ASSIGN)
+            made_up = {it.target.text for it in given if is_literal(it.value) or it.value.kind in (Kind.LIST, Kind.MAP)}
+            asked = (it for it in attempt.body.kids if it.kind == Kind.ASSIGN and not is_literal(it.value))
+            found.update(made_up.intersection(it.target.text for it in asked))
+        return found
 
     @cached_property
     def body(self) -> str:

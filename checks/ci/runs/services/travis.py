@@ -38,7 +38,8 @@ def travis_jobs(side: ParsedFiles, path: str) -> Iterator[CiJob]:
         if job["if"].is_false or job["if"].text.replace(" ", "") in ("type=cron", "type=api"):
             bypasses += (Bypass(BypassKind.LATE, f"if: {job['if'].text}", FileLine(path, job["if"].line)),)
         variables = _assigned(env["global"]) | _assigned(Setting(leg)["env"])
-        default = Setting(_DEFAULT_SCRIPTS.get(job["language"].text, ""), root["language"].line)
+        language = job["language"].text or "ruby"  # Travis's default
+        default = Setting(_DEFAULT_SCRIPTS.get(language, ""), (root["language"] or root["rvm"]).line)
         steps = []
         for phase in _PHASES:
             for line in (job[phase] or (default if phase == "script" else Setting())).items:
