@@ -28,7 +28,7 @@ def is_failure(check: Check) -> bool:
 def fails(block: Node, scope: Scope) -> bool:
     """Whether reaching this code is a failure."""
     language = language_in(scope.module)
-    for node in block.kids if block.kind == Kind.BLOCK else (block,):
+    for node in block.statements:
         node = node.value if node.kind in (Kind.RETURN, Kind.AWAIT) and node.kids else node
         if node.kind == Kind.THROW:
             return not any(mark for part in (node, *node.kids) for mark in language.marks(part, scope))
@@ -40,7 +40,7 @@ def fails(block: Node, scope: Scope) -> bool:
 
 def fails_through_helper(block: Node, scope: Scope) -> bool:
     """Whether this code calls a function of the test code that does nothing but report a failure."""
-    for node in block.kids if block.kind == Kind.BLOCK else (block,):
+    for node in block.statements:
         helper = helper_called(node, scope) if node.kind == Kind.CALL else None
         is_straight = helper and all(it.kind not in (Kind.RETURN, Kind.THROW) for it in helper.node.body.walk())
         if helper and is_straight and fails(helper.node.body, entered(helper, node, scope)):

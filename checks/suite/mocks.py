@@ -47,6 +47,10 @@ _ADDRESSES = re.compile(
     r"nock|(\w+\.)?(page|context)\.route|cy\.intercept|stub_request|fetchMock\.\w+|httpmock\.RegisterResponder|gock\.New"
     r"|(responses|respx|requests_mock|httpx_mock)\.(add|add_response|get|post|put|delete|register_uri)|Http\.fake|stubFor"
 )
+_REPLIES = r"fulfill|\breply\(|fixture|body|statusCode"
+_PATCHES_BY_NAME = r"(\w+\.){0,2}patch|monkeypatch\.setattr|(vi|jest)\.stubGlobal"
+_REPLACES = r"(\w+\.){0,2}patch\.object|monkeypatch\.setattr|(sinon|sandbox|cy)\.(stub|replace)|spyOn"
+_SPIES = r"\w+\.spyOn|(t\.)?mock\.method|(sinon|sandbox|mocker)\.spy"
 _ANSWERS = re.compile(
     r"mock(Impl|Return|Resolved|Rejected)\w*|then(Return|Throw|Answer)\w*|will(Return|Throw)\w*|[rR]eturns?(Async|Many)?"
     r"|returning|return_const|and_?(return|raise|Return|Throw)\w*|answers|throws|resolves|rejects|callsFake|returnValue|callFake"
@@ -56,6 +60,7 @@ _RUNS_ANYWAY = (
 )
 _ANNOTATED = r"(?m)^[ \t]*+@(Mock|MockK|MockBean|MockitoBean|RelaxedMockK)\b[^\n]{0,200}"
 _MOCK_TYPE = re.compile(r"(?:\w+\.)?[mM]ock([A-Z]\w*)")
+_TYPE_IN_NAME = r"(?:Mock|mocks\.New|^(?=sqlmock))([A-Z]\w+|sqlmock)"
 _TYPE = r"(?:<|\(\s*+)(?:[a-z]\w*+\.)*+([A-Z]\w++)"
 
 
@@ -131,47 +136,41 @@ def _member(reference: Node, node: Node) -> Mock | None:
 
 
 def _chained(node: Node, calls: list[Node], module: Module) -> Mock | None:
-    names = [call.name for call in calls]
     first = calls[0]
     dotted, given = first.dotted, first.arguments
-    text = module.scope.value(given[0]).text if given and given[0].kind != Kind.CALL else ""
-    answers = any(map(_ANSWERS.fullmatch, names))
-    if _MODULE_MOCKS.fullmatch(dotted) and given:
-        return _module_mock(
-            node, text or next((n.text for n in given[0].walk() if n.kind == Kind.STRING), ""), given[1:]
-        )
+    answers = any(_ANSWERS.fullmatch(call.name) for call in calls)
+    if given and _MODULE_MOCKS.fullmatch(dotted):
+        written = (part.text for part in given[0].walk() if part.kind == Kind.STRING)
+        return _module_mock(node, _target_of(first, module) or next(written, ""), given[1:])
     if _ADDRESSES.fullmatch(dotted):
-        answered = first.name not in ("route", "intercept") or re.search(
-            r"fulfill|\breply\(|fixture|body|statusCode", show(first)
-        )
-        address = next((show(a).strip('"') for a in module.scope.value(first).arguments if "/" in show(a)), text)
-        return Mock(MockForm.ADDRESS if answered else MockForm.SPY, address[:200], (), node)
-    if (
-        re.fullmatch(r"(\w+\.){0,2}patch|monkeypatch\.setattr|(vi|jest)\.stubGlobal", dotted)
-        and given
-        and given[0].kind == Kind.STRING
-    ):
-        target, _, member = text.rpartition(".")
-        return (
-            Mock(MockForm.MEMBER, target, (member,), node) if "/" not in text and (target or "stub" in dotted) else None
-        )
-    if dotted.endswith("patch.multiple") and given:
-        return Mock(MockForm.MEMBER, text, tuple(keyword.text for keyword in first.keywords), node)
-    replaces = re.fullmatch(
-        r"(\w+\.){0,2}patch\.object|monkeypatch\.setattr|(sinon|sandbox|cy)\.(stub|replace)|spyOn", dotted
-    )
-    if (replaces or re.fullmatch(r"\w+\.spyOn|(t\.)?mock\.method|(sinon|sandbox|mocker)\.spy", dotted)) and given[1:]:
+        return _route(node, first, module)
+    if given and given[0].kind == Kind.STRING and re.fullmatch(_PATCHES_BY_NAME, dotted):
+        target, _, member = given[0].text.rpartition(".")
+        is_member = "/" not in given[0].text and (target or "stub" in dotted)
+        return Mock(MockForm.MEMBER, target, (member,), node) if is_member else None
+    if given and dotted.endswith("patch.multiple"):
+        return Mock(MockForm.MEMBER, _target_of(first, module), tuple(it.text for it in first.keywords), node)
+    if given[1:] and ((replaces := re.fullmatch(_REPLACES, dotted)) or re.fullmatch(_SPIES, dotted)):
         form = MockForm.MEMBER if replaces or answers or given[2:] else MockForm.SPY
         return Mock(form, show(given[0]), (given[1].text,), node)
     if _DOUBLES.fullmatch(dotted):
-        kind = re.search(_TYPE, module.source(first.line, first.line).partition(first.name)[2][:200])
-        made = (
-            re.search(r"(?:Mock|mocks\.New|^(?=sqlmock))([A-Z]\w+|sqlmock)", dotted)
-            if not dotted.startswith("this.")
-            else None
-        )
-        return Mock(MockForm.DOUBLE, made[1] if made else kind[1] if kind else "", (), node)
+        in_name = None if dotted.startswith("this.") else re.search(_TYPE_IN_NAME, dotted)
+        kind = in_name or re.search(_TYPE, module.source(first.line, first.line).partition(first.name)[2][:200])
+        return Mock(MockForm.DOUBLE, kind[1] if kind else "", (), node)
     return _stubbed(node, calls, answers)
+
+
+def _target_of(call: Node, module: Module) -> str:
+    """The text of a call's first argument, which may stand in a constant."""
+    given = call.arguments
+    return module.scope.value(given[0]).text if given and given[0].kind != Kind.CALL else ""
+
+
+def _route(node: Node, call: Node, module: Module) -> Mock:
+    answers = call.name not in ("route", "intercept") or re.search(_REPLIES, show(call))
+    addresses = (text.strip('"') for text in map(show, module.scope.value(call).arguments) if "/" in text)
+    address = next(addresses, _target_of(call, module))
+    return Mock(MockForm.ADDRESS if answers else MockForm.SPY, address[:200], (), node)
 
 
 def _stubbed(node: Node, calls: list[Node], answers: bool) -> Mock | None:

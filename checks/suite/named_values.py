@@ -1,5 +1,7 @@
 """Values and answers that a check takes from elsewhere in the test code: settings, fixtures and one-line functions."""
 
+from operator import is_
+
 from checks.suite.language import language_in
 from checks.suite.model import Helper, Place
 from checks.suite.scope import Definition, Module, Scope, is_unknown, once_per_module
@@ -16,11 +18,7 @@ def with_settings(node: Node, scope: Scope, depth: int = 0) -> Node:
     if node.kind in _COMPOSITE or (node.kind == Kind.CALL and node.all_arguments):
         start = node.kids[: node.kind == Kind.CALL]
         kids = (*start, *(with_settings(kid, scope, depth) for kid in node.kids[len(start) :]))
-        return (
-            node
-            if all(new is old for new, old in zip(kids, node.kids, strict=True))
-            else folded(node._replace(kids=kids))
-        )
+        return node if all(map(is_, kids, node.kids)) else folded(node._replace(kids=kids))
     source = _source_of(node, scope) if depth < _DEEPEST else None
     if source is None:
         return node

@@ -131,7 +131,7 @@ class _Outline:
     def _block(self, block: Node, site: _Site) -> Condition:
         """Returns the condition under which the code after the block is reached."""
         goes_on = ALWAYS
-        for statement in block.kids if block.kind == Kind.BLOCK else (block,):
+        for statement in block.statements:
             reached = self._statement(statement, site)
             site, goes_on = site.under(reached, statement), both(goes_on, reached)
         return goes_on
@@ -207,11 +207,8 @@ class _Outline:
     def _declare(self, declared: Declaration, node: Node, site: _Site) -> None:
         tables = site.tables + tuple((table, site.scope) for table in declared.tables)
         if declared.part is Declares.TEST:
-            self.tests.append(
-                DeclaredTest(
-                    self.module.path, declared, node, site.scope, site.group, site.guards, tables, len(self.tests)
-                )
-            )
+            around = site.scope, site.group, site.guards, tables
+            self.tests.append(DeclaredTest(self.module.path, declared, node, *around, position=len(self.tests)))
             return
         body = site.scope.definition(declared.body) if declared.body else None
         if body is None:

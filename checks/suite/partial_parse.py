@@ -19,9 +19,8 @@ def _from_its_lines(found: DeclaredTest) -> DeclaredTest | None:
     if tree is None or tree.broken or len(tree.root.kids) != 1:
         return None
     node = renumbered(tree.root.first, lambda line: line and line + found.node.line - 1)
-    declared = (
-        language_in(module).declares(node, found.scope) if node != found.node and _fills(node, found.node) else None
-    )
+    is_filled = node != found.node and _fills(node, found.node)
+    declared = language_in(module).declares(node, found.scope) if is_filled else None
     return found._replace(declared=declared, node=node) if declared else None
 
 

@@ -126,13 +126,11 @@ def _limits(subscript: Node, scope: Scope) -> list[Node] | None:
 
 def _sliced(rows: list[Item] | None, *limits: Node) -> list[Item] | None:
     numbers = [None if limit == EMPTY else number(limit) for limit in limits]
-    are_known = all(
-        limit == EMPTY or (at is not None and at.is_integer()) for limit, at in zip(limits, numbers, strict=True)
-    )
-    start, stop, step = (
-        [*(None if at is None else int(at) for at in numbers), None, None][:3] if are_known else (0, 0, 0)
-    )
-    return rows[start:stop:step] if rows is not None and step != 0 else None
+    given = (at for limit, at in zip(limits, numbers, strict=True) if limit != EMPTY)
+    if rows is None or not all(at is not None and at.is_integer() for at in given):
+        return None
+    start, stop, step, *_ = *(None if at is None else int(at) for at in numbers), None, None
+    return rows[start:stop:step] if step != 0 else None
 
 
 def _comprehended(table: Node, scope: Scope) -> list[Item] | None:

@@ -178,9 +178,8 @@ class Scope:
         elif target.kind == Kind.MAP:
             for key, item in (pair.kids for pair in target.kids if pair.kind == Kind.PAIR):
                 default = item.value if item.kind == Kind.ASSIGN and value and items(value) is not None else None
-                self.bind(
-                    item, value and (part(value, key) or default or value.made(Kind.ATTR, key.text, value)), origin
-                )
+                taken = value and (part(value, key) or default or value.made(Kind.ATTR, key.text, value))
+                self.bind(item, taken, origin)
             if target.last.kind == Kind.SPREAD:
                 self.bind(target.last.value, value and value.made(Kind.ATTR, "rest", value), origin)
         elif target.kind == Kind.SPREAD:
@@ -237,9 +236,8 @@ class Scope:
             return next(inherited, None)
         holder = self.definition(receiver, depth + 1)
         if holder is None or holder.node.kind not in (Kind.CLASS, Kind.MAP, Kind.BLOCK):
-            holder = (
-                self.module.imported_names.class_called(receiver.name, depth) if receiver.kind != Kind.CALL else None
-            )
+            is_variable = receiver.kind != Kind.CALL
+            holder = self.module.imported_names.class_called(receiver.name, depth) if is_variable else None
         if holder is None:
             return None
         if holder.node.kind == Kind.CLASS:

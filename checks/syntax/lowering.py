@@ -78,7 +78,7 @@ class Lowering:
             self.has_unread = True
             return [self.node(syntax, Kind.UNREAD)]
         lowered = [self(child) for child in named(syntax) if not self.omits(child)]
-        return [inner for kid in lowered for inner in (kid.kids if kid.kind == Kind.BLOCK else (kid,))]
+        return [inner for kid in lowered for inner in kid.statements]
 
     def __call__(self, syntax: Syntax | None) -> Node:
         """Lower one node. A missing one gives an empty block."""

@@ -103,6 +103,11 @@ class Node(NamedTuple):
         return self.kids[1:]
 
     @property
+    def statements(self) -> tuple["Node", ...]:
+        """Those of a block. Any other node is a statement by itself."""
+        return self.kids if self.kind == Kind.BLOCK else (self,)
+
+    @property
     def owner(self) -> "Node":
         """The `a` of `a.b` or `a[b]`."""
         return self.kids[0]

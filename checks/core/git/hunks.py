@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from checks.core.git.repository import FileChange, NoBlob, Repository
+from checks.core.git.objects import NoBlob
+from checks.core.git.repository import FileChange, Repository
 
 GITHUB_CONTEXT = 3
 

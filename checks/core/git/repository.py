@@ -10,8 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from checks.core.errors import CannotRun
-from checks.core.git.objects import MISSING, ObjectReader
-from checks.core.git.objects import NoBlob as NoBlob
+from checks.core.git.objects import MISSING, NoBlob, ObjectReader
 from checks.core.text import decode, shortened
 
 _LONGEST_REF = 4000  # a question must fit the pipe to git

@@ -7,7 +7,8 @@ from functools import cached_property, lru_cache
 from typing import Protocol
 
 from checks.core.errors import Unreadable
-from checks.core.git.repository import Entry, FileChange, NoBlob
+from checks.core.git.objects import NoBlob
+from checks.core.git.repository import Entry, FileChange
 from checks.core.grouping import grouped_by
 from checks.core.text import decode, lines_of
 

@@ -57,7 +57,7 @@ def provided(source: Definition | None, depth: int = 0) -> list[Node]:
 
 def _unconditional(block: Node, scope: Scope) -> Iterable[Node]:
     """A branch counts unless it is plainly dead."""
-    for node in block.kids if block.kind == Kind.BLOCK else (block,):
+    for node in block.statements:
         if node.kind != Kind.IF:
             yield node
         elif not node.condition.is_a(Kind.CONSTANT, "false"):

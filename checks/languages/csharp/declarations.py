@@ -202,7 +202,7 @@ def _skips_by_itself(node: Node, home: Scope) -> Condition:
 
 def _sets_skip(block: Node, scope: Scope, is_getter: bool) -> Condition:
     found, reached = [], ALWAYS
-    for node in block.kids if block.kind == Kind.BLOCK else (block,):
+    for node in block.statements:
         if node.kind == Kind.IF:
             test = scope.condition(node.condition)
             for branch, when in ((node.then, test), (node.otherwise, negation(test))):

@@ -18,7 +18,7 @@ def plain(node: Node, lets: _Lets) -> Node:
     if node.kind in _NESTING:
         kids = [plain(kid, lets) for kid in node.kids]
         if node.kind == Kind.BLOCK:
-            kids = [inner for kid in kids for inner in (kid.kids if kid.kind == Kind.BLOCK else (kid,))]
+            kids = [inner for kid in kids for inner in kid.statements]
         return node._replace(kids=tuple(kids))
     if node.dotted == "RSpec.Matchers.define" and node.arguments[1:] and node.last.kind == Kind.FUNCTION:
         return _matcher(node, node.arguments[0].text, node.last)
@@ -75,7 +75,7 @@ def _group(block: Node, outer: _Lets, described: Node) -> Node:
     shallow = [
         plain(node, {}) if node.name.startswith(("let", "subject", "given")) else node for node in block.body.kids
     ]
-    statements = [inner for node in shallow for inner in (node.kids if node.kind == Kind.BLOCK else (node,))]
+    statements = [inner for node in shallow for inner in node.statements]
     if described.kind in (Kind.NAME, Kind.ATTR) and described.text[:1].isupper():
         statements.insert(0, described.made(Kind.ASSIGN, "=", described.made(Kind.NAME, "described_class"), described))
     own = {node.target.text: node for node in statements if node.kind == Kind.ASSIGN and node.target.kind == Kind.NAME}

@@ -29,7 +29,7 @@ def _body(lower: Lowering, syntax: Syntax) -> Node:
         elif child.type == "identifier" and not _is_local(lower, child):
             statements.append(node.made(Kind.CALL, "", node))
         else:
-            statements += node.kids if node.kind == Kind.BLOCK else (node,)
+            statements += node.statements
     block = lower.node(syntax, Kind.BLOCK, "", statements)
     if not catches and not always:
         return block

@@ -23,7 +23,7 @@ def block(lower: Lowering, syntax: Syntax) -> Node:
         if child.type == "attribute_item":
             attributes += [] if node is EMPTY else [node]
             continue
-        for statement in node.kids if node.kind == Kind.BLOCK else (node,):
+        for statement in node.statements:
             statements.append(_attributed(statement, attributes) if attributes else statement)
         attributes = []
     return lower.node(syntax, Kind.BLOCK, "", _merged(statements))
