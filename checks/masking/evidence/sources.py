@@ -25,6 +25,7 @@ from checks.masking.evidence.guards import (
 from checks.masking.evidence.new_modes import environment_names, only_in_new_mode
 from checks.masking.evidence.related_edits import RelatedEdits, alters, lost_terms
 from checks.masking.evidence.reverts import Revert, reverted, whole_reverts
+from checks.masking.evidence.texts import Texts
 from checks.masking.losses.deselected import Environments
 from checks.masking.losses.loss import Loss
 from checks.masking.product.callers import Callers
@@ -35,6 +36,7 @@ from checks.suite.suites import Suites
 _MOST_EDITS = 300  # that each loss is held against, besides those that its test names
 _MOST_FILES = 3000  # of the product, searched for callers
 _RUNNER_SET_UP = re.compile(r"vitest|jest|playwright|cypress|karma|global[-_.]?(setup|teardown)", re.IGNORECASE)
+_GENERATED = re.compile(r"(^|/)(dist|build|out|target|coverage|node_modules)/|\.(min\.js|map|log|pyc|class|o)$")
 _LOCK_FILE = re.compile(r"lock|\.sum$")
 
 
@@ -61,11 +63,11 @@ class Sources:
             case Excuse.DUPLICATE:
                 return self._duplicates.evidence(loss)
             case Excuse.SUBJECT_CUT:
-                return self._related(loss).subject_cut(self._head.text(loss.test.path))
+                return self._related(loss).subject_cut(self._head.text(loss.test.path)) or self._texts.cut(loss)
             case Excuse.CUT_EARLIER:
                 return self._earlier.evidence(lost_terms(loss))
             case Excuse.SUBJECT_EDITED:
-                return self._related(loss).subject_edited()
+                return self._related(loss).subject_edited() or self._texts.read_and_edited(loss)
             case Excuse.PRODUCT_EDITED:
                 return self._related(loss).product_edited()
             case Excuse.DEPENDENCY_MOVED:
@@ -113,8 +115,7 @@ class Sources:
     def _guard_in_product(self, loss: Loss) -> Evidence | None:
         is_compiled_out = "#if" in self._head.text(loss.place.path)
         in_build = compiled_out_too(loss, self._head_texts) if is_compiled_out else None
-        paths = filter(is_known, self._change.changed(Role.PRODUCT))
-        files = (Versions(it, self._base.text(it), self._head.text(it)) for it in paths if not self._is_test_code(it))
+        files = (Versions(it, self._base.text(it), self._head.text(it)) for it in self._product_files if is_known(it))
         in_build = in_build or defined_under_guard(loss, files)
         return in_build or product_gains_guard(loss, self._related(loss).within_reach())
 
@@ -132,10 +133,17 @@ class Sources:
 
     @cached_property
     def product(self) -> ProductChange:
+        return read_product_change(self._product_files, self._change.base, self._change.head)
+
+    @cached_property
+    def _texts(self) -> Texts:
+        return Texts(self._change, self._product_files)
+
+    @cached_property
+    def _product_files(self) -> list[str]:
         """Page objects and a suite's own settings are test code wherever they lie, and explain nothing."""
-        change = self._change
-        paths = [path for path in change.changed(Role.PRODUCT) if not self._is_test_code(path)]
-        return read_product_change(paths, change.base, change.head)
+        paths = (path for path in self._change.changed(Role.PRODUCT) if not _GENERATED.search(path))
+        return [path for path in paths if not self._is_test_code(path)]
 
     def _is_test_code(self, path: str) -> bool:
         conventions = conventions_of(path)

@@ -43,7 +43,8 @@ def stopped(before: Profile, after: Profile, elsewhere: Condition = NEVER) -> It
 
 def born_stopped(born: Profile) -> Iterator[Loss]:
     """A new test may be born with a guard, or as a to-do, but not switched off."""
-    for mark in born.test.marks if born.test.checks or born.test.actions else ():
+    has_body = born.own_claims or any(action.entry for action in born.test.actions)
+    for mark in born.test.marks if has_body else ():
         if mark.effect in (Effect.SKIP, Effect.EXPECT_FAILURE) and implies(atom(CI), mark.when):
             rule, verb = _STOPS[mark.effect]
             what = f"is new, and {verb} from the start{_where(mark.when)}."

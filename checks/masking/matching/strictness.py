@@ -304,6 +304,8 @@ def _of_texts(was: str, now: str) -> Strictness:
         return Strictness.LOOSER
     if plain_was in plain_now:
         return Strictness.LOOSER if "|" in now else Strictness.KEPT
+    if words(was) == words(now) and words(was)[2:] and not re.search(r"\.[*+]", now):
+        return Strictness.CHANGED  # a phrase with other punctuation
     is_no_longer = len(now) <= len(was) + 4  # room for one wildcard
     gains_wildcard = is_no_longer and len(re.findall(_WILDCARD, now)) > len(re.findall(_WILDCARD, was))
     return Strictness.SHORTER if plain_now in plain_was or gains_wildcard else Strictness.CHANGED

@@ -1,6 +1,5 @@
 """The definitions of the product that no longer mean the same."""
 
-import re
 from collections import Counter
 from contextlib import suppress
 from itertools import islice
@@ -26,7 +25,6 @@ from checks.suite.readers import language_of
 _MOST_RENAMES = 300
 _TELLING_TOKENS = 5  # fewer may stand in two functions by chance
 _TELLING_BYTES = 8000  # git too looks this far for a zero byte
-_GENERATED = re.compile(r"(^|/)(dist|build|out|target|coverage|node_modules)/|\.(min\.js|map|log|pyc|class|o)$")
 
 
 class Edit(NamedTuple):
@@ -59,7 +57,7 @@ def read_product_change(paths: list[str], base: Snapshot, head: Snapshot) -> Pro
     before: Definitions = []
     after: Definitions = []
     remaining: set[str] = set()
-    for batch in batches(path for path in paths if not _GENERATED.search(path)):
+    for batch in batches(paths):
         base.load(batch)
         head.load(batch)
         files = []

@@ -28,10 +28,6 @@ def test_an_idle_edit_is_none(returned):
     assert edits(DISCOUNT.replace("return 15", returned)) == []
 
 
-def test_build_output_is_no_product():
-    assert edits("discount(2)\n", "discount(1)\n", "dist/bundle.js") == []
-
-
 def test_a_changed_value_is_no_cut_and_a_lost_branch_is():
     (changed,) = edits(DISCOUNT.replace("15", "20"))
     assert (changed.removed, changed.added, changed.is_cut) == ({"15"}, {"20"}, False)
