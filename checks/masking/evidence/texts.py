@@ -39,7 +39,7 @@ class Texts:
     def cut(self, loss: Loss) -> Evidence | None:
         """A text that was looked for leaves a file. One that makes way for another is no cut: a defect looks so."""
         sought = {text.strip() for it in _claims(loss) if not it.check.negated for text in data(it.check.expected)}
-        paths = [*self._product, *self._read_by(loss)]
+        paths = [path for path in (*self._product, *self._read_by(loss)) if path != loss.test.path]  # Rust's hold both
         for text in sorted(filter(is_telling, sought)):
             path = next((path for path in paths if text in self._edited[path].gone), None)
             is_moved = path and any(text in self._edited[other].now for other in paths)
