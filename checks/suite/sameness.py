@@ -19,13 +19,18 @@ class Signature(NamedTuple):
 
 
 def signature_of(found: DeclaredTest) -> Signature:
-    marks = tuple((mark.effect, mark.when, mark.times) for mark in found.marks), _replaced(patches_around(found))
-    hooks = [hook.scope.module.text_of(hook.node) for hook in found.hooks]
+    patches, set_up = found.scope.module.once((_of_groups, found.group), lambda: _of_groups(found))
+    marks = tuple((mark.effect, mark.when, mark.times) for mark in found.marks)
     tables = [show(table.rows) for table, _ in found.tables] + [show(cut) for cut, _ in found.cuts]
+    text = "\n".join((found.source, *set_up, *tables))
+    return Signature((*found.groups, found.declared.name), (marks, patches, found.tags), text)
+
+
+def _of_groups(found: DeclaredTest) -> tuple[Hashable, list[str]]:
+    """What a test shares with the others of its group: the patches, and the text of the hooks and base classes."""
+    hooks = [hook.scope.module.text_of(hook.node) for hook in found.hooks]
     bases = [show(group.node.first) for group in found.group.lineage() if group.node.kind == Kind.CLASS]
-    return Signature(
-        (*found.groups, found.declared.name), (marks, found.tags), "\n".join((found.source, *hooks, *tables, *bases))
-    )
+    return _replaced(patches_around(found)), hooks + bases
 
 
 def meaning_of(test: Test) -> Hashable:
