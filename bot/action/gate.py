@@ -6,15 +6,14 @@ from bot.action.commands import CommentCommands
 from bot.action.history import fetch, queue_branches
 from bot.action.job import WorkflowJob
 from bot.action.pulls import PullReader
-from bot.action.signoff import with_signoff
 from bot.cases import open_cases
 from bot.github.errors import GitHubError
-from bot.github.merge_queue import MergeGroup, chain_of, entries_of
+from bot.github.merge_queue import MergeGroup, QueuedPull, chain_of, combined, entries_of
 from bot.github.model import PullRequest
-from bot.merge_group import QueuedPull, combined
 from bot.waivers.authority import strictest_gate
+from bot.waivers.signoff import is_required, standing_approvals
 from checks.core.change import Change, Range
-from checks.core.config.model import Gate
+from checks.core.config.model import Config, Gate
 from checks.core.errors import CannotRun
 from checks.core.finding import Unchecked
 from checks.core.git.repository import Repository
@@ -67,8 +66,22 @@ def _judge(change: Change, pull: PullRequest, reader: PullReader) -> Verdict:
     if strictest_gate(change.config, change.files) is Gate.SECOND_PERSON:
         change = change._replace(pull=change.pull._replace(attestation=commands.independent_verdict()))
     verdict = judge(change, partial(open_cases, public=not pull.private))
-    return with_signoff(commands.with_waivers(verdict), pull, change.config, reader)
+    return _with_signoff(commands.with_waivers(verdict), pull, change.config, reader)
 
 
 def _facts(pull: PullRequest, results: CiResults | None) -> Pull:
     return Pull(pull.body, pull.title, pull.author, pull.branch, Venue.ACTION, results=results)
+
+
+def _with_signoff(verdict: Verdict, pull: PullRequest, config: Config, reader: PullReader) -> Verdict:
+    """With no record of what a reviewer saw, an approval counts only on the present head."""
+    verdict = verdict._replace(signoff_required=is_required(config, pull))
+    if not verdict.awaits_signoff:
+        return verdict
+    try:
+        for review in standing_approvals(reader.reviews(pull.number), config.agents):
+            if review.commit == pull.head and reader.person(review.user, pull).access:
+                return verdict.accepted({finding.fingerprint: review.user.login for finding in verdict.findings})
+    except GitHubError as error:
+        return verdict._replace(unchecked=(*verdict.unchecked, Unchecked(None, f"Reviews were not read. {error}")))
+    return verdict

@@ -4,11 +4,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar, TypeVarTuple
 
+from sqlalchemy import Connection
+
 from bot.app.events import Event, Subject
 from bot.app.service import Service
 from bot.app.settings import RETRIES
-from bot.app.store import inbox
+from bot.app.store import inbox, ledger, pulls
 from bot.app.store.database import Database
+from bot.app.store.ledger import LedgerEntry
 from bot.github.client import Api
 from bot.github.model import PullRequest, Repo
 
@@ -64,6 +67,22 @@ class Job:
         await self.service.enqueue(
             [(Subject(self.repo, number), event) for number in numbers], self.delivery, spacing=spacing
         )
+
+    async def record(self, source: str, entry: LedgerEntry, *then: Event) -> None:
+        """Append to the ledger, and add the events that follow from that, in one transaction: neither comes alone."""
+
+        def append(db: Connection) -> None:
+            if ledger.append(db, self.repo, self.number, source, entry):
+                inbox.add(db, [(self.subject, event) for event in then], self.delivery)
+
+        await self.db.run(append)
+
+    async def others_at(self, pull: PullRequest, open_only: bool) -> list[PullRequest]:
+        """The other pull requests whose head is the same commit, as they are now."""
+        numbers = await self.db.run(pulls.open_at if open_only else pulls.all_at, self.repo, pull.head)
+        paths = [f"{self.repo.path}/pulls/{number}" for number in numbers if number != pull.number]
+        found = [await self.api.find(path, PullRequest.of) for path in paths]
+        return [other for other in found if other and other.head == pull.head and (other.open or not open_only)]
 
     async def read_pull(self, number: int) -> PullRequest:
         return await self.api.get(f"{self.repo.path}/pulls/{number}", PullRequest.of)

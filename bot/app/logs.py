@@ -11,6 +11,8 @@ import structlog
 
 from checks.core.errors import CannotRun
 
+log = structlog.get_logger()
+
 # No secret is logged on purpose. This catches one that a library puts in an error.
 _SECRETS = re.compile(
     r"\bgh[psuor]_[\w.-]{16,}|\beyJ[\w-]{8,}\.[\w.-]+|eC1hY2Nlc3MtdG9rZW46[\w+/=]+"  # the last is git's Basic header

@@ -1,9 +1,11 @@
-"""Refusing to start on a store that is another App's, or on an empty one while the data lies elsewhere.
+"""Refusing to start on a store that is in use, or another App's, or empty while the data lies elsewhere.
 
 With another App's credentials GitHub lists none of the stored installations, so they would all count as uninstalled.
 """
 
-from contextlib import closing
+import fcntl
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 
 from bot.app.service import Service
@@ -12,6 +14,26 @@ from bot.app.store import identity
 from bot.app.store.database import FILE_NAME, Database
 from bot.github.errors import GitHubError
 from checks.core.errors import CannotRun
+
+
+@contextmanager
+def locked_data_folder(settings: Settings) -> Iterator[None]:
+    """Make the data folder and, on SQLite, lock it: two servers would each run the same jobs."""
+    try:
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = open(settings.data_dir / "lock", "a")  # noqa: SIM115
+    except OSError as error:
+        raise CannotRun(f"{settings.data_dir} cannot be written ({error.strerror}). Set TRUEGREEN_DATA_DIR.") from None
+    with lock:
+        try:
+            if not settings.database_url:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise CannotRun(
+                f"Another truegreen is using {settings.data_dir}. Stop it, or give each its own TRUEGREEN_DATA_DIR. "
+                "Replicas need TRUEGREEN_DATABASE_URL."
+            ) from None
+        yield
 
 
 async def claim_store(service: Service) -> None:
@@ -39,7 +61,7 @@ async def claim_store(service: Service) -> None:
 async def _has_any(service: Service, installations: set[int]) -> bool | None:
     """Whether one of these installations is the running App's. None where GitHub does not say."""
     try:
-        return not installations.isdisjoint(await service.github.installation_ids())
+        return not installations.isdisjoint(await service.github.installations())
     except GitHubError:
         return None
 

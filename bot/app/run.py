@@ -4,9 +4,8 @@ import secrets
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.github.merge_queue import CommitMark, MergeGroup
+from bot.github.merge_queue import CommitMark, MergeGroup, QueuedPull
 from bot.github.model import Repo, WorkflowRun
-from bot.merge_group import QueuedPull
 from bot.waivers.decisions import Decision
 from checks.core.config.model import Gate, SelfWaiver
 from checks.core.finding import Side, Waiver

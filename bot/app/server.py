@@ -4,14 +4,13 @@ import asyncio
 import signal
 
 import aiohttp
-import structlog
 from aiohttp import web
 
 from bot.app import health
 from bot.app.credentials import Credentials
-from bot.app.data_folder import locked_data_folder
 from bot.app.dispatch.queue import Queue
-from bot.app.ownership import claim_store
+from bot.app.logs import log
+from bot.app.ownership import claim_store, locked_data_folder
 from bot.app.receive import webhook
 from bot.app.service import SERVICE, Service
 from bot.app.settings import DRAIN_SECONDS, WEBHOOK_BYTES, Settings
@@ -20,8 +19,6 @@ from bot.app.setup.diagnosis import State
 from bot.app.upkeep.clock import run_chores
 from bot.app.web.routes import Pages, unknown_paths
 from checks.core.errors import CannotRun
-
-log = structlog.get_logger()
 
 
 async def serve(settings: Settings, credentials: Credentials | None, host: str, port: int) -> None:

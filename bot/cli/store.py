@@ -5,11 +5,11 @@ from contextlib import closing
 from dataclasses import replace
 
 from bot.app.credentials import read_credentials
-from bot.app.data_folder import locked_data_folder
+from bot.app.ownership import locked_data_folder
 from bot.app.settings import Settings
 from bot.app.store import identity
-from bot.app.store.copy import copy_store
 from bot.app.store.database import FILE_NAME, Database, DatabaseDown
+from bot.app.store.identity import copy_store
 from bot.app.store.schema import migrate
 from checks.core.errors import CannotRun
 from checks.core.text import counted

@@ -61,8 +61,13 @@ class AppClient:
         """
         return self._api(self._new_token(installation, _LISTING), installation, installation)
 
-    async def installation_ids(self) -> list[int]:
-        return [number async for number in self.as_app().pages("/app/installations", lambda data: int(data["id"]))]
+    async def installations(self, remember: bool = False) -> dict[int, bool]:
+        """By id: whether each is active, which a suspended one is not."""
+
+        def read(data: Json) -> tuple[int, bool]:
+            return int(data["id"]), not data.get("suspended_at")
+
+        return dict([each async for each in self.as_app().pages("/app/installations", read, remember=remember)])
 
     def repositories(self, installation: int, read: Callable[[Json], T], remember: bool = False) -> AsyncIterator[T]:
         lister = self.as_lister(installation)

@@ -82,13 +82,10 @@ class Api:
     quota: Quota = field(default_factory=Quota)
     observe: Callable[[Response], None] = lambda response: None
 
-    async def token(self) -> str:
-        return await self.login.token()
-
     async def git_token(self, clone_url: str) -> str:
         """The token to fetch with: none for a repository on this machine. Raises CannotRun for another host's."""
         if serves_git(self.transport.api_url, clone_url):
-            return await self.token()
+            return await self.login.token()
         if is_local_git(self.transport.api_url, clone_url):
             return ""
         raise CannotRun(

@@ -1,4 +1,4 @@
-"""Which pull request each of a merge group's commits belongs to.
+"""A merge group: which pull request each of its commits belongs to, and one verdict from those of its pull requests.
 
 GitHub does not say which pull requests a group holds, and a queue may be set to require only its last commit to pass.
 So the entries are read from git, all the way down to the base branch.
@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 from bot.github.model import Json, PullRequest, sha_of
 from checks.core.errors import CannotRun
+from checks.core.finding import Table, TestCounts, Unchecked
 from checks.core.git.repository import Commit, Repository
+from checks.core.verdict import FamilyState, Verdict
 
 _QUEUE_REF = re.compile(r"/pr-([0-9]{1,9})-[^/]*\Z")
 _SUBJECT = re.compile(r"\AMerge pull request #([0-9]{1,9})\b|\(#([0-9]{1,9})\)\Z")
@@ -94,3 +96,41 @@ def _accounted_for(chain: Sequence[Commit], branches: Mapping[str, str]) -> set[
     ends = {commit.sha: index for index, commit in enumerate(chain)}
     spans = ((starts.get(name.rpartition("-")[2]), ends.get(tip)) for name, tip in branches.items())
     return {commit.sha for start, end in spans if start is not None and end is not None for commit in chain[start:end]}
+
+
+class QueuedPull(NamedTuple):
+    number: int
+    title: str
+    verdict: Verdict  # with waivers applied
+    passed_unchecked: str = ""  # why it could not be checked, and who passed it all the same
+
+
+def combined(pulls: Sequence[QueuedPull]) -> Verdict:
+    """A merge group's verdict, from those of its pull requests."""
+    findings = [
+        finding._replace(message=f"Pull request {pull.number}: {finding.message}")
+        for pull in pulls
+        for finding in pull.verdict.findings
+    ]
+    unchecked = [item for pull in pulls for item in pull.verdict.unchecked] + [
+        Unchecked(None, f"Pull request {pull.number}: {pull.passed_unchecked}")
+        for pull in pulls
+        if pull.passed_unchecked
+    ]
+    families: dict[str, FamilyState] = {}
+    for state in (state for pull in pulls for state in pull.verdict.families):
+        if state.name not in families or state.idle is None:
+            families[state.name] = state
+    rows = tuple((str(pull.number), pull.title, pull.verdict.conclusion.value) for pull in pulls)
+    table = Table("Pull requests in this merge group", ("Number", "Title", "Conclusion"), rows)
+    checked = [pull.verdict for pull in pulls if not pull.passed_unchecked]
+    counts = [verdict.counts for verdict in checked if verdict.counts]
+    return Verdict(
+        findings=tuple(sorted(findings, key=lambda finding: -finding.severity)),
+        unchecked=tuple(dict.fromkeys(unchecked)),
+        families=tuple(families.values()),
+        tables=(table, *(each for verdict in checked for each in verdict.tables)),
+        observing=bool(checked) and all(verdict.observing for verdict in checked),
+        counts=TestCounts(*map(sum, zip(*counts, strict=True))) if counts else None,
+        signoff_required=any(verdict.awaits_signoff for verdict in checked),
+    )

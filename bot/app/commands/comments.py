@@ -2,16 +2,14 @@
 
 from typing import NamedTuple
 
-import structlog
-from sqlalchemy import Connection
-
-from bot.app.commands.recording import diff_hash_at, record
+from bot.app.evaluate.fetch import diff_hash_at
 from bot.app.events import Answer, Commented, CommentEdited, Evaluate, Event
 from bot.app.job import Job
-from bot.app.publish.markers import is_marked
+from bot.app.logs import log
+from bot.app.publish.posting import seems_ours
 from bot.app.publish.review import read_back
 from bot.app.run import Policy, Run
-from bot.app.store import ledger, merges, owners, pulls, review_comments, runs
+from bot.app.store import ledger, posts, pulls, runs
 from bot.app.store.ledger import LedgerEntry
 from bot.app.worker.texts import read_commands
 from bot.github.model import Comment, PullRequest
@@ -22,8 +20,6 @@ from bot.waivers.parsing import Command, Verb
 from bot.waivers.people import person_of
 from checks.core.config.model import SelfWaiver
 from checks.core.errors import CannotRun
-
-log = structlog.get_logger()
 
 _STRANGER_REPLIES = 10  # for each pull request; after that, a stranger cannot spend our rate limit
 
@@ -42,15 +38,15 @@ class _Context(NamedTuple):
 async def take_comment(job: Job, event: Commented) -> None:
     comment = event.comment
     entries = await job.db.run(ledger.entries, job.repo, job.number)
-    if comment.key in entries or (comment.user.is_bot and is_marked(comment)):
+    if comment.key in entries or seems_ours(comment):
         return
     try:
         commands = await job.in_worker(read_commands, comment.body)
     except CannotRun as error:
-        await job.db.run(record, job, comment.key, LedgerEntry(), [Answer(comment, (str(error),))])
+        await job.record(comment.key, LedgerEntry(), Answer(comment, (str(error),)))
         return
     if not commands:
-        await job.db.run(record, job, comment.key, LedgerEntry(), [])
+        await job.record(comment.key, LedgerEntry())
         return
     context = await _context_of(job, comment)
     made: list[Decision] = []
@@ -71,12 +67,12 @@ async def take_comment(job: Job, event: Commented) -> None:
         then.append(Answer(comment._replace(body=""), told, accepted, wants_help))
     if accepted:
         then.append(Evaluate(force=True, quiet=event.quiet))
-    await job.db.run(record, job, comment.key, LedgerEntry(tuple(made), comment.id, stranger), then)
+    await job.record(comment.key, LedgerEntry(tuple(made), comment.id, stranger), *then)
 
 
 async def take_edit(job: Job, event: CommentEdited) -> None:
     """Record that a comment was edited, so that catching up never takes its new text for a command."""
-    await job.db.run(record, job, edit_source(event.key), LedgerEntry(), [])
+    await job.record(edit_source(event.key), LedgerEntry())
 
 
 def edit_source(key: str) -> str:
@@ -98,7 +94,7 @@ async def _thread(job: Job, comment: Comment, run: Run | None) -> str | None:
     """The fingerprint of the finding whose review comment this one answers, if it answers one."""
     if comment.parent is None:
         return None
-    made = await job.db.run(review_comments.of_pull, job.repo, job.number)
+    made = await job.db.run(posts.review_comments, job.repo, job.number)
     if all(recorded.id != comment.parent for recorded in made.values()):
         made = await read_back(job, run)
     return next((recorded.fingerprint for recorded in made.values() if recorded.id == comment.parent), None)
@@ -114,7 +110,7 @@ async def _decide(job: Job, command: Command, context: _Context) -> list[Decisio
         authority.check_recheck(context.person)
         if not context.pull.open:
             raise Refused("The pull request is closed. Reopen it to have it checked.")
-        await job.db.run(owners.forget, job.repo.installation)
+        await job.db.run(pulls.forget_owner_config, job.repo.installation)
         return []
     if command.verb is Verb.UNWAIVE:
         return await _unwaive(job, command, context)
@@ -154,15 +150,12 @@ async def _unwaive(job: Job, command: Command, context: _Context) -> list[Decisi
         named = [
             fingerprint for fingerprint, waiver in held.items() if authority.names(target, fingerprint, waiver.rule)
         ]
-        await job.db.run(merges.drop_standing, job.repo, named)
-        await job.enqueue_for(await job.db.run(_relying_on, job, named), Evaluate(force=True))
+        await job.db.run(ledger.drop_standing, job.repo, named)
+        numbers = [known.number for known in await job.db.run(pulls.open_in, job.repo)]
+        latest = await job.db.run(runs.latest_of, job.repo, numbers)
+        relying = [run.number for run in latest if any(found.fingerprint in named for found in run.verdict.findings)]
+        await job.enqueue_for(relying, Evaluate(force=True))
     return [Decision(Act.UNWAIVE, context.person, context.at, target)]
-
-
-def _relying_on(db: Connection, job: Job, fingerprints: list[str]) -> list[int]:
-    """The open pull requests whose latest run has one of these findings."""
-    latest = (runs.latest(db, job.repo, known.number) for known in pulls.open_in(db, job.repo))
-    return [run.number for run in latest if run and any(f.fingerprint in fingerprints for f in run.verdict.findings)]
 
 
 async def _gate(job: Job, command: Command, context: _Context) -> list[Decision]:

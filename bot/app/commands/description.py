@@ -1,6 +1,6 @@
 """Taking in an edit of the independent verdict's row in a description."""
 
-from bot.app.commands.recording import diff_hash_at, record
+from bot.app.evaluate.fetch import diff_hash_at
 from bot.app.events import Described, Evaluate
 from bot.app.job import Job
 from bot.app.store.ledger import LedgerEntry
@@ -22,7 +22,7 @@ async def take_description(job: Job, event: Described) -> None:
         diff = await diff_hash_at(job, pull, pull.head, pull.base_ref) if row else ""
     at = pull.updated_at or job.received
     decision = Decision(act, person, at, text=row or "", head=pull.head, base_ref=pull.base_ref, diff=diff)
-    await job.db.run(record, job, f"description-{job.delivery}", LedgerEntry((decision,)), [Evaluate(force=bool(row))])
+    await job.record(f"description-{job.delivery}", LedgerEntry((decision,)), Evaluate(force=bool(row)))
 
 
 async def _editor(job: Job, event: Described, before: str) -> Person:

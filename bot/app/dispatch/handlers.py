@@ -10,9 +10,10 @@ import structlog
 
 from bot.app import events
 from bot.app.commands import buttons, comments, description
-from bot.app.evaluate import merge_group, pull_request, rerun, signoff
+from bot.app.evaluate import merge_group, pull_request, waivers
 from bot.app.events import Evaluate, Event, Review
 from bot.app.job import Job, NotYet
+from bot.app.logs import log
 from bot.app.publish import answers, review
 from bot.app.results import watch
 from bot.app.service import Service
@@ -20,11 +21,9 @@ from bot.app.settings import DAY
 from bot.app.store import inbox
 from bot.app.store.database import DatabaseDown
 from bot.app.store.inbox import InboxItem
-from bot.app.upkeep import base_branch, cases, catch_up, merged, uninstall
+from bot.app.upkeep import base_branch, catch_up, merged, uninstall
 from bot.github.errors import GitHubError, NoAccess, RateLimited, Rejected
 from bot.github.merge_queue import MergeGroup
-
-log = structlog.get_logger()
 
 # In the order in which they are dealt with: what people did goes on record before anything is judged.
 _HANDLERS: dict[type, Callable[[Job, Any], Awaitable[None]]] = {
@@ -34,16 +33,16 @@ _HANDLERS: dict[type, Callable[[Job, Any], Awaitable[None]]] = {
     events.Commented: comments.take_comment,
     events.Described: description.take_description,
     events.ButtonPressed: buttons.take_press,
-    events.Reviewed: signoff.take_review,
+    events.Reviewed: waivers.take_review,
     events.Answer: answers.answer,
     events.Evaluate: pull_request.evaluate,
     events.Merged: merged.take_merge,
     events.Review: review.review,
-    events.RecordCases: cases.record_cases,
+    events.RecordCases: merged.record_cases,
     MergeGroup: merge_group.judge_group,
     events.LookAtWorkflows: watch.look_at_workflows,
     events.WorkflowChanged: watch.take_workflow_change,
-    events.Rerun: rerun.rerun,
+    events.Rerun: pull_request.rerun,
     events.Pushed: base_branch.take_push,
     events.SweepRepository: catch_up.sweep_repository,
     events.SweepInstallation: catch_up.sweep_installation,

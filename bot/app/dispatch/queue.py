@@ -13,18 +13,16 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 import sqlalchemy
-import structlog
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
 
 from bot.app.dispatch.handlers import Jobs
 from bot.app.dispatch.replicas import Membership
+from bot.app.logs import log
 from bot.app.service import Service
 from bot.app.settings import RETENTION_SECONDS
 from bot.app.store import inbox
 from bot.app.store.database import DatabaseDown
 from bot.app.upkeep.clock import every
-
-log = structlog.get_logger()
 
 # Stored jobs are found again by these names, so they never change, whatever the release.
 _VERSION = "v1"

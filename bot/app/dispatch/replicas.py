@@ -9,12 +9,10 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import psycopg
-import structlog
 
+from bot.app.logs import log
 from checks.core.errors import CannotRun
 from checks.core.limits import Limit
-
-log = structlog.get_logger()
 
 SILENCE_SECONDS = Limit("TRUEGREEN_REPLICA_TIMEOUT_SECONDS", 30)
 

@@ -3,17 +3,13 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-import structlog
-
 from bot.app.job import Job, NotYet
-from bot.app.logs import redacted
+from bot.app.logs import log, redacted
 from bot.app.run import Run
 from bot.app.store.database import DatabaseDown
 from bot.app.worker.process import internal_error
 from bot.github.errors import GitHubError, NoAccess, RateLimited, Rejected
 from checks.core.errors import CannotRun
-
-log = structlog.get_logger()
 
 
 def should_show(job: Job, error: Exception) -> bool:

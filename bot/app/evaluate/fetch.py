@@ -9,9 +9,10 @@ from contextlib import asynccontextmanager, closing
 from typing import Any, NamedTuple
 
 from bot.app.job import Job
-from bot.app.store import owners
+from bot.app.store import pulls
+from bot.app.worker.diff_hash import diff_hash
 from bot.github.clone import Clone, check_size
-from bot.github.errors import Rejected
+from bot.github.errors import Rejected, Unavailable
 from bot.github.git_remote import TokenRefused
 from bot.github.merge_queue import CommitMark, mark_of
 from bot.github.model import PullRequest
@@ -86,7 +87,7 @@ async def _owner_config(job: Job) -> bytes | None:
     Any other failure is raised: the defaults must never stand in for it.
     """
     installation = job.repo.installation
-    if cached := await job.db.run(owners.cached, installation):
+    if cached := await job.db.run(pulls.owner_config, installation):
         return cached.content
     api = job.service.github.as_installation(installation, repositories=[OWNER_REPO], permissions={"contents": "read"})
     try:
@@ -95,7 +96,7 @@ async def _owner_config(job: Job) -> bytes | None:
         if error.status not in (404, 422):
             raise Rejected(error.status, f"The owner-wide configuration cannot be read. {error}") from None
         content = None
-    await job.db.run(owners.save, installation, content)
+    await job.db.run(pulls.save_owner_config, installation, content)
     return content
 
 
@@ -108,3 +109,21 @@ def _file_content(data: Any) -> bytes:
     if data.get("encoding") == "none":  # GitHub sends no content above 1 MB
         raise CannotRun(f"{name} is larger than {CONFIG_BYTES.size}. Shorten it.")
     return base64.b64decode(data["content"])
+
+
+async def diff_hash_at(job: Job, pull: PullRequest, head: str, base_ref: str) -> str:
+    """The hash of the pull request's own diff at `head`.
+
+    It is empty where that commit can no longer be fetched. A verdict then holds for that very commit alone.
+    """
+    try:
+        async with cloned(job, pull.clone_url) as clone:
+            tip = await asyncio.to_thread(clone.fetch, base_ref, head, head_ref_of(pull))
+            base = await asyncio.to_thread(clone.repository().merge_base, tip, head)
+            return await job.in_worker(diff_hash, clone, base, head)
+    except CannotRun:
+        return ""
+    except Unavailable:
+        if not job.keeps_failing:
+            raise
+        return ""

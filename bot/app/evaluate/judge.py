@@ -6,12 +6,11 @@ from dataclasses import replace
 
 from bot.app.evaluate.faults import run_or_error
 from bot.app.evaluate.fetch import BaseBranch, cloned, fetch_base, head_ref_of, own_commits
-from bot.app.evaluate.signoff import with_signoff
-from bot.app.evaluate.waivers import with_error_waiver, with_waivers
+from bot.app.evaluate.waivers import with_signoff, with_unchecked_waiver, with_waivers
 from bot.app.job import Job
 from bot.app.results.gather import judge_with_results
 from bot.app.run import Run
-from bot.app.store import ledger, merges, runs
+from bot.app.store import ledger, runs
 from bot.app.worker.verdict import JudgeRequest, JudgeResponse, judge_request
 from bot.github.clone import Clone
 from bot.github.model import PullRequest
@@ -48,7 +47,7 @@ async def judge_pull(job: Job, clone: Clone, base: BaseBranch, pull: PullRequest
         span, commits = await own_commits(clone, base.tip, pull.head)
         run = replace(run, merge_base=span.base, commits=commits)
         made = await job.db.run(ledger.decisions, job.repo, pull.number)
-        settled = await job.db.run(merges.settled, job.repo, [commit.sha for commit in commits], base.config_mark)
+        settled = await job.db.run(ledger.settled, job.repo, [commit.sha for commit in commits], base.config_mark)
         first_sight = not made and not await job.db.run(runs.any_of, job.repo, pull.number)
         request = JudgeRequest(
             clone, job.repo, pull, span, base.owner_config, tuple(made), settled, queued, first_sight
@@ -64,12 +63,5 @@ async def judge_pull(job: Job, clone: Clone, base: BaseBranch, pull: PullRequest
             ledger.append, job.repo, pull.number, f"found-{time.time()}", ledger.LedgerEntry((judged.found,))
         )
     run = replace(run, verdict=judged.verdict, error=judged.error, anchors=judged.anchors, policy=judged.policy)
-    standing = await job.db.run(merges.standing, job.repo, [finding.fingerprint for finding in run.verdict.findings])
+    standing = await job.db.run(ledger.standing, job.repo, [finding.fingerprint for finding in run.verdict.findings])
     return await with_signoff(job, pull, with_waivers(run, made, standing))
-
-
-async def with_unchecked_waiver(job: Job, run: Run) -> Run:
-    """Add an admin's `/waive unchecked` to a run that could not check, if one covers it."""
-    if not run.error:
-        return run
-    return with_error_waiver(run, await job.db.run(ledger.decisions, job.repo, run.number))

@@ -4,19 +4,17 @@ import asyncio
 from dataclasses import replace
 from functools import reduce
 
-from sqlalchemy import Connection
-
 from bot.app.evaluate.faults import run_or_error
 from bot.app.evaluate.fetch import cloned, fetch_base, head_ref_of
-from bot.app.evaluate.judge import judge_pull, with_unchecked_waiver
+from bot.app.evaluate.judge import judge_pull
+from bot.app.evaluate.waivers import with_unchecked_waiver
 from bot.app.job import Job
 from bot.app.publish.check_run import check_run_on
 from bot.app.run import Run, Watch
 from bot.app.store import runs
 from bot.github.errors import NoAccess, Rejected, Unavailable
-from bot.github.merge_queue import MergeGroup, chain_of, entries_of
+from bot.github.merge_queue import MergeGroup, chain_of, combined, entries_of
 from bot.github.model import PullRequest
-from bot.merge_group import combined
 from checks.core.change import Range
 from checks.core.errors import CannotRun
 
@@ -43,7 +41,7 @@ async def _judge(job: Job, group: MergeGroup, blank: Run) -> Run:
         chain = await asyncio.to_thread(chain_of, clone.repository(), base.tip, group)
         listed = {pull.number: pull for pull in await _candidates(job, group)}
         refs = await asyncio.to_thread(clone.branches, f"gh-readonly-queue/{group.base_ref}/")
-        endings = await job.db.run(_endings, job, list(listed))
+        endings = _endings(await job.db.run(runs.latest_of, job.repo, listed))
         judged = []
         for entry in entries_of(chain, {**refs, group.head_ref: group.head}, list(listed.values()), endings):
             pull = listed.get(entry.number) or await job.read_pull(entry.number)
@@ -68,13 +66,13 @@ async def _candidates(job: Job, group: MergeGroup) -> list[PullRequest]:
         return []
 
 
-def _endings(db: Connection, job: Job, numbers: list[int]) -> dict[str, int | None]:
+def _endings(latest: list[Run]) -> dict[str, int | None]:
     """By a commit's `CommitMark.mark`: the pull request whose last commit this is, or None for an earlier one."""
     found: dict[str, list[int]] = {}
     middle: set[str] = set()
-    for number in numbers:
-        if (run := runs.latest(db, job.repo, number)) and run.commits:
-            found.setdefault(run.commits[-1].mark, []).append(number)
+    for run in latest:
+        if run.commits:
+            found.setdefault(run.commits[-1].mark, []).append(run.number)
             middle.update(commit.mark for commit in run.commits[:-1])
     last = {mark: owners[0] for mark, owners in found.items() if len(owners) == 1}
     return {**dict.fromkeys(middle - found.keys()), **last}

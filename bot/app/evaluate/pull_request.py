@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from bot.app.evaluate.faults import should_show, temporary_fault
 from bot.app.evaluate.judge import fetch_and_judge, inputs_hash
-from bot.app.events import Evaluate, Merged, Review, Subject
+from bot.app.events import Evaluate, Merged, Rerun, Review, Subject
 from bot.app.job import Job, NotYet
 from bot.app.publish.check_run import CheckRun, check_run_on
 from bot.app.run import Run
@@ -126,14 +126,9 @@ def _could_share_a_command(previous: Run, run: Run) -> bool:
 async def _judge_commit(job: Job, pull: PullRequest) -> list[Run]:
     """This pull request's run, then those of the others on its commit: the worst of them counts."""
     found = [await fetch_and_judge(job, pull)]
-    for number in await job.db.run(pulls.open_at, job.repo, pull.head):
-        if number == pull.number:
-            continue
-        other = await job.api.find(f"{job.repo.path}/pulls/{number}", PullRequest.of)
-        if other and other.open and other.head == pull.head:
-            stored = await job.db.run(runs.latest, job.repo, number)
-            current = stored if stored and stored.inputs == inputs_hash(other) else None
-            found.append(current or await fetch_and_judge(job, other))
+    for other in await job.others_at(pull, open_only=True):
+        stored = await job.db.run(runs.latest, job.repo, other.number)
+        found.append(stored if stored and stored.inputs == inputs_hash(other) else await fetch_and_judge(job, other))
     return found
 
 
@@ -198,3 +193,15 @@ async def _wait_until_quiet(job: Job) -> None:
         if count == before:
             return
         await asyncio.sleep(_QUIET_SECONDS)
+
+
+async def rerun(job: Job, event: Rerun) -> None:
+    """For a Re-run button: judge whatever stands on the commit. The payload cannot say what, for a fork."""
+    await job.db.run(pulls.forget_owner_config, job.repo.installation)
+    numbers = await job.db.run(pulls.open_at, job.repo, event.head)
+    queued = await job.db.run(runs.of_group, job.repo, event.head)
+    if queued and queued.group:
+        await job.service.enqueue([(Subject(job.repo, commit=event.head), queued.group)], job.delivery)
+    elif not numbers:
+        numbers = [pull.number for pull in await job.open_pulls() if pull.head == event.head]
+    await job.enqueue_for(numbers, Evaluate(event.head, force=True))

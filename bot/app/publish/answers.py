@@ -4,8 +4,7 @@ from functools import partial
 
 from bot.app.events import Answer
 from bot.app.job import Job
-from bot.app.publish.markers import keys_of, marked
-from bot.app.publish.pace import keep_pace, post
+from bot.app.publish.posting import keep_pace, keys_of, marked, post
 from bot.github.errors import Rejected
 from bot.github.model import Comment, CommentKind
 from checks.render.escaping import escape

@@ -5,20 +5,17 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import NamedTuple
 
-import structlog
-
 from bot.app import metrics
 from bot.app.job import Job, NotYet
+from bot.app.logs import log
 from bot.app.publish.output import ANNOTATIONS_A_REQUEST, CHECK_NAME, SUPERSEDED, Output, conclusion_only, output_of
 from bot.app.run import Run
 from bot.app.settings import EVALUATION_SECONDS
-from bot.app.store import buttons, publish_locks, runs
+from bot.app.store import publish_locks, runs
 from bot.github.errors import Rejected, Unavailable
 from bot.github.git_remote import FETCH_SECONDS
 from bot.github.model import Json
 from bot.github.retry import attempts
-
-log = structlog.get_logger()
 
 _ANSWER_SECONDS = 0.25  # a run counts as shown from this long before GitHub's answer came
 
@@ -66,7 +63,7 @@ class CheckRun:
         check_run = await self.open()
         await job.db.run(runs.add, own)
         if output.buttons:
-            await job.db.run(buttons.save, job.repo, check_run, output.buttons)
+            await job.db.run(runs.save_buttons, job.repo, check_run, output.buttons)
         sent = time.time()
         try:
             await self._finish(check_run, output, f"{public}/runs/{own.token}" if public else own.url)

@@ -6,11 +6,11 @@ import re
 import uuid
 from urllib.parse import parse_qs
 
-import structlog
 from aiohttp import web
 from gidgethub import ValidationFailure, sansio
 
 from bot.app import metrics
+from bot.app.logs import log
 from bot.app.receive.payloads import events_of
 from bot.app.service import SERVICE
 from bot.app.settings import WEBHOOK_BYTES
@@ -18,8 +18,6 @@ from bot.app.store.database import DatabaseDown
 from bot.github.model import MALFORMED
 
 routes = web.RouteTableDef()
-
-log = structlog.get_logger()
 
 _SIGNATURE = re.compile(r"sha256=[0-9a-f]{64}")
 _STORE_SECONDS = 5  # GitHub waits ten

@@ -14,7 +14,6 @@ from bot.app.results.progress import base_runs, due_of, holds, progress_of, runs
 from bot.app.results.watch import is_permitted, look_again, watched_run, workflow_runs_of
 from bot.app.run import Watch
 from bot.app.settings import ARTIFACT_BYTES, DAY
-from bot.app.store import pulls
 from bot.app.worker.verdict import JudgeRequest, JudgeResponse
 from bot.github.errors import Unavailable
 from bot.github.git_remote import FETCH_SECONDS
@@ -38,7 +37,7 @@ async def judge_with_results(job: Job, request: JudgeRequest, names: tuple[str, 
     previous = await job.db.run(watched_run, job)
     is_same_commit = previous and previous.head == (job.subject.commit or request.pull.head)
     since = previous.watch.since if previous and previous.watch and is_same_commit else time.time()
-    others = await _others_on_commit(job, request.pull)
+    others = await job.others_at(request.pull, open_only=False)  # a closed one has left its runs there too
     with _download_folder(job) as folder:
         gatherer = _Gatherer(job, request, others, Path(folder), since)
         try:
@@ -49,13 +48,6 @@ async def judge_with_results(job: Job, request: JudgeRequest, names: tuple[str, 
         judged = await job.in_worker(judge_with_artifacts, request, gathered)
     await look_again(job, gatherer.watch)
     return judged, gatherer.watch
-
-
-async def _others_on_commit(job: Job, pull: PullRequest) -> list[PullRequest]:
-    """The other pull requests with this head. A closed one has left its runs there too."""
-    numbers = set(await job.db.run(pulls.all_at, job.repo, pull.head)) - {pull.number}
-    found = [await job.api.find(f"{job.repo.path}/pulls/{number}", PullRequest.of) for number in numbers]
-    return [other for other in found if other]
 
 
 def _download_folder(job: Job) -> TemporaryDirectory[str]:

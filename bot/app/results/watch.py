@@ -4,7 +4,6 @@ A webhook, the timer of a waiting check and catching up all ask for the same loo
 """
 
 import time
-from collections.abc import Iterable
 
 from sqlalchemy import Connection
 
@@ -51,11 +50,6 @@ def watched_run(db: Connection, job: Job) -> Run | None:
     return runs.latest(db, job.repo, job.number) if known and known.state == "open" else None
 
 
-def watching(db: Connection, job: Job, numbers: Iterable[int]) -> list[int]:
-    """Those of some pull requests whose verdict depends on a workflow."""
-    return [number for number in numbers if (run := runs.latest(db, job.repo, number)) and run.watch]
-
-
 def workflow_runs_of(job: Job) -> WorkflowRuns:
     """A reader with a token for `actions: read` alone. The job's own token may predate that permission."""
     scope = {"repository_ids": [job.repo.id], "permissions": {"actions": "read"}}
@@ -69,7 +63,7 @@ async def is_permitted(workflow_runs: WorkflowRuns, commit: str) -> bool:
         if error.is_lasting or error.status not in (403, 422):
             raise
         if not isinstance(error, NoAccess):
-            workflow_runs.api.login.may_recover(await workflow_runs.api.token(), 401)
+            workflow_runs.api.login.may_recover(await workflow_runs.api.login.token(), 401)
         return False
     return True
 

@@ -8,7 +8,7 @@ from bot.app.credentials import FILE_NAME, read_credentials
 from bot.app.settings import Settings, check_variables
 from bot.app.setup import app_status, machine
 from bot.app.setup.diagnosis import Diagnosis, State, ok, refused, skipped
-from bot.app.setup.oauth import can_sign_in
+from bot.app.setup.registration import can_sign_in
 from bot.github.app_client import AppClient
 from bot.github.transport import Transport
 from checks.core.errors import CannotRun

@@ -17,18 +17,12 @@ _OPEN = "AND pulls.state = 'open'"
 _RUNS = "SELECT data, published FROM runs WHERE id IN ({}) ORDER BY id DESC"
 
 
-class StandingWaiver(NamedTuple):
-    repo: int
-    number: int
-    decision: Decision
-
-
 class Activity(NamedTuple):
     """Each is decoded as it is read, so that the database does not wait for that. Runs come newest first."""
 
     recent: Iterator[Run]  # each pull request's latest
     open: Iterator[Run]  # each open pull request's latest
-    standing: Iterator[StandingWaiver]
+    standing: Iterator[tuple[int, int, Decision]]  # by repository and pull request
 
 
 def activity(db: Connection, repos: list[int], most_recent: int) -> Activity:
@@ -39,5 +33,5 @@ def activity(db: Connection, repos: list[int], most_recent: int) -> Activity:
     return Activity(
         runs(_RUNS.format(_LATEST.format("")) + " LIMIT :most", most=most_recent),
         runs(_RUNS.format(_LATEST.format(_OPEN))),
-        (StandingWaiver(repo, number, codec.loads(Decision, data)) for repo, number, data in waivers),
+        ((repo, number, codec.loads(Decision, data)) for repo, number, data in waivers),
     )

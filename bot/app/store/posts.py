@@ -1,7 +1,14 @@
-"""When each installation posted a review or an answer in the last hour, so that all replicas keep one pace."""
+"""What the App has posted: a review comment for each finding, in the table `remarks`, and the times of all its posts.
+
+Those times let all replicas keep one pace.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from bot.app.store import codec
 from bot.app.store.database import insert, sql
 from bot.github.model import Repo
 
@@ -12,7 +19,32 @@ _HOUR = 3600
 PACE = {60: 60, _HOUR: 400}
 
 
-def add(db: Connection, repo: Repo, now: float) -> None:
+class ReviewComment(NamedTuple):
+    fingerprint: str
+    path: str
+    body: str  # as first posted, without its marker
+    posted: bool = False  # False: it was sent, and the answer never came
+    id: int | None = None  # None where it stands in a review's summary, or was never seen listed
+    note: str = ""  # what it has been marked with since: fixed, waived
+
+
+def review_comments(db: Connection, repo: Repo, number: int) -> dict[str, ReviewComment]:
+    rows = sql(db, "SELECT data FROM remarks WHERE repo = :repo AND number = :number", repo=repo.id, number=number)
+    return {comment.fingerprint: comment for comment in (codec.loads(ReviewComment, data) for data in rows.scalars())}
+
+
+def save_comments(db: Connection, repo: Repo, number: int, comments: Iterable[ReviewComment]) -> None:
+    for comment in comments:
+        row = {"number": number, "fingerprint": comment.fingerprint, "data": codec.dumps(comment)}
+        insert(db, "remarks", repo, "repo, number, fingerprint", **row)
+
+
+def forget_comments(db: Connection, repo: Repo, number: int, fingerprints: list[str]) -> None:
+    query = "DELETE FROM remarks WHERE repo = :repo AND number = :number AND fingerprint IN :fingerprints"
+    sql(db, query, repo=repo.id, number=number, fingerprints=fingerprints)
+
+
+def count_post(db: Connection, repo: Repo, now: float) -> None:
     query = "DELETE FROM posts WHERE installation = :installation AND sent <= :old"
     sql(db, query, installation=repo.installation, old=now - _HOUR)
     insert(db, "posts", repo, sent=now)

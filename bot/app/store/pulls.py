@@ -1,5 +1,9 @@
-"""The repositories and pull requests that the App knows of, as it last saw them."""
+"""The repositories, pull requests and owner-wide configurations that the App knows of, as it last saw them.
 
+They are kept here so that one replica's news reaches the others.
+"""
+
+import base64
 import time
 from typing import NamedTuple
 
@@ -8,6 +12,8 @@ from sqlalchemy import Connection
 from bot.app.store import codec
 from bot.app.store.database import insert, sql
 from bot.github.model import PullRequest, Repo
+
+_FRESH_SECONDS = 300
 
 
 class KnownPull(NamedTuple):
@@ -55,3 +61,23 @@ def mark_comments_read(db: Connection, repo: Repo, number: int, updated_at: floa
 def all_at(db: Connection, repo: Repo, head: str) -> list[int]:
     """As `open_at`, with the closed ones too."""
     return list(sql(db, f"{_KNOWN} AND head = :head ORDER BY number", repo=repo.id, head=head).scalars())
+
+
+class OwnerConfig(NamedTuple):
+    content: bytes | None  # None where the owner has none
+
+
+def owner_config(db: Connection, installation: int) -> OwnerConfig | None:
+    """The configuration in the owner's `.github` repository. None where it has not been read of late."""
+    query = "SELECT content FROM owner_configs WHERE installation = :installation AND fetched > :since"
+    row = sql(db, query, installation=installation, since=time.time() - _FRESH_SECONDS).first()
+    return None if row is None else OwnerConfig(None if row.content is None else base64.b64decode(row.content))
+
+
+def save_owner_config(db: Connection, installation: int, content: bytes | None) -> None:
+    text = None if content is None else base64.b64encode(content).decode()
+    insert(db, "owner_configs", Repo(installation, 0, ""), "installation", content=text, fetched=time.time())
+
+
+def forget_owner_config(db: Connection, installation: int) -> None:
+    sql(db, "DELETE FROM owner_configs WHERE installation = :installation", installation=installation)

@@ -1,12 +1,13 @@
-"""Each published run with its whole verdict: what a waiver's giver saw, and what the details page shows."""
+"""Each published run with its whole verdict and its buttons: what a person saw, and what the details page shows."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from bot.app.run import Run
+from bot.app.run import Button, Run
 from bot.app.settings import RETENTION_SECONDS
 from bot.app.store import codec
 from bot.app.store.database import insert, sql
@@ -81,6 +82,11 @@ def latest(db: Connection, repo: Repo, number: int) -> Run | None:
     return _newest(db, "repo = :repo AND number = :number", repo=repo.id, number=number)
 
 
+def latest_of(db: Connection, repo: Repo, numbers: Iterable[int]) -> list[Run]:
+    """The latest run of each of these pull requests that has one."""
+    return [run for number in numbers if (run := latest(db, repo, number))]
+
+
 def any_of(db: Connection, repo: Repo, number: int) -> bool:
     query = "SELECT 1 FROM runs WHERE repo = :repo AND number = :number LIMIT 1"
     return sql(db, query, repo=repo.id, number=number).first() is not None
@@ -122,3 +128,16 @@ def decoded(data: str, published: float) -> Run:
 def _newest(db: Connection, where: str, **values: object) -> Run | None:
     row = sql(db, f"SELECT data, published FROM runs WHERE {where} ORDER BY id DESC LIMIT 1", **values).first()
     return decoded(*row) if row else None
+
+
+def save_buttons(db: Connection, repo: Repo, check_run: int, buttons: Iterable[Button]) -> None:
+    """Keep the buttons that a check run shows. A press then covers what that run said, and nothing that came later."""
+    for button in buttons:
+        row = {"check_run": check_run, "identifier": button.identifier, "number": button.number}
+        insert(db, "buttons", repo, "repo, check_run, identifier", data=codec.dumps(button), **row)
+
+
+def button(db: Connection, repo: Repo, check_run: int, identifier: str) -> Button | None:
+    query = "SELECT data FROM buttons WHERE repo = :repo AND check_run = :check_run AND identifier = :identifier"
+    data = sql(db, query, repo=repo.id, check_run=check_run, identifier=identifier).scalar()
+    return codec.loads(Button, data) if data else None

@@ -13,7 +13,7 @@ from bot.app.evaluate.fetch import OWNER_REPO, cloned, fetch_base
 from bot.app.events import Evaluate, Pushed, Subject, SweepInstallation
 from bot.app.job import Job
 from bot.app.run import Run
-from bot.app.store import owners, publish_locks, pulls, runs
+from bot.app.store import publish_locks, pulls, runs
 from bot.github.clone import Clone
 from checks.core.errors import CannotRun
 
@@ -23,7 +23,7 @@ SPACING = 0.1  # seconds between the pull requests of a backlog, which leaves ro
 async def take_push(job: Job, event: Pushed) -> None:
     """Follow a push by asking git: the payload's list of files is cut short, and misses what a force-push undoes."""
     if not job.number and job.repo.full_name.endswith(f"/{OWNER_REPO}"):
-        await job.db.run(owners.forget, job.repo.installation)
+        await job.db.run(pulls.forget_owner_config, job.repo.installation)
         whole = Subject.of_installation(job.repo.installation)
         await job.service.enqueue([(whole, SweepInstallation(thorough=True))], job.delivery)
     into_it = [pull.number for pull in await job.db.run(pulls.open_in, job.repo) if pull.base_ref == event.branch]
@@ -55,7 +55,7 @@ def _latest_runs(db: Connection, job: Job, numbers: Sequence[int]) -> tuple[list
     busy = [
         number for number in numbers if number != job.number and publish_locks.unfinished(db, Subject(job.repo, number))
     ]
-    return busy, [run for number in numbers if number not in busy and (run := runs.latest(db, job.repo, number))]
+    return busy, runs.latest_of(db, job.repo, (number for number in numbers if number not in busy))
 
 
 def _with_other_commits(clone: Clone, tip: str, judged: Sequence[Run]) -> list[int]:

@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from bot.app.commands.comments import edit_source
 from bot.app.evaluate.judge import inputs_hash
@@ -20,28 +21,37 @@ from bot.app.events import (
     Uninstalled,
 )
 from bot.app.job import Job
-from bot.app.publish.markers import is_marked
 from bot.app.publish.output import CHECK_NAME
-from bot.app.results.watch import watching
-from bot.app.settings import CATCH_UP_SECONDS
+from bot.app.publish.posting import seems_ours
+from bot.app.settings import CATCH_UP_SECONDS, DAY
 from bot.app.store import ledger, pulls, runs
 from bot.app.upkeep.base_branch import SPACING, follow_base
-from bot.app.upkeep.redelivery import ask_for_redeliveries
 from bot.github.errors import GitHubError, Rejected
-from bot.github.model import Comment, CommentKind, Json, PullRequest, Repo
+from bot.github.model import Comment, CommentKind, Json, PullRequest, Repo, time_of
 from bot.waivers.parsing import may_hold_command
 from checks.core.verdict import Conclusion
 
 _ROUNDS_BETWEEN_LOOKS = 6  # for a check run that may have been deleted: an hour, by default
 _RESERVED_REQUESTS = 2_000  # of the hour's rate limit, which those looks leave to live events
+# A merge group, who edited a description, and whether a review's summary was edited cannot be read back from the API.
+_ONLY_IN_WEBHOOKS: set[tuple[str, str | None]] = {
+    ("check_run", "requested_action"),  # the press of a button
+    ("merge_group", "checks_requested"),
+    ("pull_request", "edited"),
+    ("pull_request_review", "submitted"),
+}
+_PUSH = ("push", None)  # only a thorough round would notice one to a repository whose clone has been evicted
+_FINAL_ANSWERS = (400, 413)  # ours, to a body that will be no better next time
+_KEPT_SECONDS = 7 * DAY  # Enterprise Server can send a delivery again for so long, and github.com for three days
+_LISTING_LAG_SECONDS = 15 * 60
+_MOST_DELIVERIES = 90_000
 
 
 async def sweep_app(job: Job, event: SweepApp) -> None:
     known = {repo.installation for repo in await job.db.run(pulls.repos)}
     active = dict.fromkeys(known, True)
     with suppress(Rejected):
-        listing = job.service.github.as_app().pages("/app/installations", _is_active, remember=True)
-        active = {number: is_active async for number, is_active in listing}
+        active = await job.service.github.installations(remember=True)
     sweep = SweepInstallation(event.thorough)
     sweeps = [(Subject.of_installation(number), sweep) for number in sorted(active) if active[number]]
     await job.service.enqueue(sweeps, job.delivery, always=event.thorough)
@@ -49,11 +59,6 @@ async def sweep_app(job: Job, event: SweepApp) -> None:
     await job.service.enqueue(gone, job.delivery, always=False)
     with suppress(GitHubError):  # the next round asks again
         await ask_for_redeliveries(job, event.thorough)
-
-
-def _is_active(installation: Json) -> tuple[int, bool]:
-    """An installation's id, and whether it is not suspended."""
-    return int(installation["id"]), not installation.get("suspended_at")
 
 
 async def sweep_installation(job: Job, event: SweepInstallation) -> None:
@@ -93,7 +98,8 @@ async def sweep_repository(job: Job, event: SweepRepository) -> None:
         if (event.thorough and summary.outcome != Conclusion.SUCCESS) or seen.comments_read != pull.updated_at:
             events.append((subject, ReadComments(pull.updated_at)))
     await job.service.enqueue(events, job.delivery, spacing=SPACING, always=False)
-    await job.enqueue_for(await job.db.run(watching, job, listed), LookAtWorkflows(), SPACING)
+    watching = [run.number for run in await job.db.run(runs.latest_of, job.repo, listed) if run.watch]
+    await job.enqueue_for(watching, LookAtWorkflows(), SPACING)
     if event.thorough or job.service.cache.path_of(job.repo).exists():  # an evicted clone is not fetched for this alone
         for base_ref, numbers in by_base.items():
             await follow_base(job, base_ref, numbers, listed[numbers[0]].clone_url, quiet=True)
@@ -121,8 +127,7 @@ async def read_comments(job: Job, event: ReadComments) -> None:
     for where, kind in ((CommentKind.CONVERSATION, "issues"), (CommentKind.THREAD, "pulls")):
         async for comment in job.api.pages(f"{job.repo.path}/{kind}/{job.number}/comments", partial(Comment.of, where)):
             handled = comment.key in entries or edit_source(comment.key) in entries
-            is_ours = comment.user.is_bot and is_marked(comment)
-            if handled or comment.edited or is_ours or not may_hold_command(comment.body):
+            if handled or comment.edited or seems_ours(comment) or not may_hold_command(comment.body):
                 continue
             # What was written before our first check was not meant for us.
             if await job.db.run(runs.shown, job.repo, job.number, (comment.written_at or 0) + 1, surely=False):
@@ -130,3 +135,49 @@ async def read_comments(job: Job, event: ReadComments) -> None:
     await job.enqueue(Reviewed())
     if event.updated_at + 2 < started:  # or another comment may yet come with the same time
         await job.db.run(pulls.mark_comments_read, job.repo, job.number, event.updated_at)
+
+
+class _Delivery(NamedTuple):
+    id: int
+    guid: str  # the same for each attempt
+    kind: tuple[str | None, str | None]  # the event and its action
+    at: float
+    arrived: bool
+
+    @classmethod
+    def of(cls, data: Json) -> "_Delivery":
+        status, at = int(data.get("status_code") or 0), time_of(data.get("delivered_at")) or time.time()
+        arrived = 200 <= status < 300 or status in _FINAL_ANSWERS
+        return cls(int(data["id"]), str(data["guid"]), (data.get("event"), data.get("action")), at, arrived)
+
+
+async def ask_for_redeliveries(job: Job, thorough: bool) -> None:
+    """Ask GitHub to send again the failed deliveries whose news a sweep would miss.
+
+    It reads those since the last round, or at the start all that GitHub keeps.
+    """
+    service, now = job.service, time.time()
+    wanted = _ONLY_IN_WEBHOOKS if thorough else {*_ONLY_IN_WEBHOOKS, _PUSH}
+    attempts = await _attempts_since(job, max(service.deliveries_read_until, now - _KEPT_SECONDS), wanted)
+    lost = [tries for tries in attempts if not any(each.arrived for each in tries)]
+    unsettled = [now - _LISTING_LAG_SECONDS]
+    for tries in reversed(lost):
+        rounds_to_wait = 2 ** (len(tries) - 1) - 1
+        with suppress(Rejected):  # it is too old by now
+            if len(tries) == 1 or now >= tries[0].at + rounds_to_wait * CATCH_UP_SECONDS.value:
+                await service.github.as_app().send("POST", f"/app/hook/deliveries/{tries[0].id}/attempts")
+            unsettled.append(tries[-1].at)
+    service.deliveries_read_until = min(unsettled)
+
+
+async def _attempts_since(job: Job, since: float, kinds: set[tuple[str, str | None]]) -> list[list[_Delivery]]:
+    """The attempts at each delivery of these kinds. Both the deliveries and their attempts are newest first."""
+    attempts: dict[str, list[_Delivery]] = {}
+    count = 0
+    async for delivery in job.service.github.as_app().pages("/app/hook/deliveries", _Delivery.of):
+        count += 1
+        if delivery.at < since or count > _MOST_DELIVERIES:
+            break
+        if delivery.kind in kinds:
+            attempts.setdefault(delivery.guid, []).append(delivery)
+    return list(attempts.values())

@@ -4,17 +4,14 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
-import structlog
-
 from bot.app import metrics
 from bot.app.events import Subject, SweepApp
+from bot.app.logs import log
 from bot.app.service import Service
 from bot.app.settings import CATCH_UP_SECONDS, RETENTION_SECONDS
 from bot.app.store import retention
 from bot.app.store.database import DatabaseDown
 from bot.app.upkeep.uninstall import delete_kept_decisions, drop_stray_clones
-
-log = structlog.get_logger()
 
 _TRIM_SECONDS = 2
 _OUTAGE_SECONDS = 30  # at least, between two rounds of catching up for a database that comes and goes
@@ -23,7 +20,6 @@ _EXPIRY_SECONDS = 600
 
 async def run_chores(service: Service) -> None:
     """Catch up, trim the git cache and delete what has expired, each on its timer, until this is cancelled."""
-    await service.configured.wait()
     thorough = True
 
     async def catch_up() -> None:

@@ -1,26 +1,26 @@
-"""What a merge leaves behind: waivers that hold across the repository, and commits that are not judged again."""
+"""What a merge leaves behind: standing waivers, commits that are not judged again, and its cases' results."""
 
 import asyncio
 import os
 from itertools import takewhile
 
-import structlog
 from sqlalchemy import Connection
 
-from bot.app.evaluate.fetch import cloned
+from bot.app.evaluate.fetch import cloned, fetch_base, head_ref_of, own_commits
 from bot.app.events import Evaluate, Merged, RecordCases, Subject
 from bot.app.job import Job
+from bot.app.logs import log
 from bot.app.run import Run
-from bot.app.store import inbox, ledger, merges, pulls, runs
+from bot.app.store import inbox, ledger, pulls, runs
 from bot.app.store.ledger import LedgerEntry
+from bot.app.worker.cases import record_request
+from bot.app.worker.verdict import JudgeRequest
 from bot.cases.grants import read_grants
 from bot.github.errors import Rejected, Unavailable
 from bot.github.merge_queue import mark_of
 from bot.github.model import Json, PullRequest, sha_of
 from bot.waivers.decisions import waivers_in_force
 from checks.core.errors import CannotRun
-
-log = structlog.get_logger()
 
 _MERGED = "merged"  # the ledger's source for the merge itself
 
@@ -82,9 +82,9 @@ def _settle(db: Connection, job: Job, pull: PullRequest, run: Run, commits: dict
     # A finding without a file is about this description or these commits. Another's may have the same fingerprint.
     in_code = [finding for finding in run.verdict.findings if finding.path is not None and finding.family != "report"]
     standing = {finding.fingerprint for finding in in_code} & held.keys()
-    merges.set_standing(db, repo, pull.number, [held[mark] for mark in standing])
+    ledger.set_standing(db, repo, pull.number, [held[mark] for mark in standing])
     # Anyone with write access can give a branch of their own a lax configuration, and merge into that.
-    merges.settle(db, repo, commits, "" if pull.into_default else run.config_mark)
+    ledger.settle(db, repo, commits, "" if pull.into_default else run.config_mark)
     ledger.append(db, repo, pull.number, _MERGED, LedgerEntry())
     helped = [
         known.number for known in pulls.open_in(db, repo) if _may_be_unblocked(db, job, known, standing, set(commits))
@@ -104,3 +104,22 @@ def _may_be_unblocked(db: Connection, job: Job, known: pulls.KnownPull, waived: 
         return True
     blocking = {finding.fingerprint for finding in run.verdict.blocking}
     return bool(blocking & waived or (blocking and commits & {commit.sha for commit in run.commits}))
+
+
+async def record_cases(job: Job, event: RecordCases) -> None:
+    """Tell the source of the cases how they ran. That is safe to repeat: an adapter looks for the link first."""
+    pull = event.pull
+    try:
+        async with cloned(job, pull.clone_url) as clone:
+            base = await fetch_base(job, clone, pull.base_ref, pull.head, head_ref_of(pull))
+            span, _ = await own_commits(clone, event.tip, pull.head)
+            made = tuple(await job.db.run(ledger.decisions, job.repo, pull.number))
+            request = JudgeRequest(clone, job.repo, pull, span, base.owner_config, made, frozenset())
+            outcomes = await job.in_worker(record_request, request)
+    except CannotRun as error:
+        log.warning("cases not recorded", cause=str(error))
+        return
+    for outcome in outcomes:
+        log.info("case", **outcome)
+    if any(outcome["retry"] for outcome in outcomes):
+        raise Unavailable("The source of cases is out of service.")

@@ -7,18 +7,15 @@ import asyncio
 import time
 from contextlib import suppress
 
-import structlog
-
 from bot.app import metrics
 from bot.app.events import Subject, Uninstalled
 from bot.app.job import Job
+from bot.app.logs import log
 from bot.app.service import Service
 from bot.app.settings import EVALUATION_SECONDS, RETENTION_SECONDS
 from bot.app.store import pulls, retention
 from bot.github.errors import GitHubError, NoAccess, Rejected
 from bot.github.git_remote import FETCH_SECONDS
-
-log = structlog.get_logger()
 
 
 async def uninstall(job: Job, event: Uninstalled) -> None:
@@ -52,7 +49,7 @@ async def delete_kept_decisions(service: Service) -> None:
         return
     installed = {repo.id: repo.installation for repo in await service.db.run(pulls.repos)}
     try:
-        for installation in await service.github.installation_ids():
+        for installation in await service.github.installations():
             with suppress(NoAccess):  # it is suspended
                 installed |= dict.fromkeys(await _repository_ids(service, installation), installation)
     except GitHubError as error:
@@ -77,7 +74,7 @@ async def _is_listed(job: Job) -> bool:
 
 async def _is_installed(job: Job) -> bool:
     try:
-        await (job.api if job.repo.id else job.service.github.as_lister(job.repo.installation)).token()
+        await (job.api if job.repo.id else job.service.github.as_lister(job.repo.installation)).login.token()
     except NoAccess as error:
         return error.status == 403  # only suspended
     return True

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.app.run import Run
 from bot.app.web import page
-from bot.app.web.marked_diff import marked_diff
+from bot.app.web.marked_diff import marked_lines
 from checks.core.excerpts import MOST_FINDINGS
 from checks.core.finding import Finding, Severity
 from checks.core.verdict import Conclusion, Verdict
@@ -34,7 +34,7 @@ class PageHeading(NamedTuple):
     """The top of a details page, which says what was checked."""
 
     name: str  # the repository
-    pulls: tuple[Link, ...] = ()
+    pull: Link
     commit: str = ""
     at: datetime | None = None  # in UTC
     ended: str = ""  # "merged" or "closed", where the pull request is
@@ -65,7 +65,7 @@ def verdict_page(verdict: Verdict, heading: PageHeading, sample: bool = False, i
         sections={name: found for name, found in Sections(*sections)._asdict().items() if found},
         grouped=grouped,
         rule_of=CATALOGUE.find,  # None for a stored finding of a rule that this release lacks
-        marked_diff=marked_diff,
+        marked_lines=marked_lines,
         wording=wording,
         tone=_tone,
         most=MOST_LISTED,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.app.settings import Settings
 from bot.app.setup.addresses import GitHubHost, is_local, web_address, why_unreachable
 from bot.app.setup.manifest import manifest
-from bot.app.setup.oauth import CALLBACK
+from bot.app.setup.registration import CALLBACK
 
 CLOUD = "https://github.com"
 

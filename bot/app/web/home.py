@@ -10,7 +10,7 @@ from bot.app.service import Service
 from bot.app.setup.addresses import GitHubHost
 from bot.app.setup.app_status import Unanswered, identify
 from bot.app.setup.diagnosis import State
-from bot.app.setup.oauth import how_to_enable
+from bot.app.setup.registration import how_to_enable
 from bot.app.store import inbox
 from bot.app.store.database import DatabaseDown, ping
 from bot.app.store.overview import activity

@@ -23,16 +23,7 @@ class MarkedLine(NamedTuple):
     at_fault: bool
 
 
-class MarkedExcerpt(NamedTuple):
-    path: str
-    lines: list[MarkedLine]
-
-
-def marked_diff(finding: Finding) -> list[MarkedExcerpt]:
-    return [MarkedExcerpt(excerpt.path, _marked_lines(excerpt, finding)) for excerpt in finding.excerpts]
-
-
-def _marked_lines(excerpt: Excerpt, finding: Finding) -> list[MarkedLine]:
+def marked_lines(excerpt: Excerpt, finding: Finding) -> list[MarkedLine]:
     words: dict[DiffLine, tuple[Words, ...]] = {}
     for _, lines in groupby(excerpt.lines, lambda line: line.changed):
         words |= _paired(list(lines))

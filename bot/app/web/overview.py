@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from bot.app.run import CONFIRM, Run
-from bot.app.store.overview import Activity, StandingWaiver
+from bot.app.store.overview import Activity
 from bot.app.store.runs import has_expired
 from bot.app.web.details import TONES
 from bot.app.web.run_page import name_of, outcome_of
@@ -51,7 +51,9 @@ def overview_of(login: str, repos: Sequence[UserRepo], activity: Activity) -> Ov
     names = {each.repo.id: each.repo.full_name for each in repos}
     writable = {each.repo.id for each in repos if each.can_write}
     open_runs = list(activity.open)
-    waivers = [*_own_waivers(open_runs, names), *_standing_waivers(activity.standing, names)]
+    waivers = list(_own_waivers(open_runs, names))
+    for repo, number, decision in sorted(activity.standing, key=lambda row: -row[2].at):
+        waivers.append(WaiverRow(names[repo], number, True, decision.rule, decision.waiver()))
     tasks = ((run, _task(run, login)) for run in open_runs if run.repo.id in writable)
     return Overview(
         len(repos),
@@ -90,8 +92,3 @@ def _own_waivers(open_runs: Iterable[Run], names: Mapping[int, str]) -> Iterator
         for rule, waiver in given:
             if waiver and not waiver.source.startswith("#"):  # one from a merged pull request is listed with that
                 yield WaiverRow(names[run.repo.id], run.number, False, rule, waiver)
-
-
-def _standing_waivers(standing: Iterable[StandingWaiver], names: Mapping[int, str]) -> Iterator[WaiverRow]:
-    for repo, number, decision in sorted(standing, key=lambda each: -each.decision.at):
-        yield WaiverRow(names[repo], number, True, decision.rule, decision.waiver())

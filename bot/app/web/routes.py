@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from bot import sample
 from bot.app.service import Service
-from bot.app.setup.oauth import CALLBACK
+from bot.app.setup.registration import CALLBACK
 from bot.app.store.database import DatabaseDown
 from bot.app.web import next_steps, page, run_page
 from bot.app.web.details import Link, PageHeading, verdict_page
@@ -16,7 +17,6 @@ from bot.app.web.home import Home
 from bot.app.web.setup import Setup
 from bot.app.web.setup_tokens import Purpose, SetupTokens
 from bot.app.web.sign_in import SignIn
-from bot.app.web.visibility import Visibility
 from bot.github.errors import GitHubError
 from checks.core.errors import CannotRun
 
@@ -31,14 +31,13 @@ class Pages:
         self._sample = ""
         self._sampling = asyncio.Lock()
         self._home = Home(service)
-        self._visibility = Visibility()
         self.setup = Setup(service, self._tokens)
 
     def routes(self) -> list[web.RouteDef]:
         """Pages link to each other by relative addresses, so that a proxy may serve them under a path."""
         return [
             web.get("/", _or_try_again(self._show_home)),
-            web.get("/runs/{token}", _or_try_again(self._show_run)),
+            web.get("/runs/{token}", _or_try_again(partial(run_page.show, self._service, run_page.Visibility()))),
             web.get("/sign-in", self._with_sign_in(SignIn.start)),
             web.get(CALLBACK, self._with_sign_in(SignIn.finish), allow_head=False),
             web.post("/sign-out", self._with_sign_in(SignIn.end)),
@@ -68,9 +67,6 @@ class Pages:
         advice = "It has no GitHub App yet. To create one, open the link that `truegreen serve` printed as it started."
         return page.notice(200, "truegreen is not set up", advice, link=("See a sample verdict", "setup/sample"))
 
-    async def _show_run(self, request: web.Request) -> web.Response:
-        return await run_page.show(request, self._service, self._visibility)
-
     async def _show_sample(self, request: web.Request) -> web.Response:
         if self.setup.is_over():
             raise web.HTTPNotFound
@@ -80,7 +76,7 @@ class Pages:
                     verdict = await self._service.workers.call(_NO_INSTALLATION, sample.sample_verdict)
                 except CannotRun as error:
                     return page.notice(500, "The sample could not be made", str(error))
-                heading = PageHeading("example/shop", (Link(f"#1 {sample.TITLE}"),))
+                heading = PageHeading("example/shop", Link(f"#1 {sample.TITLE}"))
                 self._sample = await asyncio.to_thread(verdict_page, verdict, heading, sample=True)
         return page.respond(self._sample)
 

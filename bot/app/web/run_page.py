@@ -5,22 +5,66 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from aiohttp import web
+from cachetools import LRUCache
 from sqlalchemy import Connection
 
 from bot.app.publish.output import worst
 from bot.app.run import Run
 from bot.app.service import Service
 from bot.app.settings import DAY, RETENTION_SECONDS
-from bot.app.setup.oauth import how_to_enable
+from bot.app.setup.registration import how_to_enable
 from bot.app.store import pulls, runs
 from bot.app.web import page
 from bot.app.web.details import Link, PageHeading, Superseded, unchecked_page, verdict_page, withheld_page
 from bot.app.web.sign_in import SignIn
-from bot.app.web.visibility import Visibility
+from bot.github.app_client import AppClient
+from bot.github.errors import Rejected
+from bot.github.model import Repo
 from checks.core.text import counted, shortened
 from checks.render import wording
 
+_MOST_REMEMBERED = 1_000
 _HOME = ("Go to the overview", "../")
+
+
+class _Answer(NamedTuple):
+    etag: str = ""
+    is_public: bool = False
+    on_enterprise_server: bool = False
+
+
+class Visibility:
+    """Whether a repository is public. GitHub is asked for each visit, since a stored answer would outlast a change.
+
+    Anyone can cause these requests, so they must not use up the rate limit on which the checks depend. Visitors
+    who come together share one request, and an answer that has not changed is free.
+    """
+
+    def __init__(self) -> None:
+        self._asking: LRUCache[Repo, asyncio.Task[bool]] = LRUCache(_MOST_REMEMBERED)
+        self._answers: LRUCache[Repo, _Answer] = LRUCache(_MOST_REMEMBERED)
+
+    async def is_public(self, github: AppClient, repo: Repo) -> bool:
+        """Raises GitHubError where GitHub can't be asked just now."""
+        if repo not in self._asking or self._asking[repo].done():
+            self._asking[repo] = asyncio.create_task(self._ask(github, repo))
+        return await asyncio.shield(self._asking[repo])
+
+    async def _ask(self, github: AppClient, repo: Repo) -> bool:
+        known = self._answers.get(repo, _Answer())
+        try:
+            response = await github.in_repo(repo).send("GET", repo.path, etag=known.etag)
+        except Rejected:
+            return False
+        if response.status != 304:
+            known = self._answers[repo] = _Answer(
+                response.headers.get("etag", ""),
+                response.read(lambda data: data.get("id") == repo.id and data.get("private") is False),
+                "x-github-enterprise-version" in response.headers,
+            )
+        if known.is_public and known.on_enterprise_server:  # in private mode, that is public only to its members
+            return (await github.transport.send("GET", repo.path)).status == 200
+        return known.is_public
 
 
 class _Stored(NamedTuple):
@@ -29,7 +73,7 @@ class _Stored(NamedTuple):
     superseded: Superseded | None
 
 
-async def show(request: web.Request, service: Service, visibility: Visibility) -> web.Response:
+async def show(service: Service, visibility: Visibility, request: web.Request) -> web.Response:
     stored = await service.db.run(_look_up, request.match_info["token"]) if service.credentials else None
     if stored is None or runs.has_expired(stored.run):
         return _expired(is_open=stored is not None and stored.state == "open")
@@ -86,7 +130,7 @@ def _superseded(db: Connection, run: Run, head: str) -> Superseded | None:
 def _heading(stored: _Stored, name: str) -> PageHeading:
     run, ended = stored.run, stored.state if stored.state != "open" else ""
     published = datetime.fromtimestamp(run.published, UTC)
-    return PageHeading(run.repo.full_name, (Link(name, run.url),), run.head, published, ended, stored.superseded)
+    return PageHeading(run.repo.full_name, Link(name, run.url), run.head, published, ended, stored.superseded)
 
 
 def _whole(stored: _Stored) -> str:

@@ -6,10 +6,10 @@ import secrets
 from contextlib import suppress
 from urllib.parse import parse_qsl, quote, urlsplit
 
-import structlog
 from aiohttp import web
 
 from bot.app.credentials import FILE_NAME, Credentials, read_credentials, write_credentials
+from bot.app.logs import log
 from bot.app.service import Service
 from bot.app.setup.addresses import GitHubHost, is_local, web_address, why_unreachable
 from bot.app.store import identity
@@ -22,8 +22,6 @@ from bot.github.errors import GitHubError, Rejected, Unavailable
 from bot.github.model import MALFORMED
 from bot.github.transport import Transport
 from checks.core.errors import CannotRun
-
-log = structlog.get_logger()
 
 _FORM_BYTES = 16_384
 _LOOK_SECONDS = 1

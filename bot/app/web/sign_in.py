@@ -1,17 +1,21 @@
 """Signing in with GitHub. The person's token is kept only in their own browser, encrypted."""
 
+import base64
+import hmac
+import json
 import re
 import secrets
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from aiohttp import web
+from cryptography.fernet import Fernet, InvalidToken
 
 from bot.app.service import Service
 from bot.app.setup.addresses import GitHubHost
-from bot.app.setup.oauth import CALLBACK
+from bot.app.setup.registration import CALLBACK
 from bot.app.web import page
-from bot.app.web.cookies import SealedCookie
 from bot.github.errors import GitHubError, Rejected
 from bot.github.transport import Transport
 from bot.github.user_client import Authorization, UserClient
@@ -19,6 +23,37 @@ from bot.github.user_client import Authorization, UserClient
 _SESSION_SECONDS = 8 * 3600  # as long as GitHub's token lasts
 _ATTEMPT_SECONDS = 15 * 60
 _OWN_PAGE = re.compile(r"runs/[\w-]{1,64}|next-steps", re.ASCII)
+
+
+class _SealedCookie:
+    """A cookie that only this App can read or write. Every replica has its key, so nothing is stored."""
+
+    def __init__(self, name: str, seconds: int, secret: str, public_url: str) -> None:
+        """Its key comes from `secret` and `name`, so that one cookie's value is worth nothing in another."""
+        self._fernet = Fernet(base64.urlsafe_b64encode(hmac.digest(secret.encode(), name.encode(), "sha256")))
+        self._seconds = seconds
+        self._path = urlsplit(public_url).path or "/"
+        self._secure = public_url.startswith("https:")
+        # With this prefix, a browser lets no other host of the domain set it.
+        self._name = f"__Host-{name}" if self._secure and self._path == "/" else name
+
+    def read(self, request: web.Request) -> Any:
+        """None where it is missing, forged or too old."""
+        try:
+            return json.loads(self._fernet.decrypt(request.cookies.get(self._name, ""), self._seconds))
+        except (InvalidToken, ValueError):
+            return None
+
+    def write(self, response: web.Response, value: object) -> None:
+        self._set(response, self._fernet.encrypt(json.dumps(value).encode()).decode(), self._seconds)
+
+    def delete(self, response: web.Response) -> None:
+        self._set(response, "", 0)
+
+    def _set(self, response: web.Response, text: str, seconds: int) -> None:
+        response.set_cookie(
+            self._name, text, max_age=seconds, path=self._path, secure=self._secure, httponly=True, samesite="Lax"
+        )
 
 
 class _Attempt(NamedTuple):
@@ -33,8 +68,8 @@ class SignIn:
         self._api = service.github.transport
         site = Transport(service.session, GitHubHost.at(self._api.api_url).web)
         self._github = Authorization(site, self._api, client_id, client_secret, home + CALLBACK)
-        self._attempt = SealedCookie("truegreen-sign-in", _ATTEMPT_SECONDS, client_secret, home)
-        self._session = SealedCookie("truegreen-session", _SESSION_SECONDS, client_secret, home)
+        self._attempt = _SealedCookie("truegreen-sign-in", _ATTEMPT_SECONDS, client_secret, home)
+        self._session = _SealedCookie("truegreen-session", _SESSION_SECONDS, client_secret, home)
 
     @classmethod
     def of(cls, service: Service) -> "SignIn | None":

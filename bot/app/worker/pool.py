@@ -10,10 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar, TypeVarTuple, cast
 
-import structlog
-
 import bot
 from bot.app import credentials
+from bot.app.logs import log
 from bot.app.settings import EVALUATION_SECONDS, WORKERS
 from bot.app.worker.process import Reply, framed
 from bot.process_group import ProcessGroup
@@ -22,7 +21,6 @@ from checks.core.errors import CannotRun
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
-log = structlog.get_logger()
 
 _WITHHELD = (
     credentials.KEY,

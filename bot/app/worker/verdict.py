@@ -1,11 +1,10 @@
-"""Building a pull request's `Change`, with its independent verdict, and running the engine on it."""
+"""Building a pull request's `Change` with its independent verdict, judging it, and placing its comments."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
 from bot.app.run import Anchor, Policy
-from bot.app.worker.anchors import anchors_of
 from bot.app.worker.diff_hash import diff_hash
 from bot.app.worker.texts import row_of
 from bot.cases import open_cases
@@ -18,11 +17,14 @@ from checks.core.change import Change, Range
 from checks.core.config.model import CONFIG_PATH, Config, Gate
 from checks.core.config.source import ConfigFile, governing_config
 from checks.core.errors import CannotRun
+from checks.core.finding import Finding, Side
 from checks.core.git.snapshot import Snapshot
 from checks.core.pull import Pull, Venue
 from checks.core.results import CiResults
 from checks.core.verdict import Verdict
 from checks.engine import CATALOGUE, judge, read_change
+
+_ANCHORED = 200  # findings; far more than get a comment, as some will have been waived
 
 
 class JudgeRequest(NamedTuple):
@@ -62,7 +64,7 @@ def judge_request(request: JudgeRequest) -> JudgeResponse:
         return JudgeResponse(_policy_without_change(request), error=str(error))
     unsettled = (commit for commit in change.commits if commit.sha not in request.settled)
     verdict = verdict._replace(signoff_required=signoff.is_required(change.config, request.pull, unsettled))
-    return JudgeResponse(_policy(change.config, change.files), verdict, tuple(anchors_of(change, verdict)), found=found)
+    return JudgeResponse(_policy(change.config, change.files), verdict, tuple(_anchors(change, verdict)), found=found)
 
 
 def change_of(request: JudgeRequest) -> tuple[Change, Decision | None]:
@@ -108,3 +110,26 @@ def _policy_without_change(request: JudgeRequest) -> Policy:
         return _policy(governing_config(tip, None, None, _fallback(request), CATALOGUE), [])
     except CannotRun:
         return Policy()
+
+
+def _anchors(change: Change, verdict: Verdict) -> Iterator[Anchor]:
+    commented = [found for found in verdict.findings if found.deserves_comment and found.path in change.files]
+    return (anchor for finding in commented[:_ANCHORED] if (anchor := _anchor(change, finding)))
+
+
+def _anchor(change: Change, finding: Finding) -> Anchor | None:
+    """The lines for a finding's comment. None where the diff does not show them, as GitHub would refuse it."""
+    if finding.path is None or finding.line is None:
+        return None
+    hunks, line, fix = change.hunks(finding.path), finding.line, finding.suggestion
+    if finding.side is Side.BASE:
+        kept = line - sum(removed <= line for removed in hunks.removed)
+        for added in sorted(hunks.added):
+            kept += added <= kept
+        if line in hunks.removed:
+            return Anchor(finding.fingerprint, Side.BASE, line, line, max(kept, 1))
+        line = kept
+    shown = hunks.added | hunks.context
+    if fix and fix.first <= line <= fix.last and shown.issuperset(range(fix.first, fix.last + 1)):
+        return Anchor(finding.fingerprint, Side.HEAD, fix.first, fix.last, line)
+    return Anchor(finding.fingerprint, Side.HEAD, line, line, line) if line in shown else None

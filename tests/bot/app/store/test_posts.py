@@ -7,7 +7,7 @@ def test_a_backlog_goes_out_as_fast_as_the_pace_allows_and_below_githubs_limits(
     now, sent = 1e9, []
     for number in range(600):
         now += posts.seconds_until_room(db, 1, now)
-        posts.add(db, Repo(1, number % 3, "a/b"), now)
+        posts.count_post(db, Repo(1, number % 3, "a/b"), now)
         sent.append(now - 1e9)
     assert (sent[59], sent[60], sent[399], sent[400]) == (0, 60, 360, 3600)
     for seconds, limit in ((60, 80), (3600, 500)):

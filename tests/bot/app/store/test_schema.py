@@ -13,9 +13,9 @@ from sqlalchemy import inspect, text
 
 from bot.app.events import KINDS, Event, Subject
 from bot.app.run import Run
-from bot.app.store import codec, inbox, ledger, merges, owners, pulls, runs, schema
+from bot.app.store import codec, inbox, ledger, pulls, runs, schema
 from bot.app.store.ledger import LedgerEntry
-from bot.app.store.review_comments import ReviewComment
+from bot.app.store.posts import ReviewComment
 from bot.github.model import CommentKind, Repo
 from bot.waivers.authority import Access
 from bot.waivers.decisions import Act, Decision
@@ -67,11 +67,11 @@ def test_the_first_schemas_rows_are_found_after_migrating(upgraded):
     assert set(KINDS) >= set(released.split())
     assert set(KINDS.values()) == set(get_args(Event))
     assert [decision.act for decision in ledger.decisions(upgraded, REPO, 3)] == [Act.WAIVE]
-    assert list(merges.standing(upgraded, REPO, ["ab"]).values()) == [3]
-    assert merges.settled(upgraded, REPO, ["h"], "any") == {"h"}
+    assert list(ledger.standing(upgraded, REPO, ["ab"]).values()) == [3]
+    assert ledger.settled(upgraded, REPO, ["h"], "any") == {"h"}
     assert pulls.open_at(upgraded, REPO, "h") == [3]
     assert runs.summaries(upgraded, REPO, [3]) == {3: runs.RunSummary("i", "c", "failure")}
-    assert owners.cached(upgraded, 1).content == b"mode: observe"
+    assert pulls.owner_config(upgraded, 1).content == b"mode: observe"
 
 
 def test_no_stored_field_is_lost_in_reading(upgraded):

@@ -8,7 +8,7 @@ from checks.core.verdict import Verdict
 from checks.engine import CATALOGUE
 from tests.verdicts import CHANGED, MIXED, PENDING, SHARED, SLEEPS, WAIVED, WEAKENED, hostile_text, saying
 
-HEADING = PageHeading("acme/shop", (Link("#7", "https://github.com/acme/shop/pull/7"),), "1a2b3c4d" * 5)
+HEADING = PageHeading("acme/shop", Link("#7", "https://github.com/acme/shop/pull/7"), "1a2b3c4d" * 5)
 
 
 class Read(HTMLParser):
@@ -114,10 +114,8 @@ def test_each_link_of_the_list_of_findings_has_its_target():
 
 @given(hostile_text)
 def test_a_change_s_words_stay_text(words):
-    html = verdict_page(
-        saying(f"<b a='\"{words}".replace("\n", " ")), PageHeading(words, (Link(words, "javascript:1"),))
-    )
-    assert Read(html).tags == Read(verdict_page(saying("a"), PageHeading("a", (Link("a"),)))).tags
+    html = verdict_page(saying(f"<b a='\"{words}".replace("\n", " ")), PageHeading(words, Link(words, "javascript:1")))
+    assert Read(html).tags == Read(verdict_page(saying("a"), PageHeading("a", Link("a")))).tags
     assert not set(html.encode().decode()) & set("\0\r\x1b\x85\u202e\u200b\u2028")
 
 

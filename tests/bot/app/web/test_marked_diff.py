@@ -1,15 +1,14 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.app.web.marked_diff import marked_diff
+from bot.app.web.marked_diff import marked_lines
 from checks.core.finding import DiffLine, Excerpt
 from tests.verdicts import WEAKENED
 
 
 def lines_for(old, new):
     lines = (DiffLine(old, base=15, changed=True), DiffLine(new, head=15, changed=True))
-    (excerpt,) = marked_diff(WEAKENED._replace(excerpts=(Excerpt(WEAKENED.path, lines),)))
-    return excerpt.lines
+    return marked_lines(Excerpt(WEAKENED.path, lines), WEAKENED)
 
 
 def marks(line):
