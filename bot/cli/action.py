@@ -7,9 +7,8 @@ from bot.action.gate import gate
 from bot.action.history import open_repository
 from bot.action.job import read_job
 from bot.cli import explained
-from bot.cli.inputs import add_repo
+from bot.cli.inputs import add_repo, add_results, results_given
 from bot.cli.output import show, write
-from bot.cli.result_files import add_results, results_given
 from checks.core.verdict import Verdict
 from checks.render import escaping, github, markdown, sarif, text
 

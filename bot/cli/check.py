@@ -5,10 +5,17 @@ import os
 import sys
 
 from bot.cases import open_cases
-from bot.cli.inputs import add_config, add_repo, config_file, read_file
+from bot.cli.inputs import (
+    add_config,
+    add_refs,
+    add_repo,
+    add_results,
+    config_file,
+    open_range,
+    read_file,
+    results_given,
+)
 from bot.cli.output import add_format, show
-from bot.cli.refs import add_refs, open_range
-from bot.cli.result_files import add_results, results_given
 from checks.core.errors import CannotRun
 from checks.core.git.local import current_branch, default_branch, merging, open_checkout
 from checks.core.git.repository import Repository

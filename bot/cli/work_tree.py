@@ -59,10 +59,11 @@ def timeout_of(options: argparse.Namespace) -> float:
 
 
 class WorkTree:
-    def __init__(self, scratch: str, checkout: Checkout) -> None:
+    def __init__(self, scratch: str, checkout: Checkout, seconds: float) -> None:
         real = checkout.repository
         self.path = os.path.join(os.path.realpath(scratch), "tree")
         self.origin = checkout.work_tree or real.git_dir  # the user's own checkout
+        self.seconds = seconds  # that one command may take
         self._scratch = scratch
         # Inside a hook, git's variables would point back at the user's own repository. And a bytecode cache outside
         # the tree goes by a file's size and second, so it could answer for the code of the run before.
@@ -119,7 +120,7 @@ class WorkTree:
         before = stamps()
         return lambda: [file for file, stamp in stamps().items() if stamp != before.get(file)]
 
-    def run(self, command: str, seconds: float) -> Ended:
+    def run(self, command: str) -> Ended:
         with tempfile.TemporaryFile(dir=self._scratch) as log:
             process = subprocess.Popen(
                 command,
@@ -132,7 +133,7 @@ class WorkTree:
                 start_new_session=True,
             )
             try:
-                status: int | None = process.wait(seconds)
+                status: int | None = process.wait(self.seconds)
             except subprocess.TimeoutExpired:
                 status = None
             finally:
@@ -161,6 +162,6 @@ def _end(process: subprocess.Popen[bytes]) -> None:
 
 
 @contextmanager
-def temporary_work_tree(checkout: Checkout) -> Iterator[WorkTree]:
+def temporary_work_tree(checkout: Checkout, seconds: float) -> Iterator[WorkTree]:
     with tempfile.TemporaryDirectory(prefix="truegreen-run-", ignore_cleanup_errors=True) as scratch:
-        yield WorkTree(scratch, checkout)
+        yield WorkTree(scratch, checkout, seconds)

@@ -78,4 +78,4 @@ class CiResults(NamedTuple):
     waiting: bool = False  # some job of the head has not ended, so nothing is concluded from an absence
     proof: ProofFindings | None = None
     missing: tuple[MissingResults, ...] = ()
-    is_base_later: bool = False  # the base's run is of a commit that the head's run may have lacked
+    has_stand_in_base: bool = False  # the base's run is of another commit than the head's run was built on

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from checks.core.finding import Finding, Table, Unchecked
 from checks.core.text import counted, lines_of, shortened
 from checks.core.verdict import Conclusion, Verdict
-from checks.render import diff, wording
+from checks.render import wording
 from checks.render.escaping import code, code_in_cell, escape, fence, fenced_text
 from checks.render.fitting import NOTE_BYTES, Listing, fitted, leading, size
-from checks.render.sections import BehaviourRow, LikeFindings, behaviour_rows, grouped, sections_of
+from checks.render.sections import BehaviourRow, LikeFindings, behaviour_rows, diff_rows, grouped, sections_of
 
 MOST_BYTES = 65_535  # of a check run's summary, of its text, and of a comment
 JOB_SUMMARY_BYTES = 1 << 20
@@ -157,7 +157,7 @@ def _unchecked(item: Unchecked) -> str:
 
 def _code_and_evidence(finding: Finding) -> Iterator[str]:
     if finding.excerpts:
-        yield _block([row.text for row in diff.rows_of(finding)], "diff")
+        yield _block([row.text for row in diff_rows(finding)], "diff")
     if finding.evidence:
         items = [f"- {escape(shortened(item, _MOST_LINE))}" for item in finding.evidence]
         yield Listing("", items, "item").text(_MOST_BLOCK_BYTES)

@@ -1,11 +1,14 @@
-"""The order in which a reviewer reads a verdict: what blocks, what the tests now expect, then the rest."""
+"""A verdict as a reviewer reads it, for every rendering: what blocks, what the tests now expect, then the rest.
 
-from collections.abc import Iterable
+A finding's excerpts are read as the rows of a unified diff.
+"""
+
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from checks.core.finding import Finding, Severity
 from checks.core.grouping import grouped_by
-from checks.core.text import around_difference
+from checks.core.text import around_difference, one_line, visible
 from checks.core.verdict import Verdict
 
 _MOST_VALUE = 90  # characters of an expected value
@@ -76,3 +79,23 @@ def _row_of(group: list[Finding]) -> BehaviourRow:
     note = "" if was or now else " ".join((group[0].message, *group[0].evidence[:1]))
     before, after = around_difference(was, [now], _MOST_VALUE), around_difference(now, [was], _MOST_VALUE)
     return BehaviourRow(tuple(group), before, after, note)
+
+
+class DiffRow(NamedTuple):
+    sign: str  # "-", "+", " ", or "@" for a row that names a file or stands for lines left out
+    text: str
+
+
+def diff_rows(finding: Finding) -> Iterator[DiffRow]:
+    """A removed line has its number at the base, and any other its number at the head."""
+    width = max((len(str(line.number)) for excerpt in finding.excerpts for line in excerpt.lines), default=0)
+    path = finding.path
+    for rank, excerpt in enumerate(finding.excerpts):
+        if excerpt.path != path:
+            yield DiffRow("@", f"@@ {one_line(excerpt.path)}")
+        elif rank:
+            yield DiffRow("@", "@@ …")
+        path = excerpt.path
+        for line in excerpt.lines:
+            text = visible(line.text).replace("\n", " ").expandtabs(4)
+            yield DiffRow(line.sign, f"{line.sign} {line.number:>{width}}  {text}".rstrip())

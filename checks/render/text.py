@@ -8,8 +8,8 @@ from typing import NamedTuple
 from checks.core.finding import Finding, Severity, Table
 from checks.core.text import lines_of, one_line, visible
 from checks.core.verdict import Conclusion, Verdict
-from checks.render import diff, wording
-from checks.render.sections import LikeFindings, behaviour_rows, grouped, sections_of
+from checks.render import wording
+from checks.render.sections import LikeFindings, behaviour_rows, diff_rows, grouped, sections_of
 
 BOLD, DIM, RED, GREEN, YELLOW, CYAN = "1", "2", "31", "32", "33", "36"
 COLOURS = {Severity.ERROR: RED, Severity.WARNING: YELLOW, Severity.NOTICE: CYAN}
@@ -91,7 +91,7 @@ def _where(finding: Finding, style: Style) -> str:
 def _code_and_evidence(finding: Finding, style: Style) -> Iterator[str]:
     if finding.waiver:
         return
-    yield from (f"    {style.paint(row.text, _DIFF_COLOURS[row.sign])}" for row in diff.rows_of(finding))
+    yield from (f"    {style.paint(row.text, _DIFF_COLOURS[row.sign])}" for row in diff_rows(finding))
     if not (finding.template and all(item in finding.template for item in finding.evidence)):
         yield from (style.wrap(item, "    * ") for item in finding.evidence)
 

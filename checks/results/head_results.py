@@ -48,7 +48,7 @@ class HeadResults:
         self._suites = suites
         self.waiting = given.waiting
         self.missing = given.missing
-        self.is_base_later = given.is_base_later
+        self.has_stand_in_base = given.has_stand_in_base
         self.jobs = list(given.head)
         self.tests = [result for job in self.jobs for result in job.tests]
         self.base_jobs = list(given.base)

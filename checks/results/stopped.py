@@ -18,8 +18,8 @@ from checks.suite.project import Project
 
 _STOPPING_RULES = ("masking.skip-added", "masking.expected-failure", "masking.test-removed", "masking.unaccounted")
 _QUOTED_WORDS = 4  # the end of a long name is the test's own title, and the start its groups'
-_LATER_BASE = (
-    "The base's results are of a later commit, whose set-up may run tests that this change never ran. "
+_STAND_IN = (
+    "The base's results are of another commit than this change was tested on, and may have had another set-up. "
     "Update the branch to have them compared in full."
 )
 
@@ -135,9 +135,9 @@ class StoppedTests:
 
     @cached_property
     def _ci_doubt(self) -> str:
-        roles = map(self._change.role, self._edited_on_base_branch if self._head.is_base_later else ())
+        roles = map(self._change.role, self._edited_on_base_branch if self._head.has_stand_in_base else ())
         if any(role in (Role.BUILD, Role.SUPPORT, Role.TEST_DATA) for role in roles):
-            return _LATER_BASE
+            return _STAND_IN
         weakened = any(finding.rule == "masking.ci-weakened" for finding in self._findings)
         return "The finding of masking.ci-weakened may account for it." if weakened else ""
 

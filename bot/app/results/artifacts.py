@@ -48,7 +48,7 @@ class WorkflowFiles(NamedTuple):
 
     head: RunDownloads
     base: RunDownloads | None = None
-    is_base_later: bool = False  # its run is of a commit that the head's run may have lacked
+    has_stand_in_base: bool = False  # the base's run is of another commit than the head's run was built on
     was_judged: bool = False  # the run is the pull request's own, which stands in for one in the merge queue
 
 
@@ -85,7 +85,7 @@ class _Reading:
     def __init__(self, gathered: Gathered) -> None:
         self.notes = [f"{file} does not run for this change, so it has no results." for file in gathered.left_out]
         self._waiting = gathered.waiting
-        self._is_base_later = any(workflow.is_base_later for workflow in gathered.workflows)
+        self._has_stand_in_base = any(workflow.has_stand_in_base for workflow in gathered.workflows)
         self._missing = list(gathered.missing)
         self._head = [JobResults(each.workflow, problem=each.cause) for each in gathered.missing]
         self._base: list[JobResults] = []
@@ -98,7 +98,7 @@ class _Reading:
         unchecked = tuple(note for proof in self._proofs for note in proof.unchecked)
         proof = ProofFindings(findings, unchecked) if self._proofs else None
         return CiResults(
-            tuple(self._head), tuple(self._base), self._waiting, proof, tuple(self._missing), self._is_base_later
+            tuple(self._head), tuple(self._base), self._waiting, proof, tuple(self._missing), self._has_stand_in_base
         )
 
     def _add(self, workflow: WorkflowFiles) -> None:

@@ -101,8 +101,8 @@ class _Gatherer:
             return Gathered((), tuple(missing), tuple(left_out), waiting=True)
         workflows = []
         for (workflow, run), base in zip(ended, bases, strict=True):
-            is_later = base is not None and self._is_later(base[0], workflow, run)
-            workflows.append(WorkflowFiles(await self._download(run), base and await self._download(*base), is_later))
+            stands_in = base is not None and await self._is_stand_in(base[0], workflow, run)
+            workflows.append(WorkflowFiles(await self._download(run), base and await self._download(*base), stands_in))
         workflows += [WorkflowFiles(await self._download(run), was_judged=True) for run in stand_ins]
         return Gathered(tuple(workflows), tuple(missing), tuple(left_out))
 
@@ -118,10 +118,12 @@ class _Gatherer:
         runs = await self._runs_at(self._request.pull.head, workflow) if self._request.queued else []
         return [run for run in runs if run.ran_to_its_end]
 
-    def _is_later(self, base: WorkflowRun, workflow: ExpectedWorkflow, head: WorkflowRun) -> bool:
-        """Whether the base's run is of a commit that the head's run may have lacked."""
-        later = takewhile(lambda commit: commit != self._span.base, workflow.base_commits)
-        return base.head in later and not holds(head, base)
+    async def _is_stand_in(self, base: WorkflowRun, workflow: ExpectedWorkflow, head: WorkflowRun) -> bool:
+        """Whether the base's run is of a later commit than the head's run held, or an earlier one than its last."""
+        if not holds(head, base):
+            return base.head in takewhile(lambda commit: commit != self._span.base, workflow.base_commits)
+        on_branch = await self._runs.recent(branch=self._request.pull.base_ref) if head.is_of_pull_request else []
+        return base_runs(workflow, head, [base, *on_branch])[0].head != base.head
 
     async def _base_of(
         self, workflow: ExpectedWorkflow, head: WorkflowRun

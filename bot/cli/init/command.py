@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bot.cli.init import files
-from bot.cli.init.detect_plans import detect_plans
-from bot.cli.init.detect_runner import detect_runner
+from bot.cli.init.detect import detect_plans, detect_runner
 from bot.cli.inputs import add_repo
 from bot.cli.output import write
 from checks.core.config.model import CONFIG_PATH

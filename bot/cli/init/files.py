@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 
-from bot.cli.init.detect_runner import ProveCommand
+from bot.cli.init.detect import ProveCommand
 from checks.proof.artifact import ARTIFACT_NAME, FILE_NAME
 from checks.reports.model import TEMPLATE as RUN_REPORT
 

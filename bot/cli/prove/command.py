@@ -5,11 +5,10 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-from bot.cli.inputs import add_config, add_repo, config_file
+from bot.cli.inputs import add_config, add_refs, add_repo, config_file, open_range
 from bot.cli.output import add_format, show
 from bot.cli.prove.placeholders import takes_files
 from bot.cli.prove.runner import CommandRunner, Commands
-from bot.cli.refs import add_refs, open_range
 from bot.cli.work_tree import add_timeout, temporary_work_tree, timeout_of
 from checks.core.errors import CannotRun, Unreadable
 from checks.core.git.local import open_checkout
@@ -47,7 +46,7 @@ def _run(options: argparse.Namespace) -> int:
         raise CannotRun(
             'Give --run a command and --junit its results, as in --run "pytest --junitxml=r.xml" --junit r.xml.'
         )
-    commands = Commands(options.run, options.junit, options.setup, timeout_of(options))
+    commands, seconds = Commands(options.run, options.junit, options.setup), timeout_of(options)
     checkout = open_checkout(options.repo)
     with ExitStack() as stack:
         repository, span = stack.enter_context(open_range(checkout, options))
@@ -55,7 +54,7 @@ def _run(options: argparse.Namespace) -> int:
             raise CannotRun("The repository has no commit yet, so there is no base to run the tests on.")
         change = read_change(repository, span, Pull(), config_file(options.config))
         comparison, parts = Comparison(change, Suites(change)), split(change)
-        tree = stack.enter_context(temporary_work_tree(checkout._replace(repository=repository)))
+        tree = stack.enter_context(temporary_work_tree(checkout._replace(repository=repository), seconds))
         runner = CommandRunner(tree, commands, change, span, parts)
         try:
             proof = prove(comparison, parts, runner, takes_files(commands.run))

@@ -15,6 +15,11 @@ from checks.core.text import decode
 _FIX_FOR_PYTHON = (
     'Put the work tree first, as in --run "PYTHONPATH=src python -m pytest …", or install it with --setup.'
 )
+UNUSED_TREE = (
+    "The tests passed without using any product code in the temporary work tree, so they ran another copy of it: "
+    f"an editable install, a workspace link or an installed package. {_FIX_FOR_PYTHON} "
+    "If they test no code of this repository, list that code under `paths.ignore`."
+)
 _LONG_AGO = 0
 
 
@@ -61,14 +66,6 @@ def editable_install(command: str, checkout: str, changed: Collection[str], read
         if any(path.startswith(target) and path.endswith(".py") for path in changed):
             return f"{source} leads Python to {folder}, so the tests ran your checkout's code. {_FIX_FOR_PYTHON}"
     return ""
-
-
-def unused_tree() -> str:
-    return (
-        "The tests passed without using any product code in the temporary work tree, so they ran another copy of it: "
-        f"an editable install, a workspace link or an installed package. {_FIX_FOR_PYTHON} "
-        "If they test no code of this repository, list that code under `paths.ignore`."
-    )
 
 
 def _python_paths(command: str) -> Iterator[tuple[str, str]]:

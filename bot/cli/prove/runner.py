@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+from bot.cli.inputs import opened
 from bot.cli.prove import other_code
 from bot.cli.prove.placeholders import with_files
-from bot.cli.result_files import opened
 from bot.cli.work_tree import Ended, WorkTree
 from checks.core.change import Change, Range
 from checks.core.errors import CannotRun, Unreadable
@@ -27,12 +27,11 @@ _NOT_THERE = "The work tree lacks the files that git ignores; --setup can instal
 
 
 class Commands(NamedTuple):
-    """What `--run`, `--junit`, `--setup` and `--timeout` say."""
+    """What `--run`, `--junit` and `--setup` say."""
 
     run: str
     junit: str
     setup: str | None
-    seconds: float
 
 
 class CommandRunner:
@@ -112,9 +111,9 @@ class CommandRunner:
         return RunOutput(results, not ended.status, ended.output, _with_output(f"{problem} {advice}", ended), not fault)
 
     def _execute(self, option: str, command: str, what: str) -> Ended:
-        ended = self._tree.run(command, self._commands.seconds)
+        ended = self._tree.run(command)
         if ended.status is None:
-            problem = f"{option} was still running after {self._commands.seconds:g} s, for {what}."
+            problem = f"{option} was still running after {self._tree.seconds:g} s, for {what}."
             raise CannotRun(_with_output(f"{problem} Raise --timeout, or fix what hangs.", ended))
         if not ended.started:
             raise CannotRun(_with_output(f"{option} could not start for {what}. Correct it. {_NOT_THERE}", ended))
@@ -154,7 +153,7 @@ class CommandRunner:
         if not self._is_tree_used and request.files:  # these files may be about something else, such as the docs
             self(request._replace(files=()))
         if not self._is_tree_used:
-            raise CannotRun(other_code.unused_tree())
+            raise CannotRun(other_code.UNUSED_TREE)
 
     def _fails_without(self, product: list[str], request: RunRequest, output: RunOutput) -> bool:
         """Whether fewer tests pass once the product's files are spoiled."""

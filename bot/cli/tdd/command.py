@@ -8,7 +8,7 @@ from bot.cli.output import add_format, show, style_of, write
 from bot.cli.progress import progress
 from bot.cli.tdd import summary
 from bot.cli.tdd.branch import Cycle, cycles_of, plan_of, steps_between, task_named
-from bot.cli.tdd.run_cycle import CycleOptions, CycleRun, run_cycle
+from bot.cli.tdd.run_cycle import CycleRun, run_cycle
 from bot.cli.work_tree import add_timeout, temporary_work_tree, timeout_of
 from checks.core.config.source import governing_config
 from checks.core.errors import CannotRun
@@ -92,11 +92,10 @@ def _show_listing(verdict: Verdict, form: str) -> int:
 def _run_cycles(checkout: Checkout, cycles: list[Cycle], total: int, options: argparse.Namespace) -> list[CycleRun]:
     if not (options.run or "").strip():
         raise CannotRun('There is no command to run. Give one with --run, such as --run "pytest", or pass --dry-run.')
-    given = CycleOptions(options.run, timeout_of(options), options.coverage)
     runs = []
-    with temporary_work_tree(checkout) as tree:
+    with temporary_work_tree(checkout, timeout_of(options)) as tree:
         for cycle in cycles if options.orchestrated else progress(cycles, len(cycles), "cycles"):
-            runs.append(run_cycle(cycle, tree, given))
+            runs.append(run_cycle(cycle, tree, options.run, options.coverage))
             if options.orchestrated:
                 write(summary.line(runs[-1], total))
     return runs

@@ -1,5 +1,7 @@
 """Which runs and artifacts are compared, through the real server process."""
 
+import pytest
+
 from tests.bot.app.results.ci import (
     ALL,
     BUMP,
@@ -323,3 +325,13 @@ def test_one_workflows_results_of_the_base_do_not_hide_that_another_has_none(git
     WorkflowRun(shop, head).upload("results", junit(*ALL)).end()
     WorkflowRun(shop, head, file="e2e.yml").upload("results", junit("pay")).end()
     assert "no test results of the base for e2e.yml" in summary(shop.open(head=head), "success")
+
+
+@pytest.mark.parametrize(("pushed", "conclusion"), [(BUMP, "success"), ({"notes.txt": "a"}, "failure")])
+def test_an_earlier_run_that_stands_in_for_a_cancelled_one_blocks_only_with_the_same_set_up(github, pushed, conclusion):
+    shop = project(github)
+    head = shop.commit(shop.branches["main"], {"setup.cfg": "[metadata]\n"})
+    shop.push(pushed)
+    on_main(shop, ago=400).end("cancelled")
+    WorkflowRun(shop, head, ago=300).upload("results", junit("total", "count")).end()
+    assert "results.test-stopped" in summary(shop.open(head=head), conclusion)

@@ -1,14 +1,16 @@
-"""Working out the command with which `truegreen prove` runs a repository's tests, from the files at its top."""
+"""Working out from a repository's files where its plans are, and the command with which `prove` runs its tests."""
 
 import json
 import re
 import shlex
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from checks.core.config.patterns import literal
 from checks.core.disk import text_on_disk
+from checks.core.grouping import grouped_by
 
 _TEST_EXTRAS = ("test", "tests", "testing", "dev")
 _REQUIREMENTS = re.compile(r"(requirements([-_/](dev|tests?))?|(dev|test)[-_]requirements)\.txt")
@@ -22,6 +24,8 @@ _JEST = (
     " --reporters=default --reporters=./.reporter/node_modules/jest-junit"
 )
 _NEXTEST_SETTINGS = """printf '[profile.default.junit]\\npath = "junit.xml"\\n' > .reporter.toml"""
+_THIRD_PARTY = re.compile(r"(?:^|/)(?:node_modules|vendor|third[-_]party|site-packages)/")
+_PLANS = re.compile(r"(?:^|/)plans/")
 
 
 class ProveCommand(NamedTuple):
@@ -125,3 +129,16 @@ def _table(settings: Any, key: str) -> dict[str, Any]:
 
 def _text(root: Path, path: str) -> str:
     return text_on_disk(str(root / path), path) or ""
+
+
+def detect_plans(paths: Iterable[str]) -> tuple[str, ...]:
+    """Patterns for the plan folders. One such as `specs/*/plans/` covers the tasks to come as well."""
+    own = sorted(path for path in paths if path.isprintable() and not _THIRD_PARTY.search(path))
+    matches = (_PLANS.search(path) for path in own if path.lower().endswith(".md"))
+    all_folders = dict.fromkeys(found.string[: found.end()] for found in matches if found)
+    siblings = grouped_by(all_folders, lambda folder: "/".join(folder.split("/")[:-3]))
+    patterns: list[str] = []
+    for parent, folders in siblings.items():
+        one_a_task = parent and (len(folders) > 1 or parent.endswith("specs"))
+        patterns += [f"{literal(parent)}/*/plans/"] if one_a_task else map(literal, folders)
+    return tuple(patterns)

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from bot.cli import main
-from bot.cli.init.detect_runner import detect_runner
+from bot.cli.init.detect import detect_runner
 from bot.cli.init.files import prove_workflow
 from checks.core.config.parse import parse_config
 from checks.engine import CATALOGUE

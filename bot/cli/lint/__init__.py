@@ -1,1 +1,0 @@
-"""Checking documents without git."""
