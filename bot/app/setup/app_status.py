@@ -74,13 +74,14 @@ class AppStatus:
         self._api = github.as_app()
         self._host = GitHubHost.at(github.transport.api_url)
         self._public_url = public_url
+        self._manifest = manifest()
         self.settings_url = registration.settings_url(app, self._host)
         self.install_url = registration.install_url(app, self._host)
 
     async def of_app(self) -> AsyncIterator[Diagnosis]:
         for check, judge in (("permissions", registration.permissions), ("events", registration.events)):
             try:
-                yield judge(self.app, manifest(), self.settings_url)
+                yield judge(self.app, self._manifest, self.settings_url)
             except MALFORMED as error:
                 yield _unreadable(check, error)
         yield await self.webhook()
@@ -90,7 +91,7 @@ class AppStatus:
     @_diagnosing("installations")
     async def installations(self) -> Diagnosis:
         installed = [each async for each in self._api.pages("/app/installations", dict)]
-        return registration.installations(installed, manifest(), self.install_url)
+        return registration.installations(installed, self._manifest, self.install_url)
 
     @_diagnosing("webhook")
     async def webhook(self) -> Diagnosis:

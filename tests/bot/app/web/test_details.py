@@ -114,7 +114,10 @@ def test_each_link_of_the_list_of_findings_has_its_target():
 
 @given(hostile_text)
 def test_a_change_s_words_stay_text(words):
-    html = verdict_page(saying(f"<b a='\"{words}".replace("\n", " ")), PageHeading(words, Link(words, "javascript:1")))
+    verdict = saying(f"<b a='\"{words}".replace("\n", " "))
+    # An idle family's sentence is truegreen's own, so there a pair of backticks is meant to become code.
+    families = tuple(state._replace(idle=state.idle.replace("`", "")) for state in verdict.families)
+    html = verdict_page(verdict._replace(families=families), PageHeading(words, Link(words, "javascript:1")))
     assert Read(html).tags == Read(verdict_page(saying("a"), PageHeading("a", Link("a")))).tags
     assert not set(html.encode().decode()) & set("\0\r\x1b\x85\u202e\u200b\u2028")
 
