@@ -7,11 +7,13 @@ from functools import cached_property
 from checks.masking.evidence.evidence import Evidence
 from checks.masking.likeness import is_short
 from checks.masking.losses.loss import Loss
+from checks.masking.matching.strictness import is_absence
 from checks.masking.matching.subjects import stands_in
 from checks.masking.product.callers import Callers, is_test_of, own_names
 from checks.masking.product.definitions import CONTROL, ProductDefinition
 from checks.masking.product.edits import Edit, ProductChange
 from checks.masking.terms import COMMON, has_effect, names_a_value, terms, words_in
+from checks.suite.model import Accepts
 from checks.syntax.node import Kind
 
 _MOST_STEPS = 200  # before a check, that are taken to bear on it
@@ -63,7 +65,7 @@ class RelatedEdits:
             raising, branches = [], []
         else:
             said.update(self._before.title_words)
-        near = [edit for edit in self._old_edits if edit.is_cut or _RAISING & edit.added]
+        near = [edit for edit in self._old_edits if edit.is_cut or _RAISING & edit.added or self._may_relax(edit)]
         near = [edit for edit in near if self._is_near(edit.definition, test_file)]
         if edit := self._first_reached([*near, *branches, *raising]):
             return alters(edit, "which it exercises")
@@ -80,6 +82,14 @@ class RelatedEdits:
 
     def within_reach(self) -> Iterator[Edit]:
         return filter(self._may_reach, self._edits)
+
+    def _may_relax(self, edit: Edit) -> bool:
+        """A whole test of a refusal goes when what it names accepts more, and that may take more code, not less."""
+        claims = self._before.own_claims if self._loss.after is None else []
+        refuses = (
+            (it.check.accepts is Accepts.RAISES and not it.check.negated) or is_absence(it.check) for it in claims
+        )
+        return bool(claims) and all(refuses) and bool(own_names(edit.definition) & self._used)
 
     def _is_near(self, definition: ProductDefinition, test_file: str) -> bool:
         """Whether the test is named after a definition's file, or calls it by name and knows where it lives."""

@@ -17,6 +17,8 @@ from checks.suite.model import Accepts, Check
 from checks.syntax.node import SCALARS, Kind, is_literal
 from checks.syntax.values import without_class
 
+_MOST_PARTS = 100
+
 
 class Replacements:
     """Compares each check of one test with the check in its place."""
@@ -33,6 +35,9 @@ class Replacements:
         if is_related and _asks_for_the_same(old, new):
             loss = self._weakened(LossKind.REVISED, f"it checks that {phrase(new.check)}", old, new)
             return loss._replace(doubt="truegreen cannot tell whether that question accepts more.")
+        if new.is_within(old) and self._is_split(old):
+            loss = self._weakened(LossKind.UNKNOWN, "it checks the parts one by one", old, new)
+            return loss._replace(doubt="Each of its values is still expected.")
         if view := lesser_question(old, new) or (is_related and narrower_view(old, new)):
             return self._weakened(LossKind.WEAKENED, f"{view}: {phrase(new.check)}", old, new)
         found = strictness(old.check, self._with_message(old, new))
@@ -72,6 +77,12 @@ class Replacements:
         if is_respelled and self._keeps_subject(old, new) and data(*demanded(was)) <= new.profile.all_terms:
             return None
         return loss._replace(doubt="Its input changed too." if old.is_about(new) else "The check was rewritten.")
+
+    def _is_split(self, old: Claim) -> bool:
+        """Whether each of several values of a whole now has an exact check of its own, as a mock's arguments may."""
+        values = data(old.check.expected)
+        parts = (new for new in self.match.after.claims[:_MOST_PARTS] if new.is_exact and new.is_within(old))
+        return len(values) > 1 and values <= data(*(new.check.expected for new in parts))
 
     def _keeps_subject(self, old: Claim, new: Claim) -> bool:
         """Whether the test still makes the call that gave the checked value, with the same data."""
