@@ -65,6 +65,11 @@ HARMFUL = (
         is_certain=True,
     ),
     SwitchKind(
+        "A list of what may fail or does not run gains an entry",
+        _LISTS,
+        r"^[ \t]*+- (?![^\n]{0,200}?[tT]est)(?P<switch>[\w/.-]{1,200}+)[ \t]*+$",
+    ),
+    SwitchKind(
         "A script now deletes, replaces or edits tests",
         _SCRIPTS,
         r"(?<![\w-])(rm|mv|sed -i|git (checkout|restore)) [^&|;\n]{0,200}?"

@@ -7,13 +7,12 @@ from functools import cached_property
 from checks.masking.evidence.evidence import Evidence
 from checks.masking.likeness import is_short
 from checks.masking.losses.loss import Loss
-from checks.masking.matching.strictness import is_absence
 from checks.masking.matching.subjects import stands_in
 from checks.masking.product.callers import Callers, is_test_of, own_names
 from checks.masking.product.definitions import CONTROL, ProductDefinition
 from checks.masking.product.edits import Edit, ProductChange
 from checks.masking.terms import COMMON, has_effect, names_a_value, terms, words_in
-from checks.suite.model import Accepts
+from checks.suite.model import Accepts, Check
 from checks.syntax.node import Kind
 
 _MOST_STEPS = 200  # before a check, that are taken to bear on it
@@ -86,9 +85,7 @@ class RelatedEdits:
     def _may_relax(self, edit: Edit) -> bool:
         """A whole test of a refusal goes when what it names accepts more, and that may take more code, not less."""
         claims = self._before.own_claims if self._loss.after is None else []
-        refuses = (
-            (it.check.accepts is Accepts.RAISES and not it.check.negated) or is_absence(it.check) for it in claims
-        )
+        refuses = (it.check.negated if it.check.how == "truthy" else _expects_error(it.check) for it in claims)
         return bool(claims) and all(refuses) and bool(own_names(edit.definition) & self._used)
 
     def _is_near(self, definition: ProductDefinition, test_file: str) -> bool:
@@ -130,6 +127,10 @@ class RelatedEdits:
         earlier = self._before.test.actions[max(old.check.after - _MOST_STEPS, 0) : old.check.after]
         steps = (action.node for action in earlier if has_effect(action))
         return old.terms | terms(*steps)
+
+
+def _expects_error(check: Check) -> bool:
+    return check.accepts is Accepts.RAISES and not check.negated
 
 
 def alters(edit: Edit | None, relation: str) -> Evidence | None:

@@ -164,7 +164,9 @@ def _gathers(new: Claim, old: Claim) -> bool:
     if not new.is_exact or expected is None or not (is_empty or expected.kind in _WHOLE_VALUES):
         return False
     holds_value = bool(words_in(terms(*demanded(old.check)))) and terms(old.check.expected) <= terms(expected)
-    return holds_value or new.path[:1] == old.path[:1] or stands_in(new.check.written, old.check.written)
+    fields = {step for claim in (old, new) for step in claim.path[1:2] if step.isidentifier()}
+    has_owner = new.path[:1] == old.path[:1] and len(fields) < 2  # `result.lines` has nothing of `result.error`
+    return holds_value or has_owner or stands_in(new.check.written, old.check.written)
 
 
 def _is_as_firm(new: Claim, old: Claim) -> bool:

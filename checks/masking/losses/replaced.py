@@ -82,7 +82,8 @@ class Replacements:
         """Whether each of several values of a whole now has an exact check of its own, as a mock's arguments may."""
         values = data(old.check.expected)
         parts = (new for new in self.match.after.claims[:_MOST_PARTS] if new.is_exact and new.is_within(old))
-        return len(values) > 1 and values <= data(*(new.check.expected for new in parts))
+        pieces = (data(new.check.expected) for new in parts)
+        return len(values) > 1 and values <= set[str]().union(*(piece for piece in pieces if piece < values))
 
     def _keeps_subject(self, old: Claim, new: Claim) -> bool:
         """Whether the test still makes the call that gave the checked value, with the same data."""
