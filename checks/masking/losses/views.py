@@ -61,8 +61,6 @@ def lesser_question(old: Claim, new: Claim) -> str:
         return "it supplies the expected value itself"
     if old.demand == new.demand and new.check.how == "visible" and not new.check.negated and _new_fallbacks(old, new):
         return "another element will do"
-    if _takes_error_or_value(old, new):
-        return "an answer will do as well as the error"
     if old.demand == new.demand and old.is_exact and old.demand.expected == "0" and _filters(old, new):
         return "it counts only some of the items"
     if _finds_by_a_piece(old, new):
@@ -79,8 +77,9 @@ def _is_made_up(old: Claim, new: Claim) -> bool:
     subject = unwrapped(new.check.subject)
     if not old.calls or new.cannot_fail or not is_spelled_out(new.check.expected):
         return False
-    if show(links(subject)[0]) in map(show, old.check.subject.arguments) and links(subject)[0].kind == Kind.LIST:
-        return old.calls[-1] not in new.profile.all_terms and bool(lost_through(subject))  # `[1, 2].sum`
+    root = links(subject)[0]
+    if root.kind == Kind.LIST and show(root) in map(show, old.check.subject.arguments) and lost_through(subject):
+        return old.calls[-1] not in new.profile.all_terms  # `[1, 2].sum`
     if old.is_about(new):
         return satisfies(subject, new) or subject.first.kind == Kind.FUNCTION != unwrapped(old.check.subject).first.kind
     return (
@@ -101,15 +100,6 @@ def _fewer_items(old: Check, new: Check) -> str:
     ):
         return "one item is enough"
     return "it checks only some of the items" if is_filtered and asks_of_all and was.name == now.name else ""
-
-
-def _takes_error_or_value(old: Claim, new: Claim) -> bool:
-    """The call that had to throw now has its answer checked, in a `try` that catches the error."""
-    was, now = old.check, new.check
-    if was.accepts is not Accepts.RAISES or was.negated or now.accepts is Accepts.RAISES or old.path != new.path:
-        return False
-    attempts = (it for it in new.profile.test.node.walk() if it.kind == Kind.TRY and it.catches)
-    return any(it.body.line <= now.entry <= it.body.end for it in attempts)
 
 
 def _finds_by_a_piece(old: Claim, new: Claim) -> bool:
