@@ -297,10 +297,11 @@ class _Finder:
         same = {meaning for meaning, _ in Counter(had).items() & Counter(has).items() if meaning}
         olds = [test for test, meaning in zip(before, had, strict=True) if meaning not in same]
         news = [test for test, meaning in zip(after, has, strict=True) if meaning not in same]
-        olds, news = without_repeated_hooks(olds, news, most_callers)
-        self.result.before.extend(olds)
+        compared, news = without_repeated_hooks(olds, news, most_callers)
+        self.result.before.extend(compared)
         self.result.after.extend(news)
-        kept = (test for test, meaning in zip(before, had, strict=True) if meaning in same)
+        kept = [test for test, meaning in zip(before, had, strict=True) if meaning in same]
+        kept += (test for test, left in zip(olds, compared, strict=True) if not left.checks)
         self.result.respelled.update(check.place for test in kept for check in test.checks)
 
     def _matters_elsewhere(self, path: str, was: str | None, now: str | None) -> bool:

@@ -61,3 +61,11 @@ def test_a_hook_that_mocks_the_subject_of_a_late_moved_test_is_found():
     old, new = (text.replace("total([17])", "shop.tax(17)") for text in (OLD, NEW))
     mocking = new.replace("is_open()\n", "is_open()\n        patch('shop.tax', return_value=17).start()\n")
     assert after_move(old, mocking) == ["error masking.assertion-bypassed"]
+
+
+def test_a_helper_that_only_a_late_moved_test_calls_may_be_respelled():
+    old = OLD.replace("self.assertEqual(total([17]), 17)", "self.costs(17)")
+    new = NEW.replace("assert total([17]) == 17", "self.costs(17)")
+    helper = "    def costs(self, n):\n        {}\n"
+    old, new = old + helper.format("self.assertEqual(total([n]), n)"), new + helper.format("assert total([n]) == n")
+    assert after_move(old, new) == []
