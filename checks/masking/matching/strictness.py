@@ -112,7 +112,11 @@ def _across_kinds(old: Check, new: Check) -> Strictness:
         return Strictness.LOOSER
     if _rejects(old, new):
         return Strictness.CHANGED
-    if _rejects(new, old) or _asks_for_more_text(old, new) or (_is_empty(old) and new.how == "some"):
+    if (
+        _rejects(new, old)
+        or _asks_for_more_text(old, new)
+        or (_is_empty(old) and new.how == "some" and not new.negated)
+    ):
         return Strictness.OPPOSITE
     if is_absence(old) and is_absence(new):
         return Strictness.KEPT
