@@ -20,7 +20,7 @@ from checks.syntax.show import show, words
 _MOST_HOPS = 4  # helpers between a test and the function
 _ANY_CLASS = {"page", "test", "tests", "helper", "helpers", "base", "util", "utils", "object"}
 
-_LOADS = re.compile(r"(?i)fixture|load|read|open|require|import|data|file")  # `cy.fixture("users")` names users.json
+_LOADS = r"(?i)fixture|load|read|open|require|import|data|file"  # `cy.fixture("users")` names users.json
 
 _Key = tuple[str, int, str]  # a function's `key`
 
@@ -200,7 +200,7 @@ def _names(module: Module, path: str) -> bool:
         elif node.kind == Kind.STRING:
             if node.text == name or node.text.endswith((f"/{name}", f"/{stem}")):
                 return True
-        elif node.kind == Kind.CALL and _LOADS.search(node.name):
+        elif node.kind == Kind.CALL and re.search(_LOADS, node.name):
             if any(argument.is_a(Kind.STRING, stem) for argument in node.arguments):
                 return True
         elif node.kind == Kind.NAME and node.text == stem and stem[0].isupper():

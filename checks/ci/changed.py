@@ -30,7 +30,7 @@ _IRRELEVANT = re.compile(
 _TEMPLATE = re.compile(r"(^|/)templates?/")
 _INCLUDABLE = re.compile(r"(^|/)(?!Taskfile|codecov)[^./][^/]*\.ya?ml$")
 _INCLUDING = (".gitlab-ci.yml", "azure-pipelines", ".azure-pipelines")
-_MANIFEST = re.compile(r"(^|/)((package|composer)\.json|(pyproject|Cargo)\.toml|pom\.xml)$")
+_MANIFEST = r"(^|/)((package|composer)\.json|(pyproject|Cargo)\.toml|pom\.xml)$"
 # With three parts it can be no coverage floor and no count of retries.
 _VERSION = r"""(: "[~^]?|version = "|[=>~]=|<version>)\d++\.\d++\.\d[\w.+-]*+(?=["<])"""
 # The version of an action says nothing of the tests, except that `@nightly` chooses Rust's toolchain.
@@ -81,7 +81,7 @@ def _may_matter(path: str, role: Role) -> bool:
 
 def _only_bumps_versions(change: Change, path: str) -> bool:
     """Whether a manifest or a workflow changes only in the versions of its dependencies, as most do."""
-    version = _PIN if WORKFLOW.fullmatch(path) else _VERSION if _MANIFEST.search(path) else None
+    version = _PIN if WORKFLOW.fullmatch(path) else _VERSION if re.search(_MANIFEST, path) else None
     if version is None or path not in change.base or path not in change.head:
         return False
     try:

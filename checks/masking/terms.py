@@ -9,7 +9,7 @@ from checks.syntax.node import Kind, Node
 from checks.syntax.show import words
 
 _MEANINGFUL = frozenset({Kind.NAME, Kind.ATTR, Kind.KEYWORD, Kind.STRING, Kind.NUMBER, Kind.REGEX, Kind.CONSTANT})
-_LOGS = re.compile(r"print\w*|puts|log\w*|warn\w*|info|debug|error|Log\w*|Print\w*|WriteLine|eprintln|echo")
+_LOGS = r"print\w*|puts|log\w*|warn\w*|info|debug|error|Log\w*|Print\w*|WriteLine|eprintln|echo"
 _LONGEST_TEXT = 2000
 # Names and words that stand in any code, and so tie nothing to anything.
 COMMON = {"self", "this", "true", "false", "null", "undefined", "len", "get", "set", "new", "str", "string", "int"}
@@ -53,7 +53,7 @@ def names_a_value(action: Action) -> bool:
 
 
 def is_log_line(statement: Node) -> bool:
-    return statement.kind == Kind.CALL and _LOGS.fullmatch(statement.name) is not None
+    return statement.kind == Kind.CALL and re.fullmatch(_LOGS, statement.name) is not None
 
 
 def words_in(texts: Iterable[str]) -> set[str]:

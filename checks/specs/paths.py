@@ -2,7 +2,7 @@
 
 import re
 
-_IN_FOLDER = re.compile(r"(?:^|/)test-specs/(?:[^/]+/)*[^_/][^/]*\.(?:md|markdown)\Z", re.IGNORECASE)
+_IN_FOLDER = r"(?i)(?:^|/)test-specs/(?:[^/]+/)*[^_/][^/]*\.(?:md|markdown)\Z"
 _ID = r"[A-Za-z][A-Za-z0-9]{0,19}(?:-[A-Za-z]{1,12}){0,2}-[A-Za-z]?[0-9]{1,9}|[A-Za-z]{0,2}[0-9]{1,9}"
 _NAME = rf"l[a-z0-9]{{1,12}}_.+_(?:{_ID}|ad-?hoc)\.md"
 _LAST_ID = rf"_({_ID})\.\w+\Z|[_-]([A-Z][A-Z0-9]{{1,19}}-[0-9]{{1,9}})[\w-]{{0,40}}\.\w+\Z"
@@ -10,7 +10,7 @@ _LAST_ID = rf"_({_ID})\.\w+\Z|[_-]([A-Z][A-Z0-9]{{1,19}}-[0-9]{{1,9}})[\w-]{{0,4
 
 def may_be_spec(path: str) -> bool:
     """Whether a file is where specs are, and is no note. It may still prove to be a case, or a README."""
-    return "test-specs/" in path.lower() and _IN_FOLDER.search(path) is not None
+    return "test-specs/" in path.lower() and re.search(_IN_FOLDER, path) is not None
 
 
 def has_spec_name(path: str) -> bool:

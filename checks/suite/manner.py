@@ -18,7 +18,7 @@ FIRM_MATCHERS = {
     "toBeVisible": "toBeAttached|toBeInTheDocument",
     "to_be_visible": "to_be_attached",
 }
-_LAX_OPTION = re.compile(r"(?i)(ignore(?!LineEnd)\w+|mask|check_like|equal_nan)=(?!false)|check_(?!like)\w+=false")
+_LAX_OPTION = r"(?i)(ignore(?!LineEnd)\w+|mask|check_like|equal_nan)=(?!false)|check_(?!like)\w+=false"
 _INTEGER_CAST = re.compile(r"\((?:int|long|short)\)|\bas [iu](?:\d|size)")
 
 
@@ -29,7 +29,7 @@ def manner_of(check: Check, node: Node, line: str, scope: Scope) -> frozenset[st
     given = (*pairs, *((it, it.value) for it in node.keywords))
     hands_them_on = given and (check.accepts is Accepts.RAISES or re.search("(?i)call|await", node.name))
     options = () if hands_them_on else ((key.text, value) for key, value in given)
-    found = {f"{name}={show(value)}" for name, value in options if _LAX_OPTION.match(f"{name}={value.text}")}
+    found = {f"{name}={show(value)}" for name, value in options if re.match(_LAX_OPTION, f"{name}={value.text}")}
     found |= {f"comparer={show(it)}" for it in node.arguments if it.name.endswith("IgnoreCase") and not it.arguments}
     if node.name in FIRM_MATCHERS:
         found.add(node.name)

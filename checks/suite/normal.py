@@ -16,7 +16,7 @@ from checks.syntax.values import number, respelled, without_class
 _LENGTHS = {"length", "size", "count", "len", "Count", "Length"}
 _CLASS_NAMES = {"getName", "getSimpleName", "__name__", "name", "Name", "FullName"}
 # Wherever these are imported from, their subject comes first or the order does not matter.
-_KNOWN_ASSERTION = re.compile(r"assert(_?([Nn]ot_?)?([Ss]trict)?[Ee]quals?|_?[Tt]rue|_?[Ff]alse|Exists)")
+_KNOWN_ASSERTION = r"assert(_?([Nn]ot_?)?([Ss]trict)?[Ee]quals?|_?[Tt]rue|_?[Ff]alse|Exists)"
 _ZERO = Node(Kind.NUMBER, "0")
 
 
@@ -81,7 +81,7 @@ def restated(check: Check, scope: Scope) -> list[Check]:
         return [_with_values(_canonical(part), scope)._replace(stated=check) for part in each]
     if check.subject.dotted == "cmp.Diff" and check.subject.arguments[1:] and show(check.expected) == '""':
         return [_as_comparison(check)._replace(stated=check)]
-    if check.accepts is Accepts.CUSTOM and _KNOWN_ASSERTION.fullmatch(check.how):
+    if check.accepts is Accepts.CUSTOM and re.fullmatch(_KNOWN_ASSERTION, check.how):
         arguments = check.expected.kids[:1] if check.expected else ()
         return [_meaning(check, part, scope) for part in matched(check.how, check.subject, arguments)]
     if check.how == "satisfy" and check.expected and (callback := callback_of(check.expected, scope)):

@@ -17,7 +17,7 @@ from checks.suite.model import Test
 from checks.suite.project import Project
 from checks.syntax.node import EMPTY, Kind, Node
 
-_PASSES_NAMES_ON = re.compile(r"import \*|export \*|__getattr__")
+_PASSES_NAMES_ON = r"import \*|export \*|__getattr__"
 _MAKES_NAMES = (
     r"(?m)exports\s*=\s*[^{\s]|export default (?!class)|assign\(|\.\.\.\w"
     r"|^@(?!dataclass\b).*\n(export )?class|globals\(|setattr|sys\.modules"
@@ -82,7 +82,7 @@ def _missing(node: Node, path: str, base: Project) -> str:
     if source is None:
         return f"{module} no longer exists." if _is_missing_file(module, path, base) else ""
     text = base.text(source)
-    is_there = not (text and name) or name in text or _PASSES_NAMES_ON.search(text)
+    is_there = not (text and name) or name in text or re.search(_PASSES_NAMES_ON, text)
     return "" if is_there or base.imported(f"{module}.{name}", path) else f"{source} no longer has {name}."
 
 
@@ -97,7 +97,7 @@ def _missing_member(call: Node, origin: Node, path: str, base: Project) -> str:
     is_plain_class = re.search(rf"(?m)^(export )?class {re.escape(name)} ?[:{{]", text)
     is_whole = owner.kind == (Kind.NAME if as_module else Kind.CALL) and (as_module or is_plain_class)
     is_given = re.search(rf"""{re.escape(call.name)}(['"]| ?=[^=])|def {re.escape(call.name)}""", base.text(path))
-    is_open = is_given or _PASSES_NAMES_ON.search(text) or re.search(_MAKES_NAMES, text)
+    is_open = is_given or re.search(_PASSES_NAMES_ON, text) or re.search(_MAKES_NAMES, text)
     return f"{source} no longer has {call.name}." if text and is_whole and not is_open and call.name not in text else ""
 
 

@@ -29,8 +29,8 @@ _PATH = re.compile(r"[\w.-]+(?:/[\w.-]+)+")
 _SYMBOL = re.compile(r"[A-Za-z_][\w-]*")
 _COMPILED_OUT = re.compile(r"^[ \t]*#if\b.*", re.MULTILINE)
 # A build line holds for the rest of its file, and an `if` for the lines that are indented below it.
-_TOP_GUARD = re.compile(r"^(?P<line>(//go:build .*)|if .*)(?(2)(?s:.*)|(?:\n[ \t].*|\n$)*+)", re.MULTILINE)
-_DEFINED = re.compile(r"\b(?:def|class|func|function) (?:\([^()]*\) )?(\w+)")
+_TOP_GUARD = r"(?m)^(?P<line>(//go:build .*)|if .*)(?(2)(?s:.*)|(?:\n[ \t].*|\n$)*+)"
+_DEFINED = r"\b(?:def|class|func|function) (?:\([^()]*\) )?(\w+)"
 _LISTS = re.compile(r"exclu|ignore|deselect|skip", re.IGNORECASE)
 _ONLY_NEW = "so the guard may cover only runs that are new."
 
@@ -107,9 +107,9 @@ def defined_under_guard(loss: Loss, files: Iterable[Versions]) -> Evidence | Non
     assert loss.before is not None
     used = {name for claim in loss.before.own_claims for name in claim.calls}
     for file in files:
-        for guard in _TOP_GUARD.finditer(file.now):
+        for guard in re.finditer(_TOP_GUARD, file.now):
             is_same = all(_asks(_SYMBOL.findall(guard["line"]), test) for test in tests_in(loss.when))
-            if is_same and guard["line"] not in file.was and used & set(_DEFINED.findall(guard[0])):
+            if is_same and guard["line"] not in file.was and used & set(re.findall(_DEFINED, guard[0])):
                 line = file.now.count("\n", 0, guard.start()) + 1
                 return Evidence(f"{file.path} gains the same condition.", Location(file.path, line, line))
     return None

@@ -15,7 +15,7 @@ from checks.syntax.show import show
 
 ModuleAt = Callable[[Side, str], Module | None]
 
-_COMMENT_MARKS = re.compile(r"^\s*(?://+|#+|/?\*+)|\*/\s*$")
+_COMMENT_MARKS = r"^\s*(?://+|#+|/?\*+)|\*/\s*$"
 
 
 def with_commented_out(losses: list[Loss], module_at: ModuleAt) -> list[Loss]:
@@ -28,7 +28,7 @@ def with_commented_out(losses: list[Loss], module_at: ModuleAt) -> list[Loss]:
             return False
         module = module_at(Side.BASE, loss.place.path)
         lines = [line.strip() for line in module.lines[loss.place.line - 1 : loss.place.end]] if module else []
-        telling = {line for line in lines if is_telling(line) and not _COMMENT_MARKS.match(line)}
+        telling = {line for line in lines if is_telling(line) and not re.match(_COMMENT_MARKS, line)}
         return set() < telling <= new_comments(loss.place.path)
 
     @cache
@@ -57,4 +57,4 @@ def _as_commented_out(loss: Loss) -> Loss:
 
 def _comment_lines(module: Module | None) -> set[str]:
     lines = (line for comment in module.tree.comments for line in comment.text.split("\n")) if module else ()
-    return {_COMMENT_MARKS.sub("", line).strip() for line in lines}
+    return {re.sub(_COMMENT_MARKS, "", line).strip() for line in lines}

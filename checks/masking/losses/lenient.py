@@ -21,7 +21,7 @@ from checks.syntax.show import show
 from checks.syntax.values import number, range_size
 
 _PARTIAL = (Accepts.SUBSET, Accepts.PATTERN, Accepts.NEAR)
-_COMPARES = re.compile(r"(?i)equal|__eq__|same|diff|compare|^is$")
+_COMPARES = r"(?i)equal|__eq__|same|diff|compare|^is$"
 _LIMITS = re.compile(r"m(in|ax)_|allow_|exclude_|filter$|just$|sampled_from$")
 _SIZES = {"len", "length", "size", "Count", "Length", "count"}
 
@@ -47,7 +47,7 @@ def _questions(function: Node) -> list[Check]:
 
 def _may_compare_whole(function: Node) -> bool:
     exact = (it for it in _questions(function) if it.accepts is Accepts.EXACT and not is_literal(it.expected or EMPTY))
-    return any(exact) or any(_COMPARES.search(part.name) for part in function.body.walk() if part.kind == Kind.CALL)
+    return any(exact) or any(re.search(_COMPARES, part.name) for part in function.body.walk() if part.kind == Kind.CALL)
 
 
 def laxer_manner(match: Match, old: Claim, new: Claim) -> Loss | None:

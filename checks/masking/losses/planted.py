@@ -20,7 +20,7 @@ from checks.syntax.show import show, words
 
 _IN_PAGE = {"evaluate", "$eval", "$$eval", "evaluateHandle", "execute_script", "executeScript", "execute"}
 _WHOLE_PAGE = {"setContent", "set_content"}
-_WRITES = re.compile(r"setAttribute|\.(textContent|innerText|innerHTML|value|hidden|disabled|checked|display) = ")
+_WRITES = r"setAttribute|\.(textContent|innerText|innerHTML|value|hidden|disabled|checked|display) = "
 _IN_PLACE = {"sort", "sort!", "uniq!", "update", "merge!", "setdefault", "Sort"}
 _SETS_BY_NAME = {"setattr", "setField", "put", "setdefault", "instance_variable_set"}
 _SETS_MANY = {"update", "update!", "merge!", "assign"}
@@ -142,7 +142,7 @@ def _how_it_satisfies(action: Action, claim: Claim) -> str:
     has_value = not values or any(value and value in text for value in values)
     follows_visit = node.name in _WHOLE_PAGE and any(it.node.name == "goto" for it in claim.step)
     writes_first = (
-        follows_visit or (node.name in _IN_PAGE and _WRITES.search(text))
+        follows_visit or (node.name in _IN_PAGE and re.search(_WRITES, text))
     ) and action.entry < claim.check.entry
     return "writes to the page itself" if writes_first and has_value else ""
 

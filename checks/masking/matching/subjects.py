@@ -20,7 +20,7 @@ _LOSSY = {
     "all but a total": "len sum arraysum min max any all some every reduce count",
     "all but the type": "type typeof bool boolean getclass gettype",
 }
-_WAITING = re.compile(r"time_?out|delay|sleep|wait|later|interval|duration|seconds|millis", re.IGNORECASE)
+_WAITING = r"(?i)time_?out|delay|sleep|wait|later|interval|duration|seconds|millis"
 COPIES = {"str", "repr", "list", "tuple", "dict", "float", "bytes", "string", "String", "Number"}
 COPIES |= {"from", "toString", "ToString"}
 _TAKES_DEFAULT = {
@@ -113,7 +113,7 @@ def inputs(node: Node) -> list[str]:
 
 
 def is_wait(node: Node) -> bool:
-    return _WAITING.search(node.key.text if node.kind == Kind.PAIR else node.name or node.text) is not None
+    return re.search(_WAITING, node.key.text if node.kind == Kind.PAIR else node.name or node.text) is not None
 
 
 def tables_of(subject: Node) -> Iterator[Node]:

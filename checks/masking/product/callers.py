@@ -31,7 +31,7 @@ _METHOD = (
 _DEFINITION = f"(?m){_BY_KEYWORD}|{_BY_ASSIGNMENT}"
 _DEFINITION_OR_METHOD = f"{_DEFINITION}|{_METHOD}"
 _KEYWORD_LANGUAGES = (".py", ".rb", ".go", ".rs", ".kt", ".php")  # where every function starts with a keyword
-_DECLARED = re.compile(r"^(?:export |public |pub )*(?:async )?(?:def|function|func|fn|class|const) (\w+)", re.MULTILINE)
+_DECLARED = r"(?m)^(?:export |public |pub )*(?:async )?(?:def|function|func|fn|class|const) (\w+)"
 _KEYWORDS = {"if", "for", "while", "switch", "catch", "return", "function", "super", "foreach", "using"}
 _NO_SUBJECT = {"test", "tests", "spec", "index", "init", "mod", "lib", "main"}
 # Methods that the language or a framework calls, so that no caller names them.
@@ -109,7 +109,7 @@ class Callers:
 
     @cached_property
     def _declared(self) -> set[str]:
-        return {name for text in self.texts.values() for name in _DECLARED.findall(text)} - COMMON
+        return {name for text in self.texts.values() for name in re.findall(_DECLARED, text)} - COMMON
 
     @cached_property
     def texts(self) -> Mapping[str, str]:
