@@ -99,7 +99,7 @@ class Pool:
             same_guards = any(new.profile.counts == old.profile.counts and _has_guards_of(new, old) for new in found)
             where = either(*(new.where for new in found))
             return found if same_guards or extent(old.where, where) is not Extent.NARROWER else []
-        if old.is_exact and any(new.path == old.path and _may_lack_parts(new) for new in near):
+        if old.is_exact and any(new.path == old.path and _replaces_whole(new) for new in near):
             return []
         for part in old.parts.values():
             if not (of_part := self.cover(part, is_usable)):
@@ -123,9 +123,9 @@ def _both_bounds(near: list[Claim], old: Claim) -> list[Claim]:
     return [low, high] if old.is_exact and low and high and low.where == high.where else []
 
 
-def _may_lack_parts(new: Claim) -> bool:
-    """A partial match lets other fields through, and a variable of unknown value may have lost some."""
-    return new.check.accepts is Accepts.SUBSET or (new.is_exact and new.demand.expected.isidentifier())
+def _replaces_whole(new: Claim) -> bool:
+    """A partial match lets other fields through, and another whole is another expectation, whatever they share."""
+    return new.check.accepts is Accepts.SUBSET or new.is_exact
 
 
 def _may_stand_for(new: Claim, old: Claim) -> bool:
