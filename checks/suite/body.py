@@ -15,6 +15,7 @@ from checks.suite.calling import (
 from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either, negation
 from checks.suite.failing import (
     CAUGHT,
+    IGNORED,
     counts_on_handler,
     does_nothing,
     fails,
@@ -365,7 +366,7 @@ class BodyReader:
             self._visit(catch.body, inside)
             if start == stop or not swallows(catch, self.record.checks[before:], flow.scope):
                 if calls and flow.entry == IN_TEST and not (demands or flow.looping) and does_nothing(catch.body):
-                    self.record.guard(start, stop, negation(when), f"no {show(catch.first)}")
+                    self.record.guard(start, stop, negation(when), IGNORED)
                 continue
             if not (flow.looping and tries_again(body)):
                 self.record.mute(start, stop, CAUGHT)

@@ -12,6 +12,7 @@ from checks.syntax.node import EMPTY, Kind, Node
 from checks.syntax.show import show
 
 CAUGHT = "its failure is caught"
+IGNORED = "no error that is ignored comes first"  # the guard of a check in a `try` with a narrow, idle handler
 
 _ANY_ERROR = ("Exception", "Throwable", "StandardError", "BaseException")
 _LOGS = r"console\.|print|log|System\.(out|err)\.|\w+\.printStackTrace|Console\.|puts"

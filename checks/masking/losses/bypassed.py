@@ -26,6 +26,7 @@ from checks.suite.condition import (
     possible,
     variables,
 )
+from checks.suite.failing import IGNORED
 from checks.suite.model import Accepts, Check, Test
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
@@ -50,6 +51,8 @@ def bypassed(match: Match, old: Claim, new: Claim) -> Loss | None:
         return None
     doubt = REWORDED if found is Extent.UNKNOWN else ""
     doubt = doubt or PRECONDITION * is_precondition(old)
+    if now.guards == (*was.guards, IGNORED) and was.accepts is not Accepts.RAISES:
+        doubt = "A wrong answer still fails it. Only that error does not."
     if implies(was.when, either(now.when, *(claim.check.when for claim in branches if _is_other_way(claim, old)))):
         doubt = "Where it is not made, the test now makes other exact checks."
     what = f"never reaches its check that {phrase(was)}."

@@ -5,6 +5,7 @@ from functools import cached_property
 from checks.core.text import shortened
 from checks.masking.likeness import are_related, is_mostly_in
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss, row_loss
+from checks.masking.losses.nudged import is_nudged, takes_more_answers
 from checks.masking.losses.views import lesser_question, narrower_view
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.implication import is_about_message
@@ -27,6 +28,9 @@ class Replacements:
         self.match = match
 
     def loss(self, old: Claim, new: Claim) -> Loss | None:
+        if not old.check.light and takes_more_answers(old, new):
+            loss = self._weakened(LossKind.UNKNOWN, f"it checks that {phrase(new.check)}", old, new)
+            return loss._replace(doubt="That is the same only if the subject has no other values.")
         if old.key == new.key or old.check.light:
             return None
         if old.check.row is not None and self._is_other_row(old, new):
@@ -60,6 +64,7 @@ class Replacements:
         what = f"expected that {phrase(was)}; now it expects that {phrase(now)}."
         loss = check_loss(RuleId.EXPECTATION_CHANGED, LossKind.CHANGED, what, self.match, old, new)
         has_other_input = shape(was.subject) == shape(now.subject) and inputs(was.subject) != inputs(now.subject)
+        has_other_input = has_other_input or (was.written == now.written and is_nudged(old, new))
         if found is Strictness.KEPT and has_other_input:
             if was.written == now.written:
                 loss = loss._replace(what=f"checked {shortened(old.subject)}; now it checks {shortened(new.subject)}.")
@@ -67,7 +72,8 @@ class Replacements:
         if found is Strictness.KEPT and _hides_value(old, new):
             return loss._replace(doubt="truegreen does not know which values the new matcher accepts.")
         if found is Strictness.KEPT:
-            return None if self._keeps_subject(old, new) else loss._replace(doubt="It now checks something else.")
+            is_same = self._keeps_subject(old, new) and not is_nudged(old, new)
+            return None if is_same else loss._replace(doubt="It now checks something else.")
         if self._follows_input(old, new):
             return None
         is_plain = was.expected is None or is_spelled_out(was.expected) or was.qualifier is not None
@@ -75,7 +81,9 @@ class Replacements:
             return loss
         is_respelled = not is_spelled_out(was.expected) or not is_spelled_out(now.expected)
         if is_respelled and self._keeps_subject(old, new) and data(*demanded(was)) <= new.profile.all_terms:
-            return None
+            return (
+                loss._replace(doubt="The new value may be the old one in other words.") if is_nudged(old, new) else None
+            )
         return loss._replace(doubt="Its input changed too." if old.is_about(new) else "The check was rewritten.")
 
     def _is_split(self, old: Claim) -> bool:

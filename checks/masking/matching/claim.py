@@ -11,6 +11,8 @@ from checks.suite.model import Accepts, Action, Check, Test
 from checks.syntax.node import Kind, Node, is_literal, links
 from checks.syntax.show import show, words
 
+_BINDING = (Kind.PARAMS, Kind.ASSIGN, Kind.FOR)
+
 
 class Demand(NamedTuple):
     """What a check asks of its subject, as text."""
@@ -185,6 +187,13 @@ class Profile:
     def imports(self) -> list[Node]:
         """Those in its own lines."""
         return [node for node in self.test.node.walk() if node.kind == Kind.IMPORT]
+
+    @cached_property
+    def variables(self) -> set[str]:
+        """The names that its own lines bind."""
+        nodes = list(self.test.node.walk())
+        bound = (it if it.kind == Kind.PARAMS else it.target for it in nodes if it.kind in _BINDING)
+        return terms(*bound).union(it.text for it in nodes if it.kind == Kind.CATCH)
 
     @cached_property
     def set_in_handlers(self) -> set[str]:

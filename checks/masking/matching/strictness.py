@@ -248,6 +248,8 @@ def _of_bounds(old: Check, new: Check) -> Strictness:
     gained = slack(old, new)
     if gained is None:
         return Strictness.KEPT if _same(old.expected, new.expected) else Strictness.CHANGED
+    if gained == 0 and new.how.endswith("=") and not old.how.endswith("="):
+        return Strictness.LOOSER  # `> 5` as `>= 5`
     is_respelled = gained == 1 and old.how.endswith("=") and not new.how.endswith("=")  # `<= 4` as `< 5`
     return Strictness.LOOSER if gained > 0 and not is_respelled else Strictness.KEPT
 
