@@ -19,6 +19,7 @@ from checks.masking.losses.removed_checks import Leftovers
 from checks.masking.losses.removed_tests import removed_rows, removed_tests
 from checks.masking.losses.replaced import Replacements
 from checks.masking.losses.retry_loops import retry_loops
+from checks.masking.losses.throwing_steps import removed_steps
 from checks.masking.losses.toothless import ModuleOf, born_soft, checks_nothing, softened
 from checks.masking.matching.claim import Profile
 from checks.masking.matching.matcher import Match, Matching
@@ -46,6 +47,7 @@ def _losses(matching: Matching, module_of: ModuleOf) -> Iterator[Loss]:
         yield from marks
         if possible(match.after.counts) or not marks:
             yield from list(_of_checks(match, module_of)) or changed_set_up(match)
+            yield from removed_steps(match)
         yield from focused(match.before, match.after)
         yield from retried(match.before, match.after)
         yield from retry_loops(match)

@@ -13,7 +13,7 @@ from checks.masking.matching.matcher import Match, Matching
 from checks.masking.matching.pairs import equal_pairs
 from checks.masking.matching.strictness import PARTIAL, is_absence, rank
 from checks.masking.matching.subjects import inputs, is_wait, shape
-from checks.masking.terms import data, is_log_line
+from checks.masking.terms import data, is_log_line, names_a_value
 from checks.masking.wording import phrase
 from checks.suite.condition import NEVER
 from checks.suite.model import Action, Test
@@ -60,10 +60,15 @@ def _expects_nothing(claim: Claim) -> bool:
 
 
 def _steps(test: Test) -> dict[str, Action]:
-    """The calls in a test's own lines that come before its last check."""
+    """The calls and the writes to fields that come before a test's last check, in its own lines and its hooks."""
     before_last = test.actions[: test.checks[-1].after] if test.checks else ()
-    calls = (it for it in before_last if test.holds(it.place) and it.node.kind == Kind.CALL)
-    return {show(it.node): it for it in calls if not is_log_line(it.node) and it.node.name not in _COUNTS_CHECKS}
+    near = (it for it in before_last if test.holds(it.place) or (not it.entry and it.place.path == test.place.path))
+    steps = (it for it in near if it.node.kind == Kind.CALL or _sets_a_field(it))
+    return {show(it.node): it for it in steps if not is_log_line(it.node) and it.node.name not in _COUNTS_CHECKS}
+
+
+def _sets_a_field(action: Action) -> bool:
+    return action.node.kind == Kind.ASSIGN and not names_a_value(action) and not is_wait(action.node.target)
 
 
 def with_new_expectations(losses: list[Loss], matching: Matching) -> list[Loss]:

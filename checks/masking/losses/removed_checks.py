@@ -96,11 +96,24 @@ class Leftovers:
         if old.check.accepts is Accepts.RAISES:  # `not.toThrow()` is there for its own sake, and may not go alone
             goes_alone = self.before.test.holds(old.check.place) and not (self.doubts.new_actions or self.match.fresh)
             return goes_alone and not old.check.muted and step not in self._steps and step not in self._watched
-        return step in self._steps and step not in self._watched
+        return (step in self._steps and step not in self._watched) or step in self._newly_discarded
 
     @cached_property
     def _steps(self) -> str:
         return "\n".join(show(action.node) for action in self.after.test.actions)
+
+    @cached_property
+    def _newly_discarded(self) -> set[str]:
+        """The calls whose last result now goes to `_`, as Go's error may."""
+        had, has = (
+            {
+                show(it.node.value)
+                for it in side.test.actions
+                if it.node.kind == Kind.ASSIGN and it.node.target.last.is_a(Kind.NAME, "_")
+            }
+            for side in (self.before, self.after)
+        )
+        return has - had
 
     @cached_property
     def _watched(self) -> str:
