@@ -25,7 +25,7 @@ _COUNTS_CHECKS = ("plan", "assertions")  # `t.plan(4)` gives the product nothing
 
 def changed_set_up(match: Match) -> Iterator[Loss]:
     """`cart.add(5)` becomes `cart.add(4)`, and every check after it stays as it was."""
-    if match.fresh or not match.pairs:
+    if match.fresh or not match.pairs or any(old.check.when != new.check.when for old, new in match.pairs):
         return
     had, has = _steps(match.before.test), _steps(match.after.test)
     gone, new = ([it for text, it in one.items() if text not in other] for one, other in ((had, has), (has, had)))
