@@ -60,7 +60,8 @@ def _is_doubtful(option: RunOption, old: CiRun, new: CiRun) -> bool:
     keeps_its_words = new.tool in _TAKES_TASKS and not old.added_since(new, OptionEffect.UNKNOWN)
     is_one_more_task = keeps_its_words and re.fullmatch(r"[\w:][\w:.-]*", option.written)
     is_flags_value = option.guessed or has_placeholder(option.value)  # it is judged with that flag
-    is_fine = is_one_more_task or is_flags_value or is_harmless(option.value, value=option.group)
+    is_new_ground = option.project in new.new_projects(old)
+    is_fine = is_one_more_task or is_flags_value or is_new_ground or is_harmless(option.value, value=option.group)
     return option.effect is OptionEffect.EMPTY_PASSES or not is_fine
 
 

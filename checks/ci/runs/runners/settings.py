@@ -90,9 +90,10 @@ def _keyed(tool: str, section: Setting, path: str, folder: str) -> Iterator[RunO
             elif len(projects) == 1:
                 yield option
             elif option.effect in (OptionEffect.KEEP, OptionEffect.DROP):  # another project may take the rest
-                yield RunOption(
+                unknown = RunOption(
                     OptionEffect.UNKNOWN, "filter", f"{option.written} in {name}", option.place, option.value
                 )
+                yield unknown._replace(project=name)
         if name:
             yield RunOption(OptionEffect.KEEP, name, f"project {name}", place, DECLARED_PROJECT)
     # Playwright's projects spread in their devices, which hold no choice of tests.
