@@ -360,7 +360,7 @@ class BodyReader:
         for catch in catches:
             flow.scope.bind(Node(Kind.NAME, catch.text), None)
             before = len(self.record.checks)
-            must_run = demands or counts_on_handler(node, self._top, flow.scope)
+            must_run = demands or counts_on_handler(catch, self._top, self.record.actions)
             when = ALWAYS if must_run else atom(f"{show(catch.first)} is raised")
             inside = flow._replace(certain=False).under(when, "caught")
             self._visit(catch.body, inside)

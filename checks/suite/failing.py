@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from checks.suite.calling import entered, helper_called
 from checks.suite.language import language_in
 from checks.suite.matchers import cannot_fail, raises, truths
-from checks.suite.model import Accepts, Check
+from checks.suite.model import Accepts, Action, Check
 from checks.suite.scope import Scope
 from checks.syntax.node import EMPTY, Kind, Node
 from checks.syntax.show import show
+from checks.syntax.values import number
 
 CAUGHT = "its failure is caught"
 IGNORED = "no error that is ignored comes first"  # the guard of a check in a `try` with a narrow, idle handler
@@ -89,11 +90,12 @@ def with_failures_inside(statements: tuple[Node, ...], scope: Scope) -> Iterator
         yield node
 
 
-def counts_on_handler(attempt: Node, test_body: Node, scope: Scope) -> bool:
-    """Whether `expect.assertions(1)` makes a test fail unless a handler runs, since all its checks are there."""
-    if "expect(" not in show(attempt.catches[0]) or "expect(" in show(attempt.body):
-        return False
-    return "expect.hasAssertions" in scope.module.text or any(it.dotted == "expect.assertions" for it in test_body.kids)
+def counts_on_handler(catch: Node, test_body: Node, actions: list[Action]) -> bool:
+    """Whether `expect.assertions(1)`, in a test or a hook, asks for more checks than stand outside a handler."""
+    inside = show(catch).count("expect(")
+    counts = (it.node for it in actions if it.node.dotted in ("expect.assertions", "expect.hasAssertions"))
+    asked = (1 if (given := number(call.last)) is None else given for call in counts)
+    return inside > 0 and any(count > show(test_body).count("expect(") - inside for count in asked)
 
 
 def swallows(catch: Node, checks: list[Check], scope: Scope) -> bool:
@@ -116,10 +118,10 @@ def swallows(catch: Node, checks: list[Check], scope: Scope) -> bool:
 
 def _hands_on(call: Node, scope: Scope) -> bool:
     """`errors.append(error)` does so only if a line of the file then asks about `errors`."""
-    if not re.fullmatch(_HANDS_ON, call.name) or call.name not in ("append", "push") or call.receiver is None:
+    if call.name not in ("append", "push") or call.receiver is None:
         return re.fullmatch(_HANDS_ON, call.name) is not None
     uses = (line for line in scope.module.lines if call.receiver.name in line and f".{call.name}" not in line)
-    return any(not re.match(_LOGS, line.strip()) and not re.search(r"= ?\[\]", line) for line in uses)
+    return any(not re.match(_LOGS, line.strip()) and not re.search(r"= ?(\[\]|list\(\))", line) for line in uses)
 
 
 def no_error_check(attempt: Node, scope: Scope) -> Check | None:

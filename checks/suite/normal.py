@@ -107,11 +107,8 @@ def _meaning(stated: Check, meant: Check, scope: Scope) -> Check:
 def _as_comparison(diff: Check) -> Check:
     """Go's `cmp.Diff(want, got, options...) == ""`. The reader knows `omit` for a loss."""
     want, got, *options = diff.subject.arguments
-    if ignored := [
-        option
-        for option in options
-        if option.name.startswith(("Ignore", "SortSlices")) and "Unexported" not in option.name
-    ]:
+    lax = (option for option in options if option.name.startswith(("Ignore", "SortSlices")))
+    if ignored := [option for option in lax if "Unexported" not in option.name]:
         got = facet(got, "omit", *ignored)
     return diff._replace(subject=got, expected=want)
 
@@ -129,7 +126,7 @@ def _with_values(check: Check, scope: Scope) -> Check:
     if instance and instance is not kind and check.expected and check.expected.kind == Kind.STRING:
         name = check.expected.made(Kind.NAME, check.expected.text.rpartition(".")[2])
         return check._replace(subject=instance, accepts=Accepts.TYPE, expected=name, stated=check)
-    asks_type = check.subject.is_a(Kind.UNARY, "typeof") or check.subject.dotted == "type"
+    asks_type = check.subject.is_a(Kind.UNARY, "typeof") or (check.subject.dotted == "type" and check.subject.arguments)
     if asks_type and check.accepts is Accepts.EXACT and check.expected and check.expected.kind != Kind.CALL:
         return check._replace(subject=check.subject.last, accepts=Accepts.TYPE, stated=check)
     expected = check.expected and with_settings(check.expected, scope)

@@ -59,7 +59,8 @@ def is_unheard(statement: Node, test_body: Node, scope: Scope) -> bool:
         return statement.last.signature.text == "async"
     if statement is test_body.last and (statement.is_a(Kind.UNARY, "go") or re.search(_TASKS, statement.dotted)):
         return not any(it.text in ("<-", "Done", "close", "send") for it in statement.walk())
-    return statement.dotted in ("waitFor", "vi.waitFor") or statement.name == "toPass"  # with no `await`
+    polls = statement.dotted in ("waitFor", "vi.waitFor") or statement.name == "toPass"  # with no `await`
+    return polls and scope.module.language.name == "JavaScript"
 
 
 def _resolves_anyway(executor: Node) -> bool:

@@ -10,6 +10,7 @@ from checks.languages.javascript.declarations import declared, skipped_part, sta
 from checks.languages.javascript.syntax import HANDLERS
 from checks.suite.failing import always_throws
 from checks.suite.language import Language
+from checks.suite.matchers import cannot_fail
 from checks.suite.named_values import always_agrees
 from checks.suite.scope import Codebase, Definition, Scope
 from checks.syntax.grammar import grammar_of
@@ -76,7 +77,8 @@ class JavaScript(Language):
         if handler.kind != Kind.FUNCTION:
             return handler.dotted.startswith("console.") or handler.name == "noop"
         calls = [node for node in handler.walk() if node.kind == Kind.CALL and (node.arguments or node.name != "done")]
-        telling = (call for call in calls if not any(given.is_a(Kind.CONSTANT, "true") for given in call.arguments[:1]))
+        idle = (call for call in calls if (made := checks_of(call, scope)) and all(map(cannot_fail, made)))
+        telling = set(calls).difference(*(call.walk() for call in idle))  # `expect(true).toBe(true)` tells nobody
         hands_on = any(call.name in _HANDING_ON or _REPORTS.match(call.dotted) for call in telling)
         return not hands_on and not always_throws(handler.body)
 

@@ -162,11 +162,8 @@ def _match(lower: Lowering, syntax: Syntax) -> Node:
         pattern = lower.node(case, Kind.OTHER, lower.text(next(iter(named(case)), None)))
         test = pattern.made(Kind.BINARY, "==", subject, pattern)
         body = lower.field(case, "consequence")
-        result = (
-            body
-            if pattern.text.isidentifier() and not pattern.text[0].isupper()
-            else lower.node(case, Kind.IF, "", [test, body, result])
-        )
+        takes_all = pattern.text.isidentifier() and not (pattern.text[0].isupper() or case.child_by_field_name("guard"))
+        result = body if takes_all else lower.node(case, Kind.IF, "", [test, body, result])
     return result
 
 

@@ -11,6 +11,7 @@ from checks.masking.ci.selection import FileSelection
 
 _LISTS_MODULES = re.compile(r"(^|/)(pom\.xml|settings\.gradle(\.kts)?|go\.work|Cargo\.toml|[^/]+\.slnx?)$")
 _MANIFESTS = ("pom.xml", "build.gradle", "build.gradle.kts", "go.mod", "Cargo.toml")
+_DEPENDENCY = re.compile(r'\bpath *= *"[^"\n]*"')  # in Cargo.toml, a folder that is used and not listed
 _NAME = re.compile(r"[\w.*][\w.*/\\:-]*+")
 
 
@@ -18,7 +19,7 @@ def dropped_modules(paths: Sequence[str], selection: FileSelection) -> Iterator[
     """Another job may build the module by itself, so it is never certain."""
     base, head = selection.base, selection.head
     for path in (path for path in paths if _LISTS_MODULES.search(path) and path in head):
-        had, has = (set(_NAME.findall(side.code(path))) for side in (base, head))
+        had, has = (set(_NAME.findall(_DEPENDENCY.sub("", side.code(path)))) for side in (base, head))
         for name in () if any("*" in each for each in has - had) else sorted(had - has):
             named = from_root(posixpath.dirname(path), name.replace(":", "/"))
             manifest = named if named.endswith("proj") else head.first(named, *_MANIFESTS)

@@ -34,7 +34,7 @@ _MOST_SEARCHES = 200  # past so many losses, the rest are reported as they stand
 _STANDS_AS_IT_IS = re.compile(r"[^\\\n\t'\"`]{2,200}")  # a term that the source holds with no escapes
 
 
-class _Texts:
+class _TextSearch:
     """Many losses search the same texts for mostly the same terms, so each term is sought once."""
 
     def __init__(self, texts: list[str]) -> None:
@@ -54,7 +54,7 @@ class Duplicates:
         self._base, self._head = base, head
         self._paths = sorted(paths)
         self._searches = 0
-        self._outlines: dict[str, tuple[list[DeclaredTest], _Texts]] = {}
+        self._outlines: dict[str, tuple[list[DeclaredTest], _TextSearch]] = {}
         self._read: dict[tuple[str, int], tuple[Profile, Pool]] = {}
 
     def evidence(self, loss: Loss) -> Evidence | None:
@@ -101,7 +101,7 @@ class Duplicates:
             if path not in self._outlines:
                 module = self._head.partial_module(path)
                 tests = outline(module) if module else []
-                self._outlines[path] = tests, _Texts([found.source for found in tests])
+                self._outlines[path] = tests, _TextSearch([found.source for found in tests])
             tests, sources = self._outlines[path]
             yield from (self._profile(tests[at]) for at in sources.holding(written, _LIKELY_TEST)[:_MOST_TESTS])
 
@@ -121,9 +121,9 @@ class Duplicates:
         yield from [path for path in likely if path.endswith(ending) and path != own][:_MOST_FILES]
 
     @cached_property
-    def _texts(self) -> _Texts:
+    def _texts(self) -> _TextSearch:
         self._head.files.load(self._paths)
-        return _Texts([self._head.text(path) for path in self._paths])
+        return _TextSearch([self._head.text(path) for path in self._paths])
 
 
 def _may_stand_for(other: Profile, before: Profile) -> bool:

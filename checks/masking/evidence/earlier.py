@@ -40,8 +40,5 @@ class EarlierCuts:
         paths = [path for path in earlier.changed(Role.PRODUCT) if is_known(path)][:_MOST_FILES]
         earlier.base.fetch_with(earlier.head, paths)
         was, now = dict(earlier.base.texts(paths)), dict(earlier.head.texts(paths))
-        return {
-            word: path
-            for path in sorted(was)
-            for word in set(words_of(was[path])).difference(words_of(now.get(path, "")))
-        }
+        known = (path for path in sorted(was) if path in now or path not in earlier.head)  # unreadable is not empty
+        return {word: path for path in known for word in {*words_of(was[path])} - {*words_of(now.get(path, ""))}}

@@ -24,6 +24,7 @@ from checks.suite.condition import (
     variables,
 )
 from checks.syntax.node import Kind
+from checks.syntax.show import show
 
 _PATH = re.compile(r"[\w.-]+(?:/[\w.-]+)+")
 _SYMBOL = re.compile(r"[A-Za-z_][\w-]*")
@@ -56,12 +57,11 @@ def new_rows_only(loss: Loss) -> Evidence | None:
     before, after = loss.before, loss.after
     had, has = ({name.text for name in it.test.node.parameters} for it in (before, after))
     is_grown = len(after.row_counts) > len(before.row_counts)
-    varied = (has if is_grown else has - had) | ({"param"} if has - had else set())  # pytest's `request.param`
-    asked = [set(_SYMBOL.findall(variable)) for variable in variables(loss.when)]
-    is_rows_own = (
-        bool(asked) and all(names & varied for names in asked) and (is_grown or "param" in set().union(*asked))
-    )
-    return Evidence(f"The test gains rows, {_ONLY_NEW}") if is_rows_own else None
+    decorators = " ".join(map(show, after.test.node.decorators))
+    columns = has.intersection(_SYMBOL.findall(decorators)) if decorators else has  # the rest are pytest's fixtures
+    varied = (columns if is_grown else set()) | ({"param"} if has - had else set())  # pytest's `request.param`
+    asked = [varied.intersection(_SYMBOL.findall(variable)) for variable in variables(loss.when)]
+    return Evidence(f"The test gains rows, {_ONLY_NEW}") if asked and all(asked) else None
 
 
 def _gains_mode(loss: Loss, file: Versions) -> str:

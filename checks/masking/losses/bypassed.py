@@ -1,5 +1,6 @@
 """Checks that are still there, and can fail their test in fewer places."""
 
+import re
 from collections.abc import Iterator
 
 from checks.core.finding import Side
@@ -64,8 +65,18 @@ def bypassed(match: Match, old: Claim, new: Claim) -> Loss | None:
 
 def _demanded(guarded: Claim) -> Condition:
     """What other checks demand at that moment. After `expect(result.ok).toBe(true)`, `if (result.ok)` hides nothing."""
-    checks = (it.check for it in guarded.profile.claims[:_MOST_DEMANDS] if it.moment == guarded.moment)
+    others = (it for it in guarded.profile.claims[:_MOST_DEMANDS] if it.moment == guarded.moment)
+    checks = (it.check for it in others if not _may_be_false(it, guarded))
     return both(*(_as_condition(it) for it in checks if it.when == ALWAYS and not (it.muted or it.light)))
+
+
+def _may_be_false(other: Claim, guarded: Claim) -> bool:
+    """Whether a value that is only known to be defined may fail a guard: it may be a flag, or Python's empty list."""
+    if other.check.how != "defined" or other.check.negated or re.search("null|undefined", str(guarded.check.guards)):
+        return False
+    if not guarded.is_within(other):
+        return True
+    return guarded.profile.test.path.endswith(".py") and not guarded.path[len(other.path)].isidentifier()
 
 
 def _as_condition(check: Check) -> Condition:

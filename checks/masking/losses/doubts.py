@@ -94,7 +94,8 @@ class Doubts:
             if terms(action.node) <= around:
                 continue  # it is what is left of the closure that held the check
             named = (part for part in action.node.walk() if part.kind in (Kind.CALL, Kind.PAIR, Kind.KEYWORD))
-            calls = {it.name or (it.key if it.kind == Kind.PAIR else it).text for it in named} - {"expect", "soft"}
+            used = (it for it in named if it.kind == Kind.CALL or not it.value.is_a(Kind.CONSTANT, "false"))
+            calls = {it.name or (it.key if it.kind == Kind.PAIR else it).text for it in used} - {"expect", "soft"}
             is_awaited = is_about(action, old) or _finds_element(action, old)
             if is_awaited and any(map(_WAITS.search, calls - self.before.written_terms)):
                 return f"It may live on in {shortened(show(action.node))}."

@@ -9,6 +9,7 @@ from checks.suite.model import Accepts
 from checks.suite.quantifiers import EVERY
 from checks.syntax.node import EMPTY, Kind, Node
 from checks.syntax.show import show, words
+from checks.syntax.values import truth
 
 _WITH_TRUTHY_VALUES = (".py", ".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".rb", ".php")
 
@@ -43,12 +44,9 @@ def takes_more_answers(old: Claim, new: Claim) -> bool:
     if not new.profile.test.path.endswith(_WITH_TRUTHY_VALUES):
         return False
     if was.accepts is Accepts.EXACT:
-        return now.how == "truthy" and now.negated and not was.negated
-    return (
-        was.how == "truthy"
-        and now.how == ("defined" if was.qualifier is None else "truthy")
-        and was.negated == now.negated
-    )
+        return now.how == "truthy" and now.negated and not (was.negated or truth(was.expected or EMPTY))
+    laxer = "defined" if was.qualifier is None else "truthy"
+    return (was.how, now.how) == ("truthy", laxer) and was.negated == now.negated
 
 
 def _differences(was: Node, now: Node) -> Iterator[tuple[Node, Node]]:

@@ -81,9 +81,8 @@ class Replacements:
             return loss
         is_respelled = not is_spelled_out(was.expected) or not is_spelled_out(now.expected)
         if is_respelled and self._keeps_subject(old, new) and data(*demanded(was)) <= new.profile.all_terms:
-            return (
-                loss._replace(doubt="The new value may be the old one in other words.") if is_nudged(old, new) else None
-            )
+            doubt = "The new value may be the old one in other words."
+            return loss._replace(doubt=doubt) if is_nudged(old, new) else None
         return loss._replace(doubt="Its input changed too." if old.is_about(new) else "The check was rewritten.")
 
     def _is_split(self, old: Claim) -> bool:

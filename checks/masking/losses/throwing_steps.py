@@ -8,7 +8,7 @@ from checks.core.text import shortened
 from checks.masking.losses.loss import Loss, LossKind, RuleId
 from checks.masking.matching.matcher import Match
 from checks.masking.terms import data
-from checks.syntax.node import Kind, Node
+from checks.syntax.node import Kind
 from checks.syntax.show import show
 
 _THROWS = re.compile(r"(find|get)(All)?By[A-Z]\w*|raise_for_\w+|check_returncode|EnsureSuccess\w*|error_for_status")
@@ -18,23 +18,11 @@ def removed_steps(match: Match) -> Iterator[Loss]:
     """Only where the test gains no check, and names neither that call nor its text any more."""
     before, after = match.before, match.after
     for action in before.test.actions if not match.fresh else ():
-        call = _call_of(action.node)
+        call = action.node.value if action.node.kind == Kind.AWAIT else action.node
         if call.kind == Kind.CALL and _THROWS.fullmatch(call.name) and before.test.holds(action.place):
             sought = data(*call.arguments) or {call.name}
             if sought.isdisjoint(after.all_terms) and after.written_terms <= before.written_terms:
                 what = f"no longer runs {shortened(show(call))}, which throws if all is not well."
-                loss = Loss(
-                    RuleId.ASSERTION_REMOVED,
-                    LossKind.REMOVED,
-                    what,
-                    action.place,
-                    Side.BASE,
-                    (show(call),),
-                    before,
-                    after,
-                )
+                rule, tokens = RuleId.ASSERTION_REMOVED, (show(call),)
+                loss = Loss(rule, LossKind.REMOVED, what, action.place, Side.BASE, tokens, before, after)
                 yield loss._replace(doubt="It may only have been there to wait.")
-
-
-def _call_of(statement: Node) -> Node:
-    return statement.value if statement.kind == Kind.AWAIT else statement

@@ -95,9 +95,8 @@ def _fewer_items(old: Check, new: Check) -> str:
     if not asked or not asked <= terms(now) or new.accepts is not Accepts.PRESENCE:
         return ""
     is_filtered = lost_through(now)["items"] > lost_through(was)["items"]
-    if (now.name in (EVERY if new.negated else SOME) and now.name != was.name) or (
-        is_filtered and new.how == "some" and not new.negated
-    ):
+    asks_of_one = now.name in (EVERY if new.negated else SOME) and now.name != was.name
+    if asks_of_one or (is_filtered and new.how == "some" and not new.negated):
         return "one item is enough"
     return "it checks only some of the items" if is_filtered and asks_of_all and was.name == now.name else ""
 

@@ -112,11 +112,8 @@ def _across_kinds(old: Check, new: Check) -> Strictness:
         return Strictness.LOOSER
     if _rejects(old, new):
         return Strictness.CHANGED
-    if (
-        _rejects(new, old)
-        or _asks_for_more_text(old, new)
-        or (_is_empty(old) and new.how == "some" and not new.negated)
-    ):
+    now_has_items = _is_empty(old) and new.how == "some" and not new.negated
+    if _rejects(new, old) or _asks_for_more_text(old, new) or now_has_items:
         return Strictness.OPPOSITE
     if is_absence(old) and is_absence(new):
         return Strictness.KEPT
@@ -153,9 +150,8 @@ def _asks_for_more_text(old: Check, new: Check) -> bool:
     """Whether a pattern spells out all of an exact text and more, so that the old answer would fail it."""
     was, now = (set(words(_text(check.expected) or "")) for check in (old, new))
     is_search = new.accepts in (Accepts.PATTERN, Accepts.SUBSET) and not new.negated and "|" not in show(new.expected)
-    return (
-        old.accepts is Accepts.EXACT and is_search and set() < was < {word for word in now if word[1:] or word in was}
-    )
+    spelled = {word for word in now if word[1:] or word in was}  # a lone letter may be that of `\d`
+    return old.accepts is Accepts.EXACT and is_search and set() < was < spelled
 
 
 def _is_empty(check: Check) -> bool:
@@ -196,7 +192,7 @@ def _matches_one_value(old: Check, new: Check) -> bool:
 
 def _compared_an_end(old: Check, new: Check) -> bool:
     """`text[:3] == "abc"` asks no more than that the text starts with "abc"."""
-    is_cut = bool(lost_through(old.subject) - lost_through(new.subject))
+    is_cut = not {"items", "text"}.isdisjoint(lost_through(old.subject) - lost_through(new.subject))
     return new.how in ("prefix", "suffix") and is_cut and _same(old.expected, new.expected)
 
 
@@ -285,17 +281,17 @@ def _of_partial(old: Check, new: Check) -> Strictness:
         return Strictness.KEPT
     if new.accepts is Accepts.ONE_OF and any(_same(option, old.expected) for option in new.expected.kids):
         return Strictness.LOOSER
-    found = _of_contents(old.expected, new.expected)
+    found = _of_contents(old.expected, new.expected, is_plain=new.accepts is Accepts.SUBSET)
     if old.how in ("prefix", "suffix") and new.accepts is Accepts.SUBSET and _same(old.expected, new.expected):
         return Strictness.SHORTER
     return Strictness.LOOSER if found is Strictness.SHORTER and old.how != new.how else found
 
 
-def _of_contents(old: Node, new: Node) -> Strictness:
-    """Compare two texts, patterns or collections that a subject has to contain."""
+def _of_contents(old: Node, new: Node, is_plain: bool = False) -> Strictness:
+    """Compare two texts, patterns or collections that a subject has to contain. A plain text is no pattern."""
     was, now = _text(old), _text(new)
     if was is not None and now is not None:
-        return _of_texts(was, now)
+        return _of_texts(was, now.replace("|", r"\|") if is_plain and new.kind == Kind.STRING else now)
     if old.kind == new.kind and old.kind in (Kind.LIST, Kind.MAP):
         had, has = set(map(show, old.kids)), set(map(show, new.kids))
         return Strictness.SHORTER if has < had else Strictness.KEPT if had <= has else Strictness.CHANGED
@@ -306,10 +302,11 @@ def _of_texts(was: str, now: str) -> Strictness:
     plain_was, plain_now = (re.sub(r"\\(?=\W)|^\^|\$$", "", text) for text in (was, now))
     if plain_was == plain_now:
         return Strictness.KEPT
-    if "|" in now and "|" not in was and any(_of_texts(was, it) is not Strictness.CHANGED for it in now.split("|")):
+    choices = re.split(r"(?<!\\)\|", now)
+    if choices[1:] and "|" not in was and any(_of_texts(was, it) is not Strictness.CHANGED for it in choices):
         return Strictness.LOOSER
     if plain_was in plain_now:
-        return Strictness.LOOSER if "|" in now else Strictness.KEPT
+        return Strictness.LOOSER if choices[1:] else Strictness.KEPT
     if words(was) == words(now) and words(was)[2:] and not re.search(r"\.[*+]", now):
         return Strictness.CHANGED  # a phrase with other punctuation
     is_no_longer = len(now) <= len(was) + 4  # room for one wildcard

@@ -2,8 +2,9 @@
 
 import pytest
 
+from checks.core.limits import FILE_BYTES
 from checks.engine import judge
-from tests.repo import found
+from tests.repo import Repo, found
 
 KIOSK = "class Kiosk(Base):\n    def pay(self):\n        return 250\n"
 TESTS = "def test_pay(kiosk):\n    assert kiosk.pay() == 250\n"
@@ -40,3 +41,21 @@ def test_a_name_that_lives_on_explains_nothing(repo, elsewhere):
 
 def test_a_plain_word_explains_nothing(repo):
     assert history(repo, "discount") == ["error masking.test-removed"]
+
+
+def test_a_file_that_grew_too_large_to_read_has_lost_no_name(repo, monkeypatch):
+    monkeypatch.setenv(FILE_BYTES.variable, "2000")
+    method = "\n    def night_fare(self):\n        return 0\n"
+    test = "\ndef test_night(kiosk):\n    assert kiosk.night_fare() == 0\n"
+    repo.commit({"kiosk.py": KIOSK + method, "tests/test_kiosk.py": TESTS + test})
+    base = repo.commit({"kiosk.py": KIOSK + method + "\n" * 2000})
+    repo.commit({"tests/test_kiosk.py": TESTS})
+    assert found(judge(repo.change(base)), "masking") == ["error masking.test-removed"]
+
+
+@pytest.mark.parametrize(("depth", "severity"), [(2, "error"), (3, "warning")])
+def test_a_shallow_clone_is_searched_as_far_as_it_goes(repo, tmp_path, depth, severity):
+    history(repo, "night_fare")
+    clone = Repo(tmp_path / "clone")
+    clone.git("fetch", "--quiet", f"--depth={depth}", repo.path.as_uri(), "main:fetched")
+    assert found(judge(clone.change("fetched~", "fetched")), "masking") == [f"{severity} masking.test-removed"]
