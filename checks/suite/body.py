@@ -1,7 +1,5 @@
 """Walking a test's body, and the helpers that it calls, for its checks, marks and actions."""
 
-from itertools import takewhile
-
 from checks.suite.bounded import bounded_value
 from checks.suite.calling import (
     custom_check,
@@ -15,17 +13,10 @@ from checks.suite.calling import (
 from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either, negation
 from checks.suite.failing import (
     CAUGHT,
-    IGNORED,
-    counts_on_handler,
-    does_nothing,
     fails,
     fails_through_helper,
-    gives_up,
     merely_throws,
-    no_error_check,
     reports_error,
-    swallows,
-    tries_again,
     way_out,
     with_failures_inside,
 )
@@ -38,6 +29,7 @@ from checks.suite.outline import DeclaredTest
 from checks.suite.record import Record
 from checks.suite.rows import any_row, deletes, rows_of, stops_at_once
 from checks.suite.scope import Definition, Scope
+from checks.suite.try_blocks import read_try
 from checks.suite.uncalled import fake_methods, is_idle, is_unheard, names_looked_at, needs_one_item
 from checks.suite.wrappers import manager_methods, manager_swallows, wrapper_of
 from checks.syntax.node import EMPTY, SCALARS, Kind, Node
@@ -152,7 +144,7 @@ class BodyReader:
             case Kind.FOR | Kind.WHILE:
                 self._loop(node, flow)
             case Kind.TRY:
-                return self._try(node, flow)
+                return read_try(node, flow, self.record, self._visit, self._top)
             case Kind.WITH:
                 return self._with(node, flow)
             case Kind.RETURN | Kind.THROW | Kind.JUMP:
@@ -345,40 +337,6 @@ class BodyReader:
         is_emptied = rows == [] and (items(node.iterable) == () or items(table) is None)  # an empty variable may fill
         inside = inside.under(atom("its row comes first"), "break") if stops_at_once(node.body) else inside
         self._statement(node.body, inside.under(NEVER if is_emptied else ALWAYS, _EMPTY_LOOP))
-
-    def _try(self, node: Node, flow: Flow) -> Condition:
-        body, catches = node.body, node.catches
-        demands = bool(catches) and fails(body, flow.scope)
-        start, steps = len(self.record.checks), len(self.record.actions)
-        goes_on = self._visit(body, flow)
-        stop = len(self.record.checks)
-        calls = len(self.record.actions) > steps or any("(" in it.written for it in self.record.checks[start:])
-        if demands:  # try { act(); fail() } catch (Expected) {}
-            acts = list(takewhile(lambda statement: not fails(statement, flow.scope), body.kids))
-            kind = next(iter(catches[0].caught_types), None)
-            self.record.add_check(raises(acts[-1] if acts else EMPTY, kind), node._replace(end=body.end), flow)
-        for catch in catches:
-            flow.scope.bind(Node(Kind.NAME, catch.text), None)
-            before = len(self.record.checks)
-            must_run = demands or counts_on_handler(catch, self._top, self.record.actions)
-            when = ALWAYS if must_run else atom(f"{show(catch.first)} is raised")
-            inside = flow._replace(certain=False).under(when, "caught")
-            self._visit(catch.body, inside)
-            if start == stop or not swallows(catch, self.record.checks[before:], flow.scope):
-                if calls and flow.entry == IN_TEST and not (demands or flow.looping) and does_nothing(catch.body):
-                    self.record.guard(start, stop, negation(when), IGNORED)
-                continue
-            if not (flow.looping and tries_again(body)):
-                self.record.mute(start, stop, CAUGHT)
-            elif flow.entry == IN_TEST:  # in a helper, that is polling
-                self.record.marks.append(Mark(Effect.RETRY, catch._replace(end=catch.line), path=flow.scope.path))
-        if catches and not demands and flow.entry == IN_TEST and (check := no_error_check(node, flow.scope)):
-            self.record.add_check(check, node._replace(end=node.line) if check.muted else catches[0], flow)
-        if self._visit(node.finalizer, flow) == NEVER and node.finalizer.last.kind == Kind.RETURN:
-            self.record.mute(start, stop, CAUGHT)
-        if not demands and any(gives_up(catch, flow.scope) for catch in catches):
-            return negation(atom(f"{show(body.first)} fails"))
-        return ALWAYS if catches else goes_on
 
     def _with(self, node: Node, flow: Flow) -> Condition:
         body, *resources = node.kids

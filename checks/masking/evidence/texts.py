@@ -19,7 +19,7 @@ _MOST_FILES = 300
 
 class _Edited(NamedTuple):
     gone: str  # the lines that a file loses
-    new: str  # those that it gains
+    new: list[tuple[int, set[str]]]  # the length and the words of each that it gains
     now: str
 
 
@@ -64,7 +64,7 @@ class Texts:
 
 def _edited(was: str, now: str) -> _Edited:
     had, has = set(was.split("\n")), set(now.split("\n"))
-    return _Edited("\n".join(sorted(had - has)), "\n".join(sorted(has - had)), now)
+    return _Edited("\n".join(sorted(had - has)), [(len(it.strip()), words_in([it])) for it in has - had], now)
 
 
 def _is_swapped(text: str, file: _Edited) -> bool:
@@ -72,7 +72,7 @@ def _is_swapped(text: str, file: _Edited) -> bool:
     before, _, after = file.gone.partition(text)
     rest = before.rpartition("\n")[2] + after.partition("\n")[0]
     said, shortest = words_in([rest]), len(rest.strip()) + len(text) / 2
-    return any(len(line.strip()) > shortest and is_mostly_in(said, words_in([line])) for line in file.new.split("\n"))
+    return any(length > shortest and is_mostly_in(said, words) for length, words in file.new)
 
 
 def _claims(loss: Loss) -> list[Claim]:
