@@ -11,6 +11,7 @@ from checks.masking.losses.marks import REWORDED
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.strictness import Strictness, strictness
+from checks.masking.matching.subjects import stands_in
 from checks.masking.matching.where import Extent, extent
 from checks.masking.wording import phrase
 from checks.suite.condition import (
@@ -71,12 +72,13 @@ def _demanded(guarded: Claim) -> Condition:
 
 
 def _may_be_false(other: Claim, guarded: Claim) -> bool:
-    """Whether a value that is only known to be defined may fail a guard: it may be a flag, or Python's empty list."""
+    """Whether a value that is only known to be defined may fail a guard: no check shows it to be an object."""
     if other.check.how != "defined" or other.check.negated or re.search("null|undefined", str(guarded.check.guards)):
         return False
-    if not guarded.is_within(other):
-        return True
-    return guarded.profile.test.path.endswith(".py") and not guarded.path[len(other.path)].isidentifier()
+    users = [it for it in guarded.profile.claims[:_MOST_DEMANDS] if it.path != other.path or it.parts]
+    if guarded.profile.test.path.endswith(".py"):
+        return not any(it.is_within(other) and it.path[len(other.path)].isidentifier() for it in users)
+    return not any(stands_in(other.subject, it.subject) for it in users)
 
 
 def _as_condition(check: Check) -> Condition:

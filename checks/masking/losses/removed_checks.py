@@ -71,16 +71,10 @@ class Leftovers:
     @cached_property
     def _expected_otherwise(self) -> set[tuple[str, ...]]:
         """The subjects of which a check that stays now expects another value, length or type."""
-        changed = (
-            old
-            for old, new in self.match.pairs
-            if old.path == new.path and strictness(old.check, new.check) is Strictness.CHANGED
-        )
-        return {
-            old.path[:-1] if old.path[-1] == "#" else old.path
-            for old in changed
-            if old.check.accepts in (Accepts.EXACT, Accepts.TYPE)
-        }
+        alike = ((old, new) for old, new in self.match.pairs if old.path == new.path)
+        changed = (old for old, new in alike if strictness(old.check, new.check) is Strictness.CHANGED)
+        paths = (old.path for old in changed if old.check.accepts in (Accepts.EXACT, Accepts.TYPE))
+        return {path[:-1] if path[-1] == "#" else path for path in paths}
 
     def _stays_with_its_hook(self, old: Claim) -> bool:
         was, now = self.before.test, self.after.test
