@@ -64,7 +64,8 @@ class Replacements:
         what = f"expected that {phrase(was)}; now it expects that {phrase(now)}."
         loss = check_loss(RuleId.EXPECTATION_CHANGED, LossKind.CHANGED, what, self.match, old, new)
         has_other_input = shape(was.subject) == shape(now.subject) and inputs(was.subject) != inputs(now.subject)
-        has_other_input = has_other_input or (was.written == now.written and is_nudged(old, new))
+        is_other_subject = old.subject != new.subject and is_nudged(old, new)
+        has_other_input = has_other_input or (was.written == now.written and is_other_subject)
         if found is Strictness.KEPT and has_other_input:
             if was.written == now.written:
                 loss = loss._replace(what=f"checked {shortened(old.subject)}; now it checks {shortened(new.subject)}.")
@@ -72,7 +73,7 @@ class Replacements:
         if found is Strictness.KEPT and _hides_value(old, new):
             return loss._replace(doubt="truegreen does not know which values the new matcher accepts.")
         if found is Strictness.KEPT:
-            is_same = self._keeps_subject(old, new) and not is_nudged(old, new)
+            is_same = self._keeps_subject(old, new) and not is_other_subject
             return None if is_same else loss._replace(doubt="It now checks something else.")
         if self._follows_input(old, new):
             return None
