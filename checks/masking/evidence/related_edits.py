@@ -27,7 +27,8 @@ def lost_terms(loss: Loss) -> set[str]:
     elif loss.old is not None:
         lost = loss.old.terms | terms(*(it.node for it in loss.old.step if not names_a_value(it)))
     else:
-        lost = loss.before.terms | loss.before.written_terms
+        written = loss.before.written_terms - loss.before.variables
+        lost = {term for term in loss.before.terms | written if not term.isdigit()}
     if loss.after and (loss.old or loss.row):
         lost = lost - loss.after.terms - loss.after.written_terms
     return {term for term in lost if term.lower() not in COMMON}

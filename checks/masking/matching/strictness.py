@@ -107,7 +107,8 @@ def _across_kinds(old: Check, new: Check) -> Strictness:
     if Accepts.CUSTOM in kinds:  # little is known of such a matcher, unless it took a value
         drops_value = old.expected is not None and new.accepts is Accepts.PRESENCE and not new.negated
         drops_value |= old.accepts is Accepts.EXACT and new.negated and not (old.negated or is_absence(old))
-        return Strictness.LOOSER if drops_value else Strictness.KEPT
+        takes_part = old.accepts is Accepts.EXACT and not new.negated and _is_partial(new.how)
+        return Strictness.LOOSER if drops_value or takes_part else Strictness.KEPT
     if old.how == "truthy" and _takes_both_answers(new):
         return Strictness.LOOSER
     if _rejects(old, new):
@@ -235,7 +236,12 @@ def _gains_stand_ins(old: Node | None, new: Node | None) -> bool:
         return False
     gained = len(re.findall(_STAND_IN, show(new))) - len(re.findall(_STAND_IN, show(old)))
     loses_part = not terms(old) <= terms(new) or len(inputs(new)) < len(inputs(old))
-    return gained > 0 and loses_part and len(list(new.walk())) <= len(list(old.walk())) + 3 * gained
+    return gained > 0 and loses_part and _size(new) <= _size(old) + 3 * gained
+
+
+def _size(node: Node) -> int:
+    """A member counts as two nodes, however much its owner stands for, as an extended `expect` may."""
+    return 2 if node.kind == Kind.ATTR else 1 + sum(map(_size, node.kids))
 
 
 def _of_bounds(old: Check, new: Check) -> Strictness:
