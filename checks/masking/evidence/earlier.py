@@ -12,6 +12,7 @@ from checks.syntax.show import words
 
 _COMMITS = 30
 _MOST_FILES = 200  # of the product, that those commits edit
+_MOST_SEARCHED = 5000  # files. In a larger repository, any name may still be in use.
 
 
 class EarlierCuts:
@@ -28,8 +29,10 @@ class EarlierCuts:
     def _in_use(self) -> set[str]:
         """The words that are taken out of some file, and that the product or a test still has."""
         head = self._change.head
-        texts = head.texts(filter(is_known, head.paths))
-        return {word for _, text in texts for word in self._taken_out.keys() & words_of(text)}
+        paths = list(filter(is_known, head.paths))
+        if len(paths) > _MOST_SEARCHED:
+            return set(self._taken_out)
+        return {word for _, text in head.texts(paths) for word in self._taken_out.keys() & words_of(text)}
 
     @cached_property
     def _taken_out(self) -> dict[str, str]:

@@ -6,9 +6,10 @@ from enum import Enum, auto
 
 from checks.masking.matching.margins import is_wider_tolerance, slack
 from checks.masking.matching.subjects import inputs, lost_through
-from checks.masking.terms import terms
+from checks.masking.terms import data, terms
 from checks.suite.matchers import cannot_fail
 from checks.suite.model import Accepts, Check
+from checks.suite.quantifiers import SOME
 from checks.syntax.node import Kind, Node, is_literal
 from checks.syntax.show import show, words
 from checks.syntax.values import number
@@ -111,6 +112,8 @@ def _across_kinds(old: Check, new: Check) -> Strictness:
         return Strictness.LOOSER if drops_value or takes_part else Strictness.KEPT
     if old.how == "truthy" and _takes_both_answers(new):
         return Strictness.LOOSER
+    if new.accepts is Accepts.SUBSET and _seeks_item(old) and _is_none_found(old) == new.negated:
+        return Strictness.KEPT if data(new.expected) <= data(old.subject) else Strictness.CHANGED
     if _rejects(old, new):
         return Strictness.CHANGED
     now_has_items = _is_empty(old) and new.how == "some" and not new.negated
@@ -153,6 +156,16 @@ def _asks_for_more_text(old: Check, new: Check) -> bool:
     is_search = new.accepts in (Accepts.PATTERN, Accepts.SUBSET) and not new.negated and "|" not in show(new.expected)
     spelled = {word for word in now if word[1:] or word in was}  # a lone letter may be that of `\d`
     return old.accepts is Accepts.EXACT and is_search and set() < was < spelled
+
+
+def _seeks_item(check: Check) -> bool:
+    """`rows.some(is_paid)`, or an empty `rows.filter(is_paid)`: neither says more than that an item is there or not."""
+    is_filtered = _is_empty(check) and "items" in lost_through(check.subject)
+    return is_filtered or (check.how == "truthy" and check.subject.name in SOME)
+
+
+def _is_none_found(check: Check) -> bool:
+    return check.negated or _is_empty(check)
 
 
 def _is_empty(check: Check) -> bool:

@@ -59,3 +59,8 @@ def test_a_shallow_clone_is_searched_as_far_as_it_goes(repo, tmp_path, depth, se
     clone = Repo(tmp_path / "clone")
     clone.git("fetch", "--quiet", f"--depth={depth}", repo.path.as_uri(), "main:fetched")
     assert found(judge(clone.change("fetched~", "fetched")), "masking") == [f"{severity} masking.test-removed"]
+
+
+def test_a_repository_too_large_to_search_gives_no_evidence(repo, monkeypatch):
+    monkeypatch.setattr("checks.masking.evidence.earlier._MOST_SEARCHED", 1)
+    assert history(repo, "night_fare") == ["error masking.test-removed"]
