@@ -112,8 +112,8 @@ def _across_kinds(old: Check, new: Check) -> Strictness:
         return Strictness.LOOSER if drops_value or takes_part else Strictness.KEPT
     if old.how == "truthy" and _takes_both_answers(new):
         return Strictness.LOOSER
-    if new.accepts is Accepts.SUBSET and _seeks_item(old) and _is_none_found(old) == new.negated:
-        return Strictness.KEPT if data(new.expected) <= data(old.subject) else Strictness.CHANGED
+    if new.accepts is Accepts.SUBSET and _sought_that_item(old, new):
+        return Strictness.KEPT
     if _rejects(old, new):
         return Strictness.CHANGED
     now_has_items = _is_empty(old) and new.how == "some" and not new.negated
@@ -158,14 +158,11 @@ def _asks_for_more_text(old: Check, new: Check) -> bool:
     return old.accepts is Accepts.EXACT and is_search and set() < was < spelled
 
 
-def _seeks_item(check: Check) -> bool:
+def _sought_that_item(old: Check, new: Check) -> bool:
     """`rows.some(is_paid)`, or an empty `rows.filter(is_paid)`: neither says more than that an item is there or not."""
-    is_filtered = _is_empty(check) and "items" in lost_through(check.subject)
-    return is_filtered or (check.how == "truthy" and check.subject.name in SOME)
-
-
-def _is_none_found(check: Check) -> bool:
-    return check.negated or _is_empty(check)
+    is_filtered = _is_empty(old) and "items" in lost_through(old.subject)
+    is_search = is_filtered or (old.how == "truthy" and old.subject.name in SOME)
+    return is_search and (is_filtered or old.negated) == new.negated and data(new.expected) <= data(old.subject)
 
 
 def _is_empty(check: Check) -> bool:
