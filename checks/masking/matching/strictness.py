@@ -162,7 +162,7 @@ def _sought_that_item(old: Check, new: Check) -> bool:
     """`rows.some(is_paid)`, or an empty `rows.filter(is_paid)`: neither says more than that an item is there or not."""
     is_filtered = _is_empty(old) and "items" in lost_through(old.subject)
     is_search = is_filtered or (old.how == "truthy" and old.subject.name in SOME)
-    return is_search and (is_filtered or old.negated) == new.negated and data(new.expected) <= data(old.subject)
+    return is_search and (is_filtered or old.negated) == new.negated and data(new.expected) <= terms(old.subject)
 
 
 def _is_empty(check: Check) -> bool:
