@@ -17,13 +17,14 @@ def narrowed(pair: RunPair, new: CiRun, selection: FileSelection) -> Iterator[Ci
     taken = selection.files(new, *(run for run in pair.job if run.gates)) | pair.moved(selection)
     lost = frozenset(selection.with_tests(selection.files(old) - taken, old.tool))
     elsewhere = selection.files(*pair.in_other_jobs())
+    beside = selection.files(*pair.on_same_ground().in_other_jobs())
     # Where a path of the base was a variable that is now gone, the base may never have run what is lost.
     comparable = selection.unknowns(old) <= selection.unknowns(new)
     unfollowed = Doubt.UNFOLLOWED if pair.newly(lambda run: run.tool == OTHER) else None
     for option in new.added_since(old, OptionEffect.IGNORE):
         if files := lost & selection.named(option):
             lost -= files
-            doubt = Doubt.NOT_KNOWN if not comparable else Doubt.OTHER_JOB if files <= elsewhere else unfollowed
+            doubt = Doubt.NOT_KNOWN if not comparable else Doubt.OTHER_JOB if files <= beside else unfollowed
             yield _unrun(old, files, option.written, option.place).doubted(doubt)
         elif selection.is_out_of_sight(option):
             yield _unrun(old, frozenset([option.value]), option.written, option.place)

@@ -28,6 +28,15 @@ class RunPair(NamedTuple):
         """The pair with only those stand-ins that run on the old run's system, unless its job has left that."""
         return self.among(lambda run: self.old.variant.system in ("", run.variant.system) or not self.job_survives)
 
+    def on_same_ground(self) -> "RunPair":
+        """The pair with only the stand-ins of its own job, and of other jobs on its system and versions."""
+        own = self.old.variant
+
+        def is_beside(run: CiRun) -> bool:
+            return run.variant.job != own.job and run.variant.system == own.system and run.variant.leg >= own.leg
+
+        return self.among(lambda run: run in self.job or is_beside(run))
+
     def newly(self, does: Callable[[CiRun], bool]) -> bool:
         """Whether a stand-in does something which nothing else in its job did at the base."""
         return any(does(run) and not any(map(does, earlier)) for run, earlier in self.stand_ins)

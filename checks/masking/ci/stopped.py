@@ -25,17 +25,13 @@ def bypassed(pair: RunPair, bypass: Bypass, selection: FileSelection) -> Iterato
     def covers(runs: list[CiRun]) -> bool:
         return files <= selection.files(*runs) if files else any(run.name == old.name for run in runs)
 
-    def is_on_same_ground(run: CiRun) -> bool:
-        is_other_job = run.variant.job != old.variant.job and run.variant.system == old.variant.system
-        return run in pair.job or (is_other_job and run.variant.leg >= old.variant.leg)
-
     doubt = None
     if bypass.kind is BypassKind.SWITCHED:
         doubt = Doubt.NOT_KNOWN
         if covers([run for run in pair.job if run.gates and bypass not in run.bypasses]):  # as in the other branch
             return
     else:
-        near, own = pair.among(is_on_same_ground), [run for run in pair.job if run.gates]
+        near, own = pair.on_same_ground(), [run for run in pair.job if run.gates]
         has_moved = files <= near.moved(selection) if files else near.newly(lambda run: run.name == old.name)
         is_off = bypass.kind is not BypassKind.FORGIVEN
         if has_moved or (is_off and covers(own)) or (covers(pair.others) and not pair.job_survives):
@@ -81,7 +77,7 @@ def _from_ci(pair: RunPair, edited: FileLine, selection: FileSelection) -> Itera
     elif old.is_test and _is_excluded(pair):
         fix = "Keep that leg of the matrix, and fix what fails there."
         leg = old.variant.label
-        yield CiLoss(f"CI no longer runs {old.title} in {leg}.", fix, edited, leg, Doubt.OTHER_JOB, deleted=True)
+        yield CiLoss(f"CI no longer runs {old.title} in {leg}.", fix, edited, leg, deleted=True)
 
 
 def _is_excluded(pair: RunPair) -> bool:

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from checks.core.text import shortened
 from checks.masking.likeness import are_related, is_mostly_in
+from checks.masking.losses.doubts import Doubts
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss, row_loss
 from checks.masking.losses.nudged import is_nudged, takes_more_answers
 from checks.masking.losses.views import lesser_question, narrower_view
@@ -52,8 +53,14 @@ class Replacements:
         is_denied = new.check.negated and not (old.check.negated or old.is_about(new))  # as "has no map" after a map
         kind = LossKind.WEAKENED if found is Strictness.LOOSER and not is_denied else LossKind.REVISED
         doubt = "" if is_related or _shares_value(old, new) else "The check was rewritten."
+        if new.check.how == "defined" and not old.is_about(new):  # as the first line of a new helper may be
+            doubt = doubt or self._doubts.heir(old)
         now = f"it {'' if found is Strictness.OPPOSITE else 'only '}checks that {phrase(new.check)}"
         return self._weakened(LossKind.REVISED if doubt else kind, now, old, new)._replace(doubt=doubt)
+
+    @cached_property
+    def _doubts(self) -> Doubts:
+        return Doubts(self.match)
 
     def _weakened(self, kind: LossKind, now: str, old: Claim, new: Claim) -> Loss:
         what = f"checked that {phrase(old.check)}; now {now}."

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from checks.masking.matching.subjects import fallbacks
 from checks.suite.model import Check
-from checks.syntax.node import Kind, Node
+from checks.syntax.node import EMPTY, Kind, Node
 from checks.syntax.show import show
 from checks.syntax.values import number
 
@@ -24,6 +24,11 @@ class _Estimate(NamedTuple):
 
 def slack(old: Check, new: Check) -> float | None:
     """How much more room a bound leaves than it did: 5 for `< 10` as `< 15`. None where that cannot be told."""
+    limits = old.expected or EMPTY, new.expected or EMPTY
+    if all(limit.kind == Kind.IF for limit in limits) and len({show(limit.condition) for limit in limits}) == 1:
+        branches = zip(*(limit.rest for limit in limits), strict=True)
+        each = (slack(old._replace(expected=was), new._replace(expected=now)) for was, now in branches)
+        return max((gained for gained in each if gained is not None), default=None)
     is_upper = old.how.startswith("<")
     was, now = _estimate(old.expected, is_upper), _estimate(new.expected, is_upper)
     if was is None or now is None or was.unknowns != now.unknowns:
