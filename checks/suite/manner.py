@@ -4,7 +4,7 @@ import re
 
 from checks.suite.model import Accepts, Check
 from checks.suite.scope import Scope
-from checks.syntax.node import Kind, Node
+from checks.syntax.node import Kind, Node, is_literal
 from checks.syntax.show import show
 from checks.syntax.values import number
 
@@ -15,10 +15,13 @@ FIRM_MATCHERS = {
     "toStrictEqual": "toEqual",
     "assertSame": "assertEquals",
     "toHaveBeenLastCalledWith": "toHaveBeenCalledWith",
+    "assert_called_with": "assert_any_call",
+    "toBe": "toEqual|toStrictEqual",
+    "Same": r"\.Equal\(",
     "toBeVisible": "toBeAttached|toBeInTheDocument",
     "to_be_visible": "to_be_attached",
 }
-_LAX_OPTION = r"(?i)(ignore(?!LineEnd)\w+|mask|check_like|equal_nan)=(?!false)|check_(?!like)\w+=false"
+_LAX_OPTION = r"(?i)(ignore(?!LineEnd)\w+|mask|any_order|check_like|equal_nan)=(?!false)|check_(?!like)\w+=false"
 _INTEGER_CAST = re.compile(r"\((?:int|long|short)\)|\bas [iu](?:\d|size)")
 
 
@@ -31,7 +34,7 @@ def manner_of(check: Check, node: Node, line: str, scope: Scope) -> frozenset[st
     options = () if hands_them_on else ((key.text, value) for key, value in given)
     found = {f"{name}={show(value)}" for name, value in options if re.match(_LAX_OPTION, f"{name}={value.text}")}
     found |= {f"comparer={show(it)}" for it in node.arguments if it.name.endswith("IgnoreCase") and not it.arguments}
-    if node.name in FIRM_MATCHERS:
+    if node.name in FIRM_MATCHERS and not (node.name == "toBe" and is_literal(scope.value(node.last))):
         found.add(node.name)
     elif node.name in ("equal", "deepEqual") and scope.qualified(node).removeprefix("node:") == f"assert.{node.name}":
         found.add(COERCING)

@@ -84,16 +84,23 @@ def restated(check: Check, scope: Scope) -> list[Check]:
     if check.accepts is Accepts.CUSTOM and re.fullmatch(_KNOWN_ASSERTION, check.how):
         arguments = check.expected.kids[:1] if check.expected else ()
         return [_meaning(check, part, scope) for part in matched(check.how, check.subject, arguments)]
+    if check.how in ("with", "nthcalledwith") and check.expected:
+        return [_of_one_call(_with_values(check, scope), check.expected)._replace(stated=check)]
+    if check.subject.name == "call_args" and check.accepts is Accepts.SUBSET and check.expected:
+        calls = (check._replace(accepts=Accepts.EXACT, expected=it, how="with") for it in _calls_in(check.expected))
+        return [_with_values(call, scope)._replace(stated=check) for call in calls]
     if check.how == "satisfy" and check.expected and (callback := callback_of(check.expected, scope)):
         asked = respelled(callback[1], {callback[0].text: check.subject})
         return [_meaning(check, part, scope) for part in truths(asked, not check.negated)]
     if _is_choice(check):
         chosen = check._replace(subject=check.expected or EMPTY, accepts=Accepts.ONE_OF, expected=check.subject)
         return [chosen._replace(written=show(check.expected), stated=check)]
-    is_opened = check.how == "truthy" and check.subject.kind in (Kind.BINARY, Kind.UNARY)  # a predicate's expression
-    parts = truths(check.subject, not check.negated) if is_opened else []
-    if parts and parts[0].subject is not check.subject:
-        return [_meaning(check, part, scope) for part in parts]
+    asked = _as_operator(check.subject)
+    is_opened = check.how == "truthy" and asked.kind in (Kind.BINARY, Kind.UNARY)  # a predicate's expression
+    parts = truths(asked, not check.negated) if is_opened else []
+    if parts and parts[0].subject is not asked:
+        made = [_meaning(check, part, scope) for part in parts]
+        return made if asked is check.subject else [it._replace(written=show(it.subject)) for it in made]
     return [_with_values(check, scope)]
 
 
@@ -102,6 +109,32 @@ def _meaning(stated: Check, meant: Check, scope: Scope) -> Check:
     meant = _canonical(meant)
     check = stated._replace(**{name: getattr(meant, name) for name in MEANING})
     return _with_values(check, scope)._replace(stated=stated)
+
+
+def _of_one_call(check: Check, given: Node) -> Check:
+    """A mock's arguments are those of one of its calls. Where the check names none, the first stands for it."""
+    if check.how == "with":
+        return check._replace(subject=facet(check.subject, "0"))
+    place, *arguments = given.kids if given.kind == Kind.LIST else (given,)
+    at = f"{(number(place) or 1) - 1:g}"
+    call, listed = facet(facet(check.subject, "calls"), at), given.made(Kind.LIST, "", *arguments)
+    written = f"{check.written}.calls[{at}]"
+    return check._replace(subject=call, accepts=Accepts.EXACT, expected=listed, how="with", written=written)
+
+
+def _calls_in(given: Node) -> list[Node]:
+    """The arguments of each call that Python's `assert_any_call` or `assert_has_calls` asks for."""
+    listed = given.first.kids if given.first.kind == Kind.LIST and given.first.first.name == "call" else ()
+    return [call.made(Kind.LIST, "", *call.all_arguments) for call in listed] or [given]
+
+
+def _as_operator(call: Node) -> Node:
+    """`Array.isArray(x)` as `x instanceof Array`, and `a.issubset(b)` as `a <= set(b)`."""
+    if call.receiver is None or not call.arguments:
+        return call
+    if call.name == "issubset":
+        return call.made(Kind.BINARY, "<=", call.receiver, call.made(Kind.CALL, "", Node(Kind.NAME, "set"), call.last))
+    return call.made(Kind.BINARY, "instanceof", call.last, call.receiver) if call.dotted == "Array.isArray" else call
 
 
 def _as_comparison(diff: Check) -> Check:

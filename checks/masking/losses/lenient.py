@@ -72,10 +72,10 @@ def laxer_manner(match: Match, old: Claim, new: Claim) -> Loss | None:
 
 
 def _shows_a_difference(firm: str, check: Check) -> bool:
-    """Both siblings agree on a number, on Java's enums, and on a mock that is called once."""
+    """Both siblings agree on a number, on Java's enums, and on a mock that is called once. Identity may not matter."""
     if firm == "toStrictEqual":
         return (check.expected or EMPTY).kind not in SCALARS
-    return check.place.path.endswith(".php") if firm == "assertSame" else "Called" not in firm
+    return check.place.path.endswith(".php") if firm == "assertSame" else not re.search("(?i)called|^toBe$|^Same", firm)
 
 
 def lenient_helper(match: Match, old: Claim, new: Claim) -> Loss | None:

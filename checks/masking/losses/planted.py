@@ -159,7 +159,7 @@ def _is_read_back(save: Action, claim: Claim) -> bool:
 
 def _fills_or_empties(call: Node, claim: Claim) -> str:
     """`sent.append(3)` before `assert 3 in sent`, `spy(3)` before a check of its calls, `errors.clear()`."""
-    path = claim.path[:-1] if claim.path[-1] == "#" else claim.path
+    path = claim.path[:-1] if claim.path[-1] == "#" or claim.path[-2:-1] == ("calls",) else claim.path
     is_record = path[-1].startswith(("call", "read"))  # a mock's or a file's
     target = call.receiver if call.name in _FILLS | _EMPTIES else call.first if is_record else None
     if target is None or path_of(target) != (path[:-1] if is_record else path):
@@ -167,7 +167,7 @@ def _fills_or_empties(call: Node, claim: Claim) -> str:
     if call.name in _EMPTIES:
         return "empties the result itself" if claim.demand.expected == "0" or claim.check.negated else ""
     wanted = data(claim.check.expected)
-    is_given = wanted <= data(*call.all_arguments) if wanted and claim.path == path else not call.name
+    is_given = wanted <= data(*call.all_arguments) if wanted and claim.path[-1] != "#" else not call.name
     return "writes the result itself" if is_given and not claim.check.negated else ""
 
 

@@ -146,8 +146,9 @@ class Replacements:
         """An error's message may have a check of its own now."""
         if new.check.accepts is not Accepts.RAISES or new.check.qualifier is not None:
             return new.check
-        texts = (claim.check.expected for claim in self.match.fresh if is_about_message(claim))
-        return new.check._replace(qualifier=next((it for it in texts if keeps_text(old.check.qualifier, it)), None))
+        texts = [claim.check.expected for claim in self.match.fresh if is_about_message(claim)]
+        best = max(texts, key=lambda text: keeps_text(old.check.qualifier, text), default=None)
+        return new.check._replace(qualifier=best)
 
 
 def _is_same_call(old: Claim, new: Claim) -> bool:

@@ -113,7 +113,8 @@ class Claim:
         by_value = stands_in(self.subject, other.subject) or stands_in(other.subject, self.subject)
         has_calls = "(" in self.subject and "(" in other.subject
         is_part = self.is_within(other) or other.is_within(self)
-        return nested or is_part or (by_value and has_calls) or other.goes_through_value_of(self)
+        is_swapped = (self.subject, self.demand.expected) == (other.demand.expected, other.subject)
+        return nested or is_part or is_swapped or (by_value and has_calls) or other.goes_through_value_of(self)
 
 
 class Profile:

@@ -9,6 +9,7 @@ from checks.masking.matching.claim import Claim
 from checks.masking.matching.strictness import (
     Strictness,
     is_absence,
+    is_empty,
     is_spelled_out,
     is_stand_in,
     keeps_text,
@@ -39,8 +40,6 @@ def implies(new: Claim, old: Claim) -> bool:
     if new.path == old.path:
         return _accepts_no_more(new, old)
     if old.is_within(new):
-        if new.check.how == "with":
-            return False  # the arguments of one call of a mock say nothing of how many calls it had
         step, whole = old.path[len(new.path)], new.check.expected
         if step == "#" and old.is_exact and whole is not None and whole.kind == Kind.LIST:
             return new.is_exact and old.demand.expected == str(len(whole.kids))
@@ -56,6 +55,7 @@ def implies(new: Claim, old: Claim) -> bool:
         return (new.demand.expected, old.demand.expected) == ("0", '""')
     # Looking inside a value shows that it is there. A loop over its items passes when there are none.
     looks_inside = new.is_within(old) and new.path[len(old.path)] != "_"
+    looks_inside &= old.check.how == "defined" or new.path[:-1] != old.path or not is_empty(new.check)
     return looks_inside and old.check.accepts is Accepts.PRESENCE and not (old.check.negated or new.check.negated)
 
 
@@ -66,7 +66,7 @@ def is_about_message(claim: Claim) -> bool:
 
 def _accepts_no_more(new: Claim, old: Claim) -> bool:
     if new.is_exact and old.check.accepts is Accepts.EXACT and old.check.negated:
-        return new.demand.expected != old.demand.expected
+        return new.demand.expected != old.demand.expected and old.check.how != "with"  # a mock has many calls
     if Accepts.CUSTOM in (new.check.accepts, old.check.accepts):
         return False
     is_comparable = new.is_exact or new.check.negated == old.check.negated

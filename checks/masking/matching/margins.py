@@ -31,7 +31,8 @@ def slack(old: Check, new: Check) -> float | None:
         return max((gained for gained in each if gained is not None), default=None)
     is_upper = old.how.startswith("<")
     was, now = _estimate(old.expected, is_upper), _estimate(new.expected, is_upper)
-    if was is None or now is None or was.unknowns != now.unknowns:
+    is_built_on = limits[1].kind == Kind.BINARY and show(limits[0]) in map(show, limits[1].kids)  # `100 * SLOWNESS`
+    if was is None or now is None or (was.unknowns != now.unknowns and not is_built_on):
         return None
     return now.value - was.value if is_upper else was.value - now.value
 

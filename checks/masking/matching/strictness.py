@@ -2,20 +2,23 @@
 
 import operator
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from checks.masking.matching.margins import is_wider_tolerance, slack
-from checks.masking.matching.subjects import inputs, lost_through
+from checks.masking.matching.subjects import lost_through, path_of
+from checks.masking.matching.texts import WILDCARD, choices, holds, may_match, text_of
 from checks.masking.terms import data, terms
-from checks.suite.matchers import cannot_fail
+from checks.suite.matchers import cannot_fail, matched
 from checks.suite.model import Accepts, Check
 from checks.suite.quantifiers import SOME
-from checks.syntax.node import Kind, Node, is_literal
+from checks.syntax.node import EMPTY, SCALARS, Kind, Node, is_literal
 from checks.syntax.show import show, words
 from checks.syntax.values import number
 
 
-class Strictness(Enum):
+class Strictness(IntEnum):
+    """From the mildest to the worst."""
+
     KEPT = auto()  # the same, or stricter
     CHANGED = auto()  # as strict, about another value
     OPPOSITE = auto()
@@ -40,8 +43,8 @@ _SUBCLASSES = {
 _PRIMITIVES = {name: f'"{name.lower()}"' for name in ("String", "Number", "Boolean", "Function")}  # as `typeof` says
 _EMPTY = {"null", "undefined", "false", "[]", "{}", '""'}
 _WITHIN = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_WILDCARD = r"(?<!\\)(\.[*+]|\\[dwsSW]|\[|\|)"
-_STAND_IN = r"\b(ANY|any\(|anything\b|(an_instance|kind)_of\(|\w+Containing\(|approx\()"
+_PART = Node(Kind.NAME, "part")
+_STAND_IN = r"\b(ANY|any\(|anything\b|(an_instance|kind)_of\(|\w+Containing\(|stringMatching\(|approx\()"
 
 
 def strictness(old: Check, new: Check) -> Strictness:
@@ -114,10 +117,9 @@ def _across_kinds(old: Check, new: Check) -> Strictness:
         return Strictness.LOOSER
     if new.accepts is Accepts.SUBSET and _sought_that_item(old, new):
         return Strictness.KEPT
-    if _rejects(old, new):
+    if _rejects(old, new) or _is_other_answer(old, new):
         return Strictness.CHANGED
-    now_has_items = _is_empty(old) and new.how == "some" and not new.negated
-    if _rejects(new, old) or _asks_for_more_text(old, new) or now_has_items:
+    if _rejects(new, old) or _asks_for_more_text(old, new):
         return Strictness.OPPOSITE
     if is_absence(old) and is_absence(new):
         return Strictness.KEPT
@@ -142,7 +144,9 @@ def _also_takes_something(absence: Check, new: Check) -> bool:
 
 
 def _rejects(bound: Check, exact: Check) -> bool:
-    """Whether one check demands a number that is outside the other's bound, as `== 0` is for `> 0`."""
+    """Whether one check demands a number that is outside the other's bound, as `== 0` is for `> 0`, or for an item."""
+    if is_empty(exact) and (bound.how == "some" or bound.subject.name == "called" or bound.accepts is Accepts.SUBSET):
+        return not bound.negated
     is_exact = exact.accepts is Accepts.EXACT and not exact.negated
     limit, value = number(bound.expected), number(exact.expected)
     if bound.accepts is not Accepts.BOUND or not is_exact or limit is None or value is None:
@@ -150,9 +154,19 @@ def _rejects(bound: Check, exact: Check) -> bool:
     return not _WITHIN[bound.how](value, limit)
 
 
+def _is_other_answer(old: Check, new: Check) -> bool:
+    """`"done"` as an object with `{status: "done"}`, or `0.5` as `approx(0.3)`. The old answer would fail."""
+    was, now = old.expected or old.qualifier or EMPTY, new.expected or EMPTY
+    if new.accepts is Accepts.NEAR:
+        is_close = not (new.qualifier or EMPTY).kids
+        return old.accepts is Accepts.EXACT and is_close and None is not number(was) != number(now) is not None
+    is_wrapped = was.kind in SCALARS and now.kind == Kind.MAP and was.text in terms(now)
+    return is_wrapped and new.accepts is Accepts.SUBSET and not (old.negated or new.negated)
+
+
 def _asks_for_more_text(old: Check, new: Check) -> bool:
     """Whether a pattern spells out all of an exact text and more, so that the old answer would fail it."""
-    was, now = (set(words(_text(check.expected) or "")) for check in (old, new))
+    was, now = (set(words(text_of(check.expected) or "")) for check in (old, new))
     is_search = new.accepts in (Accepts.PATTERN, Accepts.SUBSET) and not new.negated and "|" not in show(new.expected)
     spelled = {word for word in now if word[1:] or word in was}  # a lone letter may be that of `\d`
     return old.accepts is Accepts.EXACT and is_search and set() < was < spelled
@@ -160,20 +174,20 @@ def _asks_for_more_text(old: Check, new: Check) -> bool:
 
 def _sought_that_item(old: Check, new: Check) -> bool:
     """`rows.some(is_paid)`, or an empty `rows.filter(is_paid)`: neither says more than that an item is there or not."""
-    is_filtered = _is_empty(old) and "items" in lost_through(old.subject)
+    is_filtered = is_empty(old) and "items" in lost_through(old.subject)
     is_search = is_filtered or (old.how == "truthy" and old.subject.name in SOME)
     return is_search and (is_filtered or old.negated) == new.negated and data(new.expected) <= terms(old.subject)
 
 
-def _is_empty(check: Check) -> bool:
+def is_empty(check: Check) -> bool:
     """`x == []` and `x == {}` are read as this too."""
     is_zero = check.accepts is Accepts.EXACT and not check.negated and show(check.expected) == "0"
-    return is_zero and check.subject.dotted == "len"
+    return is_zero and path_of(check.subject)[-1] == "#"
 
 
 def _is_among(old: Check, new: Check) -> bool:
     """Whether an empty collection has become one of several empty things, as in `x in (None, {})`."""
-    return _is_empty(old) and new.accepts is Accepts.ONE_OF and is_absence(new) and len(_options(new.expected)) > 1
+    return is_empty(old) and new.accepts is Accepts.ONE_OF and is_absence(new) and len(_options(new.expected)) > 1
 
 
 def _takes_both_answers(check: Check) -> bool:
@@ -196,9 +210,9 @@ def _matches_one_value(old: Check, new: Check) -> bool:
     """A pattern that is anchored at both ends and has no wildcard is as good as equality. So is a choice of one."""
     if new.accepts is Accepts.ONE_OF and not new.negated:
         return show(new.expected) == f"[{show(old.expected)}]"
-    pattern = _text(new.expected) or ""
+    pattern = text_of(new.expected) or ""
     anchored = new.how == "regex" and pattern.startswith(("^", "\\A")) and pattern.endswith(("$", "\\z", "\\Z"))
-    return old.accepts is Accepts.EXACT and anchored and not re.search(_WILDCARD, pattern)
+    return old.accepts is Accepts.EXACT and anchored and not (WILDCARD.search(pattern) or choices(pattern) - {pattern})
 
 
 def _compared_an_end(old: Check, new: Check) -> bool:
@@ -220,13 +234,15 @@ def _within_kind(old: Check, new: Check) -> Strictness:
             return Strictness.KEPT if old.negated else _of_errors(old, new)
         case Accepts.PATTERN | Accepts.SUBSET if not old.negated:
             return _of_partial(old, new)
+        case Accepts.PATTERN | Accepts.SUBSET if _sought(old) and _sought(new):  # what it must not have
+            return _of_texts(_sought(new), _sought(old))
         case Accepts.TYPE | Accepts.ONE_OF if not old.negated:
             was, now = _options(old.expected), _options(new.expected)
             return Strictness.LOOSER if _is_broader(was, now) else Strictness.KEPT if now <= was else Strictness.CHANGED
         case Accepts.CUSTOM if not old.negated and _is_partial(new.how) and not _is_partial(old.how):
             return Strictness.LOOSER
-        case Accepts.EXACT | Accepts.CUSTOM if not old.negated and _gains_stand_ins(old.expected, new.expected):
-            return Strictness.LOOSER
+        case Accepts.EXACT | Accepts.CUSTOM if not old.negated and old.expected and new.expected:
+            return _of_values(old.expected, new.expected)
     return Strictness.KEPT if _same(old.expected, new.expected) else Strictness.CHANGED
 
 
@@ -238,20 +254,6 @@ def _is_partial(matcher: str) -> bool:
 def is_stand_in(node: Node | None) -> bool:
     """Whether an expected value stands for many, as `expect.any(Array)` does."""
     return node is not None and re.match(_STAND_IN, f"{node.name}(") is not None
-
-
-def _gains_stand_ins(old: Node | None, new: Node | None) -> bool:
-    """Whether a part of an exact value now matches anything. A stand-in for a new part, of three nodes, is no loss."""
-    if old is None or new is None:
-        return False
-    gained = len(re.findall(_STAND_IN, show(new))) - len(re.findall(_STAND_IN, show(old)))
-    loses_part = not terms(old) <= terms(new) or len(inputs(new)) < len(inputs(old))
-    return gained > 0 and loses_part and _size(new) <= _size(old) + 3 * gained
-
-
-def _size(node: Node) -> int:
-    """A member counts as two nodes, however much its owner stands for, as an extended `expect` may."""
-    return 2 if node.kind == Kind.ATTR else 1 + sum(map(_size, node.kids))
 
 
 def _of_bounds(old: Check, new: Check) -> Strictness:
@@ -297,44 +299,89 @@ def _of_partial(old: Check, new: Check) -> Strictness:
         return Strictness.KEPT
     if new.accepts is Accepts.ONE_OF and any(_same(option, old.expected) for option in new.expected.kids):
         return Strictness.LOOSER
-    found = _of_contents(old.expected, new.expected, is_plain=new.accepts is Accepts.SUBSET)
-    if old.how in ("prefix", "suffix") and new.accepts is Accepts.SUBSET and _same(old.expected, new.expected):
-        return Strictness.SHORTER
-    return Strictness.LOOSER if found is Strictness.SHORTER and old.how != new.how else found
+    was, now = _sought(old), _sought(new)
+    found = _of_texts(was, now) if was and now else _of_values(old.expected, new.expected, is_partial=True)
+    is_other_matcher = old.how != new.how and not _same(old.expected, new.expected)
+    return Strictness.LOOSER if found is Strictness.SHORTER and is_other_matcher else found
 
 
-def _of_contents(old: Node, new: Node, is_plain: bool = False) -> Strictness:
-    """Compare two texts, patterns or collections that a subject has to contain. A plain text is no pattern."""
-    was, now = _text(old), _text(new)
-    if was is not None and now is not None:
-        return _of_texts(was, now.replace("|", r"\|") if is_plain and new.kind == Kind.STRING else now)
-    if old.kind == new.kind and old.kind in (Kind.LIST, Kind.MAP):
-        had, has = set(map(show, old.kids)), set(map(show, new.kids))
-        return Strictness.SHORTER if has < had else Strictness.KEPT if had <= has else Strictness.CHANGED
-    return Strictness.KEPT if _same(old, new) else Strictness.CHANGED
+def _sought(check: Check) -> set[str]:
+    """The texts of which a check needs one. There are none where it looks for something else."""
+    listed = check.expected.kids if check.expected and check.accepts is Accepts.ONE_OF else (check.expected,)
+    texts = {text for option in listed if (text := text_of(option)) is not None}
+    if check.how == "regex" or (check.expected or EMPTY).kind == Kind.REGEX:
+        return {choice for text in texts for choice in choices(text)}
+    return {"^" * (check.how == "prefix") + text + "$" * (check.how == "suffix") for text in texts}
 
 
-def _of_texts(was: str, now: str) -> Strictness:
-    plain_was, plain_now = (re.sub(r"\\(?=\W)|^\^|\$$", "", text) for text in (was, now))
-    if plain_was == plain_now:
+def _of_contents(old: Node, new: Node) -> Strictness:
+    """Compare two messages, which may be patterns, or two sets of fields, that an error has to have."""
+    was, now = text_of(old), text_of(new)
+    return _of_values(old, new, True) if was is None or now is None else _of_texts(choices(was), choices(now))
+
+
+def _of_texts(was: set[str], now: set[str]) -> Strictness:
+    if all(any(holds(text, sought) for sought in was) for text in now):
         return Strictness.KEPT
-    choices = re.split(r"(?<!\\)\|", now)
-    if choices[1:] and "|" not in was and any(_of_texts(was, it) is not Strictness.CHANGED for it in choices):
-        return Strictness.LOOSER
-    if plain_was in plain_now:
-        return Strictness.LOOSER if choices[1:] else Strictness.KEPT
-    if words(was) == words(now) and words(was)[2:] and not re.search(r"\.[*+]", now):
+    if len(now) > len(was):
+        pairs = ((old.lower(), new.lower()) for old in was for new in now)
+        is_related = any(may_match(old, new) or holds(new, old) for old, new in pairs)
+        return Strictness.LOOSER if is_related else Strictness.CHANGED
+    said, says = (words(" ".join(sorted(side))) for side in (was, now))
+    if said == says and said[2:] and not any(map(WILDCARD.search, now)):
         return Strictness.CHANGED  # a phrase with other punctuation
-    is_no_longer = len(now) <= len(was) + 4  # room for one wildcard
-    gains_wildcard = is_no_longer and len(re.findall(_WILDCARD, now)) > len(re.findall(_WILDCARD, was))
-    return Strictness.SHORTER if plain_now in plain_was or gains_wildcard else Strictness.CHANGED
+    still_pass = all(any(may_match(text, sought) for sought in now) for text in was)
+    return Strictness.SHORTER if still_pass else Strictness.CHANGED
 
 
-def _text(node: Node | None) -> str | None:
-    if node is None:
-        return None
-    if node.name in ("compile", "RegExp", "escape") and node.arguments:
-        return _text(node.arguments[0])
-    if node.kind == Kind.TEMPLATE:
-        return show(node)[1:-1]
-    return node.text if node.kind in (Kind.STRING, Kind.REGEX) else None
+def _of_values(old: Node, new: Node, is_partial: bool = False) -> Strictness:
+    """Compare two expected values part by part. Of a partial one, the subject may have more parts than it names."""
+    if _same(old, new):
+        return Strictness.KEPT
+    if is_stand_in(new):
+        return _of_stand_ins(old, new)
+    if (old.kind, old.text) != (new.kind, new.text) or not old.kids:
+        return Strictness.CHANGED
+    pairs, gone, added = _aligned(old, new)
+    found = {_of_values(was, now, is_partial and was.kind in (Kind.PAIR, Kind.MAP)) for was, now in pairs}
+    if is_partial and old.kind in (Kind.LIST, Kind.MAP):
+        found.add(Strictness.KEPT if not gone else Strictness.CHANGED if added else Strictness.SHORTER)
+    elif gone or added or not pairs:
+        found.add(Strictness.CHANGED)
+    return max(found)
+
+
+def _of_stand_ins(old: Node, new: Node) -> Strictness:
+    was, now = (matched("equal", _PART, [value])[0] for value in (old, new))
+    if is_absence(was):
+        return Strictness.CHANGED
+    if now.accepts is Accepts.EXACT:  # one that is known only by its name, as `hashContaining` is
+        return Strictness.CHANGED if is_stand_in(old) else Strictness.LOOSER
+    names_all = was.accepts is Accepts.EXACT and old.kind == Kind.MAP and _keeps_fields(old, now.expected)
+    return Strictness.SHORTER if names_all else strictness(was, now)
+
+
+def _keeps_fields(old: Node, new: Node | None) -> bool:
+    return new is not None and _of_values(old, new, is_partial=True) is Strictness.KEPT
+
+
+def _aligned(old: Node, new: Node) -> tuple[list[tuple[Node, Node]], int, int]:
+    """The parts that differ, in pairs by their name or their order, and how many go and come beside those."""
+    had, has = ({_label(part): part for part in side.kids} for side in (old, new))
+    pairs = [(had[label], has[label]) for label in had if label in has and not _same(had[label], has[label])]
+    gone, added = ([it for label, it in one.items() if label not in other] for one, other in ((had, has), (has, had)))
+    was, now = ([it for it in side if it.kind not in (Kind.PAIR, Kind.KEYWORD)] for side in (gone, added))
+    if len(now) > len(was) > 0:  # which item is the new one?
+        now.sort(key=lambda item: not _is_like(was[0], item))
+    in_order = list(zip(was, now, strict=False))
+    return pairs + in_order, len(gone) - len(in_order), len(added) - len(in_order)
+
+
+def _is_like(old: Node, new: Node) -> bool:
+    return (old.kind, is_stand_in(old)) == (new.kind, is_stand_in(new)) or terms(old) <= terms(new)
+
+
+def _label(part: Node) -> str:
+    return (
+        f"{show(part.key)}:" if part.kind == Kind.PAIR else f"{part.text}=" if part.kind == Kind.KEYWORD else show(part)
+    )

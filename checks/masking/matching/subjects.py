@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from checks.suite.model import Accepts, Check
+from checks.suite.matchers import matched
+from checks.suite.model import MEANING, Accepts, Check
 from checks.syntax.node import SCALARS, Kind, Node, links
 from checks.syntax.show import show, words
 
@@ -32,17 +33,25 @@ _TAKES_DEFAULT = {
     "getattr": 3,
 }  # with so many arguments, the last is a default
 _FROM_WINDOWS = {("\\r\n", "\n"), (r"\r\n", "\n"), (r"\r?\n", "\n"), ("\\", "/"), (r"\\", "/")}  # texts and patterns
+# A mock has a list of calls, however that is spelled. A call of Python's is its arguments and then its keywords.
+_OF_A_MOCK = {"called": ["calls"], "call_args_list": ["calls"], "call_count": ["calls", "#"]}
+_OF_A_MOCK |= {"call_args": ["calls", "0"], "lastCall": ["calls", "0"]}
+_OF_A_CALL = {"args": ["0"], "kwargs": ["1"]}
 _LOSES = {name: loss for loss, names in _LOSSY.items() for name in names.split()}
 
 
 def path_of(node: Node) -> tuple[str, ...]:
     """A subject as a root and the steps into it. `a.b`, `a["b"]` and `a.get("b")` are one path."""
     if node.kind == Kind.CALL and node.dotted == "len" and len(node.all_arguments) == 1:
-        path = path_of(node.last)
-        return (*path[:-2], "calls", "#") if path[-2:] == ("mock", "calls") else (*path, "#")  # as a matcher has it
+        return (*path_of(node.last.last if node.last.dotted == "Object.keys" else node.last), "#")
     chain = links(node)
     start = max((at for at, link in enumerate(chain) if at and _falls_back(link)), default=0)  # no step into a value
-    return (show(chain[start]), *map(_step, chain[start + 1 :]))
+    path = [show(chain[start])]
+    for step in map(_step, chain[start + 1 :]):
+        if (path[-1], step) == ("mock", "calls") and path[1:]:
+            path.pop()
+        path += (_OF_A_CALL if path[-2:-1] == ["calls"] else _OF_A_MOCK).get(step, [step])
+    return tuple(path)
 
 
 def _step(link: Node) -> str:
@@ -75,8 +84,10 @@ def fallbacks(subject: Node) -> tuple[Node, ...]:
 def parts(check: Check) -> Iterator[Check]:
     """The checks of single fields and items that a comparison with a literal amounts to."""
     expected = check.expected
-    if expected is None or check.negated or check.how == "with":
+    if expected is None or check.negated:
         return
+    if check.subject.name == "call_args" and expected.kind == Kind.LIST:
+        expected = _as_recorded(expected)
     if expected.kind == Kind.MAP and check.accepts in (Accepts.EXACT, Accepts.SUBSET):
         members = [(pair.key, pair.value) for pair in expected.kids if pair.kind == Kind.PAIR]
     elif expected.kind == Kind.LIST and check.accepts is Accepts.EXACT:
@@ -85,7 +96,22 @@ def parts(check: Check) -> Iterator[Check]:
         return
     for key, value in members:
         subject = check.subject.made(Kind.INDEX, "", check.subject, key)
-        yield check._replace(subject=subject, accepts=Accepts.EXACT, expected=value, written="")
+        part = (
+            matched("equal", subject, [value])[0] if value.kind == Kind.CALL else Check(subject, Accepts.EXACT, value)
+        )
+        yield check._replace(**{name: getattr(part, name) for name in MEANING}, written="")
+
+
+def _as_recorded(call: Node) -> Node:
+    """`("job", tries=3)` as `[["job"], {"tries": 3}]`."""
+    given = call.made(Kind.LIST, "", *(it for it in call.kids if it.kind != Kind.KEYWORD))
+    named = [it.made(Kind.PAIR, "", it.made(Kind.STRING, it.text), it.value) for it in call.keywords]
+    sides = (given, call.made(Kind.MAP, "", *named))
+    return call.made(
+        Kind.MAP,
+        "",
+        *(it.made(Kind.PAIR, "", Node(Kind.NUMBER, str(at)), it) for at, it in enumerate(sides) if it.kids),
+    )
 
 
 def unwrapped(subject: Node) -> Node:
@@ -142,4 +168,4 @@ def _loss_of(node: Node) -> str | None:
 def evens_out_systems(call: Node) -> bool:
     """Whether a call only replaces Windows' line ends or path separators."""
     *_, sought, put = "", "", *(argument.text for argument in call.arguments)
-    return (sought, put) in _FROM_WINDOWS
+    return (sought, put) in _FROM_WINDOWS or "sep" in (sought, put)
