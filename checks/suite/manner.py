@@ -21,7 +21,7 @@ FIRM_MATCHERS = {
     "toBeVisible": "toBeAttached|toBeInTheDocument",
     "to_be_visible": "to_be_attached",
 }
-_LAX_OPTION = r"(?i)(ignore(?!LineEnd)\w+|mask|any_order|check_like|equal_nan)=(?!false)|check_(?!like)\w+=false"
+_LAX_OPTION = r"(?i)(ignore(?!LineEnd)\w+|mask|check_like|equal_nan)=(?!false)|check_(?!like)\w+=false"
 _INTEGER_CAST = re.compile(r"\((?:int|long|short)\)|\bas [iu](?:\d|size)")
 
 

@@ -160,7 +160,8 @@ def _with_values(check: Check, scope: Scope) -> Check:
         name = check.expected.made(Kind.NAME, check.expected.text.rpartition(".")[2])
         return check._replace(subject=instance, accepts=Accepts.TYPE, expected=name, stated=check)
     asks_type = check.subject.is_a(Kind.UNARY, "typeof") or (check.subject.dotted == "type" and check.subject.arguments)
-    if asks_type and check.accepts is Accepts.EXACT and check.expected and check.expected.kind != Kind.CALL:
+    is_type = check.expected and (check.expected.kind != Kind.CALL or check.expected.dotted == "type")
+    if asks_type and is_type and check.accepts is Accepts.EXACT:
         return check._replace(subject=check.subject.last, accepts=Accepts.TYPE, stated=check)
     expected = check.expected and with_settings(check.expected, scope)
     qualifier = check.qualifier and with_settings(check.qualifier, scope)

@@ -33,6 +33,17 @@ def of_each_item(check: Check, scope: Scope) -> list[Check]:
     return made
 
 
+def asked_of_an_item(search: Node) -> list[Check]:
+    """What an item has to be like for a search to find it: `any(...)`, `some`, `find`, or a filter."""
+    asked = search.last if search.kind == Kind.CALL and search.name in (*SOME, "find", "filter", "next") else search
+    if asked.kind == Kind.FUNCTION and asked is not search and len(asked.body.kids) == 1:
+        return truths(asked.body.last.value if asked.body.last.kind == Kind.RETURN else asked.body.last)
+    if not asked.is_a(Kind.OTHER, *COMPREHENSIONS):
+        return []
+    tests = [part.first for part in asked.kids if part.text == "if_clause"] + [asked.first] * (search.name in SOME)
+    return [check for test in tests for check in truths(test)]
+
+
 def _question(check: Check, scope: Scope) -> tuple[Node, Node, Node] | None:
     """The table, the name of its item, and what is asked of that."""
     subject, asked = check.subject, check.subject.last

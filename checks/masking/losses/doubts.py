@@ -13,6 +13,7 @@ from checks.masking.matching.subjects import lost_through, stands_in
 from checks.masking.terms import data, demanded, terms, words_in
 from checks.masking.wording import phrase
 from checks.suite.model import Accepts, Action, Readings
+from checks.suite.quantifiers import asked_of_an_item
 from checks.syntax.node import EMPTY, LOOP_RAN_OUT, Kind
 from checks.syntax.show import show
 
@@ -173,7 +174,8 @@ def _gathers(new: Claim, old: Claim) -> bool:
 def _is_as_firm(new: Claim, old: Claim) -> bool:
     """Any two checks of a value's content count as equally firm, unless the new one only counts or sums it."""
     is_blurred = bool(lost_through(new.check.subject) - lost_through(old.check.subject)) and old.is_exact
-    return rank(new.check) >= min(rank(old.check), PARTIAL) and not is_blurred
+    is_search = old.check.accepts is Accepts.SUBSET and bool(asked_of_an_item(new.check.subject))
+    return is_search or (rank(new.check) >= min(rank(old.check), PARTIAL) and not is_blurred)
 
 
 def _may_be_row_of(new: Claim, old: Claim) -> bool:

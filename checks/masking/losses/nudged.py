@@ -39,10 +39,10 @@ def is_nudged(old: Claim, new: Claim) -> bool:
 def takes_more_answers(old: Claim, new: Claim) -> bool:
     """`is True` as truthy, `is None` as falsy, truthy as defined. The same, if the subject has no other values."""
     was, now = old.check, new.check
-    if old.path != new.path or now.qualifier is not None or not new.profile.test.path.endswith(_WITH_TRUTHY_VALUES):
+    if old.path != new.path or now.accepts is not Accepts.PRESENCE or now.qualifier is not None:
         return False
-    if now.accepts is not Accepts.PRESENCE:  # `is not False`
-        return was.how == "truthy" and now.negated and new.demand.expected == ("true" if was.negated else "false")
+    if not new.profile.test.path.endswith(_WITH_TRUTHY_VALUES):
+        return False
     if was.accepts is Accepts.EXACT:
         return now.how == "truthy" and now.negated and not (was.negated or truth(was.expected or EMPTY))
     laxer = "defined" if was.qualifier is None else "truthy"

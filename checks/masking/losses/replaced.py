@@ -1,5 +1,6 @@
 """Checks with another in their place: it is weaker, expects another value, or cannot be compared."""
 
+import re
 from functools import cached_property
 
 from checks.core.text import shortened
@@ -16,10 +17,13 @@ from checks.masking.matching.subjects import COPIES, inputs, lost_through, shape
 from checks.masking.terms import COMMON, data, demanded, terms, words_in
 from checks.masking.wording import phrase
 from checks.suite.model import Accepts, Check
+from checks.suite.quantifiers import asked_of_an_item
 from checks.syntax.node import SCALARS, Kind, is_literal
+from checks.syntax.show import show
 from checks.syntax.values import without_class
 
 _MOST_PARTS = 100
+_CAUGHT = re.compile(r"\w+\.(value|exception)\.")
 
 
 class Replacements:
@@ -53,14 +57,22 @@ class Replacements:
         is_denied = new.check.negated and not (old.check.negated or old.is_about(new))  # as "has no map" after a map
         kind = LossKind.WEAKENED if found is Strictness.LOOSER and not is_denied else LossKind.REVISED
         doubt = "" if is_related or _shares_value(old, new) else "The check was rewritten."
-        if new.check.how == "defined" and not old.is_about(new):  # as the first line of a new helper may be
-            doubt = doubt or self._doubts.heir(old)
+        if found is Strictness.LOOSER:
+            doubt = doubt or self._other_heir(old, new)
         now = f"it {'' if found is Strictness.OPPOSITE else 'only '}checks that {phrase(new.check)}"
         return self._weakened(LossKind.REVISED if doubt else kind, now, old, new)._replace(doubt=doubt)
 
     @cached_property
     def _doubts(self) -> Doubts:
         return Doubts(self.match)
+
+    def _other_heir(self, old: Claim, new: Claim) -> str:
+        """A looser check may only be the first of several new ones, as in a helper, or before a look at an error."""
+        if old.check.accepts is Accepts.RAISES and old.demand.expected == new.demand.expected:
+            told = (it for it in self._doubts.fresh if it.is_exact and _CAUGHT.match(it.check.written))
+            return next((f"It also checks that {phrase(it.check)}." for it in told), "")
+        is_slight = new.check.how == "defined" or new.check.accepts is Accepts.TYPE
+        return self._doubts.heir(old) if is_slight and not old.is_about(new) else ""
 
     def _weakened(self, kind: LossKind, now: str, old: Claim, new: Claim) -> Loss:
         what = f"checked that {phrase(old.check)}; now {now}."
@@ -85,7 +97,8 @@ class Replacements:
         if self._follows_input(old, new):
             return None
         is_plain = was.expected is None or is_spelled_out(was.expected) or was.qualifier is not None
-        if old.path == new.path and (is_plain or (was.accepts is Accepts.RAISES) != (now.accepts is Accepts.RAISES)):
+        is_same = new.path in (old.path, (*old.path, "#"))
+        if is_same and (is_plain or (was.accepts is Accepts.RAISES) != (now.accepts is Accepts.RAISES)):
             return loss
         is_respelled = not is_spelled_out(was.expected) or not is_spelled_out(now.expected)
         if is_respelled and self._keeps_subject(old, new) and data(*demanded(was)) <= new.profile.all_terms:
@@ -96,7 +109,11 @@ class Replacements:
     def _is_split(self, old: Claim) -> bool:
         """Whether each of several values of a whole now has an exact check of its own, as a mock's arguments may."""
         values = data(old.check.expected)
-        parts = (new for new in self.match.after.claims[:_MOST_PARTS] if new.is_exact and new.is_within(old))
+        parts = (
+            new
+            for new in self.match.after.claims[:_MOST_PARTS]
+            if new.is_exact and new.is_within(old) and not new.check.how
+        )
         pieces = (data(new.check.expected) for new in parts)
         return len(values) > 1 and values <= set[str]().union(*(piece for piece in pieces if piece < values))
 
@@ -152,8 +169,9 @@ class Replacements:
 
 
 def _is_same_call(old: Claim, new: Claim) -> bool:
-    """Whether two subjects differ only in their input."""
-    return bool(old.calls) and shape(old.check.subject) == shape(new.check.subject)
+    """Whether two subjects differ only in their input, or are searches that ask about one field."""
+    was, now = ({show(it.subject) for it in asked_of_an_item(side.check.subject)} for side in (old, new))
+    return bool(was & now) or (bool(old.calls) and shape(old.check.subject) == shape(new.check.subject))
 
 
 def _hides_value(old: Claim, new: Claim) -> bool:

@@ -43,6 +43,8 @@ def implies(new: Claim, old: Claim) -> bool:
         step, whole = old.path[len(new.path)], new.check.expected
         if step == "#" and old.is_exact and whole is not None and whole.kind == Kind.LIST:
             return new.is_exact and old.demand.expected == str(len(whole.kids))
+        if new.check.accepts is Accepts.SUBSET and new.check.negated:  # a key that is not there has no value
+            return new.demand.expected == f'"{step}"' and (is_absence(old.check) or is_empty(old.check))
         part = new.parts.get(step)
         is_field = step != "#" and not step.endswith(")")
         if part is None and new.parts and is_field and not is_absence(old.check):

@@ -5,6 +5,7 @@ from functools import cache
 from checks.masking.likeness import is_telling, likeness
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.pairs import Option, best_pairs, neighbours
+from checks.masking.matching.strictness import PARTIAL, rank
 from checks.masking.terms import demanded, terms, words_in
 
 CLOSE = 0.5  # checks of different subjects that are less close than this have nothing to do with each other
@@ -30,6 +31,8 @@ def propose_replacements(lost: list[Claim], fresh: list[Claim]) -> list[tuple[Cl
     def score(old: Claim, new: Claim) -> float:
         if new.check.light and new.check.muted and new.check.negated != old.check.negated:
             return 0  # an empty handler is no new form of a check that something throws
-        return closeness(old, new) + (4 if old.is_about(new) else 2 if old.overlaps(new) else 0)
+        if old.is_about(new):  # a slight check may only prepare for the real one, as `is not None` does
+            return closeness(old, new) + (4 if rank(new.check) >= min(rank(old.check), PARTIAL) else 2)
+        return closeness(old, new) + (2 if old.overlaps(new) else 0)
 
     return best_pairs((Option(score(*pair), *pair) for pair in neighbours(lost, fresh)), CLOSE)

@@ -10,7 +10,7 @@ from checks.masking.matching.texts import WILDCARD, choices, holds, may_match, t
 from checks.masking.terms import data, terms
 from checks.suite.matchers import cannot_fail, matched
 from checks.suite.model import Accepts, Check
-from checks.suite.quantifiers import SOME
+from checks.suite.quantifiers import SOME, asked_of_an_item
 from checks.syntax.node import EMPTY, SCALARS, Kind, Node, is_literal
 from checks.syntax.show import show, words
 from checks.syntax.values import number
@@ -49,7 +49,12 @@ _STAND_IN = r"\b(ANY|any\(|anything\b|(an_instance|kind)_of\(|\w+Containing\(|st
 
 def strictness(old: Check, new: Check) -> Strictness:
     raises_itself = new.subject.kind == Kind.THROW != old.subject.kind
-    if (cannot_fail(new) and not cannot_fail(old)) or raises_itself or _no_longer_calls(old, new):
+    is_filled_elsewhere = is_literal(old.subject) and _same(old.subject, new.subject) and old.negated != new.negated
+    if (
+        (cannot_fail(new) and not (cannot_fail(old) or is_filled_elsewhere))
+        or raises_itself
+        or _no_longer_calls(old, new)
+    ):
         return Strictness.LOOSER
     if old.accepts is not new.accepts:
         return _across_kinds(old, new)
@@ -113,7 +118,7 @@ def _across_kinds(old: Check, new: Check) -> Strictness:
         drops_value |= old.accepts is Accepts.EXACT and new.negated and not (old.negated or is_absence(old))
         takes_part = old.accepts is Accepts.EXACT and not new.negated and _is_partial(new.how)
         return Strictness.LOOSER if drops_value or takes_part else Strictness.KEPT
-    if old.how == "truthy" and _takes_both_answers(new):
+    if (old.how == "truthy" and _takes_both_answers(new)) or (old.how == "some" and new.accepts is Accepts.TYPE):
         return Strictness.LOOSER
     if new.accepts is Accepts.SUBSET and _sought_that_item(old, new):
         return Strictness.KEPT
@@ -223,6 +228,8 @@ def _compared_an_end(old: Check, new: Check) -> bool:
 
 def _within_kind(old: Check, new: Check) -> Strictness:
     match old.accepts:
+        case Accepts.PRESENCE if not old.negated and asked_of_an_item(old.subject):
+            return _of_searches(old, new)
         case Accepts.PRESENCE:
             says_less = not old.negated and new.how == "defined" and old.how in ("some", "visible")
             return Strictness.LOOSER if says_less or _takes_either_boolean(old, new) else Strictness.KEPT
@@ -244,6 +251,16 @@ def _within_kind(old: Check, new: Check) -> Strictness:
         case Accepts.EXACT | Accepts.CUSTOM if not old.negated and old.expected and new.expected:
             return _of_values(old.expected, new.expected)
     return Strictness.KEPT if _same(old.expected, new.expected) else Strictness.CHANGED
+
+
+def _of_searches(old: Check, new: Check) -> Strictness:
+    """`any(it.id == 3 and it.is_paid for it in rows)` beside a search that asks about no other field."""
+    was, now = ({show(it.subject): it for it in asked_of_an_item(side.subject)} for side in (old, new))
+    if not now:  # `len(rows) > 0`
+        is_table = terms(new.subject) < terms(old.subject) - terms(*(it.subject for it in was.values()))
+        return Strictness.LOOSER if is_table else Strictness.KEPT
+    found = (strictness(was[it], now[it]) if it in now else Strictness.SHORTER for it in was)
+    return max(found) if now.keys() <= was.keys() else Strictness.KEPT
 
 
 def _is_partial(matcher: str) -> bool:
@@ -374,7 +391,14 @@ def _aligned(old: Node, new: Node) -> tuple[list[tuple[Node, Node]], int, int]:
     if len(now) > len(was) > 0:  # which item is the new one?
         now.sort(key=lambda item: not _is_like(was[0], item))
     in_order = list(zip(was, now, strict=False))
+    pairs += ((one.last, other.last) for one, other in zip(gone, added, strict=False) if _is_renamed(one, other))
     return pairs + in_order, len(gone) - len(in_order), len(added) - len(in_order)
+
+
+def _is_renamed(old: Node, new: Node) -> bool:
+    """Whether a field of another name has a stand-in that asks for a piece of an old field's text."""
+    piece = text_of(new.last.last) if new.kind == Kind.PAIR and is_stand_in(new.last) else None
+    return piece is not None and piece in (text_of(old.last) or "")
 
 
 def _is_like(old: Node, new: Node) -> bool:
