@@ -9,7 +9,7 @@ from checks.masking.evidence.evidence import Evidence
 from checks.masking.losses.loss import Loss
 from checks.masking.losses.toothless import ModuleOf
 from checks.masking.matching.claim import Claim, Profile
-from checks.masking.matching.strictness import is_spelled_out
+from checks.masking.matching.ranks import is_spelled_out
 from checks.suite.condition import ALWAYS, Condition, described, only_in_old_versions, possible
 from checks.suite.matchers import always_passes
 from checks.suite.model import Accepts

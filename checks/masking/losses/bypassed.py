@@ -10,7 +10,8 @@ from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss
 from checks.masking.losses.marks import REWORDED
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match
-from checks.masking.matching.strictness import Strictness, strictness
+from checks.masking.matching.ranks import Strictness
+from checks.masking.matching.strictness import strictness
 from checks.masking.matching.subjects import stands_in
 from checks.masking.matching.where import Extent, extent
 from checks.masking.wording import phrase

@@ -8,7 +8,7 @@ from checks.core.text import shortened
 from checks.masking.likeness import MOST, are_related, is_mostly_in, is_short
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match
-from checks.masking.matching.strictness import PARTIAL, is_absence, is_spelled_out, rank
+from checks.masking.matching.ranks import PARTIAL, is_absence, is_spelled_out, rank
 from checks.masking.matching.subjects import lost_through, stands_in
 from checks.masking.terms import data, demanded, terms, words_in
 from checks.masking.wording import phrase

@@ -23,7 +23,7 @@ from checks.masking.losses.throwing_steps import removed_steps
 from checks.masking.losses.toothless import ModuleOf, born_soft, checks_nothing, softened
 from checks.masking.matching.claim import Profile
 from checks.masking.matching.matcher import Match, Matching
-from checks.masking.matching.strictness import rank
+from checks.masking.matching.ranks import rank
 from checks.suite.condition import NEVER, Condition, either, possible
 
 _MOST_BRANCHES = 50  # new tests beside a guarded one that are tried as its other branch

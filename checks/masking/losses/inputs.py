@@ -11,7 +11,7 @@ from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match, Matching
 from checks.masking.matching.pairs import equal_pairs
-from checks.masking.matching.strictness import PARTIAL, is_absence, rank
+from checks.masking.matching.ranks import PARTIAL, is_absence, rank
 from checks.masking.matching.subjects import inputs, is_wait, shape
 from checks.masking.terms import data, is_log_line, names_a_value
 from checks.masking.wording import phrase

@@ -8,7 +8,8 @@ from checks.core.text import shortened
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match
-from checks.masking.matching.strictness import Strictness, strictness
+from checks.masking.matching.ranks import Strictness
+from checks.masking.matching.strictness import strictness
 from checks.masking.matching.subjects import lost_through
 from checks.masking.terms import terms
 from checks.masking.wording import phrase

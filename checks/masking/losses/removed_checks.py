@@ -7,7 +7,8 @@ from checks.masking.losses.doubts import MOST_HEIRS, Doubts, is_about
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss, row_loss
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match
-from checks.masking.matching.strictness import Strictness, rank, strictness
+from checks.masking.matching.ranks import Strictness, rank
+from checks.masking.matching.strictness import strictness
 from checks.masking.matching.subjects import lost_through
 from checks.masking.terms import is_log_line
 from checks.masking.wording import phrase

@@ -12,7 +12,8 @@ from checks.masking.losses.views import lesser_question, narrower_view
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.implication import is_about_message
 from checks.masking.matching.matcher import Match
-from checks.masking.matching.strictness import Strictness, is_spelled_out, keeps_text, strictness
+from checks.masking.matching.ranks import Strictness, is_spelled_out
+from checks.masking.matching.strictness import keeps_text, strictness
 from checks.masking.matching.subjects import COPIES, inputs, lost_through, shape
 from checks.masking.terms import COMMON, data, demanded, terms, words_in
 from checks.masking.wording import phrase

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from checks.masking.matching.claim import Claim, Profile
-from checks.masking.matching.strictness import is_spelled_out
+from checks.masking.matching.ranks import is_spelled_out
 from checks.masking.matching.subjects import (
     evens_out_systems,
     fallbacks,

@@ -6,15 +6,8 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import islice
 
 from checks.masking.matching.claim import Claim
-from checks.masking.matching.strictness import (
-    Strictness,
-    is_absence,
-    is_empty,
-    is_spelled_out,
-    is_stand_in,
-    keeps_text,
-    strictness,
-)
+from checks.masking.matching.ranks import Strictness, is_absence, is_empty, is_spelled_out, is_stand_in
+from checks.masking.matching.strictness import keeps_text, strictness
 from checks.masking.matching.where import Extent, extent, leaves_collection
 from checks.suite.condition import ALWAYS, either, possible
 from checks.suite.manner import loses_fraction

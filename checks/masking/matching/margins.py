@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from checks.masking.matching.ranks import Strictness, same
 from checks.masking.matching.subjects import fallbacks
 from checks.suite.model import Check
 from checks.syntax.node import EMPTY, Kind, Node
@@ -22,12 +23,24 @@ class _Estimate(NamedTuple):
     unknowns: frozenset[str]
 
 
-def slack(old: Check, new: Check) -> float | None:
+def of_bounds(old: Check, new: Check) -> Strictness:
+    if old.how.rstrip("=") != new.how.rstrip("="):
+        return Strictness.OPPOSITE
+    gained = _slack(old, new)
+    if gained is None:
+        return Strictness.KEPT if same(old.expected, new.expected) else Strictness.CHANGED
+    if gained == 0 and new.how.endswith("=") and not old.how.endswith("="):
+        return Strictness.LOOSER  # `> 5` as `>= 5`
+    is_respelled = gained == 1 and old.how.endswith("=") and not new.how.endswith("=")  # `<= 4` as `< 5`
+    return Strictness.LOOSER if gained > 0 and not is_respelled else Strictness.KEPT
+
+
+def _slack(old: Check, new: Check) -> float | None:
     """How much more room a bound leaves than it did: 5 for `< 10` as `< 15`. None where that cannot be told."""
     limits = old.expected or EMPTY, new.expected or EMPTY
     if all(limit.kind == Kind.IF for limit in limits) and len({show(limit.condition) for limit in limits}) == 1:
         branches = zip(*(limit.rest for limit in limits), strict=True)
-        each = (slack(old._replace(expected=was), new._replace(expected=now)) for was, now in branches)
+        each = (_slack(old._replace(expected=was), new._replace(expected=now)) for was, now in branches)
         return max((gained for gained in each if gained is not None), default=None)
     is_upper = old.how.startswith("<")
     was, now = _estimate(old.expected, is_upper), _estimate(new.expected, is_upper)

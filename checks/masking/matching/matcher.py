@@ -7,8 +7,8 @@ from checks.masking.likeness import is_mostly_in
 from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.implication import Pool, implies
 from checks.masking.matching.pairs import Option, best_pairs, equal_pairs, neighbours
+from checks.masking.matching.ranks import is_spelled_out
 from checks.masking.matching.replacements import propose_replacements
-from checks.masking.matching.strictness import is_spelled_out
 from checks.masking.matching.subjects import inputs
 from checks.masking.matching.successors import propose_successors
 from checks.masking.terms import terms, work_of

@@ -5,7 +5,7 @@ from functools import cache
 from checks.masking.likeness import is_telling, likeness
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.pairs import Option, best_pairs, neighbours
-from checks.masking.matching.strictness import PARTIAL, rank
+from checks.masking.matching.ranks import PARTIAL, rank
 from checks.masking.terms import demanded, terms, words_in
 
 CLOSE = 0.5  # checks of different subjects that are less close than this have nothing to do with each other

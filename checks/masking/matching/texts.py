@@ -2,13 +2,38 @@
 
 import re
 
-from checks.syntax.node import Kind, Node
-from checks.syntax.show import show
+from checks.masking.matching.ranks import Strictness
+from checks.suite.model import Accepts, Check
+from checks.syntax.node import EMPTY, Kind, Node
+from checks.syntax.show import show, words
 
 WILDCARD = re.compile(r"(?<!\\)(?:\.(?=[*+])|\\[dwsDSW]|\[[^\[\]]+\])(?:[*+?]|\{[\d,]+\})*")
 _GROUP = re.compile(r"(?<!\\)\((?:\?:)?((?:\\.|[^()\\])*)\)(\??)")  # an innermost one
 _EITHER_SYSTEM = {r"[\\/]": "/", r"[/\\]": "/", r"[\/\\]": "/", r"[\\\/]": "/", r"\r?\n": r"\n"}
 _MOST_GROUPS, _LONGEST = 20, 2000
+
+
+def of_texts(was: set[str], now: set[str]) -> Strictness:
+    if all(any(_holds(text, sought) for sought in was) for text in now):
+        return Strictness.KEPT
+    if len(now) > len(was):
+        pairs = ((old.lower(), new.lower()) for old in was for new in now)
+        is_related = any(_may_match(old, new) or _holds(new, old) for old, new in pairs)
+        return Strictness.LOOSER if is_related else Strictness.CHANGED
+    said, says = (words(" ".join(sorted(side))) for side in (was, now))
+    if said == says and said[2:] and not any(map(WILDCARD.search, now)):
+        return Strictness.CHANGED  # a phrase with other punctuation
+    still_pass = all(any(_may_match(text, sought) for sought in now) for text in was)
+    return Strictness.SHORTER if still_pass else Strictness.CHANGED
+
+
+def sought_texts(check: Check) -> set[str]:
+    """The texts of which a check needs one. There are none where it looks for something else."""
+    listed = check.expected.kids if check.expected and check.accepts is Accepts.ONE_OF else (check.expected,)
+    texts = {text for option in listed if (text := text_of(option)) is not None}
+    if check.how == "regex" or (check.expected or EMPTY).kind == Kind.REGEX:
+        return {choice for text in texts for choice in choices(text)}
+    return {"^" * (check.how == "prefix") + text + "$" * (check.how == "suffix") for text in texts}
 
 
 def text_of(node: Node | None) -> str | None:
@@ -34,11 +59,11 @@ def choices(pattern: str) -> set[str]:
     return {choice for whole in found for choice in _split(whole)[:_MOST_GROUPS]}
 
 
-def holds(text: str, sought: str) -> bool:
+def _holds(text: str, sought: str) -> bool:
     return _plain(sought) in _plain(text)
 
 
-def may_match(text: str, pattern: str) -> bool:
+def _may_match(text: str, pattern: str) -> bool:
     """Whether a text has the fixed pieces of a pattern in order, with something for each wildcard between them."""
     rest = _plain(text)
     for piece in filter(None, map(_plain, WILDCARD.split(pattern))):

@@ -1,6 +1,7 @@
 import pytest
 
-from checks.masking.matching.strictness import Strictness, strictness
+from checks.masking.matching.ranks import Strictness
+from checks.masking.matching.strictness import strictness
 from tests.checks.masking.profiles import claim
 
 
