@@ -21,6 +21,7 @@ from checks.suite.failing import (
     with_failures_inside,
 )
 from checks.suite.flow import IN_HOOK, IN_TEST, Flow, assignments_in
+from checks.suite.guard import read_guard
 from checks.suite.language import Language
 from checks.suite.matchers import raises, truths
 from checks.suite.model import Check, Effect, Mark
@@ -154,7 +155,7 @@ class BodyReader:
                     self._statement(value, flow, awaited=True)
                 return NEVER
             case Kind.BINARY if node.text in ("and", "or") and not awaited:
-                when = flow.scope.condition(node.left)
+                when = read_guard(node.left, flow.scope)
                 self._visit(node.left, flow)
                 self._statement(node.right, flow.under(when if node.text == "and" else negation(when), show(node.left)))
             case Kind.UNARY | Kind.OTHER if deletes(node):
@@ -305,7 +306,7 @@ class BodyReader:
                 self.record.add_assertion(test, holds, place, flow, light)
                 return self._statement(other, flow)
         switch = with_settings(test, flow.scope) if test.kind == Kind.ATTR else test  # as set-up leaves `self.strict`
-        when = flow.scope.condition(switch if switch.is_a(Kind.CONSTANT, "true", "false") else test)
+        when = read_guard(switch if switch.is_a(Kind.CONSTANT, "true", "false") else test, flow.scope)
         is_decided = when in (ALWAYS, NEVER) and (then.kind != Kind.BLOCK or flow.entry > IN_HOOK)
         inside = flow._replace(certain=flow.certain and is_decided)
         first = self._statement(then, inside.under(when, show(test)), awaited=True)

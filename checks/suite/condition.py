@@ -1,7 +1,8 @@
 """Where something runs, as a formula that can be compared with another.
 
 Unknown expressions become variables, and one formula implies another when no choice of their values says otherwise.
-So a guard may be reworded, moved or split without counting as a change.
+So a guard may be reworded, moved or split without counting as a change. A formula keeps the words of the code, for
+messages and fingerprints, and is compared by its `meaning`.
 """
 
 import math
@@ -21,12 +22,15 @@ class Condition(NamedTuple):
     parts: tuple["Condition", ...] = ()
     variable: str = ""
     value: str | tuple[float, ...] = ""
+    means: "Condition | None" = None  # what a test comes to, where more is known of it than its words
 
 
 ALWAYS = Condition("and")
 NEVER = Condition("or")
 SYSTEM = "the operating system"
 CI = "CI"
+ROW = "its row"
+ENVIRONMENT = "the environment's "  # followed by a variable's name
 
 _MOST_STEPS = 500
 _SYSTEMS = {
@@ -38,7 +42,13 @@ _SYSTEM_WORDS = {"platform", "os", "system", "goos", "sys", "name", "target", "t
 _FILLER = {"is", "on", "running", "if", "32", "64", "x", "process", "startswith", "starts", "with", "lower", "gem"}
 _CI_WORDS = {"env", "environ", "getenv", "os", "process", "get", "is", "in", "on", "system", "running", "fetch"}
 _CI_NAMES = ({"ci"}, {"github", "actions"})
-_VERSION_CALL = r'(?:\w+\.)?([gl])te?\([^"]+, "v?\d'  # semver.gte(process.version, "18.0.0")
+_READS_ENVIRONMENT = (
+    r'process\.env\.(\w+)|(?:process\.env|(?:os\.)?environ|ENV)\["(\w+)"\]|"(\w+)" in (?:os\.)?environ'
+    r'|(?:os\.|System\.|Environment\.)?(?:environ\.get|[gG]etenv|GetEnvironmentVariable)\("(\w+)"(?:, "")?\)'
+)
+_ORDERS = {"lt": "<", "lte": "<=", "gt": ">", "gte": ">="}  # semver.gte(process.version, "18.0.0")
+_HAS_ITEM = ("includes", "has", "include?", "contains", "Contains")
+_ANY_OF = ("intersection", "startswith", "endswith")  # true of a list if true of one of its items
 _COMPARE: dict[str, Callable[[Any, Any], bool]] = {"==": operator.eq, "<": operator.lt, "<=": operator.le}
 MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
 OPPOSITE = {"<": ">=", ">": "<=", "<=": ">", ">=": "<", "==": "!=", "!=": "=="}
@@ -47,6 +57,10 @@ OPPOSITE = {"<": ">=", ">": "<=", "<=": ">", ">=": "<", "==": "!=", "!=": "=="}
 def atom(name: str) -> Condition:
     """Something that may or may not hold, known only by its name."""
     return Condition("is", variable=name)
+
+
+def not_installed(module: str) -> Condition:
+    return atom(f"{module} is not installed")
 
 
 def on_system(name: str) -> Condition:
@@ -97,7 +111,23 @@ def condition_of(node: Node) -> Condition:
         return either(*(_comparison("==", node.left, entry.first) for entry in entries))
     if node.is_a(Kind.BINARY, *MIRRORED):
         return _comparison(node.text, node.left, node.right)
-    return _unknown(show(node))
+    unknown = _unknown(show(node))
+    return unknown if unknown.variable in (SYSTEM, CI) else unknown._replace(means=_spelled_out(node))
+
+
+def _spelled_out(node: Node) -> Condition | None:
+    """What some calls ask, in plainer terms."""
+    given = node.arguments
+    if node.name == "find_spec" and len(given) == 1:
+        return negation(not_installed(show(given[0])))
+    if node.name in _ORDERS and len(given) == 2 and given[1].kind == Kind.STRING:
+        return _comparison(_ORDERS[node.name], given[0], given[1]._replace(text=given[1].text.removeprefix("v")))
+    if node.name in _ANY_OF and len(given) == 1 and given[0].kind == Kind.LIST:
+        return either(*(_unknown(show(node._replace(kids=(node.callee, item)))) for item in given[0].kids))
+    if node.name in _HAS_ITEM and node.receiver and len(given) == 1:
+        listed = items(node.receiver.last if node.receiver.dotted == "Set" else node.receiver)
+        return None if listed is None else either(*(_comparison("==", given[0], item) for item in listed))
+    return None
 
 
 def _comparison(op: str, left: Node, right: Node) -> Condition:
@@ -157,6 +187,29 @@ def variables(condition: Condition) -> set[str]:
     return {test.variable for test in tests_in(condition)}
 
 
+def mapped(condition: Condition, change: Callable[[Condition], Condition]) -> Condition:
+    """The formula with each of its tests changed."""
+    if condition.variable:
+        return change(condition)
+    parts = [mapped(part, change) for part in condition.parts]
+    return negation(parts[0]) if condition.op == "not" else (both if condition.op == "and" else either)(*parts)
+
+
+def meaning(condition: Condition) -> Condition:
+    """The formula in the plainest terms that are known, so that two spellings of one guard come to the same."""
+    return mapped(condition, _meant)
+
+
+def _meant(test: Condition) -> Condition:
+    if test.means is not None:
+        return meaning(test.means)
+    if read := re.fullmatch(_READS_ENVIRONMENT, test.variable):
+        name = ENVIRONMENT + read[read.lastindex or 0]
+        return both(atom(name), test._replace(variable=name))  # one that has some value is set
+    whole = test.variable.removesuffix("[slice(:, 2)]")  # `version_info[:2]` is below a bound when the whole is
+    return test._replace(variable=whole) if test.op == "<" else test
+
+
 def implies(premise: Condition, conclusion: Condition) -> bool:
     """Whether the conclusion holds wherever the premise does."""
     return premise == conclusion or not possible(both(premise, negation(conclusion)))
@@ -165,7 +218,7 @@ def implies(premise: Condition, conclusion: Condition) -> bool:
 @lru_cache(maxsize=4096)
 def possible(condition: Condition) -> bool:
     """Whether it holds anywhere. A formula too large to search is taken to."""
-    pending = [condition]
+    pending = [meaning(condition)]
     for _ in range(_MOST_STEPS):
         if not pending:
             return False
@@ -192,25 +245,23 @@ def _telling_values(test: Condition) -> tuple[object, ...]:
 
 def _given(condition: Condition, about: Condition, value: object) -> Condition:
     """The formula once one variable's value is known."""
-    if not condition.variable:
-        parts = [_given(part, about, value) for part in condition.parts]
-        return negation(parts[0]) if condition.op == "not" else (both if condition.op == "and" else either)(*parts)
-    if not _is_about(condition, about):
-        return condition
-    if condition.op != "is":
-        value = type(value) is type(condition.value) and _COMPARE[condition.op](value, condition.value)
-    return ALWAYS if value else NEVER
+
+    def settled(test: Condition) -> Condition:
+        if not _is_about(test, about):
+            return test
+        holds = value if test.op == "is" else type(value) is type(test.value) and _COMPARE[test.op](value, test.value)
+        return ALWAYS if holds else NEVER
+
+    return mapped(condition, settled)
 
 
 def only_in_old_versions(condition: Condition) -> bool:
     """Whether it stops holding once a version is high enough."""
-    latest = condition
-    for test in tests_in(condition):
+    latest = meaning(condition)
+    for test in list(tests_in(latest)):
         said = set(words(test.variable))
         if isinstance(test.value, tuple) and "version" in said:
             latest = _given(latest, test, (math.inf,))
-        elif test.op == "is" and "version" in said and (call := re.match(_VERSION_CALL, test.variable)):
-            latest = _given(latest, test, call[1] == "g")
         elif test.op == "is" and said & {"py", "python"} and said & {"2", "3"} and len(said) < 5:
             latest = _given(latest, test, "3" in said)
     return latest == NEVER != condition

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from checks.suite.condition import ALWAYS, NEVER, Condition, both, either, negation
+from checks.suite.guard import read_guard
 from checks.suite.language import DataTable, Declaration, Declares, language_in
 from checks.suite.model import Effect, Mark, Patch
 from checks.suite.rows import is_cut
@@ -153,7 +154,7 @@ class _Outline:
             site.group.marks.append(_placed(mark, site.scope, both(*(guard.when for guard in site.guards))))
         match node.kind:
             case Kind.IF:
-                when = site.scope.condition(node.condition)
+                when = read_guard(node.condition, site.scope)
                 then = self._block(node.then, site.under(when, node.condition))
                 otherwise = self._block(node.otherwise, site.under(negation(when), node.condition))
                 return then if then == otherwise else either(both(when, then), both(negation(when), otherwise))
@@ -167,12 +168,12 @@ class _Outline:
                 table = (DataTable(node.target, node.iterable), site.scope)
                 self._block(node.body, site._replace(scope=scope, tables=(*site.tables, table)))
             case Kind.BINARY if node.text in ("and", "or"):
-                when = site.scope.condition(node.left)
+                when = read_guard(node.left, site.scope)
                 self._statement(node.right, site.under(when if node.text == "and" else negation(when), node))
             case Kind.BLOCK | Kind.TRY | Kind.WITH | Kind.WHILE | Kind.AWAIT | Kind.OTHER:
                 for kid in node.kids:
                     if kid.kind == Kind.CATCH:
-                        self._block(kid.body, site.under(site.scope.condition(kid.made(Kind.NAME, "error")), kid))
+                        self._block(kid.body, site.under(read_guard(kid.made(Kind.NAME, "error"), site.scope), kid))
                     else:
                         self._block(kid, site)
             case Kind.CALL:

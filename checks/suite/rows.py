@@ -4,6 +4,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from checks.suite.condition import ALWAYS, NEVER, Condition, both
+from checks.suite.guard import read_guard
 from checks.suite.scope import Scope
 from checks.suite.uncalled import YIELDS
 from checks.syntax.node import EMPTY, Kind, Node
@@ -149,7 +150,7 @@ def _comprehended(table: Node, scope: Scope) -> list[Item] | None:
 def _filtered(rows: list[Item] | None, target: Node, test: Node, scope: Scope) -> list[Item] | None:
     if rows is None:
         return None
-    asked = (row._replace(when=both(row.when, _with(target, row, scope).condition(test))) for row in rows)
+    asked = (row._replace(when=both(row.when, read_guard(test, _with(target, row, scope)))) for row in rows)
     return [row for row in asked if row.when != NEVER]
 
 

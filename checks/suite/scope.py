@@ -9,12 +9,11 @@ from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from checks.core.text import lines_of
-from checks.suite.condition import Condition, condition_of
 from checks.suite.layout import Layout
-from checks.syntax.bindings import VARYING, assignment_lines, bindings, final_bindings
-from checks.syntax.node import EMPTY, SCALARS, Kind, Node, Tree
+from checks.syntax.bindings import VARYING, bindings, final_bindings
+from checks.syntax.node import EMPTY, Kind, Node, Tree
 from checks.syntax.show import show
-from checks.syntax.values import folded, is_too_large, items, part, respelled, result_of, without_class
+from checks.syntax.values import folded, is_too_large, items, part, respelled, without_class
 
 T = TypeVar("T")
 
@@ -333,49 +332,6 @@ class Scope:
             scope = scope.parent
         return respelled(node, scope.spellings) if scope and scope.spellings else node
 
-    def condition(self, node: Node) -> Condition:
-        flags = {part.text for part in node.walk() if part.kind == Kind.NAME and self._may_change(part.text)}
-        opaque = respelled(node, {name: Node(Kind.OTHER, name) for name in flags}) if flags else node
-        return condition_of(self._opened(self.value(opaque), 0))
-
-    def _may_change(self, name: str) -> bool:
-        """Whether a name of a file or group has a first value only, as `let ready = false` has if a hook sets it."""
-        found = self.lookup(name)
-        is_flag = found is not None and not found.settled and found.node.kind in SCALARS
-        return found is not None and is_flag and bool(_assigned_at(found.scope.module)[name] - {found.node.line})
-
-    def _opened(self, node: Node, depth: int) -> Node:
-        """Replace the calls of one-line predicates by what they return, so that a guard cannot hide behind one.
-
-        One that chooses among several answers goes by its name, unless the change edits it.
-        """
-        if node.kind in (Kind.UNARY, Kind.BINARY):
-            return node._replace(kids=tuple(self._opened(kid, depth) for kid in node.kids))
-        found = self.definition(node.callee if node.kind == Kind.CALL else node) if depth < 3 else None
-        if found is None or found.settled or found.node.kind in (Kind.CLASS, Kind.BLOCK) or found.node is VARYING:
-            return node
-        if found.node.kind != Kind.FUNCTION:
-            is_fixed = node.kind != Kind.CALL and not self._is_default(node, found)
-            return found.scope.value(found.node) if is_fixed else node
-        statements = found.node.body.kids
-        result = result_of(statements)
-        if result is None or (statements[0].kind != Kind.RETURN and not _is_edited(found)):
-            return node
-        inner = found.scope.inner()
-        for parameter, argument in zip(found.node.parameters, node.arguments, strict=False):
-            inner.bind(parameter, argument)
-        return inner._opened(inner.value(result), depth + 1)
-
-    def _is_default(self, member: Node, found: "Definition") -> bool:
-        """Whether a member may get another value: some code assigns it, or it is a field of a library's settings."""
-        if any(_assigned_at(module)[f".{member.text}"] for module in (self.module, found.scope.module)):
-            return True
-        is_own = any(found.scope.owner is home.owner for home in self.lineage())
-        owner = found.scope.owner
-        if owner is None or is_own:
-            return False
-        return len(owner.bases) > len(found.scope.bases) or any(it.kind != Kind.OTHER for it in owner.decorators)
-
 
 class Definition(NamedTuple):
     """What a name stands for: a function, a class, an import or a value."""
@@ -383,13 +339,6 @@ class Definition(NamedTuple):
     node: Node
     scope: Scope  # where the names inside it are looked up
     settled: bool = False  # its names have been replaced by their values already
-
-
-def _is_edited(function: Definition) -> bool:
-    module = function.scope.module
-    source, other = module.text_of(function.node), module.project.other
-    other_text = other.text(module.path) if other else ""
-    return source.partition("\n")[0] in other_text and source not in other_text
 
 
 def is_unknown(value: Node) -> bool:
@@ -406,8 +355,3 @@ def followed(found: Definition | None, depth: int) -> Definition | None:
     if found.node.kind in (Kind.NAME, Kind.ATTR, Kind.CALL, Kind.AWAIT):
         return found.scope.definition(found.node, depth + 1) or found
     return found
-
-
-@once_per_module
-def _assigned_at(module: Module) -> dict[str, set[int]]:
-    return assignment_lines(module.lines, needs_global=module.language.name in ("Python", "Ruby"))

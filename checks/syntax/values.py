@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from checks.syntax.node import EMPTY, Kind, Node, is_null
+from checks.syntax.node import NULL, Kind, Node, is_null
 
 _NUMBER = re.compile(r"(0[xob][0-9a-f]+|[0-9]*\.?[0-9]*(?:e[+-]?[0-9]+)?)(?:[ui](?:[0-9]+|size)|f32|f64|[lufdmn]*)")
 _LARGEST_GROWTH = 400  # nodes; values built from values can double at every step
-_MOST_CHOICES = 50  # that are nested, each in the one before
+_MOST_CHOICES = 8  # each may double the size of a result
 _CLASS_OF = ("__class__", "constructor", "class", "getClass", "GetType")
 _LONGEST_JOINED = 20_000  # characters; a string that is joined to itself doubles at every step
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
@@ -141,16 +141,37 @@ def _joined(texts: Node) -> Node:
 
 
 def result_of(statements: tuple[Node, ...]) -> Node | None:
-    """What a function gives that only chooses and returns: `if a: return b`, then `return c`, is `b if a else c`."""
-    *choices, last = statements if 0 < len(statements) < _MOST_CHOICES else (EMPTY,)
-    result = last.value if last.kind == Kind.RETURN and last.kids else None
-    for choice in reversed(choices):
-        answer = choice.then if choice.kind == Kind.IF and not choice.otherwise.kids else EMPTY
-        answer = answer.first if answer.kind == Kind.BLOCK else answer
-        if result is None or answer.kind != Kind.RETURN:
-            return None
-        result = choice.made(Kind.IF, "", choice.condition, answer.value, result)
-    return result
+    """What some statements return, as one expression: `if a: return b`, then `return c`, is `b if a else c`."""
+    parts = [part for statement in statements for part in statement.walk()]
+    has_loop = any(part.kind in (Kind.FOR, Kind.WHILE) for part in parts)
+    is_plain = not has_loop and sum(part.kind in (Kind.IF, Kind.TRY) for part in parts) <= _MOST_CHOICES
+    return _result(list(statements), {}) if is_plain else None
+
+
+def _result(statements: list[Node], known: dict[str, Node]) -> Node:
+    known = dict(known)
+    while statements:
+        node = statements.pop(0)
+        if node.kind == Kind.RETURN:
+            return respelled(node.value, known) if node.kids else NULL
+        if node.kind == Kind.IF or (node.kind == Kind.TRY and node.catches):
+            test, *ways = node.kids if node.kind == Kind.IF else (_works(node.body), node.body, node.catches[0].body)
+            return node.made(Kind.IF, "", respelled(test, known), *(_result([way, *statements], known) for way in ways))
+        if node.kind in (Kind.BLOCK, Kind.TRY, Kind.WITH):
+            statements[:0] = node.kids
+        elif node.kind == Kind.IMPORT:
+            known.pop(node.bound_name, None)
+        elif node.kind == Kind.ASSIGN and node.target.kind == Kind.NAME:
+            value = respelled(node.value if node.text == "=" else node, known)
+            known[node.target.text] = node.target if is_too_large(value) else value
+    return Node(Kind.NAME, "its last value")
+
+
+def _works(block: Node) -> Node:
+    """That the body of a `try` raises no error. If it imports, that its packages are installed."""
+    packages = sorted({node.text.partition(".")[0] for node in block.statements if node.kind == Kind.IMPORT})
+    probe = block.made(Kind.CALL, "", Node(Kind.NAME, "find_spec"), Node(Kind.STRING, ", ".join(packages)))
+    return probe if packages else block
 
 
 def _is_open(node: Node) -> bool:

@@ -10,6 +10,7 @@ from checks.languages._classes.language import ancestors, base_names, inner_defi
 from checks.languages._classes.syntax import has
 from checks.languages._classes.tables import provided, provider, table
 from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either, negation, on_system
+from checks.suite.guard import read_guard
 from checks.suite.language import DataTable, Declaration, Declares
 from checks.suite.model import Accepts, Check, Effect, Mark
 from checks.suite.scope import Module, Scope, once_per_module
@@ -44,7 +45,7 @@ class Attribute(NamedTuple):
 def _attributes(nodes: Sequence[Node], scope: Scope, when: Condition = ALWAYS) -> Iterator[Attribute]:
     for node in nodes:
         if node.kind == Kind.IF:
-            yield from _attributes(node.then.kids, scope, both(when, scope.condition(node.condition)))
+            yield from _attributes(node.then.kids, scope, both(when, read_guard(node.condition, scope)))
         elif node.kind == Kind.CALL:
             alias = scope.module.scope.names.get(node.name)
             name = alias.node.text if alias and alias.node.kind == Kind.IMPORT else node.name
@@ -159,14 +160,14 @@ def _skipped(node: Node, scope: Scope) -> Condition:
     when = NEVER if reason is None else ALWAYS if reason.dotted else _is_given(reason, scope)  # a name is a constant
     for key in ("SkipWhen", "SkipUnless"):
         if member := node.keyword(key):
-            holds = scope.condition(member.made(Kind.NAME, member.text))
+            holds = read_guard(member.made(Kind.NAME, member.text), scope)
             when = holds if key == "SkipWhen" else negation(holds)
-    return either(when, scope.condition(explicit)) if (explicit := node.keyword("Explicit")) else when
+    return either(when, read_guard(explicit, scope)) if (explicit := node.keyword("Explicit")) else when
 
 
 def _is_given(reason: Node, scope: Scope) -> Condition:
     if reason.kind == Kind.IF:
-        test = scope.condition(reason.condition)
+        test = read_guard(reason.condition, scope)
         return either(
             both(test, _is_given(reason.then, scope)), both(negation(test), _is_given(reason.otherwise, scope))
         )
@@ -204,7 +205,7 @@ def _sets_skip(block: Node, scope: Scope, is_getter: bool) -> Condition:
     found, reached = [], ALWAYS
     for node in block.statements:
         if node.kind == Kind.IF:
-            test = scope.condition(node.condition)
+            test = read_guard(node.condition, scope)
             for branch, when in ((node.then, test), (node.otherwise, negation(test))):
                 found.append(both(reached, when, _sets_skip(branch, scope, is_getter)))
                 if any(last.kind == Kind.RETURN for last in (branch, branch.last)):
@@ -230,11 +231,11 @@ def statement_marks(node: Node, scope: Scope) -> Iterator[Mark]:
     if name in ("Assert.Ignore", "Assert.Inconclusive", "Assert.Skip", "Skip.Test", "Skip.Always"):
         yield Mark(Effect.SKIP, node)
     elif name in ("Skip.If", "Skip.When", "Assert.SkipWhen") and given:
-        yield Mark(Effect.SKIP, node, scope.condition(given[0]))
+        yield Mark(Effect.SKIP, node, read_guard(given[0], scope))
     elif name in ("Skip.IfNot", "Skip.Unless", "Assert.SkipUnless", "Assume.That", "Assume.True") and given:
         constraint = next((show(c) for c in given[1:2] if c.kind in (Kind.CALL, Kind.ATTR)), "Is.True")
         is_plain = constraint in ("Is.True", "Is.False") or name != "Assume.That"
-        holds = scope.condition(given[0]) if is_plain else atom(f"{show(scope.value(given[0]))} {constraint}")
+        holds = read_guard(given[0], scope) if is_plain else atom(f"{show(scope.value(given[0]))} {constraint}")
         yield Mark(Effect.SKIP, node, holds if constraint == "Is.False" else negation(holds))
 
 

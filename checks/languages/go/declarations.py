@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from checks.languages.go.assertions import checks_of, is_handle
+from checks.suite.guard import read_guard
 from checks.suite.language import DataTable, Declaration, Declares, language_in
 from checks.suite.model import Accepts, Check, Effect, Mark
 from checks.suite.scope import Scope
@@ -184,7 +185,7 @@ def statement_marks(node: Node, scope: Scope) -> Iterator[Mark]:
     if of_ginkgo or (name in ("Skip", "Skipf", "SkipNow") and is_handle(receiver, scope)):
         yield Mark(Effect.SKIP, node)
     elif node.dotted == "skip.If" and len(node.arguments) > 1:
-        yield Mark(Effect.SKIP, node, scope.condition(node.arguments[1]))
+        yield Mark(Effect.SKIP, node, read_guard(node.arguments[1], scope))
     elif name == "SkipConvey":
         yield Mark(Effect.SKIP, node.callee)
     elif name == "FocusConvey":

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from checks.suite.condition import ALWAYS, Condition, atom, both, negation
+from checks.suite.guard import read_guard
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Scope
 from checks.syntax.node import Kind, Node
@@ -53,7 +54,7 @@ def _steps(node: Node, when: Condition, scope: Scope) -> Iterator[tuple[Node, Co
         for statement in node.kids:
             yield from _steps(statement, when, scope)
     elif node.kind == Kind.IF:
-        test = scope.condition(node.condition)
+        test = read_guard(node.condition, scope)
         yield node.condition, when
         yield from _steps(node.then, both(when, test), scope)
         yield from _steps(node.otherwise, both(when, negation(test)), scope)

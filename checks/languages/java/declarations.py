@@ -9,6 +9,7 @@ from checks.languages._classes.language import ancestors, base_names, is_unused_
 from checks.languages._classes.syntax import has
 from checks.languages._classes.tables import provided, provider, table
 from checks.suite.condition import ALWAYS, CI, Condition, atom, either, negation, on_system
+from checks.suite.guard import read_guard
 from checks.suite.language import DataTable, Declaration, Declares
 from checks.suite.model import Check, Effect, Mark
 from checks.suite.scope import Definition, Scope
@@ -108,7 +109,7 @@ def _marks(annotation: Node, scope: Scope) -> Iterator[Mark]:
         yield Mark(Effect.RETRY, annotation, times=number(count) or 1)
     elif name == "Test":
         if enabled := annotation.keyword("enabled"):
-            yield Mark(Effect.SKIP, annotation, negation(scope.condition(enabled)))
+            yield Mark(Effect.SKIP, annotation, negation(read_guard(enabled, scope)))
         if number(annotation.keyword("invocationCount")) == 0:
             yield Mark(Effect.SKIP, annotation)
         if annotation.keyword("retryAnalyzer") or (number(annotation.keyword("successPercentage")) or 100) < 100:
@@ -125,7 +126,7 @@ def _condition(about: str, annotation: Node, scope: Scope) -> Condition:
     if about == "OnOs" and given and not annotation.keyword("architectures"):
         return either(*(on_system(system.name) for system in given))
     if about == "If" and given and given[0].text.isidentifier():
-        return scope.condition(annotation.made(Kind.CALL, "", annotation.made(Kind.NAME, given[0].text)))
+        return read_guard(annotation.made(Kind.CALL, "", annotation.made(Kind.NAME, given[0].text)), scope)
     if about == "IfEnvironmentVariable" and (annotation.keyword("named") or EMPTY).text in ("CI", "GITHUB_ACTIONS"):
         return atom(CI)
     if about == "OnJre" and given:
@@ -147,7 +148,7 @@ def statement_marks(call: Node, scope: Scope) -> Iterator[Mark]:
         texts = (Kind.STRING, Kind.TEMPLATE)
         first, last = call.arguments[0], call.arguments[-1]
         is_message = scope.value(first).kind in texts or first.is_a(Kind.BINARY, "+")
-        when = scope.condition(last if is_message else first)
+        when = read_guard(last if is_message else first, scope)
         yield Mark(Effect.SKIP, call, negation(when) if call.name == "assumeTrue" else when)
     elif call.name == "abort" and "Assumptions" in scope.module.text:
         yield Mark(Effect.SKIP, call)
@@ -155,7 +156,7 @@ def statement_marks(call: Node, scope: Scope) -> Iterator[Mark]:
         yield Mark(Effect.SKIP, call, negation(atom(show(scope.value(call)))))
     elif (opening := call.receiver) and opening.arguments and _opens_assumption(opening):
         known = call.name in ("isTrue", "isFalse")
-        holds = scope.condition(opening.arguments[0]) if known else atom(show(scope.value(call)))
+        holds = read_guard(opening.arguments[0], scope) if known else atom(show(scope.value(call)))
         yield Mark(Effect.SKIP, call, holds if call.name == "isFalse" else negation(holds))
 
 

@@ -8,6 +8,7 @@ from checks.languages.java.assertions import OPENERS, checks_of
 from checks.languages.java.declarations import declared, statement_marks
 from checks.languages.java.syntax import HANDLERS
 from checks.suite.condition import NEVER, Condition, either, negation
+from checks.suite.guard import read_guard
 from checks.suite.language import Declaration
 from checks.suite.matchers import facet
 from checks.suite.model import Check, Mark
@@ -62,7 +63,7 @@ class Java(ClassLanguage):
         if call.name != "ifPresent" or call.receiver is None or call.last.kind != Kind.FUNCTION:
             return NEVER
         asked = call.made(Kind.CALL, "", facet(call.receiver, "isPresent"))
-        return negation(either(scope.condition(asked), scope.condition(call.receiver)))
+        return negation(either(read_guard(asked, scope), read_guard(call.receiver, scope)))
 
     def swallows(self, node: Node, scope: Scope) -> bool:
         if _CATCHERS.fullmatch(node.name):

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from checks.suite.condition import ALWAYS, NEVER, Condition, atom, both, either, negation
+from checks.suite.guard import choices, final_value, read_guard, returned
 from checks.suite.language import DataTable, Declaration, Declares
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Scope, is_unknown
 from checks.suite.uncalled import yields
-from checks.syntax.node import Kind, Node, links
+from checks.syntax.bindings import VARYING
+from checks.syntax.node import EMPTY, Kind, Node, links
 from checks.syntax.show import show
 from checks.syntax.values import items, number
 
@@ -65,14 +67,11 @@ def declared(statement: Node, scope: Scope) -> Declaration | None:
     body = next(iter(bodies), None)
     if body is None and not titled and first.kind == Kind.MAP:
         body, first = first.keyword("fn"), first.keyword("name") or first
-    options = [scope.value(a) if a.kind == Kind.NAME else a for a in arguments if a.kind in (Kind.MAP, Kind.NAME)]
-    marks = [
-        *runner.marks,
-        *(mark for option in options if option.kind == Kind.MAP for mark in _options(option, scope)),
-    ]
+    options = [scope.value(a) if a.kind == Kind.NAME else a for a in arguments]
+    marks = [*runner.marks, *(mark for option in options for mark in _options(option, scope))]
     if body and body.kind == Kind.FUNCTION and body.signature.text == "*" and not yields(body.body):
         marks.append(Mark(Effect.SKIP, body._replace(end=body.line)))  # most runners never start a generator
-    tags = [tag.text for option in options if (tagged := option.keyword("tag", "tags")) for tag in tagged.walk()]
+    tags = [tag.text for option in options for tag in (option.keyword("tag", "tags") or EMPTY).walk()]
     name = first.text if first.kind == Kind.STRING else "" if first is body else show(first).strip('"')
     tables = _tables(runner, body, scope)
     return Declaration(runner.part, name, body, marks, tables, list(filter(None, tags)))
@@ -84,10 +83,14 @@ def _runner(node: Node, scope: Scope, depth: int) -> _Runner | None:
     if node.kind == Kind.NAME:
         return _named_runner(node, scope, depth)
     if node.kind == Kind.IF:  # `(ready ? it : it.skip)(...)`
-        when = scope.condition(node.condition)
-        sides = [(_runner(kid, scope, depth + 1), c) for kid, c in zip(node.rest, (when, negation(when)), strict=True)]
+        sides = [(_runner(way, scope, depth + 1), when) for way, when in choices(node, scope)]
         marks = [mark._replace(when=both(c, mark.when)) for side, c in sides if side for mark in side.marks]
         return next((side._replace(marks=tuple(marks)) for side, _ in sides if side), None)
+    if node.kind == Kind.CALL and node.callee.kind == Kind.NAME:  # `describeIf(ready)(...)`
+        maker = scope.definition(node.callee)
+        is_function = maker is not None and maker.node.kind == Kind.FUNCTION
+        made = returned(maker, scope.value(node)) if maker and is_function else None
+        return made and _at(node, scope, _runner(made, scope, depth + 1))
     if node.kind == Kind.INDEX and node.subscript.kind == Kind.STRING:
         node = node.made(Kind.ATTR, node.subscript.text, node.owner)
     if node.receiver is None:
@@ -105,7 +108,7 @@ def _runner(node: Node, scope: Scope, depth: int) -> _Runner | None:
     if name in ("each", "for") and arguments:
         return runner._replace(rows=_rows(arguments[0]), spreads=name == "each")
     if name in ("runIf", "if", "skipIf", "todoIf", "failingIf") and arguments:
-        when = scope.condition(arguments[0])
+        when = read_guard(arguments[0], scope)
         effect = Effect.EXPECT_FAILURE if name == "failingIf" else Effect.SKIP
         mark = Mark(effect, _modifier(node), negation(when) if name in ("runIf", "if") else when, path=scope.path)
         return runner._replace(marks=(*runner.marks, mark))
@@ -118,14 +121,21 @@ def _modifier(node: Node) -> Node:
     return node._replace(line=node.end if node.kind == Kind.ATTR else node.line)
 
 
+def _at(use: Node, scope: Scope, runner: _Runner | None) -> _Runner | None:
+    """A runner that is made elsewhere has its marks where it is used."""
+    return runner and runner._replace(marks=tuple(mark._replace(node=use, path=scope.path) for mark in runner.marks))
+
+
 def _named_runner(node: Node, scope: Scope, depth: int) -> _Runner | None:
     name = node.text
     found = scope.lookup(name)
     if found is not None and found.node.kind == Kind.IMPORT:
         name = found.node.imported_name or ("test" if found.node.text in ("node:test", "ava", "tape") else name)
         found = scope.definition(node) if name not in _PARTS else None
+    if found is not None and found.node is VARYING:
+        found = found._replace(node=final_value(node, found.scope) or VARYING)
     if found is not None and found.node.text != name and (runner := _runner(found.node, found.scope, depth + 1)):
-        return runner._replace(marks=tuple(mark._replace(node=node, path=scope.path) for mark in runner.marks))
+        return _at(node, scope, runner)
     if found is not None and found.node.kind == Kind.FUNCTION:
         return None
     if name in _PARTS:
@@ -159,11 +169,18 @@ def _is_titled_block(call: Node, runner: str) -> bool:
     return links(call.callee)[0].text in (*_PARTS, runner) and call.last.kind == Kind.FUNCTION and not is_step
 
 
-def _options(options: Node, scope: Scope) -> Iterator[Mark]:
-    for pair in options.kids:
+def _options(options: Node, scope: Scope, depth: int = 0) -> Iterator[Mark]:
+    for way, when in choices(options, scope) if depth < 3 else ():
+        yield from (mark._replace(when=both(when, mark.when)) for mark in _entries(way, scope, depth))
+
+
+def _entries(options: Node, scope: Scope, depth: int) -> Iterator[Mark]:
+    for pair in options.kids if options.kind == Kind.MAP else ():
         key = pair.key.text if pair.kind == Kind.PAIR else ""
-        if key in _MODIFIERS:
-            yield Mark(_MODIFIERS[key], pair, scope.condition(pair.value))
+        if pair.kind == Kind.SPREAD:
+            yield from (mark._replace(node=pair) for mark in _options(scope.value(pair.value), scope, depth + 1))
+        elif key in _MODIFIERS:
+            yield Mark(_MODIFIERS[key], pair, read_guard(pair.value, scope))
         elif key in ("retry", "retries"):
             yield _retry(pair, pair.value, scope)
 
@@ -222,7 +239,7 @@ def statement_marks(node: Node, scope: Scope) -> Iterator[Mark]:
     elif name == "configure" and arguments and receiver and receiver.name == "describe":
         yield from _options(arguments[0], scope)
     elif node.dotted == "fc.pre" and arguments:  # fast-check's assumption
-        yield Mark(Effect.SKIP, node, negation(scope.condition(arguments[0])))
+        yield Mark(Effect.SKIP, node, negation(read_guard(arguments[0], scope)))
     elif receiver is None:
         given = scope.lookup(name)
         if (name == "pending" and given is None) or (name == "skip" and given and is_unknown(given.node)):
@@ -241,8 +258,7 @@ def skipped_part(call: Node, scope: Scope) -> Condition:
     if call.last.kind == Kind.FUNCTION and call.name in ("skip", "todo") and receiver.name in ("step", "test", "t"):
         return ALWAYS if call.arguments[0].kind in _TITLES else NEVER
     if call.last.kind == Kind.FUNCTION and call.name in ("test", "step"):
-        options = (option for option in map(scope.value, call.arguments[1:-1]) if option.kind == Kind.MAP)
-        marks = (mark for option in options for mark in _options(option, scope))
+        marks = (mark for option in call.arguments[1:-1] for mark in _options(scope.value(option), scope))
         return either(*(mark.when for mark in marks if mark.effect in (Effect.SKIP, Effect.EXPECT_FAILURE)))
     return _in_body(call.arguments, scope) if call.dotted == "step.skip" else NEVER
 
@@ -268,5 +284,5 @@ def _in_body(arguments: tuple[Node, ...], scope: Scope) -> Condition:
         return ALWAYS
     if arguments[0].kind == Kind.FUNCTION:
         last = arguments[0].body.last
-        return scope.condition(last.value) if last.kind == Kind.RETURN and last.kids else atom(show(arguments[0]))
-    return scope.condition(arguments[0])
+        return read_guard(last.value, scope) if last.kind == Kind.RETURN and last.kids else atom(show(arguments[0]))
+    return read_guard(arguments[0], scope)

@@ -8,6 +8,7 @@ from checks.languages._classes.language import base_names
 from checks.languages._classes.tables import table
 from checks.languages.kotlin.syntax import SPECS
 from checks.suite.condition import negation
+from checks.suite.guard import read_guard
 from checks.suite.language import Declaration, Declares
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Scope
@@ -73,7 +74,7 @@ def _settings(node: Node, scope: Scope) -> Iterator[Mark]:
     """`.config(enabled = false)`."""
     if enabled := node.keyword("enabled", "enabledIf", "enabledOrReasonIf"):
         test = last_value(enabled) if enabled.kind == Kind.FUNCTION else enabled
-        yield Mark(Effect.SKIP, enabled, negation(scope.condition(test)))
+        yield Mark(Effect.SKIP, enabled, negation(read_guard(test, scope)))
     if (skip := node.keyword("skip")) and skip.name == "Yes":
         yield Mark(Effect.SKIP, skip)
     if retries := node.keyword("retries"):

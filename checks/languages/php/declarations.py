@@ -10,6 +10,7 @@ from checks.languages._classes.tables import provided, provider, table
 from checks.languages.php.assertions import expected, pest_throws
 from checks.languages.shapes import closure
 from checks.suite.condition import ALWAYS, CI, atom, negation, on_system
+from checks.suite.guard import read_guard
 from checks.suite.language import Declaration, Declares
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Definition, Scope
@@ -136,7 +137,7 @@ def _pest_marks(link: Node, scope: Scope) -> Iterator[Mark]:
     name, place = link.name, link._replace(line=link.end if len(link.kids) == 1 else link.last.line)
     first = next(iter(link.arguments), None)
     if name == "skip" and first is not None and not is_text(first):
-        yield Mark(Effect.SKIP, place, scope.condition(last_value(first) if first.kind == Kind.FUNCTION else first))
+        yield Mark(Effect.SKIP, place, read_guard(last_value(first) if first.kind == Kind.FUNCTION else first, scope))
     elif name in ("skip", "todo", "wip", "markTestSkipped", "markTestIncomplete"):
         yield Mark(Effect.SKIP, place, ALWAYS)
     elif said := re.fullmatch(r"(skip|only)On(Windows|Mac|Linux)", name):

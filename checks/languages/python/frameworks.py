@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from checks.languages.python import marks as marking
 from checks.languages.python.syntax import HANDLERS
+from checks.suite.condition import both
+from checks.suite.guard import choices
 from checks.suite.language import DataTable, Declaration, Declares, Language
 from checks.suite.matchers import facet, failure, is_matcher, matched, matcher_name, raises
 from checks.suite.model import Accepts, Check, Mark
@@ -14,6 +16,7 @@ from checks.suite.scope import Codebase, Definition, Scope
 from checks.suite.web import web_checks
 from checks.syntax.lowering import WHOLE, OtherVersion
 from checks.syntax.node import EMPTY, Kind, Node, Tree, is_null
+from checks.syntax.show import show
 
 _HOOK = re.compile(r"(async)?_?(set_?up|tear_?down)(_?(method|class|module|function))?", re.IGNORECASE)
 _RAISES = re.compile(r"(assert_?)?(raises|warns|logs)(_?regexp?|Message|Group|Exc)?|deprecated_call", re.IGNORECASE)
@@ -73,6 +76,13 @@ class Python(Language):
         return marking.statement_marks(node, scope)
 
     def row(self, item: Node, table: DataTable, scope: Scope) -> tuple[Node, Sequence[Mark]]:
+        if item.kind == Kind.IF:  # `param(x, marks=skip) if ... else x` is one row
+            rows, chosen = {}, list[Mark]()
+            for way, when in choices(item, scope):
+                values, given = self.row(way, table, scope)
+                rows[show(values)] = values
+                chosen += [mark._replace(when=both(when, mark.when)) for mark in given]
+            return (values if len(rows) == 1 else item), chosen
         if item.kind != Kind.CALL or item.name != "param":
             return item, ()
         values = item.made(Kind.LIST, "", *item.arguments)
@@ -109,8 +119,9 @@ class Python(Language):
 
     def fixtures(self, function: Node, scope: Scope, is_test: bool) -> Iterable[Definition]:
         wanted = [parameter.text for parameter in function.parameters if parameter.kind == Kind.NAME]
-        for decorated in (function, *(ancestor.owner for ancestor in scope.lineage()[:1] if ancestor.owner)):
-            wanted += [a.text for mark in decorated.decorators if mark.name == "usefixtures" for a in mark.arguments]
+        of_class = [mark for home in scope.lineage()[:1] if home.owner for mark in home.owner.decorators]
+        marks = [*function.decorators, *of_class, *(_shared_marks(scope.module.scope) if is_test else ())]
+        wanted += [name.text for mark in marks if mark.name == "usefixtures" for name in mark.arguments]
         project = scope.module.project
         conftests = [
             module.scope for path in self.shared_files(scope.path, project) if (module := project.module(path))

@@ -4,7 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from checks.suite.condition import ALWAYS, NEVER, OPPOSITE, Condition, atom, either, negation
+from checks.suite.condition import ALWAYS, NEVER, OPPOSITE, Condition, atom, both, either, negation, not_installed
+from checks.suite.guard import choices, read_guard
 from checks.suite.language import DataTable
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Module, Scope, once_per_module
@@ -17,14 +18,14 @@ _RETRY_WORDS = {"flaky", "retry", "retries", "rerun", "reruns"}
 _PLAIN_MARKS = {"parametrize", "skip", "skipif", "xfail", "patch", "object", "usefixtures", "filterwarnings"}
 _SETTINGS = ("pytest.ini", "pytest.toml", "pyproject.toml", "setup.cfg", "tox.ini", "conftest.py")
 _RUNS_COROUTINES = re.compile(
-    r"(asyncio|anyio|trio)[_-]mode\W{1,9}(auto|true)|pytest_(pyfunc|collection|plugins)|aiohttp"
+    r"(asyncio|anyio|trio)[_-]mode\W{1,9}(auto|true)|pytest_(pyfunc|collection|plugins)|aiohttp|mark\.asyncio"
 )
 _TABLES = {"parametrize", "expand", "parameterized", "parameters", "data"}
 
 
 def applied(node: Node, scope: Scope, depth: int = 0) -> Iterator[tuple[Node, Scope]]:
     """The decorators that an expression amounts to: itself, a named mark, a list, or what a helper applies."""
-    if node.kind == Kind.LIST:
+    if node.kind == Kind.LIST or node.is_a(Kind.BINARY, "+"):
         for item in node.kids:
             yield from applied(item, scope, depth)
         return
@@ -46,6 +47,9 @@ def applied(node: Node, scope: Scope, depth: int = 0) -> Iterator[tuple[Node, Sc
 
 
 def decorator_marks(decorator: Node, scope: Scope) -> list[Mark]:
+    if decorator.kind == Kind.IF:
+        ways = ((decorator_marks(way, scope), when) for way, when in choices(decorator, scope))
+        return [mark._replace(when=both(when, mark.when)) for marks, when in ways for mark in marks]
     marks = [mark for node, where in applied(decorator, scope) if (mark := _decorator_mark(node, where))]
     known = [mark for mark in marks if not mark.target]  # a guess from a name yields to what the helper really does
     return [mark._replace(node=decorator, target="") for mark in known or marks]
@@ -60,7 +64,7 @@ def _decorator_mark(node: Node, scope: Scope) -> Mark | None:
         case "skipif" | "skipIf" | "skip_if":
             return Mark(Effect.SKIP, node, _any_of(node, scope))
         case "skipUnless" | "skip_unless" if first:
-            return Mark(Effect.SKIP, node, negation(scope.condition(first)))
+            return Mark(Effect.SKIP, node, negation(read_guard(first, scope)))
         case "xfail":
             strict = node.keyword("strict")
             honest = bool(strict and truth(strict) and node.keyword("reason"))
@@ -72,7 +76,7 @@ def _decorator_mark(node: Node, scope: Scope) -> Mark | None:
         case "only" if "mark" in scope.qualified(node):
             return Mark(Effect.FOCUS, node)
     said = set(words(node.dotted))
-    if said & _RETRY_WORDS:
+    if said & _RETRY_WORDS and said.isdisjoint(("no", "not", "without", "disable")):
         count = node.keyword("reruns", "max_runs", "retries", "tries", "attempts", "times") or first
         return Mark(
             Effect.RETRY, node, times=1 if (n := number(count and scope.value(count))) is None else n, target="?"
@@ -80,7 +84,7 @@ def _decorator_mark(node: Node, scope: Scope) -> Mark | None:
     if "skip" in said or "xfail" in said:
         effect = Effect.SKIP if "skip" in said else Effect.EXPECT_FAILURE
         subject = [word for word in words(name) if word not in ("skip", "xfail", "if", "on")]
-        when = scope.condition(Node(Kind.NAME, " ".join(subject))) if not node.arguments else atom(show(node))
+        when = read_guard(Node(Kind.NAME, " ".join(subject)), scope) if not node.arguments else atom(show(node))
         return Mark(effect, node, when if subject or node.arguments else ALWAYS, target="?")
     return None
 
@@ -91,7 +95,7 @@ def _any_of(mark: Node, scope: Scope) -> Condition:
     if mark.name in ("skipIf", "skip_if"):
         given = given[:1]
     conditions = [
-        atom(node.text) if node.kind == Kind.STRING and node.text not in ("True", "1") else scope.condition(node)
+        atom(node.text) if node.kind == Kind.STRING and node.text not in ("True", "1") else read_guard(node, scope)
         for node in given
     ]
     return either(*conditions) if conditions else ALWAYS
@@ -117,11 +121,14 @@ def _called(node: Node, scope: Scope) -> Iterator[Mark]:
     elif full == "pytest.xfail":
         yield Mark(Effect.EXPECT_FAILURE, node)
     elif full == "hypothesis.assume" and node.arguments:
-        yield Mark(Effect.SKIP, node, negation(scope.condition(node.arguments[0])))
+        yield Mark(Effect.SKIP, node, negation(read_guard(node.arguments[0], scope)))
     elif name == "importorskip":
-        yield Mark(Effect.SKIP, node, atom(f"{show(next(iter(node.arguments), None))} is not installed"))
+        yield Mark(Effect.SKIP, node, not_installed(show(next(iter(node.arguments), None))))
     elif name in ("applymarker", "add_marker") and node.arguments and scope.block is None:
-        yield from decorator_marks(node.arguments[0], scope)
+        given = node.arguments[0]
+        yield from decorator_marks(given._replace(kind=Kind.NAME) if given.kind == Kind.STRING else given, scope)
+    elif node.dotted in ("pytestmark.append", "pytestmark.extend"):
+        yield from decorator_marks(node.last, scope)
 
 
 def _assigned(node: Node, scope: Scope) -> Iterator[Mark]:
@@ -136,11 +143,11 @@ def _assigned(node: Node, scope: Scope) -> Iterator[Mark]:
     if target.name == "__test__" and not about and _is_overridden(node, scope):
         return
     if target.name == "__test__":
-        yield Mark(Effect.DROP, node, negation(scope.condition(value)), target=about)
+        yield Mark(Effect.DROP, node, negation(read_guard(value, scope)), target=about)
     elif target.name in ("skip", "todo", "__unittest_skip__") and (about or scope.owner):
         effect = Effect.EXPECT_FAILURE if target.name == "todo" else Effect.SKIP
         if truth(value) or value.is_a(Kind.UNARY, "not") or value.is_a(Kind.BINARY, *OPPOSITE, "==", "!=", "and", "or"):
-            yield Mark(effect, node, scope.condition(value), target=about)
+            yield Mark(effect, node, read_guard(value, scope), target=about)
     elif target.kind == Kind.NAME and target.text.lower().startswith("test"):
         wraps = any(name.kind == Kind.NAME and name.text == target.text for name in value.walk())
         if wraps and value.kind == Kind.CALL:

@@ -7,6 +7,7 @@ from checks.languages.ruby.settings import exclusions
 from checks.languages.ruby.specs import GROUPS
 from checks.languages.shapes import closure
 from checks.suite.condition import ALWAYS, Condition, atom, either, negation
+from checks.suite.guard import read_guard
 from checks.suite.language import DataTable, Declaration, Declares, language_in
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Scope
@@ -145,8 +146,8 @@ def _holds(value: Node, scope: Scope) -> Condition:
     while value.kind == Kind.BLOCK and value.kids:
         value = value.last
     if value.kind == Kind.IF and value.otherwise == EMPTY:
-        return scope.condition(value.condition)
-    return ALWAYS if value.kind == Kind.TEMPLATE else scope.condition(value)
+        return read_guard(value.condition, scope)
+    return ALWAYS if value.kind == Kind.TEMPLATE else read_guard(value, scope)
 
 
 def statement_marks(node: Node, scope: Scope) -> Iterator[Mark]:
@@ -178,7 +179,7 @@ def _helper_marks(call: Node, link: str, ending: str | None, scope: Scope) -> It
         return
     given = [Node(Kind.STRING, ending)] if ending else call.arguments[: 1 if call.name.startswith("omit") else None]
     words = [node.text for node in given if node.kind == Kind.STRING and " " not in node.text]
-    conditions = [scope.condition(Node(Kind.OTHER, word)) for word in words]
-    conditions += [scope.condition(node) for node in given if node.kind not in (Kind.STRING, Kind.TEMPLATE)]
+    conditions = [read_guard(Node(Kind.OTHER, word), scope) for word in words]
+    conditions += [read_guard(node, scope) for node in given if node.kind not in (Kind.STRING, Kind.TEMPLATE)]
     when = either(*conditions) if conditions and not (ending and call.arguments) else atom(show(call))
     yield Mark(Effect.SKIP, call, negation(when) if link in ("unless", "without", "until") else when)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from checks.languages.ruby.specs import CONFIGURATION
 from checks.suite.condition import ALWAYS, Condition, both, either, negation
+from checks.suite.guard import read_guard
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Definition, Module, Scope
 from checks.syntax.node import Kind, Node
@@ -62,7 +63,7 @@ def _settings(module: Module) -> Iterator[tuple[Node, Condition, Scope]]:
 
 def _statements(node: Node, when: Condition, scope: Scope) -> Iterator[tuple[Node, Condition, Scope]]:
     if node.kind == Kind.IF:
-        test = scope.condition(node.condition)
+        test = read_guard(node.condition, scope)
         yield from _statements(node.then, both(when, test), scope)
         yield from _statements(node.otherwise, both(when, negation(test)), scope)
     elif node.kind in _NESTING:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from checks.languages.rust.items import names_file
 from checks.suite.condition import ALWAYS, Condition, atom, both, either, implies, negation
+from checks.suite.guard import read_guard
 from checks.suite.language import language_in
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Codebase, Module, Scope
@@ -33,7 +34,7 @@ def is_for_tests(path: str, project: Codebase) -> bool:
 
 def compiled(attributes: Iterable[Node], scope: Scope) -> Condition:
     """Where the `cfg`s among an item's attributes let it exist."""
-    return both(*(scope.condition(given) for a in attributes if a.dotted == "cfg" for given in a.arguments[:1]))
+    return both(*(read_guard(given, scope) for a in attributes if a.dotted == "cfg" for given in a.arguments[:1]))
 
 
 def target_marks(module: Module) -> Iterator[Mark]:
@@ -99,7 +100,7 @@ def _gates(block: Node, when: Condition, scope: Scope, wanted: set[str]) -> Iter
     """The wanted items of the product, each with the condition under which it exists."""
     for node in block.kids:
         if node.kind == Kind.IF:
-            yield from _gates(node.then, both(when, scope.condition(node.condition)), scope, wanted)
+            yield from _gates(node.then, both(when, read_guard(node.condition, scope)), scope, wanted)
         elif node.kind == Kind.IMPORT and node.bound_name in wanted and not _names_tests(node, scope):
             yield node.bound_name, when
         elif node.kind in (Kind.FUNCTION, Kind.CLASS) and not language_in(scope.module).is_test_only(node):

@@ -8,6 +8,7 @@ from checks.languages.rust.items import INNER, MODULE
 from checks.languages.rust.macros import ITEMS, MACRO, REPEATS, TESTING
 from checks.languages.shapes import closure
 from checks.suite.condition import ALWAYS, Condition, atom, both, negation
+from checks.suite.guard import read_guard
 from checks.suite.language import DataTable, Declaration, Declares
 from checks.suite.model import Accepts, Check, Effect, Mark
 from checks.suite.scope import Definition, Scope
@@ -59,7 +60,7 @@ def _own_marks(item: Node, attributes: Sequence[Node], scope: Scope) -> list[Mar
 def _applied(attributes: Sequence[Node], scope: Scope, when: Condition = ALWAYS) -> Iterator[tuple[Node, Condition]]:
     for attribute in attributes:
         if attribute.dotted == "cfg_attr" and attribute.arguments:
-            yield from _applied(attribute.arguments[1:], scope, both(when, scope.condition(attribute.arguments[0])))
+            yield from _applied(attribute.arguments[1:], scope, both(when, read_guard(attribute.arguments[0], scope)))
         elif attribute.kind == Kind.ASSIGN:
             yield attribute.made(Kind.CALL, "", *attribute.kids), when
         else:
@@ -79,9 +80,9 @@ def attribute_marks(attributes: Sequence[Node], scope: Scope) -> Iterator[Mark]:
         if name == "ignore":
             yield Mark(Effect.SKIP, attribute, when)
         elif name == "cfg" and arguments and arguments[0] != TESTING:
-            yield Mark(Effect.SKIP, attribute, both(when, negation(scope.condition(arguments[0]))))
+            yield Mark(Effect.SKIP, attribute, both(when, negation(read_guard(arguments[0], scope))))
         elif attribute.dotted.startswith("test_with."):
-            yield Mark(Effect.SKIP, attribute, both(when, negation(scope.condition(attribute))))
+            yield Mark(Effect.SKIP, attribute, both(when, negation(read_guard(attribute, scope))))
         elif {"retry", "flaky"} & set(words(name)):
             counts = [count for part in attribute.walk() if (count := number(part))]
             yield Mark(Effect.RETRY, attribute, when, times=counts[0] if counts else 2)
@@ -177,7 +178,7 @@ def _made_by_macro(call: Node, scope: Scope) -> Declaration | None:
 def _passed_marks(call: Node, first: Node, scope: Scope) -> Iterator[Mark]:
     """Attributes that are handed to the macro before the test's name."""
     if first.kind == Kind.IF:
-        yield Mark(Effect.SKIP, first.condition, negation(scope.condition(first.condition)))
+        yield Mark(Effect.SKIP, first.condition, negation(read_guard(first.condition, scope)))
     heading = scope.module.source(call.line, first.end)
     if "#[ignore" in heading.partition("!")[2].partition(first.text or ",")[0]:
         yield Mark(Effect.SKIP, call._replace(end=first.end))

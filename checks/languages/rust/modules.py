@@ -9,6 +9,7 @@ from checks.languages.rust.constraints import compiled, is_for_tests, is_needed,
 from checks.languages.rust.items import INNER, MODULE, names_file
 from checks.languages.rust.macros import MACRO
 from checks.suite.condition import ALWAYS, Condition, both, either, negation
+from checks.suite.guard import read_guard
 from checks.suite.model import Effect, Mark
 from checks.suite.scope import Codebase, Module
 from checks.syntax.lowering import as_block
@@ -158,7 +159,7 @@ def _items(
         when = both(when, *(compiled(node.kids, module.scope) for node in block.kids if node.is_a(Kind.OTHER, INNER)))
     for node in block.kids:
         if node.kind == Kind.IF:
-            test = module.scope.condition(node.condition)
+            test = read_guard(node.condition, module.scope)
             yield from _items(node.then, module, both(when, test), inside)
             yield from _items(as_block(node.otherwise), module, both(when, negation(test)), inside)
         elif node.kind == Kind.CLASS and node.first.text == MODULE:

@@ -17,6 +17,7 @@ from checks.suite.condition import (
     Condition,
     described,
     implies,
+    meaning,
     negation,
     on_system,
     possible,
@@ -38,7 +39,7 @@ _ONLY_NEW = "so the guard may cover only runs that are new."
 
 def is_guard(loss: Loss) -> bool:
     """A condition that always holds, or holds in CI, is none."""
-    return possible(negation(loss.when)) and CI not in variables(loss.when)
+    return possible(negation(loss.when)) and CI not in variables(meaning(loss.when))
 
 
 def new_runs_only(loss: Loss, settings: list[Versions]) -> Evidence | None:
@@ -59,7 +60,8 @@ def new_rows_only(loss: Loss) -> Evidence | None:
     is_grown = len(after.row_counts) > len(before.row_counts)
     decorators = " ".join(map(show, after.test.node.decorators))
     columns = has.intersection(_SYMBOL.findall(decorators)) if decorators else has  # the rest are pytest's fixtures
-    varied = (columns if is_grown else set()) | ({"param"} if has - had else set())  # pytest's `request.param`
+    gains_fixture = has - had or len(after.test.unread_tables) > len(before.test.unread_tables)
+    varied = (columns if is_grown else set()) | ({"param"} if gains_fixture else set())  # pytest's `request.param`
     asked = [varied.intersection(_SYMBOL.findall(variable)) for variable in variables(loss.when)]
     return Evidence(f"The test gains rows, {_ONLY_NEW}") if asked and all(asked) else None
 

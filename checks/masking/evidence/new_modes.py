@@ -6,16 +6,12 @@ from typing import TYPE_CHECKING
 
 from checks.core.finding import Location
 from checks.masking.evidence.evidence import Evidence
-from checks.suite.condition import Condition, both, condition_of, negation, possible, tests_in, variables
+from checks.suite.condition import ENVIRONMENT, Condition, both, condition_of, meaning, negation, possible, tests_in
 from checks.syntax.node import Kind, Node
 
 if TYPE_CHECKING:
     from checks.masking.ci.environments import Environment
 
-_READ = (
-    r'process\.env\.(\w+)|(?:process\.env|(?:os\.)?environ|ENV)\["(\w+)"\]|"(\w+)" in (?:os\.)?environ'
-    r'|(?:os\.|System\.|Environment\.)?(?:environ\.get|[gG]etenv|GetEnvironmentVariable)\("(\w+)"\)'
-)
 # Hosts, CI services and runners set these unasked, so a job that does not name one may have it all the same.
 _AMBIENT = (
     r"_|HOME|PATH|USER|LOGNAME|PWD|SHELL|SHLVL|LANG|TERM|TZ|OS|HOSTNAME|TE?MP(DIR)?|\w+_(HOME|ROOT|PATH|DIR|VERSION)"
@@ -26,8 +22,8 @@ _AMBIENT = (
 
 def environment_names(guard: Condition) -> dict[str, str]:
     """For each term of a guard that reads the environment, the variable: `os.getenv("TARGET")` reads TARGET."""
-    readings = (re.fullmatch(_READ, term) for term in variables(guard))
-    return {found[0]: found[found.lastindex or 0] for found in readings if found}
+    terms = (test.variable for test in tests_in(meaning(guard)))
+    return {term: term.removeprefix(ENVIRONMENT) for term in terms if term.startswith(ENVIRONMENT)}
 
 
 def only_in_new_mode(
@@ -58,7 +54,7 @@ def only_in_new_mode(
 
 def _settled(guard: Condition, read: Mapping[str, str], values: Mapping[str, str]) -> Iterator[Condition]:
     """The terms of a guard that a run's variables settle, each as it then holds."""
-    for test in tests_in(guard):
+    for test in tests_in(meaning(guard)):
         name = read.get(test.variable)
         if name and test.op in ("is", "==") and (name in values or not re.fullmatch(_AMBIENT, name)):
             value = values.get(name, "")

@@ -6,7 +6,7 @@ from checks.core.finding import Side
 from checks.core.text import shortened
 from checks.masking.losses.loss import Loss, LossKind, RuleId
 from checks.masking.matching.claim import Profile
-from checks.masking.matching.where import Extent, extent, leaves_collection
+from checks.masking.matching.where import Extent, extent, leaves_collection, on_old_rows
 from checks.suite.condition import CI, NEVER, Condition, atom, both, described, either, implies, negation, possible
 from checks.suite.model import Effect, Mark, Row, Test
 from checks.syntax.show import show
@@ -33,7 +33,7 @@ def stopped(before: Profile, after: Profile, elsewhere: Condition = NEVER) -> It
             continue
         is_unknown = extent(was, both(new.counts, after.gets_to_a_check)) is Extent.UNKNOWN
         known = {(mark.effect, mark.when) for mark in old.marks}
-        for mark in new.marks:
+        for mark in on_old_rows(new.marks, before.test):
             if mark.effect in _STOPS and (mark.effect, mark.when) not in known and possible(both(was, mark.when)):
                 rule, verb = _STOPS[mark.effect]
                 kind = LossKind.REMOVED if mark.effect is Effect.DROP else LossKind.STOPPED

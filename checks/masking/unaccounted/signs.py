@@ -34,8 +34,8 @@ SWITCH = re.compile(
             r"^(?:throw |try )?(?:skip(?:_\w++)?|pending|SKIP|GTEST_SKIP|XCTSkip\w*+|XCTExpectFailure|QSKIP)\b"
             r"(?!\s*+[-+.,=:)\[])",
             r"\bDISABLED_\w|\b(?:[sS]kip|only)\s?[:=]\s?(?:true|\"\")|\.disabled\(|\bin ignore\b|\"\" ignore\b",
-            r"^(?:os[.:]|System\.)?(?:exit|halt)[ (]0\b|\bmain\(.*\bexit=False|^process\.exit = |^def load_tests\(",
-            r"\baddEqualityTesters\(|\baddCustomEqualityTester\(|\.__eq__ = |^global\w*+\.expect = (?:\(|function)",
+            r"^(?:os[.:]|System\.)?(?:exit|halt)[ (]0\b|\bmain\(.*\bexit=False|^def load_tests\(",
+            r"\badd(?:Custom)?EqualityTesters?\(|\.__eq__ = |^(?:global\w*+\.expect|process\.exit) = (?:\(|function)",
             r"@test_(?:broken|skip)\b|\bwithKnownIssue\b",
             r"\bcurrentTest\.(?:(?:fn|state|pending) = |skip\(|retries\()",
             r"^(?:undef|undef_method|remove_method)\W++test_",
