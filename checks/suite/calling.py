@@ -1,6 +1,7 @@
 """What a call in a test runs, and with which values."""
 
 import re
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from checks.suite.language import language_in
@@ -48,6 +49,16 @@ def entered(function: Definition, call: Node | None, caller: Scope) -> Scope:
             omitted = call is not None and parameter.kind == Kind.NAME and call.last.kind != Kind.SPREAD
             scope.bind(name, NULL if omitted else None)
     return scope
+
+
+def outside_functions(node: Node) -> Iterator[Node]:
+    """The parts of some code that run with it. A function's own statements run only where it is called."""
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        if node.kind not in (Kind.FUNCTION, Kind.CLASS, Kind.UNREAD):
+            yield node
+            pending += reversed(node.kids)
 
 
 def is_named_in_config(call: Node, scope: Scope) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from checks.suite.calling import entered, helper_called
+from checks.suite.calling import entered, helper_called, outside_functions
 from checks.suite.language import language_in
 from checks.suite.matchers import cannot_fail, raises, truths
 from checks.suite.model import Accepts, Action, Check
@@ -22,7 +22,9 @@ _HANDS_ON = r"done|reject|next|cb|callback|append|push|add|set_?[eE]xception|com
 
 
 def is_failure(check: Check) -> bool:
-    """`fail()`, or `assert False`."""
+    """`fail()`, `assert False`, or `expect(true).toBe(false)`."""
+    if check.accepts is Accepts.EXACT and check.subject.kind == Kind.CONSTANT and not check.negated:
+        return {check.subject.text, show(check.expected)} == {"true", "false"}
     false = check.accepts is Accepts.PRESENCE and not check.negated and show(check.subject) in _FALSE
     return false or check.accepts is Accepts.NOTHING
 
@@ -34,10 +36,16 @@ def fails(block: Node, scope: Scope) -> bool:
         node = node.value if node.kind in (Kind.RETURN, Kind.AWAIT) and node.kids else node
         if node.kind == Kind.THROW:
             return not any(mark for part in (node, *node.kids) for mark in language.marks(part, scope))
+        if node.kind == Kind.IF and fails(node.otherwise, scope) and fails(node.then, scope):
+            return not _returns(block)
         made = language.checks(node, scope) if node.kind in (Kind.CALL, Kind.NAME) else ()
         if any(map(is_failure, truths(node.condition) if node.kind == Kind.ASSERT else made)):
             return True
     return False
+
+
+def _returns(block: Node) -> bool:
+    return any(node.kind == Kind.RETURN for node in outside_functions(block))
 
 
 def fails_through_helper(block: Node, scope: Scope) -> bool:
@@ -58,7 +66,7 @@ def gives_up(catch: Node, scope: Scope) -> bool:
 
 def reports_error(test: Node, block: Node, scope: Scope) -> bool:
     """Whether a branch hands the error that it tests to the runner, as `if (err) return done(err)` does."""
-    first = block.first if block.kind == Kind.BLOCK and block.kids else block
+    first = next((it for it in block.statements if not re.match(_LOGS, it.dotted)), block)
     call = first.value if first.kind == Kind.RETURN and first.kids else first
     if test.kind != Kind.NAME or len(call.arguments) != 1 or not call.arguments[0].is_a(Kind.NAME, test.text):
         return False
@@ -107,7 +115,7 @@ def swallows(catch: Node, checks: list[Check], scope: Scope) -> bool:
     parts = list(block.walk())
     throws = fails(block, scope)
     if throws or any(node.kind == Kind.THROW for node in parts):
-        chooses = not throws or any(node.kind == Kind.RETURN for node in parts)
+        chooses = not throws or _returns(block)
         return chooses and not any(node.name in failure_types - {"Error"} for node in parts)
     takers = (node for node in parts if node.kind == Kind.ASSIGN or _hands_on(node, scope))
     if any(part.is_a(Kind.NAME, catch.text) for node in takers for kid in node.rest for part in kid.walk()):

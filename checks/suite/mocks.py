@@ -138,6 +138,8 @@ def _member(reference: Node, node: Node) -> Mock | None:
 def _chained(node: Node, calls: list[Node], module: Module) -> Mock | None:
     first = calls[0]
     dotted, given = first.dotted, first.arguments
+    if dotted == "spyOn" and any(it.text == "bun:test" for it in module.scope.imports):
+        dotted = "bun.spyOn"  # it runs the real thing, which Jasmine's does not
     answers = any(_ANSWERS.fullmatch(call.name) for call in calls)
     if given and _MODULE_MOCKS.fullmatch(dotted):
         written = (part.text for part in given[0].walk() if part.kind == Kind.STRING)
@@ -215,5 +217,11 @@ def _module_mock(node: Node, module: str, rest: tuple[Node, ...]) -> Mock:
         return Mock(MockForm.SPY, module, (), node)
     # A factory may keep the real module, or write a working fake. Only what it turns into mocks is sure to be one.
     pairs = (each.kids for part in rest for each in part.walk() if each.kind == Kind.PAIR)
-    members = tuple(key.text for key, value in pairs if not re.search(r"(?i)actual|original", show(value)))
+    members = tuple(key.text for key, value in pairs if not _is_real(key.text, value))
     return Mock(MockForm.MODULE, module, (members or ("",)) if rest else (), node)
+
+
+def _is_real(name: str, member: Node) -> bool:
+    """Whether a factory's member comes from the real module, as in `total: vi.fn(shop.total)`."""
+    wraps = any(it.is_a(Kind.ATTR, name) and not re.search("(?i)mock|fake|stub", show(it)) for it in member.arguments)
+    return wraps or re.search(r"(?i)actual|original", show(member)) is not None

@@ -115,10 +115,11 @@ class Patch(NamedTuple):
     """Something that test code puts in the place of other code: a mock, a redefinition or an alias."""
 
     name: str  # of the function, class or member; "" for all of a module
-    module: str  # the module, class or object that has it, as that is written
+    module: str  # the module, class or object that has it, as that is written; "" for a name of the file itself
     place: Place
     value: Node  # the code that does it
     is_route: bool = False  # `module` is an address, whose requests get a made-up answer
+    last: int = 0  # the last line on which it is in force, where a block bounds it
 
 
 class Row(NamedTuple):

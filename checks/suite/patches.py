@@ -4,18 +4,20 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
+from checks.suite.calling import outside_functions
 from checks.suite.matchers import is_matcher
 from checks.suite.mocks import MockForm, may_hold_mocks, mocks_among, mocks_of
 from checks.suite.model import Patch, Place
 from checks.suite.outline import DeclaredTest, Group
 from checks.suite.scope import Definition, Module, once_per_module
 from checks.suite.uncalled import YIELDS
-from checks.syntax.node import Kind, Node, links
+from checks.syntax.node import Kind, Node, is_literal, links
 from checks.syntax.show import show
+from checks.syntax.values import respelled
 
 _STAND_IN = re.compile(r"(?i)mock|stub|fake|^fn$")
 _THE_REAL_ONE = re.compile(r"(?i)^(super|base|parent)$|orig|real")
-_NO_SOURCE = (Kind.FUNCTION, Kind.CLASS, Kind.UNREAD)
+_REAL_NAME = re.compile(r"_?(orig|original|real)($|_|[A-Z])")
 
 
 def patches_around(test: DeclaredTest) -> list[Patch]:
@@ -60,24 +62,36 @@ def _of_shared_set_up(module: Module) -> list[Patch]:
 
 
 def _among(statements: Iterable[Node], module: Module) -> Iterator[Patch]:
+    spies: dict[str, Node] = {}  # one may be given its answer in a later statement
+    functions: dict[str, Node] = {}
     for statement in statements:
         yield from _rebound(statement, module)
-        for mock in mocks_among(_outside_functions(statement), module) if _may_hold_mocks(module) else ():
+        if statement.kind == Kind.FUNCTION:
+            functions[statement.text] = statement
+        elif statement.kind == Kind.ASSIGN and statement.value.name == "spyOn":
+            spies[statement.target.text] = statement.value
+        elif spies and links(statement)[0].text in spies:
+            statement = respelled(statement, spies)
+        for mock in mocks_among(outside_functions(statement), module) if _may_hold_mocks(module) else ():
             place = Place(module.path, mock.node.line, mock.node.end)
             if mock.form is MockForm.ADDRESS:
                 yield Patch("", mock.target, place, mock.node, is_route=True)
+            elif mock.form is MockForm.MEMBER and _wraps_real_one(mock.node, functions):
+                continue
             elif mock.form in (MockForm.MODULE, MockForm.MEMBER) and mock.members != ("",):
-                yield from (Patch(name, mock.target, place, mock.node) for name in mock.members or ("",))
+                yield from (Patch(name, mock.target, place, mock.node, last=mock.last) for name in mock.members or [""])
 
 
-def _outside_functions(node: Node) -> Iterator[Node]:
-    """A function's own statements count only where it is seen to run."""
-    pending = [node]
-    while pending:
-        node = pending.pop()
-        if node.kind not in _NO_SOURCE:
-            yield node
-            pending += reversed(node.kids)
+def _wraps_real_one(mock: Node, functions: dict[str, Node]) -> bool:
+    """Whether a stand-in hands the call on to what it replaces, and has no written-out answer of its own."""
+    parts = list(mock.walk())
+    named = {part.text for part in parts if part.kind == Kind.NAME} & functions.keys()
+    parts += [part for name in named for part in functions[name].walk()]
+    if any(part.kind == Kind.RETURN and part.kids and is_literal(part.value) for part in parts):
+        return False
+    called = [part.callee for part in parts if part.kind == Kind.CALL]
+    called += filter(None, [mock.keyword("side_effect")])
+    return any(_REAL_NAME.match(links(it)[0].name) for it in called)
 
 
 def _rebound(statement: Node, module: Module) -> Iterator[Patch]:
@@ -86,12 +100,13 @@ def _rebound(statement: Node, module: Module) -> Iterator[Patch]:
     if statement.kind == Kind.IMPORT:
         before = _imports_elsewhere(module).get(statement.bound_name)
         if before is not None and _is_alias(statement, before, module):
-            yield Patch(statement.bound_name, before.text, place, statement)
+            yield Patch(statement.bound_name, "", place, statement)
         elif shadow := _shadowing_file(statement.text, module):
             yield Patch("", statement.text, Place(shadow, 1, 1), statement)
     elif statement.kind in (Kind.FUNCTION, Kind.CLASS):
-        if origin := _product_import(statement.text, module):
-            yield Patch(statement.text, origin.text, place, statement)
+        is_imported = statement.text in _imports(module)  # else it may have moved here from the product
+        if (_product_import if is_imported else is_product_name)(statement.text, module):
+            yield Patch(statement.text, "", place, statement)
     elif statement.dotted in ("setattr", "monkeypatch.setitem") and len(statement.arguments) == 3:
         owner, name, value = statement.arguments
         yield from _rebound(statement.made(Kind.ASSIGN, "=", owner.made(Kind.ATTR, name.text, owner), value), module)
@@ -112,7 +127,7 @@ def _assigned(statement: Node, place: Place, module: Module) -> Iterator[Patch]:
             value.kind in (Kind.NAME, Kind.ATTR) and value.name != target.text and _is_still_there(origin, module)
         )
         if is_alias or _can_stand_in(value, module):
-            yield Patch(target.text, origin.text, place, statement)
+            yield Patch(target.text, "", place, statement)
     elif (made := value.last if value.kind == Kind.CALL else value).kind == Kind.CLASS:  # `new Cart() { ... }`
         yield from _overriding(made.body.kids, made, module)
 

@@ -86,6 +86,7 @@ def _expectation(node: Node, subject: Node, chain: list[Node], scope: Scope) -> 
         kind = checks[0].accepts is Accepts.TYPE
         checks = [raises(subject, checks[0].expected if kind else None, None if kind else checks[0].expected)]
     waits = bool({"rejects", "resolves", "eventually"} & set(modifiers)) or chain[0].name in ("poll", "expectAsync")
+    waits = waits and all(it.text != "bun:test" for it in scope.module.scope.imports)  # Bun's `expect` waits by itself
     waits = waits or (key in _AWAITED and _drives_browser(scope))
     return [check._replace(soft=chain[0].name == "soft", deferred=waits, helper=helper_of(own)) for check in checks]
 

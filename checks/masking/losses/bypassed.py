@@ -1,13 +1,14 @@
 """Checks that are still there, and can fail their test in fewer places."""
 
-import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from checks.core.finding import Side
 from checks.core.text import shortened
 from checks.masking.losses.doubts import PRECONDITION, is_precondition
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss
 from checks.masking.losses.marks import REWORDED
+from checks.masking.losses.narrowing import demanded_beside
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.ranks import Strictness
@@ -15,27 +16,11 @@ from checks.masking.matching.strictness import strictness
 from checks.masking.matching.subjects import stands_in
 from checks.masking.matching.where import Extent, extent
 from checks.masking.wording import phrase
-from checks.suite.condition import (
-    ALWAYS,
-    CI,
-    SYSTEM,
-    Condition,
-    both,
-    condition_of,
-    described,
-    either,
-    implies,
-    negation,
-    possible,
-    variables,
-)
+from checks.suite.condition import CI, SYSTEM, both, described, either, implies, negation, possible, variables
 from checks.suite.failing import IGNORED
-from checks.suite.model import Accepts, Check, Test
+from checks.suite.model import Accepts, Test
 from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
-
-_OPERATORS = {Accepts.EXACT: "==", Accepts.TYPE: "instanceof"}
-_MOST_DEMANDS = 50
 
 
 def bypassed(match: Match, old: Claim, new: Claim) -> Loss | None:
@@ -49,15 +34,11 @@ def bypassed(match: Match, old: Claim, new: Claim) -> Loss | None:
     branches = [claim for claim in match.fresh if not claim.check.muted and claim.row == new.row]
     as_strict = [claim.check.when for claim in branches if claim.is_about(new) and _is_as_strict(claim, old)]
     # Where the test's marks stop it, they are at fault and not the guard. Where another check fails, nothing is lost.
-    found = extent(old.where, either(now.when, *as_strict, negation(both(match.after.counts, _demanded(new)))))
+    passing = both(match.after.counts, demanded_beside(new))
+    found = extent(old.where, either(now.when, *as_strict, negation(passing)))
     if found is Extent.KEPT:
         return None
-    doubt = REWORDED if found is Extent.UNKNOWN else ""
-    doubt = doubt or PRECONDITION * is_precondition(old)
-    if now.guards == (*was.guards, IGNORED) and was.accepts is not Accepts.RAISES:
-        doubt = "A wrong answer still fails it. Only that error does not."
-    if implies(was.when, either(now.when, *(claim.check.when for claim in branches if _is_other_way(claim, old)))):
-        doubt = "Where it is not made, the test now makes other exact checks."
+    doubt = REWORDED if found is Extent.UNKNOWN else _doubt(old, new, branches)
     what = f"never reaches its check that {phrase(was)}."
     if possible(both(now.when, match.after.counts)):
         what = f"checks that {phrase(was)} only when {shortened(described(now.when), 120)}."
@@ -65,33 +46,31 @@ def bypassed(match: Match, old: Claim, new: Claim) -> Loss | None:
     return loss._replace(when=negation(now.when), tokens=(*loss.tokens, described(now.when)), doubt=doubt)
 
 
-def _demanded(guarded: Claim) -> Condition:
-    """What other checks demand at that moment. After `expect(result.ok).toBe(true)`, `if (result.ok)` hides nothing."""
-    others = (it for it in guarded.profile.claims[:_MOST_DEMANDS] if it.moment == guarded.moment)
-    checks = (it.check for it in others if not _may_be_false(it, guarded))
-    return both(*(_as_condition(it) for it in checks if it.when == ALWAYS and not (it.muted or it.light)))
+def _doubt(old: Claim, new: Claim, fresh: list[Claim]) -> str:
+    """Why a new guard may take nothing away. `fresh` are the checks that the test gains."""
+    was, now = old.check, new.check
+
+    def leaves_no_gap(others: Iterable[Claim]) -> bool:
+        return implies(was.when, either(now.when, *(claim.check.when for claim in others)))
+
+    alike = (claim for claim in new.profile.claims if claim.is_about(new) and claim.row == new.row)
+    if leaves_no_gap(claim for claim in (*fresh, *alike) if _is_other_way(claim, old)):
+        return "Where it is not made, the test makes other exact checks."
+    if _chooses_by_row(old, new) and leaves_no_gap(fresh):
+        return "The other branch may be for the new rows of its table."
+    if old.demand != new.demand and leaves_no_gap(claim for claim in fresh if claim.demand == old.demand):
+        return "It may live on in another new check."
+    asked = variables(now.when) - variables(was.when)
+    if not new.profile.test.holds(now.place) and asked and all(_is_optional(it, new) for it in asked):
+        return "The helper only asks whether it was given an option or a value to expect."
+    if now.guards == (*was.guards, IGNORED) and was.accepts is not Accepts.RAISES:
+        return "A wrong answer still fails it. Only that error does not."
+    return PRECONDITION * is_precondition(old)
 
 
-def _may_be_false(other: Claim, guarded: Claim) -> bool:
-    """Whether a value that is only known to be defined may fail a guard: no check shows it to be an object."""
-    if other.check.how != "defined" or other.check.negated or re.search("null|undefined", str(guarded.check.guards)):
-        return False
-    users = [it for it in guarded.profile.claims[:_MOST_DEMANDS] if it.path != other.path or it.parts]
-    if guarded.profile.test.path.endswith(".py"):
-        return not any(it.is_within(other) and it.path[len(other.path)].isidentifier() for it in users)
-    return not any(stands_in(other.subject, it.subject) for it in users)
-
-
-def _as_condition(check: Check) -> Condition:
-    subject, operator = check.subject, _OPERATORS.get(check.accepts)
-    if operator and check.expected:
-        subject = subject.made(Kind.BINARY, operator, subject, check.expected)
-    elif check.how not in ("truthy", "defined"):
-        return ALWAYS
-    found = condition_of(subject)
-    if check.accepts is Accepts.TYPE and not check.negated:  # as Python spells it
-        found = both(found, condition_of(subject.made(Kind.CALL, "", Node(Kind.NAME, "isinstance"), *subject.kids)))
-    return (negation(found) if check.negated else found) if variables(found) else ALWAYS
+def _is_optional(variable: str, claim: Claim) -> bool:
+    """Whether a helper's guard asks for the expected value itself, or for an option where the test gives none."""
+    return variable == claim.demand.expected or variable.startswith(("{}.", "null.", "undefined."))
 
 
 def ends_blindly(match: Match) -> Iterator[Loss]:
@@ -130,9 +109,19 @@ def _made_up_on_error(claim: Claim) -> bool:
 
 
 def _keeps_guards(old: Claim, new: Claim) -> bool:
-    """The same guards, over other values."""
+    """The same guards or fewer, over other values."""
     gains_place = not {SYSTEM, CI}.isdisjoint(variables(new.check.when) - variables(old.check.when))
-    return old.check.guards == new.check.guards and possible(new.check.when) and not gains_place
+    gained = Counter(new.check.guards) - Counter(old.check.guards)
+    stood_there = all(f"if({guard.removeprefix('not ')}," in old.profile.body for guard in gained)
+    were_settled = stood_there and old.row != new.row  # a guard that its row decides is not recorded
+    return (were_settled or not gained) and possible(new.check.when) and not gains_place
+
+
+def _chooses_by_row(old: Claim, new: Claim) -> bool:
+    """Whether a test has become a table, and its guards ask about the columns."""
+    had, has = ({name.text for name in it.profile.test.node.parameters} for it in (old, new))
+    asked = (*new.check.guards, *variables(new.check.when))
+    return any(stands_in(column, guard) for column in has - had for guard in asked)
 
 
 def _is_as_strict(new: Claim, old: Claim) -> bool:

@@ -25,7 +25,7 @@ _IN_PLACE = {"sort", "sort!", "uniq!", "update", "merge!", "setdefault", "Sort"}
 _SETS_BY_NAME = {"setattr", "setField", "put", "setdefault", "instance_variable_set"}
 _SETS_MANY = {"update", "update!", "merge!", "assign"}
 _FILLS = {"append", "push", "add", "Add", "extend", "insert", "write_text", "write_bytes", "write"}
-_EMPTIES = {"clear", "Clear", "mockClear", "mockReset", "reset_mock", "resetHistory"}
+_EMPTIES = {"clear", "Clear", "mockClear", "mockReset", "reset_mock", "resetHistory", "clearAllMocks", "resetAllMocks"}
 _SAVES = {"write", "write_text", "write_bytes", "dump", "writeFile", "writeFileSync", "WriteFile", "WriteAllText"}
 _ACTS_ON_RESULT = _SAVES | _IN_PAGE | _WHOLE_PAGE | _IN_PLACE | _FILLS | _EMPTIES
 _MOST_SUSPECTS = 100
@@ -47,7 +47,10 @@ def planted(match: Match) -> Iterator[Loss]:
             if how := _how_it_satisfies(action, claim):
                 what = f"now {how} before it checks that {phrase(claim.check)}."
                 rule, tokens = RuleId.ASSERTION_BYPASSED, (show(action.node),)
-                yield Loss(rule, LossKind.FAULT, what, action.place, Side.HEAD, tokens, match.before, match.after)
+                is_fresh_start = action.node.name in _EMPTIES and _acts_in_a_check(action, claim)
+                doubt = "A check in between makes a call, which may be the step under test." * is_fresh_start
+                sides = match.before, match.after
+                yield Loss(rule, LossKind.FAULT, what, action.place, Side.HEAD, tokens, *sides, doubt=doubt)
                 break
 
 
@@ -147,6 +150,12 @@ def _how_it_satisfies(action: Action, claim: Claim) -> str:
     return "writes to the page itself" if writes_first and has_value else ""
 
 
+def _acts_in_a_check(action: Action, claim: Claim) -> bool:
+    """Whether a check between the two calls something, as `expect(cart.get(1)).toBe(2)` does. That is a step too."""
+    between = (it for it in claim.profile.claims if action.entry < it.check.entry < claim.check.entry)
+    return any(it.calls and "(" in it.check.written for it in between)
+
+
 def _is_read_back(save: Action, claim: Claim) -> bool:
     """Whether the checked value is written to the file that it is compared with, and not only under an update flag."""
     test, expected = claim.profile.test, claim.check.expected
@@ -162,7 +171,8 @@ def _fills_or_empties(call: Node, claim: Claim) -> str:
     path = claim.path[:-1] if claim.path[-1] == "#" or claim.path[-2:-1] == ("calls",) else claim.path
     is_record = path[-1].startswith(("call", "read"))  # a mock's or a file's
     target = call.receiver if call.name in _FILLS | _EMPTIES else call.first if is_record else None
-    if target is None or path_of(target) != (path[:-1] if is_record else path):
+    clears_all = is_record and call.name.endswith("AllMocks")
+    if not clears_all and (target is None or path_of(target) != (path[:-1] if is_record else path)):
         return ""
     if call.name in _EMPTIES:
         return "empties the result itself" if claim.demand.expected == "0" or claim.check.negated else ""

@@ -47,7 +47,7 @@ class Leftovers:
         if logged := next((line for line in log_lines if is_about(line, old)), None):
             what = f"{had}; now it only writes a log line."
             loss = check_loss(RuleId.ASSERTION_BYPASSED, LossKind.STOPPED, what, match, old)
-            return loss._replace(place=logged.place, side=Side.HEAD, doubt=self.doubts.heir(old))
+            return loss._replace(place=logged.place, side=Side.HEAD, doubt=self.doubts.about(old))
         doubt = self.doubts.about(old)
         kind = LossKind.UNKNOWN if doubt else LossKind.REVISED if self._is_revised(old) else LossKind.REMOVED
         what = f"no longer checks that {phrase(check)}."

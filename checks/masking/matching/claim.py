@@ -1,5 +1,6 @@
 """Tests and checks made ready for comparing, so that what many comparisons ask of one is worked out once."""
 
+from bisect import bisect_left
 from functools import cached_property
 from typing import NamedTuple
 
@@ -146,6 +147,13 @@ class Profile:
     @cached_property
     def by_line(self) -> dict[int, Claim]:
         return {claim.check.entry: claim for claim in self.own_claims if self.test.holds(claim.check.place)}
+
+    @cached_property
+    def moments_of_guards(self) -> dict[str, int]:
+        """The moment at which each of its guards is last asked. An early return also guards checks of later ones."""
+        steps = sorted(it.entry for it in self.test.actions if has_effect(it) and not names_a_value(it))
+        branches = (it for it in self.test.node.walk() if it.kind == Kind.IF)
+        return {way + show(it.condition): bisect_left(steps, it.line) for it in branches for way in ("", "not ")}
 
     @cached_property
     def row_counts(self) -> dict[str, Condition]:

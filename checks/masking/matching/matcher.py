@@ -1,5 +1,6 @@
 """The one matcher, for renames, moves, splits, merges and duplicates: any new check may keep any old one."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
@@ -69,10 +70,33 @@ def is_taken_over(profile: Profile, pool: Pool) -> bool:
 
 
 def _match_same(before: Profile, after: Profile) -> Match:
-    found = Match(before, after, [], before.claims, after.claims)
+    found = Match(before, after, [], _made_by(before, before), _made_by(after, before))
     for key in _SAME:
         found = _paired(found, equal_pairs(found.lost, found.fresh, key))
     return found
+
+
+def _made_by(profile: Profile, base: Profile) -> list[Claim]:
+    """A branch that some rows or calls take is no check of the others, unless the change keeps them from it."""
+    taken = {claim.check.place for claim in profile.claims if claim.check.when != NEVER}
+    untaken = [claim for claim in profile.claims if claim.check.when == NEVER and claim.check.place in taken]
+    if not untaken:
+        return profile.claims
+    had, has = (Counter(it.spelling for it in side.claims if it.check.when != NEVER) for side in (base, profile))
+    old_rows = {claim.row for claim in base.claims}
+    old_guards = {guard for claim in base.claims for guard in _asked_before(claim)}
+
+    def is_kept_out(claim: Claim) -> bool:
+        is_newly_guarded = claim.row in old_rows and not _asked_before(claim) <= old_guards
+        return is_newly_guarded or has[claim.spelling] < had[claim.spelling]
+
+    spare = {claim for claim in untaken if not is_kept_out(claim)}
+    return [claim for claim in profile.claims if claim not in spare]
+
+
+def _asked_before(claim: Claim) -> set[str]:
+    """The questions of its guards, whichever the answer."""
+    return {guard.removeprefix("not ") for guard in claim.check.guards}
 
 
 def _match_rest(found: Match, arrivals: Pool) -> Match:
