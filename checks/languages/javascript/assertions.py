@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from checks.suite.matchers import facet, failure, is_matcher, matched, matcher_name, raises
 from checks.suite.model import Accepts, Check
-from checks.suite.named_values import helper_of
+from checks.suite.named_values import answer_of, helper_of
 from checks.suite.scope import Scope
 from checks.suite.web import is_picture, web_checks
 from checks.syntax.node import Kind, Node, links
@@ -40,7 +40,7 @@ def checks_of(node: Node, scope: Scope) -> Sequence[Check]:
             return _cypress(node, chain)
         if node.name == "contains" and chain[0].text == "cy" and node.arguments:
             return matched("contain", facet(_without(chain[:-1], "should", "and"), "text"), node.arguments[-1:])
-        if node.name == "expect" and node.receiver.kind == Kind.CALL:
+        if node.name == "expect" and _is_request(node.receiver, scope):
             return _supertest(node, _without(chain[:-1], "expect"), scope)
     return _assertion(node, scope)
 
@@ -113,6 +113,11 @@ def _cypress(node: Node, chain: list[Node]) -> Sequence[Check]:
     return web_checks("type" if name in ("a", "an") else name, subject, node.arguments[1:], "not" in modifiers)
 
 
+def _is_request(receiver: Node, scope: Scope) -> bool:
+    """A chain of calls, or a variable that holds one such as `request(app).get("/")`."""
+    return receiver.kind == Kind.CALL or scope.value(receiver).name in ("get", "post", "put", "patch", "delete", "set")
+
+
 def _supertest(node: Node, request: Node, scope: Scope) -> Sequence[Check]:
     """`.expect(status, body, done)` and `.expect(header, value, done)`."""
     given = [argument for argument in node.arguments if not _is_callback(argument, scope)]
@@ -133,7 +138,10 @@ def _is_callback(node: Node, scope: Scope) -> bool:
     if node.is_a(Kind.NAME, "done", "cb", "callback", "next"):
         return True
     found = scope.definition(node.callee if node.kind == Kind.CALL else node)
-    return found is not None and found.node.kind == Kind.FUNCTION
+    if found is None or found.node.kind != Kind.FUNCTION:
+        return False
+    answer = answer_of(node, scope)  # a helper may give the expected value, and not a callback
+    return answer is None or answer.kind in (Kind.FUNCTION, Kind.CALL, Kind.NAME)
 
 
 def _assertion(node: Node, scope: Scope) -> Sequence[Check]:

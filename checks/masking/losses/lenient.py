@@ -24,6 +24,7 @@ from checks.syntax.values import number, range_size
 _PARTIAL = (Accepts.SUBSET, Accepts.PATTERN, Accepts.NEAR)
 _COMPARES = r"(?i)equal|__eq__|same|diff|compare|^is$"
 _LIMITS = re.compile(r"m(in|ax)_|allow_|exclude_|filter$|just$|sampled_from$")
+_BY_IDENTITY = ("toBe", "Same")
 _SIZES = {"len", "length", "size", "Count", "Length", "count"}
 
 
@@ -66,6 +67,8 @@ def laxer_manner(match: Match, old: Claim, new: Claim) -> Loss | None:
         how, is_sure = "it is not awaited, and a promise would pass", False
     elif firm := next((it for it in FIRM_MATCHERS if it in lost and re.search(FIRM_MATCHERS[it], said)), None):
         how, is_sure = f"a laxer matcher stands in place of {firm}", _shows_a_difference(firm, was)
+        if firm in _BY_IDENTITY and old.demand != new.demand:
+            return None  # another value is another object
     else:
         return None
     what, doubt = f"checked that {phrase(was)}; now {how}.", "" if is_sure else "That may make no difference here."
@@ -76,7 +79,9 @@ def _shows_a_difference(firm: str, check: Check) -> bool:
     """Both siblings agree on a number, on Java's enums, and on a mock that is called once. Identity may not matter."""
     if firm == "toStrictEqual":
         return (check.expected or EMPTY).kind not in SCALARS
-    return check.place.path.endswith(".php") if firm == "assertSame" else not re.search("(?i)called|^toBe$|^Same", firm)
+    if firm == "assertSame":
+        return check.place.path.endswith(".php")
+    return firm not in _BY_IDENTITY and "called" not in firm.lower()
 
 
 def lenient_helper(match: Match, old: Claim, new: Claim) -> Loss | None:

@@ -13,6 +13,7 @@ from checks.masking.matching.claim import Claim
 from checks.masking.matching.implication import is_about_message
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.ranks import Strictness, is_spelled_out
+from checks.masking.matching.replacements import names_answer
 from checks.masking.matching.strictness import keeps_text, strictness
 from checks.masking.matching.subjects import COPIES, inputs, lost_through, shape
 from checks.masking.terms import COMMON, data, demanded, terms, words_in
@@ -42,7 +43,7 @@ class Replacements:
         if old.check.row is not None and self._is_other_row(old, new):
             return row_loss(self.match, old.check.row, old)._replace(kind=LossKind.REVISED, new=new)
         is_related = old.is_about(new) or old.overlaps(new) or _is_same_call(old, new)
-        if is_related and _asks_for_the_same(old, new):
+        if names_answer(old, new) or (is_related and _asks_for_the_same(old, new)):
             loss = self._weakened(LossKind.REVISED, f"it checks that {phrase(new.check)}", old, new)
             return loss._replace(doubt="truegreen cannot tell whether that question accepts more.")
         if new.is_within(old) and self._is_split(old):
@@ -50,7 +51,7 @@ class Replacements:
             return loss._replace(doubt="Each of its values is still expected.")
         if view := lesser_question(old, new) or (is_related and narrower_view(old, new)):
             return self._weakened(LossKind.WEAKENED, f"{view}: {phrase(new.check)}", old, new)
-        found = strictness(old.check, self._with_message(old, new))
+        found = strictness(old.check, self._with_message(old, _part_about(old, new)))
         if found in (Strictness.KEPT, Strictness.CHANGED):
             return self._as_strict(found, old, new)
         if new.cannot_fail:
@@ -73,7 +74,12 @@ class Replacements:
             told = (it for it in self._doubts.fresh if it.is_exact and _CAUGHT.match(it.check.written))
             return next((f"It also checks that {phrase(it.check)}." for it in told), "")
         is_slight = new.check.how == "defined" or new.check.accepts is Accepts.TYPE
-        return self._doubts.heir(old) if is_slight and not old.is_about(new) else ""
+        if not is_slight or old.is_about(new):
+            return ""
+        keeps_values = set() < data(old.check.expected) <= self.match.after.written_terms
+        unread = (it for it in self._doubts.new_checks if it.is_exact and not is_spelled_out(it.check.expected))
+        inside = (it for it in unread if keeps_values and it.is_within(new) and it.path[-1] != "#")
+        return self._doubts.heir(old) or next((f"It also checks that {phrase(it.check)}." for it in inside), "")
 
     def _weakened(self, kind: LossKind, now: str, old: Claim, new: Claim) -> Loss:
         what = f"checked that {phrase(old.check)}; now {now}."
@@ -167,6 +173,14 @@ class Replacements:
         texts = [claim.check.expected for claim in self.match.fresh if is_about_message(claim)]
         best = max(texts, key=lambda text: keeps_text(old.check.qualifier, text), default=None)
         return new.check._replace(qualifier=best)
+
+
+def _part_about(old: Claim, new: Claim) -> Claim:
+    """What a check of a whole value asks of the field that the old check was about, if it names that."""
+    part = new
+    while old.is_within(part) and (inner := part.parts.get(old.path[len(part.path)])):
+        part = inner
+    return part if part.path == old.path else new
 
 
 def _is_same_call(old: Claim, new: Claim) -> bool:

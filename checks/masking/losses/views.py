@@ -232,6 +232,9 @@ def _is_part(old: Claim, new: Claim) -> bool:
     whole, was, now = old.check.expected, old.demand.expected, new.demand.expected
     if whole is None or now in ("", was) or (new.path[-1], now) == ("#", "0") or evens_out_systems(new.check.subject):
         return False
+    item = old.parts.get(new.path[len(old.path)])
+    if item and item.demand == new.demand and new.is_within(item) and new.path[-1].isidentifier():
+        return False  # the item has become an object that holds its value
     if whole.kind == Kind.STRING and new.check.subject.kind == Kind.INDEX:
         return now.strip('"') in whole.text
     return now in was if whole.kind not in SCALARS and is_spelled_out(whole) else was in now

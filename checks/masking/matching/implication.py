@@ -8,11 +8,12 @@ from itertools import islice
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.ranks import Strictness, is_absence, is_empty, is_spelled_out, is_stand_in
 from checks.masking.matching.strictness import keeps_text, strictness
+from checks.masking.matching.subjects import path_of
 from checks.masking.matching.where import Extent, extent, leaves_collection
 from checks.suite.condition import ALWAYS, either, possible
 from checks.suite.manner import loses_fraction
 from checks.suite.model import Accepts
-from checks.syntax.node import Kind
+from checks.syntax.node import EMPTY, Kind
 
 _MESSAGE = re.compile(r"str\(\w+(\.value|\.exception)?\)|\w+(\.\w+)?\.([mM]essage|getMessage\(\)|args\[0\])")
 _MOST_ALIKE = 50  # of the checks under one key, only so many are tried
@@ -33,25 +34,32 @@ def implies(new: Claim, old: Claim) -> bool:
     if new.path == old.path:
         return _accepts_no_more(new, old)
     if old.is_within(new):
-        step, whole = old.path[len(new.path)], new.check.expected
-        if step == "#" and old.is_exact and whole is not None and whole.kind == Kind.LIST:
-            return new.is_exact and old.demand.expected == str(len(whole.kids))
-        if new.check.accepts is Accepts.SUBSET and new.check.negated:  # a key that is not there has no value
-            return new.demand.expected == f'"{step}"' and (is_absence(old.check) or is_empty(old.check))
-        part = new.parts.get(step)
-        is_field = step != "#" and not step.endswith(")")
-        if part is None and new.parts and is_field and not is_absence(old.check):
-            return False  # the whole no longer has it
-        if part is not None:
-            return implies(part, old)
-        # Equality fixes the fields that the whole does not name, but not what the methods of an object answer.
-        return new.is_exact and not is_stand_in(whole) and (not step.endswith(")") or is_spelled_out(whole))
+        return _whole_implies(new, old)
     if new.path == (*old.path, "#") and new.is_exact and old.is_exact:
         return (new.demand.expected, old.demand.expected) == ("0", '""')
     # Looking inside a value shows that it is there. A loop over its items passes when there are none.
     looks_inside = new.is_within(old) and new.path[len(old.path)] != "_"
     looks_inside &= old.check.how == "defined" or new.path[:-1] != old.path or not is_empty(new.check)
     return looks_inside and old.check.accepts is Accepts.PRESENCE and not (old.check.negated or new.check.negated)
+
+
+def _whole_implies(new: Claim, old: Claim) -> bool:
+    """Whether a check of a whole value implies one of a part."""
+    steps, whole = old.path[len(new.path) :], new.check.expected or EMPTY
+    step = steps[0]
+    if is_spelled_out(whole) and path_of(old.check.expected or EMPTY) == (*path_of(whole), *steps):
+        return new.is_exact and old.is_exact  # `found[i] == [1, 2][i]`
+    if step == "#" and old.is_exact and whole.kind == Kind.LIST:
+        return new.is_exact and old.demand.expected == str(len(whole.kids))
+    if new.check.accepts is Accepts.SUBSET and new.check.negated:  # a key that is not there has no value
+        return new.demand.expected == f'"{step}"' and (is_absence(old.check) or is_empty(old.check))
+    if (part := new.parts.get(step)) is not None:
+        return implies(part, old)
+    is_field = step != "#" and not step.endswith(")")
+    if is_field and whole.kind in (Kind.LIST, Kind.MAP) and not is_absence(old.check):
+        return False  # the whole no longer has it
+    # Equality fixes the fields that the whole does not name, but not what the methods of an object answer.
+    return new.is_exact and not is_stand_in(whole) and (not step.endswith(")") or is_spelled_out(whole))
 
 
 def is_about_message(claim: Claim) -> bool:

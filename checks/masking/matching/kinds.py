@@ -1,7 +1,10 @@
 """Comparing checks of different kinds, such as an equality and the bound, pattern or type in its place."""
 
 import operator
+import re
 
+from checks.masking.matching.alignment import aligned
+from checks.masking.matching.margins import is_beyond_tolerance
 from checks.masking.matching.ranks import (
     PARTIAL,
     Strictness,
@@ -13,15 +16,16 @@ from checks.masking.matching.ranks import (
     rank,
     same,
 )
-from checks.masking.matching.subjects import lost_through
-from checks.masking.matching.texts import WILDCARD, choices, text_of
+from checks.masking.matching.subjects import lost_through, path_of
+from checks.masking.matching.texts import WILDCARD, choices, sought_texts, spells_other_text, text_of
 from checks.masking.terms import data, terms
 from checks.suite.model import Accepts, Check
-from checks.suite.quantifiers import SOME
-from checks.syntax.node import EMPTY, SCALARS, Kind
-from checks.syntax.show import show, words
+from checks.suite.quantifiers import SOME, asked_of_an_item
+from checks.syntax.node import EMPTY, SCALARS, Kind, Node
+from checks.syntax.show import show
 from checks.syntax.values import number
 
+_REPEAT = re.compile(r"(?<!\\)(?:[*+]|\{\d)")
 _WITHIN = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -35,9 +39,9 @@ def across_kinds(old: Check, new: Check) -> Strictness | None:
         return Strictness.LOOSER
     if new.accepts is Accepts.SUBSET and _sought_that_item(old, new):
         return Strictness.KEPT
-    if _rejects(old, new) or _is_other_answer(old, new):
+    if _rejects(old, new) or _is_wrapped(old, new) or _seeks_in_items(old, new):
         return Strictness.CHANGED
-    if _rejects(new, old) or _asks_for_more_text(old, new):
+    if _rejects(new, old) or _fails_old_answer(old, new):
         return Strictness.OPPOSITE
     if is_absence(old) or is_absence(new):
         return _of_absence(old, new)
@@ -86,23 +90,45 @@ def _rejects(bound: Check, exact: Check) -> bool:
     return not _WITHIN[bound.how](value, limit)
 
 
-def _is_other_answer(old: Check, new: Check) -> bool:
-    """`"done"` as an object with `{status: "done"}`, or `0.5` as `approx(0.3)`. The old answer would fail."""
+def _is_wrapped(old: Check, new: Check) -> bool:
+    """`"done"` as an object with `{status: "done"}`."""
     was, now = old.expected or old.qualifier or EMPTY, new.expected or EMPTY
+    has_value = was.kind in SCALARS and now.kind == Kind.MAP and was.text in terms(now)
+    return has_value and new.accepts is Accepts.SUBSET and not (old.negated or new.negated)
+
+
+def _seeks_in_items(old: Check, new: Check) -> bool:
+    """`"ann" in rows` as `any(row.name == "ann" for row in rows)`."""
+    if old.accepts is not Accepts.SUBSET or old.negated or new.negated:
+        return False
+    asked = (it for it in asked_of_an_item(new.subject) if not (it.negated or lost_through(it.subject)))
+    return any(it.accepts is Accepts.EXACT and same(it.expected, old.expected) for it in asked)
+
+
+def _fails_old_answer(old: Check, new: Check) -> bool:
+    """Whether the one value that passed would now fail. The new check then follows a new answer."""
+    was, now = old.expected, new.expected
+    if old.accepts is not Accepts.EXACT or old.negated or new.negated or was is None or now is None:
+        return False
+    if len(path_of(old.subject)) > len(path_of(new.subject)):
+        return False  # the value of a field is no answer for the whole
     if new.accepts is Accepts.NEAR:
-        is_close = not (new.qualifier or EMPTY).kids
-        numbers = {number(was), number(now)}
-        return old.accepts is Accepts.EXACT and is_close and len(numbers - {None}) == 2
-    is_wrapped = was.kind in SCALARS and now.kind == Kind.MAP and was.text in terms(now)
-    return is_wrapped and new.accepts is Accepts.SUBSET and not (old.negated or new.negated)
+        return is_beyond_tolerance(was, new)
+    if now.kind in (Kind.LIST, Kind.MAP):
+        return new.accepts is Accepts.SUBSET and _outgrows(was, now)
+    text, sought = text_of(was), sought_texts(new)
+    is_known = was.kind == Kind.STRING or was.kind == now.kind
+    return is_known and text is not None and len(sought) == 1 and spells_other_text(min(sought), text)
 
 
-def _asks_for_more_text(old: Check, new: Check) -> bool:
-    """Whether a pattern spells out all of an exact text and more, so that the old answer would fail it."""
-    was, now = (set(words(text_of(check.expected) or "")) for check in (old, new))
-    is_search = new.accepts in (Accepts.PATTERN, Accepts.SUBSET) and not new.negated and "|" not in show(new.expected)
-    spelled = {word for word in now if word[1:] or word in was}  # a lone letter may be that of `\d`
-    return old.accepts is Accepts.EXACT and is_search and set() < was < spelled
+def _outgrows(old: Node, new: Node) -> bool:
+    """Whether a new expected value has a place for each part of the old one, and another value or more parts."""
+    if old.kind in SCALARS:
+        return (new.kind in SCALARS or new.kind == Kind.MAP) and not same(old, new)
+    if old.kind != new.kind or old.kind not in (Kind.LIST, Kind.MAP, Kind.PAIR):
+        return False
+    pairs, gone, added = aligned(old, new)
+    return not gone and (added > 0 or any(_outgrows(was, now) for was, now in pairs))
 
 
 def _sought_that_item(old: Check, new: Check) -> bool:
@@ -129,7 +155,8 @@ def _matches_one_value(old: Check, new: Check) -> bool:
         return show(new.expected) == f"[{show(old.expected)}]"
     pattern = text_of(new.expected) or ""
     anchored = new.how == "regex" and pattern.startswith(("^", "\\A")) and pattern.endswith(("$", "\\z", "\\Z"))
-    return old.accepts is Accepts.EXACT and anchored and not (WILDCARD.search(pattern) or choices(pattern) - {pattern})
+    is_open = WILDCARD.search(pattern) or _REPEAT.search(pattern) or choices(pattern) != {pattern}
+    return old.accepts is Accepts.EXACT and anchored and not is_open
 
 
 def _compared_an_end(old: Check, new: Check) -> bool:

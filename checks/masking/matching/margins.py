@@ -55,6 +55,13 @@ def is_wider_tolerance(old: Check, new: Check) -> bool:
     return was is not None and now is not None and now > was * _ROUNDING
 
 
+def is_beyond_tolerance(value: Node, near: Check) -> bool:
+    given, middle, margin = number(value), number(near.expected), _tolerance(near)
+    if given is None or middle is None or margin is None:
+        return False
+    return abs(given - middle) > margin * _ROUNDING
+
+
 def _estimate(node: Node | None, highest: bool) -> _Estimate | None:
     if node is None:
         return None

@@ -174,8 +174,9 @@ def _of_values(old: Node, new: Node, is_partial: bool = False) -> Strictness:
 
 def _of_stand_ins(old: Node, new: Node) -> Strictness:
     was, now = (matched("equal", _PART, [value])[0] for value in (old, new))
-    if is_absence(was):
-        return Strictness.CHANGED
+    if is_absence(was):  # most stand-ins ask for something, where there was nothing
+        takes_it_too = new.name == "ANY" or (old.text == "false" and show(now.expected) in ("", "Boolean"))
+        return Strictness.SHORTER if takes_it_too else Strictness.CHANGED
     if now.accepts is Accepts.EXACT:  # one that is known only by its name, as `hashContaining` is
         return Strictness.CHANGED if is_stand_in(old) else Strictness.LOOSER
     names_all = was.accepts is Accepts.EXACT and old.kind == Kind.MAP and _keeps_fields(old, now.expected)

@@ -8,7 +8,8 @@ from checks.syntax.node import EMPTY, Kind, Node
 from checks.syntax.show import show, words
 
 WILDCARD = re.compile(r"(?<!\\)(?:\.(?=[*+])|\\[dwsDSW]|\[[^\[\]]+\])(?:[*+?]|\{[\d,]+\})*")
-_GROUP = re.compile(r"(?<!\\)\((?:\?:)?((?:\\.|[^()\\])*)\)(\??)")  # an innermost one
+_GROUP = re.compile(r"(?<!\\)\((?:\?:|\?P?<\w+>|\?[aimsux]+(?=\)))?((?:\\.|[^()\\])*)\)(\??)")  # an innermost one
+_NOT_FIXED = re.compile(r"\\.|.[?*]|\{[^{}]*\}")  # an escape, an optional letter, a count or a hole
 _EITHER_SYSTEM = {r"[\\/]": "/", r"[/\\]": "/", r"[\/\\]": "/", r"[\\\/]": "/", r"\r?\n": r"\n"}
 _MOST_GROUPS, _LONGEST = 20, 2000
 
@@ -59,17 +60,26 @@ def choices(pattern: str) -> set[str]:
     return {choice for whole in found for choice in _split(whole)[:_MOST_GROUPS]}
 
 
+def spells_other_text(pattern: str, text: str) -> bool:
+    """Whether a pattern needs a word that a text lacks, and has all its words, or as many and no wildcard."""
+    had = set(words(text))
+    needed = set(words(_NOT_FIXED.sub(" ", WILDCARD.sub(" ", pattern))))
+    is_as_full = had <= needed or (len(needed) >= len(had) and not WILDCARD.search(pattern))
+    lowered = text[:_LONGEST].lower()
+    return is_as_full and any(word not in lowered for word in needed - had)
+
+
 def _holds(text: str, sought: str) -> bool:
     return _plain(sought) in _plain(text)
 
 
 def _may_match(text: str, pattern: str) -> bool:
-    """Whether a text has the fixed pieces of a pattern in order, with something for each wildcard between them."""
-    rest = _plain(text)
-    for piece in filter(None, map(_plain, WILDCARD.split(pattern))):
-        _, found, rest = rest.partition(piece)
-        if not found:
+    """Whether a text has the fixed pieces of a pattern in order."""
+    plain, end = _plain(text), 0
+    for piece in map(_plain, WILDCARD.split(pattern)):
+        if (start := plain.find(piece, end)) < 0:
             return False
+        end = start + len(piece)
     return True
 
 
