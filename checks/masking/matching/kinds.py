@@ -25,7 +25,7 @@ from checks.syntax.node import EMPTY, SCALARS, Kind, Node
 from checks.syntax.show import show
 from checks.syntax.values import number
 
-_REPEAT = re.compile(r"(?<!\\)(?:[*+]|\{\d)")
+_REPEAT_OR_CLASS = re.compile(r"(?<!\\)(?:[*+\[]|\{\d)")
 _WITHIN = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -155,7 +155,7 @@ def _matches_one_value(old: Check, new: Check) -> bool:
         return show(new.expected) == f"[{show(old.expected)}]"
     pattern = text_of(new.expected) or ""
     anchored = new.how == "regex" and pattern.startswith(("^", "\\A")) and pattern.endswith(("$", "\\z", "\\Z"))
-    is_open = WILDCARD.search(pattern) or _REPEAT.search(pattern) or choices(pattern) != {pattern}
+    is_open = WILDCARD.search(pattern) or _REPEAT_OR_CLASS.search(pattern) or choices(pattern) != {pattern}
     return old.accepts is Accepts.EXACT and anchored and not is_open
 
 

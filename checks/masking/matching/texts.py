@@ -7,9 +7,10 @@ from checks.suite.model import Accepts, Check
 from checks.syntax.node import EMPTY, Kind, Node
 from checks.syntax.show import show, words
 
-WILDCARD = re.compile(r"(?<!\\)(?:\.(?=[*+])|\\[dwsDSW]|\[[^\[\]]+\])(?:[*+?]|\{[\d,]+\})*")
+_CLASS = r"\[(?:\^|\\|\w-\w)[^\[\]]*\]|\[[^\[\]]+\](?=[*+?{])"  # and not a tag, such as `[WARN]`
+WILDCARD = re.compile(rf"(?<!\\)(?:\.(?=[*+])|\\[dwsDSW]|{_CLASS})(?:[*+?]|\{{[\d,]+\}})*")
 _GROUP = re.compile(r"(?<!\\)\((?:\?:|\?P?<\w+>|\?[aimsux]+(?=\)))?((?:\\.|[^()\\])*)\)(\??)")  # an innermost one
-_NOT_FIXED = re.compile(r"\\.|.[?*]|\{[^{}]*\}")  # an escape, an optional letter, a count or a hole
+_NOT_FIXED = re.compile(r"\\.|.[?*]|\{[^{}]*\}|\[\w*\]")  # an escape, an optional letter, a hole, a choice of letters
 _EITHER_SYSTEM = {r"[\\/]": "/", r"[/\\]": "/", r"[\/\\]": "/", r"[\\\/]": "/", r"\r?\n": r"\n"}
 _MOST_GROUPS, _LONGEST = 20, 2000
 
@@ -20,7 +21,9 @@ def of_texts(was: set[str], now: set[str]) -> Strictness:
     if len(now) > len(was):
         pairs = ((old.lower(), new.lower()) for old in was for new in now)
         is_related = any(_may_match(old, new) or _holds(new, old) for old, new in pairs)
-        return Strictness.LOOSER if is_related else Strictness.CHANGED
+        had = set(words(" ".join(was)))
+        only_adds = all(had <= set(words(text)) for text in now)  # as an optional piece of markup does
+        return Strictness.LOOSER if is_related and not only_adds else Strictness.CHANGED
     said, says = (words(" ".join(sorted(side))) for side in (was, now))
     if said == says and said[2:] and not any(map(WILDCARD.search, now)):
         return Strictness.CHANGED  # a phrase with other punctuation
