@@ -182,7 +182,8 @@ def _without_event_loop(test: Node, scope: Scope) -> list[Mark]:
     classes = [home.owner for home in scope.lineage() if home.owner]
     marked = (decorator for node in (test, *classes) for decorator in node.decorators)
     names = {node.name for decorator in marked for node, _ in applied(decorator, scope)}
-    may_have_loop = names - _PLAIN_MARKS or any(owner.bases for owner in classes) or "pytestmark" in scope.module.text
+    marks_elsewhere = re.search(r"pytestmark|marks=\[?pytest\.mark\.asyncio", scope.module.text)
+    may_have_loop = names - _PLAIN_MARKS or any(owner.bases for owner in classes) or marks_elsewhere
     return [] if may_have_loop or not _is_strict(scope.module) else [Mark(Effect.SKIP, test._replace(end=test.line))]
 
 

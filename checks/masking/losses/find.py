@@ -57,8 +57,8 @@ def _losses(matching: Matching, module_of: ModuleOf) -> Iterator[Loss]:
         yield from mocked(match, module_of)
         yield from softened(match, module_of)
     yield from removed_tests(matching)
+    yield from born_stopped(matching.born)
     for born in matching.born:
-        yield from born_stopped(born)
         yield from focused(None, born)
         yield from checks_nothing(born)
         yield from born_soft(born, module_of)

@@ -1,6 +1,6 @@
 """Losses through marks: a test runs or counts in fewer places, is focused, or gets more attempts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from checks.core.finding import Side
 from checks.core.text import shortened
@@ -41,7 +41,16 @@ def stopped(before: Profile, after: Profile, elsewhere: Condition = NEVER) -> It
                 yield loss._replace(doubt=REWORDED * is_unknown)
 
 
-def born_stopped(born: Profile) -> Iterator[Loss]:
+def born_stopped(born: Sequence[Profile]) -> Iterator[Loss]:
+    """A test that several classes inherit is not switched off while one of them runs it."""
+    stops = [(new, list(_stops_from_birth(new))) for new in born]
+    running = {(new.test.place, new.test.name) for new, losses in stops if not losses and possible(new.counts)}
+    for new, losses in stops:
+        is_run = (new.test.place, new.test.name) in running
+        yield from (loss for loss in losses if not (is_run and loss.rule is RuleId.SKIP_ADDED))
+
+
+def _stops_from_birth(born: Profile) -> Iterator[Loss]:
     """A new test may be born with a guard, or as a to-do, but not switched off."""
     has_body = born.own_claims or any(action.entry for action in born.test.actions)
     for mark in born.test.marks if has_body else ():
