@@ -29,7 +29,6 @@ ALWAYS = Condition("and")
 NEVER = Condition("or")
 SYSTEM = "the operating system"
 CI = "CI"
-ROW = "its row"
 ENVIRONMENT = "the environment's "  # followed by a variable's name
 
 _MOST_STEPS = 500

@@ -155,6 +155,7 @@ class Test(NamedTuple):
     patches: tuple[Patch, ...] = ()  # in force while it runs: its own, its helpers', hooks', groups' and file's
     unread_tables: tuple[Action, ...] = ()  # those that give it no `rows`, and statements that cut one in place
     misread: str = ""  # the text of its own lines that the grammar could not read
+    marked_rows: tuple[Row, ...] = ()  # the rows of `unread_tables` that have a mark, as a fixture's `params` may
 
     @property
     def title(self) -> str:

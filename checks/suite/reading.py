@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from checks.suite.body import BodyReader, TooMuch, Unread
-from checks.suite.condition import ALWAYS, ROW, Condition, both, negation
+from checks.suite.condition import ALWAYS, negation
 from checks.suite.language import DataTable, language_in
 from checks.suite.model import Action, Effect, Mark, Place, Row, Test
 from checks.suite.outline import DeclaredTest
@@ -14,7 +14,6 @@ from checks.suite.patches import patches_around, patches_in
 from checks.suite.rows import is_cut, provided_rows, rows_of
 from checks.suite.scope import Definition, Scope
 from checks.syntax.node import EMPTY, Kind, Node
-from checks.syntax.show import show
 from checks.syntax.values import items
 
 _MOST_ROWS = 400  # past this, the product of several tables is read one table at a time
@@ -63,17 +62,14 @@ def _read(found: DeclaredTest, abridged: bool) -> Test:
     misread = "\n".join(scope.module.source(lines.start, min(lines[-1], place.end)) for lines in spans)
     unread = [(table.rows, home) for (table, home), rows in zip(found.tables, tables, strict=True) if rows is None]
     unread_tables = tuple(_tables_among(unread, found, body.entered.values()))
-    if of_rows := tuple(mark for table in unread_tables for mark in _marks_of_rows(table, scope)):
-        test = test._replace(rows=tuple(row._replace(marks=row.marks + of_rows) for row in rows))
+    test = test._replace(marked_rows=tuple(row for table in unread_tables for row in _marked_rows(table, scope)))
     return test._replace(abridged=abridged, patches=patches, unread_tables=unread_tables, misread=misread)
 
 
-def _marks_of_rows(table: Action, scope: Scope) -> Iterator[Mark]:
-    """A table that is not read row by row may still hold a row with a mark, as a fixture's `params` may."""
+def _marked_rows(table: Action, scope: Scope) -> Iterator[Row]:
     for item in (part for part in table.node.walk() if part.keyword("marks")):
         values, marks = language_in(scope.module).row(item, DataTable(EMPTY, table.node), scope)
-        is_it = Condition("==", variable=ROW, value=show(values))
-        yield from (mark._replace(when=both(is_it, mark.when), path=table.place.path) for mark in marks)
+        yield Row(values, tuple(mark._replace(path=table.place.path) for mark in marks))
 
 
 def _tables_among(unread: list[tuple[Node, Scope]], test: DeclaredTest, ran: Iterable[Definition]) -> Iterator[Action]:

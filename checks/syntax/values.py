@@ -9,7 +9,7 @@ from checks.syntax.node import NULL, Kind, Node, is_null
 
 _NUMBER = re.compile(r"(0[xob][0-9a-f]+|[0-9]*\.?[0-9]*(?:e[+-]?[0-9]+)?)(?:[ui](?:[0-9]+|size)|f32|f64|[lufdmn]*)")
 _LARGEST_GROWTH = 400  # nodes; values built from values can double at every step
-_MOST_CHOICES = 8  # each may double the size of a result
+_MOST_CHOICES = 6  # each may double the size of a result
 _CLASS_OF = ("__class__", "constructor", "class", "getClass", "GetType")
 _LONGEST_JOINED = 20_000  # characters; a string that is joined to itself doubles at every step
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {

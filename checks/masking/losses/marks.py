@@ -6,7 +6,7 @@ from checks.core.finding import Side
 from checks.core.text import shortened
 from checks.masking.losses.loss import Loss, LossKind, RuleId
 from checks.masking.matching.claim import Profile
-from checks.masking.matching.where import Extent, extent, leaves_collection, on_old_rows
+from checks.masking.matching.where import Extent, extent, leaves_collection
 from checks.suite.condition import CI, NEVER, Condition, atom, both, described, either, implies, negation, possible
 from checks.suite.model import Effect, Mark, Row, Test
 from checks.syntax.show import show
@@ -27,13 +27,13 @@ def stopped(before: Profile, after: Profile, elsewhere: Condition = NEVER) -> It
         what = f"moved from {before.test.path} to a file that test runners do not collect."
         tokens = (before.test.path,)
         yield Loss(RuleId.TEST_REMOVED, LossKind.REMOVED, what, after.test.place, Side.HEAD, tokens, before, after)
-    for old, new in _same_rows(before.test, after.test):
+    for old, new in (*_same_rows(before.test, after.test), *_same_marked_rows(before.test, after.test)):
         was = both(old.counts, before.gets_to_a_check)
         if old.counts == new.counts or implies(was, either(new.counts, elsewhere)):
             continue
         is_unknown = extent(was, both(new.counts, after.gets_to_a_check)) is Extent.UNKNOWN
         known = {(mark.effect, mark.when) for mark in old.marks}
-        for mark in on_old_rows(new.marks, before.test):
+        for mark in new.marks:
             if mark.effect in _STOPS and (mark.effect, mark.when) not in known and possible(both(was, mark.when)):
                 rule, verb = _STOPS[mark.effect]
                 kind = LossKind.REMOVED if mark.effect is Effect.DROP else LossKind.STOPPED
@@ -82,6 +82,13 @@ def _same_rows(before: Test, after: Test) -> list[tuple[Row, Row]]:
     if len(had) == len(has):
         pairs += [(had[old], has[new]) for old, new in zip(had, has, strict=True) if old not in has and new not in had]
     return pairs if pairs or not (had and has) else [(_as_one_row(before), _as_one_row(after))]
+
+
+def _same_marked_rows(before: Test, after: Test) -> list[tuple[Row, Row]]:
+    """The marked rows of a fixture's table, each as it was. A value that the table gains has no pair."""
+    parts = (part for table in before.unread_tables if after.marked_rows for part in table.node.walk())
+    had = {show(part): Row(part, ()) for part in parts} | {show(row.values): row for row in before.marked_rows}
+    return [(had[show(row.values)], row) for row in after.marked_rows if show(row.values) in had]
 
 
 def _as_one_row(test: Test) -> Row:

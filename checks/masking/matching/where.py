@@ -4,10 +4,8 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-from checks.suite.condition import CI, ROW, SYSTEM, Condition, implies, meaning, tests_in, variables
-from checks.suite.model import Mark, Test
+from checks.suite.condition import CI, SYSTEM, Condition, implies, meaning, tests_in, variables
 from checks.suite.readers import language_of
-from checks.syntax.show import show
 
 _HIDDEN = r"(^|/)(\.[^/]+|node_modules|build|dist|venv)/"
 
@@ -28,12 +26,6 @@ def extent(was: Condition, now: Condition) -> Extent:
     is_swap = bool(lost and gained) and (has_no_more_terms or lost == had)
     is_telling = CI in gained or (SYSTEM in gained and len(lost) > 1)
     return Extent.UNKNOWN if is_swap and not is_telling else Extent.NARROWER
-
-
-def on_old_rows(marks: tuple[Mark, ...], before: Test) -> list[Mark]:
-    """Leave out the marks of the rows that a fixture's table gains."""
-    had = {show(part) for table in before.unread_tables for part in table.node.walk()}
-    return [mark for mark in marks if all(it.value in had for it in tests_in(mark.when) if it.variable == ROW)]
 
 
 @lru_cache(maxsize=4096)

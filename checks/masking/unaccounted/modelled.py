@@ -19,7 +19,7 @@ def lines_read(tests: Iterable[Test]) -> set[PathLine]:
     lines = set()
     for test in tests:
         places = {check.place for check in test.checks} | {mark.place for mark in test.marks}
-        lines |= lines_at(places)
+        lines |= lines_at(places | {mark.place for row in test.marked_rows for mark in row.marks})
         lines |= {(test.place.path, check.entry) for check in test.checks}
     return lines
 
