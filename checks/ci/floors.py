@@ -35,7 +35,7 @@ _BESIDE = (
     (r"(?i)coverlet|CollectCoverage", rf"<(?P<name>Threshold)>(?P<number>{NUMBER})"),
 )
 _SETTINGS = re.compile(
-    r"(^|/)(package\.json|\.(nyc|c8)rc(\.\w+)?|\.?codecov\.ya?ml|(jest|vitest|vite|karma|nyc)[\w.-]*\.conf[\w.-]*)$"
+    r"(^|/)(package\.json|\.(nyc|c8)rc(\.\w+)?|\.?codecov\.ya?ml|(jest|vitest|vite|karma|nyc)[\w.-]*\.(conf|base|shared|preset)[\w.-]*)$"
 )
 _UNDER = {"coverageThreshold", "thresholds", "check", "coverage", "nyc", "c8"}
 _TOOL_FILES = (".coveragerc", ".nycrc", ".nycrc.json", ".c8rc.json", "package.json")

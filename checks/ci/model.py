@@ -230,7 +230,8 @@ class CiRun(NamedTuple):
         """What is started, whatever its flags: a known runner's name, or else the first words, such as `bazel test`."""
         if self.tool not in (OTHER, LINT, UNKNOWN):
             return self.tool
-        return " ".join(takewhile(lambda word: not word.startswith("-"), self.words[:2]))
+        start = takewhile(lambda word: not word.startswith("-"), self.words[:2])
+        return " ".join([*start, *(word for word in self.words[2:] if word.partition(":")[0] == "test")])
 
     @property
     def bypass(self) -> Bypass | None:

@@ -213,7 +213,8 @@ class Tracer:
         side, tool, folder = self.side, runner.tool, route.folder
         path = named if named in side.snapshot.entries else settings_file_of(side, tool, folder)
         settings = side.once((settings_of, tool, path, folder), lambda: tuple(settings_of(side, tool, path, folder)))
-        options = route.options + settings + given
+        replaced = {option.written[:2] for option in given} & {"-k", "-m"}  # pytest heeds only the last of each
+        options = (*route.options, *(each for each in settings if each.written[:2] not in replaced), *given)
         kinds = {OptionEffect.NOTHING: BypassKind.NEVER, OptionEffect.FORGIVE: BypassKind.FORGIVEN}
         bypasses = tuple(
             Bypass(kinds[option.effect], option.written, option.place) for option in options if option.effect in kinds

@@ -18,7 +18,7 @@ def filtered(whole: RunPair, selection: FileSelection) -> Iterator[CiLoss]:
     def same_tests(run: CiRun) -> bool:
         return run.name == old.name and (not files or not files.isdisjoint(selection.files(run)))
 
-    pair = whole._replace(stand_ins=[(run, list(filter(same_tests, earlier))) for run, earlier in whole.stand_ins])
+    pair = whole._replace(stand_ins=[(runs, list(filter(same_tests, earlier))) for runs, earlier in whole.stand_ins])
     pair = pair.among(same_tests).on_its_system() if new else pair.among(same_tests)
     if new:
         yield from _dropped_by_name(pair, new, selection)
@@ -40,7 +40,7 @@ def _dropped_by_name(pair: RunPair, new: CiRun, selection: FileSelection) -> Ite
         if not takes(old) or pair.newly(takes):
             continue
         tests = selection.filtered_by(option, old)
-        doubt = Doubt.OTHER_JOB if tests and any(map(takes, pair.in_other_jobs())) else None
+        doubt = Doubt.OTHER_JOB if tests and any(map(takes, pair.on_same_ground().in_other_jobs())) else None
         if not old.values(OptionEffect.KEEP) <= new.values(OptionEffect.KEEP):
             doubt = doubt or Doubt.NOT_KNOWN  # the base picked other tests, and so may not have run these
         message = f"{old.words[0]} now leaves out the tests that match {option.value}: {shortened(option.written)}."
@@ -90,8 +90,9 @@ def _first_picks(pair: RunPair, new: CiRun, picks: list[RunOption], declared: se
     if first.group == DECLARED_PROJECT or all_of_them or rest_has_moved:
         return
     may_be_the_only_project = of_projects and not declared and not old.runs_browsers
+    replaces_settings = of_projects and bool(old.added_since(new, OptionEffect.CONFIG))  # which picked as few, perhaps
     message = f"{old.words[0]} now runs only the tests picked by {shortened(first.written)}."
-    doubt = Doubt.NOT_KNOWN if may_be_the_only_project else None
+    doubt = Doubt.NOT_KNOWN if may_be_the_only_project or replaces_settings else None
     yield CiLoss(message, RUN_THEM_AGAIN, first.place, first.written, doubt)
 
 

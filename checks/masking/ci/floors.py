@@ -12,7 +12,10 @@ from checks.masking.ci.loss import CiLoss, Doubt, some
 from checks.masking.ci.pairing import RunPair
 from checks.masking.ci.selection import FileSelection
 
-_OVERRIDE = re.compile(rf"--cov-fail-under[= ]({NUMBER})|--no-cov(erage)?(?![\w-])")
+_OVERRIDE = re.compile(
+    rf"--(?:cov-fail-under|coverage\.thresholds\.lines)[= ]({NUMBER})|--no-cov(erage)?(?![\w-])"
+    r"|--(coverage|collectCoverage)(\.enabled)?[= ]false"
+)
 _OMITS = re.compile(r"(run|report)\.omit|coveragePathIgnorePatterns|(coverage|nyc|c8)\.exclude$")
 _MOST_OMITTED = 50  # new patterns that are looked up
 

@@ -50,6 +50,10 @@ _HIDING = frozenset(
 _SHORT_FLAG = re.compile(r"-([vqxslbiwe]++|[jnT]\w*+|r[a-zA-Z]*+|[BVUXcp]|W.*+|am|fae)")
 _STRICTER = re.compile(r"(?i)strict|forbid|(fail|stop)[-_]?on|max-?fail|failfast|failSkips")
 _SPARE_PLUGIN = re.compile(r"no:(cacheprovider|random\w*|xdist|sugar|logging|cov|faulthandler|benchmark|pastebin)")
+_SPARES_TESTS = re.compile(
+    r"(\w+_)?(SKIP|DISABLE|EXCLUDE|IGNORE)_(\w+_)?(TESTS?|SPECS|E2E|SLOW|FLAKY)"
+    r"|(VITEST|JEST|PYTEST|MOCHA|PLAYWRIGHT|CYPRESS|NEXTEST|TESTS?|E2E)_([A-Z]+_)?(RETRY|RETRIES|RERUNS)"
+)
 _HARMLESS_WHOLE = re.compile(
     r"--(test|run|exit|continue|platform|include-ignored|record|key)?|check|use|name|modulePaths|\d+"
 )
@@ -65,6 +69,11 @@ def is_harmless(*names: str, value: str = "") -> bool:
     if _SHORT_FLAG.fullmatch(names[0]) or _STRICTER.search(names[-1]):
         return True
     return bool(said & _HOW_TESTS_RUN) and _HIDING.isdisjoint((*said, *words(value)))
+
+
+def spares_tests(variable: str) -> bool:
+    """Whether its name alone says that it skips or retries tests, as `SKIP_E2E` and `VITEST_RETRY` do."""
+    return _SPARES_TESTS.fullmatch(variable) is not None
 
 
 def may_hide_failures(variable: str, value: str) -> bool:

@@ -7,8 +7,9 @@ from checks.ci.model import CiRun, FileLine, OptionEffect, RunOption, has_placeh
 from checks.ci.plain_settings import PlainSetting, plain_settings
 from checks.ci.runs.runners.patterns import glob
 from checks.core.text import shortened
-from checks.masking.ci.harmless import is_harmless, may_hide_failures
-from checks.masking.ci.loss import REMOVE_RETRIES, CiLoss, Doubt
+from checks.masking.ci.harmless import is_harmless, may_hide_failures, spares_tests
+from checks.masking.ci.loss import REMOVE_RETRIES, RUN_THEM_AGAIN, CiLoss, Doubt
+from checks.masking.ci.pairing import RunPair
 from checks.masking.ci.selection import FileSelection
 
 _FILTERS = (OptionEffect.IGNORE, OptionEffect.ONLY, OptionEffect.KEEP, OptionEffect.DROP, OptionEffect.RETRIES)
@@ -39,18 +40,46 @@ def loosened(old: CiRun, whole: CiRun) -> Iterator[CiLoss]:
 
 
 def unknown_options(old: CiRun, new: CiRun, selection: FileSelection) -> Iterator[CiLoss]:
-    """Flags that truegreen does not know, filters whose value only a run could know, and variables that say `SKIP`."""
+    """Flags that truegreen does not know, filters whose value only a run could know, and one project's filters."""
     had = {option.effect for option in old.options if has_placeholder(option.value)}
     for option in new.added_since(old, OptionEffect.UNKNOWN, OptionEffect.EMPTY_PASSES, *_FILTERS):
-        if _is_doubtful(option, old, new) and (option.effect not in had or option.effect is OptionEffect.UNKNOWN):
+        if _thins_a_browser(option, old, new, selection):
+            message = f"{old.words[0]} now leaves out tests, because of {shortened(option.written)}."
+            yield CiLoss(message, RUN_THEM_AGAIN, option.place, option.written)
+        elif _is_doubtful(option, old, new) and (option.effect not in had or option.effect is OptionEffect.UNKNOWN):
             yield _not_known(old.words[0], option.written, option.place)
     for option in new.added_since(old, OptionEffect.CONFIG):
         if option.value.lower() in ("/dev/null", "nul"):  # which drops every setting
             yield _not_known(old.words[0], option.written, option.place)
+
+
+def new_variables(pair: RunPair, new: CiRun, selection: FileSelection) -> Iterator[CiLoss]:
+    """Variables that say `SKIP`, `RETRY` or the like."""
+    old = pair.old
     for name, value in sorted(new.variables.items() - old.variables.items()):
         places = (each for step in new.trail for each in selection.new_lines(step.path, name))
         if may_hide_failures(name, value) and (place := next(places, None)):
-            yield _not_known(old.words[0], name, place)
+            if name in old.variables or has_placeholder(value) or not _spares_old_tests(name, pair, selection):
+                yield _not_known(old.words[0], name, place)
+            else:
+                message = f"{old.words[0]} now runs with {name}, which skips tests or tries them again."
+                yield CiLoss(message, "Take it out, and fix the tests that fail.", place, name)
+
+
+def _spares_old_tests(variable: str, pair: RunPair, selection: FileSelection) -> bool:
+    """Not if the tests that read it are new, or if a new run goes without it."""
+    had, has = (selection.test_lines(side, variable) for side in (selection.base, selection.head))
+    is_plain = spares_tests(variable) or any("skip" in line.replace(variable, "").lower() for line in had)
+    has_moved = pair.newly(lambda run: run.name == pair.old.name and variable not in run.variables)
+    return is_plain and bool(had or not has) and not has_moved
+
+
+def _thins_a_browser(option: RunOption, old: CiRun, new: CiRun, selection: FileSelection) -> bool:
+    """Whether it is a project's first filter on names. Each project ran those tests, and no new one takes them."""
+    is_first = all(each.project != option.project for each in old.having(OptionEffect.UNKNOWN))
+    if not (old.runs_browsers and option.project and is_first and new.projects <= old.projects):
+        return False
+    return bool(selection.touched(selection.of_project(old, option.project), option.group))
 
 
 def _is_doubtful(option: RunOption, old: CiRun, new: CiRun) -> bool:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from checks.ci.model import OTHER, UNKNOWN, CiRun, JobVariant, RunsByVariant, StartedBy
 from checks.masking.ci.selection import Files, FileSelection
 
-StandIn = tuple[CiRun, list[CiRun]]  # a run at the head that can fail a pull request, and what else its job ran before
+# The runs of one job variant at the head that can fail a pull request, and what else that job ran before.
+StandIns = tuple[list[CiRun], list[CiRun]]
 
 
 class RunPair(NamedTuple):
@@ -15,14 +16,15 @@ class RunPair(NamedTuple):
     new: CiRun | None  # what that very run became
     job: list[CiRun]  # every run of the job variants that its own became
     job_survives: bool  # they are on the same system and versions
-    stand_ins: list[StandIn]
+    stand_ins: list[StandIns]
 
     @property
     def others(self) -> list[CiRun]:
-        return [run for run, _ in self.stand_ins]
+        return [run for runs, _ in self.stand_ins for run in runs]
 
     def among(self, wanted: Callable[[CiRun], bool]) -> "RunPair":
-        return self._replace(stand_ins=[(run, earlier) for run, earlier in self.stand_ins if wanted(run)])
+        jobs = ((list(filter(wanted, runs)), earlier) for runs, earlier in self.stand_ins)
+        return self._replace(stand_ins=[(runs, earlier) for runs, earlier in jobs if runs])
 
     def on_its_system(self) -> "RunPair":
         """The pair with only those stand-ins that run on the old run's system, unless its job has left that."""
@@ -33,17 +35,19 @@ class RunPair(NamedTuple):
         own = self.old.variant
 
         def is_beside(run: CiRun) -> bool:
-            return run.variant.job != own.job and run.variant.system == own.system and run.variant.leg >= own.leg
+            other = run.variant
+            return not other.same_job(own) and own.system in ("", other.system) and other.leg >= own.leg
 
         return self.among(lambda run: run in self.job or is_beside(run))
 
     def newly(self, does: Callable[[CiRun], bool]) -> bool:
         """Whether a stand-in does something which nothing else in its job did at the base."""
-        return any(does(run) and not any(map(does, earlier)) for run, earlier in self.stand_ins)
+        return any(any(map(does, runs)) and not any(map(does, earlier)) for runs, earlier in self.stand_ins)
 
     def moved(self, selection: FileSelection) -> Files:
         """The files that some stand-in newly takes."""
-        return frozenset().union(*(selection.files(run) - selection.files(*earlier) for run, earlier in self.stand_ins))
+        gains = (selection.files(*runs) - selection.files(*earlier) for runs, earlier in self.stand_ins)
+        return frozenset().union(*gains)
 
     def in_other_jobs(self) -> list[CiRun]:
         return [run for run in self.others if run.in_ci and not run.variant.same_job(self.old.variant)]
@@ -69,13 +73,9 @@ class RunPairing:
         closest = [run for variant in variants for run in self._closest(old, variant)]
         as_strict = [run for run in closest if survives and run.gates and run.attempts <= old.attempts]
         new = max(as_strict or closest, key=lambda run: _likeness(old, run), default=None)
-        stand_ins = [
-            (run, [each for each in self._earlier[variant] if each is not old])
-            for variant, runs in self.head.items()
-            for run in runs
-            if run.gates and _could_take_over(run, old)
-        ]
-        return RunPair(old, new, [run for variant in variants for run in self.head[variant]], survives, stand_ins)
+        jobs = [(runs, [run for run in self._earlier[each] if run is not old]) for each, runs in self.head.items()]
+        pair = RunPair(old, new, [run for variant in variants for run in self.head[variant]], survives, jobs)
+        return pair.among(lambda run: run.gates and _could_take_over(run, old))
 
     def _closest(self, old: CiRun, variant: JobVariant) -> list[CiRun]:
         """The runs of a job variant that are most like an old one. An unknown runner may have changed its command."""

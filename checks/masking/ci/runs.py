@@ -10,7 +10,7 @@ from checks.masking.ci.filtered import filtered
 from checks.masking.ci.floors import unmeasured
 from checks.masking.ci.loss import CiLoss, Doubt
 from checks.masking.ci.narrowed import lost_shards, narrowed
-from checks.masking.ci.options import changed_settings, loosened, unknown_options
+from checks.masking.ci.options import changed_settings, loosened, new_variables, unknown_options
 from checks.masking.ci.pairing import RunPair, RunPairing
 from checks.masking.ci.selection import FileSelection
 from checks.masking.ci.stopped import bypassed, dropped
@@ -70,4 +70,5 @@ def _losses(pair: RunPair, selection: FileSelection, hunks: Callable[[str], Hunk
         yield from narrowed(pair.on_its_system(), new, selection)
         yield from loosened(old, new)
         yield from unknown_options(old, new, selection)
+        yield from new_variables(pair, new, selection)
         yield from unmeasured(pair, new, selection.head)

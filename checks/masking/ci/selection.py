@@ -45,6 +45,12 @@ class FileSelection:
         old, new = set(self.base.text(path).split("\n")), self.head.text(path).split("\n")
         return [FileLine(path, at) for at, line in enumerate(new, 1) if word in line and line not in old]
 
+    def test_lines(self, side: ParsedFiles, word: str) -> list[str]:
+        """The lines of one side's tests and set-up code that hold a word."""
+        code = (path for path in side.snapshot.paths if self.role(path) in (Role.TEST, Role.SUPPORT) and is_known(path))
+        texts = map(side.text, side.snapshot.mentioning([word], code))
+        return [line for text in texts for line in text.split("\n") if word in line]
+
     def matching(self, pattern: str, source: str = "") -> Files:
         """The test files that match a pattern. It comes from the change and may never finish, so it runs isolated."""
         if pattern not in self._files:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from checks.ci.changed import WORKFLOW
 from checks.ci.model import LINT, OTHER, UNKNOWN, Bypass, BypassKind, CiRun, FileLine, StartedBy
-from checks.ci.runs.runners.others import is_remote_test
+from checks.ci.runs.runners.others import is_named_as_tests, is_remote_test
 from checks.core.text import shortened
 from checks.masking.ci.loss import CiLoss, Doubt, some
 from checks.masking.ci.pairing import RunPair
@@ -38,8 +39,11 @@ def bypassed(pair: RunPair, bypass: Bypass, selection: FileSelection) -> Iterato
             return
         # A condition leaves the job green with no tests. A flag such as `-DskipTests` still builds.
         by_condition = bypass.kind is BypassKind.NEVER and not bypass.cause.startswith("-")
-        if is_off and covers(pair.others) and (not by_condition or any(run.is_test for run in own)):
+        peers = near.others if by_condition else pair.others
+        if is_off and covers(peers) and (not by_condition or any(run.is_test for run in own)):
             doubt = Doubt.OTHER_JOB
+        elif is_off and covers(pair.others) and _has_new_command(near):  # such as one system's own script
+            doubt = Doubt.UNFOLLOWED
     what, fix = _WORDING[bypass.kind]
     yield CiLoss(f"{old.title} {what}, because of {shortened(bypass.cause)}.", fix, bypass.place, bypass.cause, doubt)
 
@@ -47,10 +51,9 @@ def bypassed(pair: RunPair, bypass: Bypass, selection: FileSelection) -> Iterato
 def dropped(pair: RunPair, edited: FileLine, selection: FileSelection) -> Iterator[CiLoss]:
     """`edited` is the line of the base that led to the run, and that the change removes."""
     old, files = pair.old, selection.files(pair.old)
-    is_emptied = pair.job_survives and all(run.tool == LINT for run in pair.job)
     if old.in_ci:
         yield from _from_ci(pair, edited, selection)
-    elif old.variant.started_by is StartedBy.TASK and is_emptied and files - pair.moved(selection):
+    elif old.variant.started_by is StartedBy.TASK and _is_emptied(pair) and files - pair.moved(selection):
         message = f"{old.variant.job} no longer runs {old.title}, or any other tests."
         yield CiLoss(message, "Make it run the tests again.", old.trail[0], old.command, deleted=True)
 
@@ -61,7 +64,11 @@ def _from_ci(pair: RunPair, edited: FileLine, selection: FileSelection) -> Itera
     files, still_run = selection.files(old), selection.files(*tests)
     lost = selection.with_tests(files - still_run, old.tool)
     has_successor = _has_new_command(pair)
-    unfollowed = has_successor or any(run.tool == OTHER for run in tests) or any(map(is_remote_test, pair.others))
+    file_stays = old.variant.path in selection.head
+    leaves_service = not file_stays and not WORKFLOW.fullmatch(old.variant.path)
+    # A service that stays beside the one that goes may start the tests from a template that is not read.
+    elsewhere = any(map(is_remote_test, pair.others)) or (leaves_service and bool(pair.others) and not tests)
+    unfollowed = has_successor or elsewhere or any(run.tool == OTHER for run in tests)
     loss = CiLoss("", "Run it in CI again.", edited, old.command, Doubt.UNFOLLOWED if unfollowed else None, True)
     if lost and (not selection.unknowns(old) or files.isdisjoint(still_run)):
         message = f"CI no longer runs {some(lost)}: {old.title} is gone, and no other job takes its place."
@@ -73,11 +80,24 @@ def _from_ci(pair: RunPair, edited: FileLine, selection: FileSelection) -> Itera
         yield loss._replace(message=message, doubt=Doubt.NOT_KNOWN if old.is_test else None)
     elif files and system and not any(run.variant.system == old.variant.system for run in pair.others):
         fix = f"Keep a job on it, if the project still supports {system}."
-        yield CiLoss(f"CI no longer runs any tests on {system}.", fix, edited, system, Doubt.OTHER_JOB, deleted=True)
+        doubt = None if file_stays and not has_successor and not elsewhere else Doubt.OTHER_JOB
+        yield CiLoss(f"CI no longer runs any tests on {system}.", fix, edited, system, doubt, deleted=True)
+    elif old.is_test and _is_hollow(pair):
+        message = f"The job {old.variant.job} now passes without running any tests: {old.title} is gone."
+        yield loss._replace(message=message, fix="Run the tests in it again, or delete it.").doubted(Doubt.OTHER_JOB)
     elif old.is_test and _is_excluded(pair):
         fix = "Keep that leg of the matrix, and fix what fails there."
         leg = old.variant.label
         yield CiLoss(f"CI no longer runs {old.title} in {leg}.", fix, edited, leg, deleted=True)
+
+
+def _is_emptied(pair: RunPair) -> bool:
+    return pair.job_survives and all(run.tool == LINT for run in pair.job)
+
+
+def _is_hollow(pair: RunPair) -> bool:
+    """Whether a job that is named for its tests stays, with none, and no other job gains any."""
+    return _is_emptied(pair) and is_named_as_tests(pair.old.variant.job) and not pair.newly(lambda run: run.is_test)
 
 
 def _is_excluded(pair: RunPair) -> bool:
@@ -91,5 +111,5 @@ def _has_new_command(pair: RunPair) -> bool:
     """Whether CI gains a command that may do the old run's work: one of its kind, or an unknown one in its place."""
     known = {run.name for _, earlier in pair.stand_ins for run in earlier} | {pair.old.name}
     kinds = {pair.old.is_test, not pair.old.presumed and pair.old.is_test}  # what was presumed may have been a linter
-    new = ((run, earlier) for run, earlier in pair.stand_ins if run.name not in known)
+    new = ((run, earlier) for runs, earlier in pair.stand_ins for run in runs if run.name not in known)
     return any(run.is_test in kinds if run.tool != UNKNOWN else run in pair.job or not earlier for run, earlier in new)

@@ -27,6 +27,7 @@ _INERT = re.compile(
 _HOUSEKEEPING = re.compile(
     r"(npm|pnpm|yarn|bun|composer|cargo|docker|playwright)( (install|ci|i|add|build|fmt|doc|check|login|pull|push)\b|$)"
 )
+_PACKAGE_FILTER = re.compile(r" (--filter|-F) \S+")
 _SUITE_WORDS = frozenset({"test", "tests", "runtests", "spec", "specs", "check", "ci", "verify", "unit", "integration"})
 
 
@@ -39,7 +40,7 @@ def kind_of(line: str) -> str | None:
         return OTHER
     if _INERT.fullmatch(name) or _HOUSEKEEPING.match(line):
         return None
-    start = " ".join([word for word in line.split() if word[:1] != "-"][:3])
+    start = " ".join([word for word in _PACKAGE_FILTER.sub("", line).split() if word[:1] != "-"][:3])
     if is_named_as_tests(start):
         return OTHER
     return LINT if is_named_as_linter(start) else UNKNOWN

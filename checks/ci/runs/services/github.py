@@ -38,6 +38,7 @@ _SETTLED = re.compile(
     r"\b(needs|matrix|runner|inputs|strategy)\.[\w.*-]++|[\w.-]*\.(outcome|conclusion|draft|fork|full_name)\b|github\.(event_name|ref|repository)\w*+|'[^']*+'"
 )
 _STEERS = re.compile(r"arg|option|flag|command|filter|exclude|ignore|retr")  # inputs that may narrow a run
+_MAY_FAIL = re.compile(r"exit [^0]|\bfalse\b|\btest |\[ |setFailed|\bthrow\b")
 _MAIN_BRANCHES = ("main", "master", "develop", "trunk")
 _TESTING_ACTION = re.compile(r"(?i)(?<![a-z])(tests?|tox|nox|ci)\b")
 _REPORTING_ACTION = re.compile(r"(?i)report|result|publish|upload|summary|setup|install|cache|comment")
@@ -89,7 +90,9 @@ def _jobs(side: ParsedFiles, workflow: Setting, outer: _Inherited) -> Iterator[C
             context["runner.os"] = system if re.search("(?i)ubuntu|windows|mac", machine) else UNSURE
             defaults = {"shell": Setting("pwsh" if variant.system == "windows" else "")}
             defaults |= workflow["defaults"]["run"].keyed | job["defaults"]["run"].keyed
-            inherited = _with_variables(outer._replace(context=context, defaults=defaults), workflow["env"], job["env"])
+            known = {} if context["runner.os"] is UNSURE else {"RUNNER_OS": system}
+            inherited = outer._replace(context=context, defaults=defaults, variables={**outer.variables, **known})
+            inherited = _with_variables(inherited, workflow["env"], _env(job, leg))
             inherited = inherited.bypassed(*_bypasses(job, inherited, leg), *_dead_needs(job, every, inherited))
             inherited = inherited.bypassed(*path_conditions(side, path, job))
             used = job["uses"].text
@@ -118,6 +121,12 @@ def _legs(matrix: Setting) -> list[Leg]:
         if not matching:
             legs.append(dict(extra.keyed or {"include": extra}))
     return legs or [{}]
+
+
+def _env(owner: Setting, leg: Leg) -> Setting:
+    """A job's or a step's variables, which may be a whole entry of the matrix."""
+    entry = re.fullmatch(r"\$\{\{ *matrix\.([\w-]+) *\}\}", owner["env"].text)
+    return leg.get(entry[1], MISSING) if entry else owner["env"]
 
 
 def _with_variables(inherited: _Inherited, *tables: Setting) -> _Inherited:
@@ -182,12 +191,12 @@ def _steps(side: ParsedFiles, steps: list[Setting], outer: _Inherited, leg: Leg)
     repeats: set[int] = set()
     for at, step in enumerate(steps):
         side.keep_time()
-        inherited = _with_variables(outer, step["env"])
+        inherited = _with_variables(outer, _env(step, leg))
         outcome = f"steps.{step['id'].text}.outcome"
         following = steps[at + 1 :] if step["id"] else []
         watchers = [later for later in following if outcome in later["if"].text + later["run"].text]
         again = [later for later in watchers if later["run"].text.split()[:2] == step["run"].text.split()[:2]]
-        rechecked = any(re.search(r"exit [^0]|\bfalse\b|\btest |\[ ", later["run"].text) for later in watchers)
+        rechecked = any(_MAY_FAIL.search((later["run"] or later["with"]["script"]).text) for later in watchers)
         inherited = inherited.bypassed(*_bypasses(step, inherited, leg, not again and not rechecked))
         settings = {**inherited.defaults, **step.keyed}
         folder = filled(settings.get("working-directory", MISSING).text, inherited.context)

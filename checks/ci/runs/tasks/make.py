@@ -18,7 +18,7 @@ from checks.ci.model import (
 from checks.ci.runs.shell.words import logical_lines
 
 _ASSIGNMENT = re.compile(r"(?:export\s++|override\s++)?([\w.-]++)\s*+([:?+!]{0,2})=\s*+(.*)", re.S)
-_RULE = re.compile(r"([^\s:=#][^:=#]*+)::?(?!=)([^;#]*+)(?:;(.*))?", re.S)
+_RULE = re.compile(r"(?!\$\((?:info|warning|error) )([^\s:=#][^:=#]*+)::?(?!=)([^;#]*+)(?:;(.*))?", re.S)
 _REFERENCE = re.compile(r"\$\$|\$\((?:[^()]|\([^()]*+\))*+\)|\$\{[^{}]*+\}|\$[@<^*]")
 _CONDITIONAL = re.compile(r"(ifn?(eq|def)|else|endif)(?![\w.-])(?!\s*+[:?+]*=)")
 _MOST_CHARACTERS = 20_000  # of one value, since `A = $(A)$(A)` doubles it

@@ -37,7 +37,11 @@ def environments(files, tags):
 
 @pytest.mark.parametrize(
     ("tags", "expected"),
-    [([], [("windows", {})]), (["slow"], [("linux", {"DATABASE": "postgres"})]), (["gpu"], [])],
+    [
+        ([], [("windows", {"RUNNER_OS": "Windows"})]),
+        (["slow"], [("linux", {"RUNNER_OS": "Linux", "DATABASE": "postgres"})]),
+        (["gpu"], []),
+    ],
 )
 def test_a_test_runs_in_the_jobs_that_take_its_tags_and_can_fail(tags, expected):
     assert environments({".github/workflows/ci.yml": TWO_JOBS}, tags) == expected
