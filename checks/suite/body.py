@@ -243,6 +243,8 @@ class BodyReader:
             inside = inside._replace(step=title)
         if node.callee.kind != Kind.NAME:
             self._visit(node.callee, inside, awaited)
+            if node.name == "catch":  # a handler does not catch the failures of its own checks
+                inside = inside._replace(muted=flow.muted)
         called = None if checks or marked else helper_called(node, scope)
         for argument in node.all_arguments:
             if called is None or argument.kind != Kind.FUNCTION:

@@ -18,7 +18,7 @@ IGNORED = "no error that is ignored comes first"  # the guard of a check in a `t
 _ANY_ERROR = ("Exception", "Throwable", "StandardError", "BaseException")
 _LOGS = r"console\.|print|log|System\.(out|err)\.|\w+\.printStackTrace|Console\.|puts"
 _FALSE = ("false", "0", '"false"', '"0"')
-_HANDS_ON = r"done|reject|next|cb|callback|append|push|add|set_?[eE]xception|completeExceptionally"
+_HANDS_ON = r"done|rej|reject|next|cb|callback|append|push|add|set_?[eE]xception|completeExceptionally"
 
 
 def is_failure(check: Check) -> bool:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from checks.suite.scope import Module
-from checks.syntax.node import Kind, Node, links
+from checks.syntax.node import Kind, Node, is_literal, links
 from checks.syntax.show import show
 
 _SIGNS = (
@@ -216,12 +216,20 @@ def _module_mock(node: Node, module: str, rest: tuple[Node, ...]) -> Mock:
     if '"spy": true' in factory:
         return Mock(MockForm.SPY, module, (), node)
     # A factory may keep the real module, or write a working fake. Only what it turns into mocks is sure to be one.
-    pairs = (each.kids for part in rest for each in part.walk() if each.kind == Kind.PAIR)
-    members = tuple(key.text for key, value in pairs if not _is_real(key.text, value))
+    parts = [each for part in rest for each in part.walk()]
+    loaded = {it.target.text for it in parts if it.kind == Kind.ASSIGN and _loads_module(it.value, rest[0])}
+    pairs = (it.kids for it in parts if it.kind == Kind.PAIR)
+    members = tuple(key.text for key, value in pairs if not (is_literal(value) or _is_real(value, loaded)))
     return Mock(MockForm.MODULE, module, (members or ("",)) if rest else (), node)
 
 
-def _is_real(name: str, member: Node) -> bool:
-    """Whether a factory's member comes from the real module, as in `total: vi.fn(shop.total)`."""
-    wraps = any(it.is_a(Kind.ATTR, name) and not re.search("(?i)mock|fake|stub", show(it)) for it in member.arguments)
-    return wraps or re.search(r"(?i)actual|original", show(member)) is not None
+def _loads_module(value: Node, factory: Node) -> bool:
+    """`await importOriginal()`, under any name, or `jest.requireActual(...)`."""
+    call = value.value if value.kind == Kind.AWAIT else value
+    return call.name.endswith("Actual") or any(it.text == call.name for it in factory.parameters)
+
+
+def _is_real(member: Node, loaded: set[str]) -> bool:
+    """Whether a member comes from the module that its factory loads, as `shop.total` or `vi.fn(shop.total)` may."""
+    is_loaded = any(it.kind == Kind.ATTR and it.owner.dotted in loaded for it in (member, *member.arguments))
+    return is_loaded or re.search(r"(?i)actual|original", show(member)) is not None
