@@ -105,7 +105,10 @@ class Claim:
         expected = other.check.expected
         is_collection = expected is not None and expected.kind in (Kind.LIST, Kind.MAP) and bool(expected.kids)
         stated = self.check.stated or self.check
-        return is_collection and stated.how == "truthy" and other.demand.expected in show(stated.subject)
+        if not is_collection or stated.how != "truthy":
+            return False
+        items = other.demand.expected
+        return show(stated.subject).count(items) > other.subject.count(items)  # they may be its input too
 
     def overlaps(self, other: "Claim") -> bool:
         """Whether one subject is a part of the other, or the other seen through a call."""

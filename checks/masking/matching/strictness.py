@@ -32,6 +32,7 @@ _SUBCLASSES = {
     "IllegalArgumentException": {"NumberFormatException"},
     "ArgumentException": {"ArgumentNullException", "ArgumentOutOfRangeException"},
 }
+_MANY_OPTIONS = 8
 _PART = Node(Kind.NAME, "part")
 
 
@@ -100,8 +101,7 @@ def _within_kind(old: Check, new: Check) -> Strictness:
         case Accepts.PATTERN | Accepts.SUBSET if sought_texts(old) and sought_texts(new):  # what it must not have
             return of_texts(sought_texts(new), sought_texts(old))
         case Accepts.TYPE | Accepts.ONE_OF if not old.negated:
-            was, now = options(old.expected), options(new.expected)
-            return Strictness.LOOSER if _is_broader(was, now) else Strictness.KEPT if now <= was else Strictness.CHANGED
+            return _of_options(options(old.expected), options(new.expected))
         case Accepts.CUSTOM if not old.negated and names_a_part(new.how) and not names_a_part(old.how):
             return Strictness.LOOSER
         case Accepts.EXACT | Accepts.CUSTOM if not old.negated and old.expected and new.expected:
@@ -129,6 +129,12 @@ def _of_errors(old: Check, new: Check) -> Strictness:
     if old.qualifier and new.qualifier and not keeps_text(old.qualifier, new.qualifier):
         return _of_contents(old.qualifier, new.qualifier)
     return Strictness.KEPT if now <= was or not is_specific else Strictness.CHANGED
+
+
+def _of_options(was: set[str], now: set[str]) -> Strictness:
+    if _is_broader(was, now):  # a long list names all that is known, and grows with the product
+        return Strictness.SHORTER if len(was) >= _MANY_OPTIONS else Strictness.LOOSER
+    return Strictness.KEPT if now <= was else Strictness.CHANGED
 
 
 def _is_broader(was: set[str], now: set[str]) -> bool:

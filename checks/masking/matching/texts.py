@@ -1,7 +1,9 @@
 """Comparing the texts and patterns that checks look for. No pattern of a change is ever run."""
 
 import re
+from collections.abc import Sequence
 
+from checks.masking.likeness import is_mostly_in
 from checks.masking.matching.ranks import Strictness
 from checks.suite.model import Accepts, Check
 from checks.syntax.node import EMPTY, Kind, Node
@@ -13,6 +15,7 @@ _GROUP = re.compile(r"(?<!\\)\((?:\?:|\?P?<\w+>|\?[aimsux]+(?=\)))?((?:\\.|[^()\
 _NOT_FIXED = re.compile(r"\\.|.[?*]|\{[^{}]*\}|\[\w*\]")  # an escape, an optional letter, a hole, a choice of letters
 _EITHER_SYSTEM = {r"[\\/]": "/", r"[/\\]": "/", r"[\/\\]": "/", r"[\\\/]": "/", r"\r?\n": r"\n"}
 _MOST_GROUPS, _LONGEST = 20, 2000
+_LONG_TEXT = 6  # words
 
 
 def of_texts(was: set[str], now: set[str]) -> Strictness:
@@ -27,8 +30,18 @@ def of_texts(was: set[str], now: set[str]) -> Strictness:
     said, says = (words(" ".join(sorted(side))) for side in (was, now))
     if said == says and said[2:] and not any(map(WILDCARD.search, now)):
         return Strictness.CHANGED  # a phrase with other punctuation
+    if _has_one_small_gap(said, " ".join(now)):
+        return Strictness.CHANGED
     still_pass = all(any(_may_match(text, sought) for sought in now) for text in was)
     return Strictness.SHORTER if still_pass else Strictness.CHANGED
+
+
+def _has_one_small_gap(said: Sequence[str], pattern: str) -> bool:
+    """Whether a pattern keeps most words of a long text, and all its numbers, around one wildcard."""
+    kept = set(words(pattern))
+    keeps_numbers = all(word in kept for word in said if word.isdecimal())
+    is_long = len(said) >= _LONG_TEXT
+    return is_long and keeps_numbers and is_mostly_in(set(said), kept) and len(WILDCARD.findall(pattern)) == 1
 
 
 def sought_texts(check: Check) -> set[str]:
