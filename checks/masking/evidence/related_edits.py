@@ -1,18 +1,19 @@
 """Evidence that an edit to the product reaches what was lost. A word that the two share is not enough."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Set
 from functools import cached_property
 
 from checks.masking.evidence.evidence import Evidence
 from checks.masking.likeness import is_short
 from checks.masking.losses.loss import Loss
+from checks.masking.matching.claim import Claim
 from checks.masking.matching.subjects import stands_in
 from checks.masking.product.callers import Callers, is_test_of, own_names
-from checks.masking.product.definitions import CONTROL, ProductDefinition
+from checks.masking.product.definitions import CONTROL
 from checks.masking.product.edits import Edit, ProductChange
 from checks.masking.terms import COMMON, has_effect, names_a_value, terms, words_in
-from checks.suite.model import Accepts, Check
+from checks.suite.model import Accepts
 from checks.syntax.node import Kind
 
 _MOST_STEPS = 200  # before a check, that are taken to bear on it
@@ -34,6 +35,16 @@ def lost_terms(loss: Loss) -> set[str]:
     return {term for term in lost if term.lower() not in COMMON}
 
 
+def lost_claims(loss: Loss) -> list[Claim]:
+    return [loss.old] if loss.old else loss.before.own_claims if loss.before and loss.after is None else []
+
+
+def members_of(claim: Claim) -> set[str]:
+    """The fields, keys and mocked methods that a check looks at. Its inputs are none."""
+    patched = (patch.name for patch in claim.profile.test.patches if patch.name in claim.terms)
+    return {*filter(str.isidentifier, claim.path[1:]), *patched} - COMMON
+
+
 class RelatedEdits:
     """One loss, held against the edits to the product."""
 
@@ -48,31 +59,32 @@ class RelatedEdits:
     def value_gone(self) -> Evidence | None:
         """A value that merely makes way for another is not gone: that is how a defect looks."""
         lost = lost_terms(self._loss) & self._product.vanished
-        for edit in self._edits if lost else ():
-            named = edit.removed & lost if edit.is_cut or not edit.added else set()
-            longest = max(sorted(named), key=len, default="")
-            if named and (self._reaches(edit) if is_short(longest) else self._may_reach(edit)):
-                return Evidence(f"This change takes {longest!r} out of {edit.label}.", edit.location)
-        return None
+        return self._taken_out(lambda it: it.removed & lost if it.is_cut or not it.added else set())
 
     def subject_cut(self, test_file: str) -> Evidence | None:
         """Code that is only rewritten explains no removal. `test_file` is the text of the test's file at the head."""
-        cuts = [edit for edit in self._old_edits if edit.is_cut]
-        raising = [edit for edit in self._old_edits if _RAISING & edit.added]
-        branches = [edit for edit in cuts if CONTROL & edit.removed]
-        said = words_in(lost_terms(self._loss))
-        if self._only_loses_a_check:  # nothing in the test says why, so the edit has to be near
-            raising, branches = [], []
-        else:
-            said.update(self._before.title_words)
-        near = [edit for edit in self._old_edits if edit.is_cut or _RAISING & edit.added or self._may_relax(edit)]
-        near = [edit for edit in near if self._is_near(edit.definition, test_file)]
-        if edit := self._first_reached([*near, *branches, *raising]):
+        is_reworked = not self._only_loses_a_check  # otherwise nothing in the test says why, so the edit has to be near
+        telling = [
+            edit
+            for edit in self._old_edits
+            if (is_reworked and _changes_course(edit))
+            or ((edit.is_cut or _changes_course(edit) or self._may_relax(edit)) and self._is_near(edit, test_file))
+        ]
+        if edit := self._first_reached(telling):
             return alters(edit, "which it exercises")
         # What goes may lie so deep inside that no search by name gets there. Then it has to be what the test spoke of.
-        said -= COMMON
-        deep = (edit for edit in cuts if said & (words_in(edit.removed) - words_in(edit.added)))
+        said = words_in(lost_terms(self._loss)).union(self._before.title_words if is_reworked else ()) - COMMON
+        deep = (it for it in self._old_edits if it.is_cut and said & (words_in(it.removed) - words_in(it.added)))
         return alters(next(filter(self._may_reach, deep), None), "which it may reach")
+
+    def replaced(self) -> Evidence | None:
+        """What it used leaves code that is rewritten. Where only values are exchanged, it has to be a member."""
+        old, after = self._loss.old, self._loss.after
+        members = members_of(old) if old and not self._denies else set()
+        if old and after:
+            members |= {it.name for it in self._before.test.patches} - {it.name for it in after.test.patches}
+        lost = {term for term in lost_terms(self._loss) if not is_short(term)} | members
+        return self._taken_out(lambda it: it.removed & self._product.vanished & (members if it.is_exchange else lost))
 
     def subject_edited(self) -> Evidence | None:
         return alters(self._first_reached(self._old_edits), "which it exercises")
@@ -83,14 +95,27 @@ class RelatedEdits:
     def within_reach(self) -> Iterator[Edit]:
         return filter(self._may_reach, self._edits)
 
+    def _taken_out(self, terms_in: Callable[[Edit], Set[str]]) -> Evidence | None:
+        """The first edit within reach that takes out some of the terms. A short one may be anywhere by chance."""
+        for edit in self._edits:
+            longest = max(sorted(terms_in(edit)), key=len, default="")
+            if longest and (self._reaches(edit) if is_short(longest) else self._may_reach(edit)):
+                return Evidence(f"This change takes {longest!r} out of {edit.label}.", edit.location)
+        return None
+
     def _may_relax(self, edit: Edit) -> bool:
         """A whole test of a refusal goes when what it names accepts more, and that may take more code, not less."""
-        claims = self._before.own_claims if self._loss.after is None else []
-        refuses = (it.check.negated if it.check.how == "truthy" else _expects_error(it.check) for it in claims)
-        return bool(claims) and all(refuses) and bool(own_names(edit.definition) & self._used)
+        return self._loss.after is None and self._denies and bool(own_names(edit.definition) & self._used)
 
-    def _is_near(self, definition: ProductDefinition, test_file: str) -> bool:
-        """Whether the test is named after a definition's file, or calls it by name and knows where it lives."""
+    @cached_property
+    def _denies(self) -> bool:
+        """Whether all that was lost asked for an error, or for something not to be so."""
+        claims = lost_claims(self._loss)
+        return bool(claims) and all(it.check.negated != (it.check.accepts is Accepts.RAISES) for it in claims)
+
+    def _is_near(self, edit: Edit, test_file: str) -> bool:
+        """Whether the test is named after the edited file, or calls the definition and knows where it lives."""
+        definition = edit.definition
         test_path, folder = self._before.test.path, posixpath.dirname(definition.path)
         homes = (definition.owner, posixpath.basename(folder), posixpath.basename(definition.path).partition(".")[0])
         knows_home = posixpath.dirname(test_path) == folder or any(stands_in(home, test_file) for home in homes)
@@ -130,8 +155,9 @@ class RelatedEdits:
         return old.terms | terms(*steps)
 
 
-def _expects_error(check: Check) -> bool:
-    return check.accepts is Accepts.RAISES and not check.negated
+def _changes_course(edit: Edit) -> bool:
+    """Whether it takes out a branch, or starts to raise."""
+    return bool(CONTROL & edit.removed or _RAISING & edit.added)
 
 
 def alters(edit: Edit | None, relation: str) -> Evidence | None:

@@ -63,7 +63,9 @@ class Sources:
             case Excuse.DUPLICATE:
                 return self._duplicates.evidence(loss)
             case Excuse.SUBJECT_CUT:
-                return self._related(loss).subject_cut(self._head.text(loss.test.path)) or self._texts.cut(loss)
+                related = self._related(loss)
+                cut = related.subject_cut(self._head.text(loss.test.path))
+                return cut or self._texts.cut(loss) or related.replaced()
             case Excuse.CUT_EARLIER:
                 return self._earlier.evidence(lost_terms(loss))
             case Excuse.SUBJECT_EDITED:

@@ -9,9 +9,9 @@ from checks.core.change import Change
 from checks.core.finding import Location, Side
 from checks.core.roles import Role
 from checks.masking.evidence.evidence import Evidence
+from checks.masking.evidence.related_edits import lost_claims, members_of
 from checks.masking.likeness import is_mostly_in, is_telling
 from checks.masking.losses.loss import Loss
-from checks.masking.matching.claim import Claim
 from checks.masking.terms import data, words_in
 
 _MOST_FILES = 300
@@ -38,9 +38,11 @@ class Texts:
 
     def cut(self, loss: Loss) -> Evidence | None:
         """A text that was looked for leaves a file. One that makes way for another is no cut: a defect looks so."""
-        sought = {text.strip() for it in _claims(loss) if not it.check.negated for text in data(it.check.expected)}
-        paths = [path for path in (*self._product, *self._read_by(loss)) if path != loss.test.path]  # Rust's hold both
-        for text in sorted(filter(is_telling, sought)):
+        claims, read = [it for it in lost_claims(loss) if not it.check.negated], self._read_by(loss)
+        texts = (text.strip() for it in claims for text in data(it.check.expected))
+        keys = (key for it in claims for key in members_of(it)) if read else ()
+        paths = [path for path in (*self._product, *read) if path != loss.test.path]  # Rust's hold both
+        for text in sorted({*filter(is_telling, texts), *keys}):
             path = next((path for path in paths if text in self._edited[path].gone), None)
             is_moved = path and any(text in self._edited[other].now for other in paths)
             if path and not is_moved and not _is_swapped(text, self._edited[path]):
@@ -48,8 +50,8 @@ class Texts:
         return None
 
     def _read_by(self, loss: Loss) -> list[str]:
-        """The changed documents and settings that a check's subject names."""
-        names = {posixpath.basename(text) for claim in _claims(loss) for text in data(claim.check.subject)}
+        """The changed documents and settings that a test or its set-up names."""
+        names = set(map(posixpath.basename, loss.before.all_terms)) if loss.before and self._others else set()
         return [path for name in sorted(self._others.keys() & names) for path in self._others[name]]
 
     def _place(self, path: str) -> Location:
@@ -73,7 +75,3 @@ def _is_swapped(text: str, file: _Edited) -> bool:
     rest = before.rpartition("\n")[2] + after.partition("\n")[0]
     said, shortest = words_in([rest]), len(rest.strip()) + len(text) / 2
     return any(length > shortest and is_mostly_in(said, words) for length, words in file.new)
-
-
-def _claims(loss: Loss) -> list[Claim]:
-    return [loss.old] if loss.old else loss.before.own_claims if loss.before and loss.after is None else []

@@ -173,9 +173,9 @@ def _gathers(new: Claim, old: Claim) -> bool:
 
 def _is_as_firm(new: Claim, old: Claim) -> bool:
     """Any two checks of a value's content count as equally firm, unless the new one only counts or sums it."""
-    is_blurred = bool(lost_through(new.check.subject) - lost_through(old.check.subject)) and old.is_exact
+    is_blurred = bool(lost_through(new.check.subject) - lost_through(old.check.subject, old.check.expected))
     is_search = old.check.accepts is Accepts.SUBSET and bool(asked_of_an_item(new.check.subject))
-    return is_search or (rank(new.check) >= min(rank(old.check), PARTIAL) and not is_blurred)
+    return is_search or (rank(new.check) >= min(rank(old.check), PARTIAL) and not (is_blurred and old.is_exact))
 
 
 def _may_be_row_of(new: Claim, old: Claim) -> bool:
@@ -189,8 +189,10 @@ def _may_be_row_of(new: Claim, old: Claim) -> bool:
 
 
 def _rules_out(new: Claim, old: Claim) -> bool:
-    """`len(rows) == 1` leaves no `rows[1]`, and `error is None` no `error.code`."""
+    """`len(rows) == 1` leaves no `rows[1]`, `error is None` no `error.code`, and no call no arguments."""
     *owner, last = new.path
+    if (last, new.demand.expected) == ("call_count", "0"):
+        return old.path[: len(owner)] == tuple(owner)
     if is_absence(new.check):
         return old.is_within(new)
     index = "".join(old.path[len(owner) :][:1]) if old.path[: len(owner)] == tuple(owner) else ""

@@ -1,11 +1,15 @@
 """Checks with nothing in their place: removed, or rewritten so that truegreen cannot tell."""
 
+import re
+from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 
 from checks.core.finding import Side
 from checks.masking.losses.doubts import MOST_HEIRS, Doubts, is_about
 from checks.masking.losses.loss import Loss, LossKind, RuleId, check_loss, row_loss
 from checks.masking.matching.claim import Claim
+from checks.masking.matching.implication import is_about_message
 from checks.masking.matching.matcher import Match
 from checks.masking.matching.ranks import Strictness, rank
 from checks.masking.matching.strictness import strictness
@@ -14,8 +18,11 @@ from checks.masking.terms import is_log_line
 from checks.masking.wording import phrase
 from checks.suite.condition import ALWAYS, implies
 from checks.suite.model import Accepts
-from checks.syntax.node import Kind
+from checks.syntax.node import Kind, Node
 from checks.syntax.show import show
+
+_OUTCOME = re.compile(r"(#|count|status|code|kind|type)(\(\))?$", re.IGNORECASE)
+_CATCHES = re.compile(r"raise|suppress", re.IGNORECASE)
 
 
 class Leftovers:
@@ -56,26 +63,26 @@ class Leftovers:
     def _is_revised(self, old: Claim) -> bool:
         """Whether the test now says something else: of this subject, under a new title, or that a call works."""
         is_retitled = self.before.title_words != self.after.title_words and bool(self.doubts.new_checks)
-        now_works = old.check.accepts is Accepts.RAISES and old.check.written.partition("(")[0] in self._newly_called
-        has_moved = any(old.path[:depth] in self._expected_otherwise for depth in range(1, len(old.path) + 1))
-        return old.check.light or is_retitled or now_works or has_moved
+        now_works = (old.check.accepts is Accepts.RAISES or is_about_message(old)) and self._no_longer_fails
+        return old.check.light or is_retitled or now_works or self._follows_outcome(old)
 
     @cached_property
-    def _newly_called(self) -> set[str]:
-        """What the test's new top-level statements call, where nothing catches an error."""
-        had, has = (
-            {show(it.value if it.kind == Kind.AWAIT else it) for it in side.test.node.body.kids}
-            for side in (self.before, self.after)
-        )
-        return {statement.partition("(")[0] for statement in has - had}
+    def _no_longer_fails(self) -> bool:
+        """Whether a call that had to raise is now a statement of its own, where nothing catches an error."""
+        had, has = (Counter(map(show, _uncaught(side.test.node.body))) for side in (self.before, self.after))
+        raising = (old.check.written for old in self.match.lost if old.check.accepts is Accepts.RAISES)
+        return not {_callee(it) for it in has - had}.isdisjoint(map(_callee, raising))
+
+    def _follows_outcome(self, old: Claim) -> bool:
+        """A detail goes with its outcome: the error as `valid` turns true, an item as the count falls."""
+        return any(old.path[:depth] in self._expected_otherwise for depth in range(1, len(old.path) + 1))
 
     @cached_property
     def _expected_otherwise(self) -> set[tuple[str, ...]]:
-        """The subjects of which a check that stays now expects another value, length or type."""
+        """The subjects of which a check that stays now expects another value, type or outcome."""
         alike = ((old, new) for old, new in self.match.pairs if old.path == new.path)
         changed = (old for old, new in alike if strictness(old.check, new.check) is Strictness.CHANGED)
-        paths = (old.path for old in changed if old.check.accepts in (Accepts.EXACT, Accepts.TYPE))
-        return {path[:-1] if path[-1] == "#" else path for path in paths}
+        return {old.path[:-1] if _is_outcome(old) else old.path for old in changed}
 
     def _stays_with_its_hook(self, old: Claim) -> bool:
         was, now = self.before.test, self.after.test
@@ -132,6 +139,24 @@ class Leftovers:
         widened = (new for was, new in self.match.pairs[:MOST_HEIRS] if was.check.when != new.check.when)
         as_strict = (new for new in widened if new.is_about(old) and rank(new.check) >= rank(old.check))
         return next((new for new in as_strict if implies(old.check.when, new.check.when)), None)
+
+
+def _is_outcome(claim: Claim) -> bool:
+    """Whether a field tells what kind of answer its owner is: a yes or no, a count or a status."""
+    return len(claim.path) > 1 and (claim.check.how == "truthy" or _OUTCOME.search(claim.path[-1]) is not None)
+
+
+def _uncaught(block: Node) -> Iterator[Node]:
+    """The statements of a test, with those under a `with` that has no part in errors."""
+    for statement in block.kids:
+        if statement.kind == Kind.WITH and not any(_CATCHES.search(show(it)) for it in statement.resources):
+            yield from _uncaught(statement.body)
+        else:
+            yield statement.value if statement.kind == Kind.AWAIT else statement
+
+
+def _callee(call: str) -> str:
+    return call.partition("(")[0]
 
 
 def _cleans_both_sides(old: Claim, new: Claim) -> bool:

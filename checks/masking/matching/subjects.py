@@ -160,6 +160,8 @@ def _loss_of(node: Node) -> str | None:
         return _LOSES.get(node.text)
     if node.is_a(Kind.ATTR, "__class__", "constructor"):
         return _LOSES["type"]
+    if node.name == "set" and node.receiver and node.arguments:  # a setter, as of a request's header
+        return None
     if node.kind in (Kind.CALL, Kind.OTHER, Kind.UNARY) and node.kids and not evens_out_systems(node):
         return _LOSES.get("".join(words(node.name or node.text)).removeprefix("to"))
     return None

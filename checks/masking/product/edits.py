@@ -36,6 +36,11 @@ class Edit(NamedTuple):
     is_new: bool = False
 
     @property
+    def is_exchange(self) -> bool:
+        """Whether as many tokens come as go, as when a limit or a message changes."""
+        return len(self.removed) == len(self.added)
+
+    @property
     def label(self) -> str:
         name, path = self.definition.name, self.definition.path
         return f"{name} in {path}" if name else path
