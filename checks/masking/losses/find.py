@@ -15,6 +15,7 @@ from checks.masking.losses.loss import Loss, LossKind
 from checks.masking.losses.marks import born_stopped, focused, retried, stopped
 from checks.masking.losses.mocked import mocked, reimplemented
 from checks.masking.losses.planted import planted, planted_in_set_up
+from checks.masking.losses.redone import with_redone
 from checks.masking.losses.removed_checks import Leftovers
 from checks.masking.losses.removed_tests import removed_rows, removed_tests
 from checks.masking.losses.replaced import Replacements
@@ -33,7 +34,7 @@ def find_losses(matching: Matching, module_at: ModuleAt, environments: Environme
     """`module_at` gives a parsed file, for its comments."""
     losses = list(_losses(matching, partial(module_at, Side.HEAD)))
     losses += (loss for match in matching.matches for loss in deselected(match, environments))
-    return with_commented_out(with_new_expectations(losses, matching), module_at)
+    return with_commented_out(with_new_expectations(with_redone(losses, matching), matching), module_at)
 
 
 def _losses(matching: Matching, module_of: ModuleOf) -> Iterator[Loss]:

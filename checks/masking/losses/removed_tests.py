@@ -3,20 +3,16 @@
 from collections.abc import Iterator
 
 from checks.core.finding import Side
-from checks.masking.likeness import is_mostly_in
 from checks.masking.losses.loss import Loss, LossKind, RuleId, row_loss
 from checks.masking.matching.claim import Claim, Demand, Profile
 from checks.masking.matching.matcher import Match, Matching
 from checks.masking.matching.where import is_collected
-from checks.masking.terms import words_in
-from checks.suite.condition import ALWAYS, NEVER
+from checks.suite.condition import ALWAYS
 from checks.suite.matchers import always_passes
-from checks.suite.model import Accepts
 from checks.syntax.show import show
 
 
 def removed_tests(matching: Matching) -> Iterator[Loss]:
-    redone = _redone(matching) if matching.gone else set()
     fresh = (new for match in matching.matches for new in match.fresh)
     hooked = {_gist(new): new for new in fresh if not new.check.entry and new.where == ALWAYS}
     for old in matching.gone:
@@ -27,8 +23,6 @@ def removed_tests(matching: Matching) -> Iterator[Loss]:
             loss = loss._replace(doubt="Test runners do not collect its file by default.")
         elif _is_toothless(old):
             loss = loss._replace(doubt="None of its checks could fail.")
-        elif old in redone:
-            loss = loss._replace(kind=LossKind.UNKNOWN, doubt="New tests in this change do much the same.")
         elif old.own_claims and all(_is_in_hook(claim, hooked.get(_gist(claim))) for claim in old.own_claims):
             loss = loss._replace(kind=LossKind.UNKNOWN, doubt="Its checks may live on in the set-up of other tests.")
         yield loss
@@ -46,21 +40,6 @@ def _is_toothless(profile: Profile) -> bool:
     """Such a test still shows that its steps do not crash."""
     written = [check for check in profile.test.checks if check.entry]
     return bool(written) and all(check.muted or always_passes(check) for check in written)
-
-
-def _redone(matching: Matching) -> set[Profile]:
-    """The deleted tests that new tests, or new rows of old ones, seem to do over again, with no fewer firm checks."""
-    matches, gone, merged, born = matching
-    grown = [it for it in matches if len(it.after.row_counts) > len(it.before.row_counts)]
-    running = [it for it in (*born, *(it.after for it in grown)) if it.counts != NEVER and is_collected(it.test.path)]
-    said = words_in(term for new in running for term in (new.test.name, *new.terms))
-    alike = [old for old in gone if said and is_mostly_in(words_in(old.terms), said)]
-    had = _firm_checks([*alike, *merged, *(it.before for it in grown)])
-    return set(alike) if _firm_checks(running) >= max(had, 1) else set()
-
-
-def _firm_checks(tests: list[Profile]) -> int:
-    return sum(claim.check.accepts not in (Accepts.PRESENCE, Accepts.TYPE) for it in tests for claim in it.own_claims)
 
 
 def removed_rows(match: Match) -> Iterator[Loss]:
