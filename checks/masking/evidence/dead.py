@@ -13,7 +13,7 @@ from checks.masking.matching.ranks import is_spelled_out
 from checks.suite.condition import ALWAYS, Condition, described, only_in_old_versions, possible
 from checks.suite.matchers import always_passes
 from checks.suite.model import Accepts
-from checks.syntax.node import SCALARS
+from checks.syntax.node import SCALARS, Kind
 from checks.syntax.show import show
 
 
@@ -49,7 +49,8 @@ def _is_idle(profile: Profile) -> bool:
     checks = [claim.check for claim in profile.own_claims if possible(claim.check.when)]
     if checks:
         return all(check.accepts is Accepts.NOTHING and check.when == ALWAYS for check in checks)
-    return not any(action.entry for action in profile.test.actions)
+    parts = (part for action in profile.test.actions if action.entry for part in action.node.walk())
+    return all(part.kind in (*SCALARS, Kind.LIST) for part in parts)  # at most it gives rows, as a provider does
 
 
 def _cannot_pass(claim: Claim) -> bool:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cache, cached_property
 from itertools import chain
 
@@ -16,9 +16,11 @@ from checks.masking.likeness import is_nearly_all_in
 from checks.masking.losses.loss import Loss
 from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.implication import Pool
+from checks.masking.matching.subjects import inputs
 from checks.masking.matching.where import leaves_collection
-from checks.masking.terms import data, names_a_value, terms, work_of
+from checks.masking.terms import data, is_log_line, names_a_value, terms, work_of
 from checks.suite.condition import implies
+from checks.suite.model import Action
 from checks.suite.outline import DeclaredTest, outline
 from checks.suite.project import Project
 from checks.suite.reading import read
@@ -77,10 +79,10 @@ class Duplicates:
         was, now = _origins(before, self._base), _origins(other, self._head)
         if any(now.get(name, origin) != origin for name, origin in was.items()):
             return False  # it tests a namesake from another module
-        spelled = {new.spelling for new in other.claims if new.where == other.counts}
-        missing = (old for old in before.own_claims if old.spelling not in spelled)
+        spelled = {_spelling_and_input(new) for new in other.claims if new.where == other.counts}
+        missing = (old for old in before.own_claims if _spelling_and_input(old) not in spelled)
         makes_all = all(pool.cover(old, lambda _: True) for old in missing)
-        return makes_all and _inputs(before) <= other.terms | _inputs(other)
+        return makes_all and _inputs(before) <= other.terms | _inputs(other) and _takes_steps_of(other, before)
 
     def _repeats_check(self, other: Profile, old: Claim) -> bool:
         """Letter for letter: two checks that only the model takes for one, as with `:key` and `"key"`, are not."""
@@ -131,6 +133,24 @@ def _may_stand_for(other: Profile, before: Profile) -> bool:
     was, now = before.test, other.test
     is_sibling = (was.path, was.name) == (now.path, now.name) and was.groups != now.groups
     return implies(before.counts, other.counts) and not leaves_collection(was.path, now.path) and not is_sibling
+
+
+def _spelling_and_input(claim: Claim) -> Hashable:
+    """`result.size == 7` is written alike, whatever `result` was made of."""
+    return claim.spelling, tuple(inputs(claim.check.subject))
+
+
+def _takes_steps_of(other: Profile, before: Profile) -> bool:
+    """Whether it calls the same names with the same values, in the same order. It may take further steps."""
+    had, has = (
+        ((it.node.name, inputs(it.node)) for it in side.test.actions if it.entry and _acts(it))
+        for side in (before, other)
+    )
+    return all(step in has for step in had)
+
+
+def _acts(action: Action) -> bool:
+    return not (names_a_value(action) or is_log_line(action.node))
 
 
 def _origins(profile: Profile, project: Project) -> dict[str, str]:

@@ -105,6 +105,8 @@ class Doubts:
     def _rewritten(self, old: Claim) -> str:
         if not old.check.entry and show(self.before.test.node.signature) != show(self.after.test.node.signature):
             return "It is a fixture's check, and the test now asks for other fixtures."
+        if old.check.row and terms(old.check.row) <= terms(*(table.node for table in self.after.test.unread_tables)):
+            return "Its row may live on in a table that is not read row by row."
         as_firm = sum(_is_as_firm(new, old) for new in self.fresh)
         is_alike = self.new_actions or any(are_related(old.terms, new.terms) for new in self.fresh)
         if as_firm >= MOST * min(len(self.match.lost), MOST_HEIRS) and is_alike:

@@ -82,8 +82,10 @@ def _made_by(profile: Profile, base: Profile) -> list[Claim]:
     untaken = [claim for claim in profile.claims if claim.check.when == NEVER and claim.check.place in taken]
     if not untaken:
         return profile.claims
-    had, has = (Counter(it.spelling for it in side.claims if it.check.when != NEVER) for side in (base, profile))
-    old_rows = {claim.row for claim in base.claims}
+    old_rows, rows = ({claim.row for claim in side.claims} for side in (base, profile))
+    dropped = old_rows - rows if rows <= old_rows else set()  # each is a loss of its own
+    made = ((it for it in side.claims if it.check.when != NEVER and it.row not in dropped) for side in (base, profile))
+    had, has = (Counter(claim.spelling for claim in claims) for claims in made)
     old_guards = {guard for claim in base.claims for guard in _asked_before(claim)}
 
     def is_kept_out(claim: Claim) -> bool:
