@@ -27,10 +27,6 @@ def is_mostly_in(part: Set[str], whole: Set[str]) -> bool:
     return len(part & whole) >= MOST * len(part)
 
 
-def is_nearly_all_in(part: Set[str], whole: Set[str]) -> bool:
-    return len(part & whole) >= NEARLY_ALL * len(part)
-
-
 def is_short(text: str) -> bool:
     return len(text) <= SHORT
 

@@ -98,7 +98,7 @@ class JavaScript(Language):
         if "/" not in module and module[:1] not in "~#@":
             return ()
         stems = _aliased(module, path, project)
-        if stems or "/" not in module:
+        if stems or "/" not in module or _is_installed(module, path, project):
             return (f"{stem}{extension}" for stem in stems for extension in _EXTENSIONS)
         plain = module.lstrip("@~#$/")  # an alias that is declared out of sight: try its tail anywhere
         tails = [plain, plain.partition("/")[2]] if plain != module else [plain]
@@ -135,12 +135,23 @@ def _package_of(set_up: str) -> str:
 
 def _aliased(module: str, path: str, project: Codebase) -> list[str]:
     """Where the `paths` or `imports` of a tsconfig.json or package.json above a file send a module name."""
-    folders = path.split("/")[:-1]
     stems = []
-    for depth in range(len(folders), -1, -1):
+    for folder in _folders_above(path):
         for name in ("tsconfig.json", "jsconfig.json", "package.json"):
-            for alias, star, target in _ALIAS.findall(project.text("/".join([*folders[:depth], name]))):
+            for alias, star, target in _ALIAS.findall(project.text(posixpath.join(folder, name))):
                 if module == alias or (star and module.startswith(alias)):
-                    stem = posixpath.join(*folders[:depth], target.replace("*", module[len(alias) :]))
-                    stems.append(posixpath.normpath(stem))
+                    stems.append(posixpath.normpath(posixpath.join(folder, target.replace("*", module[len(alias) :]))))
     return stems
+
+
+def _is_installed(module: str, path: str, project: Codebase) -> bool:
+    """Whether a package.json above a file asks for a version of the module's package, and so not for a workspace."""
+    package = "/".join(module.split("/")[: 2 if module.startswith("@") else 1])
+    manifests = (project.text(posixpath.join(folder, "package.json")) for folder in _folders_above(path))
+    return any(re.search(rf'"{re.escape(package)}" ?: ?"([\^~>=]*\d|catalog:|latest)', text) for text in manifests)
+
+
+def _folders_above(path: str) -> list[str]:
+    """The nearest first."""
+    folders = path.split("/")[:-1]
+    return ["/".join(folders[:depth]) for depth in range(len(folders), -1, -1)]

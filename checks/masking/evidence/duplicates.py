@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import chain
 
@@ -12,15 +12,12 @@ from checks.core.roles import Role
 from checks.core.text import lines_of
 from checks.masking.evidence.evidence import Evidence
 from checks.masking.evidence.gone import imports_of
-from checks.masking.likeness import is_nearly_all_in
 from checks.masking.losses.loss import Loss
 from checks.masking.matching.claim import Claim, Profile
 from checks.masking.matching.implication import Pool
-from checks.masking.matching.subjects import inputs
 from checks.masking.matching.where import leaves_collection
-from checks.masking.terms import data, is_log_line, names_a_value, terms, work_of
+from checks.masking.terms import has_effect, names_a_value, terms, work_of
 from checks.suite.condition import implies
-from checks.suite.model import Action
 from checks.suite.outline import DeclaredTest, outline
 from checks.suite.project import Project
 from checks.suite.reading import read
@@ -74,15 +71,16 @@ class Duplicates:
         return Evidence(f"{other.test.title} checks the same.", Location(*other.test.place)) if other else None
 
     def _repeats_test(self, other: Profile, pool: Pool, before: Profile) -> bool:
-        if not _may_stand_for(other, before) or not is_nearly_all_in(before.terms, other.terms):
+        """It has the same set-up, takes the same steps and makes every check. It may go on from there."""
+        if not _may_stand_for(other, before) or not before.all_terms - before.variables <= other.all_terms:
             return False
         was, now = _origins(before, self._base), _origins(other, self._head)
         if any(now.get(name, origin) != origin for name, origin in was.items()):
             return False  # it tests a namesake from another module
-        spelled = {_spelling_and_input(new) for new in other.claims if new.where == other.counts}
-        missing = (old for old in before.own_claims if _spelling_and_input(old) not in spelled)
-        makes_all = all(pool.cover(old, lambda _: True) for old in missing)
-        return makes_all and _inputs(before) <= other.terms | _inputs(other) and _takes_steps_of(other, before)
+        had, has = _work(before), _work(other)
+        does_all = had in has if other.test.rows[1:] else has.startswith(had)  # each row starts anew
+        makes_all = all(pool.cover(old, lambda _: True) for old in before.own_claims)
+        return does_all and makes_all and _definitions(before) <= _definitions(other)
 
     def _repeats_check(self, other: Profile, old: Claim) -> bool:
         """Letter for letter: two checks that only the model takes for one, as with `:key` and `"key"`, are not."""
@@ -135,24 +133,6 @@ def _may_stand_for(other: Profile, before: Profile) -> bool:
     return implies(before.counts, other.counts) and not leaves_collection(was.path, now.path) and not is_sibling
 
 
-def _spelling_and_input(claim: Claim) -> Hashable:
-    """`result.size == 7` is written alike, whatever `result` was made of."""
-    return claim.spelling, tuple(inputs(claim.check.subject))
-
-
-def _takes_steps_of(other: Profile, before: Profile) -> bool:
-    """Whether it calls the same names with the same values, in the same order. It may take further steps."""
-    had, has = (
-        ((it.node.name, inputs(it.node)) for it in side.test.actions if it.entry and _acts(it))
-        for side in (before, other)
-    )
-    return all(step in has for step in had)
-
-
-def _acts(action: Action) -> bool:
-    return not (names_a_value(action) or is_log_line(action.node))
-
-
 def _origins(profile: Profile, project: Project) -> dict[str, str]:
     """The file that each of a test's imported names comes from, where that is known."""
     found = ((node.bound_name, project.imported(node.text, profile.test.path)) for node in imports_of(profile, project))
@@ -179,8 +159,15 @@ def _steps(claim: Claim) -> list[str]:
     return [show(action.node) for action in done if action.entry and not names_a_value(action)]
 
 
-def _inputs(profile: Profile) -> set[str]:
-    """The values that a test feeds in, and the types that it declares."""
+def _work(profile: Profile) -> str:
+    """What its hooks and its own lines do, but for giving a name to what a check then looks at."""
+    subjects = "\n".join(claim.subject for claim in profile.own_claims)
+    steps = ((show(work_of(it)), names_a_value(it)) for it in profile.test.actions if has_effect(it))
+    return "".join(f"{step}\n" for step, is_named in steps if not (is_named and step in subjects))
+
+
+def _definitions(profile: Profile) -> set[str]:
+    """The functions and classes that it defines, and the types that it declares."""
     body = profile.test.node.body
     types = {node.declared_type.text for node in body.walk() if node.kind == Kind.NAME and node.kids}
-    return types | (data(body) & profile.terms)
+    return types | {show(node) for node in body.kids if node.kind in (Kind.FUNCTION, Kind.CLASS)}

@@ -115,8 +115,8 @@ class Doubts:
         has_lost_value = root not in self.after.written_terms and root in self.before.written_terms
         if has_lost_value and any(_is_as_firm(new, old) for new in self.new_checks):
             return "The test was rewritten, and no longer has the value that was checked."
-        is_callback_gone = self._parameters[0][root] > self._parameters[1][root] and bool(self.new_actions)
-        if is_callback_gone and (is_absence(old.check) or self.fresh):
+        is_callback_gone = self._parameters[0][root] > self._parameters[1][root]
+        if is_callback_gone and (self.fresh or (is_absence(old.check) and self.new_actions)):
             return "The test was rewritten, and no longer has the callback that was given the value."
         return ""
 

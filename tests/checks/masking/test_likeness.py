@@ -15,7 +15,6 @@ def sharing(count):
 @pytest.mark.parametrize(
     ("holds", "least"),
     [
-        (likeness.is_nearly_all_in, 90),
         (likeness.is_mostly_in, 75),
         (likeness.are_alike, 60),
         (likeness.are_related, 33),
