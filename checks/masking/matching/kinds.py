@@ -37,7 +37,7 @@ def across_kinds(old: Check, new: Check) -> Strictness | None:
         return Strictness.LOOSER if _loosens_unknown_matcher(old, new) else Strictness.KEPT
     if (old.how == "truthy" and _takes_both_answers(new)) or (old.how == "some" and new.accepts is Accepts.TYPE):
         return Strictness.LOOSER
-    if new.accepts is Accepts.SUBSET and _sought_that_item(old, new):
+    if (new.accepts is Accepts.SUBSET and _sought_that_item(old, new)) or _counted_any_call(old, new):
         return Strictness.KEPT
     if _rejects(old, new) or _is_wrapped(old, new) or _seeks_in_items(old, new):
         return Strictness.CHANGED
@@ -136,6 +136,12 @@ def _sought_that_item(old: Check, new: Check) -> bool:
     is_filtered = is_empty(old) and "items" in lost_through(old.subject)
     is_search = is_filtered or (old.how == "truthy" and old.subject.name in SOME)
     return is_search and (is_filtered or old.negated) == new.negated and data(new.expected) <= terms(old.subject)
+
+
+def _counted_any_call(old: Check, new: Check) -> bool:
+    """`mock.call_count >= 1` asks no more than `mock.called`."""
+    asks_for_one = old.accepts is Accepts.BOUND and (old.how, number(old.expected)) in ((">", 0), (">=", 1))
+    return asks_for_one and (old.subject.name, new.subject.name, new.negated) == ("call_count", "called", False)
 
 
 def _is_among(old: Check, new: Check) -> bool:

@@ -59,6 +59,8 @@ def _only_counts_calls(old: Claim, new: Claim) -> bool:
     was, now = (_CALLS.search(claim.subject) for claim in (old, new))
     if was is None or now is None or was[0] == now[0] or is_empty(old.check) or is_empty(new.check):
         return False
+    if old.check.stated and old.check.stated.how == "nthcalledwith":
+        return False
     asks_for_any = new.path[-1] == "calls" and new.check.accepts is Accepts.PRESENCE
     if old.path[-1] == "#":
         return old.is_exact and asks_for_any and now[0] != ".calls"
