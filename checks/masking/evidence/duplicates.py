@@ -134,9 +134,15 @@ def _may_stand_for(other: Profile, before: Profile) -> bool:
 
 
 def _origins(profile: Profile, project: Project) -> dict[str, str]:
-    """The file that each of a test's imported names comes from, where that is known."""
-    found = ((node.bound_name, project.imported(node.text, profile.test.path)) for node in imports_of(profile, project))
-    return {name: path for name, path in found if path and project.role(path) is Role.PRODUCT}
+    """The product's file, or the package, that each of the names which a test works with comes from."""
+    origins = {}
+    for node in imports_of(profile, project):
+        path = project.imported(node.text, profile.test.path)
+        if path and project.role(path) is Role.PRODUCT:
+            origins[node.bound_name] = path
+        elif not path and node.bound_name in profile.terms and not node.text.startswith("."):
+            origins[node.bound_name] = node.text
+    return origins
 
 
 def _text(claim: Claim, project: Project) -> list[str]:
