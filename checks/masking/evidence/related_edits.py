@@ -4,8 +4,9 @@ import posixpath
 from collections.abc import Callable, Iterator, Set
 from functools import cached_property
 
+from checks.core.conventions import is_known
 from checks.masking.evidence.evidence import Evidence
-from checks.masking.likeness import is_short
+from checks.masking.likeness import is_short, is_telling
 from checks.masking.losses.loss import Loss
 from checks.masking.matching.claim import Claim
 from checks.masking.matching.subjects import stands_in
@@ -96,10 +97,14 @@ class RelatedEdits:
         return filter(self._may_reach, self._edits)
 
     def _taken_out(self, terms_in: Callable[[Edit], Set[str]]) -> Evidence | None:
-        """The first edit within reach that takes out some of the terms. A short one may be anywhere by chance."""
+        """The first edit within reach that takes out some of the terms.
+
+        A short one may be anywhere by chance. So may a plain word in a script or a page, whose callers are not known.
+        """
         for edit in self._edits:
             longest = max(sorted(terms_in(edit)), key=len, default="")
-            if longest and (self._reaches(edit) if is_short(longest) else self._may_reach(edit)):
+            is_chance = is_short(longest) or not (is_telling(longest) or is_known(edit.definition.path))
+            if longest and (self._reaches(edit) if is_chance else self._may_reach(edit)):
                 return Evidence(f"This change takes {longest!r} out of {edit.label}.", edit.location)
         return None
 
