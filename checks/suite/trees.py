@@ -9,7 +9,7 @@ from checks.syntax.lowering import OtherVersion
 from checks.syntax.node import Tree
 
 # A tree takes about fifty times the room of its source, so only so much source stays parsed.
-KEPT_SOURCE = 1 << 20
+KEPT_SOURCE = 1 << 19
 
 
 class SourceText(NamedTuple):
