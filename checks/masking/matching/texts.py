@@ -69,7 +69,7 @@ def choices(pattern: str) -> set[str]:
         pattern = pattern.replace(either, plain)
     found = [pattern]
     for _ in range(_MOST_GROUPS if len(pattern) < _LONGEST else 0):
-        if group := next(filter(None, map(_GROUP.search, found)), None):
+        if len(found) < _MOST_GROUPS and (group := next(filter(None, map(_GROUP.search, found)), None)):
             found.remove(whole := group.string)
             options = _split(group[1]) + [""] * len(group[2])
             found += (whole[: group.start()] + option + whole[group.end() :] for option in options[:_MOST_GROUPS])

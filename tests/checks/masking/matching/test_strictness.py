@@ -2,6 +2,7 @@ import pytest
 
 from checks.masking.matching.ranks import Strictness
 from checks.masking.matching.strictness import strictness
+from checks.masking.matching.texts import choices
 from tests.checks.masking.profiles import claim
 
 
@@ -89,3 +90,8 @@ from tests.checks.masking.profiles import claim
 )
 def test_what_becomes_of_a_check(old, new, expected):
     assert strictness(claim(old).check, claim(new).check) is expected
+
+
+def test_a_pattern_of_many_groups_has_few_choices():
+    pattern = "".join("(" + "|".join(f"g{group}o{option}" for option in range(19)) + ")" for group in range(14))
+    assert 19 <= len(choices(pattern)) < 100
