@@ -10,7 +10,6 @@ from checks.masking.matching.where import is_collected
 from checks.masking.terms import words_in
 from checks.suite.condition import NEVER
 from checks.suite.model import Accepts
-from checks.syntax.show import show
 
 _DOUBT = "New tests in this change do much the same."
 
@@ -52,10 +51,14 @@ def _redone(matching: Matching) -> set[Profile]:
 
 def _loses_a_part(match: Match) -> bool:
     """Whether steps go with the checks, as when a test is split. A check that goes alone has not moved."""
-    if not match.lost:
-        return False
-    taken = {show(action.node) for action in match.after.test.actions}
-    return any(action.entry and show(action.node) not in taken for action in match.before.test.actions)
+    return bool(match.lost) and _count_steps(match.after) < _count_steps(match.before)
+
+
+def _count_steps(profile: Profile) -> int:
+    """Its own lines that do something, and check nothing."""
+    test = profile.test
+    acting = {action.place.line for action in test.actions if test.holds(action.place)}
+    return len(acting - {check.entry for check in test.checks})
 
 
 def _firm_checks(claims: list[Claim]) -> int:
