@@ -3,6 +3,7 @@
 import sys
 import time
 
+import psycopg
 import pytest
 
 from tests.standin import App, eventually, postgres
@@ -65,4 +66,18 @@ def test_a_full_disk_during_a_job_wedges_nothing(own_github, tmp_path):
 def test_a_read_only_postgresql_during_a_job_wedges_nothing(own_github, tmp_path):
     with postgres.fresh_database() as url, App(own_github, tmp_path / "data", DATABASE_URL=url) as app:
         survives(app, read_only(url))
-        assert "freed stuck jobs" in app.output
+
+
+@pytest.mark.skipif(not postgres.SERVER, reason=postgres.MISSING)
+def test_a_job_whose_end_was_never_recorded_is_freed(own_github, tmp_path):
+    """An outage leaves such a job only by chance, as DBOS retries after a random wait. So it is made by hand."""
+    with postgres.fresh_database() as url, App(own_github, tmp_path / "data", DATABASE_URL=url) as app:
+        pull = own_github.repository(FILES).open(CLEAN)
+        pull.verdict("success")
+        app.settle()
+        with psycopg.connect(url, autocommit=True) as database:
+            ended = "UPDATE dbos.workflow_status SET status = 'PENDING' WHERE status = 'SUCCESS'"
+            eventually(lambda: database.execute(ended).rowcount)
+        pull.push(SKIP)
+        pull.verdict("failure")
+        eventually(lambda: "freed stuck jobs" in app.output)
