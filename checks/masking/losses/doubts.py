@@ -193,8 +193,6 @@ def _may_be_row_of(new: Claim, old: Claim) -> bool:
 def _rules_out(new: Claim, old: Claim) -> bool:
     """`len(rows) == 1` leaves no `rows[1]`, `error is None` no `error.code`, and no call no arguments."""
     *owner, last = new.path
-    if (last, new.demand.expected) == ("call_count", "0"):
-        return old.path[: len(owner)] == tuple(owner)
     if is_absence(new.check):
         return old.is_within(new)
     index = "".join(old.path[len(owner) :][:1]) if old.path[: len(owner)] == tuple(owner) else ""
