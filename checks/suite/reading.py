@@ -62,8 +62,10 @@ def _read(found: DeclaredTest, abridged: bool) -> Test:
     misread = "\n".join(scope.module.source(lines.start, min(lines[-1], place.end)) for lines in spans)
     unread = [(table.rows, home) for (table, home), rows in zip(found.tables, tables, strict=True) if rows is None]
     unread_tables = tuple(_tables_among(unread, found, body.entered.values()))
-    test = test._replace(marked_rows=tuple(row for table in unread_tables for row in _marked_rows(table, scope)))
-    return test._replace(abridged=abridged, patches=patches, unread_tables=unread_tables, misread=misread)
+    marked = tuple(row for table in unread_tables for row in _marked_rows(table, scope))
+    return test._replace(
+        abridged=abridged, patches=patches, unread_tables=unread_tables, misread=misread, marked_rows=marked
+    )
 
 
 def _marked_rows(table: Action, scope: Scope) -> Iterator[Row]:
